@@ -1,0 +1,111 @@
+// An agent's journal. Its prompt, its next move and its public events are all folds over these entries.
+import { z } from "zod";
+import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
+import { Compacted, Summarized } from "./reduction.ts";
+import { CallResult } from "./sandbox-calls.ts";
+import { AgentRef, AgentRole, Answer, CompactionPolicy, JournalPoint, Outcome, PlanStep } from "./task.ts";
+
+/** Frozen when a task starts, so that no upgrade or change of settings moves its prefix. Children inherit it. */
+export const Setup = z.object({
+  model: ModelSpec,
+  functions: z.array(FunctionSpec),
+  system: z.string(),
+  /** Standing instructions; empty if there are none. */
+  instructions: z.string(),
+  cacheKey: z.string(),
+  compaction: CompactionPolicy,
+  /** Absent for the default, which follows the window. */
+  contextLimit: z.int().positive().optional(),
+});
+export type Setup = z.infer<typeof Setup>;
+
+/** Opens a journal. A fork's history is that of `fork`, then its own, so one history can hold several of these. */
+export const Started = z.object({
+  type: z.literal("started"),
+  role: AgentRole,
+  /** Absent for the root agent. */
+  parent: AgentRef.optional(),
+  depth: z.int().nonnegative(),
+  fork: JournalPoint.optional(),
+  /** Absent in a fork that keeps the setup of its history. A different one there breaks the prefix, on purpose. */
+  setup: Setup.optional(),
+  /** The functions that this agent may call. All agents see the same list. */
+  allowed: z.array(z.string()),
+  outputSchema: JsonSchema.optional(),
+});
+export type Started = z.infer<typeof Started>;
+
+/** A user message. One that is journaled while calls are open takes its place after their results. */
+export const Told = z.object({
+  type: z.literal("told"),
+  /**
+   * `brief`: the agent's role, which replaces any earlier one. `task`: the caller's words, or the parent's.
+   * `steer`: a person's later words. `notice`: ours, about this moment only.
+   */
+  source: z.enum(["brief", "task", "steer", "notice"]),
+  text: z.string(),
+});
+export type Told = z.infer<typeof Told>;
+
+/** `id` is ours: unique in a context's line of tasks, and the name of the call's file in `../context`. */
+export const Call = ModelCall.extend({ id: z.string() });
+export type Call = z.infer<typeof Call>;
+
+export const Replied = Reply.extend({
+  type: z.literal("replied"),
+  /** From 1, and on through forks. */
+  step: z.int().positive(),
+  calls: z.array(Call),
+  /** When the request was sent, in milliseconds since 1970. A provider's cache ages from then. */
+  askedAt: z.number(),
+});
+export type Replied = z.infer<typeof Replied>;
+
+export const Returned = z.object({
+  type: z.literal("returned"),
+  callId: z.string(),
+  name: z.string(),
+  result: CallResult,
+  /** The result is a person's answer, which is kept verbatim like the rest of their words. */
+  fromPerson: z.boolean().optional(),
+});
+export type Returned = z.infer<typeof Returned>;
+
+export const AgentEntry = z.discriminatedUnion("type", [
+  Started,
+  Told,
+  /** A model call begins. After a crash it may be journaled again for the same step. */
+  z.object({ type: z.literal("asking"), step: z.int().positive(), model: z.string() }),
+  Replied,
+  z.object({
+    type: z.literal("model_failed"),
+    step: z.int().positive(),
+    reason: z.string(),
+    text: z.string(),
+    retryAt: z.number().optional(),
+  }),
+  /** The provider refused the prompt as too long, and said what it takes or how it counts, if these are present. */
+  z.object({
+    type: z.literal("overflowed"),
+    step: z.int().positive(),
+    window: z.int().positive().optional(),
+    promptTokens: z.int().positive().optional(),
+  }),
+  /** A model call outside the history. It costs money, but is no step. */
+  z.object({ type: z.literal("consulted"), purpose: z.enum(["summary", "result"]), usage: Usage }),
+  /** Intent before effect: the call is on its way to the sandbox, a child or a person. */
+  z.object({ type: z.literal("dispatched"), callId: z.string(), child: AgentRef.optional() }),
+  Returned,
+  /** The agent waits for a person's answer, about one call or about going on at all. */
+  z.object({ type: z.literal("requested"), requestId: z.string(), callId: z.string().optional() }),
+  z.object({ type: z.literal("answered"), requestId: z.string(), answer: Answer }),
+  /** Files are on their way to `../context`, and no model call is made until they are there. */
+  z.object({ type: z.literal("keeping"), keepId: z.string() }),
+  z.object({ type: z.literal("kept"), keepId: z.string() }),
+  Compacted,
+  Summarized,
+  z.object({ type: z.literal("planned"), steps: z.array(PlanStep) }),
+  /** A root agent that is steered just as it finishes goes on, so this can occur more than once. */
+  z.object({ type: z.literal("finished"), outcome: Outcome }),
+]);
+export type AgentEntry = z.infer<typeof AgentEntry>;

@@ -1,0 +1,65 @@
+// What the actors of a task send each other. The task's own actor is the root agent's parent and stands for the person.
+import { z } from "zod";
+import { JsonSchema } from "./model.ts";
+import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
+import { AgentRef, Answer, InputRequest, JournalPoint, Limits, Outcome, Submission } from "./task.ts";
+
+export const TaskMessage = z.discriminatedUnion("type", [
+  // From the gateway. The actor journals `refused` under the letter's id, or else it has taken effect.
+  z.object({ type: z.literal("submit"), submission: Submission }),
+  z.object({ type: z.literal("steer"), text: z.string() }),
+  /** With no `requestId`, it answers the only open request. */
+  z.object({ type: z.literal("answer"), requestId: z.string().optional(), answer: Answer }),
+  /** The limits that are named replace the task's. */
+  z.object({ type: z.literal("set_limits"), limits: Limits }),
+  z.object({ type: z.literal("cancel") }),
+  // From agents.
+  z.object({ type: z.literal("working") }),
+  z.object({ type: z.literal("request"), from: AgentRef, request: InputRequest }),
+  /** `heard` counts the steering messages that the root agent had read, so that a late one is never lost. */
+  z.object({ type: z.literal("finished"), outcome: Outcome, heard: z.int().nonnegative() }),
+]);
+export type TaskMessage = z.infer<typeof TaskMessage>;
+
+/** What a parent asks of a child. */
+export const Delegation = z.object({
+  parent: AgentRef,
+  depth: z.int().positive(),
+  instruction: z.string(),
+  files: z.array(z.string()),
+  outputSchema: JsonSchema.optional(),
+  /** `shared`: where the parent stood when it made the request that produced this call. */
+  fork: JournalPoint.optional(),
+});
+export type Delegation = z.infer<typeof Delegation>;
+
+export const AgentMessage = z.discriminatedUnion("type", [
+  /** The root agent finds its work in the task's submission. */
+  z.object({ type: z.literal("start"), delegation: Delegation.optional() }),
+  z.object({ type: z.literal("result"), callId: z.string(), result: CallResult }),
+  z.object({ type: z.literal("child_finished"), callId: z.string(), outcome: Outcome }),
+  z.object({ type: z.literal("kept"), keepId: z.string() }),
+  z.object({ type: z.literal("steer"), text: z.string() }),
+  z.object({ type: z.literal("answer"), requestId: z.string(), answer: Answer }),
+  /** A retry time has come. */
+  z.object({ type: z.literal("wake") }),
+  z.object({ type: z.literal("cancel") }),
+]);
+export type AgentMessage = z.infer<typeof AgentMessage>;
+
+export const SandboxMessage = z.discriminatedUnion("type", [
+  /** Answered by `result`. The letter's id derives from `callId`, so a repeat runs nothing. */
+  z.object({
+    type: z.literal("call"),
+    from: AgentRef,
+    callId: z.string(),
+    call: SandboxCall,
+    /** Whether `file_read` may return an image. */
+    takesImages: z.boolean(),
+  }),
+  /** Stores files in `../context`, replacing any of the same name. Answered by `kept`. */
+  z.object({ type: z.literal("keep"), from: AgentRef, keepId: z.string(), files: z.array(ContextFile) }),
+  /** The task has ended: stop what runs, and run nothing more. */
+  z.object({ type: z.literal("close") }),
+]);
+export type SandboxMessage = z.infer<typeof SandboxMessage>;

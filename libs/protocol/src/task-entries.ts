@@ -1,0 +1,23 @@
+// The journal of a task's own actor: all that a person did, and every change of the public state.
+import { z } from "zod";
+import { AgentRef, Answer, InputRequest, Limits, Outcome, Submission } from "./task.ts";
+
+export const TaskEntry = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("submitted"), submission: Submission }),
+  z.object({ type: z.literal("working") }),
+  z.object({ type: z.literal("steered"), messageId: z.string(), text: z.string() }),
+  /** A request that is already open only gains another waiting agent. */
+  z.object({ type: z.literal("input_requested"), from: AgentRef, request: InputRequest }),
+  z.object({ type: z.literal("input_resolved"), requestId: z.string(), answer: Answer }),
+  z.object({ type: z.literal("limits_changed"), limits: Limits }),
+  z.object({
+    type: z.literal("refused"),
+    letterId: z.string(),
+    kind: z.enum(["invalid", "not_found", "conflict"]),
+    reason: z.string(),
+    text: z.string(),
+  }),
+  /** The task's last event. What its other actors journal afterwards is not part of it. */
+  z.object({ type: z.literal("ended"), outcome: Outcome }),
+]);
+export type TaskEntry = z.infer<typeof TaskEntry>;

@@ -1,0 +1,119 @@
+// The values that a task is made of, shared by its messages and its journals.
+import { z } from "zod";
+import { Json, JsonSchema } from "./model.ts";
+
+/** The actor ids that every task has. A child agent's id is the id of the call that started it. */
+export const TASK_ACTOR = "task";
+export const ROOT_AGENT = "root";
+export const SANDBOX_ACTOR = "sandbox";
+
+export const AgentRole = z.enum(["executor", "planner"]);
+export type AgentRole = z.infer<typeof AgentRole>;
+
+/** An agent of the same task. */
+export const AgentRef = z.object({ role: AgentRole, id: z.string() });
+export type AgentRef = z.infer<typeof AgentRef>;
+
+/** A point in the journal of another actor of the same context: all its records up to this stream sequence. */
+export const JournalPoint = z.object({ task: z.string(), actor: z.string(), sequence: z.int().nonnegative() });
+export type JournalPoint = z.infer<typeof JournalPoint>;
+
+/** Bytes in the context's blob store: the hashes of their chunks, in order. */
+export const BlobRef = z.object({ size: z.int().nonnegative(), chunks: z.array(z.string()) });
+export type BlobRef = z.infer<typeof BlobRef>;
+
+/** For the whole tree of agents. Absent means no limit. */
+export const Limits = z.object({
+  steps: z.int().positive().optional(),
+  tokens: z.int().positive().optional(),
+  costUsd: z.number().positive().optional(),
+  timeMs: z.int().positive().optional(),
+});
+export type Limits = z.infer<typeof Limits>;
+
+export const CompactionPolicy = z.enum(["economy", "threshold"]);
+export type CompactionPolicy = z.infer<typeof CompactionPolicy>;
+
+export const ApprovalPolicy = z.enum(["never", "writes", "always"]);
+export type ApprovalPolicy = z.infer<typeof ApprovalPolicy>;
+
+/** Where a task's workspace starts. */
+export const WorkspaceOrigin = z.object({
+  /** A follow-up starts from the files of the earlier task's sandbox at this point. */
+  earlier: JournalPoint.optional(),
+  /** The manifest of the files that came with the task, laid over those. */
+  upload: BlobRef.optional(),
+});
+export type WorkspaceOrigin = z.infer<typeof WorkspaceOrigin>;
+
+/** What a caller asked for, as the gateway accepted it. */
+export const Submission = z.object({
+  text: z.string(),
+  agent: AgentRole,
+  /** Standing instructions: the tenant's, then the caller's. */
+  instructions: z.array(z.string()),
+  outputSchema: JsonSchema.optional(),
+  model: z.string().optional(),
+  limits: Limits,
+  approve: ApprovalPolicy,
+  /** Functions, and APIs or their operations, that are approved ahead. */
+  allow: z.array(z.string()),
+  unattended: z.boolean(),
+  compaction: CompactionPolicy.optional(),
+  contextLimit: z.int().positive().optional(),
+  metadata: z.record(z.string(), z.string()),
+  workspace: WorkspaceOrigin,
+  /** The top-level names among the files that came with the task; a folder's ends in "/". */
+  files: z.array(z.string()),
+  /** For a follow-up: where the earlier task's root agent stood when that task ended. */
+  continues: JournalPoint.optional(),
+});
+export type Submission = z.infer<typeof Submission>;
+
+/** How an agent or a task ended. `reason` is a stable upper-case name. */
+export const Outcome = z.discriminatedUnion("state", [
+  z.object({
+    state: z.literal("completed"),
+    /** The answer. With an output schema it is `value` as JSON. */
+    text: z.string(),
+    value: Json.optional(),
+  }),
+  z.object({ state: z.literal("failed"), reason: z.string(), text: z.string() }),
+  z.object({ state: z.literal("canceled") }),
+]);
+export type Outcome = z.infer<typeof Outcome>;
+
+/** Something that only a person can settle. Agents that wait for the same thing ask under the same id. */
+export const InputRequest = z.object({
+  id: z.string(),
+  /** `budget`: a limit is spent. `provider`: the provider's quota is exhausted, or it no longer takes the key. */
+  kind: z.enum(["question", "approval", "budget", "provider"]),
+  /** The question, or what is wrong. */
+  text: z.string(),
+  /** For an approval: exactly what will run. */
+  call: z.object({ id: z.string(), name: z.string(), arguments: z.string() }).optional(),
+});
+export type InputRequest = z.infer<typeof InputRequest>;
+
+export const Answer = z.object({
+  /** `unattended`: nobody was asked, because the task must never wait. */
+  decision: z.enum(["approved", "denied", "answered", "unattended"]),
+  text: z.string().optional(),
+});
+export type Answer = z.infer<typeof Answer>;
+
+export const PlanStep = z.object({
+  id: z.string(),
+  title: z.string(),
+  dependsOn: z.array(z.string()),
+  status: z.enum(["pending", "running", "done", "failed"]),
+});
+export type PlanStep = z.infer<typeof PlanStep>;
+
+/** The public states. The last three are final. */
+export const TaskState = z.enum(["submitted", "working", "input_required", "completed", "failed", "canceled"]);
+export type TaskState = z.infer<typeof TaskState>;
+
+export function isFinal(state: TaskState): boolean {
+  return state === "completed" || state === "failed" || state === "canceled";
+}

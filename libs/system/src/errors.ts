@@ -1,0 +1,21 @@
+/** What a caller can do about a failure. The gateway maps each kind to a gRPC status. */
+export type FailureKind =
+  "invalid" | "not_found" | "conflict" | "unauthenticated" | "too_large" | "unavailable" | "misconfigured";
+
+/** A failure that a person can act on. Its message names the cause, and is shown without a stack trace. */
+export class CuebusError extends Error {
+  override readonly name = "CuebusError";
+  readonly kind: FailureKind;
+  /** A stable upper-case name for programs, such as `TASK_FINISHED`. */
+  readonly reason: string;
+
+  constructor(kind: FailureKind, reason: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.kind = kind;
+    this.reason = reason;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,11 @@
+/** The first `length` UTF-16 units or one fewer, so that no character is cut in two. */
+export function headOf(text: string, length: number): string {
+  const head = text.slice(0, Math.max(0, length));
+  return /[\uD800-\uDBFF]$/.test(head.slice(-1)) ? head.slice(0, -1) : head;
+}
+
+/** The last `length` UTF-16 units or one fewer, so that no character is cut in two. */
+export function tailOf(text: string, length: number): string {
+  const tail = text.slice(Math.max(0, text.length - length));
+  return /^[\uDC00-\uDFFF]/.test(tail) ? tail.slice(1) : tail;
+}

@@ -1,0 +1,12 @@
+packages:
+  - libs/*
+  - services/*
+  - deploy
+  - test
+
+# None of these needs its install script: each ships what it runs, or builds an optional speed-up.
+allowBuilds:
+  "@bufbuild/buf": false
+  cpu-features: false
+  protobufjs: false
+  ssh2: false

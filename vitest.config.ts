@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{libs,services,deploy,test}/**/*.test.ts"],
+    exclude: ["**/node_modules/**", "test/live/**"],
+    // Tests start real servers and sandboxes, so a timeout only guards against a hang.
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    maxWorkers: 2,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+  },
+});

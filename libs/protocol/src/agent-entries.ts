@@ -1,7 +1,7 @@
 // An agent's journal. Its prompt, its next move and its public events are all folds over these entries.
 import { z } from "zod";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
-import { Compacted, Summarized } from "./reduction.ts";
+import { Compacted, PromptTrace, Summarized } from "./reduction.ts";
 import { CallResult } from "./sandbox-calls.ts";
 import { AgentRef, AgentRole, Answer, CompactionPolicy, JournalPoint, Outcome, PlanStep } from "./task.ts";
 
@@ -22,6 +22,8 @@ export type Setup = z.infer<typeof Setup>;
 /** Opens a journal. A fork's history is that of `fork`, then its own, so one history can hold several of these. */
 export const Started = z.object({
   type: z.literal("started"),
+  /** This agent's id, which keeps the names of its files in `../context` apart from those of the others. */
+  agent: z.string(),
   role: AgentRole,
   /** Absent for the root agent. */
   parent: AgentRef.optional(),
@@ -58,6 +60,7 @@ export const Replied = Reply.extend({
   calls: z.array(Call),
   /** When the request was sent, in milliseconds since 1970. A provider's cache ages from then. */
   askedAt: z.number(),
+  trace: PromptTrace.optional(),
 });
 export type Replied = z.infer<typeof Replied>;
 

@@ -1,0 +1,92 @@
+// Where one agent's tokens and money went, from its journal alone.
+import type { AgentEntry, Compacted, ModelSpec, Replied, Summarized, Usage } from "@cuebus/protocol";
+import type { Explanation, Miss, Saving } from "./explanation.ts";
+import { applyEntry } from "./fold.ts";
+import { emptyHistory, type History, isStep, messageCount, setupOf } from "./history.ts";
+import { missOf, type Previous } from "./miss.ts";
+import { addKnown, savedByCaching, savedByRemoval } from "./savings.ts";
+
+export interface TimedEntry {
+  entry: AgentEntry;
+  /** When it was journaled, in milliseconds since 1970. */
+  at: number;
+  /** It is from a journal that this agent forked, and is reported there. */
+  inherited: boolean;
+}
+
+const USAGE_FIELDS = [
+  "inputTokens",
+  "outputTokens",
+  "cacheReadTokens",
+  "cacheWriteTokens",
+  "reasoningTokens",
+  "costUsd",
+] as const;
+
+export function explain(entries: Iterable<TimedEntry>): Explanation {
+  const history = emptyHistory();
+  const report: Pick<Explanation, "steps" | "sideCalls" | "reductions"> = { steps: [], sideCalls: [], reductions: [] };
+  const byCaching: Saving[] = [];
+  const byCompaction: Saving[] = [];
+  let previous: Previous | undefined;
+  let removed = 0;
+  let lastAt = 0;
+
+  function reportStep({ step, usage }: Replied, at: number, model: ModelSpec, miss: Miss | undefined): void {
+    report.steps.push({ step, at, model: model.name, usage, miss });
+    byCaching.push(savedByCaching(model, usage));
+    byCompaction.push(savedByRemoval(model, usage, removed, miss));
+  }
+
+  for (const { entry, at, inherited } of entries) {
+    const afterStep = history.lastStep;
+    const before = history.setup;
+    if (entry.type === "replied") {
+      if (!inherited) reportStep(entry, at, setupOf(history).model, missOf(history, entry, previous));
+      previous = { tokens: entry.usage.inputTokens, askedAt: entry.askedAt, removed: 0 };
+    } else if (entry.type === "consulted" && !inherited) {
+      const { purpose, usage } = entry;
+      report.sideCalls.push({ purpose, at, afterStep, usage });
+      byCaching.push(savedByCaching(setupOf(history).model, usage));
+      if (purpose === "summary") byCompaction.push({ tokens: 0, usd: usage.costUsd && -usage.costUsd });
+    } else if (entry.type === "compacted" || entry.type === "summarized") {
+      const { fromStep, toStep, location, tokensBefore, tokensAfter } = entry;
+      const what = entry.type === "compacted" ? { kind: "compaction" as const, trigger: entry.trigger } : SUMMARY;
+      const facts = { at, afterStep, fromStep, toStep, location, tokensBefore, tokensAfter };
+      if (!inherited) report.reductions.push({ ...what, ...facts });
+      removed += tokensBefore - tokensAfter;
+      if (previous) noteReduction(previous, history, entry);
+    }
+    applyEntry(history, entry);
+    if (entry.type === "started" && previous) {
+      // A child's history ends where its parent made one more request.
+      if (entry.parent) previous.askedAt = lastAt;
+      const cause = before?.model.name === history.setup?.model.name ? "setup_changed" : "model_changed";
+      if (history.setupChanged && entry.setup) previous.planned = { cause, intact: 0 };
+    }
+    lastAt = at;
+  }
+
+  const calls = [...report.steps, ...report.sideCalls];
+  const total: Usage = {};
+  for (const field of USAGE_FIELDS) total[field] = addKnown(calls.map(({ usage }) => usage[field]));
+  return { ...report, total, savedByCaching: addSavings(byCaching), savedByCompaction: addSavings(byCompaction) };
+}
+
+const SUMMARY = { kind: "summary" as const };
+
+/** Of several breaks before one request, the one that reaches furthest back is the cause. */
+function noteReduction(previous: Previous, history: History, entry: Compacted | Summarized): void {
+  const firstPart = history.parts.findIndex((part) => isStep(part) && part.step >= entry.fromStep);
+  const planned =
+    entry.type === "compacted"
+      ? { cause: "compaction" as const, intact: messageCount(history, firstPart) }
+      : { cause: "summary" as const, intact: 1 };
+  if (!previous.planned || planned.intact < previous.planned.intact) previous.planned = planned;
+  previous.removed += entry.tokensBefore - entry.tokensAfter;
+}
+
+const addSavings = (savings: Saving[]): Saving => ({
+  tokens: addKnown(savings.map(({ tokens }) => tokens)),
+  usd: addKnown(savings.map(({ usd }) => usd)),
+});

@@ -1,0 +1,159 @@
+// The fold of an agent's journal into its history.
+import type { AgentEntry, Compacted, Replied, Returned, Setup, Started, Summarized } from "@cuebus/protocol";
+import { gainOf, olderSteps } from "./compaction.ts";
+import { type History, isStep, messageCount, type Step, setupOf } from "./history.ts";
+import { learnFromOverflow } from "./overflow.ts";
+import { showMessage, showOpening, showStep } from "./show.ts";
+import { estimateHistory, sum } from "./tokens.ts";
+import { applyTrace } from "./trace.ts";
+
+/** Providers look about twenty messages back for the last request's entry. */
+const MANY_CALLS = 8;
+/** A count below this share of our estimate is not that of the whole prompt: some servers report zero. */
+const PLAUSIBLE_SHARE = 1 / 8;
+
+/** Updates the history in place. Entries that do not bear on the prompt change nothing. */
+export function applyEntry(history: History, entry: AgentEntry): void {
+  switch (entry.type) {
+    case "started":
+      start(history, entry);
+      break;
+    case "told": {
+      const { source, text } = entry;
+      history.parts.push({ kind: "message", source, text, afterStep: history.lastStep, ...showMessage(text) });
+      break;
+    }
+    case "replied":
+      measure(history, entry);
+      addStep(history, entry);
+      break;
+    case "returned":
+      addResult(history, entry);
+      break;
+    case "planned":
+      history.plan = entry.steps;
+      break;
+    case "overflowed":
+      learnFromOverflow(history, entry);
+      break;
+    case "compacted":
+      applyCompaction(history, entry);
+      break;
+    case "summarized":
+      applySummary(history, entry);
+      break;
+  }
+}
+
+function start(history: History, { agent, parent, fork, setup }: Started): void {
+  history.agent = agent;
+  if (fork) {
+    history.freshFork = true;
+    history.refused = false;
+    history.carried = 0;
+    history.marks.fork = messageCount(history);
+    // A child's history ends just before its parent's latest request, whose time it therefore lacks.
+    if (parent) history.lastAskedAt = undefined;
+  }
+  if (setup) changeSetup(history, setup);
+}
+
+function changeSetup(history: History, setup: Setup): void {
+  const before = history.setup;
+  history.setup = setup;
+  history.opening = showOpening(setup, history.summary);
+  if (!before) return;
+  const newModel = before.model.provider !== setup.model.provider || before.model.name !== setup.model.name;
+  if (newModel || before.model.window !== setup.model.window) {
+    history.learnedWindow = undefined;
+    history.summaryRequestTokens = undefined;
+  }
+  if (!newModel && prefixOf(before) === prefixOf(setup)) return;
+  history.setupChanged = true;
+  history.marks = {};
+  if (newModel) history.measured = undefined;
+  for (const step of history.parts.filter(isStep)) {
+    if (!setup.model.takesImages) dropImages(step);
+    revise(step, { stale: true, ...(newModel && { native: undefined }) });
+  }
+}
+
+const prefixOf = (setup: Setup): string =>
+  JSON.stringify([setup.functions, setup.system, setup.instructions, setup.cacheKey]);
+
+/** Takes note of the request that a reply answers, which is the history as it stands. */
+function measure(history: History, { usage, askedAt, trace }: Replied): void {
+  const estimate = estimateHistory(history);
+  const tokens = usage.inputTokens ?? 0;
+  if (tokens > estimate * PLAUSIBLE_SHARE) history.measured = { tokens, estimate };
+  if (setupOf(history).compaction === "economy") history.carried += sum(olderSteps(history), gainOf);
+  history.lastAskedAt = askedAt;
+  history.refused = false;
+  history.setupChanged = false;
+  history.freshFork = false;
+  applyTrace(history, trace);
+}
+
+function addStep(history: History, { step, text, calls, native, usage }: Replied): void {
+  history.marks.resume = calls.length > MANY_CALLS ? messageCount(history) : undefined;
+  history.lastStep = step;
+  const originals = {
+    kind: "step" as const,
+    step,
+    agent: history.agent,
+    text,
+    calls: calls.map((call) => ({ ...call })),
+    native,
+    reasoningTokens: usage.reasoningTokens ?? 0,
+    stale: false,
+  };
+  history.parts.push({ ...originals, ...showStep(originals) });
+}
+
+function addResult(history: History, { callId, result, fromPerson }: Returned): void {
+  const step = history.parts.findLast(isStep);
+  const call = step?.calls.find(({ id }) => id === callId);
+  if (!step || !call || call.result) return;
+  call.result = result;
+  call.fromPerson = fromPerson;
+  revise(step, {});
+}
+
+function applyCompaction(history: History, { forms, fromStep, toStep }: Compacted): void {
+  const formOf = new Map(forms.map((form) => [form.step, form]));
+  for (const step of history.parts.filter(isStep)) {
+    if (step.step < fromStep || step.step > toStep) continue;
+    dropImages(step);
+    revise(step, { form: formOf.get(step.step) ?? { step: step.step, calls: [] }, stale: true });
+  }
+  const end = messageCount(history, history.parts.findLastIndex((part) => isStep(part) && part.form) + 1);
+  // After several compactions in a row, the provider has seen only the mark from before the first.
+  const { compacted, resume } = history.marks;
+  history.marks = { compacted: end, resume: resume !== undefined && resume <= (compacted ?? 0) ? resume : compacted };
+  afterReduction(history);
+}
+
+function applySummary(history: History, summary: Summarized): void {
+  history.summary = summary;
+  history.summaries++;
+  history.opening = showOpening(setupOf(history), summary);
+  history.parts = history.parts.slice(summary.covers);
+  const compactedParts = history.parts.findLastIndex((part) => isStep(part) && part.form) + 1;
+  history.marks = { compacted: messageCount(history, compactedParts) };
+  afterReduction(history);
+}
+
+function afterReduction(history: History): void {
+  for (const step of history.parts.filter(isStep)) if (!step.stale) revise(step, { stale: true });
+  history.carried = 0;
+  history.refused = false;
+}
+
+function dropImages(step: Step): void {
+  for (const call of step.calls) if (call.result?.images) call.result = { ...call.result, images: undefined };
+}
+
+function revise(step: Step, changes: Partial<Step>): void {
+  Object.assign(step, changes);
+  Object.assign(step, showStep(step));
+}

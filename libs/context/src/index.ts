@@ -1,0 +1,13 @@
+export { holdsCompactForm } from "./compact-form.ts";
+export type { Compaction } from "./compaction.ts";
+export { contextFileOf, contextPathOf } from "./context-files.ts";
+export { explain, type TimedEntry } from "./explain.ts";
+export type * from "./explanation.ts";
+export { applyEntry } from "./fold.ts";
+export { emptyHistory, type History } from "./history.ts";
+export * from "./offload.ts";
+export { nextReduction, type Reduction } from "./policy.ts";
+export { buildPrompt } from "./prompt.ts";
+export { summarize } from "./summarize.ts";
+export type { SummaryPlan } from "./summary-plan.ts";
+export { traceOf } from "./trace.ts";

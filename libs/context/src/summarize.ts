@@ -1,0 +1,97 @@
+// Carries out a summary's plan: the transcript goes to `../context`, and a model reads it in as many passes as it takes.
+import type { ContextFile, Prompt, Reply, Summarized } from "@cuebus/protocol";
+import { contextFile, contextPathOf } from "./context-files.ts";
+import { endsWithin, headWithin } from "./excerpt.ts";
+import { type History, isStep, setupOf } from "./history.ts";
+import { showOpening, showStep } from "./show.ts";
+import { capNotes, incompleteNotes, notesPrompt, readNotes } from "./summary-notes.ts";
+import { describePlan, type SummaryPlan, summaryRequestRoom } from "./summary-plan.ts";
+import { estimateText, scaleOf, sizeOf, sum } from "./tokens.ts";
+import { transcriptOf } from "./transcript.ts";
+
+/** The instructions and the schema of a summary request. */
+const FRAME_TOKENS = 300;
+const WORDS_SHARE_OF_REQUEST = 0.15;
+/** With less room than this for the transcript, no model is asked. */
+const LEAST_PASS_TOKENS = 300;
+
+type Ask = (prompt: Prompt) => Promise<Reply>;
+
+/** Leaves the history as it is. Whatever `ask` throws passes through. */
+export async function summarize(
+  history: History,
+  plan: SummaryPlan,
+  ask: Ask,
+): Promise<{ entry: Summarized; files: ContextFile[] }> {
+  const { covers, fromStep, toStep, kept, touched } = plan;
+  const transcript = transcriptOf(history.parts.slice(0, covers));
+  const sections = await writeNotes(history, plan, transcript, ask);
+  const notes = capNotes(sections, plan.notesTokens);
+  const text = `${plan.before}${notes}${plan.after}`.toWellFormed();
+
+  const opening = showOpening(setupOf(history), { words: kept.words, text });
+  const rest = sum(
+    history.parts.slice(covers),
+    (part) => (isStep(part) ? showStep({ ...part, stale: true }) : part).estimate,
+  );
+  const entry: Summarized = {
+    type: "summarized",
+    covers,
+    words: kept.words,
+    text,
+    notes,
+    touched,
+    wordsLeftOut: kept.leftOut,
+    fromStep,
+    toStep,
+    location: contextPathOf(plan.name),
+    tokensBefore: sizeOf(history),
+    tokensAfter: sizeOf(history, opening.estimate + rest),
+  };
+  const oldBrief = history.summary?.words.find((words) => words.source === "brief" && !kept.words.includes(words));
+  const record = [
+    history.summary && `## earlier summary\n${history.summary.text}\n`,
+    oldBrief && `## earlier brief\n${oldBrief.text}\n`,
+    transcript,
+    history.plan.length > 0 && `## plan\n${describePlan(history.plan)}\n`,
+    notes !== sections.join("\n") && `## notes in full\n${sections.join("\n")}\n`,
+  ];
+  return { entry, files: [contextFile(plan.name, record.filter(Boolean).join("")), ...kept.files] };
+}
+
+async function writeNotes(history: History, plan: SummaryPlan, transcript: string, ask: Ask): Promise<string[]> {
+  const earlier = history.summary?.notes ?? "";
+  let sections = earlier ? [earlier] : [];
+  if (plan.toStep === 0) return sections;
+
+  const room = summaryRequestRoom(history) / Math.max(1, scaleOf(history));
+  const words = endsWithin(wordsOf(history, plan), room * WORDS_SHARE_OF_REQUEST, "[…]");
+  const passTokens = Math.floor(room - FRAME_TOKENS - estimateText(words) - plan.notesTokens);
+  if (passTokens < LEAST_PASS_TOKENS) return incompleteNotes(earlier);
+
+  const { cacheKey } = setupOf(history);
+  for (const piece of piecesOf(transcript, passTokens)) {
+    const notes = capNotes(sections, plan.notesTokens);
+    const reply = await ask(notesPrompt({ words, notes, transcript: piece, tokens: plan.notesTokens, cacheKey }));
+    sections = readNotes(reply, notes);
+  }
+  return sections;
+}
+
+/** Includes the words that come after the covered steps: in a fork, they say what the notes are for. */
+function wordsOf(history: History, { kept, covers }: SummaryPlan): string {
+  const later = history.parts.slice(covers).flatMap((part) => (isStep(part) ? [] : part));
+  const said = [...kept.words, ...later].filter(({ source }) => source !== "brief" && source !== "notice");
+  return said.map(({ text }) => text).join("\n\n");
+}
+
+/** Cuts between steps where that wastes little, else between lines, else anywhere. */
+function* piecesOf(transcript: string, tokens: number): Generator<string> {
+  for (let rest = transcript; rest; ) {
+    const most = headWithin(rest, tokens);
+    const ends = [most.lastIndexOf("\n## step ") + 1, most.lastIndexOf("\n") + 1];
+    const end = most.length === rest.length ? undefined : ends.find((index) => index > most.length * 0.7);
+    yield most.slice(0, end);
+    rest = rest.slice(end ?? most.length);
+  }
+}

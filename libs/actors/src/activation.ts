@@ -1,0 +1,214 @@
+import type { Address } from "./address.ts";
+import { type Actor, type Behavior, FencedError, type Step } from "./behavior.ts";
+import type { Bus } from "./bus.ts";
+import { Doorbell } from "./doorbell.ts";
+import { unseen } from "./ledger.ts";
+import { type OpenJournal, randomId } from "./open-journal.ts";
+import type { Draft, Letter, Outgoing } from "./record.ts";
+
+/** A letter is usually taken at once, and then needs no append of its own. */
+const JOURNAL_MAIL_AFTER_MS = 50;
+
+/** One attempt to run an actor: it listens, tries to claim, and if that succeeds is the `Actor` that the behavior sees. */
+export class Activation<State, Entry, Message> implements Actor<State, Entry, Message> {
+  readonly run = randomId();
+  readonly #bus: Bus;
+  readonly #behavior: Behavior<State, Entry, Message>;
+  readonly #journal: OpenJournal<State, Entry>;
+  readonly #draining = new AbortController();
+  readonly #stopped = new AbortController();
+  readonly #listeners = new Set<() => void>();
+  readonly #heard = new Map<string, Letter>();
+  readonly #parsed = new WeakMap<Letter, Letter<Message>>();
+  readonly #unsubscribe: (() => void)[];
+  #claimed = false;
+  #mailTimer: NodeJS.Timeout | undefined;
+  #lastCommit: Promise<unknown> = Promise.resolve();
+
+  constructor(bus: Bus, behavior: Behavior<State, Entry, Message>, journal: OpenJournal<State, Entry>) {
+    this.#bus = bus;
+    this.#behavior = behavior;
+    this.#journal = journal;
+    this.#unsubscribe = [
+      bus.mail.overhear(journal.address, (letter) => this.hear(letter)),
+      bus.journals.listen(journal.address, (sequence) => this.#inBackground(journal.catchUp(sequence))),
+    ];
+  }
+
+  get address(): Address {
+    return this.#journal.address;
+  }
+
+  get state(): State {
+    return this.#journal.state;
+  }
+
+  get crashes(): number {
+    return this.#journal.ledger.crashes;
+  }
+
+  get draining(): AbortSignal {
+    return this.#draining.signal;
+  }
+
+  get signal(): AbortSignal {
+    return this.#stopped.signal;
+  }
+
+  get holdsClaim(): boolean {
+    return this.#journal.ledger.claim?.run === this.run;
+  }
+
+  get inbox(): Letter<Message>[] {
+    return [...this.#journal.ledger.inbox.values(), ...this.unjournaledMail()].map((letter) => {
+      const parsed = this.#parsed.get(letter) ?? { id: letter.id, body: this.#behavior.message.parse(letter.body) };
+      this.#parsed.set(letter, parsed);
+      return parsed;
+    });
+  }
+
+  unjournaledMail(): Letter[] {
+    for (const id of this.#heard.keys()) if (this.#journal.ledger.seen.has(id)) this.#heard.delete(id);
+    return unseen(this.#journal.ledger, this.#heard.values());
+  }
+
+  hear(letter: Letter): void {
+    if (this.#journal.ledger.seen.has(letter.id) || this.#heard.has(letter.id)) return;
+    this.#heard.set(letter.id, letter);
+    if (!this.#claimed) return;
+    this.#mailTimer ??= setTimeout(() => {
+      this.#mailTimer = undefined;
+      this.#inBackground(this.#journal.append(() => this.#mailDraft()));
+    }, JOURNAL_MAIL_AFTER_MS);
+    this.#notify();
+  }
+
+  /** Hands the run a letter from the queue, and waits until it is journaled or the run is over. */
+  async receive(letter: Letter): Promise<void> {
+    this.hear(letter);
+    await this.#until(() => this.#journal.ledger.seen.has(letter.id) || !this.holdsClaim || this.signal.aborted);
+  }
+
+  /** Runs the behavior, under a claim just made, until the actor is parked or handed over. */
+  async work(): Promise<"release" | "handover"> {
+    this.#claimed = true;
+    await this.#send(this.#journal.ledger.outbox);
+    do {
+      if (!this.draining.aborted) await this.#runBehavior();
+      if (this.draining.aborted) {
+        await this.#step(() => ({ end: "handover" }));
+        return "handover";
+      }
+      // Mail that another replica journals first fails this append, so no letter is left with a parked actor.
+    } while (!(await this.#step(() => (this.inbox.length === 0 ? { end: "release" } : undefined))));
+    return "release";
+  }
+
+  async commit({ take = [], entries = [], send = [] }: Step<Entry>): Promise<void> {
+    await this.#step(() => ({
+      ...(take.length > 0 && { took: take.map(({ id }) => id) }),
+      ...(entries.length > 0 && { entries: [...entries] }),
+      ...(send.length > 0 && { send: [...send] }),
+    }));
+  }
+
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  async waitForMail(ms: number): Promise<boolean> {
+    await this.#until(() => this.inbox.length > 0 || this.draining.aborted || this.signal.aborted, ms);
+    return this.inbox.length > 0;
+  }
+
+  drain(): void {
+    this.#draining.abort();
+    this.#notify();
+  }
+
+  abort(reason: Error): void {
+    this.#stopped.abort(reason);
+    this.#notify();
+  }
+
+  close(): void {
+    this.#claimed = false;
+    clearTimeout(this.#mailTimer);
+    for (const unsubscribe of this.#unsubscribe) unsubscribe();
+    this.abort(new FencedError());
+  }
+
+  /** Steps take turns, sending included, and none follows one that failed: each then vouches for the outbox before it. */
+  #step(decide: () => Draft["step"]): Promise<boolean> {
+    const result = this.#lastCommit.then(async () => {
+      let step: Draft["step"];
+      const written = await this.#journal.append(() => {
+        step = this.#claimed && this.holdsClaim ? decide() : undefined;
+        const mail = this.unjournaledMail().filter(({ id }) => !step?.took?.includes(id));
+        return step && { ...(mail.length > 0 && { mail }), step };
+      });
+      if (!written && !(this.#claimed && this.holdsClaim)) throw new FencedError();
+      if (written) await this.#send(step?.send ?? []);
+      return written;
+    });
+    this.#lastCommit = result;
+    result.then(
+      () => this.#notify(),
+      (error) => this.abort(error),
+    );
+    return result;
+  }
+
+  async #send(letters: Outgoing[]): Promise<void> {
+    const { mail } = this.#bus;
+    await Promise.all(letters.map(({ to, id, body, at }) => mail.send({ ...this.address, ...to }, { id, body }, at)));
+  }
+
+  #mailDraft(): Draft | undefined {
+    const mail = this.unjournaledMail();
+    return this.holdsClaim && mail.length > 0 ? { mail } : undefined;
+  }
+
+  /** However an aborted run ends, its work is unfinished: it is handed over or run again, and never parked. */
+  async #runBehavior(): Promise<void> {
+    try {
+      await this.#behavior.run(this);
+    } catch (error) {
+      if (!this.signal.aborted) throw error;
+    }
+    if (!this.draining.aborted) this.signal.throwIfAborted();
+  }
+
+  #inBackground(work: Promise<unknown>): void {
+    work.then(
+      () => (this.#claimed && !this.holdsClaim ? this.abort(new FencedError()) : this.#notify()),
+      (error) => this.abort(error),
+    );
+  }
+
+  #notify(): void {
+    for (const listener of this.#listeners) {
+      try {
+        listener();
+      } catch (error) {
+        if (!this.signal.aborted) this.abort(new Error("An actor's listener failed.", { cause: error }));
+      }
+    }
+  }
+
+  async #until(condition: () => boolean, ms?: number): Promise<void> {
+    const doorbell = new Doorbell();
+    const stop = this.onChange(() => doorbell.ring());
+    const deadline = ms === undefined ? undefined : performance.now() + ms;
+    try {
+      while (!condition()) {
+        const left = deadline === undefined ? undefined : deadline - performance.now();
+        if (left !== undefined && left <= 0) return;
+        await doorbell.wait({ ms: left });
+      }
+    } finally {
+      stop();
+    }
+  }
+}

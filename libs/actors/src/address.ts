@@ -1,0 +1,47 @@
+import { z } from "zod";
+
+/** One token of a subject. Anything wider could be a wildcard, which would read other actors' journals. */
+export const Token = z.string().regex(/^[A-Za-z0-9_-]{1,64}$/);
+
+/** A task and its follow-ups. Blobs are shared, and journals point at each other, only within one. */
+export interface ContextKey {
+  tenant: string;
+  context: string;
+}
+
+export interface TaskKey extends ContextKey {
+  task: string;
+}
+
+export interface ActorKey extends TaskKey {
+  actor: string;
+}
+
+/** The role says which workers serve the actor's mailbox. */
+export interface Address extends ActorKey {
+  role: string;
+}
+
+export function subjectOf(kind: string, ...tokens: string[]): string {
+  for (const token of tokens) {
+    if (!Token.safeParse(token).success) throw new Error(`Not a subject token: ${JSON.stringify(token.slice(0, 80))}`);
+  }
+  return ["cuebus", kind, ...tokens].join(".");
+}
+
+export function mailSubject({ role, tenant, context, task, actor }: Address): string {
+  return subjectOf("mail", role, tenant, context, task, actor);
+}
+
+export function addressOf(subject: string): Address {
+  const [, , role, tenant, context, task, actor] = z
+    .tuple([z.literal("cuebus"), z.literal("mail"), Token, Token, Token, Token, Token])
+    .parse(subject.split("."));
+  return { role, tenant, context, task, actor };
+}
+
+/** One actor's journal or, with no actor, all the journals of a task. `live` announces what `log` has stored. */
+export function journalSubject(kind: "log" | "live", key: TaskKey & { actor?: string }): string {
+  const task = [key.tenant, key.context, key.task];
+  return key.actor === undefined ? `${subjectOf(kind, ...task)}.*` : subjectOf(kind, ...task, key.actor);
+}

@@ -1,0 +1,74 @@
+import { hash } from "node:crypto";
+import { promisify } from "node:util";
+import { zstdCompress, zstdDecompress } from "node:zlib";
+import { z } from "zod";
+import { type ContextKey, subjectOf } from "./address.ts";
+import { isConflict, persist } from "./persist.ts";
+import { BLOBS, type Link } from "./streams.ts";
+
+/** Half of the server's default `max_payload`, which leaves room for headers and for bytes that do not compress. */
+export const CHUNK_BYTES = 512 * 1024;
+
+export const BlobRef = z.object({ size: z.int().nonnegative(), chunks: z.array(z.string()) });
+export type BlobRef = z.infer<typeof BlobRef>;
+
+const compress = promisify(zstdCompress);
+const decompress = promisify(zstdDecompress);
+
+export function chunkHash(bytes: Uint8Array): string {
+  return hash("sha256", bytes, "base64url");
+}
+
+/** A context's content-addressed store: one compressed message for each chunk, stored once. */
+export class Blobs {
+  readonly #link: Link;
+  readonly #key: ContextKey;
+
+  constructor(link: Link, key: ContextKey) {
+    this.#link = link;
+    this.#key = key;
+  }
+
+  /** Stores at most CHUNK_BYTES and returns their hash. */
+  async putChunk(bytes: Uint8Array): Promise<string> {
+    if (bytes.length > CHUNK_BYTES) throw new RangeError(`A chunk holds at most ${CHUNK_BYTES} bytes.`);
+    const name = chunkHash(bytes);
+    const packed = await compress(bytes);
+    await persist(this.#link.connection, () =>
+      this.#link.jetstream
+        .publish(this.#subject(name), packed, { expect: { lastSubjectSequence: 0 } })
+        .catch((error) => (isConflict(error) ? undefined : Promise.reject(error))),
+    );
+    return name;
+  }
+
+  async getChunk(name: string): Promise<Buffer> {
+    const { connection, manager } = this.#link;
+    const query = { last_by_subj: this.#subject(name) };
+    // Any replica answers a direct get, but only the leader can say that a chunk is not there.
+    const stored = await persist(
+      connection,
+      async () => (await manager.direct.getMessage(BLOBS, query)) ?? manager.streams.getMessage(BLOBS, query),
+    );
+    if (!stored) throw new Error(`Blob chunk ${name} is missing.`);
+    const bytes = await decompress(stored.data);
+    if (chunkHash(bytes) !== name) throw new Error(`Blob chunk ${name} is damaged.`);
+    return bytes;
+  }
+
+  async put(bytes: Uint8Array): Promise<BlobRef> {
+    const chunks: string[] = [];
+    for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+      chunks.push(await this.putChunk(bytes.subarray(start, start + CHUNK_BYTES)));
+    }
+    return { size: bytes.length, chunks };
+  }
+
+  async get({ chunks }: BlobRef): Promise<Buffer> {
+    return Buffer.concat(await Array.fromAsync(chunks, (name) => this.getChunk(name)));
+  }
+
+  #subject(name: string): string {
+    return subjectOf("blob", this.#key.tenant, this.#key.context, name);
+  }
+}

@@ -1,0 +1,63 @@
+// Batched direct get. The client library's own iterator leaks a subscription for each call.
+import { createInbox, type NatsConnection } from "@nats-io/transport-node";
+import { persist, REQUEST_TIMEOUT_MS } from "./persist.ts";
+
+const PAGE = { batch: 1_000, max_bytes: 2 << 20 };
+const END_OF_PAGE = 204;
+const NOTHING_FOUND = 404;
+
+export interface StoredMessage {
+  sequence: number;
+  subject: string;
+  data: Uint8Array;
+}
+
+/**
+ * The messages on a subject after a sequence, in order and with no gap, one page in memory at a time.
+ * A follower may answer, so the newest ones can be missing: absence proves nothing.
+ */
+export async function* readStream(
+  connection: NatsConnection,
+  stream: string,
+  subject: string,
+  after = 0,
+): AsyncGenerator<StoredMessage> {
+  for (let last = after, more = true; more; ) {
+    const page = await persist(connection, () => readPage(connection, stream, subject, last));
+    yield* page.messages;
+    last = page.messages.at(-1)?.sequence ?? last;
+    more = page.more;
+  }
+}
+
+async function readPage(
+  connection: NatsConnection,
+  stream: string,
+  subject: string,
+  after: number,
+): Promise<{ messages: StoredMessage[]; more: boolean }> {
+  const messages: StoredMessage[] = [];
+  const { promise: more, resolve, reject } = Promise.withResolvers<boolean>();
+  const replies = connection.subscribe(createInbox(), {
+    callback(error, { headers, data }) {
+      if (error || !headers) return reject(error);
+      if (headers.code === END_OF_PAGE) return resolve(Number(headers.get("Nats-Num-Pending")) > 0);
+      if (headers.code === NOTHING_FOUND) return resolve(false);
+      if (headers.code) return reject(new Error(`reading ${stream}: ${headers.code} ${headers.description}`));
+      const previous = messages.at(-1);
+      if (previous && Number(headers.get("Nats-Last-Sequence")) !== previous.sequence) {
+        return reject(new Error(`reading ${stream}: a reply was lost`));
+      }
+      messages.push({ sequence: Number(headers.get("Nats-Sequence")), subject: headers.get("Nats-Subject"), data });
+    },
+  });
+  const deadline = setTimeout(() => reject(new Error(`reading ${stream}: timed out`)), REQUEST_TIMEOUT_MS);
+  try {
+    const request = JSON.stringify({ seq: after + 1, next_by_subj: subject, ...PAGE });
+    connection.publish(`$JS.API.DIRECT.GET.${stream}`, request, { reply: replies.getSubject() });
+    return { messages, more: await more };
+  } finally {
+    clearTimeout(deadline);
+    replies.unsubscribe();
+  }
+}

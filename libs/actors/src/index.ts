@@ -1,0 +1,10 @@
+export { type ActorKey, type Address, type ContextKey, type TaskKey, Token } from "./address.ts";
+export { type Actor, type Behavior, FencedError, type Position, type Step } from "./behavior.ts";
+export { type BlobRef, type Blobs, CHUNK_BYTES, chunkHash } from "./blobs.ts";
+export { type Bus, type BusOptions, connectBus } from "./bus.ts";
+export { Doorbell } from "./doorbell.ts";
+export { type EmbeddedNats, startEmbeddedNats } from "./embedded.ts";
+export type { JournalKey, StoredRecord } from "./journals.ts";
+export type { Letter, Outgoing } from "./record.ts";
+export type { Row, Table } from "./tables.ts";
+export { startWorker, type Worker, type WorkerOptions } from "./worker.ts";

@@ -1,0 +1,63 @@
+import { hash } from "node:crypto";
+import { type Address, mailSubject, subjectOf } from "./address.ts";
+import { Blobs } from "./blobs.ts";
+import { readStream } from "./direct-read.ts";
+import { seal, unseal } from "./envelope.ts";
+import { persist } from "./persist.ts";
+import { Letter } from "./record.ts";
+import { type Link, MAIL } from "./streams.ts";
+
+export class Mailboxes {
+  readonly #link: Link;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  /** Resolves once the letter is on disk. With `at`, the broker holds it until then. */
+  async send(to: Address, letter: Letter, at?: number): Promise<void> {
+    const subject = mailSubject(to);
+    const data = await seal(JSON.stringify(Letter.parse(letter)), new Blobs(this.#link, to));
+    // The broker's duplicate window spans the whole stream, so the id names the recipient too.
+    const msgID = hash("sha256", `${subject} ${letter.id}`, "base64url");
+    await persist(this.#link.connection, () =>
+      at === undefined
+        ? this.#link.jetstream.publish(subject, data, { msgID })
+        : this.#link.jetstream.publish(subjectOf("timer", to.tenant, to.context, msgID), data, {
+            msgID,
+            schedule: { specification: new Date(at), target: subject },
+          }),
+    );
+  }
+
+  async open(address: Address, data: Uint8Array): Promise<Letter> {
+    return Letter.parse(await unseal(data, new Blobs(this.#link, address)));
+  }
+
+  /** The letters that wait in an actor's mailbox, by their sequence, however long its role's queue is. */
+  async peek(address: Address): Promise<Map<number, Letter>> {
+    const letters = new Map<number, Letter>();
+    for await (const { sequence, data } of readStream(this.#link.connection, MAIL, mailSubject(address))) {
+      letters.set(sequence, await this.open(address, data));
+    }
+    return letters;
+  }
+
+  /** Asks the stream's leader, whose "no" can be trusted. */
+  async holds(sequence: number): Promise<boolean> {
+    const { connection, manager } = this.#link;
+    return (await persist(connection, () => manager.streams.getMessage(MAIL, { seq: sequence }))) !== null;
+  }
+
+  /** Overhears letters as they are sent, in order. What it misses still arrives through the queue. */
+  overhear(address: Address, onLetter: (letter: Letter) => void): () => void {
+    let opening = Promise.resolve();
+    const subscription = this.#link.connection.subscribe(mailSubject(address), {
+      callback: (error, message) => {
+        if (error) return;
+        opening = opening.then(() => this.open(address, message.data).then(onLetter)).catch(() => {});
+      },
+    });
+    return () => subscription.unsubscribe();
+  }
+}

@@ -1,0 +1,116 @@
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Address } from "./address.ts";
+import type { Behavior } from "./behavior.ts";
+import type { Bus } from "./bus.ts";
+import { applyRecord, emptyLedger, type Ledger } from "./ledger.ts";
+import { persist } from "./persist.ts";
+import { type Draft, JournalRecord } from "./record.ts";
+
+const LAGGING_REPLICA_TRIES = 50;
+
+export function randomId(): string {
+  return randomBytes(9).toString("base64url");
+}
+
+/** One actor's journal, folded as far as this process has read it. Reads and appends take turns. */
+export class OpenJournal<State, Entry> {
+  readonly address: Address;
+  readonly ledger: Ledger = emptyLedger();
+  readonly state: State;
+  /** A record could not be folded, so the state is half changed and must be thrown away. */
+  failure: { error: unknown } | undefined;
+  readonly #bus: Bus;
+  readonly #behavior: Pick<Behavior<State, Entry, unknown>, "entry" | "initial" | "apply">;
+  #head = 0;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    bus: Bus,
+    behavior: Pick<Behavior<State, Entry, unknown>, "entry" | "initial" | "apply">,
+    address: Address,
+  ) {
+    this.#bus = bus;
+    this.#behavior = behavior;
+    this.address = address;
+    this.state = behavior.initial();
+  }
+
+  /** Reads what is new. Given a record's sequence, it reads only if that is missing, and until it has it. */
+  catchUp(sequence?: number): Promise<void> {
+    return this.#inTurn(async () => {
+      if (sequence === undefined) return void (await this.#read());
+      for (let tries = 0; this.#head < sequence && tries < LAGGING_REPLICA_TRIES; tries++) {
+        if (tries > 0) await sleep(20);
+        await this.#read();
+      }
+    });
+  }
+
+  /**
+   * Appends what `decide` makes of the fold, if anything, and says whether it did.
+   * Whenever the journal turns out to have moved, it catches up and decides again.
+   */
+  append(decide: () => Draft | undefined): Promise<boolean> {
+    return this.#inTurn(async () => {
+      const id = randomId();
+      let attempt = this.#prepare(id, decide());
+      const outcome = await persist(this.#bus.link.connection, async (failures) => {
+        if (failures > 0) {
+          // An append that timed out may have landed.
+          if (await this.#read(id)) return "landed";
+          attempt = this.#prepare(id, decide());
+        }
+        return attempt && this.#bus.journals.append(this.address, this.#head, attempt.json);
+      });
+      if (attempt && typeof outcome === "number") await this.#fold(attempt.record, attempt.entries, outcome);
+      return outcome !== undefined;
+    });
+  }
+
+  /** The writer folds what a reader would parse, so that a replica that takes over has the very same state. */
+  #prepare(
+    id: string,
+    draft: Draft | undefined,
+  ): { json: string; record: JournalRecord; entries: Entry[] } | undefined {
+    if (!draft) return undefined;
+    const json = JSON.stringify({ id, at: Date.now(), ...draft });
+    const record = JournalRecord.parse(JSON.parse(json));
+    return { json, record, entries: this.#entriesOf(record) };
+  }
+
+  async #read(wantedId?: string): Promise<boolean> {
+    if (this.failure) throw this.failure.error;
+    let found = false;
+    for await (const record of this.#bus.journals.read(this.address, this.#head)) {
+      await this.#fold(record, this.#entriesOf(record), record.sequence);
+      found ||= record.id === wantedId;
+    }
+    return found;
+  }
+
+  #entriesOf(record: JournalRecord): Entry[] {
+    return record.step?.entries?.map((entry) => this.#behavior.entry.parse(entry)) ?? [];
+  }
+
+  async #fold(record: JournalRecord, entries: Entry[], sequence: number): Promise<void> {
+    try {
+      for (const entry of entries) {
+        const pending = this.#behavior.apply(this.state, entry, { address: this.address, sequence, at: record.at });
+        // A fold that needs no I/O is not interrupted, so nobody sees half of a commit.
+        if (pending) await pending;
+      }
+    } catch (error) {
+      this.failure = { error };
+      throw error;
+    }
+    applyRecord(this.ledger, record);
+    this.#head = sequence;
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(() => (this.failure ? Promise.reject(this.failure.error) : work()));
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+}

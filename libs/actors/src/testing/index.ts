@@ -1,0 +1,64 @@
+import { spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createLogger } from "@cuebus/system";
+import { connectBus } from "../bus.ts";
+import { serverConfig, startEmbeddedNats } from "../embedded.ts";
+
+export const testLog = createLogger({ level: process.env.CUEBUS_TEST_LOG ?? "silent" });
+export const NATS_SERVER = process.env.CUEBUS_NATS_SERVER ?? "nats-server";
+
+/** A real, empty server: in a container where a Docker engine answers, else from the binary. */
+export async function startTestNats() {
+  const hasDocker = spawnSync("docker", ["info"], { stdio: "ignore", timeout: 10_000 }).status === 0;
+  return hasDocker ? startContainer() : startBinary();
+}
+
+async function startContainer() {
+  const { GenericContainer, Wait } = await import("testcontainers");
+  const token = randomBytes(24).toString("hex");
+  const container = await new GenericContainer("nats:2.15")
+    .withCopyContentToContainer([{ content: serverConfig("0.0.0.0:4222", token), target: "/test.conf" }])
+    .withCommand(["--config", "/test.conf", "--store_dir", "/data"])
+    .withExposedPorts(4222)
+    .withWaitStrategy(Wait.forLogMessage("Server is ready"))
+    .start();
+  return {
+    url: `nats://${token}@${container.getHost()}:${container.getMappedPort(4222)}`,
+    stop: () => container.stop(),
+  };
+}
+
+async function startBinary() {
+  const folder = await mkdtemp(join(tmpdir(), "cuebus-nats-"));
+  const server = await startEmbeddedNats({ folder, program: NATS_SERVER, log: testLog });
+  return {
+    url: server.url,
+    async stop() {
+      await server.stop();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** `startTestNats`, with a connection to it. */
+export async function startTestBus() {
+  const server = await startTestNats();
+  const bus = await connectBus({ url: server.url });
+  return {
+    bus,
+    url: server.url,
+    async stop() {
+      await bus.close();
+      await server.stop();
+    },
+  };
+}
+
+/** A task that no other test uses. */
+export function newTaskKey(tenant = "default") {
+  const id = randomBytes(8).toString("hex");
+  return { tenant, context: id, task: id };
+}

@@ -1,0 +1,187 @@
+// The unacknowledged mailbox message is the lease, and the journal's compare-and-set is the fence.
+import { setTimeout as sleep } from "node:timers/promises";
+import { CuebusError, type Logger } from "@cuebus/system";
+import type { JsMsg } from "@nats-io/jetstream";
+import { LRUCache } from "lru-cache";
+import { Activation } from "./activation.ts";
+import { type Address, addressOf } from "./address.ts";
+import { type Behavior, FencedError } from "./behavior.ts";
+import type { Bus } from "./bus.ts";
+import { decideOnArrival } from "./ledger.ts";
+import { OpenJournal } from "./open-journal.ts";
+import { Queue } from "./queue.ts";
+import type { Letter } from "./record.ts";
+
+const DEFAULT_SLOTS = 2_000;
+const DEFAULT_LEASE_MS = 5_000;
+const CACHED_JOURNALS = 1_000;
+const CACHE_IDLE_MS = 10 * 60_000;
+/** After the grace period, how long aborted runs get to journal what they know. */
+const LAST_WORDS_MS = 5_000;
+const MAX_RETRY_DELAY_MS = 30_000;
+
+export interface WorkerOptions {
+  log: Logger;
+  /** How many actors run at once. */
+  slots?: number | undefined;
+  /** How long after a worker's last sign of life another takes over. At least 2,000. */
+  leaseMs?: number | undefined;
+}
+
+export interface Worker {
+  /** Takes no new work, gives running actors `graceMs` to reach a good point, and hands them to other workers. */
+  stop(options?: { graceMs?: number }): Promise<void>;
+}
+
+export async function startWorker<State, Entry, Message>(
+  bus: Bus,
+  behavior: Behavior<State, Entry, Message>,
+  options: WorkerOptions,
+): Promise<Worker> {
+  const worker = new RoleWorker(bus, behavior, options);
+  await worker.start();
+  return worker;
+}
+
+/** What this process has of one actor. Its deliveries share it. */
+interface Cell<State, Entry, Message> {
+  journal: OpenJournal<State, Entry>;
+  deliveries: number;
+  activations: Set<Activation<State, Entry, Message>>;
+}
+
+class RoleWorker<State, Entry, Message> implements Worker {
+  readonly #bus: Bus;
+  readonly #behavior: Behavior<State, Entry, Message>;
+  readonly #log: Logger;
+  readonly #queue: Queue;
+  readonly #busy = new Map<string, Cell<State, Entry, Message>>();
+  readonly #parked = new LRUCache<string, OpenJournal<State, Entry>>({
+    max: CACHED_JOURNALS,
+    ttl: CACHE_IDLE_MS,
+    ttlAutopurge: true,
+  });
+  /** The sequences of the messages in hand. */
+  readonly #leases = new Set<number>();
+  #stopping: Promise<void> | undefined;
+
+  constructor(bus: Bus, behavior: Behavior<State, Entry, Message>, options: WorkerOptions) {
+    const { log, slots = DEFAULT_SLOTS, leaseMs = DEFAULT_LEASE_MS } = options;
+    this.#bus = bus;
+    this.#behavior = behavior;
+    this.#log = log.child({ role: behavior.role });
+    this.#queue = new Queue(bus.link, { role: behavior.role, slots, leaseMs, log });
+  }
+
+  start(): Promise<void> {
+    return this.#queue.start((message) => this.#handle(message));
+  }
+
+  async stop({ graceMs = 0 } = {}): Promise<void> {
+    this.#stopping ??= this.#queue.stopPulling();
+    await this.#stopping;
+    const idleWithin = (ms: number): Promise<unknown> =>
+      Promise.race([this.#queue.idle(), sleep(ms, 0, { ref: false })]);
+    for (const activation of this.#activations()) activation.drain();
+    await idleWithin(graceMs);
+    for (const activation of this.#activations()) activation.abort(new Error("The worker is stopping."));
+    await idleWithin(LAST_WORDS_MS);
+    this.#queue.close();
+    this.#parked.clear();
+    await this.#queue.flush();
+  }
+
+  #activations(): Activation<State, Entry, Message>[] {
+    return [...this.#busy.values()].flatMap((cell) => [...cell.activations]);
+  }
+
+  async #handle(message: JsMsg): Promise<void> {
+    // After a stall our own lease can come back to us. The first delivery goes on, and renews it.
+    if (this.#leases.has(message.seq)) return;
+    this.#leases.add(message.seq);
+    const settle = await this.#settlementOf(message);
+    this.#leases.delete(message.seq);
+    if (!this.#bus.link.connection.isClosed()) settle?.();
+  }
+
+  /** Works on a delivery, and returns what to tell the broker about it, if anything. */
+  async #settlementOf(message: JsMsg): Promise<(() => void) | undefined> {
+    const mailbox = message.subject;
+    try {
+      const verdict = await this.#withCell(message, (cell) => this.#deliver(message, cell));
+      if (verdict === "done") return () => message.ack();
+      await this.#stopping;
+      return () => message.nak();
+    } catch (error) {
+      // Where the lease may be another worker's by now, say nothing: even an old delivery's word would end it.
+      if (error instanceof FencedError) return void this.#log.info({ mailbox }, "another worker took an actor over");
+      this.#log.error({ err: error, mailbox }, "an actor failed, and will run again");
+      if (error instanceof CuebusError && error.kind === "unavailable") return undefined;
+      return () => message.nak(Math.min(MAX_RETRY_DELAY_MS, 50 * 2 ** message.info.deliveryCount));
+    }
+  }
+
+  async #withCell<T>({ subject }: JsMsg, work: (cell: Cell<State, Entry, Message>) => Promise<T>): Promise<T> {
+    const busy = this.#busy.get(subject);
+    const cell = busy && !busy.journal.failure ? busy : this.#newCell(subject, addressOf(subject));
+    cell.deliveries++;
+    try {
+      return await work(cell);
+    } finally {
+      if (--cell.deliveries === 0 && this.#busy.get(subject) === cell) {
+        this.#busy.delete(subject);
+        if (!cell.journal.failure) this.#parked.set(subject, cell.journal);
+      }
+    }
+  }
+
+  #newCell(subject: string, address: Address): Cell<State, Entry, Message> {
+    const journal = this.#parked.get(subject) ?? new OpenJournal(this.#bus, this.#behavior, address);
+    const cell = { journal, deliveries: 0, activations: new Set<Activation<State, Entry, Message>>() };
+    this.#parked.delete(subject);
+    this.#busy.set(subject, cell);
+    return cell;
+  }
+
+  async #deliver(message: JsMsg, cell: Cell<State, Entry, Message>): Promise<"done" | "give back"> {
+    const { ledger, address } = cell.journal;
+    const letter = await this.#bus.mail.open(address, message.data);
+    await [...cell.activations].find((activation) => activation.holdsClaim)?.receive(letter);
+    const isLease = (): boolean => ledger.claim?.lease === message.seq;
+    if (ledger.seen.has(letter.id) && !isLease()) return "done";
+    if (this.#stopping) return "give back";
+
+    const activation = new Activation(this.#bus, this.#behavior, cell.journal);
+    cell.activations.add(activation);
+    try {
+      await this.#tryToClaim(message, letter, cell.journal, activation);
+      if (activation.holdsClaim) return (await activation.work()) === "release" ? "done" : "give back";
+      if (isLease()) throw new FencedError();
+      return "done";
+    } finally {
+      activation.close();
+      cell.activations.delete(activation);
+    }
+  }
+
+  /** The activation is listening already, so each letter is either found here or overheard later. */
+  async #tryToClaim(
+    message: JsMsg,
+    letter: Letter,
+    journal: OpenJournal<State, Entry>,
+    activation: Activation<State, Entry, Message>,
+  ): Promise<void> {
+    const { mail } = this.#bus;
+    const [waiting] = await Promise.all([mail.peek(journal.address), journal.catchUp()]);
+    const held = journal.ledger.claim;
+    const isVoid = held && held.lease !== message.seq && !waiting.has(held.lease) && !(await mail.holds(held.lease));
+    await journal.append(() =>
+      decideOnArrival(journal.ledger, {
+        letterId: letter.id,
+        claim: { lease: message.seq, delivery: message.info.deliveryCount, run: activation.run },
+        mail: [...waiting.values(), letter, ...activation.unjournaledMail()],
+        voidRun: isVoid ? held.run : undefined,
+      }),
+    );
+  }
+}

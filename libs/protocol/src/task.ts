@@ -56,7 +56,7 @@ export const Submission = z.object({
   model: z.string().optional(),
   limits: Limits,
   approve: ApprovalPolicy,
-  /** Functions, and APIs or their operations, that are approved ahead. */
+  /** APIs, or their operations, that are approved ahead. */
   allow: z.array(z.string()),
   unattended: z.boolean(),
   compaction: CompactionPolicy.optional(),

@@ -170,9 +170,15 @@ importers:
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@cuebus/system':
+        specifier: workspace:*
+        version: link:../system
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   libs/workspace:
     dependencies:

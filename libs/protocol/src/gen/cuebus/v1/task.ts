@@ -213,7 +213,7 @@ export const InputKind = {
   INPUT_KIND_UNSPECIFIED: 0,
   /** INPUT_KIND_QUESTION - Answer with text, or deny. */
   INPUT_KIND_QUESTION: 1,
-  /** INPUT_KIND_APPROVAL - Approve or deny. Text denies, and tells the agent why. */
+  /** INPUT_KIND_APPROVAL - Approve or deny. */
   INPUT_KIND_APPROVAL: 2,
   /** INPUT_KIND_BUDGET - A limit is spent. Approving grants as much again, UpdateTaskLimits sets another, and denying ends the task. */
   INPUT_KIND_BUDGET: 3,

@@ -1,0 +1,172 @@
+// What the task actor does with each letter. One actor decides, so a person's word and an agent's never cross unnoticed.
+import type { Letter, Step } from "@cuebus/actors";
+import {
+  type AgentRef,
+  type Answer,
+  type InputRequest,
+  type Limits,
+  type Outcome,
+  ROOT_AGENT,
+  type Submission,
+  type TaskEntry,
+  type TaskMessage,
+} from "@cuebus/protocol";
+import { toAgent, toSandbox } from "./keys.ts";
+import { describeSpent, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
+import { type OpenRequest, type Status, workedMs } from "./status.ts";
+
+export interface Situation {
+  status: Status;
+  spending: Spending;
+  now: number;
+}
+
+type Decision = Pick<Step<TaskEntry>, "entries" | "send">;
+type Refusal = Omit<Extract<TaskEntry, { type: "refused" }>, "type" | "letterId">;
+
+const APPROVED: Answer = { decision: "approved" };
+const FROM_PEOPLE = new Set<TaskMessage["type"]>(["steer", "answer", "set_limits", "cancel"]);
+
+export function decide(situation: Situation, letter: Letter<TaskMessage>): Decision {
+  const decision = decideOrRefuse(situation, letter);
+  return "reason" in decision ? { entries: [{ type: "refused", letterId: letter.id, ...decision }] } : decision;
+}
+
+function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>): Decision | Refusal {
+  const { status } = situation;
+  const { submission, outcome } = status;
+  if (body.type === "submit") return submission ? {} : start(body.submission);
+  if (!submission) return { kind: "not_found", reason: "TASK_NOT_FOUND", text: "There is no such task." };
+  if (outcome) {
+    if (!FROM_PEOPLE.has(body.type) || (body.type === "cancel" && outcome.state === "canceled")) return {};
+    return { kind: "conflict", reason: "TASK_FINISHED", text: `The task has ended already: it is ${outcome.state}.` };
+  }
+  switch (body.type) {
+    case "working":
+      return { entries: [{ type: "working" }] };
+    case "steer":
+      return {
+        entries: [{ type: "steered", messageId: id, text: body.text }],
+        send: [toAgent(rootOf(submission), `steer:${status.steers + 1}`, body)],
+      };
+    case "finished":
+      // A message is on its way that the agent has not read. It will go on, and finish again.
+      return body.outcome.state === "completed" && body.heard < status.steers ? {} : end(body.outcome);
+    case "cancel":
+      return end({ state: "canceled" });
+    case "request":
+      return ask(situation, id, body.from, body.request);
+    case "answer":
+      return answer(situation, body.requestId, body.answer);
+    case "set_limits":
+      return setLimits(situation, { ...status.limits, ...body.limits });
+  }
+}
+
+function rootOf(submission: Submission): AgentRef {
+  return { role: submission.agent, id: ROOT_AGENT };
+}
+
+function start(submission: Submission): Decision {
+  return {
+    entries: [{ type: "submitted", submission }],
+    send: [toAgent(rootOf(submission), "start", { type: "start" })],
+  };
+}
+
+function end(outcome: Outcome, ...before: TaskEntry[]): Decision {
+  return { entries: [...before, { type: "ended", outcome }], send: [toSandbox("close", { type: "close" })] };
+}
+
+function spent({ status, spending, now }: Situation, limits = status.limits): SpentLimit[] {
+  return spentLimits(limits, spending, workedMs(status, now));
+}
+
+function ask(situation: Situation, letterId: string, from: AgentRef, request: InputRequest): Decision {
+  const { status } = situation;
+  const reply = (given: Answer): Decision => ({
+    send: [toAgent(from, `answer:${letterId}`, { type: "answer", requestId: request.id, answer: given })],
+  });
+  // The request may have crossed its own answer, or a raised limit.
+  const earlier = status.answers.get(request.id);
+  if (earlier) return reply(earlier);
+  if (request.kind === "budget" && spent(situation).length === 0) return reply(APPROVED);
+  const requested: TaskEntry = { type: "input_requested", from, request };
+  if (!status.submission?.unattended) return { entries: [requested] };
+  const refusal = settle(situation, { request, waiting: [from], at: situation.now }, { decision: "unattended" });
+  return { ...refusal, entries: [requested, ...(refusal.entries ?? [])] };
+}
+
+function answer(situation: Situation, requestId: string | undefined, given: Answer): Decision | Refusal {
+  const { open, answers } = situation.status;
+  const ids = [...open.keys()].join(", ");
+  if (requestId === undefined && open.size > 1) {
+    return { kind: "invalid", reason: "SEVERAL_REQUESTS", text: `Several requests are open. Name one of: ${ids}.` };
+  }
+  const target = requestId === undefined ? open.values().next().value : open.get(requestId);
+  if (!target) {
+    if (requestId === undefined) return { kind: "conflict", reason: "NO_OPEN_REQUEST", text: "No request is open." };
+    if (answers.has(requestId)) {
+      return { kind: "conflict", reason: "REQUEST_ANSWERED", text: `Request ${requestId} has been answered already.` };
+    }
+    const text = `There is no such request. ${ids ? `Open: ${ids}.` : "None is open."}`;
+    return { kind: "not_found", reason: "REQUEST_NOT_FOUND", text };
+  }
+  const { kind } = target.request;
+  if (kind === "question" && given.decision === "approved") {
+    return {
+      kind: "invalid",
+      reason: "ANSWER_NEEDS_TEXT",
+      text: "This is a question: answer it with text, or deny it.",
+    };
+  }
+  // "Yes" in words must neither be taken for an approval nor end a task.
+  if (kind !== "question" && given.decision === "answered") {
+    return {
+      kind: "invalid",
+      reason: "ANSWER_NEEDS_DECISION",
+      text: "This request is no question: approve it or deny it.",
+    };
+  }
+  return settle(situation, target, given);
+}
+
+function settle(situation: Situation, open: OpenRequest, given: Answer): Decision {
+  const { kind, id, text } = open.request;
+  if (kind === "question" || kind === "approval") return resolve(open, given);
+  if (given.decision !== "approved") {
+    const reason = kind === "budget" ? "BUDGET_SPENT" : "PROVIDER_REFUSED";
+    return end({ state: "failed", reason, text }, { type: "input_resolved", requestId: id, answer: given });
+  }
+  return kind === "budget"
+    ? resolve(open, given, { type: "limits_changed", limits: extended(situation) })
+    : resolve(open, given);
+}
+
+function resolve({ request, waiting }: OpenRequest, given: Answer, ...before: TaskEntry[]): Decision {
+  const message = { type: "answer", requestId: request.id, answer: given } as const;
+  return {
+    entries: [...before, { type: "input_resolved", requestId: request.id, answer: given }],
+    send: waiting.map((agent) => toAgent(agent, `answer:${request.id}`, message)),
+  };
+}
+
+/** As much again of each spent limit as the task was first given. */
+function extended(situation: Situation): Limits {
+  const { limits, submission } = situation.status;
+  const raised = spent(situation).map(({ name, limit, used }) => [name, used + (submission?.limits[name] ?? limit)]);
+  return { ...limits, ...Object.fromEntries(raised) };
+}
+
+function setLimits(situation: Situation, limits: Limits): Decision | Refusal {
+  const changed: TaskEntry = { type: "limits_changed", limits };
+  const paused = situation.status.open.values().find(({ request }) => request.kind === "budget");
+  if (!paused) return { entries: [changed] };
+  const still = spent(situation, limits);
+  if (still.length === 0) return resolve(paused, APPROVED, changed);
+  return {
+    kind: "invalid",
+    reason: "BUDGET_STILL_SPENT",
+    text: `That is not enough to go on. ${describeSpent(still)}`,
+  };
+}

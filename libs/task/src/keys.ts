@@ -1,0 +1,50 @@
+// A task's id names its context too, so that its subjects follow from the id with no look-up.
+import { hash, randomUUID } from "node:crypto";
+import type { Address, Outgoing, TaskKey } from "@cuebus/actors";
+import {
+  type AgentMessage,
+  type AgentRef,
+  SANDBOX_ACTOR,
+  type SandboxMessage,
+  TASK_ACTOR,
+  type TaskMessage,
+} from "@cuebus/protocol";
+
+export const TASK_ROLE = "task";
+export const SANDBOX_ROLE = "sandbox";
+
+const TASK_ID = /^([0-9a-f]{16})(-[0-9a-f]{10})?$/;
+
+/** The same request id gives the same task, which is what makes a repeated request harmless. */
+export function mintTaskKey(tenant: string, { requestId, context }: { requestId?: string; context?: string }): TaskKey {
+  const digest = hash("sha256", JSON.stringify([tenant, requestId || randomUUID()]));
+  if (context !== undefined) return { tenant, context, task: `${context}-${digest.slice(0, 10)}` };
+  return { tenant, context: digest.slice(0, 16), task: digest.slice(0, 16) };
+}
+
+/** Undefined for text that is no task's id. */
+export function taskKeyOf(tenant: string, task: string): TaskKey | undefined {
+  const context = TASK_ID.exec(task)?.[1];
+  return context === undefined ? undefined : { tenant, context, task };
+}
+
+/** An address's task alone, for reading all its journals. */
+export function taskOf({ tenant, context, task }: TaskKey): TaskKey {
+  return { tenant, context, task };
+}
+
+export function taskAddress(key: TaskKey): Address {
+  return { ...taskOf(key), role: TASK_ROLE, actor: TASK_ACTOR };
+}
+
+export function toTask(id: string, body: TaskMessage): Outgoing {
+  return { to: { role: TASK_ROLE, actor: TASK_ACTOR }, id, body };
+}
+
+export function toSandbox(id: string, body: SandboxMessage): Outgoing {
+  return { to: { role: SANDBOX_ROLE, actor: SANDBOX_ACTOR }, id, body };
+}
+
+export function toAgent(agent: AgentRef, id: string, body: AgentMessage): Outgoing {
+  return { to: { role: agent.role, actor: agent.id }, id, body };
+}

@@ -1,0 +1,116 @@
+// The fold of the task actor's journal.
+import type {
+  AgentRef,
+  Answer,
+  InputRequest,
+  Limits,
+  Outcome,
+  Submission,
+  TaskEntry,
+  TaskState,
+} from "@cuebus/protocol";
+
+export interface OpenRequest {
+  request: InputRequest;
+  /** The first is the one that opened it. */
+  waiting: AgentRef[];
+  at: number;
+}
+
+export interface Status {
+  /** Absent for a task that does not exist. */
+  submission: Submission | undefined;
+  state: TaskState;
+  outcome: Outcome | undefined;
+  limits: Limits;
+  open: Map<string, OpenRequest>;
+  answers: Map<string, Answer>;
+  /** Steering messages passed on to the root agent. */
+  steers: number;
+  createdAt: number;
+  /** When `state` last changed. */
+  stateAt: number;
+  /** Time spent working before `stateAt`. */
+  workedMs: number;
+  /** Of the last record with an entry. */
+  sequence: number;
+}
+
+export function emptyStatus(): Status {
+  return {
+    submission: undefined,
+    state: "submitted",
+    outcome: undefined,
+    limits: {},
+    open: new Map(),
+    answers: new Map(),
+    steers: 0,
+    createdAt: 0,
+    stateAt: 0,
+    workedMs: 0,
+    sequence: 0,
+  };
+}
+
+export function applyTaskEntry(
+  status: Status,
+  entry: TaskEntry,
+  { at, sequence }: { at: number; sequence: number },
+): void {
+  status.sequence = sequence;
+  switch (entry.type) {
+    case "submitted":
+      Object.assign(status, {
+        submission: entry.submission,
+        limits: entry.submission.limits,
+        createdAt: at,
+        stateAt: at,
+      });
+      break;
+    case "working":
+      if (status.state === "submitted") enter(status, "working", at);
+      break;
+    case "steered":
+      status.steers++;
+      break;
+    case "input_requested": {
+      const open = status.open.get(entry.request.id) ?? { request: entry.request, waiting: [], at };
+      open.waiting.push(entry.from);
+      status.open.set(entry.request.id, open);
+      enter(status, "input_required", at);
+      break;
+    }
+    case "input_resolved":
+      status.open.delete(entry.requestId);
+      status.answers.set(entry.requestId, entry.answer);
+      if (status.open.size === 0 && status.state === "input_required") enter(status, "working", at);
+      break;
+    case "limits_changed":
+      status.limits = entry.limits;
+      break;
+    case "ended":
+      status.outcome = entry.outcome;
+      status.open.clear();
+      enter(status, entry.outcome.state, at);
+      break;
+    case "refused":
+      break;
+  }
+}
+
+/** Time in the queue, and time with a request open, are not work. */
+export function workedMs(status: Status, now: number): number {
+  return status.workedMs + (status.state === "working" ? Math.max(0, now - status.stateAt) : 0);
+}
+
+/** Agents that are stopped by the same thing at the same time get the same id, so a person answers once. */
+export function sharedRequestId(status: Status, kind: "budget" | "provider"): string {
+  let round = 1;
+  while (status.answers.has(`${kind}-${round}`)) round++;
+  return `${kind}-${round}`;
+}
+
+function enter(status: Status, state: TaskState, at: number): void {
+  if (status.state === state) return;
+  Object.assign(status, { workedMs: workedMs(status, at), state, stateAt: at });
+}

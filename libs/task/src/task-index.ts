@@ -1,0 +1,54 @@
+import type { Bus, Table } from "@cuebus/actors";
+import { AgentRole, TaskState, Usage } from "@cuebus/protocol";
+import { headOf } from "@cuebus/system";
+import { z } from "zod";
+import { totalUsage } from "./spending.ts";
+import type { TaskView } from "./view.ts";
+
+const TITLE_CHARS = 200;
+
+/** A task as it stood when its state last changed: enough to list it without reading its journals. */
+export const TaskSummary = z.object({
+  /** Of the task actor's record that it reflects, so that a slow writer cannot put an older one back. */
+  sequence: z.int(),
+  state: TaskState,
+  reason: z.string().optional(),
+  title: z.string(),
+  agent: AgentRole,
+  model: z.string().optional(),
+  metadata: z.record(z.string(), z.string()),
+  continues: z.string().optional(),
+  createdAt: z.number(),
+  stateAt: z.number(),
+  steps: z.int(),
+  usage: Usage,
+});
+export type TaskSummary = z.infer<typeof TaskSummary>;
+
+/** By task id. Its rows come in the order in which their states last changed. */
+export function taskIndex(bus: Bus, tenant: string): Table<TaskSummary> {
+  return bus.table("tasks", tenant, TaskSummary);
+}
+
+export function titleOf(text: string): string {
+  return headOf(headOf(text.trimStart(), 10 * TITLE_CHARS).replace(/\s+/g, " "), TITLE_CHARS).trimEnd();
+}
+
+export function summaryOf({ status, spending, model }: TaskView): TaskSummary | undefined {
+  const { submission, outcome, sequence, state, createdAt, stateAt } = status;
+  if (!submission) return undefined;
+  return {
+    sequence,
+    state,
+    reason: outcome?.state === "failed" ? outcome.reason : undefined,
+    title: titleOf(submission.text),
+    agent: submission.agent,
+    model: model ?? submission.model,
+    metadata: submission.metadata,
+    continues: submission.workspace.earlier?.task,
+    createdAt,
+    stateAt,
+    steps: spending.steps,
+    usage: totalUsage(spending),
+  };
+}

@@ -1,0 +1,118 @@
+// A task as the fold of all its actors' journals, in stream order. It stops changing when the task ends.
+import type { StoredRecord } from "@cuebus/actors";
+import {
+  AgentEntry,
+  type AgentRef,
+  type PlanStep,
+  ROOT_AGENT,
+  SANDBOX_ACTOR,
+  type Submission,
+  TASK_ACTOR,
+  TaskEntry,
+} from "@cuebus/protocol";
+import { addUsage, noSpending, type Spending } from "./spending.ts";
+import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
+
+export interface AgentView extends AgentRef {
+  parent: AgentRef | undefined;
+  finished: boolean;
+  /** Set while it waits to call the model again. */
+  retrying: { text: string; at: number } | undefined;
+}
+
+export interface TaskView {
+  status: Status;
+  spending: Spending;
+  agents: Map<string, AgentView>;
+  /** The model in use, once the root agent has started. */
+  model: string | undefined;
+  /** The root agent's. */
+  plan: PlanStep[] | undefined;
+  /** Of the last record folded. */
+  sequence: number;
+  updatedAt: number;
+  /** Of the sandbox's last record, or 0. */
+  sandboxSequence: number;
+  /** Of the root agent's last record whose history refers to no file that is still on its way to the sandbox, or 0. */
+  rootSequence: number;
+  rootKeeps: number;
+}
+
+export function emptyView(): TaskView {
+  return {
+    status: emptyStatus(),
+    spending: noSpending(),
+    agents: new Map(),
+    model: undefined,
+    plan: undefined,
+    sequence: 0,
+    updatedAt: 0,
+    sandboxSequence: 0,
+    rootSequence: 0,
+    rootKeeps: 0,
+  };
+}
+
+export function applyToView(view: TaskView, record: StoredRecord): void {
+  if (view.status.outcome) return;
+  const entries = record.step?.entries ?? [];
+  if (record.actor === SANDBOX_ACTOR) {
+    view.sandboxSequence = record.sequence;
+  } else if (record.actor === TASK_ACTOR) {
+    for (const entry of TaskEntry.array().parse(entries)) applyTaskEntry(view.status, entry, record);
+  } else {
+    for (const entry of AgentEntry.array().parse(entries)) applyAgentEntry(view, record.actor, entry);
+    if (record.actor === ROOT_AGENT && entries.length > 0 && view.rootKeeps === 0) view.rootSequence = record.sequence;
+  }
+  view.sequence = record.sequence;
+  view.updatedAt = record.at;
+}
+
+function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
+  if (entry.type === "started") {
+    view.agents.set(id, { id, role: entry.role, parent: entry.parent, finished: false, retrying: undefined });
+  }
+  const agent = view.agents.get(id);
+  if (!agent) return;
+  const isRoot = id === ROOT_AGENT;
+  switch (entry.type) {
+    case "told":
+      agent.finished = false;
+      break;
+    case "asking":
+      agent.retrying = undefined;
+      if (isRoot) view.model = entry.model;
+      break;
+    case "replied":
+      view.spending.steps++;
+      addUsage(view.spending, entry.usage);
+      break;
+    case "consulted":
+      addUsage(view.spending, entry.usage);
+      break;
+    case "model_failed":
+      agent.retrying = entry.retryAt === undefined ? undefined : { text: entry.text, at: entry.retryAt };
+      break;
+    case "planned":
+      if (isRoot) view.plan = entry.steps;
+      break;
+    case "keeping":
+      if (isRoot) view.rootKeeps++;
+      break;
+    case "kept":
+      if (isRoot) view.rootKeeps--;
+      break;
+    case "finished":
+      agent.finished = true;
+      break;
+  }
+}
+
+/** What a follow-up of this task starts from. If the task never got going, that is what it was to start from itself. */
+export function followUpPoints(task: string, view: TaskView): Pick<Submission, "continues" | "workspace"> {
+  const root = { task, actor: ROOT_AGENT, sequence: view.rootSequence };
+  return {
+    continues: view.rootSequence > 0 && view.agents.has(ROOT_AGENT) ? root : view.status.submission?.continues,
+    workspace: { earlier: { task, actor: SANDBOX_ACTOR, sequence: view.sandboxSequence } },
+  };
+}

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Bus, TaskKey } from "@cuebus/actors";
+import { type Submission, TaskEntry } from "@cuebus/protocol";
+import { CuebusError } from "@cuebus/system";
+import { LRUCache } from "lru-cache";
+import { taskAddress, taskOf } from "./keys.ts";
+import { applyToView, emptyView, type TaskView } from "./view.ts";
+
+const CACHED_VIEWS = 2_000;
+const CACHE_IDLE_MS = 10 * 60_000;
+const LAGGING_REPLICA_TRIES = 500;
+
+interface Cached {
+  view: TaskView;
+  reading: Promise<void>;
+  /** A read that has not begun yet, which serves every caller that comes before it does. */
+  next: Promise<void> | undefined;
+}
+
+/** Keeps tasks' views, so that each record is read once however often a task is looked at. */
+export class TaskViews {
+  readonly #bus: Bus;
+  readonly #cache = new LRUCache<string, Cached>({
+    max: CACHED_VIEWS,
+    ttl: CACHE_IDLE_MS,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
+
+  constructor(bus: Bus) {
+    this.#bus = bus;
+  }
+
+  /**
+   * The task as it stands now, and at least through a sequence that is known to exist.
+   * The view is shared and moves on with later calls, so read it before the next `await`, and never change it.
+   */
+  async get(key: TaskKey, through = 0): Promise<TaskView> {
+    const name = `${key.tenant}/${key.task}`;
+    const cached = this.#cache.get(name) ?? { view: emptyView(), reading: Promise.resolve(), next: undefined };
+    this.#cache.set(name, cached);
+    for (let tries = 0; !cached.view.status.outcome; tries++) {
+      await this.#catchUp(key, cached);
+      if (cached.view.sequence >= through) break;
+      if (tries === LAGGING_REPLICA_TRIES)
+        throw new CuebusError("unavailable", "BUS_UNAVAILABLE", "A NATS replica lags.");
+      await sleep(20);
+    }
+    return cached.view;
+  }
+
+  #catchUp(key: TaskKey, cached: Cached): Promise<void> {
+    if (cached.next) return cached.next;
+    const next = cached.reading.then(async () => {
+      cached.next = undefined;
+      for await (const record of this.#bus.journals.read(taskOf(key), cached.view.sequence)) {
+        applyToView(cached.view, record);
+      }
+    });
+    cached.next = next;
+    cached.reading = next.catch(() => {});
+    return next;
+  }
+}
+
+/** What a task that exists was submitted with. It never changes. */
+export async function readSubmission(bus: Bus, key: TaskKey): Promise<Submission> {
+  for await (const record of bus.journals.read(taskAddress(key))) {
+    for (const entry of TaskEntry.array().parse(record.step?.entries ?? [])) {
+      if (entry.type === "submitted") return entry.submission;
+    }
+  }
+  throw new Error(`Task ${key.task} has no submission.`);
+}

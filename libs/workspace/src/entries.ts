@@ -1,0 +1,45 @@
+// The journal of a task's sandbox. A call's arguments and result are in its letters, and not repeated here.
+import { AgentRef } from "@cuebus/protocol";
+import { z } from "zod";
+import { Changes } from "./nodes.ts";
+
+/** What a sandbox holds that is not stored, and so ends with it. */
+export const Unstored = z.object({
+  processes: z.boolean(),
+  /** Files in /tmp or the home folder. */
+  temporary: z.boolean(),
+  /** Folders that can be made again, and whatever was past a limit. */
+  paths: z.array(z.string()),
+});
+export type Unstored = z.infer<typeof Unstored>;
+
+export const NOTHING_UNSTORED: Unstored = { processes: false, temporary: false, paths: [] };
+
+export const SandboxEntry = z.discriminatedUnion("type", [
+  /** A call with effects is about to run, and will never be started again. */
+  z.object({ type: z.literal("started"), callId: z.string(), from: AgentRef }),
+  z.object({ type: z.literal("finished"), callId: z.string() }),
+  z.object({ type: z.literal("changed"), changes: Changes }),
+  /** Written only when it differs from the last. */
+  z.object({ type: z.literal("unstored"), unstored: Unstored }),
+  z.object({ type: z.literal("closed") }),
+]);
+export type SandboxEntry = z.infer<typeof SandboxEntry>;
+
+/** The fold of the entries, but for the files, which `loadWorkspace` folds only for those who need them. */
+export interface SandboxState {
+  /** Who waits for each call that has started and not finished. */
+  started: Map<string, AgentRef>;
+  closed: boolean;
+  /** Of the last record that bears on the workspace, or 0. */
+  sequence: number;
+}
+
+export const emptySandboxState = (): SandboxState => ({ started: new Map(), closed: false, sequence: 0 });
+
+export function applySandboxEntry(state: SandboxState, entry: SandboxEntry, { sequence }: { sequence: number }): void {
+  if (entry.type === "started") state.started.set(entry.callId, entry.from);
+  else if (entry.type === "finished") state.started.delete(entry.callId);
+  else if (entry.type === "closed") state.closed = true;
+  else state.sequence = sequence;
+}

@@ -15,14 +15,22 @@ export type Provider = z.infer<typeof Provider>;
 export const CacheKind = z.enum(["prefix", "breakpoints"]);
 export type CacheKind = z.infer<typeof CacheKind>;
 
-/** US dollars for a million tokens. */
-export const Prices = z.object({
+const Rates = z.object({
   input: z.number().nonnegative(),
   output: z.number().nonnegative(),
   cacheRead: z.number().nonnegative().optional(),
   cacheWrite: z.number().nonnegative().optional(),
 });
+
+/** US dollars for a million tokens. */
+export const Prices = Rates.extend({
+  /** Rates for the whole of a request whose prompt has more than `above` tokens, in rising order. */
+  tiers: z.array(Rates.extend({ above: count })).optional(),
+});
 export type Prices = z.infer<typeof Prices>;
+
+export const ReasoningEffort = z.enum(["none", "minimal", "low", "medium", "high", "xhigh", "max"]);
+export type ReasoningEffort = z.infer<typeof ReasoningEffort>;
 
 /** A model as it is frozen into a task. Addresses and keys are not here: each replica has its own. */
 export const ModelSpec = z.object({
@@ -39,6 +47,10 @@ export const ModelSpec = z.object({
   takesImages: z.boolean(),
   /** Absent if unknown, which is not the same as free. */
   prices: Prices.optional(),
+  /** Absent for the model's own default. */
+  reasoningEffort: ReasoningEffort.optional(),
+  /** Whose server this is, where that decides which fields a request may hold. Absent for any other server. */
+  dialect: z.string().optional(),
 });
 export type ModelSpec = z.infer<typeof ModelSpec>;
 

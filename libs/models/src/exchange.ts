@@ -1,0 +1,89 @@
+import type { ModelSpec, Prompt, Reply } from "@cuebus/protocol";
+import { messageOf } from "@cuebus/system";
+import { ZodError } from "zod";
+import type { Adapter, Delta, Send } from "./adapter.ts";
+import { classify } from "./classify.ts";
+import { wellFormedJson } from "./json.ts";
+import { ModelError } from "./model-error.ts";
+import type { Endpoint } from "./settings.ts";
+import { TransportFailure } from "./transport.ts";
+
+export interface Connection {
+  adapter: Adapter;
+  endpoint: Endpoint;
+  send: Send;
+  firstOutputTimeoutMs: number;
+  stallTimeoutMs: number;
+}
+
+export interface CompleteOptions {
+  signal: AbortSignal;
+  onDelta?(delta: Delta): void;
+}
+
+/** One request and its stream. Throws a `ModelError`, or the signal's reason. */
+export async function exchange(
+  { adapter, endpoint, send, firstOutputTimeoutMs, stallTimeoutMs }: Connection,
+  model: ModelSpec,
+  prompt: Prompt,
+  { signal, onDelta }: CompleteOptions,
+): Promise<Reply> {
+  signal.throwIfAborted();
+  const body = Buffer.from(wellFormedJson(adapter.request(model, prompt)));
+  const reader = adapter.reader(model, wholeCharacters(onDelta));
+  const stop = new AbortController();
+  const cancel = () => stop.abort(signal.reason);
+  signal.addEventListener("abort", cancel);
+
+  // Only events count as progress: the SDKs drop the pings with which a gateway keeps a dead stream open.
+  const watch = (ms: number) =>
+    setTimeout(() => {
+      stop.abort(new ModelError("outage", `${endpoint.host} sent nothing for ${ms / 1000} s.`, { timedOut: true }));
+    }, ms);
+  let timer = watch(firstOutputTimeoutMs);
+  let wasWriting = false;
+  let failure: unknown;
+  try {
+    for await (const event of await send(body, stop.signal)) {
+      reader.push(event);
+      if (reader.isWriting() === wasWriting) timer.refresh();
+      else {
+        wasWriting = !wasWriting;
+        clearTimeout(timer);
+        timer = watch(wasWriting ? stallTimeoutMs : firstOutputTimeoutMs);
+      }
+    }
+  } catch (error) {
+    failure = error;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", cancel);
+  }
+  signal.throwIfAborted();
+  if (failure instanceof Error && "error" in failure && failure.error)
+    throw classify(endpoint, { body: failure.error });
+  // A reply that is whole has been paid for, even if the connection broke before its usage came.
+  const reply = reader.reply();
+  if (reply) return reply;
+  stop.signal.throwIfAborted();
+  if (failure instanceof Error && failure.cause instanceof TransportFailure) throw failure.cause.failure;
+  throw new ModelError("outage", `${endpoint.host} ${describeBreak(failure)}.`);
+}
+
+function describeBreak(failure: unknown): string {
+  if (failure instanceof ZodError) return `sent an event with an unreadable "${failure.issues[0]?.path.join(".")}"`;
+  if (failure instanceof SyntaxError) return "sent an event that is not JSON";
+  return `ended the stream before the reply was whole${failure ? `: ${messageOf(failure)}` : ""}`;
+}
+
+/** Holds back the first half of a surrogate pair until its second half comes. */
+function wholeCharacters(onDelta: CompleteOptions["onDelta"]): (delta: Delta) => void {
+  const held = { text: "", reasoning: "" };
+  return ({ kind, text }) => {
+    if (!onDelta) return;
+    const joined = held[kind] + text;
+    const whole = joined.replace(/[\uD800-\uDBFF]$/, "");
+    held[kind] = joined.slice(whole.length);
+    if (whole) onDelta({ kind, text: whole.toWellFormed() });
+  };
+}

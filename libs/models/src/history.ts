@@ -1,0 +1,85 @@
+// A history is replayed for the rest of its task, so one message that a provider refuses would end the task.
+import { hash } from "node:crypto";
+import type { Image, ModelCall, ModelSpec, Prompt, PromptMessage } from "@cuebus/protocol";
+import { isObject, parseJson, wellFormedJson } from "./json.ts";
+
+export type AssistantMessage = Extract<PromptMessage, { role: "assistant" }>;
+type ToolMessage = Extract<PromptMessage, { role: "tool" }>;
+
+export const NO_REPLY = "(no reply)";
+const MAX_BREAKPOINTS = 4;
+const IMAGE_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp"]);
+
+export const isBlank = (text: string) => !/\S/.test(text);
+
+/**
+ * The prompt's messages as every provider takes them. Marks aside, each depends only on those before it, so a
+ * longer history extends a shorter one. `validId` says which call ids the provider takes.
+ */
+export function sendableHistory(model: ModelSpec, prompt: Prompt, validId: RegExp): PromptMessage[] {
+  const messages = prompt.messages.filter((message) => message.role !== "system" || !isBlank(message.text));
+  const marks = model.cache === "breakpoints" ? marksOf(messages) : [];
+  const usedIds = new Set<string>();
+  let sentIds = new Map<string, string>();
+  return messages.map((message, index): PromptMessage => {
+    const breakpoint = marks.includes(index);
+    if (message.role === "tool") {
+      const providerId = sentIds.get(message.providerId) ?? message.providerId;
+      return { role: "tool", providerId, isError: message.isError, breakpoint, ...resultOf(model, message) };
+    }
+    if (message.role !== "assistant") {
+      return { role: message.role, text: isBlank(message.text) ? "(empty)" : message.text, breakpoint };
+    }
+    sentIds = new Map();
+    const calls = message.calls.map((call) => {
+      const providerId = claimId(validId.test(call.providerId) ? call.providerId : "", usedIds);
+      sentIds.set(call.providerId, providerId);
+      return { providerId, name: sendableName(call.name), arguments: sendableArguments(call) };
+    });
+    const text = calls.length === 0 && isBlank(message.text) ? NO_REPLY : message.text;
+    return { role: "assistant", text, calls, native: message.native, stale: message.stale };
+  });
+}
+
+/** `wanted`, or another id if that is empty or taken. */
+export function claimId(wanted: string, used: Set<string>): string {
+  let id = wanted;
+  for (let n = used.size; !id || used.has(id); n++) id = `call_${n}`;
+  used.add(id);
+  return id;
+}
+
+/** Past the limit, the first mark is kept for what tasks share, and the latest for the rest. */
+function marksOf(messages: PromptMessage[]): number[] {
+  const marks = new Set<number>();
+  let markable = -1;
+  messages.forEach((message, index) => {
+    // What a model wrote cannot always carry a marker, so the message before it does.
+    if (message.role !== "assistant") markable = index;
+    if (message.breakpoint && markable >= 0) marks.add(markable);
+  });
+  return [...marks].toSpliced(1, Math.max(0, marks.size - MAX_BREAKPOINTS));
+}
+
+function resultOf(model: ModelSpec, { text, images }: ToolMessage): { text: string; images?: Image[] } {
+  if (!images?.length) return { text: isBlank(text) ? "(no output)" : text };
+  const isShown = (image: Image) => model.takesImages && IMAGE_TYPES.has(image.mediaType);
+  const notes = images.filter((image) => !isShown(image)).map((image) => `[You cannot see this ${image.mediaType}.]`);
+  return { text: [isBlank(text) ? "(image)" : text, ...notes].join("\n"), images: images.filter(isShown) };
+}
+
+const sendableName = (name: string) => name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
+
+/** Servers parse past arguments to fill their templates, and refuse any that are not a well-formed JSON object. */
+function sendableArguments({ arguments: text }: ModelCall): string {
+  const value = parseJson(text);
+  if (!isObject(value)) return isBlank(text) ? "{}" : wellFormedJson({ invalid_arguments: text });
+  if (!/\\ud[89a-f]/i.test(text)) return text;
+  const mended = wellFormedJson(value);
+  return mended === JSON.stringify(value) ? text : mended;
+}
+
+/** OpenAI takes 64 characters. */
+export const cacheKeyOf = ({ cacheKey }: Prompt) => (cacheKey.length > 64 ? hash("sha256", cacheKey) : cacheKey);
+
+export const dataUrlOf = (image: Image) => `data:${image.mediaType};base64,${image.base64}`;

@@ -1,0 +1,18 @@
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** JSON in which half of a surrogate pair, which providers refuse, has become U+FFFD. */
+export function wellFormedJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  // `stringify` escapes lone surrogates and no others, so one search of its output covers every string and key.
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (match) => (match.length === 2 ? match : "\uFFFD"));
+}

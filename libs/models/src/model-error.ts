@@ -1,0 +1,30 @@
+export type ModelErrorKind = "overflow" | "rate_limit" | "outage" | "unreachable" | "quota" | "auth" | "rejected";
+
+export interface ModelErrorDetails {
+  retryAfterMs?: number;
+  window?: number;
+  promptTokens?: number;
+  timedOut?: boolean;
+}
+
+/** A failed attempt at a model call. Its message is for a person: it names the host and the cause, and never a key. */
+export class ModelError extends Error {
+  override readonly name = "ModelError";
+  readonly kind: ModelErrorKind;
+  /** The wait that the provider asked for. */
+  readonly retryAfterMs?: number;
+  /** For an overflow, the real window and the prompt's size, where the provider gave them. */
+  readonly window?: number;
+  readonly promptTokens?: number;
+  /** The attempt ended because we gave up waiting. */
+  readonly timedOut?: boolean;
+
+  constructor(kind: ModelErrorKind, message: string, details: ModelErrorDetails = {}) {
+    super(message);
+    this.kind = kind;
+    this.retryAfterMs = details.retryAfterMs;
+    this.window = details.window;
+    this.promptTokens = details.promptTokens;
+    this.timedOut = details.timedOut;
+  }
+}

@@ -1,0 +1,96 @@
+import type { ModelSpec, Prompt, Provider, Reply } from "@cuebus/protocol";
+import { messageOf } from "@cuebus/system";
+import type { Adapter } from "./adapter.ts";
+import { chatAdapter } from "./chat/adapter.ts";
+import { costOf } from "./cost.ts";
+import { describeModel } from "./describe.ts";
+import { type CompleteOptions, type Connection, exchange } from "./exchange.ts";
+import { ModelError } from "./model-error.ts";
+import { unfenced, withSchemaAsText } from "./response-schema.ts";
+import { type Endpoint, endpointOf, isOpenAiHost, type ModelSettings } from "./settings.ts";
+
+export interface Models {
+  /** The configured model, or the one named, as a task freezes it. Throws a `CuebusError` for a wrong setting. */
+  describe(name?: string): Promise<ModelSpec>;
+  /** One attempt, streamed, with no waiting. Throws a `ModelError`, or the signal's reason. */
+  complete(model: ModelSpec, prompt: Prompt, options: CompleteOptions): Promise<Reply>;
+}
+
+const ADAPTERS: Partial<Record<Provider, Adapter>> = { chat: chatAdapter, local: chatAdapter };
+const MINUTE = 60_000;
+
+export function createModels(settings: ModelSettings): Models {
+  const connections = new Map<Provider, Promise<Connection>>();
+  return {
+    describe: (name) => describeModel(settings, name),
+    async complete(model, prompt, options) {
+      const pending = connections.get(model.provider) ?? connect(model.provider, settings);
+      connections.set(model.provider, pending);
+      const connection = await pending;
+      if (model.provider !== "anthropic" && model.dialect !== "openai" && isOpenAiHost(connection.endpoint.host)) {
+        // A history that was meant for a private server must not go to OpenAI because a variable is missing.
+        throw new ModelError("auth", `This task's model, ${model.name}, is not OpenAI's. Set OPENAI_BASE_URL again.`);
+      }
+      const reply = await (prompt.responseSchema ? askForJson : ask)(connection, model, prompt, options);
+      const costUsd = costOf(reply.usage, model.prices);
+      return {
+        ...reply,
+        text: reply.text.toWellFormed(),
+        usage: { ...reply.usage, ...(costUsd !== undefined && { costUsd }) },
+      };
+    },
+  };
+}
+
+async function connect(provider: Provider, settings: ModelSettings): Promise<Connection> {
+  let endpoint: Endpoint;
+  try {
+    endpoint = endpointOf(provider, settings);
+  } catch (error) {
+    // The task was started under other settings. Like a refused key, that waits for a person.
+    throw new ModelError("auth", messageOf(error));
+  }
+  const adapter = ADAPTERS[provider];
+  if (!adapter) throw new ModelError("rejected", `There is no adapter for "${provider}".`);
+  return {
+    adapter,
+    endpoint,
+    send: await adapter.connect(endpoint),
+    // A model on a CPU reads a long prompt for many minutes before its first byte.
+    firstOutputTimeoutMs: settings.firstOutputTimeoutMs ?? (adapter === chatAdapter ? 30 : 15) * MINUTE,
+    stallTimeoutMs: settings.stallTimeoutMs ?? 5 * MINUTE,
+  };
+}
+
+/** Reasoning that a provider no longer accepts, as after a change of account, must not end the task. */
+async function ask(connection: Connection, model: ModelSpec, prompt: Prompt, options: CompleteOptions) {
+  try {
+    return await exchange(connection, model, prompt, options);
+  } catch (error) {
+    const isRefused = error instanceof ModelError && error.kind === "rejected";
+    const hasReasoning = prompt.messages.some((message) => message.role === "assistant" && message.native);
+    if (!isRefused || !hasReasoning || !/thinking|reasoning|signature|encrypted/i.test(error.message)) throw error;
+    const messages = prompt.messages.map((message) =>
+      message.role === "assistant" ? { ...message, stale: true } : message,
+    );
+    return exchange(connection, model, { ...prompt, messages }, options);
+  }
+}
+
+async function askForJson(connection: Connection, model: ModelSpec, prompt: Prompt, options: CompleteOptions) {
+  const support = connection.adapter.schemaSupport(model, prompt);
+  const explained = withSchemaAsText(prompt);
+  const askInWords = () => ask(connection, model, { ...explained, responseSchema: undefined }, options);
+  const reply = await (support === "none"
+    ? askInWords()
+    : ask(connection, model, support === "full" ? prompt : explained, options).catch((error) => {
+        if (mayBeAboutSchema(error)) return askInWords();
+        throw error;
+      }));
+  return { ...reply, text: unfenced(reply.text) };
+}
+
+/** A refusal is free and its wordings are many. Some servers answer 500 to a schema that they cannot compile. */
+const mayBeAboutSchema = (error: unknown) =>
+  error instanceof ModelError &&
+  (error.kind === "rejected" || (error.kind === "outage" && /schema|grammar|response_format/i.test(error.message)));

@@ -1,0 +1,105 @@
+// The `fetch` that the SDKs are given. Node's own gives up on a slow model after five minutes, follows redirects
+// with the key, and does not say whether a connection was ever made.
+import { request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpsRequest } from "node:https";
+import { text as readText } from "node:stream/consumers";
+import { messageOf } from "@cuebus/system";
+import { classify } from "./classify.ts";
+import { parseJson } from "./json.ts";
+import { ModelError } from "./model-error.ts";
+import type { Endpoint } from "./settings.ts";
+
+const CONNECT_TIMEOUT_MS = 5_000;
+const DRAIN_TIMEOUT_MS = 1_000;
+
+/** Carries a failure through an SDK, which would replace an error whose message or cause speaks of a timeout. */
+export class TransportFailure extends Error {
+  readonly failure: ModelError;
+
+  constructor(failure: ModelError) {
+    super("The request failed.");
+    this.failure = failure;
+  }
+}
+
+/** Sends `headers` and the SDK's name, and so none of the headers that an SDK takes from the environment. */
+export function createFetch(endpoint: Endpoint, headers: Record<string, string>): typeof fetch {
+  return async (url, init = {}) => {
+    const userAgent = new Headers(init.headers).get("user-agent") ?? "cuebus";
+    const sent = { ...headers, "content-type": "application/json", "user-agent": userAgent };
+    const response = await post(endpoint.host, String(url), sent, init);
+    const status = response.statusCode ?? 0;
+    const type = response.headers["content-type"] ?? "";
+    if (status === 200 && !/json|html/.test(type)) return new Response(streamOf(response));
+
+    const text = await readText(response).catch((error) => (status === 200 ? Promise.reject(error) : ""));
+    const json = parseJson(text);
+    // A server that ignores `stream` sends its whole answer, which is read as one event.
+    if (status === 200 && type.includes("json")) return new Response(json ? `data: ${JSON.stringify(json)}\n\n` : text);
+    const { location } = response.headers;
+    const body = location
+      ? `it redirects to ${location.split("?")[0]}, so check the base URL`
+      : type.includes("html") && !json
+        ? `it answered with a web page${status < 500 ? ", so check the base URL" : ""}`
+        : (json ?? text);
+    throw new TransportFailure(classify(endpoint, { status, headers: response.headers, body }));
+  };
+}
+
+function post(host: string, url: string, headers: Record<string, string>, { body, signal }: RequestInit) {
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    const isSecure = url.startsWith("https:");
+    const request = (isSecure ? httpsRequest : httpRequest)(url, { method: "POST", headers }, resolve);
+    let isConnected = false;
+    let timedOut = false;
+    const giveUp = () => {
+      if (isConnected) return;
+      timedOut = true;
+      request.destroy(new Error(`no answer in ${CONNECT_TIMEOUT_MS / 1000} s`));
+    };
+    // After a busy spell timers run before I/O, so a connection that is already made gets its turn first.
+    const timer = setTimeout(() => setImmediate(giveUp), CONNECT_TIMEOUT_MS);
+    request.once("socket", (socket) => {
+      const onConnect = () => {
+        isConnected = true;
+        clearTimeout(timer);
+        socket.setKeepAlive(true, 30_000);
+      };
+      if (socket.connecting) socket.once(isSecure ? "secureConnect" : "connect", onConnect);
+      else onConnect();
+    });
+    const abort = () => request.destroy(new Error("aborted"));
+    signal?.addEventListener("abort", abort);
+    request.once("close", () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    });
+    request.on("error", (error: NodeJS.ErrnoException) => {
+      const cause = (error instanceof AggregateError ? messageOf(error.errors[0]) : error.message).trim();
+      // A parser's error means that what listens there does not speak HTTP.
+      const failure =
+        isConnected && !error.code?.startsWith("HPE_")
+          ? new ModelError("outage", `${host} dropped the connection: ${cause}.`)
+          : new ModelError("unreachable", `${host} cannot be reached: ${cause}.`, { timedOut });
+      reject(new TransportFailure(failure));
+    });
+    request.end(body);
+  });
+}
+
+/** An SDK cancels the body at the last event. Reading on to its end keeps the connection for the next request. */
+function streamOf(response: IncomingMessage): ReadableStream<Uint8Array> {
+  const chunks = response[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel() {
+      const timer = setTimeout(() => response.destroy(), DRAIN_TIMEOUT_MS).unref();
+      const stop = () => clearTimeout(timer);
+      Array.fromAsync(chunks).then(stop, stop);
+    },
+  });
+}

@@ -1,0 +1,50 @@
+// The development scripts of package.json. Each sets up what it needs, so all of them work on Node 20 in a fresh clone.
+import { spawnSync } from "node:child_process";
+import { delimiter, dirname, join } from "node:path";
+import { ROOT } from "./folders.mjs";
+import { handOver } from "./hand-over.mjs";
+import { leaveNpmScript } from "./npm-script.mjs";
+import { giveUp, setUp } from "./setup.mjs";
+import { SetupError } from "./setup-error.mjs";
+
+const [name = "", ...args] = process.argv.slice(2);
+const underNpm = leaveNpmScript(name) !== undefined;
+
+/** @type {Record<string, (() => Promise<void>) | undefined>} */
+const SCRIPTS = {
+  test: () => vitest(args),
+  "test:live": () => vitest(["--config", "test/live/vitest.config.ts", ...args]),
+  lint: () => runEach(["biome", "check", "--error-on-warnings", ...args], ["buf", "lint"]),
+  typecheck: () => runEach(["tsc", ...args]),
+  generate: () => runEach(["node", "libs/protocol/scripts/generate.ts", ...args]),
+};
+
+/** @param {import("./catalog.mjs").ToolName[]} required */
+async function prepare(required) {
+  const node = await setUp({ required }).catch(giveUp);
+  process.env.PATH = [dirname(node), join(ROOT, "node_modules/.bin"), process.env.PATH].join(delimiter);
+  process.chdir(ROOT);
+  return node;
+}
+
+/** @param {string[]} vitestArgs */
+async function vitest(vitestArgs) {
+  const node = await prepare(["nats-server", "bwrap", "grpcurl"]);
+  await handOver(node, join(ROOT, "node_modules/vitest/vitest.mjs"), ["run", ...vitestArgs], { underNpm });
+}
+
+/**
+ * Carries on after a failure, so that one run shows everything there is to mend.
+ * @param {[string, ...string[]][]} commands
+ */
+async function runEach(...commands) {
+  await prepare([]);
+  for (const [program, ...programArgs] of commands) {
+    const { status, error } = spawnSync(program, programArgs, { stdio: "inherit" });
+    if (error) giveUp(new SetupError(`Could not run ${program}: ${error.message}. Delete node_modules and try again.`));
+    if (status !== 0) process.exitCode = status ?? 1;
+  }
+}
+
+const script = SCRIPTS[name] ?? giveUp(new SetupError(`Name a script: ${Object.keys(SCRIPTS).join(", ")}.`));
+await script();

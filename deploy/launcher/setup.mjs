@@ -1,0 +1,92 @@
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { TOOLS } from "./catalog.mjs";
+import { cacheFolder } from "./folders.mjs";
+import { namedProgram } from "./locate.mjs";
+import { installPackages, packagesAreCurrent } from "./packages.mjs";
+import { createProgressDisplay } from "./progress.mjs";
+import { messageOf, SetupError } from "./setup-error.mjs";
+import { ensureTool, findTool } from "./tools.mjs";
+
+/** @import { ToolName } from "./catalog.mjs" */
+
+const RETRY_AFTER_MS = 60 * 60 * 1000;
+
+/**
+ * Gets Node, the packages and the given tools side by side, and names each tool in its environment variable.
+ * @param {{ required?: ToolName[], optional?: ToolName[] }} tools
+ * @returns {Promise<string>} The path of Node.
+ */
+export async function setUp({ required = [], optional = [] }) {
+  const { step, say } = createProgressDisplay(() => process.stderr);
+
+  /** @param {ToolName} name */
+  const get = async (name) => (await step(name, (onProgress) => ensureTool(name, { onProgress }))).path;
+
+  /** @param {ToolName} name */
+  async function tryToGet(name) {
+    // Commands that can do without the tool should not sit through the same failure each time.
+    const failure = join(cacheFolder(), "failed", name);
+    if (isRecent(failure)) return (await findTool(name))?.path;
+    try {
+      return await get(name);
+    } catch (error) {
+      say(messageOf(error));
+      if (!namedProgram(name)) touch(failure);
+      return undefined;
+    }
+  }
+
+  const node = get("node");
+  async function getPackages() {
+    if (packagesAreCurrent()) return;
+    const [nodePath, pnpm] = await Promise.all([node, get("pnpm")]);
+    await step("packages", (onProgress) => installPackages({ node: nodePath, pnpm }, onProgress));
+  }
+  await Promise.all([
+    node,
+    getPackages(),
+    ...required.map(async (name) => announce(name, await get(name))),
+    ...optional.map(async (name) => announce(name, await tryToGet(name))),
+  ]);
+  return node;
+}
+
+/**
+ * Ends the launcher, and with it whatever is still being fetched.
+ * @param {unknown} error
+ * @returns {never}
+ */
+export function giveUp(error) {
+  if (!(error instanceof SetupError)) throw error;
+  process.stderr.write(`${process.stderr.isTTY ? "\n" : ""}${error.message}\n`);
+  process.exit(1);
+}
+
+/**
+ * @param {ToolName} name
+ * @param {string | undefined} path
+ */
+function announce(name, path) {
+  const { variable } = TOOLS[name];
+  if (variable && path) process.env[variable] = path;
+}
+
+/** @param {string} file */
+function isRecent(file) {
+  try {
+    return Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < RETRY_AFTER_MS;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {string} file */
+function touch(file) {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, "");
+  } catch {
+    // An unwritable cache makes the next attempt fail at once anyway.
+  }
+}

@@ -19,9 +19,9 @@ const OVERFLOW = anyOf(
   /prompt is too long|input is too long|maximum (context|prompt) length|maximum model length/,
   /input token count.{0,40}exceeds|exceeds? (the )?(available |model's )?context (size|window|limit|length)/,
   /context size has been exceeded|longer than the model's context length|reduce the length of the messages/,
-  // One request that is larger than a minute's allowance comes as a 429, and no wait would let it through.
-  /request too large for/,
 );
+/** One request that is larger than a minute's allowance comes as a 429, and no wait would let it through. */
+const ABOVE_ALLOWANCE = /request too large for/i;
 const QUOTA = anyOf(
   /insufficient_quota|credit_balance_exhausted|spend_limit_(exceeded|reached)|usage_limit_exceeded/,
   /billing_error|billing_hard_limit|credit balance is too low|you have reached your specified/,
@@ -85,8 +85,9 @@ export function classify({ host, apiKey, keySetting }: Endpoint, { status, heade
 function kindOf(status: number | undefined, labels: string, whole: string): ModelErrorKind {
   if (status === 401) return "auth";
   if (status === 402 || QUOTA.test(whole)) return "quota";
-  if (status === 413 || OVERFLOW.test(whole)) return "overflow";
+  if (status === 413 || ABOVE_ALLOWANCE.test(whole)) return "overflow";
   if (status === 429 || RATE_LIMIT.test(labels)) return "rate_limit";
+  if (OVERFLOW.test(whole)) return "overflow";
   if (POLICY.test(labels) || TEMPLATE.test(whole)) return "rejected";
   if (status === 403 || AUTH.test(whole)) return "auth";
   if (status === undefined) return INVALID.test(labels) ? "rejected" : "outage";

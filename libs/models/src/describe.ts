@@ -18,7 +18,7 @@ const DIALECTS = new Map([
 
 /** Everything about a model that a task freezes. It calls no provider. */
 export async function describeModel(settings: ModelSettings, asked?: string): Promise<ModelSpec> {
-  const provider = chooseProvider(settings);
+  const provider = chooseProvider({ ...settings, model: given(asked) ?? settings.model });
   const { baseUrl, host } = endpointOf(provider, settings);
   const dialect = isOpenAiHost(host) ? "openai" : DIALECTS.get(host);
   const local = provider === "local" ? settings.local : undefined;

@@ -1,7 +1,6 @@
 import type { ModelSpec, Prompt, Provider, Reply } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
 import type { Adapter } from "./adapter.ts";
-import { chatAdapter } from "./chat/adapter.ts";
 import { costOf } from "./cost.ts";
 import { describeModel } from "./describe.ts";
 import { type CompleteOptions, type Connection, exchange } from "./exchange.ts";
@@ -16,7 +15,14 @@ export interface Models {
   complete(model: ModelSpec, prompt: Prompt, options: CompleteOptions): Promise<Reply>;
 }
 
-const ADAPTERS: Partial<Record<Provider, Adapter>> = { chat: chatAdapter, local: chatAdapter };
+// Loaded on first use, like their SDKs: most commands call no model, and few services call two providers.
+const loadChat = async () => (await import("./chat/adapter.ts")).chatAdapter;
+const ADAPTERS: Record<Provider, () => Promise<Adapter>> = {
+  openai: async () => (await import("./responses/adapter.ts")).responsesAdapter,
+  anthropic: async () => (await import("./anthropic/adapter.ts")).anthropicAdapter,
+  chat: loadChat,
+  local: loadChat,
+};
 const MINUTE = 60_000;
 
 export function createModels(settings: ModelSettings): Models {
@@ -50,14 +56,14 @@ async function connect(provider: Provider, settings: ModelSettings): Promise<Con
     // The task was started under other settings. Like a refused key, that waits for a person.
     throw new ModelError("auth", messageOf(error));
   }
-  const adapter = ADAPTERS[provider];
-  if (!adapter) throw new ModelError("rejected", `There is no adapter for "${provider}".`);
+  const adapter = await ADAPTERS[provider]();
   return {
     adapter,
     endpoint,
     send: await adapter.connect(endpoint),
     // A model on a CPU reads a long prompt for many minutes before its first byte.
-    firstOutputTimeoutMs: settings.firstOutputTimeoutMs ?? (adapter === chatAdapter ? 30 : 15) * MINUTE,
+    firstOutputTimeoutMs:
+      settings.firstOutputTimeoutMs ?? (provider === "chat" || provider === "local" ? 30 : 15) * MINUTE,
     stallTimeoutMs: settings.stallTimeoutMs ?? 5 * MINUTE,
   };
 }

@@ -14,9 +14,10 @@ export interface AttemptHistory {
 const FIRST_DELAY_MS = 200;
 const LONGEST_DELAY_MS = 60_000;
 const LONGEST_RETRY_AFTER_MS = 24 * 3_600_000;
-/** What a task that has never had a reply puts up with: waits of at most 1.4 s and 51 s in all. */
+/** What a task that has never had a reply puts up with: 1.4 s and 51 s of back-off in all, and a Retry-After of about two minutes. */
 const FIRST_CONNECTION_ATTEMPTS = 4;
 const FIRST_OUTAGE_ATTEMPTS = 9;
+const FIRST_OUTAGE_WAIT_MS = 150_000;
 
 /** What to do after a failed attempt. An overflow is the caller's to mend, so it is never retried as it stands. */
 export function nextAttempt(
@@ -29,7 +30,9 @@ export function nextAttempt(
     case "rate_limit":
       return retry;
     case "outage":
-      return hasEverReplied || failures < FIRST_OUTAGE_ATTEMPTS ? retry : fail;
+      return hasEverReplied || (failures < FIRST_OUTAGE_ATTEMPTS && retry.delayMs <= FIRST_OUTAGE_WAIT_MS)
+        ? retry
+        : fail;
     case "unreachable":
       return hasEverReplied || (failures < FIRST_CONNECTION_ATTEMPTS && !error.timedOut) ? retry : fail;
     case "auth":

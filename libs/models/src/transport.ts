@@ -68,7 +68,8 @@ function post(host: string, url: string, headers: Record<string, string>, { body
       if (socket.connecting) socket.once(isSecure ? "secureConnect" : "connect", onConnect);
       else onConnect();
     });
-    const abort = () => request.destroy(new Error("aborted"));
+    // With an error, this could raise it on a socket that is back in the pool and has no listener.
+    const abort = () => request.destroy();
     signal?.addEventListener("abort", abort);
     request.once("close", () => {
       clearTimeout(timer);

@@ -1,0 +1,110 @@
+import type { ModelSpec, Reply } from "@cuebus/protocol";
+import { z } from "zod";
+import { type Delta, type ReplyReader, StreamError } from "../adapter.ts";
+import { type Item, Phase, pack } from "../layout.ts";
+import { Count, knownCounts } from "../usage.ts";
+
+// Loose, because a reasoning item goes back with every field that it came with.
+const OutputItem = z.looseObject({
+  type: z.string(),
+  id: z.string().nullish(),
+  call_id: z.string().nullish(),
+  name: z.string().nullish(),
+  arguments: z.unknown().optional(),
+  content: z.array(z.looseObject({ text: z.string().nullish(), refusal: z.string().nullish() })).nullish(),
+});
+type OutputItem = z.infer<typeof OutputItem>;
+
+const Ending = z.object({
+  status: z.string().nullish(),
+  error: z.unknown().optional(),
+  output: z.array(OutputItem).nullish(),
+  incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
+  usage: z
+    .object({
+      input_tokens: Count,
+      output_tokens: Count,
+      input_tokens_details: z.object({ cached_tokens: Count, cache_write_tokens: Count }).nullish(),
+      output_tokens_details: z.object({ reasoning_tokens: Count }).nullish(),
+    })
+    .nullish(),
+});
+
+const Event = z.looseObject({ type: z.string() });
+
+const DELTAS = new Map<string, Delta["kind"]>([
+  ["response.output_text.delta", "text"],
+  ["response.refusal.delta", "text"],
+  ["response.reasoning_text.delta", "reasoning"],
+  ["response.reasoning_summary_text.delta", "reasoning"],
+]);
+
+export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => void): ReplyReader {
+  const done: OutputItem[] = [];
+  let ending: z.infer<typeof Ending> | undefined;
+  let isWriting = false;
+  return {
+    push(given) {
+      const event = Event.parse(given);
+      const kind = DELTAS.get(event.type);
+      if (kind) onDelta({ kind, text: z.string().parse(event.delta) });
+      // A model may think again, in silence, after it has finished an item.
+      isWriting = kind === "text" || event.type === "response.function_call_arguments.delta";
+      switch (event.type) {
+        case "response.output_item.done":
+          done.push(OutputItem.parse(event.item));
+          break;
+        case "response.completed":
+        case "response.incomplete":
+          ending = Ending.parse(event.response);
+          break;
+        case "response.failed":
+          throw new StreamError(Ending.parse(event.response).error ?? "the response failed");
+        case "error":
+          throw new StreamError(event);
+      }
+    },
+    isWriting: () => isWriting || ending !== undefined,
+    reply() {
+      if (!ending) return undefined;
+      const { usage } = ending;
+      // The finished items hold the reasoning to replay. Only the ending holds an item that was cut off.
+      const output = [...done, ...(ending.output ?? []).slice(done.length)];
+      return {
+        ...pack(model, output.flatMap(itemOf)),
+        finish: finishOf(ending, output),
+        usage: knownCounts({
+          inputTokens: usage?.input_tokens,
+          outputTokens: usage?.output_tokens,
+          cacheReadTokens: usage?.input_tokens_details?.cached_tokens,
+          cacheWriteTokens: usage?.input_tokens_details?.cache_write_tokens,
+          reasoningTokens: usage?.output_tokens_details?.reasoning_tokens,
+        }),
+      };
+    },
+  };
+}
+
+function itemOf(item: OutputItem): Item[] {
+  const id = item.id ?? undefined;
+  if (item.type === "function_call") {
+    const call = { providerId: item.call_id ?? "", name: item.name ?? "", arguments: String(item.arguments ?? "") };
+    return [{ kind: "call", call, id }];
+  }
+  if (item.type === "message") {
+    const text = (item.content ?? []).map((part) => part.text ?? part.refusal).join("");
+    return [{ kind: "text", text, id, phase: Phase.parse(item.phase) }];
+  }
+  // Nothing is stored at the provider, so reasoning that is only an id could not be found again.
+  const isReplayable = item.type === "reasoning" && (item.encrypted_content || item.content?.length);
+  return isReplayable ? [{ kind: "reasoning", item }] : [];
+}
+
+function finishOf(
+  { status, incomplete_details: details }: z.infer<typeof Ending>,
+  output: OutputItem[],
+): Reply["finish"] {
+  const hasRefusal = output.some((item) => item.content?.some((part) => part.refusal));
+  if (hasRefusal || details?.reason === "content_filter") return "refusal";
+  return status === "incomplete" || details?.reason ? "length" : "stop";
+}

@@ -1,0 +1,2 @@
+export { type ModelServer, type ModelServerOptions, startModelServer } from "./model-server.ts";
+export type { Api, Responder, ScriptedReply, SeenRequest, Step } from "./script.ts";

@@ -6,7 +6,7 @@ import { isObject, parseJson, wellFormedJson } from "./json.ts";
 export type AssistantMessage = Extract<PromptMessage, { role: "assistant" }>;
 type ToolMessage = Extract<PromptMessage, { role: "tool" }>;
 
-const NO_REPLY = "(no reply)";
+export const NO_REPLY = "(no reply)";
 const MAX_BREAKPOINTS = 4;
 const IMAGE_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp"]);
 

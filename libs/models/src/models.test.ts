@@ -259,6 +259,12 @@ describe.each(["chat", "responses", "anthropic"] as const)("%s", (api) => {
   });
 });
 
+it("takes a copy of the stand-in for an empty reply as empty", async () => {
+  const talk = await converse({});
+  await talk.step("");
+  expect((await talk.step(({ body }) => body.messages[2].content)).text).toBe("");
+});
+
 it("pauses a task whose provider is no longer configured", async () => {
   const talk = await converse({ api: "chat", spec: { provider: "local" } });
   await expect(talk.complete()).rejects.toMatchObject({

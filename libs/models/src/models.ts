@@ -4,6 +4,7 @@ import type { Adapter } from "./adapter.ts";
 import { costOf } from "./cost.ts";
 import { describeModel } from "./describe.ts";
 import { type CompleteOptions, type Connection, exchange } from "./exchange.ts";
+import { NO_REPLY } from "./history.ts";
 import { ModelError } from "./model-error.ts";
 import { unfenced, withSchemaAsText } from "./response-schema.ts";
 import { type Endpoint, endpointOf, isOpenAiHost, type ModelSettings } from "./settings.ts";
@@ -41,7 +42,8 @@ export function createModels(settings: ModelSettings): Models {
       const costUsd = costOf(reply.usage, model.prices);
       return {
         ...reply,
-        text: reply.text.toWellFormed(),
+        // Small models copy our stand-in for an empty reply, which must not pass for an answer.
+        text: reply.text.trim() === NO_REPLY && reply.calls.length === 0 ? "" : reply.text.toWellFormed(),
         usage: { ...reply.usage, ...(costUsd !== undefined && { costUsd }) },
       };
     },

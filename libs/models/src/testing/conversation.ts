@@ -4,7 +4,7 @@ import type { Delta } from "../adapter.ts";
 import { createModels } from "../models.ts";
 import type { ModelSettings } from "../settings.ts";
 import { type ModelServerOptions, startModelServer } from "./model-server.ts";
-import type { Step } from "./script.ts";
+import type { Responder, Step } from "./script.ts";
 
 const shell = { name: "shell", description: "Runs a command.", parameters: { type: "object", properties: {} } };
 
@@ -36,7 +36,7 @@ export async function converse(options: ModelServerOptions & { spec?: Partial<Mo
     complete,
     lastBody: () => server.requests.at(-1)?.body,
     /** The model says `step`; its calls get `result`, and a reply without calls gets a user message. */
-    async step(step: Step, result = "ok") {
+    async step(step: Step | Responder, result = "ok") {
       server.enqueue(step);
       const reply = await complete();
       const { text, calls, native } = JSON.parse(JSON.stringify(reply));

@@ -30,16 +30,18 @@ const estimateCompact = (step: Step, form: Step["form"]): number => showStep({ .
 
 export const isWhole = (part: Part): part is Step => isStep(part) && !part.form;
 
-/** The index of the first part that stays whole, so that the model has true examples to follow. */
+/** The index of the first recent part. Only the window may reduce those, so that the model has true examples to follow. */
 export function recentStart(history: History): number {
   const wanted = Math.min(RECENT_TOKENS, boundsOf(history).limit * RECENT_SHARE) / scaleOf(history);
   let steps = 0;
   let estimate = 0;
   let start = history.parts.length;
   for (let part = history.parts[start - 1]; part; part = history.parts[start - 1]) {
-    if (isStep(part) && (part.form || (steps >= RECENT_STEPS && estimate >= wanted))) break;
-    if (isStep(part)) steps++;
-    if (isStep(part)) estimate += part.estimate;
+    if (isStep(part)) {
+      if (steps >= RECENT_STEPS && estimate >= wanted) break;
+      steps++;
+      estimate += part.estimate;
+    }
     start--;
   }
   return start;

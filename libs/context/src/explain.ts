@@ -51,7 +51,10 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
       if (purpose === "summary") byCompaction.push({ tokens: 0, usd: usage.costUsd && -usage.costUsd });
     } else if (entry.type === "compacted" || entry.type === "summarized") {
       const { fromStep, toStep, location, tokensBefore, tokensAfter } = entry;
-      const what = entry.type === "compacted" ? { kind: "compaction" as const, trigger: entry.trigger } : SUMMARY;
+      const what =
+        entry.type === "compacted"
+          ? { kind: "compaction" as const, trigger: entry.trigger }
+          : { kind: "summary" as const };
       const facts = { at, afterStep, fromStep, toStep, location, tokensBefore, tokensAfter };
       if (!inherited) report.reductions.push({ ...what, ...facts });
       removed += tokensBefore - tokensAfter;
@@ -60,9 +63,10 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
     applyEntry(history, entry);
     if (entry.type === "started" && previous) {
       // A child's history ends where its parent made one more request.
-      if (entry.parent) previous.askedAt = lastAt;
+      if (entry.parent) previous = { ...previous, askedAt: lastAt, paidByParent: true };
       const cause = before?.model.name === history.setup?.model.name ? "setup_changed" : "model_changed";
-      if (history.setupChanged && entry.setup) previous.planned = { cause, intact: 0 };
+      if (history.setupChanged && entry.setup)
+        previous = { ...previous, planned: { cause, intact: 0 }, paidByParent: false };
     }
     lastAt = at;
   }
@@ -73,8 +77,6 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
   return { ...report, total, savedByCaching: addSavings(byCaching), savedByCompaction: addSavings(byCompaction) };
 }
 
-const SUMMARY = { kind: "summary" as const };
-
 /** Of several breaks before one request, the one that reaches furthest back is the cause. */
 function noteReduction(previous: Previous, history: History, entry: Compacted | Summarized): void {
   const firstPart = history.parts.findIndex((part) => isStep(part) && part.step >= entry.fromStep);
@@ -83,6 +85,7 @@ function noteReduction(previous: Previous, history: History, entry: Compacted | 
       ? { cause: "compaction" as const, intact: messageCount(history, firstPart) }
       : { cause: "summary" as const, intact: 1 };
   if (!previous.planned || planned.intact < previous.planned.intact) previous.planned = planned;
+  previous.paidByParent = false;
   previous.removed += entry.tokensBefore - entry.tokensAfter;
 }
 

@@ -2,7 +2,7 @@
 import type { AgentEntry, Compacted, Replied, Returned, Setup, Started, Summarized } from "@cuebus/protocol";
 import { gainOf, olderSteps } from "./compaction.ts";
 import { type History, isStep, messageCount, type Step, setupOf } from "./history.ts";
-import { learnFromOverflow } from "./overflow.ts";
+import { learnFromOverflow, learnFromReply } from "./overflow.ts";
 import { showMessage, showOpening, showStep } from "./show.ts";
 import { estimateHistory, sum } from "./tokens.ts";
 import { applyTrace } from "./trace.ts";
@@ -52,8 +52,12 @@ function start(history: History, { agent, parent, fork, setup }: Started): void 
     history.refused = false;
     history.carried = 0;
     history.marks.fork = messageCount(history);
-    // A child's history ends just before its parent's latest request, whose time it therefore lacks.
-    if (parent) history.lastAskedAt = undefined;
+  }
+  if (fork && parent) {
+    // A child's history ends just before its parent's latest request, which has cached all of it.
+    history.lastAskedAt = undefined;
+    history.setupChanged = false;
+    history.marks.resume = undefined;
   }
   if (setup) changeSetup(history, setup);
 }
@@ -66,6 +70,7 @@ function changeSetup(history: History, setup: Setup): void {
   const newModel = before.model.provider !== setup.model.provider || before.model.name !== setup.model.name;
   if (newModel || before.model.window !== setup.model.window) {
     history.learnedWindow = undefined;
+    history.guess = undefined;
     history.summaryRequestTokens = undefined;
   }
   if (!newModel && prefixOf(before) === prefixOf(setup)) return;
@@ -87,8 +92,8 @@ function measure(history: History, { usage, askedAt, trace }: Replied): void {
   const tokens = usage.inputTokens ?? 0;
   if (tokens > estimate * PLAUSIBLE_SHARE) history.measured = { tokens, estimate };
   if (setupOf(history).compaction === "economy") history.carried += sum(olderSteps(history), gainOf);
+  learnFromReply(history);
   history.lastAskedAt = askedAt;
-  history.refused = false;
   history.setupChanged = false;
   history.freshFork = false;
   applyTrace(history, trace);
@@ -96,6 +101,8 @@ function measure(history: History, { usage, askedAt, trace }: Replied): void {
 
 function addStep(history: History, { step, text, calls, native, usage }: Replied): void {
   history.marks.resume = calls.length > MANY_CALLS ? messageCount(history) : undefined;
+  // The first compaction leaves the first request's messages as they are.
+  if (history.lastStep === 0) history.marks.compacted ??= messageCount(history);
   history.lastStep = step;
   const originals = {
     kind: "step" as const,

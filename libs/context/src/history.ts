@@ -65,8 +65,13 @@ export interface History {
 
   /** The provider's latest count of a prompt, and our estimate of the same prompt. */
   measured?: { tokens: number; estimate: number };
-  /** The window as an overflow revealed it, or as we guess it since. */
+  /** The window as the provider stated it in an overflow. */
   learnedWindow?: number;
+  /**
+   * After an overflow that the known window does not explain: the size that was refused, and the part of it that no
+   * reduction can remove. `recovering` lasts until the next reply.
+   */
+  guess?: { refusedTokens: number; fixedTokens: number; recovering: boolean };
   /** The most that a summary request may hold, after one overflowed. */
   summaryRequestTokens?: number;
   /** The provider has refused this very prompt. */

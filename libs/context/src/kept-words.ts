@@ -1,5 +1,6 @@
 // The user's words and the brief, which code carries past every summary so that no model can reword them.
 import type { ContextFile, KeptWords } from "@cuebus/protocol";
+import { headOf } from "@cuebus/system";
 import { parseArguments } from "./arguments.ts";
 import { contextFile, contextPathOf } from "./context-files.ts";
 import { endsWithin } from "./excerpt.ts";
@@ -12,6 +13,8 @@ const WORDS_SHARE = 0.35;
 const LEAST_WORDS_TOKENS = 600;
 /** An excerpt smaller than this says nothing. */
 const LEAST_EXCERPT_TOKENS = 100;
+/** Of a call that a person commented on, such as one they denied. */
+const CALL_CHARS = 300;
 
 export interface Kept {
   words: KeptWords[];
@@ -42,10 +45,10 @@ function wordsIn(part: Part): KeptWords[] {
     if (source === "notice") return [];
     return [{ source, text: afterStep === 0 || source === "brief" ? text : `[After step ${afterStep}]\n${text}` }];
   }
-  return part.calls.flatMap(({ fromPerson, result, arguments: raw }) => {
+  return part.calls.flatMap(({ name, fromPerson, result, arguments: raw }) => {
     if (!fromPerson || !result) return [];
     const question = parseArguments(raw)?.question;
-    const asked = typeof question === "string" ? question : raw;
+    const asked = typeof question === "string" ? question : `${name} ${headOf(raw, CALL_CHARS)}`;
     return [
       { source: "answer", text: `[At step ${part.step} you asked]\n${asked}\n[The user answered]\n${result.text}` },
     ];

@@ -23,6 +23,8 @@ export interface Previous {
   askedAt: number;
   /** The journaled break, if any, and how many leading messages it leaves as they were. */
   planned?: { cause: keyof typeof PLANNED; intact: number };
+  /** That break is the parent's, whose own request has paid for it. */
+  paidByParent?: boolean;
   /** Tokens that reductions have taken out since. */
   removed: number;
 }
@@ -38,21 +40,21 @@ export function missOf(history: History, reply: Replied, previous: Previous | un
 
   const unplanned = unplannedChange(history, reply, previous);
   if (unplanned) return { cause: "unplanned", ...unplanned, missedTokens };
-  if (previous.planned) return { cause: previous.planned.cause, text: PLANNED[previous.planned.cause], missedTokens };
-  if (missedTokens === undefined || missedTokens <= SLACK_TOKENS) return undefined;
 
-  const { cacheTtlMs, minCachedTokens = USUAL_MIN_CACHED_TOKENS } = setupOf(history).model;
+  const { cacheTtlMs = Number.POSITIVE_INFINITY, minCachedTokens = USUAL_MIN_CACHED_TOKENS } = setupOf(history).model;
   const idleMs = reply.askedAt - previous.askedAt;
   const idle = `${Math.round(idleMs / 1000)} s`;
+  const planned = previous.paidByParent ? undefined : previous.planned;
+  const missed = missedTokens !== undefined && missedTokens > SLACK_TOKENS;
+  // A reduction after the cache has expired costs nothing, so it is not the cause.
+  if (idleMs > cacheTtlMs && missed && planned?.intact !== 0) {
+    const text = `The cache lasts ${cacheTtlMs / 1000} s and lay unused for ${idle}.`;
+    return { cause: "expiry", text, missedTokens };
+  }
+  if (planned) return { cause: planned.cause, text: PLANNED[planned.cause], missedTokens };
+  if (!missed) return undefined;
   if (cacheReadTokens === 0 && missedTokens < minCachedTokens) {
     return { cause: "too_short", text: "The request before was too short to be cached.", missedTokens };
-  }
-  if (cacheTtlMs !== undefined && idleMs > cacheTtlMs) {
-    return {
-      cause: "expiry",
-      text: `The cache lasts ${cacheTtlMs / 1000} s and lay unused for ${idle}.`,
-      missedTokens,
-    };
   }
   const text = `The provider did not reuse all of the request sent ${idle} earlier.`;
   return { cause: "provider", text, missedTokens };

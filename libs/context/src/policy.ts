@@ -4,13 +4,13 @@ import { type History, isStep, type Step, setupOf } from "./history.ts";
 import { OFFLOAD_CHARS } from "./offload.ts";
 import { cacheRatesOf } from "./prices.ts";
 import { planSummary, type SummaryPlan } from "./summary-plan.ts";
-import { boundsOf, estimateHistory, estimateParts, shareOfLimit, sizeOf, sum } from "./tokens.ts";
+import { boundsOf, estimateHistory, estimateParts, sizeOf, sum } from "./tokens.ts";
 
 export type Reduction = Compaction | SummaryPlan | { kind: "impossible"; text: string };
 
 /** A compaction at the limit gains enough if it leaves the prompt within this share of the limit. */
 const ENOUGH_SHARE = 0.8;
-/** Short of the ceiling, a smaller gain than this share of the limit is not worth a broken prefix. */
+/** Short of the ceiling, a smaller gain than this share of the prompt is not worth a broken prefix. */
 const LEAST_GAIN_SHARE = 0.1;
 /** Keeps a model whose cache saves little from rewriting its prompt, and losing its reasoning, at every step. */
 const LEAST_ECONOMY_GAIN = 500;
@@ -57,7 +57,7 @@ function atLimit(history: History): Compaction | SummaryPlan | undefined {
   const enough = choices.find((steps) => sizeWithout(history, steps) <= boundsOf(history).limit * ENOUGH_SHARE);
   if (enough) return compact(history, enough, "threshold");
 
-  const leastGain = shareOfLimit(history, LEAST_GAIN_SHARE);
+  const leastGain = estimateHistory(history) * LEAST_GAIN_SHARE;
   const compactionGain = sum(older, gainOf);
   const summary = planSummary(history, recentStart(history));
   if (summary.gain >= compactionGain + leastGain) return summary;
@@ -92,7 +92,8 @@ function compactNewest(history: History): Compaction | undefined {
 /** A prompt that is merely close to the window, or over a guessed one, is left for the provider to judge. */
 function impossibility(history: History): Reduction | undefined {
   const size = sizeOf(history);
-  const { name, window } = setupOf(history).model;
+  const { name } = setupOf(history).model;
+  const { window } = boundsOf(history);
   if (!history.refused && size <= window) return undefined;
   const problem = history.refused ? "the provider refuses it as too long" : `the window holds ${window}`;
   const text =

@@ -22,6 +22,6 @@ export function buildPrompt(history: History): Prompt {
  */
 function breakpointsOf({ marks }: History, tail: number): number[] {
   const instructions = 1;
-  const byWorth = [tail, marks.resume, marks.compacted, instructions, marks.fork];
+  const byWorth = [tail, marks.resume, marks.compacted, marks.fork, instructions];
   return [...new Set(byWorth.filter((end) => end !== undefined))].slice(0, MAX_BREAKPOINTS);
 }

@@ -71,7 +71,8 @@ export function planSummary(history: History, covers: number): SummaryPlan {
 
 /** The most that one summary request may hold, in the provider's tokens. */
 export function summaryRequestRoom(history: History): number {
-  const room = Math.min(MOST_REQUEST_TOKENS, Math.floor(boundsOf(history).window * REQUEST_SHARE));
+  const window = history.guess?.refusedTokens ?? boundsOf(history).window;
+  const room = Math.min(MOST_REQUEST_TOKENS, Math.floor(Math.min(window, boundsOf(history).window) * REQUEST_SHARE));
   return Math.min(room, history.summaryRequestTokens ?? room);
 }
 

@@ -9,6 +9,8 @@ const IMAGE_TOKENS = 1_600;
 const DEFAULT_LIMIT_TOKENS = 128_000;
 const DEFAULT_LIMIT_SHARE = 0.7;
 const REPLY_SHARE = 0.15;
+/** The bounds after an overflow without figures, as shares of what could be reduced in the refused prompt. */
+const GUESSED = { ceiling: 0.75, limit: 0.65 };
 
 /** A quarter of a token for an ASCII character, a whole one for a Chinese character. */
 export function estimateText(text: string): number {
@@ -56,7 +58,15 @@ export function boundsOf(history: History): Bounds {
   const window = history.learnedWindow ?? model.window;
   const ceiling = window - Math.min(model.maxOutputTokens ?? window, Math.ceil(window * REPLY_SHARE));
   const limit = contextLimit ?? Math.min(DEFAULT_LIMIT_TOKENS, Math.round(window * DEFAULT_LIMIT_SHARE));
-  return { window, ceiling, limit: Math.min(limit, ceiling) };
+  const { guess } = history;
+  if (!guess) return { window, ceiling, limit: Math.min(limit, ceiling) };
+  const guessed = (share: number) => Math.floor(guess.fixedTokens + (guess.refusedTokens - guess.fixedTokens) * share);
+  return {
+    window,
+    // A guess may be wrong, so it takes recent steps only to get past the refusal itself.
+    ceiling: guess.recovering ? Math.min(ceiling, guessed(GUESSED.ceiling)) : ceiling,
+    limit: Math.min(limit, ceiling, guessed(GUESSED.limit)),
+  };
 }
 
 /** A share of the context limit, in our own units. */

@@ -86,15 +86,6 @@ importers:
       '@cuebus/task':
         specifier: workspace:*
         version: link:../task
-      ajv:
-        specifier: ^8.20.0
-        version: 8.20.0
-      ajv-formats:
-        specifier: ^3.0.1
-        version: 3.0.1(ajv@8.20.0)
-      lru-cache:
-        specifier: ^11.6.6
-        version: 11.6.6
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -173,6 +164,12 @@ importers:
       '@cuebus/system':
         specifier: workspace:*
         version: link:../system
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
@@ -245,6 +242,9 @@ importers:
 
   services/executor:
     dependencies:
+      '@cuebus/actors':
+        specifier: workspace:*
+        version: link:../../libs/actors
       '@cuebus/agent':
         specifier: workspace:*
         version: link:../../libs/agent
@@ -287,6 +287,9 @@ importers:
 
   services/planner:
     dependencies:
+      '@cuebus/actors':
+        specifier: workspace:*
+        version: link:../../libs/actors
       '@cuebus/agent':
         specifier: workspace:*
         version: link:../../libs/agent
@@ -314,6 +317,9 @@ importers:
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -1483,6 +1489,10 @@ packages:
       zod:
         optional: true
 
+  p-limit@7.3.3:
+    resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
+    engines: {node: '>=20'}
+
   package-json-from-dist@1.0.1:
     resolution: {integrity: sha512-UEZIS3/by4OC8vL3P2dTXRETpebLI2NiI5vIrjaD/5UtrkFX/tNbwjTSRAGC/+7CAo2pIcBaRgWmcBBHcsaCIw==}
 
@@ -1864,6 +1874,10 @@ packages:
   yargs@17.7.3:
     resolution: {integrity: sha512-GZtjxm/J/4TSxuL3FNYjCmLktBTnIw/rVmKSIyKeYAZpmJB2ig9VauCC5xsa82GNKVKDAqpOn3KVzNt0zmrU0g==}
     engines: {node: '>=12'}
+
+  yocto-queue@1.2.2:
+    resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
+    engines: {node: '>=12.20'}
 
   zip-stream@6.0.1:
     resolution: {integrity: sha512-zK7YHHz4ZXpW89AHXUPbQVGKI7uvkd3hzusTdotCg1UxyaVtg0zFJSTfW/Dq5f7OBBVnq6cZIaC8Ti4hb6dtCA==}
@@ -2730,6 +2744,10 @@ snapshots:
       undici: 8.14.1
       zod: 4.6.7
 
+  p-limit@7.3.3:
+    dependencies:
+      yocto-queue: 1.2.2
+
   package-json-from-dist@1.0.1: {}
 
   path-key@3.1.1: {}
@@ -3169,6 +3187,8 @@ snapshots:
       string-width: 4.2.3
       y18n: 5.0.8
       yargs-parser: 21.1.1
+
+  yocto-queue@1.2.2: {}
 
   zip-stream@6.0.1:
     dependencies:

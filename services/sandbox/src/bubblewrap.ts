@@ -1,0 +1,90 @@
+import { existsSync, globSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Driver, environment, type FolderName, READ_ONLY_FOLDERS, supervisorArgs } from "./driver.ts";
+import { unusable } from "./runtime-folder.ts";
+import { MB, type SandboxSettings } from "./settings.ts";
+import type { Toolchain } from "./toolchain.ts";
+
+/** The same on every replica, since paths end up in files and in the model's prompt. */
+const INSIDE = {
+  workspace: "/task/workspace",
+  notes: "/task/notes",
+  context: "/task/context",
+  home: "/task/home",
+  tmp: "/tmp",
+  run: "/cuebus/run",
+} satisfies Record<FolderName, string>;
+const TOOLS = "/cuebus/tools";
+const RIPGREP = "/cuebus/ripgrep";
+const NODE = "/cuebus/node";
+const SHARED_MEMORY_BYTES = 256 * MB;
+
+const ISOLATION = [
+  ["--unshare-user", "--unshare-pid", "--unshare-ipc", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"],
+  ["--disable-userns", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--as-pid-1", "--clearenv"],
+  ["--uid", "1000", "--gid", "1000", "--hostname", "sandbox"],
+].flat();
+
+const SYSTEM_PATH = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin"];
+const HOST_FOLDERS = ["usr", "bin", "sbin", "lib", "lib32", "lib64"];
+/** What programs need of /etc. The rest of it may hold the host's secrets. */
+const HOST_CONFIGURATION =
+  "etc/{alternatives,ld.so.cache,os-release,mime.types,protocols,services,terminfo,fonts,java-*,crypto-policies," +
+  "ssl/certs,ssl/cert.pem,ssl/openssl.cnf,ca-certificates/extracted,pki/ca-trust,pki/tls/certs}";
+const OWN_CONFIGURATION = ["etc/passwd", "etc/group", "etc/hosts"];
+const OWN_MOUNTS = new Set(["proc", "dev", "sys", "tmp", "task", "cuebus"]);
+
+export function bubblewrap(settings: SandboxSettings, toolchain: Toolchain, program: string, userId?: number): Driver {
+  const { tools, ripgrep, node } = toolchain;
+  const ownPath = [`${TOOLS}/bin`, `${RIPGREP}/bin`];
+  // An operator's root file system may bring a Node of its own, and ours may not run on its C library.
+  const path = settings.rootfs ? [...SYSTEM_PATH, `${NODE}/bin`] : [`${NODE}/bin`, ...SYSTEM_PATH];
+  const env = environment({ path: [...ownPath, ...path], home: INSIDE.home, tmp: INSIDE.tmp, tools: TOOLS });
+  const shared = [
+    ISOLATION,
+    ...(settings.rootfs ? operatorRoot(resolve(settings.rootfs), tools) : hostRoot(tools)),
+    ["--proc", "/proc", "--dev", "/dev", "--size", String(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"],
+    ["--ro-bind", tools, TOOLS, "--ro-bind", ripgrep, RIPGREP],
+    node ? ["--ro-bind", node, NODE] : [],
+    ...Object.entries(env).map((variable) => ["--setenv", ...variable]),
+  ].flat();
+  return {
+    userId,
+    launch(folder) {
+      const binds = Object.entries(INSIDE).flatMap(([name, inside]) => [
+        READ_ONLY_FOLDERS.some((readOnly) => readOnly === name) ? "--ro-bind" : "--bind",
+        join(folder, name),
+        inside,
+      ]);
+      // Left writable, each of the two would hold half of the host's memory.
+      const sealed = ["--remount-ro", "/", "--remount-ro", "/dev", "--chdir", INSIDE.workspace];
+      const args = [...shared, ...binds, ...sealed, "python3", ...supervisorArgs(TOOLS)];
+      return { program, args, cwd: "/", env: {}, scratch: [INSIDE.home, INSIDE.tmp] };
+    },
+  };
+}
+
+function hostRoot(tools: string): string[][] {
+  return [
+    ...HOST_FOLDERS.filter((name) => existsSync(`/${name}`)).map((name) => mirror("/", name)),
+    ...globSync(HOST_CONFIGURATION, { cwd: "/" }).map((name) => ["--ro-bind-try", `/${name}`, `/${name}`]),
+    ...OWN_CONFIGURATION.map((name) => mirror(tools, name)),
+  ];
+}
+
+function operatorRoot(root: string, tools: string): string[][] {
+  if (!existsSync(join(root, "usr"))) throw unusable(`${root} is not a root file system: it has no usr folder.`);
+  const isFile = (name: string): boolean => !!lstatSync(join(root, name), { throwIfNoEntry: false })?.isFile();
+  return [
+    ...readdirSync(root).flatMap((name) => (OWN_MOUNTS.has(name) ? [] : [mirror(root, name)])),
+    ...OWN_CONFIGURATION.filter(isFile).map((name) => mirror(tools, name)),
+  ];
+}
+
+/** A link is made again inside, since following it here would lead to the host's files. */
+function mirror(root: string, name: string): string[] {
+  const path = join(root, name);
+  return lstatSync(path).isSymbolicLink()
+    ? ["--symlink", readlinkSync(path), `/${name}`]
+    : ["--ro-bind", path, `/${name}`];
+}

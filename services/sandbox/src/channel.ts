@@ -1,0 +1,154 @@
+// The service's end of the supervisor's pipes. Commands can tamper with the far end, so nothing from it is trusted.
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { Doorbell } from "@cuebus/actors";
+import { messageOf, tailOf } from "@cuebus/system";
+import { type ZodType, z } from "zod";
+
+const PREFIX_BYTES = 8;
+const MAX_FRAME_BYTES = 4 * 2 ** 20;
+const QUEUED_FRAMES = 8;
+/** How long the supervisor may leave a request without a word. */
+export const PATIENCE_MS = 120_000;
+const EXIT_PATIENCE_MS = 1_000;
+
+const Header = z.looseObject({ id: z.int(), type: z.string() });
+const Refused = z.object({ message: z.string().transform((text) => text.slice(0, 1000).toWellFormed()) });
+
+export type Frame = z.infer<typeof Header> & { body: Buffer };
+
+/** The sandbox has ended, or can no longer be believed. */
+export class SandboxLost extends Error {}
+
+/** The supervisor could not meet a request, and is as good as before. */
+export class Refusal extends Error {}
+
+export class Channel {
+  /** Resolves once the supervisor is gone. */
+  readonly exited: Promise<void>;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #requests = new Map<number, { frames: Frame[]; arrived: Doorbell }>();
+  readonly #taken = new Doorbell();
+  #lastId = 0;
+  #lost: SandboxLost | undefined;
+
+  constructor(child: ChildProcessWithoutNullStreams) {
+    this.#child = child;
+    let complaint = "";
+    child.stderr.setEncoding("utf8").on("data", (text) => (complaint = tailOf(complaint + text, 1000)));
+    // A broken pipe shows as the exit that caused it.
+    child.stdin.on("error", () => {});
+    child.once("error", (error) => this.end(error.message));
+    this.exited = new Promise((resolve) => {
+      child.once("close", (status, signal) => {
+        this.end(complaint.trim().split("\n").at(-1) || `it ended with ${signal ?? `status ${status}`}`);
+        resolve();
+      });
+    });
+    this.#receive().catch((error) => this.end(messageOf(error)));
+  }
+
+  get isOpen(): boolean {
+    return !this.#lost;
+  }
+
+  /** Ends the sandbox with all its processes. Open requests fail with the first reason given. */
+  end(reason: string): void {
+    if (this.#lost) return;
+    this.#lost = new SandboxLost(reason);
+    this.#child.stdin.destroy();
+    const kill = setTimeout(() => this.#child.kill("SIGKILL"), EXIT_PATIENCE_MS);
+    this.exited.then(() => clearTimeout(kill));
+    this.#taken.ring();
+    for (const { arrived } of this.#requests.values()) arrived.ring();
+  }
+
+  /** Sends what needs no answer, no faster than the supervisor reads. */
+  async tell(header: object, body: Uint8Array = Buffer.alloc(0)): Promise<void> {
+    if (this.#lost) throw this.#lost;
+    const json = Buffer.from(JSON.stringify(header));
+    const prefix = Buffer.alloc(PREFIX_BYTES);
+    prefix.writeUInt32BE(json.length, 0);
+    prefix.writeUInt32BE(body.length, 4);
+    const { promise, resolve } = Promise.withResolvers<unknown>();
+    if (!this.#child.stdin.write(Buffer.concat([prefix, json, body]), resolve)) await promise;
+  }
+
+  /** The frames that answer a request, through the one of type `done`. */
+  async *stream(header: object, { body, patienceMs = PATIENCE_MS }: RequestOptions = {}): AsyncGenerator<Frame> {
+    const id = ++this.#lastId;
+    const request = { frames: [] as Frame[], arrived: new Doorbell() };
+    const silence = setTimeout(() => this.end("it stopped answering"), patienceMs);
+    this.#requests.set(id, request);
+    try {
+      await this.tell({ ...header, id }, body);
+      for (;;) {
+        const frame = request.frames.shift();
+        if (!frame && this.#lost) throw this.#lost;
+        if (!frame) {
+          await request.arrived.wait();
+          continue;
+        }
+        this.#taken.ring();
+        silence.refresh();
+        if (frame.type === "refused") throw new Refusal(this.check(Refused, frame).message);
+        yield frame;
+        if (frame.type === "done") return;
+      }
+    } finally {
+      clearTimeout(silence);
+      this.#requests.delete(id);
+      this.#taken.ring();
+    }
+  }
+
+  /** A request with one frame for an answer. */
+  async ask<T>(header: object, answer: ZodType<T>, options?: RequestOptions): Promise<T> {
+    for await (const frame of this.stream(header, options)) if (frame.type === "done") return this.check(answer, frame);
+    throw this.distrust();
+  }
+
+  check<T>(schema: ZodType<T>, frame: Frame | undefined): T {
+    const { success, data } = schema.safeParse(frame);
+    if (!success) throw this.distrust();
+    return data;
+  }
+
+  /** Ends a sandbox that broke the protocol, and returns the error to throw. */
+  distrust(): SandboxLost {
+    const reason = "it sent a reply that makes no sense";
+    this.end(reason);
+    return new SandboxLost(reason);
+  }
+
+  async #receive(): Promise<void> {
+    let rest: Buffer = Buffer.alloc(0);
+    for await (const bytes of this.#child.stdout) {
+      if (this.#lost) continue;
+      rest = rest.length > 0 ? Buffer.concat([rest, bytes]) : bytes;
+      while (rest.length >= PREFIX_BYTES) {
+        const bodyAt = PREFIX_BYTES + rest.readUInt32BE(0);
+        const end = bodyAt + rest.readUInt32BE(4);
+        if (end > MAX_FRAME_BYTES) throw this.distrust();
+        if (rest.length < end) break;
+        const header = this.check(Header, JSON.parse(rest.toString("utf8", PREFIX_BYTES, bodyAt)));
+        await this.#deliver({ ...header, body: rest.subarray(bodyAt, end) });
+        rest = rest.subarray(end);
+      }
+    }
+  }
+
+  async #deliver(frame: Frame): Promise<void> {
+    const request = this.#requests.get(frame.id);
+    if (!request) return;
+    request.frames.push(frame);
+    request.arrived.ring();
+    while (request.frames.length >= QUEUED_FRAMES && this.#requests.has(frame.id) && !this.#lost) {
+      await this.#taken.wait();
+    }
+  }
+}
+
+interface RequestOptions {
+  body?: Uint8Array;
+  patienceMs?: number;
+}

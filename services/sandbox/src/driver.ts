@@ -1,0 +1,43 @@
+// What isolates a sandbox. A driver only says how to start the supervisor; all else goes through its pipes.
+import { join } from "node:path";
+
+/** A sandbox's own folders. Commands can write to all but `context` and `run`, which holds sockets of the service. */
+export const WRITABLE_FOLDERS = ["workspace", "notes", "home", "tmp"] as const;
+export const READ_ONLY_FOLDERS = ["context", "run"] as const;
+export type FolderName = (typeof WRITABLE_FOLDERS | typeof READ_ONLY_FOLDERS)[number];
+
+export interface Launch {
+  program: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** The folders of temporary files, as the supervisor sees them. */
+  scratch: string[];
+}
+
+export interface Driver {
+  /** The user and group to run as, where that is not the service's own. */
+  userId: number | undefined;
+  /** `folder` holds the sandbox's own folders. */
+  launch(folder: string): Launch;
+}
+
+export const supervisorArgs = (tools: string): string[] => ["-ESsB", "-Xutf8", join(tools, "supervisor/main.py")];
+
+/** All that a command finds in its environment. Paths are as it sees them. */
+export function environment(places: { path: string[]; home: string; tmp: string; tools: string }): Launch["env"] {
+  return {
+    PATH: places.path.join(":"),
+    HOME: places.home,
+    TMPDIR: places.tmp,
+    USER: "agent",
+    LANG: "C.UTF-8",
+    TERM: "dumb",
+    PAGER: "cat",
+    // Keeps a script's two streams in order, and its output whole if it is killed.
+    PYTHONUNBUFFERED: "1",
+    GIT_CONFIG_SYSTEM: join(places.tools, "etc/gitconfig"),
+    GIT_EDITOR: "true",
+    GIT_TERMINAL_PROMPT: "0",
+  };
+}

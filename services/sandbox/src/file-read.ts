@@ -1,0 +1,58 @@
+import type { CallResult, SandboxCall } from "@cuebus/protocol";
+import { z } from "zod";
+import type { Channel } from "./channel.ts";
+import { countLineEnds, looksBinary } from "./output.ts";
+import { MB } from "./settings.ts";
+
+const PAGE_BYTES = 32_000;
+const PAGE_LINES = 2_000;
+/** In base64 this stays under the 5 MB that providers take. */
+const IMAGE_BYTES = 3.5 * MB;
+
+type Args = Extract<SandboxCall, { name: "file_read" }>["args"];
+
+const size = z.int().nonnegative();
+const body = z.instanceof(Buffer);
+const Picture = z.object({ size, body, image: z.enum(["png", "jpeg", "gif", "webp"]) });
+const Page = z.object({
+  size,
+  body: body.refine((bytes) => bytes.length <= PAGE_BYTES),
+  more: z.boolean(),
+  /** In the whole file, unless it is too large to count them. */
+  lines: size.nullable(),
+});
+const Answer = z.union([Picture, Page]);
+
+export async function readFile(channel: Channel, args: Args, takesImages: boolean): Promise<CallResult> {
+  const { path, column = 0 } = args;
+  const line = args.offset || 1;
+  const bounds = { lines: Math.min(args.limit ?? PAGE_LINES, PAGE_BYTES), page_bytes: PAGE_BYTES };
+  const image_bytes = takesImages ? IMAGE_BYTES : 0;
+  const answer = await channel.ask({ op: "read", path, line, column, image_bytes, ...bounds }, Answer);
+  return "image" in answer ? showPicture(answer, takesImages) : showPage(answer, line, column);
+}
+
+function showPicture({ size, body, image }: z.infer<typeof Picture>, takesImages: boolean): CallResult {
+  const what = `${image} image, ${size} bytes`;
+  if (!takesImages) return { text: `[${what}; this model cannot see images]`, isError: true };
+  if (body.length === 0) return { text: `[${what}; scale it to under ${IMAGE_BYTES} bytes to see it]`, isError: true };
+  const images = [{ mediaType: `image/${image}`, base64: body.toString("base64") }];
+  return { text: `[${what}]`, isError: false, images };
+}
+
+function showPage({ size, body, more, lines }: z.infer<typeof Page>, line: number, column: number): CallResult {
+  const text = new TextDecoder().decode(body);
+  if (looksBinary(text)) return { text: `[binary file, ${size} bytes; inspect it with a command]`, isError: true };
+  if (body.length === 0) {
+    if (size === 0) return { text: "[empty file]", isError: false };
+    return { text: `[nothing there: the file has ${lines} ${lines === 1 ? "line" : "lines"}]`, isError: true };
+  }
+  if (!more) return { text, isError: false };
+  const whole = countLineEnds(body);
+  const total = lines === null ? "" : ` of ${lines}`;
+  const next =
+    whole > 0
+      ? `[lines ${line}-${line + whole - 1}${total}; next: offset=${line + whole}]`
+      : `\n[line ${line}${total} goes on; next: offset=${line} column=${column + body.length}]`;
+  return { text: text + next, isError: false };
+}

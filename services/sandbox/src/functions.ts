@@ -1,0 +1,125 @@
+// The model's six functions, from a call to its result.
+import { contextFileOf, contextPathOf } from "@cuebus/context";
+import type { CallResult, SandboxCall } from "@cuebus/protocol";
+import { headOf } from "@cuebus/system";
+import type { ContentWriter, TreeEntry } from "@cuebus/workspace";
+import { z } from "zod";
+import { Refusal, SandboxLost } from "./channel.ts";
+import { readFile } from "./file-read.ts";
+import { withLastLine } from "./notices.ts";
+import { Output } from "./output.ts";
+import type { Sandbox } from "./sandbox.ts";
+import { type Ending, failureOf, runScript, type Script } from "./script.ts";
+import { BAD_PATH, searchScript } from "./search.ts";
+import { MB } from "./settings.ts";
+
+const MAX_SEARCH_MB = 8;
+
+export interface Call {
+  callId: string;
+  call: SandboxCall;
+  takesImages: boolean;
+}
+
+export interface Performed {
+  result: CallResult;
+  /** The call's file in `../context`, and whether the sandbox has it already. */
+  offloaded?: { entry: TreeEntry; present: boolean };
+  /** The sandbox ended during the call. `result` holds the output until then. */
+  lost?: SandboxLost;
+}
+
+/** A call with no effects needs no record of its start, and can be repeated. */
+export const hasEffects = ({ name }: SandboxCall): boolean => !["file_read", "glob", "grep"].includes(name);
+
+export async function perform(sandbox: Sandbox, request: Call, writer: ContentWriter): Promise<Performed> {
+  const { call } = request;
+  try {
+    return await dispatch(sandbox, request, writer);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const subject = ("path" in call.args && call.args.path) || call.name;
+    return { result: { text: `${headOf(subject, 300).toWellFormed()}: ${error.message}`, isError: true } };
+  }
+}
+
+async function dispatch(
+  sandbox: Sandbox,
+  { callId, call, takesImages }: Call,
+  writer: ContentWriter,
+): Promise<Performed> {
+  const { channel, settings } = sandbox;
+  const succeed = (text: string): Performed => ({ result: { text, isError: false } });
+  switch (call.name) {
+    case "file_read":
+      return { result: await readFile(channel, call.args, takesImages) };
+    case "file_write": {
+      const body = Buffer.from(call.args.content);
+      await channel.ask({ op: "write", path: call.args.path }, z.unknown(), { body });
+      return succeed(`Wrote ${body.length} bytes.`);
+    }
+    case "file_edit": {
+      const { path, old, all = false } = call.args;
+      const request = { op: "edit", path, old: old.toWellFormed(), new: call.args.new.toWellFormed(), every: all };
+      const { count } = await channel.ask(request, z.object({ count: z.int() }));
+      return succeed(count === 1 ? "Edited." : `Replaced ${count} matches.`);
+    }
+    case "shell": {
+      const script = {
+        text: call.args.command.toWellFormed(),
+        seconds: Math.min(call.args.timeout_seconds ?? settings.timeoutSeconds, settings.maxTimeoutSeconds),
+        keepBytes: sandbox.outputRoom,
+        maxBytes: settings.maxOutputMb * MB,
+      };
+      return capture(sandbox, callId, script, writer, (ending) => {
+        const failure = failureOf(ending, script, settings);
+        return { lastLine: failure, isError: failure !== undefined };
+      });
+    }
+    case "glob":
+    case "grep": {
+      const maxBytes = Math.min(MAX_SEARCH_MB * MB, sandbox.outputRoom);
+      const bounds = { seconds: settings.timeoutSeconds, keepBytes: maxBytes, maxBytes };
+      const script = { ...searchScript(call, [".git", ...settings.unstoredFolders]), ...bounds };
+      return capture(sandbox, callId, script, writer, judgeSearch);
+    }
+  }
+}
+
+interface Verdict {
+  lastLine?: string | undefined;
+  isError: boolean;
+}
+
+function judgeSearch({ status, endedBy }: Ending, output: Output): Verdict {
+  if (endedBy) return { lastLine: `stopped at the ${endedBy} limit; narrow the search`, isError: true };
+  if (output.bytes === 0) return { lastLine: "no matches", isError: false };
+  // A file that could not be read also makes ripgrep fail, but with no message.
+  return { isError: status >= BAD_PATH || (status !== 0 && output.start.startsWith("rg: ")) };
+}
+
+async function capture(
+  sandbox: Sandbox,
+  callId: string,
+  script: Script,
+  writer: ContentWriter,
+  judge: (ending: Ending, output: Output) => Verdict,
+): Promise<Performed> {
+  const path = contextPathOf(contextFileOf(callId));
+  const output = new Output(sandbox.folder, path);
+  try {
+    const ending = await runScript(sandbox.channel, script, output).catch((error) =>
+      error instanceof SandboxLost ? error : Promise.reject(error),
+    );
+    const lost = ending instanceof SandboxLost;
+    const { lastLine, isError }: Verdict = lost ? { isError: true } : judge(ending, output);
+    const { text, file } = await output.finish(writer);
+    return {
+      result: { text: withLastLine(text, lastLine), isError, ...(file && { offloaded: true }) },
+      ...(file && { offloaded: { entry: { path, node: file }, present: output.spilled } }),
+      ...(lost && { lost: ending }),
+    };
+  } finally {
+    await output.close();
+  }
+}

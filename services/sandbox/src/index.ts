@@ -1,0 +1,3 @@
+export { probeSandbox, type SandboxProbe } from "./probe.ts";
+export { type SandboxServiceOptions, startSandboxService } from "./service.ts";
+export { SandboxSettings } from "./settings.ts";

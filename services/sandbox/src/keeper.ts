@@ -1,0 +1,138 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Actor, Blobs, Bus, Step } from "@cuebus/actors";
+import type { SandboxMessage } from "@cuebus/protocol";
+import { type Logger, messageOf } from "@cuebus/system";
+import {
+  type Changes,
+  ContentWriter,
+  loadWorkspace,
+  NOTHING_UNSTORED,
+  type SandboxEntry,
+  type SandboxState,
+  type TreeEntry,
+  type Unstored,
+} from "@cuebus/workspace";
+import pLimit from "p-limit";
+import { SandboxLost } from "./channel.ts";
+import type { Host } from "./host.ts";
+import { describeLosses, describeReport, unstoredOf } from "./notices.ts";
+import { Sandbox } from "./sandbox.ts";
+
+export type SandboxActor = Actor<SandboxState, SandboxEntry, SandboxMessage>;
+
+export interface Surroundings {
+  bus: Bus;
+  host: Host;
+  log: Logger;
+}
+
+export interface Saving {
+  writer: ContentWriter;
+  /** The sandbox whose changed files are stored too. */
+  changed?: Sandbox | undefined;
+  /** Files for `../context`, whose bytes went to `writer`. */
+  context?: TreeEntry[];
+  /** A sandbox that has those files already. */
+  presentIn?: Sandbox | undefined;
+}
+
+/** What a step can tell the model. `lost`: the changed files could not be stored. */
+export interface Saved {
+  takeNotices(): string[];
+  lost: Error | undefined;
+}
+
+/** Keeps a task's open sandbox and its journal in step: opening, and each commit of files, take turns. */
+export class Keeper {
+  readonly blobs: Blobs;
+  readonly #actor: SandboxActor;
+  readonly #surroundings: Surroundings;
+  readonly #signal: AbortSignal;
+  readonly #inTurn = pLimit(1);
+  #sandbox: Sandbox | undefined;
+  #notices: string[] = [];
+  /** What the journal says is unstored, and what is. They differ until the model has been told of a loss. */
+  #journaled: Unstored = NOTHING_UNSTORED;
+  #unstored: Unstored = NOTHING_UNSTORED;
+
+  /** `signal` kills the sandbox, and keeps another from opening. */
+  constructor(actor: SandboxActor, surroundings: Surroundings, signal: AbortSignal) {
+    this.blobs = surroundings.bus.blobs(actor.address);
+    this.#actor = actor;
+    this.#surroundings = surroundings;
+    this.#signal = signal;
+  }
+
+  get live(): Sandbox | undefined {
+    return this.#sandbox?.channel.isOpen ? this.#sandbox : undefined;
+  }
+
+  async open(): Promise<Sandbox> {
+    return this.live ?? this.#inTurn(() => this.live ?? this.#reopen());
+  }
+
+  /** Stores files, then commits them in one append with the step that `conclude` makes. */
+  save(saving: Saving, conclude: (saved: Saved) => Step<SandboxEntry>): Promise<void> {
+    return this.#inTurn(() => this.#save(saving, conclude));
+  }
+
+  /** Stores what background processes have written since the last call. */
+  async retire(): Promise<void> {
+    const saving = { writer: new ContentWriter(this.blobs), changed: this.live };
+    if (saving.changed) await this.#inTurn(() => this.#save(saving, () => ({}), { last: true }));
+  }
+
+  async destroy(): Promise<void> {
+    await this.#sandbox?.destroy().catch((err) => this.#surroundings.log.warn({ err }, "a sandbox's folders remain"));
+    this.#sandbox = undefined;
+  }
+
+  async #reopen(): Promise<Sandbox> {
+    this.#signal.throwIfAborted();
+    await this.destroy();
+    const { bus, host } = this.#surroundings;
+    const { current, unstored } = await loadWorkspace(bus, this.#actor.address, this.#actor.state.sequence);
+    this.#sandbox = await Sandbox.open(host, this.blobs, current, this.#signal);
+    this.#notices = describeLosses(unstored, current);
+    this.#journaled = unstored;
+    this.#unstored = NOTHING_UNSTORED;
+    return this.#sandbox;
+  }
+
+  async #save(saving: Saving, conclude: (saved: Saved) => Step<SandboxEntry>, { last = false } = {}): Promise<void> {
+    const { writer, changed, context = [], presentIn } = saving;
+    const changes: Changes = context.map(({ path, node }) => [path, node]);
+    const found = changed && (await this.#snapshot(changed, writer, last));
+    await writer.flush();
+    const { live } = this;
+    await live
+      ?.addContext(context, { present: live === presentIn })
+      .catch((error) => live.channel.end(messageOf(error)));
+
+    const lost = found instanceof Error ? found : undefined;
+    const step = conclude({ lost, takeNotices: () => this.#notices.splice(0) });
+    const entries = [...(step.entries ?? [])];
+    const all = Array.isArray(found) ? changes.concat(found) : changes;
+    if (all.length > 0) entries.push({ type: "changed", changes: all });
+    if (this.#notices.length === 0) entries.push(...this.#unstoredEntry());
+    if (entries.length > 0 || step.send) await this.#actor.commit({ ...step, entries });
+  }
+
+  async #snapshot(sandbox: Sandbox, writer: ContentWriter, last: boolean): Promise<Changes | Error> {
+    try {
+      const { changes, report } = await sandbox.snapshot(writer, { last });
+      this.#unstored = unstoredOf(report);
+      if (!last) this.#notices.push(...describeReport(report, sandbox.settings));
+      return changes;
+    } catch (error) {
+      sandbox.channel.end(messageOf(error));
+      return new SandboxLost(messageOf(error));
+    }
+  }
+
+  #unstoredEntry(): SandboxEntry[] {
+    if (isDeepStrictEqual(this.#journaled, this.#unstored)) return [];
+    this.#journaled = this.#unstored;
+    return [{ type: "unstored", unstored: this.#unstored }];
+  }
+}

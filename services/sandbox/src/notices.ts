@@ -1,0 +1,55 @@
+// What the model is told about its sandbox. Each stands in square brackets, and is paid for at every later step.
+import type { CallResult } from "@cuebus/protocol";
+import type { Tree, Unstored } from "@cuebus/workspace";
+import { describeLimit } from "./script.ts";
+import type { SandboxSettings } from "./settings.ts";
+import type { Report } from "./snapshot.ts";
+
+const LISTED_PATHS = 5;
+/** Their tools make them again unasked, so their loss is not worth a word. */
+const CACHE_FOLDER = /(^|\/)(__pycache__|\.\w+_cache)$/;
+
+export const failed = (reason: string): CallResult => ({ text: `[${reason}]`.toWellFormed(), isError: true });
+
+export function withLastLine(text: string, line: string | undefined): string {
+  if (line === undefined) return text;
+  return `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}[${line}]`;
+}
+
+/** Before the text, so that a status stays its last line. */
+export function withNotices(result: CallResult, notices: string[]): CallResult {
+  return { ...result, text: notices.map((notice) => `[${notice}]\n`).join("") + result.text };
+}
+
+export function interrupted(cause: string): string {
+  return (
+    `the sandbox was lost during this call (${cause}). Its outcome is unknown, and it was not run again. ` +
+    "Files are as they were when the last finished call ended"
+  );
+}
+
+export function unstoredOf({ processes, temporary, unstored, refused }: Report): Unstored {
+  return { processes, temporary, paths: [...refused, ...unstored.filter((path) => !CACHE_FOLDER.test(path))].sort() };
+}
+
+/** What an earlier sandbox held and this one, made from `tree`, does not. */
+export function describeLosses({ processes, temporary, paths }: Unstored, tree: Tree): string[] {
+  const losses = [
+    ...(processes ? ["background processes"] : []),
+    ...(temporary ? ["files in /tmp and ~"] : []),
+    ...listed(paths.map((path) => (tree.get(path) ? `any changes to ${path}` : path))),
+  ];
+  return losses.length > 0 ? [`the sandbox was reopened from its stored files. Gone: ${losses.join(", ")}`] : [];
+}
+
+export function describeReport({ ended, refused }: Report, settings: SandboxSettings): string[] {
+  const notices = ended.map((limit) => `background processes were killed: ${describeLimit(limit, settings)}`);
+  if (refused.length === 0) return notices;
+  const limits = `over the disk limit of ${settings.diskMb} MB, or too many or too deep`;
+  return [...notices, `not stored (${limits}), so they may be lost: ${listed(refused).join(", ")}`];
+}
+
+const listed = (paths: string[]): string[] => [
+  ...paths.slice(0, LISTED_PATHS),
+  ...(paths.length > LISTED_PATHS ? ["…"] : []),
+];

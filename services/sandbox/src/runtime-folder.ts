@@ -1,0 +1,80 @@
+// One folder for each user of the machine, and in it one for each running service, which holds a lock on it.
+import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { chmod, chown, lstat, mkdir, readdir, realpath, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { CuebusError, lockFile, messageOf } from "@cuebus/system";
+
+const SERVICE_FOLDER = /^service-[0-9a-f]+$/;
+/** Unlike Node's, the system's rm copes with any depth, and follows no link that is swapped in while it works. */
+const REMOVE = 'rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwX "$1"; rm -rf -- "$1"; }';
+
+export const run = promisify(execFile);
+
+export const unusable = (message: string): CuebusError =>
+  new CuebusError("misconfigured", "SANDBOX_UNAVAILABLE", message);
+
+export interface RuntimeFolder {
+  /** Shared by this user's services. */
+  shared: string;
+  /** This service's alone. */
+  own: string;
+  release(): Promise<void>;
+}
+
+/** `userId` is the user whom root drops to, and who must be able to pass through. */
+export async function claimRuntimeFolder(parent: string, userId: number | undefined): Promise<RuntimeFolder> {
+  const shared = await sharedFolder(parent, userId).catch((error) => {
+    throw unusable(`The sandbox cannot use the runtime folder ${parent}: ${messageOf(error)}. Name another.`);
+  });
+  const own = join(shared, `service-${randomBytes(5).toString("hex")}`);
+  const lock = await lockFile(`${own}.lock`);
+  await makeFolder(own, 0o711);
+  return {
+    shared,
+    own,
+    async release() {
+      await removeServiceFolder(own).finally(() => lock?.close());
+    },
+  };
+}
+
+async function sharedFolder(parent: string, userId: number | undefined): Promise<string> {
+  const self = process.getuid?.();
+  if (await mkdir(parent, { recursive: true })) await chmod(parent, 0o755);
+  const folder = join(await realpath(parent), `cuebus-${self}`);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const status = await lstat(folder);
+  if (!status.isDirectory() || status.uid !== self || status.mode & 0o022) {
+    throw new Error(`${folder} is not a folder that only this user can write to`);
+  }
+  // Each sandbox's own folder keeps other users out.
+  if (userId !== undefined) await chmod(folder, 0o711);
+  return folder;
+}
+
+/** Removes what killed services left behind. */
+export async function sweep({ shared, own }: RuntimeFolder): Promise<void> {
+  for (const name of await readdir(shared)) {
+    const folder = join(shared, name);
+    const lock = SERVICE_FOLDER.test(name) && folder !== own && (await lockFile(`${folder}.lock`));
+    if (lock) await removeServiceFolder(folder).finally(() => lock.close());
+  }
+}
+
+async function removeServiceFolder(folder: string): Promise<void> {
+  await removeFolder(folder);
+  await rm(`${folder}.lock`, { force: true });
+}
+
+export async function removeFolder(folder: string): Promise<void> {
+  await run("/bin/sh", ["-c", REMOVE, "sh", folder]);
+}
+
+/** With exactly this mode, whatever the umask. */
+export async function makeFolder(path: string, mode: number, userId?: number): Promise<void> {
+  await mkdir(path, { mode });
+  await chmod(path, mode);
+  if (userId !== undefined) await chown(path, userId, userId);
+}

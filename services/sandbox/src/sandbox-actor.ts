@@ -1,0 +1,175 @@
+// A task's sandbox as an actor. It keeps its claim while it is open, so that every call reaches the same replica.
+import { type Behavior, Doorbell, type Letter, type Outgoing } from "@cuebus/actors";
+import { contextPathOf } from "@cuebus/context";
+import { type AgentRef, type CallResult, SandboxMessage } from "@cuebus/protocol";
+import { messageOf } from "@cuebus/system";
+import { SANDBOX_ROLE, toAgent } from "@cuebus/task";
+import {
+  applySandboxEntry,
+  ContentWriter,
+  emptySandboxState,
+  SandboxEntry,
+  type SandboxState,
+  type TreeEntry,
+} from "@cuebus/workspace";
+import { hasEffects, type Performed, perform } from "./functions.ts";
+import { Keeper, type SandboxActor, type Surroundings } from "./keeper.ts";
+import { failed, interrupted, withLastLine, withNotices } from "./notices.ts";
+
+/** After this many runs in a row have vanished, the calls that wait are suspected of causing it. */
+const MAX_CRASHES = 3;
+const TASK_ENDED = "the task has ended";
+
+type Message<Type> = Extract<SandboxMessage, { type: Type }>;
+
+export function sandboxBehavior(surroundings: Surroundings): Behavior<SandboxState, SandboxEntry, SandboxMessage> {
+  return {
+    role: SANDBOX_ROLE,
+    entry: SandboxEntry,
+    message: SandboxMessage,
+    initial: emptySandboxState,
+    apply: applySandboxEntry,
+    run: (actor) => new Run(actor, surroundings).work(),
+  };
+}
+
+const resultLetter = (to: AgentRef, callId: string, result: CallResult): Outgoing =>
+  toAgent(to, `result:${callId}`, { type: "result", callId, result });
+
+class Run {
+  readonly #actor: SandboxActor;
+  readonly #surroundings: Surroundings;
+  readonly #keeper: Keeper;
+  readonly #kill = new AbortController();
+  readonly #doorbell = new Doorbell();
+  /** By letter id. */
+  readonly #jobs = new Map<string, Promise<void>>();
+  #failure: { error: unknown } | undefined;
+
+  constructor(actor: SandboxActor, surroundings: Surroundings) {
+    this.#actor = actor;
+    this.#surroundings = surroundings;
+    this.#keeper = new Keeper(actor, surroundings, this.#kill.signal);
+  }
+
+  async work(): Promise<void> {
+    const actor = this.#actor;
+    const stopListening = actor.onChange(() => {
+      if (actor.signal.aborted) this.#kill.abort(new Error("the service stopped"));
+      this.#doorbell.ring();
+    });
+    try {
+      await this.#answerForEarlierRuns();
+      await this.#serve();
+      if (this.#failure) throw this.#failure.error;
+      await this.#keeper.retire();
+    } finally {
+      stopListening();
+      await this.#keeper.destroy();
+    }
+  }
+
+  async #answerForEarlierRuns(): Promise<void> {
+    const actor = this.#actor;
+    const started = [...actor.state.started];
+    const suspects = actor.crashes >= MAX_CRASHES ? actor.inbox : [];
+    const calls = suspects.flatMap(({ id, body }) => (body.type === "call" ? [{ id, body }] : []));
+    if (started.length + calls.length === 0) return;
+    const unknown = failed(interrupted("its service ended"));
+    const notRun = failed("not run: the sandbox service failed on this call several times");
+    await actor.commit({
+      take: calls,
+      entries: started.map(([callId]) => ({ type: "finished", callId })),
+      send: [
+        ...started.map(([callId, from]) => resultLetter(from, callId, unknown)),
+        ...calls.map(({ body }) => resultLetter(body.from, body.callId, notRun)),
+      ],
+    });
+  }
+
+  /** Returns with no job under way. */
+  async #serve(): Promise<void> {
+    const actor = this.#actor;
+    const idleMs = this.#surroundings.host.settings.idleSeconds * 1000;
+    for (;;) {
+      const stopping = actor.draining.aborted || actor.signal.aborted || this.#failure !== undefined;
+      const { inbox } = actor;
+      if (actor.state.closed || inbox.some(({ body }) => body.type === "close"))
+        this.#kill.abort(new Error(TASK_ENDED));
+      if (!stopping) for (const letter of inbox) if (!this.#jobs.has(letter.id)) this.#startJob(letter);
+      if (this.#jobs.size > 0) await this.#doorbell.wait();
+      else if (stopping || !this.#keeper.live || !(await actor.waitForMail(idleMs))) return;
+    }
+  }
+
+  #startJob(letter: Letter<SandboxMessage>): void {
+    const job = this.#handle(letter)
+      .catch((error) => {
+        this.#failure ??= { error };
+        this.#kill.abort(new Error("the service failed"));
+      })
+      .finally(() => {
+        this.#jobs.delete(letter.id);
+        this.#doorbell.ring();
+      });
+    this.#jobs.set(letter.id, job);
+  }
+
+  #handle(letter: Letter<SandboxMessage>): Promise<void> {
+    const { body } = letter;
+    if (body.type === "call") return this.#call(letter, body);
+    if (body.type === "keep") return this.#keep(letter, body);
+    return this.#actor.commit({ take: [letter], entries: [{ type: "closed" }] });
+  }
+
+  async #keep(letter: Letter, { from, keepId, files }: Message<"keep">): Promise<void> {
+    const writer = new ContentWriter(this.#keeper.blobs);
+    const context: TreeEntry[] = [];
+    for (const { name, text } of files) {
+      const content = await writer.add([Buffer.from(text)]);
+      context.push({ path: contextPathOf(name), node: { kind: "file", mode: 0o644, ...content } });
+    }
+    const kept = toAgent(from, `kept:${keepId}`, { type: "kept", keepId });
+    await this.#keeper.save({ writer, context }, () => ({ take: [letter], send: [kept] }));
+  }
+
+  async #call(letter: Letter, request: Message<"call">): Promise<void> {
+    const actor = this.#actor;
+    const { from, callId } = request;
+    // The sandbox opens before the start is journaled, so that a call which waits for it can still move elsewhere.
+    const sandbox = await this.#keeper.open().catch((error) => new Error(messageOf(error), { cause: error }));
+    if (actor.draining.aborted || actor.signal.aborted || this.#failure) return;
+    if (sandbox instanceof Error) {
+      const ended = this.#kill.signal.aborted;
+      if (!ended)
+        this.#surroundings.log.error({ err: sandbox.cause, task: actor.address.task }, "a sandbox did not open");
+      const reason = ended ? TASK_ENDED : `the sandbox could not be opened (${sandbox.message})`;
+      return actor.commit({ take: [letter], send: [resultLetter(from, callId, failed(`not run: ${reason}`))] });
+    }
+
+    const effects = hasEffects(request.call);
+    if (effects) await actor.commit({ take: [letter], entries: [{ type: "started", callId, from }] });
+    const writer = new ContentWriter(this.#keeper.blobs);
+    const { result, offloaded, lost } = await perform(sandbox, request, writer).catch((error): Performed => {
+      sandbox.channel.end(messageOf(error));
+      return { result: { text: "", isError: true }, lost: error };
+    });
+    // A read that the service cut short stays in the inbox, for the next run to repeat.
+    if (lost && !effects && (actor.signal.aborted || this.#failure)) return;
+
+    const saving = {
+      writer,
+      changed: effects && !lost ? sandbox : undefined,
+      context: offloaded ? [offloaded.entry] : [],
+      presentIn: offloaded?.present ? sandbox : undefined,
+    };
+    await this.#keeper.save(saving, (saved) => {
+      const cause = lost ?? saved.lost;
+      const told = cause
+        ? { ...result, text: withLastLine(result.text, interrupted(cause.message)), isError: true }
+        : result;
+      const send = [resultLetter(from, callId, withNotices(told, saved.takeNotices()))];
+      return effects ? { entries: [{ type: "finished", callId }], send } : { take: [letter], send };
+    });
+  }
+}

@@ -1,0 +1,96 @@
+import type { Blobs } from "@cuebus/actors";
+import {
+  type Changes,
+  CONTEXT,
+  type ContentWriter,
+  MAX_DEPTH,
+  MAX_PATH_BYTES,
+  type Tree,
+  type TreeEntry,
+} from "@cuebus/workspace";
+import { z } from "zod";
+import type { Channel } from "./channel.ts";
+import type { Enclosure, Host } from "./host.ts";
+import { restoreContext, restoreFolders } from "./restore.ts";
+import { MB, type SandboxSettings } from "./settings.ts";
+import { MAX_ENTRIES, type Report, takeSnapshot } from "./snapshot.ts";
+
+/** One open sandbox: its supervisor, and its files as last stored. It knows no journal. */
+export class Sandbox {
+  readonly settings: SandboxSettings;
+  readonly channel: Channel;
+  /** On the host. */
+  readonly folder: string;
+  readonly #enclosure: Enclosure;
+  readonly #blobs: Blobs;
+  readonly #tree: Tree;
+  #contextBytes = 0;
+  #destroyed: Promise<void> | undefined;
+
+  /** `signal` ends it at any time, while it opens or later. */
+  static async open(host: Host, blobs: Blobs, tree: Tree, signal: AbortSignal): Promise<Sandbox> {
+    const sandbox = new Sandbox(host.settings, await host.enclose(signal), blobs, tree);
+    const end = (): void => sandbox.channel.end(signal.reason.message);
+    signal.addEventListener("abort", end);
+    sandbox.channel.exited.then(() => signal.removeEventListener("abort", end));
+    try {
+      signal.throwIfAborted();
+      await sandbox.#fill();
+      return sandbox;
+    } catch (error) {
+      await sandbox.destroy();
+      throw error;
+    }
+  }
+
+  constructor(settings: SandboxSettings, enclosure: Enclosure, blobs: Blobs, tree: Tree) {
+    this.settings = settings;
+    this.channel = enclosure.channel;
+    this.folder = enclosure.folder;
+    this.#enclosure = enclosure;
+    this.#blobs = blobs;
+    this.#tree = tree;
+  }
+
+  /** How much of an output to keep. Nothing can delete from `../context`, so less once that has filled the disk limit. */
+  get outputRoom(): number {
+    const { keptOutputMb, diskMb } = this.settings;
+    return Math.max(MB, Math.min(keptOutputMb * MB, diskMb * MB - this.#contextBytes));
+  }
+
+  /** Takes in stored files of `../context`. With `present`, their bytes are here already. */
+  async addContext(entries: TreeEntry[], { present = false } = {}): Promise<void> {
+    for (const { node } of entries) if (node.kind === "file") this.#contextBytes += node.size;
+    if (!present) await restoreContext(this.folder, this.#blobs, entries);
+  }
+
+  /** One at a time, and a sandbox whose snapshot was not committed must be destroyed: it would not send it again. */
+  snapshot(writer: ContentWriter, { last = false } = {}): Promise<{ changes: Changes; report: Report }> {
+    return takeSnapshot(this.channel, { tree: this.#tree, writer, last, maxBytes: this.settings.diskMb * MB });
+  }
+
+  destroy(): Promise<void> {
+    this.#destroyed ??= this.#enclosure.destroy("it was closed");
+    return this.#destroyed;
+  }
+
+  async #fill(): Promise<void> {
+    await restoreFolders(this.channel, this.#blobs, this.#tree);
+    await this.addContext([...this.#tree.list(CONTEXT)]);
+    await startSupervisor(this.#enclosure, this.settings);
+  }
+}
+
+/** Ends the restore: what the folders hold now counts as stored, and the limits apply. */
+export async function startSupervisor({ channel, scratch }: Enclosure, settings: SandboxSettings): Promise<void> {
+  const disk = settings.diskMb * MB;
+  const limits = { memory: settings.memoryMb * MB, threads: settings.processes, disk };
+  const snapshots = {
+    unstored: settings.unstoredFolders,
+    max_bytes: disk,
+    max_entries: MAX_ENTRIES,
+    depth: MAX_DEPTH,
+    path_bytes: MAX_PATH_BYTES,
+  };
+  await channel.ask({ op: "start", scratch, limits, snapshots }, z.unknown());
+}

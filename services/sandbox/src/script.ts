@@ -1,0 +1,64 @@
+import { constants } from "node:os";
+import { z } from "zod";
+import { type Channel, PATIENCE_MS } from "./channel.ts";
+import type { Output } from "./output.ts";
+import type { SandboxSettings } from "./settings.ts";
+import { Limit } from "./snapshot.ts";
+
+export interface Script {
+  /** For Bash. */
+  text: string;
+  args?: string[];
+  seconds: number;
+  keepBytes: number;
+  maxBytes: number;
+}
+
+const Ending = z.object({
+  /** Negative for a signal. */
+  status: z.int(),
+  endedBy: Limit.nullable(),
+  droppedBytes: z.int().nonnegative(),
+  droppedLines: z.int().nonnegative(),
+  body: z.instanceof(Buffer),
+});
+export type Ending = Pick<z.infer<typeof Ending>, "status" | "endedBy">;
+
+export async function runScript(channel: Channel, script: Script, output: Output): Promise<Ending> {
+  const { text, args = [], seconds, keepBytes, maxBytes } = script;
+  const request = { op: "run", script: text, args, seconds, keep_bytes: keepBytes, max_bytes: maxBytes };
+  for await (const frame of channel.stream(request, { patienceMs: seconds * 1000 + PATIENCE_MS })) {
+    if (frame.type === "done") {
+      const { droppedBytes, droppedLines, body, ...ending } = channel.check(Ending, frame);
+      output.count(droppedBytes, droppedLines, body);
+      return ending;
+    }
+    if (output.bytes + frame.body.length > keepBytes) break;
+    await output.add(frame.body);
+  }
+  throw channel.distrust();
+}
+
+/** Why a command failed, for its last line. Undefined if it did not. */
+export function failureOf({ status, endedBy }: Ending, script: Script, settings: SandboxSettings): string | undefined {
+  if (endedBy === "time") {
+    const advice = script.seconds < settings.maxTimeoutSeconds ? "raise timeout_seconds, or run it" : "run it";
+    return `timed out after ${script.seconds} s and was killed; ${advice} in the background`;
+  }
+  if (endedBy) return `killed: ${describeLimit(endedBy, settings)}`;
+  if (status === 0) return undefined;
+  const exit = status < 0 ? 128 - status : status;
+  if (exit === 128 + constants.signals.SIGXFSZ) return `exit ${exit}: ${describeLimit("disk", settings)}`;
+  const signal = Object.entries(constants.signals).find(([, number]) => number === -status)?.[0];
+  return signal ? `exit ${exit}: ${signal}` : `exit ${exit}`;
+}
+
+export function describeLimit(limit: Limit, settings: SandboxSettings): string {
+  return {
+    time: "over the time limit",
+    output: `over the output limit of ${settings.maxOutputMb} MB`,
+    memory: `over the memory limit of ${settings.memoryMb} MB`,
+    processes: `over the limit of ${settings.processes} processes and threads`,
+    disk: `over the disk limit of ${settings.diskMb} MB; delete files to go on`,
+  }[limit];
+}

@@ -1,0 +1,37 @@
+import { z } from "zod";
+
+export const MB = 2 ** 20;
+
+/** Timers hold 32 bits of milliseconds. */
+const seconds = z.number().positive().max(2_000_000);
+
+export const SandboxSettings = z.object({
+  driver: z
+    .enum(["bubblewrap", "none"])
+    .default("bubblewrap")
+    .describe("How commands are isolated. With none, they can do all that the service's user can"),
+  bwrap: z.string().min(1).default("bwrap").describe("The bubblewrap program"),
+  rootfs: z
+    .string()
+    .default("")
+    .describe("A folder with a root file system for commands, holding bash and python3. Empty means the host's /usr"),
+  runtimeFolder: z
+    .string()
+    .min(1)
+    .default("/var/tmp")
+    .describe("Where live workspaces and the sandbox's tools are kept, in a folder named cuebus-UID"),
+  userId: z.int().positive().default(65_530).describe("The user and group id of commands when the service is root"),
+  timeoutSeconds: seconds.default(120).describe("How long a command may run, unless its call says otherwise"),
+  maxTimeoutSeconds: seconds.default(6 * 3600).describe("The longest that a call may ask for"),
+  keptOutputMb: z.int().positive().default(64).describe("How much of a command's output is kept, in MB"),
+  maxOutputMb: z.int().positive().default(1024).describe("The output at which a command is ended, in MB"),
+  memoryMb: z.int().min(128).default(4096).describe("The memory of a task's processes together, in MB"),
+  processes: z.int().min(8).default(1024).describe("How many processes and threads a task may have"),
+  diskMb: z.int().positive().default(10_240).describe("The disk space of a task's files, temporary ones too, in MB"),
+  unstoredFolders: z
+    .array(z.string().regex(/^[^/]+$/, "Give a folder's name, not a path"))
+    .default(["node_modules", ".venv", ".tox", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"])
+    .describe("Names of folders that can be made again, and so are neither scanned nor stored"),
+  idleSeconds: seconds.default(600).describe("How long an unused sandbox stays open"),
+});
+export type SandboxSettings = z.infer<typeof SandboxSettings>;

@@ -1,0 +1,104 @@
+"""Runs a Bash script and streams its output."""
+
+from __future__ import annotations
+
+import os
+import select
+import time
+from contextlib import ExitStack
+
+from processes import Job, Processes
+from wire import PIECE_BYTES, Reply
+
+TAIL_BYTES = 8 * 1024
+# Linux takes at most 128 KiB in one argument.
+MAX_ARGUMENT_BYTES = 100_000
+# The most that a pipe can hold, and so the most that a shell can have written before it ended.
+MAX_PIPE_BYTES = 1024 * 1024
+
+
+class Output:
+    """Sends the first bytes on. Of the rest it keeps only the count and the tail."""
+
+    def __init__(self, reply: Reply, keep_bytes: int) -> None:
+        self._reply = reply
+        self._keep_bytes = keep_bytes
+        self.size = 0
+        self.dropped_bytes = 0
+        self.dropped_lines = 0
+        self.dropped_tail = b""
+
+    def add(self, piece: bytes) -> None:
+        room = max(0, self._keep_bytes - self.size)
+        self.size += len(piece)
+        if room:
+            self._reply.send("output", piece[:room])
+        if dropped := piece[room:]:
+            self.dropped_bytes += len(dropped)
+            self.dropped_lines += dropped.count(b"\n")
+            self.dropped_tail = (self.dropped_tail + dropped[-TAIL_BYTES:])[-TAIL_BYTES:]
+
+
+def run(
+    processes: Processes, reply: Reply, script: str, args: list[str], seconds: float, keep_bytes: int, max_bytes: int
+) -> None:
+    pipe, far_end = os.pipe()
+    with ExitStack() as cleanup:
+        cleanup.callback(os.close, pipe)
+        try:
+            job = _start(processes, script, args, far_end)
+        finally:
+            os.close(far_end)
+        output = Output(reply, keep_bytes)
+        _follow(processes, job, pipe, output, seconds, max_bytes)
+        os.close(job.exit_pipe)
+        reply.send(
+            "done",
+            output.dropped_tail,
+            status=job.status,
+            endedBy=job.ended_by,
+            droppedBytes=output.dropped_bytes,
+            droppedLines=output.dropped_lines,
+        )
+        # A background process that still writes here would block, or die of a closed pipe.
+        os.set_blocking(pipe, True)
+        while os.read(pipe, PIECE_BYTES):
+            pass
+
+
+def _start(processes: Processes, script: str, args: list[str], output: int) -> Job:
+    if len(encoded := script.encode()) <= MAX_ARGUMENT_BYTES:
+        return processes.start(["bash", "-c", script, "bash", *args], {1: output, 2: output})
+    import tempfile
+
+    with tempfile.TemporaryFile() as file:
+        file.write(encoded)
+        file.seek(0)
+        return processes.start(["bash", "/dev/fd/3", *args], {1: output, 2: output, 3: file.fileno()})
+
+
+def _follow(processes: Processes, job: Job, pipe: int, output: Output, seconds: float, max_bytes: int) -> None:
+    """Returns when the shell has ended, whoever else still holds its output open."""
+    deadline = time.monotonic() + seconds
+    os.set_blocking(pipe, False)
+    poll = select.poll()
+    poll.register(pipe, select.POLLIN)
+    poll.register(job.exit_pipe, select.POLLIN)
+    while job.exit_pipe not in (ready := dict(poll.poll(_wait_ms(job, deadline)))):
+        if pipe in ready:
+            if piece := os.read(pipe, PIECE_BYTES):
+                output.add(piece)
+            else:
+                poll.unregister(pipe)
+        if not job.ended_by and output.size > max_bytes:
+            processes.kill_session(job.pid, "output")
+        if not job.ended_by and time.monotonic() >= deadline:
+            processes.kill_session(job.pid, "time")
+    try:
+        output.add(os.read(pipe, MAX_PIPE_BYTES))
+    except BlockingIOError:
+        return
+
+
+def _wait_ms(job: Job, deadline: float) -> float | None:
+    return None if job.ended_by else max(0, deadline - time.monotonic()) * 1000

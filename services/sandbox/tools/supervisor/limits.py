@@ -1,0 +1,102 @@
+"""The kernel bounds each process. A watchdog bounds their sum, and the disk."""
+
+from __future__ import annotations
+
+import os
+import resource
+import threading
+import time
+
+from folders import disk_usage
+from processes import ISOLATED, Process, Processes, list_processes
+
+TICK_SECONDS = 0.25
+# Between the watchdog's limit and the kernel's, so that a burst stays bounded and the watchdog still sees it.
+SPARE_PROCESSES = 64
+MEASURE_DISK_ANYWAY_SECONDS = 30
+
+
+class Limits:
+    def __init__(self, processes: Processes, folders: list[str], used: int, memory: int, threads: int, disk: int) -> None:
+        self._processes = processes
+        self._folders = folders
+        self._memory = memory
+        self._threads = threads
+        self._disk = disk
+        self._measuring = threading.Lock()
+        self._used = used
+        self._free = self._free_bytes()
+        self._measure_after = time.monotonic()
+        self._ended: set[str] = set()
+        _lower(resource.RLIMIT_CORE, 0)
+        _lower(resource.RLIMIT_FSIZE, disk)
+        if ISOLATED:
+            _lower(resource.RLIMIT_DATA, memory)
+            _lower(resource.RLIMIT_NPROC, threads + SPARE_PROCESSES)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def disk_is_full(self) -> bool:
+        return self._used > self._disk and self._measure_disk() > self._disk
+
+    def take_ended(self) -> list[str]:
+        """The limits that have ended background processes since the last call."""
+        ended, self._ended = self._ended, set()
+        return sorted(ended)
+
+    def _watch(self) -> None:
+        while self._processes.busy.wait():
+            time.sleep(TICK_SECONDS)
+            running = list_processes()
+            if sum(p.threads for p in running) > self._threads:
+                self._end_largest("processes", [(p.session, p.threads) for p in running])
+            elif sum(p.resident_bytes for p in running) > self._memory:
+                shares = [(p.session, _memory_share(p)) for p in running]
+                if sum(share for _, share in shares) > self._memory:
+                    self._end_largest("memory", shares)
+            self._check_disk()
+
+    def _end_largest(self, limit: str, shares: list[tuple[int, int]]) -> None:
+        totals: dict[int, int] = {}
+        for session, share in shares:
+            totals[session] = totals.get(session, 0) + share
+        if not self._processes.kill_session(max(totals, key=totals.__getitem__), limit):
+            self._ended.add(limit)
+
+    def _check_disk(self) -> None:
+        """Only growth past the limit ends processes, so one that deletes files is left alone."""
+        overdue = time.monotonic() - self._measure_after
+        may_be_over = self._used + self._free - self._free_bytes() > self._disk
+        if overdue < (0 if may_be_over else MEASURE_DISK_ANYWAY_SECONDS):
+            return
+        before = self._used
+        if self._measure_disk() > before > self._disk:
+            if self._processes.any_in_background():
+                self._ended.add("disk")
+            self._processes.kill_all("disk")
+
+    def _measure_disk(self) -> int:
+        with self._measuring:
+            start = time.monotonic()
+            self._free = self._free_bytes()
+            self._used = sum(disk_usage(folder) for folder in self._folders)
+            self._measure_after = time.monotonic() + 4 * (time.monotonic() - start)
+            return self._used
+
+    def _free_bytes(self) -> int:
+        status = os.statvfs(self._folders[0])
+        return status.f_bfree * status.f_frsize
+
+
+def _lower(kind: int, value: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    limit = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    resource.setrlimit(kind, (limit, limit))
+
+
+def _memory_share(process: Process) -> int:
+    """Resident memory counts a shared page once for each process. This divides it among them."""
+    try:
+        with open(f"/proc/{process.pid}/smaps_rollup", "rb") as file:
+            return sum(int(line.split()[1]) * 1024 for line in file if line.startswith(b"Pss:"))
+    except OSError:
+        return process.resident_bytes

@@ -1,0 +1,118 @@
+"""The first process of a sandbox. It restores the files, then serves requests until its standard input ends."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+from contextlib import suppress
+
+import commands
+import files
+from limits import Limits
+from processes import Processes
+from restore import Restore
+from snapshot import Snapshots
+from wire import Refusal, Reply, requests
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+THREAD_STACK_BYTES = 1024 * 1024
+# While the disk limit is passed, a command may still write what it needs to delete files.
+FULL_DISK_PRELUDE = "ulimit -f 1024; "
+
+
+class Supervisor:
+    def __init__(self, processes: Processes, scratch: list[str], snapshots: dict[str, Any], limits: dict[str, int]) -> None:
+        roots = {"": os.getcwd(), "../notes/": os.path.abspath("../notes")}
+        self._processes = processes
+        self._scratch = scratch
+        self._snapshots = Snapshots(roots, **snapshots)
+        self._limits = Limits(processes, [*roots.values(), *scratch], self._snapshots.stored_bytes, **limits)
+        self._handlers: dict[str, Callable[..., None]] = {
+            "run": self._run,
+            "snapshot": self._snapshot,
+            "read": files.read,
+            "write": files.write,
+            "edit": files.edit,
+        }
+
+    def serve(self, request: dict[str, Any]) -> None:
+        reply = Reply(request.pop("id"))
+        try:
+            threading.Thread(target=self._handle, args=(reply, request), daemon=True).start()
+        except RuntimeError:
+            reply.send("refused", message="the sandbox is at its limit of processes")
+
+    def _handle(self, reply: Reply, request: dict[str, Any]) -> None:
+        try:
+            self._handlers[request.pop("op")](reply, **request)
+        except Exception as error:  # noqa: BLE001 - Whatever goes wrong, the request is answered.
+            message = error.strerror if isinstance(error, OSError) else str(error)
+            reply.send("refused", message=message or type(error).__name__)
+
+    def _run(self, reply: Reply, script: str, **options: Any) -> None:
+        prelude = FULL_DISK_PRELUDE if self._limits.disk_is_full() else ""
+        commands.run(self._processes, reply, prelude + script, **options)
+
+    def _snapshot(self, reply: Reply, last: bool) -> None:
+        """The service asks for one at a time. Before the last, everything is killed, so that nothing writes after it."""
+        background = self._processes.any_in_background()
+        if last:
+            self._processes.kill_all()
+        self._snapshots.send_changes(reply)
+        reply.send(
+            "done",
+            processes=background,
+            temporary=any(_holds_anything(folder) for folder in self._scratch),
+            unstored=self._snapshots.unstored,
+            refused=self._snapshots.refused,
+            ended=self._limits.take_ended(),
+        )
+
+
+def _holds_anything(folder: str) -> bool:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return any(entries)
+    return True
+
+
+def _start(processes: Processes, incoming: Iterator[dict[str, Any]]) -> Supervisor:
+    restore = Restore()
+    steps: dict[str, Callable[..., None]] = {"folder": restore.folder, "link": restore.link, "file": restore.file}
+    for request in incoming:
+        op = request.pop("op")
+        if op == "ping":
+            Reply(request["id"]).send("done")
+        elif op == "start":
+            reply = Reply(request.pop("id"))
+            restore.finish()
+            supervisor = Supervisor(processes, **request)
+            reply.send("done")
+            return supervisor
+        else:
+            steps[op](**request)
+    raise Refusal("The input ended before the start.")
+
+
+def main() -> None:
+    # The first process of a namespace gets no signal for which it has no handler, so commands cannot end it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.umask(0o022)
+    threading.stack_size(THREAD_STACK_BYTES)
+    processes = Processes()
+    incoming = requests()
+    try:
+        supervisor = _start(processes, incoming)
+        for request in incoming:
+            supervisor.serve(request)
+    finally:
+        processes.kill_all()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

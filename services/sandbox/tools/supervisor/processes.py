@@ -1,0 +1,131 @@
+"""Starts, finds, reaps and kills the sandbox's processes."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+from contextlib import suppress
+
+# Without isolation, /proc shows the host's processes, so only the groups that were started here are touched.
+ISOLATED = os.getpid() == 1
+
+
+class Process:
+    def __init__(self, pid: int) -> None:
+        with open(f"/proc/{pid}/stat", "rb") as file:
+            fields = file.read().rpartition(b")")[2].split()
+        self.pid = pid
+        self.ended = fields[0] == b"Z"
+        self.parent = int(fields[1])
+        self.session = int(fields[3])
+        self.threads = int(fields[17])
+        self.resident_bytes = int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+
+
+class Job:
+    """A running command. Its shell leads a session, and `exit_pipe` becomes readable when the shell ends."""
+
+    def __init__(self) -> None:
+        self.exit_pipe, self.exit_signal = os.pipe()
+        self.pid = 0
+        self.status = 0
+        self.ended_by: str | None = None
+
+
+def list_processes() -> list[Process]:
+    found = []
+    for name in os.listdir("/proc") if ISOLATED else []:
+        if name.isdigit() and name != "1":
+            with suppress(OSError, IndexError):
+                found.append(Process(int(name)))
+    return found
+
+
+class Processes:
+    def __init__(self) -> None:
+        self.busy = threading.Event()
+        """Set while any process lives."""
+        self._lock = threading.Lock()
+        self._jobs: dict[int, Job] = {}
+        self._groups: set[int] = set()
+        threading.Thread(target=self._reap, daemon=True).start()
+
+    def start(self, argv: list[str], descriptors: dict[int, int]) -> Job:
+        """`descriptors` maps the child's numbers to ours. Its standard input is empty."""
+        job = Job()
+        with self._lock:
+            try:
+                job.pid = os.posix_spawnp(
+                    argv[0],
+                    argv,
+                    os.environ,
+                    file_actions=[
+                        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+                        *((os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in descriptors.items()),
+                    ],
+                    setsid=True,
+                    setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
+                )
+            except (OSError, ValueError):
+                os.close(job.exit_pipe)
+                os.close(job.exit_signal)
+                raise
+            self._jobs[job.pid] = job
+            if not ISOLATED:
+                self._groups.add(job.pid)
+            self.busy.set()
+        return job
+
+    def any_in_background(self) -> bool:
+        if ISOLATED:
+            return self.busy.is_set() and any(not p.ended and p.session not in self._jobs for p in list_processes())
+        with self._lock:
+            self._groups = {group for group in self._groups if _signal(-group, 0)}
+            return bool(self._groups - self._jobs.keys())
+
+    def kill_session(self, session: int, reason: str) -> bool:
+        """Kills a session with its descendants, and says whether it was a running command's."""
+        job = self._jobs.get(session)
+        if job:
+            job.ended_by = job.ended_by or reason
+        # Each is stopped before any is killed, so that none forks or is orphaned out of reach meanwhile.
+        doomed: set[int] = set()
+        _signal(-session, signal.SIGSTOP)
+        while found := {p.pid for p in list_processes() if p.session == session or p.parent in doomed} - doomed:
+            doomed |= found
+            for pid in found:
+                _signal(pid, signal.SIGSTOP)
+        for pid in (-session, *doomed):
+            _signal(pid, signal.SIGKILL)
+        return job is not None
+
+    def kill_all(self, reason: str | None = None) -> None:
+        with self._lock:
+            for job in self._jobs.values():
+                job.ended_by = job.ended_by or reason
+            for group in [1] if ISOLATED else self._groups:
+                _signal(-group, signal.SIGKILL)
+
+    def _reap(self) -> None:
+        while self.busy.wait():
+            try:
+                pid, status = os.wait()
+            except ChildProcessError:
+                with self._lock:
+                    if not self._jobs:
+                        self.busy.clear()
+                continue
+            with self._lock:
+                job = self._jobs.pop(pid, None)
+            if job:
+                job.status = os.waitstatus_to_exitcode(status)
+                os.close(job.exit_signal)
+
+
+def _signal(target: int, number: int) -> bool:
+    try:
+        os.kill(target, number)
+    except OSError:
+        return False
+    return True

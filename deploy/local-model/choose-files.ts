@@ -4,7 +4,7 @@ import { unconvertible, unusable } from "./errors.ts";
 import type { HubFile } from "./hub.ts";
 import type { Repository } from "./model-source.ts";
 
-const SHARD = /-\d{5}-of-(\d{5})(?=\.gguf$)/;
+const SHARD = /-\d{5}-of-\d{5}(?=\.gguf$)/;
 // On a build without AVX, such as conda-forge's, llama.cpp writes four times as fast with Q8_0 as with four bits.
 const PREFERRED_GGUF = ["Q8_0", "Q4_K_M", "Q4_0", "Q5_K_M"];
 const QUANTISATIONS = ["Q4_0", "Q4_K_M", "Q5_K_M", "Q6_K", "Q8_0"];
@@ -40,6 +40,8 @@ function chooseGguf({ name, variant }: Repository, ggufs: HubFile[]): HubFile[] 
   const sorted = ggufs.toSorted((a, b) => a.path.localeCompare(b.path));
   const models = [...Map.groupBy(sorted, ({ path }) => path.replace(SHARD, ""))];
   const matching = (wanted: string) => {
+    const exact = models.filter(([path]) => path === wanted);
+    if (exact.length > 0) return exact;
     const file = wanted.replace(SHARD, "").toLowerCase();
     return models.filter(([path]) => {
       const lower = path.toLowerCase();

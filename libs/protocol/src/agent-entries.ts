@@ -87,6 +87,8 @@ export const AgentEntry = z.discriminatedUnion("type", [
     text: z.string(),
     retryAt: z.number().optional(),
   }),
+  /** The time to retry has come. */
+  z.object({ type: z.literal("woke") }),
   /** The provider refused the prompt as too long, and said what it takes or how it counts, if these are present. */
   z.object({
     type: z.literal("overflowed"),
@@ -97,7 +99,12 @@ export const AgentEntry = z.discriminatedUnion("type", [
   /** A model call outside the history. It costs money, but is no step. */
   z.object({ type: z.literal("consulted"), purpose: z.enum(["summary", "result"]), usage: Usage }),
   /** Intent before effect: the call is on its way to the sandbox, a child or a person. */
-  z.object({ type: z.literal("dispatched"), callId: z.string(), child: AgentRef.optional() }),
+  z.object({
+    type: z.literal("dispatched"),
+    callId: z.string(),
+    child: AgentRef.optional(),
+    planStep: z.string().optional(),
+  }),
   Returned,
   /** The agent waits for a person's answer, about one call or about going on at all. */
   z.object({ type: z.literal("requested"), requestId: z.string(), callId: z.string().optional() }),

@@ -1,5 +1,6 @@
 // What the actors of a task send each other. The task's own actor is the root agent's parent and stands for the person.
 import { z } from "zod";
+import { Setup } from "./agent-entries.ts";
 import { JsonSchema } from "./model.ts";
 import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
 import { AgentRef, Answer, InputRequest, JournalPoint, Limits, Outcome, Submission } from "./task.ts";
@@ -30,6 +31,8 @@ export const Delegation = z.object({
   outputSchema: JsonSchema.optional(),
   /** `shared`: where the parent stood when it made the request that produced this call. */
   fork: JournalPoint.optional(),
+  /** `isolated`: the parent's, so that the child's prompt opens with the same bytes. */
+  setup: Setup.optional(),
 });
 export type Delegation = z.infer<typeof Delegation>;
 
@@ -63,3 +66,12 @@ export const SandboxMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("close") }),
 ]);
 export type SandboxMessage = z.infer<typeof SandboxMessage>;
+
+/** A piece of a reply, announced to whoever watches the task while the model writes it. */
+export const ReplyDelta = z.object({
+  agent: z.string(),
+  step: z.int().positive(),
+  kind: z.enum(["text", "reasoning"]),
+  text: z.string(),
+});
+export type ReplyDelta = z.infer<typeof ReplyDelta>;

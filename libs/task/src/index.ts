@@ -1,4 +1,6 @@
+export * from "./inherited.ts";
 export * from "./keys.ts";
+export * from "./output-schema.ts";
 export * from "./spending.ts";
 export * from "./status.ts";
 export * from "./task-actor.ts";

@@ -1,0 +1,72 @@
+// How an agent starts: first its setup, frozen, and then its brief and its task.
+import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import type { Delegation, ModelSpec, Setup, Started, Submission } from "@cuebus/protocol";
+import { toTask } from "@cuebus/task";
+import { functionSpecs } from "./functions.ts";
+import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
+import { tell } from "./receive.ts";
+import type { Role } from "./role.ts";
+import { allowedFor, SYSTEM_TEXT, writeBrief } from "./wording.ts";
+
+/** `earlier` is the setup of the history that a follow-up continues. All that can stay of it does, for its warm prefix. */
+export function setupFor(tenant: string, submission: Submission, configured: ModelSpec, earlier?: Setup): Setup {
+  const staysOnModel =
+    earlier?.model.provider === configured.provider &&
+    (submission.model === undefined || configured.name === earlier.model.name);
+  return {
+    model: staysOnModel ? earlier.model : configured,
+    functions: earlier?.functions ?? functionSpecs(),
+    system: earlier?.system ?? SYSTEM_TEXT,
+    instructions: submission.instructions.filter((text) => text.trim() !== "").join("\n\n"),
+    cacheKey: `cuebus-${hash("sha256", tenant, "hex").slice(0, 24)}`,
+    compaction: submission.compaction ?? "economy",
+    ...(submission.contextLimit !== undefined && { contextLimit: submission.contextLimit }),
+  };
+}
+
+export function startRoot({ self, submission }: Situation, role: Role, setup: Setup, earlier?: Setup): Started {
+  const { continues, outputSchema } = submission;
+  return {
+    ...opening(self.id, role, outputSchema),
+    depth: 0,
+    fork: continues,
+    setup: isDeepStrictEqual(setup, earlier) ? undefined : setup,
+  };
+}
+
+export function startChild(
+  { self }: Situation,
+  role: Role,
+  { parent, depth, fork, setup, outputSchema }: Delegation,
+): Started {
+  return { ...opening(self.id, role, outputSchema), parent, depth, fork, setup };
+}
+
+function opening(agent: string, role: Role, outputSchema: Started["outputSchema"]): Omit<Started, "depth"> {
+  return { type: "started", agent, role: role.name, allowed: allowedFor(role, outputSchema), outputSchema };
+}
+
+export function brief(situation: Situation, role: Role, delegation: Delegation | undefined, now: Date): Move {
+  const { submission, state } = situation;
+  const { fork, outputSchema } = state.started ?? {};
+  const isChild = delegation !== undefined;
+  const follows = fork && (isChild ? "parent" : "earlier task");
+  const text = writeBrief({ role, follows, isChild, files: (delegation ?? submission).files, outputSchema, now });
+  const briefing = together(
+    abandonCalls(state),
+    journal({ type: "told", source: "brief", text }),
+    tell(situation, "task", delegation?.instruction ?? submission.text),
+  );
+  return isChild
+    ? briefing
+    : together(briefing, resumePlan(situation), { entries: [], send: [toTask("working", { type: "working" })] });
+}
+
+/** A follow-up has the earlier task's plan, of which nothing is running any more. */
+function resumePlan({ state }: Situation): Move {
+  const steps = state.history.plan.map((step) =>
+    step.status === "running" ? { ...step, status: "pending" as const } : step,
+  );
+  return steps.length > 0 ? journal({ type: "planned", steps }) : journal();
+}

@@ -1,0 +1,112 @@
+// The one agent loop. Every turn of it ends in a commit, so a replica that takes over simply enters it again.
+import type { Behavior, Letter } from "@cuebus/actors";
+import { AgentEntry, AgentMessage, type Delegation, type Setup } from "@cuebus/protocol";
+import { CuebusError } from "@cuebus/system";
+import { readInherited, taskOf } from "@cuebus/task";
+import { brief, setupFor, startChild, startRoot } from "./begin.ts";
+import { dispatch } from "./dispatch.ts";
+import { fail, journal, type Move, type Situation } from "./moves.ts";
+import { receive } from "./receive.ts";
+import type { AgentActor, Runtime } from "./runtime.ts";
+import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
+import { Turn } from "./think.ts";
+
+/** Most commands answer within this time, which saves parking the agent and claiming it again. */
+const LINGER_MS = 500;
+const MAX_CRASHES = 10;
+
+export function createAgentBehavior(runtime: Runtime): Behavior<AgentState, AgentEntry, AgentMessage> {
+  return {
+    role: runtime.role.name,
+    entry: AgentEntry,
+    message: AgentMessage,
+    initial: initialState,
+    apply(state, entry, { address, sequence }) {
+      if (entry.type !== "started" || !entry.fork) return applyAgentEntry(state, entry, sequence);
+      const inherited = readInherited(runtime.bus, address, entry.fork);
+      return (async () => {
+        for await (const earlier of inherited) applyAgentEntry(state, earlier.entry, earlier.sequence);
+        applyAgentEntry(state, entry, sequence);
+      })();
+    },
+    run: (actor) => run(runtime, actor),
+  };
+}
+
+async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
+  const { state } = actor;
+  const start = actor.inbox.find(({ body }) => body.type === "start");
+  const delegation = start?.body.type === "start" ? start.body.delegation : undefined;
+  const situation = await situationOf(runtime, actor, delegation);
+  if (actor.crashes >= MAX_CRASHES && !state.outcome) {
+    const text = `The agent's worker failed ${actor.crashes} times in a row at this step. The service's log says why.`;
+    await actor.commit(fail(situation, "WORKER_CRASHED", text));
+  }
+  if (start && !state.outcome) await begin(runtime, actor, situation, start, delegation);
+  if (!state.started && !state.outcome)
+    throw new Error("The agent has mail, but the letter that starts it has not come yet.");
+
+  const turn = new Turn(runtime, actor, situation);
+  while (!actor.draining.aborted && !actor.signal.aborted) {
+    const [letter] = actor.inbox;
+    if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
+    else if (state.outcome) return;
+    else if (await commitAny(actor, dispatch(situation, [...state.calls.values()]))) continue;
+    else if (!isWaiting(state)) await commitAny(actor, await turn.think());
+    else if (!waitsForSandbox(state) || !(await actor.waitForMail(LINGER_MS))) return;
+  }
+}
+
+async function commitAny(actor: AgentActor, move: Move): Promise<boolean> {
+  if (move.entries.length > 0) await actor.commit(move);
+  return move.entries.length > 0;
+}
+
+function isWaiting({ calls, keeps, pausedFor, awaitsRetry }: AgentState): boolean {
+  return calls.size > 0 || keeps.size > 0 || pausedFor !== undefined || awaitsRetry;
+}
+
+function waitsForSandbox({ calls, keeps }: AgentState): boolean {
+  return keeps.size > 0 || calls.values().some(({ phase, child }) => phase === "running" && !child);
+}
+
+async function situationOf({ role, views }: Runtime, actor: AgentActor, delegation?: Delegation): Promise<Situation> {
+  const { address, state } = actor;
+  const { submission } = (await views.get(address)).status;
+  if (!submission) throw new Error(`Task ${address.task} has no submission.`);
+  const parent = state.started?.parent ?? delegation?.parent;
+  return { task: taskOf(address), self: { role: role.name, id: address.actor }, submission, state, parent };
+}
+
+/** Two commits, because the brief depends on the history and the setup that the first brings in. */
+async function begin(
+  runtime: Runtime,
+  actor: AgentActor,
+  situation: Situation,
+  letter: Letter,
+  delegation?: Delegation,
+): Promise<void> {
+  if (!actor.state.started) {
+    await actor.commit(
+      delegation ? journal(startChild(situation, runtime.role, delegation)) : await setUpRoot(runtime, situation),
+    );
+  }
+  if (actor.state.outcome) return;
+  await actor.commit({ take: [letter], ...brief(situation, runtime.role, delegation, new Date()) });
+}
+
+async function setUpRoot({ bus, models, role }: Runtime, situation: Situation): Promise<Move> {
+  const { task, submission } = situation;
+  let earlier: Setup | undefined;
+  for await (const { entry } of submission.continues ? readInherited(bus, task, submission.continues) : []) {
+    if (entry.type === "started") earlier = entry.setup ?? earlier;
+  }
+  let setup: Setup;
+  try {
+    setup = setupFor(task.tenant, submission, await models.describe(submission.model), earlier);
+  } catch (error) {
+    if (!(error instanceof CuebusError)) throw error;
+    return fail(situation, error.reason, error.message);
+  }
+  return journal(startRoot(situation, role, setup, earlier));
+}

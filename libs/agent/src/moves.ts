@@ -1,0 +1,93 @@
+// The pieces that an agent's commits are made of. Each is pure: entries to journal, and letters to send.
+import type { Outgoing, TaskKey } from "@cuebus/actors";
+import type {
+  AgentEntry,
+  AgentRef,
+  Call,
+  CallResult,
+  ContextFile,
+  InputRequest,
+  Outcome,
+  Submission,
+} from "@cuebus/protocol";
+import { toAgent, toSandbox, toTask } from "@cuebus/task";
+import type { AgentState } from "./state.ts";
+
+export interface Move {
+  entries: AgentEntry[];
+  send: Outgoing[];
+}
+
+/** What a decision is made from. */
+export interface Situation {
+  task: TaskKey;
+  self: AgentRef;
+  submission: Submission;
+  state: AgentState;
+  /** Absent for the root agent. */
+  parent: AgentRef | undefined;
+}
+
+export function journal(...entries: AgentEntry[]): Move {
+  return { entries, send: [] };
+}
+
+export function together(...moves: Move[]): Move {
+  return { entries: moves.flatMap((move) => move.entries), send: moves.flatMap((move) => move.send) };
+}
+
+export function notice(text: string): Move {
+  return journal({ type: "told", source: "notice", text });
+}
+
+export function returned({ id, name }: Call, result: CallResult): Move {
+  return journal({ type: "returned", callId: id, name, result });
+}
+
+export function refused(call: Call, text: string): Move {
+  return returned(call, { text, isError: true });
+}
+
+/** At most one to a commit, since its id comes from the state. */
+export function keep({ self, state }: Situation, files: ContextFile[]): Move {
+  if (files.length === 0) return journal();
+  const keepId = `${self.id}:${state.serial}`;
+  return {
+    entries: [{ type: "keeping", keepId }],
+    send: [toSandbox(`keep:${keepId}`, { type: "keep", from: self, keepId, files })],
+  };
+}
+
+export function askPerson({ self, state }: Situation, request: InputRequest, callId?: string): Move {
+  return {
+    entries: [{ type: "requested", requestId: request.id, callId }],
+    send: [toTask(`request:${self.id}:${state.serial}:${request.id}`, { type: "request", from: self, request })],
+  };
+}
+
+export function finish({ self, state, parent }: Pick<Situation, "self" | "state" | "parent">, outcome: Outcome): Move {
+  // The model has yet to read a person's message, so this is not its last word.
+  if (outcome.state === "completed" && state.steers > state.steersAsked) return journal();
+  const report = parent
+    ? toAgent(parent, `child:${self.id}`, { type: "child_finished", callId: self.id, outcome })
+    : toTask(`finished:${state.serial}`, { type: "finished", outcome, heard: state.steersAsked });
+  // Only a task's end cancels an agent, and then nobody waits for a report.
+  return { entries: [{ type: "finished", outcome }], send: outcome.state === "canceled" ? [] : [report] };
+}
+
+export function fail(situation: Pick<Situation, "self" | "state" | "parent">, reason: string, text: string): Move {
+  return finish(situation, { state: "failed", reason, text });
+}
+
+/** Providers refuse a history in which a call has no result. */
+export function abandonCalls({ calls }: AgentState): Move {
+  const results = [...calls.values()].map((call) =>
+    refused(
+      call,
+      call.phase === "running"
+        ? "The task was stopped during this call. Its outcome is unknown: look before you rely on it or repeat it."
+        : "The task was stopped before this call ran.",
+    ),
+  );
+  return together(...results);
+}

@@ -1,0 +1,82 @@
+// What each letter means to an agent that has started.
+import { offloadWords } from "@cuebus/context";
+import type { AgentMessage, Answer } from "@cuebus/protocol";
+import { childFinished } from "./delegation.ts";
+import {
+  abandonCalls,
+  finish,
+  journal,
+  keep,
+  type Move,
+  refused,
+  returned,
+  type Situation,
+  together,
+} from "./moves.ts";
+import type { OpenCall } from "./state.ts";
+
+export function receive(situation: Situation, message: AgentMessage): Move {
+  const { state } = situation;
+  // A message that crossed the root agent's answer reopens the work. Nothing else does.
+  const reopens = message.type === "steer" && state.outcome?.state === "completed";
+  if (state.outcome && !reopens) return journal();
+  const withCall = (id: string, handle: (call: OpenCall) => Move): Move => {
+    const call = state.calls.get(id);
+    return call ? handle(call) : journal();
+  };
+  switch (message.type) {
+    case "result":
+      return withCall(message.callId, (call) => returned(call, message.result));
+    case "child_finished":
+      return withCall(message.callId, (call) => childFinished(situation, call, message.outcome));
+    case "answer": {
+      const { requestId, answer } = message;
+      const answered = journal({ type: "answered", requestId, answer });
+      return together(
+        answered,
+        withCall(requestId, (call) => resultOfAnswer(situation, call, answer)),
+      );
+    }
+    case "steer":
+      return tell(situation, "steer", message.text);
+    case "kept":
+      return journal({ type: "kept", keepId: message.keepId });
+    case "wake":
+      return journal({ type: "woke" });
+    case "cancel":
+      return cancel(situation);
+    case "start":
+      return journal();
+  }
+}
+
+export function cancel(situation: Situation): Move {
+  return together(abandonCalls(situation.state), finish(situation, { state: "canceled" }));
+}
+
+/** Adds a person's words, or a parent's, to the history. Only what could not fit goes by reference. */
+export function tell(situation: Situation, source: "task" | "steer", words: string): Move {
+  const { text, files } = offloadWords(situation.state.history, wordsFileOf(situation), words);
+  return together(journal({ type: "told", source, text }), keep(situation, files));
+}
+
+function wordsFileOf({ task, self, state }: Situation): string {
+  return `words-${task.task.slice(-6)}-${self.id}-${state.serial}.txt`;
+}
+
+function resultOfAnswer(situation: Situation, call: OpenCall, { decision, text: words = "" }: Answer): Move {
+  const isQuestion = call.name === "ask_user";
+  if (decision === "approved") return journal();
+  if (decision === "unattended") {
+    const advice = isQuestion
+      ? "Use your own judgement, and say what you assumed."
+      : "Nothing ran. Do without it, or say what stops you.";
+    return refused(call, `This task runs unattended, so nobody can be asked. ${advice}`);
+  }
+  const { text, files } = offloadWords(situation.state.history, wordsFileOf(situation), words);
+  const denial = isQuestion ? "The user declined to answer." : "The user denied this, so nothing ran.";
+  const result =
+    decision === "answered" ? { text, isError: false } : { text: `${denial} ${text}`.trim(), isError: true };
+  const entry = { type: "returned", callId: call.id, name: call.name, result, fromPerson: words !== "" } as const;
+  return together(journal(entry), keep(situation, files));
+}

@@ -1,0 +1,107 @@
+// What follows from a model's reply, or from its failure to give one.
+import { type ModelError, nextAttempt } from "@cuebus/models";
+import { type PromptTrace, type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
+import { toAgent } from "@cuebus/task";
+import { dispatch } from "./dispatch.ts";
+import { askPerson, fail, finish, journal, type Move, notice, refused, type Situation, together } from "./moves.ts";
+import { isUseless } from "./state.ts";
+
+const MAX_USELESS_REPLIES = 3;
+const WARN_AT_REPEATS = 3;
+const STOP_AT_REPEATS = 6;
+
+const CUT_OFF = "Your reply was cut off at the output limit";
+
+export function recordReply(
+  { self, state }: Situation,
+  reply: Reply,
+  sent: { askedAt: number; trace: PromptTrace },
+): Replied {
+  const step = state.history.lastStep + 1;
+  const first = self.id === ROOT_AGENT ? String(step) : `${self.id}_${step}`;
+  const calls = reply.calls.map((call, index) => ({ ...call, id: index === 0 ? first : `${first}-${index + 1}` }));
+  return { type: "replied", step, ...reply, calls, ...sent };
+}
+
+/** `steered`: a person's message has come in meanwhile, so an answer is not the last word. */
+export function respond(situation: Situation, reply: Replied, steered: boolean): Move {
+  return together(journal(reply), consequenceOf(situation, reply, steered));
+}
+
+function consequenceOf(situation: Situation, reply: Replied, steered: boolean): Move {
+  const { state } = situation;
+  const refuseCalls = (text: string): Move => together(...reply.calls.map((call) => refused(call, text)));
+  if (reply.finish === "refusal") {
+    return together(
+      refuseCalls("Nothing ran."),
+      fail(situation, "MODEL_REFUSED", `The model refused. ${reply.text}`.trim()),
+    );
+  }
+  if (isUseless(reply)) {
+    const results = refuseCalls(`${CUT_OFF}, so nothing ran. Work in smaller pieces.`);
+    if (state.uselessReplies + 1 >= MAX_USELESS_REPLIES) {
+      const text = `${MAX_USELESS_REPLIES} replies of the model in a row were empty or cut off at its output limit.`;
+      return together(results, fail(situation, "NO_USABLE_REPLY", text));
+    }
+    if (reply.calls.length > 0) return results;
+    if (reply.finish !== "length") return notice("Your reply was empty. Call a function, or give your answer.");
+    return notice(`${CUT_OFF}. Give a shorter one, and put anything long in a file, in pieces.`);
+  }
+  if (reply.calls.length > 0) {
+    return dispatch(
+      situation,
+      reply.calls.map((call) => ({ ...call, phase: "new" })),
+    );
+  }
+  if (state.started?.outputSchema)
+    return notice("Finish by calling submit_result with a result that fits the schema in your brief.");
+  return steered ? journal() : finish(situation, { state: "completed", text: reply.text });
+}
+
+/** Warns a model that keeps making the same failing calls, and stops one that goes on regardless. */
+export function breakRut(situation: Situation): Move | undefined {
+  const { signature, failedSteps } = situation.state;
+  const repeats = signature === undefined ? 0 : (failedSteps.get(signature) ?? 0);
+  if (repeats >= STOP_AT_REPEATS) {
+    return fail(
+      situation,
+      "REPEATED_FAILURE",
+      `The model made the same failing call ${repeats} times, though it was warned.`,
+    );
+  }
+  if (repeats !== WARN_AT_REPEATS) return undefined;
+  return notice(
+    `You have made this same call ${repeats} times, and it failed each time. Try another way, or say what stops you.`,
+  );
+}
+
+export interface FailureFacts {
+  now: number;
+  random: number;
+  /** Shared by the agents that the provider stops at the same time. */
+  requestId: string;
+}
+
+export function respondToFailure(
+  situation: Situation,
+  error: ModelError,
+  { now, random, requestId }: FailureFacts,
+): Move {
+  const { self, state } = situation;
+  const step = state.history.lastStep + 1;
+  const reason = `MODEL_${error.kind.toUpperCase()}`;
+  const failed = { type: "model_failed", step, reason, text: error.message } as const;
+  if (error.kind === "overflow") {
+    return journal(failed, { type: "overflowed", step, window: error.window, promptTokens: error.promptTokens });
+  }
+  const next = nextAttempt(error, { failures: state.failures + 1, hasEverReplied: state.hasReplied, random });
+  if (next.action === "fail") return together(journal(failed), fail(situation, reason, error.message));
+  if (next.action === "pause") {
+    return together(journal(failed), askPerson(situation, { id: requestId, kind: "provider", text: error.message }));
+  }
+  const retryAt = now + next.delayMs;
+  return {
+    entries: [{ ...failed, retryAt }],
+    send: [{ ...toAgent(self, `wake:${state.serial}`, { type: "wake" }), at: retryAt }],
+  };
+}

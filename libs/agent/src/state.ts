@@ -1,0 +1,160 @@
+// The fold of an agent's journal: its history, and where it stands in the loop.
+import { hash } from "node:crypto";
+import { applyEntry, emptyHistory, type History } from "@cuebus/context";
+import type { AgentEntry, AgentRef, Call, Outcome, Replied, Returned, Started } from "@cuebus/protocol";
+
+export interface OpenCall extends Call {
+  /** `asked`: a person has yet to answer. `running`: it is with the sandbox or a child. */
+  phase: "new" | "asked" | "approved" | "running";
+  child?: AgentRef | undefined;
+  planStep?: string | undefined;
+}
+
+export interface AgentState extends Progress {
+  history: History;
+  /** The latest step's calls that have no result yet, in order. */
+  calls: Map<string, OpenCall>;
+}
+
+/** What an agent does not inherit with a forked history. */
+interface Progress {
+  started: Started | undefined;
+  outcome: Outcome | undefined;
+  /** The sequence of the latest model request, which is where a child that shares the context forks. */
+  askedSequence: number;
+  /** Counts the entries that send a letter whose id nothing else makes unique. */
+  serial: number;
+  /** Files on their way to `../context`. */
+  keeps: Set<string>;
+  /** The request that stops the agent as a whole. */
+  pausedFor: string | undefined;
+  awaitsRetry: boolean;
+  /** Failed model calls in a row. */
+  failures: number;
+  hasReplied: boolean;
+  steers: number;
+  /** How many of them the latest request held. */
+  steersAsked: number;
+  /** Replies in a row that were empty or cut off. */
+  uselessReplies: number;
+  /** Attempts to finish with something that did not fit the output schema. */
+  misfits: number;
+  /** How often each set of calls has failed since any call last succeeded. */
+  failedSteps: Map<string, number>;
+  /** The latest step's calls, until the model has been told that it repeats them. */
+  signature: string | undefined;
+}
+
+function freshProgress(): Progress {
+  return {
+    started: undefined,
+    outcome: undefined,
+    askedSequence: 0,
+    serial: 0,
+    keeps: new Set(),
+    pausedFor: undefined,
+    awaitsRetry: false,
+    failures: 0,
+    hasReplied: false,
+    steers: 0,
+    steersAsked: 0,
+    uselessReplies: 0,
+    misfits: 0,
+    failedSteps: new Map(),
+    signature: undefined,
+  };
+}
+
+export function initialState(): AgentState {
+  return { history: emptyHistory(), calls: new Map(), ...freshProgress() };
+}
+
+export function applyAgentEntry(state: AgentState, entry: AgentEntry, sequence: number): void {
+  applyEntry(state.history, entry);
+  switch (entry.type) {
+    case "started":
+      // A child's parent has reached the provider, so a failure to reach it now is no wrong setting.
+      Object.assign(state, freshProgress(), { started: entry, hasReplied: entry.parent !== undefined });
+      break;
+    case "told":
+      state.signature = undefined;
+      if (entry.source === "steer") hearSteer(state);
+      break;
+    case "asking":
+      state.askedSequence = sequence;
+      state.steersAsked = state.steers;
+      break;
+    case "replied":
+      noteReply(state, entry);
+      break;
+    case "consulted":
+      state.failures = 0;
+      if (entry.purpose === "result") state.steersAsked = state.steers;
+      break;
+    case "model_failed":
+      state.failures++;
+      state.serial++;
+      state.awaitsRetry = entry.retryAt !== undefined;
+      break;
+    case "woke":
+      state.awaitsRetry = false;
+      break;
+    case "dispatched":
+      updateCall(state, entry.callId, { phase: "running", child: entry.child, planStep: entry.planStep });
+      break;
+    case "returned":
+      noteResult(state, entry);
+      break;
+    case "requested":
+      state.serial++;
+      if (entry.callId === undefined) state.pausedFor = entry.requestId;
+      else updateCall(state, entry.callId, { phase: "asked" });
+      break;
+    case "answered":
+      if (state.pausedFor === entry.requestId) Object.assign(state, { pausedFor: undefined, failures: 0 });
+      else if (entry.answer.decision === "approved") updateCall(state, entry.requestId, { phase: "approved" });
+      break;
+    case "keeping":
+      state.serial++;
+      state.keeps.add(entry.keepId);
+      break;
+    case "kept":
+      state.keeps.delete(entry.keepId);
+      break;
+    case "finished":
+      state.serial++;
+      state.outcome = entry.outcome;
+      break;
+  }
+}
+
+export function isUseless({ text, calls, finish }: Pick<Replied, "text" | "calls" | "finish">): boolean {
+  return finish === "length" || (calls.length === 0 && text.trim() === "");
+}
+
+function hearSteer(state: AgentState): void {
+  Object.assign(state, { outcome: undefined, steers: state.steers + 1, uselessReplies: 0, misfits: 0 });
+  state.failedSteps.clear();
+}
+
+function noteReply(state: AgentState, reply: Replied): void {
+  state.calls = new Map(reply.calls.map((call) => [call.id, { ...call, phase: "new" }]));
+  state.hasReplied = true;
+  state.failures = 0;
+  state.uselessReplies = isUseless(reply) ? state.uselessReplies + 1 : 0;
+  if (state.started?.outputSchema && reply.calls.length === 0 && !isUseless(reply)) state.misfits++;
+  const calls = reply.calls.map((call) => [call.name, call.arguments]);
+  state.signature = calls.length > 0 ? hash("sha1", JSON.stringify(calls)) : undefined;
+  if (state.signature) state.failedSteps.set(state.signature, (state.failedSteps.get(state.signature) ?? 0) + 1);
+}
+
+function noteResult(state: AgentState, { callId, name, result }: Returned): void {
+  state.calls.delete(callId);
+  if (!result.isError) state.failedSteps.clear();
+  else if (name === "submit_result" && state.started?.outputSchema) state.misfits++;
+}
+
+function updateCall(state: AgentState, id: string, changes: Partial<OpenCall>): void {
+  const call = state.calls.get(id);
+  if (call) Object.assign(call, changes);
+}

@@ -1,0 +1,15 @@
+import type { Worker } from "@cuebus/actors";
+import { type AgentServiceOptions, type Role, startAgentService } from "@cuebus/agent";
+
+export const EXECUTOR: Role = {
+  name: "executor",
+  functions: ["shell", "file_read", "file_write", "file_edit", "glob", "grep", "delegate", "ask_user"],
+  brief:
+    "You are the executor: you do the work yourself, in a Linux sandbox with the usual Unix tools, git, Python and Node, " +
+    "and no network. Never guess what a file holds or what a command would print: run it. " +
+    "Delegate only large parts that are independent of each other.",
+};
+
+export function startExecutor(options: AgentServiceOptions): Promise<Worker> {
+  return startAgentService(EXECUTOR, options);
+}

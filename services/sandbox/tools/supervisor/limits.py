@@ -17,7 +17,9 @@ MEASURE_DISK_ANYWAY_SECONDS = 30
 
 
 class Limits:
-    def __init__(self, processes: Processes, folders: list[str], used: int, memory: int, threads: int, disk: int) -> None:
+    def __init__(
+        self, processes: Processes, folders: list[str], used: int, memory: int, threads: int, disk: int
+    ) -> None:
         self._processes = processes
         self._folders = folders
         self._memory = memory

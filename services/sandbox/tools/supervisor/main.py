@@ -26,7 +26,9 @@ FULL_DISK_PRELUDE = "ulimit -f 1024; "
 
 
 class Supervisor:
-    def __init__(self, processes: Processes, scratch: list[str], snapshots: dict[str, Any], limits: dict[str, int]) -> None:
+    def __init__(
+        self, processes: Processes, scratch: list[str], snapshots: dict[str, Any], limits: dict[str, int]
+    ) -> None:
         roots = {"": os.getcwd(), "../notes/": os.path.abspath("../notes")}
         self._processes = processes
         self._scratch = scratch

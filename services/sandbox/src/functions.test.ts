@@ -1,0 +1,205 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { startTestBus } from "@cuebus/actors/testing";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { removeFolder } from "./runtime-folder.ts";
+import { newTask, openFolder, startService } from "./testing/rig.ts";
+
+const PNG = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
+const latin1 = (text) => Buffer.from(text, "latin1");
+
+let nats, service, task;
+beforeAll(async () => {
+  nats = await startTestBus();
+  service = await startService(nats.bus);
+  task = await newTask(nats.bus, { files: { "a.png": PNG, lines: "1\n2\n3\n4", empty: "", data: "a\0b" } });
+});
+afterAll(async () => {
+  await service.stop();
+  await nats.stop();
+});
+
+describe("file_read", () => {
+  test.each([
+    [{ path: "lines" }, "1\n2\n3\n4"],
+    [{ path: "/task/workspace/lines", offset: 0, limit: 4 }, "1\n2\n3\n4"],
+    [{ path: "lines", offset: 2, limit: 2 }, "2\n3\n[lines 2-3 of 4; next: offset=4]"],
+    [{ path: "lines", offset: 4 }, "4"],
+    [{ path: "lines", offset: 9 }, "[nothing there: the file has 4 lines]"],
+    [{ path: "lines", column: 5 }, "lines: that line ends before column 5"],
+    [{ path: "empty" }, "[empty file]"],
+    [{ path: "data" }, "[binary file, 3 bytes; inspect it with a command]"],
+    [{ path: "a.png" }, "[png image, 16 bytes; this model cannot see images]"],
+    [{ path: "missing" }, "missing: No such file or directory"],
+    [{ path: "." }, ".: Is a directory"],
+    [{ path: "/dev/zero" }, "/dev/zero: Not a regular file"],
+  ])("%j", async (args, text) => {
+    expect((await task.call("file_read", args)).text).toBe(text);
+  });
+
+  test.each([
+    ["one line of 100 kB", `x${"😀".repeat(25_000)}`],
+    ["long lines among short ones", `a\n${"é".repeat(40_000)}\nb\n${"c".repeat(32_000)}\n${"d".repeat(31_999)}\n`],
+    ["many lines", "some words\r\n".repeat(9_000)],
+  ])("pages through %s to the end", async (_, content) => {
+    await task.call("file_write", { path: "long", content });
+    const pages = [];
+    for (let next = {}; next; ) {
+      const { text, offloaded } = await task.call("file_read", { path: "long", ...next });
+      const footer = /(?:\n\[line |\[lines )[^\n]*offset=(\d+)(?: column=(\d+))?]$/.exec(text);
+      expect(offloaded).toBeUndefined();
+      pages.push(text.slice(0, footer?.index));
+      next = footer && { offset: Number(footer[1]), column: Number(footer[2] ?? 0) };
+    }
+    expect(pages.length).toBeGreaterThan(2);
+    expect(pages.join("")).toBe(content);
+  });
+
+  test("returns an image of bounded size to a model that takes them", async () => {
+    const read = (path) => task.call("file_read", { path }, { takesImages: true });
+    expect((await read("a.png")).images).toEqual([{ mediaType: "image/png", base64: PNG.toString("base64") }]);
+    await task.shell("cp a.png large.png; truncate -s 5M large.png");
+    expect(await read("large.png")).toMatchObject({ isError: true, text: expect.stringContaining("scale it") });
+  });
+});
+
+describe("file_write", () => {
+  test("makes folders, keeps a mode, and is stored before it is answered", async () => {
+    await task.call("file_write", { path: "../notes/a/b/c", content: "a long first text" });
+    await task.shell("chmod 750 ../notes/a/b/c");
+    expect((await task.call("file_write", { path: "../notes/a/b/c", content: "é" })).text).toBe("Wrote 2 bytes.");
+    expect(String(await task.stored("../notes/a/b/c"))).toBe("é");
+    expect((await task.tree()).get("../notes/a/b/c").mode).toBe(0o750);
+  });
+
+  test("says why it cannot", async () => {
+    const write = async (path) => (await task.call("file_write", { path, content: "" })).text;
+    expect(await write("../context/x")).toBe("../context/x: Read-only file system");
+    expect(await write("lines/x")).toBe("lines/x: Not a directory");
+  });
+});
+
+describe("file_edit", () => {
+  async function edit(before, args) {
+    await task.shell(`printf %s '${Buffer.from(before).toString("base64")}' | base64 -d > edited; chmod 751 edited`);
+    const result = await task.call("file_edit", { path: "edited", ...args });
+    expect((await task.tree()).get("edited").mode).toBe(0o751);
+    return { ...result, after: await task.stored("edited") };
+  }
+
+  test.each([
+    ["CRLF", "a\r\nb\r\nc\r\n", "a\nb", "a\nx\ny", "a\r\nx\r\ny\r\nc\r\n"],
+    ["CRLF, from one line", "a\r\nb", "b", "b\nc", "a\r\nb\r\nc"],
+    ["CRLF, from a line end", "a\r\nb\r\n", "\nb", "", "a\r\n"],
+    ["CRLF typed as such", "a\r\nb\r\n", "a\r\nb", "a\r\nc", "a\r\nc\r\n"],
+    ["mixed endings", "a\nb\r\nc\nd\r\ne", "a\nb\nc\nd", "new\na\nb\nc\nD", "new\na\nb\r\nc\nD\r\ne"],
+    ["a byte-order mark", "\ufeffa\r\n", "a", "b", "\ufeffb\r\n"],
+    ["Latin-1 elsewhere", latin1("caf\xe9\nx\xff"), "x", "y", latin1("caf\xe9\ny\xff")],
+    ["Latin-1 as it was shown", latin1("caf\xe9 noir"), "caf\ufffd noir", "caf\ufffd fort", latin1("caf\xe9 fort")],
+    ["signs of regular expressions", "a.*(b", ".*(", "\\1$&", "a\\1$&b"],
+  ])("changes no other byte: %s", async (_, before, old, replacement, after) => {
+    expect(await edit(before, { old, new: replacement })).toMatchObject({ text: "Edited.", after: Buffer.from(after) });
+  });
+
+  test.each([
+    ["a\n", "b", "no match"],
+    ["a\nb\r\na\nb\na\n", "a\nb", "2 matches for `old` (line 1, 3)"],
+    ["aaa", "aa", "2 matches"],
+  ])("leaves %j alone for %j", async (before, old, message) => {
+    const expected = { isError: true, text: expect.stringContaining(message), after: Buffer.from(before) };
+    expect(await edit(before, { old, new: "x" })).toMatchObject(expected);
+  });
+
+  test("replaces all on request", async () => {
+    const expected = { text: "Replaced 2 matches.", after: Buffer.from("x b x") };
+    expect(await edit("a b a", { old: "a", new: "x", all: true })).toMatchObject(expected);
+  });
+
+  test("loses none of several edits at once", async () => {
+    await task.call("file_write", { path: "shared", content: "abcdef" });
+    await Promise.all(
+      [..."abcdef"].map((old) => task.call("file_edit", { path: "shared", old, new: old.toUpperCase() })),
+    );
+    expect(String(await task.stored("shared"))).toBe("ABCDEF");
+  });
+});
+
+describe("glob and grep", () => {
+  let project;
+  beforeAll(async () => {
+    const names = [
+      "a.ts",
+      "src/b.ts",
+      "src/deep/c.ts",
+      ".hidden/d.md",
+      "node_modules/p/e.ts",
+      ".git/f.ts",
+      "-$1 x/g.md",
+    ];
+    const files = Object.fromEntries(names.map((name) => [name, `one\r\n--in ${name}\n`]));
+    project = await newTask(nats.bus, { files: { ...files, ".gitignore": "src\n" } });
+    await project.keep("k", [{ name: "kept.txt", text: "remembered\n" }]);
+    await project.shell("echo noted > ../notes/n.md; mkfifo pipe");
+  });
+
+  test.each([
+    ["glob", { pattern: "*.ts" }, "a.ts\nsrc/b.ts\nsrc/deep/c.ts\n"],
+    ["glob", { pattern: "./src/*.ts" }, "src/b.ts\n"],
+    ["glob", { pattern: "**/*.md", path: "." }, "-$1 x/g.md\n.hidden/d.md\n"],
+    ["glob", { pattern: "*/*.ts", path: "src" }, "src/deep/c.ts\n"],
+    ["glob", { pattern: "*", path: "-$1 x" }, "-$1 x/g.md\n"],
+    ["glob", { pattern: "../context/*" }, "../context/kept.txt\n"],
+    ["glob", { pattern: "/task/notes/*.md" }, "/task/notes/n.md\n"],
+    ["glob", { pattern: "node_modules/**/*.ts" }, "node_modules/p/e.ts\n"],
+    ["glob", { pattern: "*.rs" }, "[no matches]"],
+    [
+      "grep",
+      { pattern: "--in .*ts" },
+      "a.ts:2:--in a.ts\nsrc/b.ts:2:--in src/b.ts\nsrc/deep/c.ts:2:--in src/deep/c.ts\n",
+    ],
+    ["grep", { pattern: "one$", path: "a.ts" }, expect.stringMatching(/^1:one\r?\n$/)],
+    ["grep", { pattern: "in", path: "node_modules" }, "node_modules/p/e.ts:2:--in node_modules/p/e.ts\n"],
+    ["grep", { pattern: "remember", path: "../context" }, "../context/kept.txt:1:remembered\n"],
+    ["grep", { pattern: "noted", path: "../notes" }, "../notes/n.md:1:noted\n"],
+    ["grep", { pattern: "absent" }, "[no matches]"],
+  ])("%s %j", async (name, args, text) => {
+    expect(await project.call(name, args)).toMatchObject({ text, isError: false });
+  });
+
+  test.each([
+    ["grep", { pattern: "(" }, "regex parse error"],
+    ["grep", { pattern: "a", path: "pipe" }, "pipe: No such file or folder"],
+    ["glob", { pattern: "[" }, "error parsing glob"],
+    ["glob", { pattern: "*", path: "missing" }, "missing: No such folder"],
+  ])("%s %j fails", async (name, args, message) => {
+    expect(await project.call(name, args)).toMatchObject({ text: expect.stringContaining(message), isError: true });
+  });
+
+  test("find nothing in an empty workspace, and bound a large answer", async () => {
+    const fresh = await newTask(nats.bus);
+    for (const name of ["grep", "glob"]) expect((await fresh.call(name, { pattern: "a" })).text).toBe("[no matches]");
+    await fresh.shell("seq 3000000 > many");
+    const { text, offloaded } = await fresh.call("grep", { pattern: "." });
+    expect(text).toMatch(/^many:1:1\n.*narrow the search]$/s);
+    expect(offloaded).toBe(true);
+  });
+});
+
+test("no function or snapshot follows a link out of the sandbox, or waits on a FIFO", async () => {
+  const outside = openFolder();
+  onTestFinished(() => removeFolder(outside));
+  const secret = join(outside, "secret");
+  writeFileSync(secret, "classified", { mode: 0o666 });
+  const link = (linkTarget) => ({ kind: "link", linkTarget });
+  const linked = await newTask(nats.bus, { files: { file: link(secret), folder: link(outside) } });
+  await linked.shell(`ln -s ${"../".repeat(12)}${secret} relative; mkfifo pipe`);
+  for (const path of ["file", "folder/secret", "relative", "pipe"]) {
+    for (const name of ["file_read", "file_write", "file_edit", "grep"]) {
+      const result = await linked.call(name, { path, content: "x", old: "class", new: "x", pattern: "class" });
+      expect(result).toMatchObject({ isError: true, text: expect.not.stringContaining("classified") });
+    }
+  }
+  expect((await linked.call("grep", { pattern: "class" })).text).toBe("[no matches]");
+  expect([...(await linked.tree()).list()].map(({ node }) => node.kind)).toEqual(["link", "link", "link"]);
+  expect(readFileSync(secret, "utf8")).toBe("classified");
+});

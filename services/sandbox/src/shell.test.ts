@@ -1,0 +1,162 @@
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { startTestBus } from "@cuebus/actors/testing";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { removeFolder } from "./runtime-folder.ts";
+import { newTask, openFolder, startService } from "./testing/rig.ts";
+
+let nats, service, task;
+beforeAll(async () => {
+  process.env.SERVICE_SECRET = "not for commands";
+  nats = await startTestBus();
+  service = await startService(nats.bus, { keptOutputMb: 2, maxOutputMb: 700 });
+  task = await newTask(nats.bus);
+});
+afterAll(async () => {
+  await service.stop();
+  await nats.stop();
+});
+
+describe("a command", () => {
+  test("adds nothing to its output when it succeeds, and its status when it fails", async () => {
+    expect(await task.shell("echo a; echo b >&2; echo c")).toMatchObject({ text: "a\nb\nc\n", isError: false });
+    expect(await task.shell("printf a; exit 3")).toMatchObject({ text: "a\n[exit 3]", isError: true });
+    expect(await task.text("kill -SEGV $$")).toBe("[exit 139: SIGSEGV]");
+    expect(await task.shell("echo \0")).toMatchObject({ isError: true, text: expect.stringContaining("null") });
+  });
+
+  test("returns when the shell exits, and a background process lives on and may print", async () => {
+    const waiter = "until [ -e go ]; do sleep 0.02; done; seq 100000; touch went";
+    expect(await task.text(`setsid sleep 30 & echo $! > pid; (${waiter}) & echo ok`)).toBe("ok\n");
+    expect(await task.text("touch go; until [ -e went ]; do sleep 0.02; done; kill $(cat pid) && echo alive")).toBe(
+      "alive\n",
+    );
+  });
+
+  test("is killed at its timeout with its children, and its output is kept", async () => {
+    const command = "echo early; sleep 61 & setsid -w sleep 62 & timeout 99 sleep 63";
+    const { text, isError } = await task.shell(command, { timeout_seconds: 1.5 });
+    expect(text).toMatch(/^early\n\[timed out after 1.5 s.*\]$/);
+    expect(isError).toBe(true);
+    await expect.poll(() => task.text("cat /proc/[0-9]*/cmdline | tr '\\0' ' '")).not.toMatch(/sleep 6/);
+  });
+
+  test("sees the end of standard input", async () => {
+    expect(await task.text("cat; read -r line || echo end")).toBe("end\n");
+  });
+
+  test("may be longer than an argument can be", async () => {
+    expect(await task.text(`wc -c <<'END'\n${"x".repeat(2_000_000)}\nEND`)).toBe("2000001\n");
+  });
+
+  test("runs beside others", async () => {
+    const meet = (own, other) => task.text(`touch ${own}; until [ -e ${other} ]; do sleep 0.02; done; echo ${own}`);
+    expect(await Promise.all([meet("left", "right"), meet("right", "left")])).toEqual(["left\n", "right\n"]);
+  });
+
+  test("runs once, however often it is sent, and its text is not journaled again", async () => {
+    const once = () => task.call("shell", { command: "echo unusual >> count" }, { callId: "again" });
+    await Promise.all([once(), once()]);
+    await once();
+    expect(await task.text("wc -l < count")).toBe("1\n");
+    expect(JSON.stringify((await task.records()).map(({ step }) => step))).not.toContain("unusual");
+  });
+
+  test("cannot end its supervisor with a signal", async () => {
+    await task.shell("touch /tmp/mark; for s in INT TERM STOP KILL; do kill -$s $PPID; done");
+    expect(await task.text("ls /tmp/mark")).toBe("/tmp/mark\n");
+  });
+
+  test("can commit to an uploaded repository, and has Node", async () => {
+    const files = {
+      ".git/HEAD": "ref: refs/heads/main\n",
+      ".git/objects": { kind: "folder" },
+      ".git/refs": { kind: "folder" },
+      a: "a",
+    };
+    const repository = await newTask(nats.bus, { files });
+    const text = await repository.text(
+      "git add a && git commit -qm first && git log --format=%s && node -p process.version",
+    );
+    expect(text).toBe(`first\n${process.version}\n`);
+  });
+});
+
+describe("output", () => {
+  test("is offloaded by its length in characters, and can be read back", async () => {
+    expect(await task.text("python3 -c \"print('é' * 7999)\"")).toBe(`${"é".repeat(7999)}\n`);
+    for (const lines of [2_000, 200_000]) {
+      const { text, offloaded, path } = await task.shell(`seq ${lines}; false`);
+      expect(offloaded).toBe(true);
+      expect(text).toMatch(
+        new RegExp(`^1\n2\n.* ${lines} lines.*all of it is in ${path}.*\n${lines}\n\\[exit 1]$`, "s"),
+      );
+      expect(await task.text(`seq ${lines} | cmp - ${path} && echo same`)).toBe("same\n");
+      expect((await task.stored(path)).toString()).toBe(Array.from({ length: lines }, (_, n) => `${n + 1}\n`).join(""));
+    }
+  });
+
+  test("of 600 MB keeps its true tail and size, with flat memory", async () => {
+    const before = process.resourceUsage().maxRSS;
+    const { text, isError, path } = await task.shell("echo first; yes 123456789 | head -c 600000000; echo last");
+    expect(text).toMatch(/^first\n.* 60000002 lines, 600000011 bytes; only 2097152 bytes are kept.*\nlast\n$/s);
+    expect(isError).toBe(false);
+    expect((await task.stored(path)).length).toBe(2 * 2 ** 20);
+    expect(process.resourceUsage().maxRSS - before).toBeLessThan(150_000);
+    expect(Number(await task.text("awk '/VmHWM/ { print $2 }' /proc/1/status"))).toBeLessThan(60_000);
+  });
+
+  test("with no end stops its command", async () => {
+    expect(await task.text("yes")).toMatch(/^y\n.*dropped.*\[killed: over the output limit of 700 MB]$/s);
+  });
+
+  test("of random bytes is a notice, and the bytes are kept", async () => {
+    const { text, path } = await task.shell("head -c 3000 /dev/urandom | tee random");
+    expect(text).toBe(`[3000 bytes of binary data; all of it is in ${path}]`);
+    expect(await task.stored(path)).toEqual(await task.stored("random"));
+  });
+
+  test("keeps a character that is split across writes, and text with a stray byte", async () => {
+    expect(await task.text("printf '\\xf0\\x9f'; sleep 0.1; printf '\\x98\\x80 caf\\xe9 noir'")).toBe(
+      "😀 caf\ufffd noir",
+    );
+  });
+
+  test.each([0, 1, 2, 3])("is never cut inside an emoji, shifted by %i", async (shift) => {
+    for (const count of [5_000, 600_000]) {
+      const text = await task.text(`python3 -c "print('x' * ${shift} + '😀' * ${count} + 'x' * ${shift}, end='')"`);
+      expect(text.isWellFormed()).toBe(true);
+      expect(text).toMatch(/^x*(😀)+\n\[….*…\]\n(😀)+x*$/u);
+    }
+  });
+});
+
+describe("a sandbox has", () => {
+  test("no network", async () => {
+    const server = createServer((socket) => socket.end()).listen(0, "127.0.0.1");
+    onTestFinished(() => void server.close());
+    await new Promise((resolve) => server.once("listening", resolve));
+    expect(await task.text(`echo > /dev/tcp/127.0.0.1/${server.address().port}`)).toContain("Connection refused");
+    expect(await task.text("tail -n +2 /proc/net/route")).toBe("");
+  });
+
+  test("none of the service's environment or files, and no other task's", async () => {
+    const folder = openFolder();
+    onTestFinished(() => removeFolder(folder));
+    writeFileSync(join(folder, "secret"), "secret");
+    await (await newTask(nats.bus, { files: { "other-task": "x" } })).shell("touch /tmp/other-task");
+    expect(await task.text("env; tr '\\0' '\\n' < /proc/1/environ")).not.toContain("SERVICE_SECRET");
+    expect(await task.text(`ls -d ${folder} ${import.meta.dirname} /var/tmp /etc/shadow 2>/dev/null; true`)).toBe("");
+    expect(await task.text("find / /task /tmp -xdev -name other-task; find /task -name other-task")).toBe("");
+  });
+
+  test("no privileges, and nothing writable but its own folders", async () => {
+    expect(await task.text("id -u; grep CapEff /proc/self/status; pwd")).toMatch(
+      /^1000\nCapEff:\s0+\n\/task\/workspace\n$/,
+    );
+    const folders = "/ /usr /etc /dev /task /cuebus/tools /cuebus/run ../context . ../notes /tmp ~";
+    const writable = await task.text(`for f in ${folders}; do touch $f/w 2>/dev/null && echo $f; done`);
+    expect(writable).toBe(".\n../notes\n/tmp\n/task/home\n");
+  });
+});

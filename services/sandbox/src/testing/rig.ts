@@ -1,0 +1,86 @@
+// Stands in for the gateway and the agent: it submits a task, sends letters to its sandbox, and reads the answers.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, globSync, mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { newTaskKey, testLog } from "@cuebus/actors/testing";
+import { ContentReader, createUpload, loadWorkspace } from "@cuebus/workspace";
+import { SandboxSettings, startSandboxService } from "../index.ts";
+
+export const LEASE_MS = 2_000;
+const FROM = { role: "executor", id: "root" };
+
+export const startService = (bus, settings = {}) =>
+  startSandboxService({ bus, log: testLog, settings: SandboxSettings.parse(settings), leaseMs: LEASE_MS });
+
+/** A service that can be killed. */
+export async function spawnService(url, settings = {}) {
+  const args = [join(import.meta.dirname, "service-process.ts"), JSON.stringify({ url, settings })];
+  const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "inherit"] });
+  const exited = once(child, "exit");
+  await Promise.race([once(child.stdout, "data"), exited.then(() => Promise.reject(new Error("It did not start.")))]);
+  return {
+    pid: child.pid,
+    async kill(signal = "SIGKILL") {
+      child.kill(signal);
+      await exited;
+    },
+  };
+}
+
+export function openFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "cuebus-sandbox-test-"));
+  chmodSync(folder, 0o1777);
+  return folder;
+}
+
+/** Where a file of a live workspace lies on the host. */
+export const onHost = (name, runtimeFolder = "/var/tmp") =>
+  globSync(join(runtimeFolder, "cuebus-*/service-*/*/workspace", name));
+
+/** `files` maps a path to a file's content, or to an upload's entry. */
+export async function newTask(bus, { files = {}, key = newTaskKey(), earlier = undefined } = {}) {
+  const upload = createUpload(bus.blobs(key));
+  for (const [path, value] of Object.entries(files)) {
+    const { content, ...entry } = typeof value === "string" || Buffer.isBuffer(value) ? { content: value } : value;
+    await upload.add({ path, kind: "file", ...entry }, content ? [Buffer.from(content)] : []);
+  }
+  const { manifest, topLevel } = await upload.finish();
+  const submission = {
+    ...{ text: "A test", agent: "executor", instructions: [], limits: {}, approve: "never", allow: [] },
+    ...{ unattended: true, metadata: {}, workspace: { upload: manifest, earlier }, files: topLevel },
+  };
+  const record = { id: "first", at: Date.now(), step: { entries: [{ type: "submitted", submission }] } };
+  await bus.journals.append({ ...key, actor: "task" }, 0, JSON.stringify(record));
+
+  const address = { ...key, role: "sandbox", actor: "sandbox" };
+  const answers = new Map();
+  const answerTo = (id) => answers.get(id) ?? answers.set(id, Promise.withResolvers()).get(id);
+  bus.mail.overhear({ ...key, role: FROM.role, actor: FROM.id }, ({ id, body }) => answerTo(id).resolve(body));
+  let calls = 0;
+
+  const task = {
+    key,
+    send: (id, body) => bus.mail.send(address, { id, body }),
+    async call(name, args, { takesImages = false, callId = `${key.task}-${++calls}` } = {}) {
+      await task.send(`call:${callId}`, { type: "call", from: FROM, callId, call: { name, args }, takesImages });
+      return { ...(await answerTo(`result:${callId}`).promise).result, path: `../context/${callId}.txt` };
+    },
+    shell: (command, more = {}) => task.call("shell", { command, ...more }),
+    text: async (command) => (await task.shell(command)).text,
+    async keep(keepId, files) {
+      await task.send(`keep:${keepId}`, { type: "keep", from: FROM, keepId, files });
+      return answerTo(`kept:${keepId}`).promise;
+    },
+    records: () => Array.fromAsync(bus.journals.read(address)),
+    isParked: async () => (await task.records()).at(-1)?.step?.end === "release",
+    tree: async () => (await loadWorkspace(bus, key)).current,
+    async stored(path) {
+      const node = (await task.tree()).get(path);
+      return node && buffer(new ContentReader(bus.blobs(key)).read(node));
+    },
+  };
+  return task;
+}

@@ -1,5 +1,6 @@
 // The public API, as generated from protos/cuebus/v1.
 export * from "./gen/cuebus/v1/event.ts";
+export * from "./gen/cuebus/v1/explain.ts";
 export * from "./gen/cuebus/v1/file.ts";
 export * from "./gen/cuebus/v1/message.ts";
 export * from "./gen/cuebus/v1/task.ts";

@@ -93,6 +93,7 @@ export interface Event {
     | { $case: "agentFinished"; value: AgentFinished }
     | { $case: "planUpdated"; value: PlanUpdated }
     | { $case: "limitsChanged"; value: LimitsChanged }
+    | { $case: "outsideCall"; value: OutsideCall }
     | undefined;
 }
 
@@ -114,7 +115,7 @@ export interface MessageAdded {
   message:
     | Message
     | undefined;
-  /** The text is only its start. */
+  /** The text is only its start. ReadArtifact has the whole, as "message:MESSAGE_ID". */
   truncated: boolean;
 }
 
@@ -167,7 +168,7 @@ export interface ToolCallFinished {
   /** As the model sees it. */
   result: string;
   isError: boolean;
-  /** `result` is only the start of what the model sees. */
+  /** `result` is only the start of what the model sees. ReadArtifact has the whole, as "result:TOOL_CALL_ID". */
   truncated: boolean;
   /** If the output was too large for the prompt: the path of the whole of it, for DownloadFiles. */
   outputPath: string;
@@ -205,6 +206,7 @@ export interface AgentFinished {
   reason: string;
   /** Its result, or why it failed. */
   text: string;
+  /** `text` is only its start. ReadArtifact has the whole, as "outcome:AGENT_ID". */
   truncated: boolean;
 }
 
@@ -214,6 +216,30 @@ export interface PlanUpdated {
 
 export interface LimitsChanged {
   limits: Limits | undefined;
+}
+
+/** One attempt of a command to reach beyond its sandbox. It holds no body, query or header. */
+export interface OutsideCall {
+  /** Of the call that caused it. Empty for a background process. */
+  toolCallId: string;
+  /** "api", "http", or "tunnel" for a connection whose content cannot be seen. */
+  kind: string;
+  /** API.OPERATION, or HOST:PORT. */
+  target: string;
+  method: string;
+  path: string;
+  /** Whether it may change anything there. Absent if that cannot be told. */
+  writes?:
+    | boolean
+    | undefined;
+  /** "done", "refused" or "failed". */
+  outcome: string;
+  httpStatus?:
+    | number
+    | undefined;
+  /** Why it was refused or failed: a stable upper-case name, and the cause in words. */
+  reason: string;
+  text: string;
 }
 
 /**
@@ -286,6 +312,9 @@ export const Event: MessageFns<Event> = {
         break;
       case "limitsChanged":
         LimitsChanged.encode(message.kind.value, writer.uint32(186).fork()).join();
+        break;
+      case "outsideCall":
+        OutsideCall.encode(message.kind.value, writer.uint32(194).fork()).join();
         break;
     }
     return writer;
@@ -448,6 +477,14 @@ export const Event: MessageFns<Event> = {
             message.kind = { $case: "limitsChanged", value: LimitsChanged.decode(reader, reader.uint32()) };
             continue;
           }
+          case 24: {
+            if (tag !== 194) {
+              break;
+            }
+
+            message.kind = { $case: "outsideCall", value: OutsideCall.decode(reader, reader.uint32()) };
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -530,6 +567,10 @@ export const Event: MessageFns<Event> = {
         ? { $case: "limitsChanged", value: LimitsChanged.fromJSON(object.limitsChanged) }
         : isSet(object.limits_changed)
         ? { $case: "limitsChanged", value: LimitsChanged.fromJSON(object.limits_changed) }
+        : isSet(object.outsideCall)
+        ? { $case: "outsideCall", value: OutsideCall.fromJSON(object.outsideCall) }
+        : isSet(object.outside_call)
+        ? { $case: "outsideCall", value: OutsideCall.fromJSON(object.outside_call) }
         : undefined,
     };
   },
@@ -576,6 +617,8 @@ export const Event: MessageFns<Event> = {
       obj.planUpdated = PlanUpdated.toJSON(message.kind.value);
     } else if (message.kind?.$case === "limitsChanged") {
       obj.limitsChanged = LimitsChanged.toJSON(message.kind.value);
+    } else if (message.kind?.$case === "outsideCall") {
+      obj.outsideCall = OutsideCall.toJSON(message.kind.value);
     }
     return obj;
   },
@@ -671,6 +714,12 @@ export const Event: MessageFns<Event> = {
       case "limitsChanged": {
         if (object.kind?.value !== undefined && object.kind?.value !== null) {
           message.kind = { $case: "limitsChanged", value: LimitsChanged.fromPartial(object.kind.value) };
+        }
+        break;
+      }
+      case "outsideCall": {
+        if (object.kind?.value !== undefined && object.kind?.value !== null) {
+          message.kind = { $case: "outsideCall", value: OutsideCall.fromPartial(object.kind.value) };
         }
         break;
       }
@@ -2271,6 +2320,238 @@ export const LimitsChanged: MessageFns<LimitsChanged> = {
     message.limits = (object.limits !== undefined && object.limits !== null)
       ? Limits.fromPartial(object.limits)
       : undefined;
+    return message;
+  },
+};
+
+function createBaseOutsideCall(): OutsideCall {
+  return {
+    toolCallId: "",
+    kind: "",
+    target: "",
+    method: "",
+    path: "",
+    writes: undefined,
+    outcome: "",
+    httpStatus: undefined,
+    reason: "",
+    text: "",
+  };
+}
+
+export const OutsideCall: MessageFns<OutsideCall> = {
+  encode(message: OutsideCall, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.toolCallId !== "") {
+      writer.uint32(10).string(message.toolCallId);
+    }
+    if (message.kind !== "") {
+      writer.uint32(18).string(message.kind);
+    }
+    if (message.target !== "") {
+      writer.uint32(26).string(message.target);
+    }
+    if (message.method !== "") {
+      writer.uint32(34).string(message.method);
+    }
+    if (message.path !== "") {
+      writer.uint32(42).string(message.path);
+    }
+    if (message.writes !== undefined) {
+      writer.uint32(48).bool(message.writes);
+    }
+    if (message.outcome !== "") {
+      writer.uint32(58).string(message.outcome);
+    }
+    if (message.httpStatus !== undefined) {
+      writer.uint32(64).int32(message.httpStatus);
+    }
+    if (message.reason !== "") {
+      writer.uint32(74).string(message.reason);
+    }
+    if (message.text !== "") {
+      writer.uint32(82).string(message.text);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): OutsideCall {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseOutsideCall();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.toolCallId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.target = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.method = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.path = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.writes = reader.bool();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.outcome = reader.string();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.httpStatus = reader.int32();
+            continue;
+          }
+          case 9: {
+            if (tag !== 74) {
+              break;
+            }
+
+            message.reason = reader.string();
+            continue;
+          }
+          case 10: {
+            if (tag !== 82) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): OutsideCall {
+    return {
+      toolCallId: isSet(object.toolCallId)
+        ? globalThis.String(object.toolCallId)
+        : isSet(object.tool_call_id)
+        ? globalThis.String(object.tool_call_id)
+        : "",
+      kind: isSet(object.kind) ? globalThis.String(object.kind) : "",
+      target: isSet(object.target) ? globalThis.String(object.target) : "",
+      method: isSet(object.method) ? globalThis.String(object.method) : "",
+      path: isSet(object.path) ? globalThis.String(object.path) : "",
+      writes: isSet(object.writes) ? globalThis.Boolean(object.writes) : undefined,
+      outcome: isSet(object.outcome) ? globalThis.String(object.outcome) : "",
+      httpStatus: isSet(object.httpStatus)
+        ? globalThis.Number(object.httpStatus)
+        : isSet(object.http_status)
+        ? globalThis.Number(object.http_status)
+        : undefined,
+      reason: isSet(object.reason) ? globalThis.String(object.reason) : "",
+      text: isSet(object.text) ? globalThis.String(object.text) : "",
+    };
+  },
+
+  toJSON(message: OutsideCall): unknown {
+    const obj: any = {};
+    if (message.toolCallId !== "") {
+      obj.toolCallId = message.toolCallId;
+    }
+    if (message.kind !== "") {
+      obj.kind = message.kind;
+    }
+    if (message.target !== "") {
+      obj.target = message.target;
+    }
+    if (message.method !== "") {
+      obj.method = message.method;
+    }
+    if (message.path !== "") {
+      obj.path = message.path;
+    }
+    if (message.writes !== undefined) {
+      obj.writes = message.writes;
+    }
+    if (message.outcome !== "") {
+      obj.outcome = message.outcome;
+    }
+    if (message.httpStatus !== undefined) {
+      obj.httpStatus = Math.round(message.httpStatus);
+    }
+    if (message.reason !== "") {
+      obj.reason = message.reason;
+    }
+    if (message.text !== "") {
+      obj.text = message.text;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<OutsideCall>): OutsideCall {
+    return OutsideCall.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<OutsideCall>): OutsideCall {
+    const message = createBaseOutsideCall();
+    message.toolCallId = object.toolCallId ?? "";
+    message.kind = object.kind ?? "";
+    message.target = object.target ?? "";
+    message.method = object.method ?? "";
+    message.path = object.path ?? "";
+    message.writes = object.writes ?? undefined;
+    message.outcome = object.outcome ?? "";
+    message.httpStatus = object.httpStatus ?? undefined;
+    message.reason = object.reason ?? "";
+    message.text = object.text ?? "";
     return message;
   },
 };

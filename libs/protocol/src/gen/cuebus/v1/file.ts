@@ -139,10 +139,12 @@ export interface FileInfo {
   linkTarget: string;
   /** Compared with what the task started from. Not read in an upload. */
   change: FileChange;
+  /** Only where the name is not UTF-8, so that `path` cannot hold it exactly. Not read in an upload. */
+  rawPath: Buffer;
 }
 
 function createBaseFileInfo(): FileInfo {
-  return { path: "", kind: 0, sizeBytes: 0, mode: undefined, linkTarget: "", change: 0 };
+  return { path: "", kind: 0, sizeBytes: 0, mode: undefined, linkTarget: "", change: 0, rawPath: Buffer.alloc(0) };
 }
 
 export const FileInfo: MessageFns<FileInfo> = {
@@ -164,6 +166,9 @@ export const FileInfo: MessageFns<FileInfo> = {
     }
     if (message.change !== 0) {
       writer.uint32(48).int32(message.change);
+    }
+    if (message.rawPath.length !== 0) {
+      writer.uint32(58).bytes(message.rawPath);
     }
     return writer;
   },
@@ -229,6 +234,14 @@ export const FileInfo: MessageFns<FileInfo> = {
             message.change = reader.int32() as any;
             continue;
           }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.rawPath = Buffer.from(reader.bytes());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -257,6 +270,11 @@ export const FileInfo: MessageFns<FileInfo> = {
         ? globalThis.String(object.link_target)
         : "",
       change: isSet(object.change) ? fileChangeFromJSON(object.change) : 0,
+      rawPath: isSet(object.rawPath)
+        ? Buffer.from(bytesFromBase64(object.rawPath))
+        : isSet(object.raw_path)
+        ? Buffer.from(bytesFromBase64(object.raw_path))
+        : Buffer.alloc(0),
     };
   },
 
@@ -280,6 +298,9 @@ export const FileInfo: MessageFns<FileInfo> = {
     if (message.change !== 0) {
       obj.change = fileChangeToJSON(message.change);
     }
+    if (message.rawPath.length !== 0) {
+      obj.rawPath = base64FromBytes(message.rawPath);
+    }
     return obj;
   },
 
@@ -294,9 +315,18 @@ export const FileInfo: MessageFns<FileInfo> = {
     message.mode = object.mode ?? undefined;
     message.linkTarget = object.linkTarget ?? "";
     message.change = object.change ?? 0;
+    message.rawPath = object.rawPath ?? Buffer.alloc(0);
     return message;
   },
 };
+
+function bytesFromBase64(b64: string): Uint8Array {
+  return Uint8Array.from(globalThis.Buffer.from(b64, "base64"));
+}
+
+function base64FromBytes(arr: Uint8Array): string {
+  return globalThis.Buffer.from(arr).toString("base64");
+}
 
 type Builtin = Date | Function | Uint8Array | string | number | boolean | undefined;
 

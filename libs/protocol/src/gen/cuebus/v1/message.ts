@@ -50,6 +50,7 @@ export function roleToJSON(object: Role): string {
 
 /** What a person or an agent says. */
 export interface Message {
+  /** Made by the service. One that a caller sends is not read. */
   messageId: string;
   role: Role;
   parts: Part[];
@@ -63,7 +64,7 @@ export interface Part {
     { $case: "raw"; value: Buffer }
     | //
     /**
-     * Content that is too large to stand here, as a `cuebus:` URL. Read it with ReadArtifact.
+     * Content that is too large to stand here, as `cuebus:ARTIFACT_ID`. Read it with ReadArtifact.
      * The service fetches no URL that a caller sends.
      */
     { $case: "url"; value: string }
@@ -73,7 +74,7 @@ export interface Part {
   filename: string;
 }
 
-/** A result of a task: its answer, whose id is "answer", or a file that it made or changed. */
+/** A result of a task: its answer, whose id is "answer", or a file that it made or changed, whose id is "file:PATH". */
 export interface Artifact {
   artifactId: string;
   name: string;

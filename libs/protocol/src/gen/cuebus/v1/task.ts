@@ -437,11 +437,21 @@ export interface Task {
     | undefined;
   /** Watching after this cursor gives exactly what has happened since this snapshot. */
   lastCursor: string;
+  /** Absent until the task is rated, and in a list. */
+  feedback: Feedback | undefined;
 }
 
 export interface Task_MetadataEntry {
   key: string;
   value: string;
+}
+
+/** What a person thought of a task that has ended. */
+export interface Feedback {
+  /** From 1, the worst, to 5. */
+  rating: number;
+  comment: string;
+  updateTime: Date | undefined;
 }
 
 export interface TaskStatus {
@@ -469,13 +479,21 @@ export interface TaskConfig {
   outputSchema: { [key: string]: any } | undefined;
   limits: Limits | undefined;
   approval: ApprovalPolicy;
-  /** APIs, as NAME, or their operations, as NAME.OPERATION, that need no approval. */
+  /** What needs no approval: an API as NAME, one of its operations as NAME.OPERATION, or writes to a registered host. */
   allow: string[];
   /** Refuse every request for input at once, so that the task never waits for a person. */
   unattended?: boolean | undefined;
   compaction: CompactionPolicy;
   /** Tokens. By default the lesser of 128,000 and 70% of the model's window. */
-  contextLimit?: number | undefined;
+  contextLimit?:
+    | number
+    | undefined;
+  /** Hosts that commands may reach: HOST or *.DOMAIN, either with an optional :PORT. */
+  allowHosts: string[];
+  /** Whose task this is, and whose memories apply besides the tenant's. A key that is bound to a user fills it in. */
+  user: string;
+  /** Whether memories are proposed once the task has completed. The default is a setting of the service. */
+  review?: boolean | undefined;
 }
 
 /** For all the task's agents together; absent means no limit. A spent limit pauses the task. */
@@ -516,7 +534,22 @@ export interface InputRequest {
   text: string;
   /** For an approval: exactly what will run. */
   toolCall: ToolCall | undefined;
-  createTime: Date | undefined;
+  createTime:
+    | Date
+    | undefined;
+  /** For an approval: what it grants for the rest of the task. `tool_call` has then run, and was refused this. */
+  permission:
+    | Permission
+    | undefined;
+  /** `text` is only its start. ReadArtifact has the whole, as "request:ID". */
+  truncated: boolean;
+}
+
+export interface Permission {
+  /** "host" to connect to it, "host_write" to write to a host that is registered with a credential, or "operation". */
+  kind: string;
+  /** HOST, HOST:PORT or API.OPERATION. */
+  target: string;
 }
 
 export interface Answer {
@@ -531,7 +564,7 @@ export interface ToolCall {
   name: string;
   /** As the model wrote them: usually, but not always, valid JSON. */
   arguments: string;
-  /** `arguments` is only their start. Never set in an approval. */
+  /** `arguments` is only their start. ReadArtifact has the whole, as "call:ID": show that before asking for approval. */
   truncated: boolean;
 }
 
@@ -563,6 +596,7 @@ function createBaseTask(): Task {
     createTime: undefined,
     updateTime: undefined,
     lastCursor: "",
+    feedback: undefined,
   };
 }
 
@@ -612,6 +646,9 @@ export const Task: MessageFns<Task> = {
     }
     if (message.lastCursor !== "") {
       writer.uint32(122).string(message.lastCursor);
+    }
+    if (message.feedback !== undefined) {
+      Feedback.encode(message.feedback, writer.uint32(130).fork()).join();
     }
     return writer;
   },
@@ -752,6 +789,14 @@ export const Task: MessageFns<Task> = {
             message.lastCursor = reader.string();
             continue;
           }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.feedback = Feedback.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -816,6 +861,7 @@ export const Task: MessageFns<Task> = {
         : isSet(object.last_cursor)
         ? globalThis.String(object.last_cursor)
         : "",
+      feedback: isSet(object.feedback) ? Feedback.fromJSON(object.feedback) : undefined,
     };
   },
 
@@ -872,6 +918,9 @@ export const Task: MessageFns<Task> = {
     if (message.lastCursor !== "") {
       obj.lastCursor = message.lastCursor;
     }
+    if (message.feedback !== undefined) {
+      obj.feedback = Feedback.toJSON(message.feedback);
+    }
     return obj;
   },
 
@@ -909,6 +958,9 @@ export const Task: MessageFns<Task> = {
     message.createTime = object.createTime ?? undefined;
     message.updateTime = object.updateTime ?? undefined;
     message.lastCursor = object.lastCursor ?? "";
+    message.feedback = (object.feedback !== undefined && object.feedback !== null)
+      ? Feedback.fromPartial(object.feedback)
+      : undefined;
     return message;
   },
 };
@@ -994,6 +1046,111 @@ export const Task_MetadataEntry: MessageFns<Task_MetadataEntry> = {
     const message = createBaseTask_MetadataEntry();
     message.key = object.key ?? "";
     message.value = object.value ?? "";
+    return message;
+  },
+};
+
+function createBaseFeedback(): Feedback {
+  return { rating: 0, comment: "", updateTime: undefined };
+}
+
+export const Feedback: MessageFns<Feedback> = {
+  encode(message: Feedback, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.rating !== 0) {
+      writer.uint32(8).int32(message.rating);
+    }
+    if (message.comment !== "") {
+      writer.uint32(18).string(message.comment);
+    }
+    if (message.updateTime !== undefined) {
+      Timestamp.encode(toTimestamp(message.updateTime), writer.uint32(26).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Feedback {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFeedback();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.rating = reader.int32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.comment = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.updateTime = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Feedback {
+    return {
+      rating: isSet(object.rating) ? globalThis.Number(object.rating) : 0,
+      comment: isSet(object.comment) ? globalThis.String(object.comment) : "",
+      updateTime: isSet(object.updateTime)
+        ? fromJsonTimestamp(object.updateTime)
+        : isSet(object.update_time)
+        ? fromJsonTimestamp(object.update_time)
+        : undefined,
+    };
+  },
+
+  toJSON(message: Feedback): unknown {
+    const obj: any = {};
+    if (message.rating !== 0) {
+      obj.rating = Math.round(message.rating);
+    }
+    if (message.comment !== "") {
+      obj.comment = message.comment;
+    }
+    if (message.updateTime !== undefined) {
+      obj.updateTime = message.updateTime.toISOString();
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<Feedback>): Feedback {
+    return Feedback.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Feedback>): Feedback {
+    const message = createBaseFeedback();
+    message.rating = object.rating ?? 0;
+    message.comment = object.comment ?? "";
+    message.updateTime = object.updateTime ?? undefined;
     return message;
   },
 };
@@ -1153,6 +1310,9 @@ function createBaseTaskConfig(): TaskConfig {
     unattended: undefined,
     compaction: 0,
     contextLimit: undefined,
+    allowHosts: [],
+    user: "",
+    review: undefined,
   };
 }
 
@@ -1187,6 +1347,15 @@ export const TaskConfig: MessageFns<TaskConfig> = {
     }
     if (message.contextLimit !== undefined) {
       writer.uint32(80).int32(message.contextLimit);
+    }
+    for (const v of message.allowHosts) {
+      writer.uint32(90).string(v!);
+    }
+    if (message.user !== "") {
+      writer.uint32(98).string(message.user);
+    }
+    if (message.review !== undefined) {
+      writer.uint32(104).bool(message.review);
     }
     return writer;
   },
@@ -1284,6 +1453,30 @@ export const TaskConfig: MessageFns<TaskConfig> = {
             message.contextLimit = reader.int32();
             continue;
           }
+          case 11: {
+            if (tag !== 90) {
+              break;
+            }
+
+            message.allowHosts.push(reader.string());
+            continue;
+          }
+          case 12: {
+            if (tag !== 98) {
+              break;
+            }
+
+            message.user = reader.string();
+            continue;
+          }
+          case 13: {
+            if (tag !== 104) {
+              break;
+            }
+
+            message.review = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1316,6 +1509,13 @@ export const TaskConfig: MessageFns<TaskConfig> = {
         : isSet(object.context_limit)
         ? globalThis.Number(object.context_limit)
         : undefined,
+      allowHosts: globalThis.Array.isArray(object?.allowHosts)
+        ? object.allowHosts.map((e: any) => globalThis.String(e))
+        : globalThis.Array.isArray(object?.allow_hosts)
+        ? object.allow_hosts.map((e: any) => globalThis.String(e))
+        : [],
+      user: isSet(object.user) ? globalThis.String(object.user) : "",
+      review: isSet(object.review) ? globalThis.Boolean(object.review) : undefined,
     };
   },
 
@@ -1351,6 +1551,15 @@ export const TaskConfig: MessageFns<TaskConfig> = {
     if (message.contextLimit !== undefined) {
       obj.contextLimit = Math.round(message.contextLimit);
     }
+    if (message.allowHosts?.length) {
+      obj.allowHosts = message.allowHosts;
+    }
+    if (message.user !== "") {
+      obj.user = message.user;
+    }
+    if (message.review !== undefined) {
+      obj.review = message.review;
+    }
     return obj;
   },
 
@@ -1371,6 +1580,9 @@ export const TaskConfig: MessageFns<TaskConfig> = {
     message.unattended = object.unattended ?? undefined;
     message.compaction = object.compaction ?? 0;
     message.contextLimit = object.contextLimit ?? undefined;
+    message.allowHosts = object.allowHosts?.map((e) => e) || [];
+    message.user = object.user ?? "";
+    message.review = object.review ?? undefined;
     return message;
   },
 };
@@ -1691,7 +1903,16 @@ export const Usage: MessageFns<Usage> = {
 };
 
 function createBaseInputRequest(): InputRequest {
-  return { id: "", kind: 0, agentId: "", text: "", toolCall: undefined, createTime: undefined };
+  return {
+    id: "",
+    kind: 0,
+    agentId: "",
+    text: "",
+    toolCall: undefined,
+    createTime: undefined,
+    permission: undefined,
+    truncated: false,
+  };
 }
 
 export const InputRequest: MessageFns<InputRequest> = {
@@ -1713,6 +1934,12 @@ export const InputRequest: MessageFns<InputRequest> = {
     }
     if (message.createTime !== undefined) {
       Timestamp.encode(toTimestamp(message.createTime), writer.uint32(50).fork()).join();
+    }
+    if (message.permission !== undefined) {
+      Permission.encode(message.permission, writer.uint32(58).fork()).join();
+    }
+    if (message.truncated !== false) {
+      writer.uint32(64).bool(message.truncated);
     }
     return writer;
   },
@@ -1778,6 +2005,22 @@ export const InputRequest: MessageFns<InputRequest> = {
             message.createTime = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
             continue;
           }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.permission = Permission.decode(reader, reader.uint32());
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.truncated = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1810,6 +2053,8 @@ export const InputRequest: MessageFns<InputRequest> = {
         : isSet(object.create_time)
         ? fromJsonTimestamp(object.create_time)
         : undefined,
+      permission: isSet(object.permission) ? Permission.fromJSON(object.permission) : undefined,
+      truncated: isSet(object.truncated) ? globalThis.Boolean(object.truncated) : false,
     };
   },
 
@@ -1833,6 +2078,12 @@ export const InputRequest: MessageFns<InputRequest> = {
     if (message.createTime !== undefined) {
       obj.createTime = message.createTime.toISOString();
     }
+    if (message.permission !== undefined) {
+      obj.permission = Permission.toJSON(message.permission);
+    }
+    if (message.truncated !== false) {
+      obj.truncated = message.truncated;
+    }
     return obj;
   },
 
@@ -1849,6 +2100,95 @@ export const InputRequest: MessageFns<InputRequest> = {
       ? ToolCall.fromPartial(object.toolCall)
       : undefined;
     message.createTime = object.createTime ?? undefined;
+    message.permission = (object.permission !== undefined && object.permission !== null)
+      ? Permission.fromPartial(object.permission)
+      : undefined;
+    message.truncated = object.truncated ?? false;
+    return message;
+  },
+};
+
+function createBasePermission(): Permission {
+  return { kind: "", target: "" };
+}
+
+export const Permission: MessageFns<Permission> = {
+  encode(message: Permission, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.kind !== "") {
+      writer.uint32(10).string(message.kind);
+    }
+    if (message.target !== "") {
+      writer.uint32(18).string(message.target);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Permission {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePermission();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.target = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Permission {
+    return {
+      kind: isSet(object.kind) ? globalThis.String(object.kind) : "",
+      target: isSet(object.target) ? globalThis.String(object.target) : "",
+    };
+  },
+
+  toJSON(message: Permission): unknown {
+    const obj: any = {};
+    if (message.kind !== "") {
+      obj.kind = message.kind;
+    }
+    if (message.target !== "") {
+      obj.target = message.target;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<Permission>): Permission {
+    return Permission.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Permission>): Permission {
+    const message = createBasePermission();
+    message.kind = object.kind ?? "";
+    message.target = object.target ?? "";
     return message;
   },
 };

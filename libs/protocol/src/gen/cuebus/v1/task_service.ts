@@ -20,10 +20,20 @@ import {
   type UntypedServiceImplementation,
 } from "@grpc/grpc-js";
 import { Timestamp } from "../../google/protobuf/timestamp.ts";
-import { Delta, Event } from "./event.ts";
+import { Agent, Delta, Event } from "./event.ts";
+import {
+  AgentExplanation,
+  PromptChange,
+  PromptFunction,
+  PromptMessage,
+  Reduction,
+  SideCall,
+  StepExplanation,
+  Takeover,
+} from "./explain.ts";
 import { FileInfo } from "./file.ts";
 import { Message } from "./message.ts";
-import { Answer, Limits, Task, TaskConfig, TaskState, taskStateFromJSON, taskStateToJSON } from "./task.ts";
+import { Answer, Limits, Task, TaskConfig, TaskState, taskStateFromJSON, taskStateToJSON, Usage } from "./task.ts";
 
 export interface CreateTaskRequest {
   /** Text and data parts are the task, in order. Raw parts are files for its workspace. */
@@ -78,6 +88,9 @@ export interface ListTasksRequest {
     | undefined;
   /** All of these. */
   metadata: { [key: string]: string };
+  /** Text that the title holds, in either case. */
+  titleContains: string;
+  user: string;
 }
 
 export interface ListTasksRequest_MetadataEntry {
@@ -101,6 +114,13 @@ export interface CancelTaskResponse {
   task: Task | undefined;
 }
 
+export interface DeleteTaskRequest {
+  taskId: string;
+}
+
+export interface DeleteTaskResponse {
+}
+
 export interface WatchTaskRequest {
   taskId: string;
   /** Empty for all events. A cursor that is not this task's is an error. */
@@ -122,6 +142,23 @@ export interface ListTaskEventsRequest {
 export interface ListTaskEventsResponse {
   events: Event[];
   nextPageToken: string;
+}
+
+export interface WatchEventsRequest {
+  /** The `cursor` of a response of this call, not that of an event. Empty for what happens from now on. */
+  afterCursor: string;
+  /** With no cursor: begin with the oldest event that is kept. */
+  fromStart: boolean;
+  /** Only the events of agents with one of these roles, such as "planner". "task" stands for events that have no agent. */
+  agents: string[];
+  /** Only these kinds, by their names in `Event.kind`, such as "status_changed". */
+  kinds: string[];
+}
+
+export interface WatchEventsResponse {
+  /** Absent in a response that only moves the cursor on, as the first does. */
+  event: Event | undefined;
+  cursor: string;
 }
 
 export interface SendMessageRequest {
@@ -201,6 +238,87 @@ export interface ReadArtifactRequest {
 
 export interface ReadArtifactResponse {
   data: Buffer;
+}
+
+export interface ExplainTaskRequest {
+  taskId: string;
+  /** The root agent by default. */
+  agentId: string;
+  /** In steps. */
+  pageSize: number;
+  pageToken: string;
+  /** Only the steps after this one, with what happened between them. */
+  afterStep: number;
+}
+
+export interface ExplainTaskResponse {
+  /** Of all the agent's steps, whatever the page. Absent until the root agent has started. */
+  agent: AgentExplanation | undefined;
+  steps: StepExplanation[];
+  /** These three hold what came before each step of this page and, on the last page, what came after. */
+  sideCalls: SideCall[];
+  reductions: Reduction[];
+  takeovers: Takeover[];
+  nextPageToken: string;
+  /** All the task's agents, in the order in which they started. Only on the first page, and at most 10,000. */
+  agents: Agent[];
+  /** Of all the task's agents together. */
+  taskUsage: Usage | undefined;
+}
+
+export interface GetPromptRequest {
+  taskId: string;
+  /** The root agent by default. */
+  agentId: string;
+  /** The agent's latest by default. */
+  step: number;
+  /** In messages. */
+  pageSize: number;
+  pageToken: string;
+}
+
+export interface GetPromptResponse {
+  step: number;
+  model: string;
+  /** Only on the first page. */
+  functions: PromptFunction[];
+  messages: PromptMessage[];
+  nextPageToken: string;
+  /** Of messages. */
+  totalSize: number;
+  /** Absent for the first request of a history. */
+  change:
+    | PromptChange
+    | undefined;
+  /**
+   * The prompt is rebuilt from the journal. This says whether it has the fingerprint of the request that was sent.
+   * Absent while the step has no reply.
+   */
+  verified?: boolean | undefined;
+}
+
+export interface SetFeedbackRequest {
+  taskId: string;
+  rating: number;
+  comment: string;
+}
+
+export interface SetFeedbackResponse {
+  task: Task | undefined;
+}
+
+export interface ListFeedbackRequest {
+  pageSize: number;
+  pageToken: string;
+  /** Both included. Zero for no bound. */
+  minRating: number;
+  maxRating: number;
+}
+
+export interface ListFeedbackResponse {
+  /** As ListTasks gives them, with `feedback`. ReadArtifact has each one's text, as "message:task", and its "answer". */
+  tasks: Task[];
+  nextPageToken: string;
 }
 
 function createBaseCreateTaskRequest(): CreateTaskRequest {
@@ -860,7 +978,16 @@ export const GetTaskResponse: MessageFns<GetTaskResponse> = {
 };
 
 function createBaseListTasksRequest(): ListTasksRequest {
-  return { pageSize: 0, pageToken: "", contextId: "", states: [], statusTimeAfter: undefined, metadata: {} };
+  return {
+    pageSize: 0,
+    pageToken: "",
+    contextId: "",
+    states: [],
+    statusTimeAfter: undefined,
+    metadata: {},
+    titleContains: "",
+    user: "",
+  };
 }
 
 export const ListTasksRequest: MessageFns<ListTasksRequest> = {
@@ -887,6 +1014,12 @@ export const ListTasksRequest: MessageFns<ListTasksRequest> = {
     globalThis.Object.entries(message.metadata).forEach(([key, value]: [string, string]) => {
       ListTasksRequest_MetadataEntry.encode({ key: key as any, value }, writer.uint32(50).fork()).join();
     });
+    if (message.titleContains !== "") {
+      writer.uint32(58).string(message.titleContains);
+    }
+    if (message.user !== "") {
+      writer.uint32(66).string(message.user);
+    }
     return writer;
   },
 
@@ -964,6 +1097,22 @@ export const ListTasksRequest: MessageFns<ListTasksRequest> = {
             }
             continue;
           }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.titleContains = reader.string();
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.user = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1013,6 +1162,12 @@ export const ListTasksRequest: MessageFns<ListTasksRequest> = {
           {},
         )
         : {},
+      titleContains: isSet(object.titleContains)
+        ? globalThis.String(object.titleContains)
+        : isSet(object.title_contains)
+        ? globalThis.String(object.title_contains)
+        : "",
+      user: isSet(object.user) ? globalThis.String(object.user) : "",
     };
   },
 
@@ -1042,6 +1197,12 @@ export const ListTasksRequest: MessageFns<ListTasksRequest> = {
         });
       }
     }
+    if (message.titleContains !== "") {
+      obj.titleContains = message.titleContains;
+    }
+    if (message.user !== "") {
+      obj.user = message.user;
+    }
     return obj;
   },
 
@@ -1064,6 +1225,8 @@ export const ListTasksRequest: MessageFns<ListTasksRequest> = {
       },
       {},
     );
+    message.titleContains = object.titleContains ?? "";
+    message.user = object.user ?? "";
     return message;
   },
 };
@@ -1418,6 +1581,131 @@ export const CancelTaskResponse: MessageFns<CancelTaskResponse> = {
   fromPartial(object: DeepPartial<CancelTaskResponse>): CancelTaskResponse {
     const message = createBaseCancelTaskResponse();
     message.task = (object.task !== undefined && object.task !== null) ? Task.fromPartial(object.task) : undefined;
+    return message;
+  },
+};
+
+function createBaseDeleteTaskRequest(): DeleteTaskRequest {
+  return { taskId: "" };
+}
+
+export const DeleteTaskRequest: MessageFns<DeleteTaskRequest> = {
+  encode(message: DeleteTaskRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.taskId !== "") {
+      writer.uint32(10).string(message.taskId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DeleteTaskRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDeleteTaskRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.taskId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): DeleteTaskRequest {
+    return {
+      taskId: isSet(object.taskId)
+        ? globalThis.String(object.taskId)
+        : isSet(object.task_id)
+        ? globalThis.String(object.task_id)
+        : "",
+    };
+  },
+
+  toJSON(message: DeleteTaskRequest): unknown {
+    const obj: any = {};
+    if (message.taskId !== "") {
+      obj.taskId = message.taskId;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<DeleteTaskRequest>): DeleteTaskRequest {
+    return DeleteTaskRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<DeleteTaskRequest>): DeleteTaskRequest {
+    const message = createBaseDeleteTaskRequest();
+    message.taskId = object.taskId ?? "";
+    return message;
+  },
+};
+
+function createBaseDeleteTaskResponse(): DeleteTaskResponse {
+  return {};
+}
+
+export const DeleteTaskResponse: MessageFns<DeleteTaskResponse> = {
+  encode(_: DeleteTaskResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DeleteTaskResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDeleteTaskResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(_: any): DeleteTaskResponse {
+    return {};
+  },
+
+  toJSON(_: DeleteTaskResponse): unknown {
+    const obj: any = {};
+    return obj;
+  },
+
+  create(base?: DeepPartial<DeleteTaskResponse>): DeleteTaskResponse {
+    return DeleteTaskResponse.fromPartial(base ?? {});
+  },
+  fromPartial(_: DeepPartial<DeleteTaskResponse>): DeleteTaskResponse {
+    const message = createBaseDeleteTaskResponse();
     return message;
   },
 };
@@ -1854,6 +2142,216 @@ export const ListTaskEventsResponse: MessageFns<ListTaskEventsResponse> = {
     const message = createBaseListTaskEventsResponse();
     message.events = object.events?.map((e) => Event.fromPartial(e)) || [];
     message.nextPageToken = object.nextPageToken ?? "";
+    return message;
+  },
+};
+
+function createBaseWatchEventsRequest(): WatchEventsRequest {
+  return { afterCursor: "", fromStart: false, agents: [], kinds: [] };
+}
+
+export const WatchEventsRequest: MessageFns<WatchEventsRequest> = {
+  encode(message: WatchEventsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.afterCursor !== "") {
+      writer.uint32(10).string(message.afterCursor);
+    }
+    if (message.fromStart !== false) {
+      writer.uint32(16).bool(message.fromStart);
+    }
+    for (const v of message.agents) {
+      writer.uint32(26).string(v!);
+    }
+    for (const v of message.kinds) {
+      writer.uint32(34).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): WatchEventsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseWatchEventsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.afterCursor = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.fromStart = reader.bool();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.agents.push(reader.string());
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.kinds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): WatchEventsRequest {
+    return {
+      afterCursor: isSet(object.afterCursor)
+        ? globalThis.String(object.afterCursor)
+        : isSet(object.after_cursor)
+        ? globalThis.String(object.after_cursor)
+        : "",
+      fromStart: isSet(object.fromStart)
+        ? globalThis.Boolean(object.fromStart)
+        : isSet(object.from_start)
+        ? globalThis.Boolean(object.from_start)
+        : false,
+      agents: globalThis.Array.isArray(object?.agents) ? object.agents.map((e: any) => globalThis.String(e)) : [],
+      kinds: globalThis.Array.isArray(object?.kinds) ? object.kinds.map((e: any) => globalThis.String(e)) : [],
+    };
+  },
+
+  toJSON(message: WatchEventsRequest): unknown {
+    const obj: any = {};
+    if (message.afterCursor !== "") {
+      obj.afterCursor = message.afterCursor;
+    }
+    if (message.fromStart !== false) {
+      obj.fromStart = message.fromStart;
+    }
+    if (message.agents?.length) {
+      obj.agents = message.agents;
+    }
+    if (message.kinds?.length) {
+      obj.kinds = message.kinds;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<WatchEventsRequest>): WatchEventsRequest {
+    return WatchEventsRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<WatchEventsRequest>): WatchEventsRequest {
+    const message = createBaseWatchEventsRequest();
+    message.afterCursor = object.afterCursor ?? "";
+    message.fromStart = object.fromStart ?? false;
+    message.agents = object.agents?.map((e) => e) || [];
+    message.kinds = object.kinds?.map((e) => e) || [];
+    return message;
+  },
+};
+
+function createBaseWatchEventsResponse(): WatchEventsResponse {
+  return { event: undefined, cursor: "" };
+}
+
+export const WatchEventsResponse: MessageFns<WatchEventsResponse> = {
+  encode(message: WatchEventsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.event !== undefined) {
+      Event.encode(message.event, writer.uint32(10).fork()).join();
+    }
+    if (message.cursor !== "") {
+      writer.uint32(18).string(message.cursor);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): WatchEventsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseWatchEventsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.event = Event.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.cursor = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): WatchEventsResponse {
+    return {
+      event: isSet(object.event) ? Event.fromJSON(object.event) : undefined,
+      cursor: isSet(object.cursor) ? globalThis.String(object.cursor) : "",
+    };
+  },
+
+  toJSON(message: WatchEventsResponse): unknown {
+    const obj: any = {};
+    if (message.event !== undefined) {
+      obj.event = Event.toJSON(message.event);
+    }
+    if (message.cursor !== "") {
+      obj.cursor = message.cursor;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<WatchEventsResponse>): WatchEventsResponse {
+    return WatchEventsResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<WatchEventsResponse>): WatchEventsResponse {
+    const message = createBaseWatchEventsResponse();
+    message.event = (object.event !== undefined && object.event !== null) ? Event.fromPartial(object.event) : undefined;
+    message.cursor = object.cursor ?? "";
     return message;
   },
 };
@@ -3176,9 +3674,1122 @@ export const ReadArtifactResponse: MessageFns<ReadArtifactResponse> = {
   },
 };
 
+function createBaseExplainTaskRequest(): ExplainTaskRequest {
+  return { taskId: "", agentId: "", pageSize: 0, pageToken: "", afterStep: 0 };
+}
+
+export const ExplainTaskRequest: MessageFns<ExplainTaskRequest> = {
+  encode(message: ExplainTaskRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.taskId !== "") {
+      writer.uint32(10).string(message.taskId);
+    }
+    if (message.agentId !== "") {
+      writer.uint32(18).string(message.agentId);
+    }
+    if (message.pageSize !== 0) {
+      writer.uint32(24).int32(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      writer.uint32(34).string(message.pageToken);
+    }
+    if (message.afterStep !== 0) {
+      writer.uint32(40).int32(message.afterStep);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ExplainTaskRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseExplainTaskRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.taskId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.agentId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.pageSize = reader.int32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.pageToken = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.afterStep = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ExplainTaskRequest {
+    return {
+      taskId: isSet(object.taskId)
+        ? globalThis.String(object.taskId)
+        : isSet(object.task_id)
+        ? globalThis.String(object.task_id)
+        : "",
+      agentId: isSet(object.agentId)
+        ? globalThis.String(object.agentId)
+        : isSet(object.agent_id)
+        ? globalThis.String(object.agent_id)
+        : "",
+      pageSize: isSet(object.pageSize)
+        ? globalThis.Number(object.pageSize)
+        : isSet(object.page_size)
+        ? globalThis.Number(object.page_size)
+        : 0,
+      pageToken: isSet(object.pageToken)
+        ? globalThis.String(object.pageToken)
+        : isSet(object.page_token)
+        ? globalThis.String(object.page_token)
+        : "",
+      afterStep: isSet(object.afterStep)
+        ? globalThis.Number(object.afterStep)
+        : isSet(object.after_step)
+        ? globalThis.Number(object.after_step)
+        : 0,
+    };
+  },
+
+  toJSON(message: ExplainTaskRequest): unknown {
+    const obj: any = {};
+    if (message.taskId !== "") {
+      obj.taskId = message.taskId;
+    }
+    if (message.agentId !== "") {
+      obj.agentId = message.agentId;
+    }
+    if (message.pageSize !== 0) {
+      obj.pageSize = Math.round(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      obj.pageToken = message.pageToken;
+    }
+    if (message.afterStep !== 0) {
+      obj.afterStep = Math.round(message.afterStep);
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<ExplainTaskRequest>): ExplainTaskRequest {
+    return ExplainTaskRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ExplainTaskRequest>): ExplainTaskRequest {
+    const message = createBaseExplainTaskRequest();
+    message.taskId = object.taskId ?? "";
+    message.agentId = object.agentId ?? "";
+    message.pageSize = object.pageSize ?? 0;
+    message.pageToken = object.pageToken ?? "";
+    message.afterStep = object.afterStep ?? 0;
+    return message;
+  },
+};
+
+function createBaseExplainTaskResponse(): ExplainTaskResponse {
+  return {
+    agent: undefined,
+    steps: [],
+    sideCalls: [],
+    reductions: [],
+    takeovers: [],
+    nextPageToken: "",
+    agents: [],
+    taskUsage: undefined,
+  };
+}
+
+export const ExplainTaskResponse: MessageFns<ExplainTaskResponse> = {
+  encode(message: ExplainTaskResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.agent !== undefined) {
+      AgentExplanation.encode(message.agent, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.steps) {
+      StepExplanation.encode(v!, writer.uint32(18).fork()).join();
+    }
+    for (const v of message.sideCalls) {
+      SideCall.encode(v!, writer.uint32(26).fork()).join();
+    }
+    for (const v of message.reductions) {
+      Reduction.encode(v!, writer.uint32(34).fork()).join();
+    }
+    for (const v of message.takeovers) {
+      Takeover.encode(v!, writer.uint32(42).fork()).join();
+    }
+    if (message.nextPageToken !== "") {
+      writer.uint32(50).string(message.nextPageToken);
+    }
+    for (const v of message.agents) {
+      Agent.encode(v!, writer.uint32(58).fork()).join();
+    }
+    if (message.taskUsage !== undefined) {
+      Usage.encode(message.taskUsage, writer.uint32(66).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ExplainTaskResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseExplainTaskResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.agent = AgentExplanation.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.steps.push(StepExplanation.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.sideCalls.push(SideCall.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.reductions.push(Reduction.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.takeovers.push(Takeover.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.nextPageToken = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.agents.push(Agent.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.taskUsage = Usage.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ExplainTaskResponse {
+    return {
+      agent: isSet(object.agent) ? AgentExplanation.fromJSON(object.agent) : undefined,
+      steps: globalThis.Array.isArray(object?.steps) ? object.steps.map((e: any) => StepExplanation.fromJSON(e)) : [],
+      sideCalls: globalThis.Array.isArray(object?.sideCalls)
+        ? object.sideCalls.map((e: any) => SideCall.fromJSON(e))
+        : globalThis.Array.isArray(object?.side_calls)
+        ? object.side_calls.map((e: any) => SideCall.fromJSON(e))
+        : [],
+      reductions: globalThis.Array.isArray(object?.reductions)
+        ? object.reductions.map((e: any) => Reduction.fromJSON(e))
+        : [],
+      takeovers: globalThis.Array.isArray(object?.takeovers)
+        ? object.takeovers.map((e: any) => Takeover.fromJSON(e))
+        : [],
+      nextPageToken: isSet(object.nextPageToken)
+        ? globalThis.String(object.nextPageToken)
+        : isSet(object.next_page_token)
+        ? globalThis.String(object.next_page_token)
+        : "",
+      agents: globalThis.Array.isArray(object?.agents)
+        ? object.agents.map((e: any) => Agent.fromJSON(e))
+        : [],
+      taskUsage: isSet(object.taskUsage)
+        ? Usage.fromJSON(object.taskUsage)
+        : isSet(object.task_usage)
+        ? Usage.fromJSON(object.task_usage)
+        : undefined,
+    };
+  },
+
+  toJSON(message: ExplainTaskResponse): unknown {
+    const obj: any = {};
+    if (message.agent !== undefined) {
+      obj.agent = AgentExplanation.toJSON(message.agent);
+    }
+    if (message.steps?.length) {
+      obj.steps = message.steps.map((e) => StepExplanation.toJSON(e));
+    }
+    if (message.sideCalls?.length) {
+      obj.sideCalls = message.sideCalls.map((e) => SideCall.toJSON(e));
+    }
+    if (message.reductions?.length) {
+      obj.reductions = message.reductions.map((e) => Reduction.toJSON(e));
+    }
+    if (message.takeovers?.length) {
+      obj.takeovers = message.takeovers.map((e) => Takeover.toJSON(e));
+    }
+    if (message.nextPageToken !== "") {
+      obj.nextPageToken = message.nextPageToken;
+    }
+    if (message.agents?.length) {
+      obj.agents = message.agents.map((e) => Agent.toJSON(e));
+    }
+    if (message.taskUsage !== undefined) {
+      obj.taskUsage = Usage.toJSON(message.taskUsage);
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<ExplainTaskResponse>): ExplainTaskResponse {
+    return ExplainTaskResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ExplainTaskResponse>): ExplainTaskResponse {
+    const message = createBaseExplainTaskResponse();
+    message.agent = (object.agent !== undefined && object.agent !== null)
+      ? AgentExplanation.fromPartial(object.agent)
+      : undefined;
+    message.steps = object.steps?.map((e) => StepExplanation.fromPartial(e)) || [];
+    message.sideCalls = object.sideCalls?.map((e) => SideCall.fromPartial(e)) || [];
+    message.reductions = object.reductions?.map((e) => Reduction.fromPartial(e)) || [];
+    message.takeovers = object.takeovers?.map((e) => Takeover.fromPartial(e)) || [];
+    message.nextPageToken = object.nextPageToken ?? "";
+    message.agents = object.agents?.map((e) => Agent.fromPartial(e)) || [];
+    message.taskUsage = (object.taskUsage !== undefined && object.taskUsage !== null)
+      ? Usage.fromPartial(object.taskUsage)
+      : undefined;
+    return message;
+  },
+};
+
+function createBaseGetPromptRequest(): GetPromptRequest {
+  return { taskId: "", agentId: "", step: 0, pageSize: 0, pageToken: "" };
+}
+
+export const GetPromptRequest: MessageFns<GetPromptRequest> = {
+  encode(message: GetPromptRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.taskId !== "") {
+      writer.uint32(10).string(message.taskId);
+    }
+    if (message.agentId !== "") {
+      writer.uint32(18).string(message.agentId);
+    }
+    if (message.step !== 0) {
+      writer.uint32(24).int32(message.step);
+    }
+    if (message.pageSize !== 0) {
+      writer.uint32(32).int32(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      writer.uint32(42).string(message.pageToken);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetPromptRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetPromptRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.taskId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.agentId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.step = reader.int32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.pageSize = reader.int32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.pageToken = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): GetPromptRequest {
+    return {
+      taskId: isSet(object.taskId)
+        ? globalThis.String(object.taskId)
+        : isSet(object.task_id)
+        ? globalThis.String(object.task_id)
+        : "",
+      agentId: isSet(object.agentId)
+        ? globalThis.String(object.agentId)
+        : isSet(object.agent_id)
+        ? globalThis.String(object.agent_id)
+        : "",
+      step: isSet(object.step) ? globalThis.Number(object.step) : 0,
+      pageSize: isSet(object.pageSize)
+        ? globalThis.Number(object.pageSize)
+        : isSet(object.page_size)
+        ? globalThis.Number(object.page_size)
+        : 0,
+      pageToken: isSet(object.pageToken)
+        ? globalThis.String(object.pageToken)
+        : isSet(object.page_token)
+        ? globalThis.String(object.page_token)
+        : "",
+    };
+  },
+
+  toJSON(message: GetPromptRequest): unknown {
+    const obj: any = {};
+    if (message.taskId !== "") {
+      obj.taskId = message.taskId;
+    }
+    if (message.agentId !== "") {
+      obj.agentId = message.agentId;
+    }
+    if (message.step !== 0) {
+      obj.step = Math.round(message.step);
+    }
+    if (message.pageSize !== 0) {
+      obj.pageSize = Math.round(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      obj.pageToken = message.pageToken;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<GetPromptRequest>): GetPromptRequest {
+    return GetPromptRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<GetPromptRequest>): GetPromptRequest {
+    const message = createBaseGetPromptRequest();
+    message.taskId = object.taskId ?? "";
+    message.agentId = object.agentId ?? "";
+    message.step = object.step ?? 0;
+    message.pageSize = object.pageSize ?? 0;
+    message.pageToken = object.pageToken ?? "";
+    return message;
+  },
+};
+
+function createBaseGetPromptResponse(): GetPromptResponse {
+  return {
+    step: 0,
+    model: "",
+    functions: [],
+    messages: [],
+    nextPageToken: "",
+    totalSize: 0,
+    change: undefined,
+    verified: undefined,
+  };
+}
+
+export const GetPromptResponse: MessageFns<GetPromptResponse> = {
+  encode(message: GetPromptResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.step !== 0) {
+      writer.uint32(8).int32(message.step);
+    }
+    if (message.model !== "") {
+      writer.uint32(18).string(message.model);
+    }
+    for (const v of message.functions) {
+      PromptFunction.encode(v!, writer.uint32(26).fork()).join();
+    }
+    for (const v of message.messages) {
+      PromptMessage.encode(v!, writer.uint32(34).fork()).join();
+    }
+    if (message.nextPageToken !== "") {
+      writer.uint32(42).string(message.nextPageToken);
+    }
+    if (message.totalSize !== 0) {
+      writer.uint32(48).int32(message.totalSize);
+    }
+    if (message.change !== undefined) {
+      PromptChange.encode(message.change, writer.uint32(58).fork()).join();
+    }
+    if (message.verified !== undefined) {
+      writer.uint32(64).bool(message.verified);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetPromptResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetPromptResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.step = reader.int32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.model = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.functions.push(PromptFunction.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.messages.push(PromptMessage.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.nextPageToken = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.totalSize = reader.int32();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.change = PromptChange.decode(reader, reader.uint32());
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.verified = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): GetPromptResponse {
+    return {
+      step: isSet(object.step) ? globalThis.Number(object.step) : 0,
+      model: isSet(object.model) ? globalThis.String(object.model) : "",
+      functions: globalThis.Array.isArray(object?.functions)
+        ? object.functions.map((e: any) => PromptFunction.fromJSON(e))
+        : [],
+      messages: globalThis.Array.isArray(object?.messages)
+        ? object.messages.map((e: any) => PromptMessage.fromJSON(e))
+        : [],
+      nextPageToken: isSet(object.nextPageToken)
+        ? globalThis.String(object.nextPageToken)
+        : isSet(object.next_page_token)
+        ? globalThis.String(object.next_page_token)
+        : "",
+      totalSize: isSet(object.totalSize)
+        ? globalThis.Number(object.totalSize)
+        : isSet(object.total_size)
+        ? globalThis.Number(object.total_size)
+        : 0,
+      change: isSet(object.change) ? PromptChange.fromJSON(object.change) : undefined,
+      verified: isSet(object.verified) ? globalThis.Boolean(object.verified) : undefined,
+    };
+  },
+
+  toJSON(message: GetPromptResponse): unknown {
+    const obj: any = {};
+    if (message.step !== 0) {
+      obj.step = Math.round(message.step);
+    }
+    if (message.model !== "") {
+      obj.model = message.model;
+    }
+    if (message.functions?.length) {
+      obj.functions = message.functions.map((e) => PromptFunction.toJSON(e));
+    }
+    if (message.messages?.length) {
+      obj.messages = message.messages.map((e) => PromptMessage.toJSON(e));
+    }
+    if (message.nextPageToken !== "") {
+      obj.nextPageToken = message.nextPageToken;
+    }
+    if (message.totalSize !== 0) {
+      obj.totalSize = Math.round(message.totalSize);
+    }
+    if (message.change !== undefined) {
+      obj.change = PromptChange.toJSON(message.change);
+    }
+    if (message.verified !== undefined) {
+      obj.verified = message.verified;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<GetPromptResponse>): GetPromptResponse {
+    return GetPromptResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<GetPromptResponse>): GetPromptResponse {
+    const message = createBaseGetPromptResponse();
+    message.step = object.step ?? 0;
+    message.model = object.model ?? "";
+    message.functions = object.functions?.map((e) => PromptFunction.fromPartial(e)) || [];
+    message.messages = object.messages?.map((e) => PromptMessage.fromPartial(e)) || [];
+    message.nextPageToken = object.nextPageToken ?? "";
+    message.totalSize = object.totalSize ?? 0;
+    message.change = (object.change !== undefined && object.change !== null)
+      ? PromptChange.fromPartial(object.change)
+      : undefined;
+    message.verified = object.verified ?? undefined;
+    return message;
+  },
+};
+
+function createBaseSetFeedbackRequest(): SetFeedbackRequest {
+  return { taskId: "", rating: 0, comment: "" };
+}
+
+export const SetFeedbackRequest: MessageFns<SetFeedbackRequest> = {
+  encode(message: SetFeedbackRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.taskId !== "") {
+      writer.uint32(10).string(message.taskId);
+    }
+    if (message.rating !== 0) {
+      writer.uint32(16).int32(message.rating);
+    }
+    if (message.comment !== "") {
+      writer.uint32(26).string(message.comment);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SetFeedbackRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSetFeedbackRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.taskId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.rating = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.comment = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): SetFeedbackRequest {
+    return {
+      taskId: isSet(object.taskId)
+        ? globalThis.String(object.taskId)
+        : isSet(object.task_id)
+        ? globalThis.String(object.task_id)
+        : "",
+      rating: isSet(object.rating) ? globalThis.Number(object.rating) : 0,
+      comment: isSet(object.comment) ? globalThis.String(object.comment) : "",
+    };
+  },
+
+  toJSON(message: SetFeedbackRequest): unknown {
+    const obj: any = {};
+    if (message.taskId !== "") {
+      obj.taskId = message.taskId;
+    }
+    if (message.rating !== 0) {
+      obj.rating = Math.round(message.rating);
+    }
+    if (message.comment !== "") {
+      obj.comment = message.comment;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<SetFeedbackRequest>): SetFeedbackRequest {
+    return SetFeedbackRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<SetFeedbackRequest>): SetFeedbackRequest {
+    const message = createBaseSetFeedbackRequest();
+    message.taskId = object.taskId ?? "";
+    message.rating = object.rating ?? 0;
+    message.comment = object.comment ?? "";
+    return message;
+  },
+};
+
+function createBaseSetFeedbackResponse(): SetFeedbackResponse {
+  return { task: undefined };
+}
+
+export const SetFeedbackResponse: MessageFns<SetFeedbackResponse> = {
+  encode(message: SetFeedbackResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.task !== undefined) {
+      Task.encode(message.task, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SetFeedbackResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSetFeedbackResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.task = Task.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): SetFeedbackResponse {
+    return { task: isSet(object.task) ? Task.fromJSON(object.task) : undefined };
+  },
+
+  toJSON(message: SetFeedbackResponse): unknown {
+    const obj: any = {};
+    if (message.task !== undefined) {
+      obj.task = Task.toJSON(message.task);
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<SetFeedbackResponse>): SetFeedbackResponse {
+    return SetFeedbackResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<SetFeedbackResponse>): SetFeedbackResponse {
+    const message = createBaseSetFeedbackResponse();
+    message.task = (object.task !== undefined && object.task !== null) ? Task.fromPartial(object.task) : undefined;
+    return message;
+  },
+};
+
+function createBaseListFeedbackRequest(): ListFeedbackRequest {
+  return { pageSize: 0, pageToken: "", minRating: 0, maxRating: 0 };
+}
+
+export const ListFeedbackRequest: MessageFns<ListFeedbackRequest> = {
+  encode(message: ListFeedbackRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.pageSize !== 0) {
+      writer.uint32(8).int32(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      writer.uint32(18).string(message.pageToken);
+    }
+    if (message.minRating !== 0) {
+      writer.uint32(24).int32(message.minRating);
+    }
+    if (message.maxRating !== 0) {
+      writer.uint32(32).int32(message.maxRating);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListFeedbackRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListFeedbackRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.pageSize = reader.int32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.pageToken = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.minRating = reader.int32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.maxRating = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListFeedbackRequest {
+    return {
+      pageSize: isSet(object.pageSize)
+        ? globalThis.Number(object.pageSize)
+        : isSet(object.page_size)
+        ? globalThis.Number(object.page_size)
+        : 0,
+      pageToken: isSet(object.pageToken)
+        ? globalThis.String(object.pageToken)
+        : isSet(object.page_token)
+        ? globalThis.String(object.page_token)
+        : "",
+      minRating: isSet(object.minRating)
+        ? globalThis.Number(object.minRating)
+        : isSet(object.min_rating)
+        ? globalThis.Number(object.min_rating)
+        : 0,
+      maxRating: isSet(object.maxRating)
+        ? globalThis.Number(object.maxRating)
+        : isSet(object.max_rating)
+        ? globalThis.Number(object.max_rating)
+        : 0,
+    };
+  },
+
+  toJSON(message: ListFeedbackRequest): unknown {
+    const obj: any = {};
+    if (message.pageSize !== 0) {
+      obj.pageSize = Math.round(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      obj.pageToken = message.pageToken;
+    }
+    if (message.minRating !== 0) {
+      obj.minRating = Math.round(message.minRating);
+    }
+    if (message.maxRating !== 0) {
+      obj.maxRating = Math.round(message.maxRating);
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<ListFeedbackRequest>): ListFeedbackRequest {
+    return ListFeedbackRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ListFeedbackRequest>): ListFeedbackRequest {
+    const message = createBaseListFeedbackRequest();
+    message.pageSize = object.pageSize ?? 0;
+    message.pageToken = object.pageToken ?? "";
+    message.minRating = object.minRating ?? 0;
+    message.maxRating = object.maxRating ?? 0;
+    return message;
+  },
+};
+
+function createBaseListFeedbackResponse(): ListFeedbackResponse {
+  return { tasks: [], nextPageToken: "" };
+}
+
+export const ListFeedbackResponse: MessageFns<ListFeedbackResponse> = {
+  encode(message: ListFeedbackResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.tasks) {
+      Task.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.nextPageToken !== "") {
+      writer.uint32(18).string(message.nextPageToken);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListFeedbackResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListFeedbackResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.tasks.push(Task.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.nextPageToken = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListFeedbackResponse {
+    return {
+      tasks: globalThis.Array.isArray(object?.tasks) ? object.tasks.map((e: any) => Task.fromJSON(e)) : [],
+      nextPageToken: isSet(object.nextPageToken)
+        ? globalThis.String(object.nextPageToken)
+        : isSet(object.next_page_token)
+        ? globalThis.String(object.next_page_token)
+        : "",
+    };
+  },
+
+  toJSON(message: ListFeedbackResponse): unknown {
+    const obj: any = {};
+    if (message.tasks?.length) {
+      obj.tasks = message.tasks.map((e) => Task.toJSON(e));
+    }
+    if (message.nextPageToken !== "") {
+      obj.nextPageToken = message.nextPageToken;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<ListFeedbackResponse>): ListFeedbackResponse {
+    return ListFeedbackResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ListFeedbackResponse>): ListFeedbackResponse {
+    const message = createBaseListFeedbackResponse();
+    message.tasks = object.tasks?.map((e) => Task.fromPartial(e)) || [];
+    message.nextPageToken = object.nextPageToken ?? "";
+    return message;
+  },
+};
+
 /**
  * Every call carries `authorization: Bearer KEY`, and the key decides the tenant. Errors carry a
- * google.rpc.ErrorInfo with the domain "cuebus". A task that fails is data, not an error.
+ * google.rpc.ErrorInfo with the domain "cuebus", whose reason is also in the trailer `cuebus-reason`.
+ * A task that fails is data, not an error.
  *
  * A call that repeats a `request_id` changes nothing and gets the same outcome, for as long as the task is kept.
  * What a call has acknowledged is on disk.
@@ -3235,6 +4846,16 @@ export const TaskServiceService = {
     responseSerialize: (value: CancelTaskResponse): Buffer => Buffer.from(CancelTaskResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): CancelTaskResponse => CancelTaskResponse.decode(value),
   },
+  /** Hides a task that has ended, for good. Its storage is freed with the last task of its context. */
+  deleteTask: {
+    path: "/cuebus.v1.TaskService/DeleteTask" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: DeleteTaskRequest): Buffer => Buffer.from(DeleteTaskRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): DeleteTaskRequest => DeleteTaskRequest.decode(value),
+    responseSerialize: (value: DeleteTaskResponse): Buffer => Buffer.from(DeleteTaskResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): DeleteTaskResponse => DeleteTaskResponse.decode(value),
+  },
   /** Replays the events after a cursor, follows the new ones, and ends with the task. */
   watchTask: {
     path: "/cuebus.v1.TaskService/WatchTask" as const,
@@ -3255,6 +4876,16 @@ export const TaskServiceService = {
     responseSerialize: (value: ListTaskEventsResponse): Buffer =>
       Buffer.from(ListTaskEventsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): ListTaskEventsResponse => ListTaskEventsResponse.decode(value),
+  },
+  /** The events of all the tenant's tasks, in the order in which they happened. It does not end. */
+  watchEvents: {
+    path: "/cuebus.v1.TaskService/WatchEvents" as const,
+    requestStream: false as const,
+    responseStream: true as const,
+    requestSerialize: (value: WatchEventsRequest): Buffer => Buffer.from(WatchEventsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): WatchEventsRequest => WatchEventsRequest.decode(value),
+    responseSerialize: (value: WatchEventsResponse): Buffer => Buffer.from(WatchEventsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): WatchEventsResponse => WatchEventsResponse.decode(value),
   },
   /** Steers a task. Once this has succeeded, the task does not complete before its root agent has read the message. */
   sendMessage: {
@@ -3318,6 +4949,7 @@ export const TaskServiceService = {
     responseSerialize: (value: DiffFilesResponse): Buffer => Buffer.from(DiffFilesResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): DiffFilesResponse => DiffFilesResponse.decode(value),
   },
+  /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact: {
     path: "/cuebus.v1.TaskService/ReadArtifact" as const,
     requestStream: false as const,
@@ -3327,6 +4959,47 @@ export const TaskServiceService = {
     responseSerialize: (value: ReadArtifactResponse): Buffer =>
       Buffer.from(ReadArtifactResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): ReadArtifactResponse => ReadArtifactResponse.decode(value),
+  },
+  /** Where one agent's tokens and money went, step by step. */
+  explainTask: {
+    path: "/cuebus.v1.TaskService/ExplainTask" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ExplainTaskRequest): Buffer => Buffer.from(ExplainTaskRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ExplainTaskRequest => ExplainTaskRequest.decode(value),
+    responseSerialize: (value: ExplainTaskResponse): Buffer => Buffer.from(ExplainTaskResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ExplainTaskResponse => ExplainTaskResponse.decode(value),
+  },
+  /** What the model saw at one step. */
+  getPrompt: {
+    path: "/cuebus.v1.TaskService/GetPrompt" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetPromptRequest): Buffer => Buffer.from(GetPromptRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetPromptRequest => GetPromptRequest.decode(value),
+    responseSerialize: (value: GetPromptResponse): Buffer => Buffer.from(GetPromptResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetPromptResponse => GetPromptResponse.decode(value),
+  },
+  /** Rates a task that has ended. It replaces an earlier rating. */
+  setFeedback: {
+    path: "/cuebus.v1.TaskService/SetFeedback" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: SetFeedbackRequest): Buffer => Buffer.from(SetFeedbackRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): SetFeedbackRequest => SetFeedbackRequest.decode(value),
+    responseSerialize: (value: SetFeedbackResponse): Buffer => Buffer.from(SetFeedbackResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): SetFeedbackResponse => SetFeedbackResponse.decode(value),
+  },
+  /** The rated tasks, the one rated first coming first. */
+  listFeedback: {
+    path: "/cuebus.v1.TaskService/ListFeedback" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListFeedbackRequest): Buffer => Buffer.from(ListFeedbackRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListFeedbackRequest => ListFeedbackRequest.decode(value),
+    responseSerialize: (value: ListFeedbackResponse): Buffer =>
+      Buffer.from(ListFeedbackResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListFeedbackResponse => ListFeedbackResponse.decode(value),
   },
 } as const;
 
@@ -3339,9 +5012,13 @@ export interface TaskServiceServer extends UntypedServiceImplementation {
   listTasks: handleUnaryCall<ListTasksRequest, ListTasksResponse>;
   /** Stops all the task's agents and commands. Canceling twice is no error; canceling a task that has otherwise ended is. */
   cancelTask: handleUnaryCall<CancelTaskRequest, CancelTaskResponse>;
+  /** Hides a task that has ended, for good. Its storage is freed with the last task of its context. */
+  deleteTask: handleUnaryCall<DeleteTaskRequest, DeleteTaskResponse>;
   /** Replays the events after a cursor, follows the new ones, and ends with the task. */
   watchTask: handleServerStreamingCall<WatchTaskRequest, WatchTaskResponse>;
   listTaskEvents: handleUnaryCall<ListTaskEventsRequest, ListTaskEventsResponse>;
+  /** The events of all the tenant's tasks, in the order in which they happened. It does not end. */
+  watchEvents: handleServerStreamingCall<WatchEventsRequest, WatchEventsResponse>;
   /** Steers a task. Once this has succeeded, the task does not complete before its root agent has read the message. */
   sendMessage: handleUnaryCall<SendMessageRequest, SendMessageResponse>;
   answerRequest: handleUnaryCall<AnswerRequestRequest, AnswerRequestResponse>;
@@ -3352,7 +5029,16 @@ export interface TaskServiceServer extends UntypedServiceImplementation {
   downloadFiles: handleServerStreamingCall<DownloadFilesRequest, DownloadFilesResponse>;
   /** What the task changed, as a patch for `git apply`. */
   diffFiles: handleServerStreamingCall<DiffFilesRequest, DiffFilesResponse>;
+  /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact: handleServerStreamingCall<ReadArtifactRequest, ReadArtifactResponse>;
+  /** Where one agent's tokens and money went, step by step. */
+  explainTask: handleUnaryCall<ExplainTaskRequest, ExplainTaskResponse>;
+  /** What the model saw at one step. */
+  getPrompt: handleUnaryCall<GetPromptRequest, GetPromptResponse>;
+  /** Rates a task that has ended. It replaces an earlier rating. */
+  setFeedback: handleUnaryCall<SetFeedbackRequest, SetFeedbackResponse>;
+  /** The rated tasks, the one rated first coming first. */
+  listFeedback: handleUnaryCall<ListFeedbackRequest, ListFeedbackResponse>;
 }
 
 export interface TaskServiceClient extends Client {
@@ -3435,6 +5121,22 @@ export interface TaskServiceClient extends Client {
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: CancelTaskResponse) => void,
   ): ClientUnaryCall;
+  /** Hides a task that has ended, for good. Its storage is freed with the last task of its context. */
+  deleteTask(
+    request: DeleteTaskRequest,
+    callback: (error: ServiceError | null, response: DeleteTaskResponse) => void,
+  ): ClientUnaryCall;
+  deleteTask(
+    request: DeleteTaskRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: DeleteTaskResponse) => void,
+  ): ClientUnaryCall;
+  deleteTask(
+    request: DeleteTaskRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: DeleteTaskResponse) => void,
+  ): ClientUnaryCall;
   /** Replays the events after a cursor, follows the new ones, and ends with the task. */
   watchTask(request: WatchTaskRequest, options?: Partial<CallOptions>): ClientReadableStream<WatchTaskResponse>;
   watchTask(
@@ -3457,6 +5159,13 @@ export interface TaskServiceClient extends Client {
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: ListTaskEventsResponse) => void,
   ): ClientUnaryCall;
+  /** The events of all the tenant's tasks, in the order in which they happened. It does not end. */
+  watchEvents(request: WatchEventsRequest, options?: Partial<CallOptions>): ClientReadableStream<WatchEventsResponse>;
+  watchEvents(
+    request: WatchEventsRequest,
+    metadata?: Metadata,
+    options?: Partial<CallOptions>,
+  ): ClientReadableStream<WatchEventsResponse>;
   /** Steers a task. Once this has succeeded, the task does not complete before its root agent has read the message. */
   sendMessage(
     request: SendMessageRequest,
@@ -3536,6 +5245,7 @@ export interface TaskServiceClient extends Client {
     metadata?: Metadata,
     options?: Partial<CallOptions>,
   ): ClientReadableStream<DiffFilesResponse>;
+  /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact(
     request: ReadArtifactRequest,
     options?: Partial<CallOptions>,
@@ -3545,6 +5255,70 @@ export interface TaskServiceClient extends Client {
     metadata?: Metadata,
     options?: Partial<CallOptions>,
   ): ClientReadableStream<ReadArtifactResponse>;
+  /** Where one agent's tokens and money went, step by step. */
+  explainTask(
+    request: ExplainTaskRequest,
+    callback: (error: ServiceError | null, response: ExplainTaskResponse) => void,
+  ): ClientUnaryCall;
+  explainTask(
+    request: ExplainTaskRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ExplainTaskResponse) => void,
+  ): ClientUnaryCall;
+  explainTask(
+    request: ExplainTaskRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ExplainTaskResponse) => void,
+  ): ClientUnaryCall;
+  /** What the model saw at one step. */
+  getPrompt(
+    request: GetPromptRequest,
+    callback: (error: ServiceError | null, response: GetPromptResponse) => void,
+  ): ClientUnaryCall;
+  getPrompt(
+    request: GetPromptRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: GetPromptResponse) => void,
+  ): ClientUnaryCall;
+  getPrompt(
+    request: GetPromptRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: GetPromptResponse) => void,
+  ): ClientUnaryCall;
+  /** Rates a task that has ended. It replaces an earlier rating. */
+  setFeedback(
+    request: SetFeedbackRequest,
+    callback: (error: ServiceError | null, response: SetFeedbackResponse) => void,
+  ): ClientUnaryCall;
+  setFeedback(
+    request: SetFeedbackRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: SetFeedbackResponse) => void,
+  ): ClientUnaryCall;
+  setFeedback(
+    request: SetFeedbackRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: SetFeedbackResponse) => void,
+  ): ClientUnaryCall;
+  /** The rated tasks, the one rated first coming first. */
+  listFeedback(
+    request: ListFeedbackRequest,
+    callback: (error: ServiceError | null, response: ListFeedbackResponse) => void,
+  ): ClientUnaryCall;
+  listFeedback(
+    request: ListFeedbackRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ListFeedbackResponse) => void,
+  ): ClientUnaryCall;
+  listFeedback(
+    request: ListFeedbackRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ListFeedbackResponse) => void,
+  ): ClientUnaryCall;
 }
 
 export const TaskServiceClient = makeGenericClientConstructor(

@@ -1,0 +1,67 @@
+// An RPC is written once, as a plain function. The gRPC server and the HTTP handler both call it.
+import type { Bus } from "@cuebus/actors";
+import type { Logger } from "@cuebus/system";
+import type { Scope } from "@cuebus/tenants";
+
+/** Who calls, as their key says. */
+export interface Call {
+  tenant: string;
+  scope: Scope;
+  /** Set if the key is bound to a user, who must then see nothing of another user's. */
+  user: string | undefined;
+  keyId: string;
+  /** The caller has gone, the key was revoked, or the gateway is stopping. */
+  signal: AbortSignal;
+  /** The caller's W3C trace context, if it sent a valid one. */
+  traceParent: string | undefined;
+}
+
+/** What every service is made from. */
+export interface ServiceContext {
+  bus: Bus;
+  log: Logger;
+}
+
+/** A method of a generated `…ServiceService` object. */
+export interface MethodDefinition<Request = unknown, Response = never> {
+  path: string;
+  requestStream: boolean;
+  responseStream: boolean;
+  requestDeserialize(bytes: Buffer): Request;
+  responseSerialize(response: Response): Buffer;
+}
+
+type Input<Method extends MethodDefinition> = Method["requestStream"] extends true
+  ? AsyncIterable<ReturnType<Method["requestDeserialize"]>>
+  : ReturnType<Method["requestDeserialize"]>;
+
+/** A stream may come in a promise: the caller then learns that it is open, or refused, before its first message. */
+type Output<Method extends MethodDefinition> = Method["responseStream"] extends true
+  ? AsyncIterable<Parameters<Method["responseSerialize"]>[0]>
+  : Parameters<Method["responseSerialize"]>[0];
+
+export interface Handler<Method extends MethodDefinition> {
+  /** The least that a key needs. */
+  scope: Scope;
+  /** Throws a CuebusError for whatever the caller can act on. */
+  handle(request: Input<Method>, call: Call): Output<Method> | Promise<Output<Method>>;
+}
+
+export type Handlers<Definition extends Record<string, MethodDefinition>> = {
+  [Name in keyof Definition]: Handler<Definition[Name]>;
+};
+
+/** A method with its handler. What passes between them is of one type, which the transports need not know. */
+export interface Method extends MethodDefinition<unknown, unknown> {
+  scope: Scope;
+  handle(request: unknown, call: Call): unknown;
+}
+
+export type Service = Method[];
+
+export function defineService<Definition extends Record<string, MethodDefinition>>(
+  definition: Definition,
+  handlers: Handlers<Definition>,
+): Service {
+  return Object.entries(definition).map(([name, method]) => ({ ...method, ...handlers[name] }) as Method);
+}

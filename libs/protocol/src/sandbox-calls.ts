@@ -17,6 +17,12 @@ export const SANDBOX_ARGUMENTS = {
   file_edit: z.object({ path, old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
   glob: search,
   grep: search,
+  browser: z.object({
+    action: z.enum(["open", "read", "click", "type", "press", "back", "screenshot"]),
+    url: z.string().optional(),
+    ref: z.string().optional().describe("Element, such as e5"),
+    text: z.string().optional().describe("What to type or select, or the key to press"),
+  }),
 };
 
 export const SandboxCall = z.discriminatedUnion("name", [
@@ -26,6 +32,7 @@ export const SandboxCall = z.discriminatedUnion("name", [
   z.object({ name: z.literal("file_edit"), args: SANDBOX_ARGUMENTS.file_edit }),
   z.object({ name: z.literal("glob"), args: SANDBOX_ARGUMENTS.glob }),
   z.object({ name: z.literal("grep"), args: SANDBOX_ARGUMENTS.grep }),
+  z.object({ name: z.literal("browser"), args: SANDBOX_ARGUMENTS.browser }),
 ]);
 export type SandboxCall = z.infer<typeof SandboxCall>;
 

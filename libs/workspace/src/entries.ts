@@ -1,5 +1,5 @@
 // The journal of a task's sandbox. A call's arguments and result are in its letters, and not repeated here.
-import { AgentRef } from "@cuebus/protocol";
+import { AgentRef, OutsideCall } from "@cuebus/protocol";
 import { z } from "zod";
 import { Changes } from "./nodes.ts";
 
@@ -22,6 +22,8 @@ export const SandboxEntry = z.discriminatedUnion("type", [
   z.object({ type: z.literal("changed"), changes: Changes }),
   /** Written only when it differs from the last. */
   z.object({ type: z.literal("unstored"), unstored: Unstored }),
+  /** A command reached beyond the sandbox, or tried to. */
+  z.object({ type: z.literal("outside"), call: OutsideCall }),
   z.object({ type: z.literal("closed") }),
 ]);
 export type SandboxEntry = z.infer<typeof SandboxEntry>;
@@ -41,5 +43,5 @@ export function applySandboxEntry(state: SandboxState, entry: SandboxEntry, { se
   if (entry.type === "started") state.started.set(entry.callId, entry.from);
   else if (entry.type === "finished") state.started.delete(entry.callId);
   else if (entry.type === "closed") state.closed = true;
-  else state.sequence = sequence;
+  else if (entry.type !== "outside") state.sequence = sequence;
 }

@@ -26,8 +26,9 @@ export const supervisorArgs = (tools: string): string[] => ["-ESsB", "-Xutf8", j
 
 /** All that a command finds in its environment. Paths are as it sees them. */
 export function environment(places: { path: string[]; home: string; tmp: string; tools: string }): Launch["env"] {
+  const installed = join(places.home, ".local");
   return {
-    PATH: places.path.join(":"),
+    PATH: [join(installed, "bin"), ...places.path, join(places.tools, "fallback")].join(":"),
     HOME: places.home,
     TMPDIR: places.tmp,
     USER: "agent",
@@ -39,5 +40,11 @@ export function environment(places: { path: string[]; home: string; tmp: string;
     GIT_CONFIG_SYSTEM: join(places.tools, "etc/gitconfig"),
     GIT_EDITOR: "true",
     GIT_TERMINAL_PROMPT: "0",
+    // The system's folders are read-only, so both install into the home folder.
+    PIP_BREAK_SYSTEM_PACKAGES: "1",
+    NPM_CONFIG_PREFIX: installed,
+    // Each of these would ask for a host that the work does not need.
+    PIP_DISABLE_PIP_VERSION_CHECK: "1",
+    NPM_CONFIG_UPDATE_NOTIFIER: "false",
   };
 }

@@ -76,6 +76,8 @@ async function dispatch(
         return { lastLine: failure, isError: failure !== undefined };
       });
     }
+    case "browser":
+      throw new Refusal("this sandbox has no browser");
     case "glob":
     case "grep": {
       const maxBytes = Math.min(MAX_SEARCH_MB * MB, sandbox.outputRoom);

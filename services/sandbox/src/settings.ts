@@ -5,6 +5,13 @@ export const MB = 2 ** 20;
 /** Timers hold 32 bits of milliseconds. */
 const seconds = z.number().positive().max(2_000_000);
 
+const HOST = /^((\*\.)?[\w.-]+|\[[\da-f:.]+])(:\d{1,5})?$/i;
+const host = z.string().regex(HOST, "Give HOST or *.DOMAIN, with :PORT if you like, and no scheme or path");
+const hostOrRange = z.union(
+  [host, z.cidrv4(), z.cidrv6()],
+  "Give HOST, HOST:PORT, *.DOMAIN or a range like 10.0.0.0/8",
+);
+
 export const SandboxSettings = z.object({
   driver: z
     .enum(["bubblewrap", "none"])
@@ -33,5 +40,16 @@ export const SandboxSettings = z.object({
     .default(["node_modules", ".venv", ".tox", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"])
     .describe("Names of folders that can be made again, and so are neither scanned nor stored"),
   idleSeconds: seconds.default(600).describe("How long an unused sandbox stays open"),
+  allowedHosts: z.array(host).default([]).describe("Hosts that every task may reach: HOST or *.DOMAIN, with :PORT"),
+  deniedHosts: z.array(hostOrRange).default([]).describe("Hosts and address ranges that no task may reach"),
+  privateHosts: z
+    .array(hostOrRange)
+    .default([])
+    .describe("Private hosts and address ranges that a task may reach once it is allowed to"),
+  utilitiesFolder: z.string().default("").describe("A folder of further programs for commands. Agents get their names"),
+  browser: z
+    .string()
+    .default("")
+    .describe("The Chromium program as commands see it, such as chromium. Empty means no browser function"),
 });
 export type SandboxSettings = z.infer<typeof SandboxSettings>;

@@ -83,6 +83,15 @@ describe("a command", () => {
   });
 });
 
+test("the usual programs work", async () => {
+  const text = await task.text(`
+    printf 'b,2\\na,1\\n' | sort | cut -d, -f2 | sed s/1/3/ | gzip | zcat | awk '{ sum += $1 } END { print sum }'
+    echo inside > /tmp/page; tar -C /tmp -c page | tar -xO; curl -s file:///tmp/page
+    python -c 'import sqlite3, ssl; print(sqlite3.connect(":memory:").execute("select 6 * 7").fetchone()[0])'
+    npm config get prefix; whoami`);
+  expect(text).toBe("5\ninside\ninside\n42\n/task/home/.local\nagent\n");
+});
+
 describe("output", () => {
   test("is offloaded by its length in characters, and can be read back", async () => {
     expect(await task.text("python3 -c \"print('é' * 7999)\"")).toBe(`${"é".repeat(7999)}\n`);

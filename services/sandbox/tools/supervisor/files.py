@@ -86,7 +86,7 @@ def _image_type(start: bytes) -> str | None:
     return next((name for magic, name in IMAGE_TYPES.items() if start.startswith(magic)), None)
 
 
-def _pass_lines(file: io.BufferedReader, count: int) -> int:
+def _pass_lines(file: io.BufferedReader[io.FileIO], count: int) -> int:
     """Moves past `count` line ends, or to the end of the file, and says how many it passed."""
     passed = 0
     while passed < count and (piece := file.read(PIECE_BYTES)):
@@ -98,7 +98,7 @@ def _pass_lines(file: io.BufferedReader, count: int) -> int:
     return passed
 
 
-def _pass_columns(file: io.BufferedReader, column: int) -> None:
+def _pass_columns(file: io.BufferedReader[io.FileIO], column: int) -> None:
     left = column
     while left > 0:
         piece = file.readline(min(left, PIECE_BYTES))

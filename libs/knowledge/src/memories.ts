@@ -1,0 +1,151 @@
+import { hash, randomUUID } from "node:crypto";
+import type { Bus, Table } from "@cuebus/actors";
+import { CuebusError, headOf } from "@cuebus/system";
+import { LRUCache } from "lru-cache";
+import {
+  applyMemoryRow,
+  isAccepted,
+  MAX_CONDITION_CHARS,
+  MAX_MEMORY_CHARS,
+  type Memory,
+  type MemoryFold,
+  MemoryId,
+  MemoryRow,
+  oneLine,
+  type Proposal,
+  rowKey,
+  saysTheSame,
+  type Wording,
+} from "./memory.ts";
+
+const CACHED_TENANTS = 1_000;
+const caches = new WeakMap<Bus, LRUCache<string, Memories>>();
+
+export function memoriesOf(bus: Bus, tenant: string): Memories {
+  const cache = caches.get(bus) ?? new LRUCache<string, Memories>({ max: CACHED_TENANTS });
+  caches.set(bus, cache);
+  const memories = cache.get(tenant) ?? new Memories(bus, tenant);
+  cache.set(tenant, memories);
+  return memories;
+}
+
+export function mintMemoryId(...seed: string[]): string {
+  return hash("sha256", JSON.stringify(seed)).slice(0, 12);
+}
+
+/** A tenant's memories. Every call first reads the rows that are new, so replicas need not tell each other anything. */
+export class Memories {
+  readonly #table: Table<MemoryRow>;
+  readonly #fold: MemoryFold = { live: new Map(), closed: new Set() };
+  #sequence = 0;
+
+  constructor(bus: Bus, tenant: string) {
+    this.#table = bus.table("memories", tenant, MemoryRow);
+  }
+
+  /** Pending and accepted, oldest first. */
+  async list(): Promise<Memory[]> {
+    await this.#catchUp();
+    return [...this.#fold.live.values()];
+  }
+
+  async closedAmong(ids: readonly string[]): Promise<string[]> {
+    await this.#catchUp();
+    return ids.filter((id) => this.#fold.closed.has(id));
+  }
+
+  /** Stores a proposal once, however often it is repeated, and never again after it was rejected. */
+  async propose(proposal: Proposal): Promise<void> {
+    await this.#write({ ...proposal, type: "written", at: Date.now() });
+  }
+
+  async add(wording: Wording, { user, requestId }: { user?: string; requestId?: string } = {}): Promise<Memory> {
+    const tidied = tidy(wording);
+    const twin = (await this.list()).find((memory) => memory.user === user && saysTheSame(memory, tidied));
+    if (twin) return isAccepted(twin) ? twin : this.accept(twin.id);
+    const id = mintMemoryId("added", requestId || randomUUID());
+    await this.propose({ id, ...tidied, user, replaces: [] });
+    return this.#require(id);
+  }
+
+  async accept(id: string, edit: Partial<Wording> = {}): Promise<Memory> {
+    const before = await this.#require(id);
+    const wording = tidy({ text: edit.text ?? before.text, appliesWhen: edit.appliesWhen ?? before.appliesWhen });
+    if (!isAccepted(before)) await this.#write({ type: "accepted", id, ...wording, at: Date.now() });
+    const memory = await this.#require(id);
+    if (!saysTheSame(memory, wording)) {
+      const text = `Memory ${id} is accepted already, in other words. Forget it and add the new ones.`;
+      throw new CuebusError("conflict", "MEMORY_ALREADY_ACCEPTED", text);
+    }
+    for (const replaced of memory.replaces) await this.#close(replaced);
+    return memory;
+  }
+
+  async reject(id: string): Promise<void> {
+    const memory = await this.#find(id);
+    if (memory && isAccepted(memory)) {
+      const text = `Memory ${id} is accepted already. To remove it, forget it.`;
+      throw new CuebusError("conflict", "MEMORY_ALREADY_ACCEPTED", text);
+    }
+    await this.#close(id);
+  }
+
+  async forget(id: string): Promise<void> {
+    await this.#find(id);
+    await this.#close(id);
+  }
+
+  async #catchUp(): Promise<void> {
+    for await (const { value, sequence } of this.#table.rows(this.#sequence)) {
+      applyMemoryRow(this.#fold, value);
+      this.#sequence = Math.max(this.#sequence, sequence);
+    }
+  }
+
+  /** Asks the stream's leader, as a change must. Undefined for a closed memory; it throws for one that never was. */
+  async #find(id: string): Promise<Memory | undefined> {
+    const types = MemoryId.safeParse(id).success ? (["written", "accepted", "closed"] as const) : [];
+    const fold: MemoryFold = { live: new Map(), closed: new Set() };
+    for (const type of types) {
+      const row = await this.#table.get(rowKey(id, type));
+      if (row) applyMemoryRow(fold, row);
+    }
+    if (!fold.live.has(id) && !fold.closed.has(id)) throw notFound(id);
+    return fold.live.get(id);
+  }
+
+  async #require(id: string): Promise<Memory> {
+    const memory = await this.#find(id);
+    if (!memory) throw notFound(id);
+    return memory;
+  }
+
+  /** Words that are written while their memory is being closed are erased by whichever of the two comes last. */
+  async #write(row: MemoryRow): Promise<void> {
+    await this.#table.update(rowKey(row.id, row.type), (stored) => (stored ? undefined : row));
+    if (!(await this.#table.get(rowKey(row.id, "closed")))) return;
+    await this.#table.delete(rowKey(row.id, "written"));
+    await this.#table.delete(rowKey(row.id, "accepted"));
+  }
+
+  #close(id: string): Promise<void> {
+    return this.#write({ type: "closed", id, at: Date.now() });
+  }
+}
+
+function notFound(id: string): CuebusError {
+  return new CuebusError("not_found", "MEMORY_NOT_FOUND", `There is no memory ${JSON.stringify(headOf(id, 64))}.`);
+}
+
+function tidy(wording: Wording): Wording {
+  const text = oneLine(wording.text);
+  const appliesWhen = oneLine(wording.appliesWhen);
+  if (!text) throw new CuebusError("invalid", "MEMORY_EMPTY", "A memory needs some text.");
+  if (text.length > MAX_MEMORY_CHARS || appliesWhen.length > MAX_CONDITION_CHARS) {
+    const message =
+      `A memory holds at most ${MAX_MEMORY_CHARS} characters, and ${MAX_CONDITION_CHARS} for when it applies. ` +
+      "Longer texts belong in the knowledge base.";
+    throw new CuebusError("invalid", "MEMORY_TOO_LONG", message);
+  }
+  return { text, appliesWhen };
+}

@@ -1,0 +1,85 @@
+// Which memories a prompt gets.
+import type { Bus } from "@cuebus/actors";
+import { headOf, tailOf } from "@cuebus/system";
+import { memoriesOf } from "./memories.ts";
+import { appliesTo, isAccepted, lineOf, type Memory } from "./memory.ts";
+import { queryTermsOf, rarity, termsOf } from "./terms.ts";
+
+export const BRIEF_MEMORY_TOKENS = 1_500;
+/** A long task says what it wants at its start or its end. */
+const TASK_EDGE_CHARS = 4_000;
+
+export interface Asker {
+  tenant: string;
+  user?: string | undefined;
+}
+
+/** The accepted memories for a task's brief, each as one line, oldest first. */
+export async function recallMemories(
+  bus: Bus,
+  { text, ...asker }: Asker & { text: string },
+): Promise<{ id: string; text: string }[]> {
+  const chosen = chooseMemories(await acceptedFor(bus, asker), text, BRIEF_MEMORY_TOKENS);
+  return chosen.map((memory) => ({ id: memory.id, text: lineOf(memory) }));
+}
+
+/** Those of the memories that have been forgotten, or replaced by another. */
+export async function forgottenAmong(bus: Bus, tenant: string, ids: readonly string[]): Promise<string[]> {
+  return ids.length === 0 ? [] : memoriesOf(bus, tenant).closedAmong(ids);
+}
+
+export async function acceptedFor(bus: Bus, { tenant, user }: Asker): Promise<Memory[]> {
+  return (await memoriesOf(bus, tenant).list()).filter((memory) => isAccepted(memory) && appliesTo(memory, user));
+}
+
+/**
+ * All the memories, if they fit: "answer in French" bears on a task with which it shares no word. If not, the best
+ * matches get half the room, then come the newest that always apply, and then the other matches.
+ */
+export function chooseMemories(memories: Memory[], task: string, maxTokens: number): Memory[] {
+  if (memories.reduce((sum, memory) => sum + tokensOf(memory), 0) <= maxTokens) return memories;
+  const chosen = new Set<Memory>();
+  let used = 0;
+  const fill = (candidates: Memory[], room: number): void => {
+    for (const memory of candidates) {
+      if (chosen.has(memory) || used + tokensOf(memory) > room) continue;
+      chosen.add(memory);
+      used += tokensOf(memory);
+    }
+  };
+  const matches = matchMemories(memories, `${headOf(task, TASK_EDGE_CHARS)} ${tailOf(task, TASK_EDGE_CHARS)}`);
+  fill(matches, maxTokens / 2);
+  fill(memories.filter(({ appliesWhen }) => !appliesWhen).reverse(), maxTokens);
+  fill(matches, maxTokens);
+  return memories.filter((memory) => chosen.has(memory));
+}
+
+/** Those that share a term with the text: the rarer the terms the earlier, and then the newest first. */
+export function matchMemories(memories: Memory[], text: string): Memory[] {
+  const wanted = new Set(queryTermsOf(text));
+  const found = memories.map((memory) => ({ memory, terms: [...termSetOf(memory).intersection(wanted)] }));
+  const holders = Map.groupBy(
+    found.flatMap(({ terms }) => terms),
+    (term) => term,
+  );
+  const weightOf = (term: string): number => rarity(holders.get(term)?.length ?? 0, memories.length);
+  return found
+    .map(({ memory, terms }) => ({ memory, score: terms.reduce((sum, term) => sum + weightOf(term), 0) }))
+    .filter(({ score }) => score > 0)
+    .reverse()
+    .sort((one, other) => other.score - one.score)
+    .map(({ memory }) => memory);
+}
+
+const termSets = new WeakMap<Memory, Set<string>>();
+
+function termSetOf(memory: Memory): Set<string> {
+  const terms = termSets.get(memory) ?? new Set(termsOf(`${memory.text} ${memory.appliesWhen}`));
+  termSets.set(memory, terms);
+  return terms;
+}
+
+/** Right for Chinese and high for English, so that the cap holds for any model's tokens. */
+function tokensOf(memory: Memory): number {
+  return Math.ceil(Buffer.byteLength(`- ${lineOf(memory)}\n`) / 3);
+}

@@ -1,4 +1,5 @@
-/** @typedef {"node" | "pnpm" | "nats-server" | "bwrap" | "llama-server" | "grpcurl"} ToolName */
+/** @typedef {"node" | "pnpm" | "nats-server" | "bwrap" | "llama-server" | TestToolName} ToolName */
+/** @typedef {(typeof TEST_TOOLS)[number]} TestToolName */
 
 /**
  * @typedef {object} ToolFacts
@@ -7,7 +8,20 @@
  * @property {string} [minimum]
  * @property {string} [variable] The environment variable that names the program explicitly.
  * @property {string} [companion] A program that must lie in the same folder.
+ * @property {string[]} [namesOnPath] What to look for on PATH, if not just the tool's name.
  */
+
+/** Fetched for the tests, and never by a command. */
+export const TEST_TOOLS = /** @type {const} */ ([
+  "grpcurl",
+  "chromium",
+  "postgres",
+  "helm",
+  "kube-apiserver",
+  "kubectl",
+  "etcd",
+  "docker-compose",
+]);
 
 /** @type {Record<ToolName, ToolFacts>} */
 export const TOOLS = {
@@ -51,6 +65,47 @@ export const TOOLS = {
     versionArgs: ["-version"],
     variable: "CUEBUS_GRPCURL",
     advice: "Install grpcurl (https://github.com/fullstorydev/grpcurl/releases) and put it on PATH.",
+  },
+  chromium: {
+    minimum: "120",
+    versionArgs: ["--version"],
+    variable: "CUEBUS_CHROMIUM",
+    namesOnPath: ["chromium", "chromium-browser", "google-chrome"],
+    advice: "Install Chromium or Google Chrome and put it on PATH, or name it in CUEBUS_CHROMIUM.",
+  },
+  postgres: {
+    versionArgs: ["--version"],
+    variable: "CUEBUS_POSTGRES",
+    companion: "initdb",
+    // One on PATH seldom has pgvector, and only a running server could tell.
+    namesOnPath: [],
+    advice: "Install micromamba, or name in CUEBUS_POSTGRES the postgres program of an installation with pgvector.",
+  },
+  helm: {
+    minimum: "3.14",
+    versionArgs: ["version", "--template", "{{.Version}}"],
+    advice: "Install Helm (https://helm.sh/docs/intro/install) and put it on PATH.",
+  },
+  "kube-apiserver": {
+    // The first that allows a pod its own user namespace by default.
+    minimum: "1.33",
+    versionArgs: ["--version"],
+    companion: "kube-controller-manager",
+    advice: "Put kube-apiserver and kube-controller-manager (https://kubernetes.io/releases/download) on PATH.",
+  },
+  kubectl: {
+    minimum: "1.33",
+    versionArgs: ["version", "--client"],
+    advice: "Install kubectl (https://kubernetes.io/releases/download) and put it on PATH.",
+  },
+  etcd: {
+    minimum: "3.4",
+    versionArgs: ["--version"],
+    advice: "Install etcd (https://github.com/etcd-io/etcd/releases) and put it on PATH.",
+  },
+  "docker-compose": {
+    versionArgs: ["version"],
+    advice: "Install Docker Compose (https://github.com/docker/compose/releases) and put docker-compose on PATH.",
   },
 };
 

@@ -18,7 +18,8 @@ export async function locate(name) {
     return { tool: { path: process.execPath, version: process.versions.node }, rejected: [] };
   }
   const named = namedProgram(name);
-  const programs = named ? [named] : [...onPath(name), ...fetchedEarlier(name)];
+  const { namesOnPath = [name] } = TOOLS[name];
+  const programs = named ? [named] : [...namesOnPath.flatMap(onPath), ...fetchedEarlier(name)];
   /** @type {Candidate[]} */
   const rejected = [];
   for (const program of programs) {

@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { runCommand } from "./command.mjs";
 import { onPath } from "./locate.mjs";
@@ -7,57 +7,24 @@ import { withLock } from "./lock.mjs";
 /** @import { Source } from "./install.mjs" */
 
 /**
- * @param {string} spec
+ * @param {string} specs Separated by spaces.
  * @param {string} program
  * @returns {Source}
  */
-export function condaForge(spec, program) {
+export function condaForge(specs, program) {
   return {
     title: "conda-forge",
     async install(folder) {
       const conda = manager("micromamba", "mamba", "conda");
       const prefix = join(folder, "env");
-      const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge", spec];
+      const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge"];
       // Two at once would contend for conda's own package cache.
       await withLock(
         "conda",
         () => {},
-        () => runCommand(conda, args, { cwd: folder }),
+        () => runCommand(conda, [...args, ...specs.split(" ")], { cwd: folder }),
       );
       return join(prefix, "bin", program);
-    },
-  };
-}
-
-/**
- * Unpacks a Debian package, which needs no privilege and leaves the system as it is.
- * @param {string} name
- * @param {string} program Its path within the package.
- * @param {{ freshLists: boolean }} options The system's lists may be missing or stale, and only root can update them.
- * @returns {Source}
- */
-export function apt(name, program, { freshLists }) {
-  return {
-    title: freshLists ? "apt, with fresh package lists" : "apt",
-    async install(folder) {
-      const aptGet = manager("apt-get");
-      const scratch = join(folder, "apt");
-      await mkdir(join(scratch, "lists/partial"), { recursive: true });
-      const options = ["-q", "-o", `Dir::Cache=${scratch}`];
-      if (freshLists) {
-        // The system's hooks would refresh the system's own caches.
-        const config = join(scratch, "no-hooks.conf");
-        const hooks = ["Pre-Invoke", "Post-Invoke", "Post-Invoke-Success"];
-        await writeFile(config, hooks.map((hook) => `#clear APT::Update::${hook};\n`).join(""));
-        options.push("-c", config, "-o", `Dir::State::Lists=${scratch}/lists`, "-o", "Acquire::Languages=none");
-        await runCommand(aptGet, [...options, "update"]);
-      }
-      await runCommand(aptGet, [...options, "download", name], { cwd: scratch });
-      const archive = (await readdir(scratch)).find((file) => file.endsWith(".deb"));
-      if (!archive) throw new Error(`apt-get downloaded no package ${name}`);
-      await runCommand(manager("dpkg-deb"), ["--extract", join(scratch, archive), folder]);
-      await rm(scratch, { recursive: true });
-      return join(folder, program);
     },
   };
 }
@@ -100,7 +67,7 @@ export function pnpmFromNpm(version) {
 }
 
 /** @param {string[]} names Programs that would each do, best first. */
-function manager(...names) {
+export function manager(...names) {
   const [program] = names.flatMap(onPath);
   if (!program) throw new Error(`no ${names.join(" or ")} on PATH`);
   return program;

@@ -1,6 +1,7 @@
 // The development scripts of package.json. Each sets up what it needs, so all of them work on Node 20 in a fresh clone.
 import { spawnSync } from "node:child_process";
 import { delimiter, dirname, join } from "node:path";
+import { TEST_TOOLS } from "./catalog.mjs";
 import { ROOT } from "./folders.mjs";
 import { handOver } from "./hand-over.mjs";
 import { leaveNpmScript } from "./npm-script.mjs";
@@ -12,24 +13,27 @@ const underNpm = leaveNpmScript(name) !== undefined;
 
 /** @type {Record<string, (() => Promise<void>) | undefined>} */
 const SCRIPTS = {
-  test: () => vitest(args),
+  test: () => vitest(args, TEST_TOOLS),
   "test:live": () => vitest(["--config", "test/live/vitest.config.ts", ...args]),
   lint: () => runEach(["biome", "check", "--error-on-warnings", ...args], ["buf", "lint"]),
   typecheck: () => runEach(["tsc", ...args]),
   generate: () => runEach(["node", "libs/protocol/scripts/generate.ts", ...args]),
 };
 
-/** @param {import("./catalog.mjs").ToolName[]} required */
-async function prepare(required) {
-  const node = await setUp({ required }).catch(giveUp);
+/** @param {Parameters<typeof setUp>[0]} tools */
+async function prepare(tools) {
+  const node = await setUp(tools).catch(giveUp);
   process.env.PATH = [dirname(node), join(ROOT, "node_modules/.bin"), process.env.PATH].join(delimiter);
   process.chdir(ROOT);
   return node;
 }
 
-/** @param {string[]} vitestArgs */
-async function vitest(vitestArgs) {
-  const node = await prepare(["nats-server", "bwrap", "grpcurl"]);
+/**
+ * @param {string[]} vitestArgs
+ * @param {readonly import("./catalog.mjs").ToolName[]} [ahead] If one cannot be had, only the tests that use it fail.
+ */
+async function vitest(vitestArgs, ahead) {
+  const node = await prepare({ required: ["nats-server", "bwrap"], ahead });
   await handOver(node, join(ROOT, "node_modules/vitest/vitest.mjs"), ["run", ...vitestArgs], { underNpm });
 }
 
@@ -38,7 +42,7 @@ async function vitest(vitestArgs) {
  * @param {[string, ...string[]][]} commands
  */
 async function runEach(...commands) {
-  await prepare([]);
+  await prepare({});
   for (const [program, ...programArgs] of commands) {
     const { status, error } = spawnSync(program, programArgs, { stdio: "inherit" });
     if (error) giveUp(new SetupError(`Could not run ${program}: ${error.message}. Delete node_modules and try again.`));

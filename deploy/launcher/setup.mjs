@@ -13,11 +13,12 @@ import { ensureTool, findTool } from "./tools.mjs";
 const RETRY_AFTER_MS = 60 * 60 * 1000;
 
 /**
- * Gets Node, the packages and the given tools side by side, and names each tool in its environment variable.
- * @param {{ required?: ToolName[], optional?: ToolName[] }} tools
+ * Gets Node, the packages and the given tools side by side. Each required or optional tool is named in its environment
+ * variable; those fetched `ahead` only wait in the cache for whoever asks.
+ * @param {{ required?: ToolName[], optional?: ToolName[], ahead?: readonly ToolName[] }} tools
  * @returns {Promise<string>} The path of Node.
  */
-export async function setUp({ required = [], optional = [] }) {
+export async function setUp({ required = [], optional = [], ahead = [] }) {
   const { step, say } = createProgressDisplay(() => process.stderr);
 
   /** @param {ToolName} name */
@@ -48,6 +49,7 @@ export async function setUp({ required = [], optional = [] }) {
     getPackages(),
     ...required.map(async (name) => announce(name, await get(name))),
     ...optional.map(async (name) => announce(name, await tryToGet(name))),
+    ...ahead.map(tryToGet),
   ]);
   return node;
 }

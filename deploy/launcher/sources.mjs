@@ -1,4 +1,5 @@
-import { apt, condaForge, goInstall, pnpmFromNpm } from "./package-managers.mjs";
+import { apt, chromiumFromApt } from "./debian.mjs";
+import { condaForge, goInstall, pnpmFromNpm } from "./package-managers.mjs";
 import { fromGitHubRelease, makersRelease } from "./release.mjs";
 
 const NODE = "24.16.0";
@@ -81,4 +82,11 @@ export const SOURCES = {
       },
     ),
   ],
+  chromium: [chromiumFromApt({ freshLists: false }), chromiumFromApt({ freshLists: true })],
+  postgres: [condaForge("postgresql pgvector>=0.8", "postgres")],
+  helm: [condaForge("kubernetes-helm", "helm")],
+  "kube-apiserver": [condaForge("kubernetes-server>=1.33", "kube-apiserver")],
+  kubectl: [condaForge("kubernetes-client>=1.33", "kubectl")],
+  etcd: [condaForge("etcd", "etcd")],
+  "docker-compose": [condaForge("docker-compose>=2.24", "docker-compose")],
 };

@@ -1,5 +1,5 @@
 // The programs that cuebus runs. Like the whole launcher, this works on Node 20, before any package is installed.
-import { TOOLS } from "./catalog.mjs";
+import { TEST_TOOLS, TOOLS } from "./catalog.mjs";
 import { locate, namedProgram } from "./locate.mjs";
 import { SetupError } from "./setup-error.mjs";
 
@@ -36,11 +36,12 @@ export async function ensureTool(name, { onProgress = () => {} } = {}) {
 }
 
 /**
- * The state of every tool. Installs nothing.
+ * The state of every tool that a command may need. Installs nothing.
  * @returns {Promise<ToolReport[]>}
  */
 export function inspectTools() {
-  const names = /** @type {ToolName[]} */ (Object.keys(TOOLS));
+  const all = /** @type {ToolName[]} */ (Object.keys(TOOLS));
+  const names = all.filter((name) => !TEST_TOOLS.some((testTool) => testTool === name));
   return Promise.all(
     names.map(async (name) => {
       const { minimum } = TOOLS[name];

@@ -70,7 +70,6 @@ describe("finding", () => {
       { name: "nats-server", ok: false, advice: expect.stringContaining("Install nats-server 2.15.1") },
       { name: "bwrap", ok: false, wanted: "0.12 or later", path: bwrap, version: "0.8.0" },
       { name: "llama-server", ok: false, advice: expect.stringContaining("no llama-quantize beside it") },
-      { name: "grpcurl", ok: false },
     ]);
     expect(existsSync(join(machine.home, "builds"))).toBe(false);
   });

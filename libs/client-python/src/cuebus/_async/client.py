@@ -1,0 +1,91 @@
+import uuid
+from collections.abc import AsyncGenerator, Iterable, Mapping
+from typing import Any, TypeVar, overload
+
+from google.protobuf.message import Message
+from typing_extensions import Self, Unpack
+
+from cuebus import v1
+from cuebus._async.caller import AsyncCaller
+from cuebus._async.task import AsyncTask
+from cuebus._async_io import run_blocking
+from cuebus._connection import Tls, resolve_connection
+from cuebus._methods import R
+from cuebus._submission import TaskOptions, create_request
+from cuebus._upload import list_entries, upload_requests
+
+T = TypeVar("T")
+
+
+class AsyncClient:
+    """A connection to a gateway. Make one and share it.
+
+    `url` and `api_key` default to CUEBUS_URL and CUEBUS_API_KEY. `timeout` bounds each attempt of a call that is not
+    a stream. Once the gateway has answered, calls wait out an outage of up to `reconnect_for`. Both are seconds.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        api_key: str | None = None,
+        tls: Tls | bool = False,
+        timeout: float | None = 60,
+        reconnect_for: float = 120,
+    ) -> None:
+        self._caller = AsyncCaller(resolve_connection(url, api_key, tls), timeout, reconnect_for)
+
+    @overload
+    async def submit(self, text: str, **options: Unpack[TaskOptions]) -> AsyncTask[str]: ...
+    @overload
+    async def submit(self, text: str, *, output: type[T], **options: Unpack[TaskOptions]) -> AsyncTask[T]: ...
+    async def submit(self, text: str, *, output: type[Any] = str, **options: Unpack[TaskOptions]) -> AsyncTask[Any]:
+        """Returns once the task is on disk. `output` is a pydantic model, or any type that pydantic can check."""
+        request = create_request(text, output, options)
+        request.request_id = request.request_id or str(uuid.uuid4())
+        entries = await run_blocking(lambda: list_entries(options.get("files", ())))
+        if not entries:
+            return self.task((await self.call(request, v1.CreateTaskResponse)).task.id, output=output)
+        created = await self._caller.upload(
+            v1.CreateTaskWithFilesRequest, lambda: upload_requests(request, entries), v1.CreateTaskWithFilesResponse
+        )
+        return self.task(created.task.id, output=output)
+
+    @overload
+    def task(self, task_id: str) -> AsyncTask[str]: ...
+    @overload
+    def task(self, task_id: str, *, output: type[T]) -> AsyncTask[T]: ...
+    def task(self, task_id: str, *, output: type[Any] = str) -> AsyncTask[Any]:
+        """A task that was submitted before, perhaps by another process. Makes no call."""
+        return AsyncTask(self._caller, task_id, output)
+
+    async def list_tasks(
+        self, *, states: Iterable[v1.TaskState] = (), context_id: str = "", metadata: Mapping[str, str] | None = None
+    ) -> AsyncGenerator[v1.Task, None]:
+        """The task whose state changed last comes first. Pages are fetched as they are needed."""
+        request = v1.ListTasksRequest(states=states, context_id=context_id, metadata=metadata)
+        while True:
+            page = await self.call(request, v1.ListTasksResponse)
+            for task in page.tasks:
+                yield task
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def call(self, request: Message, response: type[R]) -> R:
+        """Any RPC of `cuebus.v1` with one response, named by its two messages."""
+        return await self._caller.call(request, response)
+
+    def stream(self, request: Message, response: type[R]) -> AsyncGenerator[R, None]:
+        """Any RPC of `cuebus.v1` with a stream of responses. A stream that breaks midway is an error."""
+        return self._caller.stream(request, response)
+
+    async def aclose(self) -> None:
+        """Tasks go on running."""
+        await self._caller.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()

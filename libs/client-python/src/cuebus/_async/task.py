@@ -1,0 +1,177 @@
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import grpc
+from typing_extensions import Unpack
+
+from cuebus import v1
+from cuebus._async.caller import AsyncCaller
+from cuebus._connection import StrPath
+from cuebus._errors import ApiError, CuebusError, InputRequiredError, TaskFailedError
+from cuebus._output import parse_result
+from cuebus._saver import Saver
+from cuebus._submission import LimitOptions, limits_of, user_message
+from cuebus._timing import Outage, deadline_in
+
+T = TypeVar("T")
+
+_FINAL = (
+    v1.TaskState.TASK_STATE_COMPLETED,
+    v1.TaskState.TASK_STATE_FAILED,
+    v1.TaskState.TASK_STATE_CANCELED,
+    v1.TaskState.TASK_STATE_REJECTED,
+)
+
+
+class AsyncTask(Generic[T]):
+    """A task on the service, whose result has the type T. It holds no state but the id."""
+
+    def __init__(self, caller: AsyncCaller, task_id: str, output: type[T]) -> None:
+        self.id = task_id
+        self._caller = caller
+        self._output = output
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id}>"
+
+    async def get(self) -> v1.Task:
+        """Its status, usage, plan and artifacts, as they are now."""
+        return await self._get(None)
+
+    async def events(self, *, after: str = "") -> AsyncGenerator[v1.Event, None]:
+        """Each event after the cursor `after`, once and in order, through any outage, until the task ends."""
+        async with aclosing(self._watch(after, False, None)) as items:
+            async for item in items:
+                if item.HasField("event"):
+                    yield item.event
+
+    async def watch(self, *, after: str = "") -> AsyncGenerator[v1.Event | v1.Delta, None]:
+        """`events`, with the pieces of each reply as the model writes it. Those may be missed; events never are."""
+        async with aclosing(self._watch(after, True, None)) as items:
+            async for item in items:
+                if item.HasField("event"):
+                    yield item.event
+                elif item.HasField("delta"):
+                    yield item.delta
+
+    async def wait(self, *, timeout: float | None = None, wait_for_input: bool = False) -> v1.Task:
+        """Returns when the task has ended or, without `wait_for_input`, when it needs a person."""
+        deadline = deadline_in(timeout)
+        stops = _FINAL if wait_for_input else (*_FINAL, v1.TaskState.TASK_STATE_INPUT_REQUIRED)
+        try:
+            while (task := await self._get(deadline)).status.state not in stops:
+                async with aclosing(self._watch(task.last_cursor, False, deadline)) as items:
+                    async for item in items:
+                        if item.event.status_changed.status.state in stops:
+                            break
+        except ApiError as error:
+            if timeout is not None and error.code == grpc.StatusCode.DEADLINE_EXCEEDED:
+                raise TimeoutError(f"Task {self.id} has not ended after {timeout} s. It goes on.") from None
+            raise
+        return task
+
+    async def result(self, *, timeout: float | None = None, wait_for_input: bool = False) -> T:
+        """Waits for the answer. Raises TaskFailedError, InputRequiredError, ResultError or TimeoutError."""
+        task = await self.wait(timeout=timeout, wait_for_input=wait_for_input)
+        if task.status.state == v1.TaskState.TASK_STATE_INPUT_REQUIRED:
+            raise InputRequiredError(task)
+        if task.status.state != v1.TaskState.TASK_STATE_COMPLETED:
+            raise TaskFailedError(task)
+        request = v1.ReadArtifactRequest(task_id=self.id, artifact_id="answer")
+        answer = b"".join([part.data async for part in self._caller.stream(request, v1.ReadArtifactResponse)])
+        return parse_result(self.id, answer.decode(), self._output)
+
+    async def send(self, text: str) -> v1.Task:
+        """Steers the task. It does not complete before its root agent has read this."""
+        request = v1.SendMessageRequest(task_id=self.id, message=user_message(text))
+        return (await self._caller.call(request, v1.SendMessageResponse)).task
+
+    async def answer(self, text: str, *, request: str = "") -> v1.Task:
+        """Answers a question. `request` is an InputRequest's id, and is needed only if several are open."""
+        return await self._settle(request, v1.Decision.DECISION_ANSWERED, text)
+
+    async def approve(self, *, request: str = "") -> v1.Task:
+        return await self._settle(request, v1.Decision.DECISION_APPROVED, "")
+
+    async def deny(self, remark: str = "", *, request: str = "") -> v1.Task:
+        return await self._settle(request, v1.Decision.DECISION_DENIED, remark)
+
+    async def set_limits(self, **limits: Unpack[LimitOptions]) -> v1.Task:
+        """Replaces the limits that are named. A task that paused at one goes on if none is spent any more."""
+        request = v1.UpdateTaskLimitsRequest(task_id=self.id, limits=limits_of(limits))
+        return (await self._caller.call(request, v1.UpdateTaskLimitsResponse)).task
+
+    async def cancel(self) -> v1.Task:
+        return (await self._caller.call(v1.CancelTaskRequest(task_id=self.id), v1.CancelTaskResponse)).task
+
+    async def rate(self, rating: int, comment: str = "") -> v1.Task:
+        """From 1, the worst, to 5, for a task that has ended."""
+        request = v1.SetFeedbackRequest(task_id=self.id, rating=rating, comment=comment)
+        return (await self._caller.call(request, v1.SetFeedbackResponse)).task
+
+    async def delete(self) -> None:
+        await self._caller.call(v1.DeleteTaskRequest(task_id=self.id), v1.DeleteTaskResponse)
+
+    async def files(self, path: str = "", *, changed_only: bool = False) -> list[v1.FileInfo]:
+        request = v1.ListFilesRequest(task_id=self.id, path=path, changed_only=changed_only)
+        files: list[v1.FileInfo] = []
+        while True:
+            page = await self._caller.call(request, v1.ListFilesResponse)
+            files += page.files
+            if not page.next_page_token:
+                return files
+            request.page_token = page.next_page_token
+
+    async def read(self, path: str) -> bytes:
+        """One file of the workspace, in memory. `download` streams to disk."""
+        request = v1.DownloadFilesRequest(task_id=self.id, path=path)
+        parts: list[bytes] = []
+        async with aclosing(self._caller.stream(request, v1.DownloadFilesResponse)) as items:
+            async for item in items:
+                is_other = item.HasField("file") and (parts or item.file.kind != v1.FileKind.FILE_KIND_FILE)
+                if is_other or not path.strip("./"):
+                    raise CuebusError(f"{path!r} is a folder or a link. Use `download` for those.", "NOT_A_FILE")
+                parts.append(item.data)
+        return b"".join(parts)
+
+    async def download(self, folder: StrPath, path: str = "", *, changed_only: bool = False) -> list[Path]:
+        """Saves the workspace, or what lies at `path`, into `folder`. Returns the files and links that it wrote."""
+        request = v1.DownloadFilesRequest(task_id=self.id, path=path, changed_only=changed_only)
+        with Saver(folder) as saver:
+            async with aclosing(self._caller.stream(request, v1.DownloadFilesResponse)) as items:
+                async for item in items:
+                    saver.take(item)
+        return saver.saved
+
+    async def diff(self, path: str = "") -> bytes:
+        """What the task changed, as a patch for `git apply`."""
+        request = v1.DiffFilesRequest(task_id=self.id, path=path)
+        return b"".join([part.data async for part in self._caller.stream(request, v1.DiffFilesResponse)])
+
+    async def _get(self, deadline: float | None) -> v1.Task:
+        return (await self._caller.call(v1.GetTaskRequest(task_id=self.id), v1.GetTaskResponse, deadline)).task
+
+    async def _settle(self, request_id: str, decision: v1.Decision, text: str) -> v1.Task:
+        answer = v1.Answer(decision=decision, text=text)
+        request = v1.AnswerRequestRequest(task_id=self.id, input_request_id=request_id, answer=answer)
+        return (await self._caller.call(request, v1.AnswerRequestResponse)).task
+
+    async def _watch(
+        self, cursor: str, deltas: bool, deadline: float | None
+    ) -> AsyncGenerator[v1.WatchTaskResponse, None]:
+        while True:
+            request = v1.WatchTaskRequest(task_id=self.id, after_cursor=cursor, include_deltas=deltas)
+            has_begun = False
+            try:
+                async with aclosing(self._caller.stream(request, v1.WatchTaskResponse, deadline)) as items:
+                    async for item in items:
+                        has_begun, cursor = True, item.event.cursor or cursor
+                        yield item
+                return
+            except ApiError as error:
+                # If nothing arrived, `stream` has already waited for as long as it may.
+                if not has_begun:
+                    raise
+                await self._caller.wait_out(error, Outage())

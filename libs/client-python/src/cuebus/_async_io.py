@@ -1,0 +1,69 @@
+"""All that the asyncio client does differently from the blocking one. The logic is in _async."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+import grpc
+from google.protobuf.message import Message
+
+from cuebus._connection import CHANNEL_OPTIONS, Connection
+from cuebus._errors import api_error
+from cuebus._methods import Method, R, serialize
+
+sleep = asyncio.sleep
+run_blocking = asyncio.to_thread
+
+
+class AsyncWire:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    @cached_property
+    def _channel(self) -> grpc.aio.Channel:
+        """A channel belongs to the loop that it was made in, and a client may be made before any runs."""
+        address, credentials = self._connection.address, self._connection.credentials
+        if credentials:
+            return grpc.aio.secure_channel(address, credentials, CHANNEL_OPTIONS)
+        return grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+
+    async def unary(self, method: Method[R], request: Message, timeout: float | None) -> R:
+        start = self._channel.unary_unary(method.path, serialize, method.response.FromString)
+        with self._api_errors():
+            return await start(request, metadata=self._connection.metadata, timeout=timeout)
+
+    async def stream(self, method: Method[R], request: Message, timeout: float | None) -> AsyncGenerator[R, None]:
+        start = self._channel.unary_stream(method.path, serialize, method.response.FromString)
+        call = start(request, metadata=self._connection.metadata, timeout=timeout)
+        try:
+            with self._api_errors():
+                async for response in call:
+                    yield response
+        finally:
+            call.cancel()
+
+    async def upload(self, method: Method[R], requests: Iterator[Message]) -> R:
+        start = self._channel.stream_unary(method.path, serialize, method.response.FromString)
+        call = start(metadata=self._connection.metadata)
+        try:
+            # A write fails once the gateway has refused the call. The call's own status then says why.
+            with suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
+                while (request := await asyncio.to_thread(next, requests, None)) is not None:
+                    await call.write(request)
+                await call.done_writing()
+            with self._api_errors():
+                return await call
+        finally:
+            call.cancel()
+
+    async def aclose(self) -> None:
+        await self._channel.close(None)
+
+    @contextmanager
+    def _api_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.aio.AioRpcError as error:
+            trailers = error.trailing_metadata() or ()
+            raise api_error(self._connection.address, error.code(), error.details(), trailers) from None

@@ -1,0 +1,106 @@
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from typing import Any, Literal, TypedDict
+
+from google.protobuf.duration_pb2 import Duration
+
+from cuebus import v1
+from cuebus._output import schema_of
+from cuebus._upload import Files
+
+
+class LimitOptions(TypedDict, total=False):
+    """For all of a task's agents together. A spent limit pauses the task."""
+
+    max_steps: int | None
+    max_tokens: int | None
+    max_cost_usd: float | None
+    max_time: timedelta | float | None
+
+
+class TaskOptions(LimitOptions, total=False):
+    """The keyword arguments of `submit`."""
+
+    files: Files
+    agent: Literal["executor", "planner"]
+    model: str
+    instructions: str
+    approval: Literal["never", "writes", "always"]
+    allow: Iterable[str]
+    allow_hosts: Iterable[str]
+    unattended: bool
+    compaction: Literal["economy", "threshold"]
+    context_limit: int
+    user: str
+    review: bool
+    metadata: Mapping[str, str]
+    continue_task_id: str
+    request_id: str
+
+
+def _refuse_unknown(options: Mapping[str, object], known: frozenset[str]) -> None:
+    """A misspelt limit must not pass as no limit."""
+    if unknown := sorted(options.keys() - known):
+        raise TypeError(f"Unknown option {unknown[0]!r}. The options are {', '.join(sorted(known))}.")
+
+
+def _choice(option: str, value: str | None, *choices: str) -> str | None:
+    if value is not None and value not in choices:
+        raise ValueError(f"{option} must be one of {', '.join(choices)}, not {value!r}.")
+    return value and f"{option}_POLICY_{value}".upper()
+
+
+def _names(value: Iterable[str]) -> list[str]:
+    return [value] if isinstance(value, str) else list(value)
+
+
+def _limits(options: LimitOptions) -> v1.Limits:
+    limits = v1.Limits(
+        max_steps=options.get("max_steps"),
+        max_tokens=options.get("max_tokens"),
+        max_cost_usd=options.get("max_cost_usd"),
+    )
+    if (time := options.get("max_time")) is not None:
+        duration = Duration()
+        duration.FromTimedelta(time if isinstance(time, timedelta) else timedelta(seconds=time))
+        limits.max_time.CopyFrom(duration)
+    return limits
+
+
+def limits_of(options: LimitOptions) -> v1.Limits:
+    _refuse_unknown(options, LimitOptions.__optional_keys__)
+    return _limits(options)
+
+
+def user_message(text: str) -> v1.Message:
+    return v1.Message(role=v1.Role.ROLE_USER, parts=[v1.Part(text=text)])
+
+
+def create_request(text: str, output: type[Any], options: TaskOptions) -> v1.CreateTaskRequest:
+    _refuse_unknown(options, TaskOptions.__optional_keys__)
+    limits = _limits(options)
+    config = v1.TaskConfig(
+        agent=options.get("agent"),
+        model=options.get("model"),
+        instructions=options.get("instructions"),
+        limits=limits if limits.ListFields() else None,
+        approval=_choice("approval", options.get("approval"), "never", "writes", "always"),
+        allow=_names(options.get("allow", ())),
+        allow_hosts=_names(options.get("allow_hosts", ())),
+        compaction=_choice("compaction", options.get("compaction"), "economy", "threshold"),
+        context_limit=options.get("context_limit"),
+        user=options.get("user"),
+    )
+    if "unattended" in options:
+        config.unattended = options["unattended"]
+    if "review" in options:
+        config.review = options["review"]
+    if output is not str:
+        config.output_schema.update(schema_of(output))
+    return v1.CreateTaskRequest(
+        message=user_message(text),
+        request_id=options.get("request_id"),
+        config=config,
+        metadata=options.get("metadata"),
+        continue_task_id=options.get("continue_task_id"),
+    )

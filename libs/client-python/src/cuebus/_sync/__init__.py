@@ -1,0 +1,1 @@
+# Written by scripts/generate from _async/__init__.py: do not edit.

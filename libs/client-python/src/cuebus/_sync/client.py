@@ -1,0 +1,92 @@
+# Written by scripts/generate from _async/client.py: do not edit.
+import uuid
+from collections.abc import Generator, Iterable, Mapping
+from typing import Any, TypeVar, overload
+
+from google.protobuf.message import Message
+from typing_extensions import Self, Unpack
+
+from cuebus import v1
+from cuebus._connection import Tls, resolve_connection
+from cuebus._methods import R
+from cuebus._submission import TaskOptions, create_request
+from cuebus._sync.caller import Caller
+from cuebus._sync.task import Task
+from cuebus._sync_io import run_blocking
+from cuebus._upload import list_entries, upload_requests
+
+T = TypeVar("T")
+
+
+class Client:
+    """A connection to a gateway. Make one and share it.
+
+    `url` and `api_key` default to CUEBUS_URL and CUEBUS_API_KEY. `timeout` bounds each attempt of a call that is not
+    a stream. Once the gateway has answered, calls wait out an outage of up to `reconnect_for`. Both are seconds.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        api_key: str | None = None,
+        tls: Tls | bool = False,
+        timeout: float | None = 60,
+        reconnect_for: float = 120,
+    ) -> None:
+        self._caller = Caller(resolve_connection(url, api_key, tls), timeout, reconnect_for)
+
+    @overload
+    def submit(self, text: str, **options: Unpack[TaskOptions]) -> Task[str]: ...
+    @overload
+    def submit(self, text: str, *, output: type[T], **options: Unpack[TaskOptions]) -> Task[T]: ...
+    def submit(self, text: str, *, output: type[Any] = str, **options: Unpack[TaskOptions]) -> Task[Any]:
+        """Returns once the task is on disk. `output` is a pydantic model, or any type that pydantic can check."""
+        request = create_request(text, output, options)
+        request.request_id = request.request_id or str(uuid.uuid4())
+        entries = run_blocking(lambda: list_entries(options.get("files", ())))
+        if not entries:
+            return self.task((self.call(request, v1.CreateTaskResponse)).task.id, output=output)
+        created = self._caller.upload(
+            v1.CreateTaskWithFilesRequest, lambda: upload_requests(request, entries), v1.CreateTaskWithFilesResponse
+        )
+        return self.task(created.task.id, output=output)
+
+    @overload
+    def task(self, task_id: str) -> Task[str]: ...
+    @overload
+    def task(self, task_id: str, *, output: type[T]) -> Task[T]: ...
+    def task(self, task_id: str, *, output: type[Any] = str) -> Task[Any]:
+        """A task that was submitted before, perhaps by another process. Makes no call."""
+        return Task(self._caller, task_id, output)
+
+    def list_tasks(
+        self, *, states: Iterable[v1.TaskState] = (), context_id: str = "", metadata: Mapping[str, str] | None = None
+    ) -> Generator[v1.Task, None]:
+        """The task whose state changed last comes first. Pages are fetched as they are needed."""
+        request = v1.ListTasksRequest(states=states, context_id=context_id, metadata=metadata)
+        while True:
+            page = self.call(request, v1.ListTasksResponse)
+            for task in page.tasks:
+                yield task
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def call(self, request: Message, response: type[R]) -> R:
+        """Any RPC of `cuebus.v1` with one response, named by its two messages."""
+        return self._caller.call(request, response)
+
+    def stream(self, request: Message, response: type[R]) -> Generator[R, None]:
+        """Any RPC of `cuebus.v1` with a stream of responses. A stream that breaks midway is an error."""
+        return self._caller.stream(request, response)
+
+    def close(self) -> None:
+        """Tasks go on running."""
+        self._caller.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

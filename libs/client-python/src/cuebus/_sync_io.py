@@ -1,0 +1,76 @@
+"""All that the blocking client does differently from the asyncio one. The logic is in _async."""
+
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from cuebus._connection import CHANNEL_OPTIONS, Connection
+from cuebus._errors import api_error
+from cuebus._methods import Method, R, serialize
+
+T = TypeVar("T")
+
+sleep = time.sleep
+
+
+def run_blocking(work: Callable[[], T]) -> T:
+    return work()
+
+
+class Wire:
+    def __init__(self, connection: Connection) -> None:
+        self._address, self._metadata = connection.address, connection.metadata
+        self._channel = (
+            grpc.secure_channel(self._address, connection.credentials, CHANNEL_OPTIONS)
+            if connection.credentials
+            else grpc.insecure_channel(self._address, CHANNEL_OPTIONS)
+        )
+
+    def unary(self, method: Method[R], request: Message, timeout: float | None) -> R:
+        start = self._channel.unary_unary(method.path, serialize, method.response.FromString)
+        with self._api_errors():
+            return start(request, metadata=self._metadata, timeout=timeout)
+
+    def stream(self, method: Method[R], request: Message, timeout: float | None) -> Generator[R, None, None]:
+        start = self._channel.unary_stream(method.path, serialize, method.response.FromString)
+        call = start(request, metadata=self._metadata, timeout=timeout)
+        try:
+            with self._api_errors():
+                yield from call
+        finally:
+            call.cancel()
+
+    def upload(self, method: Method[R], requests: Iterator[Message]) -> R:
+        # grpcio reads the requests on a thread of its own, and reports what they raise as a bare UNKNOWN.
+        failures: list[Exception] = []
+
+        def watched() -> Iterator[Message]:
+            try:
+                yield from requests
+            except Exception as error:
+                failures.append(error)
+                raise
+
+        start = self._channel.stream_unary(method.path, serialize, method.response.FromString)
+        with self._api_errors():
+            try:
+                return start(watched(), metadata=self._metadata)
+            except grpc.RpcError:
+                if failures:
+                    raise failures[0] from None
+                raise
+
+    def close(self) -> None:
+        self._channel.close()
+
+    @contextmanager
+    def _api_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as error:
+            trailers = [(item.key, item.value) for item in error.trailing_metadata() or ()]
+            raise api_error(self._address, error.code(), error.details(), trailers) from None

@@ -1,0 +1,23 @@
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build } from "rolldown";
+
+const WEB = join(import.meta.dirname, "../web");
+
+/** The console's files by name. */
+export async function bundle(): Promise<Map<string, Uint8Array>> {
+  const { output } = await build({
+    cwd: WEB,
+    input: "main.tsx",
+    platform: "browser",
+    write: false,
+    output: { format: "esm", minify: true },
+  });
+  const sheets = (await readdir(join(WEB, "styles"))).filter((name) => name.endsWith(".css")).sort();
+  return new Map([
+    ["index.html", await readFile(join(WEB, "index.html"))],
+    ["icon.svg", await readFile(join(WEB, "icon.svg"))],
+    ["app.js", Buffer.from(output[0].code)],
+    ["app.css", Buffer.concat(await Promise.all(sheets.map((name) => readFile(join(WEB, "styles", name)))))],
+  ]);
+}

@@ -40,8 +40,12 @@ export function addressOf(subject: string): Address {
   return { role, tenant, context, task, actor };
 }
 
-/** One actor's journal or, with no actor, all the journals of a task. `live` announces what `log` has stored. */
-export function journalSubject(kind: "log" | "live", key: TaskKey & { actor?: string }): string {
+/** One actor's journal, all the journals of a task, or all those of a tenant. */
+export type JournalKey = (TaskKey & { actor?: string }) | { tenant: string; task?: never };
+
+/** `live` announces what `log` has stored. */
+export function journalSubject(kind: "log" | "live", key: JournalKey): string {
+  if (key.task === undefined) return `${subjectOf(kind, key.tenant)}.*.*.*`;
   const task = [key.tenant, key.context, key.task];
   return key.actor === undefined ? `${subjectOf(kind, ...task)}.*` : subjectOf(kind, ...task, key.actor);
 }

@@ -19,24 +19,33 @@ export function chunkHash(bytes: Uint8Array): string {
   return hash("sha256", bytes, "base64url");
 }
 
-/** A context's content-addressed store: one compressed message for each chunk, stored once. */
+/** Something that a tenant keeps outside any task. */
+export interface BlobOwner {
+  tenant: string;
+  kind: string;
+  id: string;
+}
+
+/** A context's or an owner's content-addressed store: one compressed message for each chunk, stored once. */
 export class Blobs {
   readonly #link: Link;
-  readonly #key: ContextKey;
+  /** An owner's is one token longer than a context's, so neither can name the other's chunks. */
+  readonly #place: string[];
 
-  constructor(link: Link, key: ContextKey) {
+  constructor(link: Link, key: ContextKey | BlobOwner) {
     this.#link = link;
-    this.#key = key;
+    this.#place = "context" in key ? [key.tenant, key.context] : [key.tenant, key.kind, key.id];
   }
 
   /** Stores at most CHUNK_BYTES and returns their hash. */
   async putChunk(bytes: Uint8Array): Promise<string> {
     if (bytes.length > CHUNK_BYTES) throw new RangeError(`A chunk holds at most ${CHUNK_BYTES} bytes.`);
     const name = chunkHash(bytes);
+    const subject = this.#subject(name);
     const packed = await compress(bytes);
     await persist(this.#link.connection, () =>
       this.#link.jetstream
-        .publish(this.#subject(name), packed, { expect: { lastSubjectSequence: 0 } })
+        .publish(subject, packed, { expect: { lastSubjectSequence: 0 } })
         .catch((error) => (isConflict(error) ? undefined : Promise.reject(error))),
     );
     return name;
@@ -68,7 +77,13 @@ export class Blobs {
     return Buffer.concat(await Array.fromAsync(chunks, (name) => this.getChunk(name)));
   }
 
+  /** Drops every chunk. */
+  async free(): Promise<void> {
+    const filter = `${subjectOf("blob", ...this.#place)}.*`;
+    await persist(this.#link.connection, () => this.#link.manager.streams.purge(BLOBS, { filter }));
+  }
+
   #subject(name: string): string {
-    return subjectOf("blob", this.#key.tenant, this.#key.context, name);
+    return subjectOf("blob", ...this.#place, name);
   }
 }

@@ -3,7 +3,6 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { z } from "zod";
 import { journalSubject } from "./address.ts";
 import { CHUNK_BYTES, connectBus, startEmbeddedNats, startWorker } from "./index.ts";
 import { BLOBS } from "./streams.ts";
@@ -66,13 +65,6 @@ test("a record of a newer format is refused, not misread", async () => {
 
 test.each(["*", ">", "a.b", "a b", "", "x".repeat(65)])("%j cannot become part of a subject", async (task) => {
   await expect(wordsOf(bus, { ...newTaskKey(), task })).rejects.toThrow("Not a subject token");
-});
-
-test("concurrent updates of a table's row all count, and tenants see only their own rows", async () => {
-  const table = bus.table("counts", "one", z.number());
-  await Promise.all(Array.from({ length: 10 }, () => table.update("key", (count = 0) => count + 1)));
-  expect(await Array.fromAsync(table.rows())).toMatchObject([{ key: "key", value: 10 }]);
-  expect(await bus.table("counts", "two", z.number()).get("key")).toBeUndefined();
 });
 
 test("the server wants its credential, and the error does not repeat the wrong one", async () => {

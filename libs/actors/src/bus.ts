@@ -1,44 +1,100 @@
-import { CuebusError, messageOf } from "@cuebus/system";
-import { jetstream, jetstreamManager } from "@nats-io/jetstream";
-import { type ConnectionOptions, connect, type NatsConnection } from "@nats-io/transport-node";
+import type { Duplex } from "node:stream";
 import type { ZodType } from "zod";
 import { type ContextKey, subjectOf, type TaskKey } from "./address.ts";
-import { Blobs } from "./blobs.ts";
+import { type BlobOwner, Blobs } from "./blobs.ts";
+import { Contexts } from "./contexts.ts";
 import { Journals } from "./journals.ts";
 import { Mailboxes } from "./mailboxes.ts";
-import { REQUEST_TIMEOUT_MS } from "./persist.ts";
-import { ensureStreams, type Link } from "./streams.ts";
+import { type Observer, Observers, type Slots } from "./observers.ts";
+import { type AskOptions, ask, type RequestHandler, serve } from "./requests.ts";
+import { Room, type RoomOptions } from "./room.ts";
+import { openStream, type Service, type StreamHandler, serveStream } from "./services.ts";
+import { type Link, MAIL } from "./streams.ts";
+import { TableRows } from "./table-rows.ts";
 import { Table } from "./tables.ts";
 
-/** The oldest server with every fix that the protocol relies on. */
-const MIN_SERVER_VERSION = "2.15.1";
-
-export interface BusOptions {
-  /** One or more, with commas between: `nats://[TOKEN@ | USER:PASSWORD@]HOST:PORT`, or `tls://…`. */
-  url: string;
-  /** Copies of each stream, when they are first made. */
-  replicas?: number;
+export interface QueueDepth {
+  role: string;
+  /** Letters that no worker has taken yet. */
+  waiting: number;
+  running: number;
 }
 
 /** All that cuebus stores and sends. */
 export class Bus {
   /** For this library's own use. */
   readonly link: Link;
+  /** Likewise. */
+  readonly watchers = new Observers();
   readonly mail: Mailboxes;
   readonly journals: Journals;
+  readonly contexts: Contexts;
+  readonly #room: Room;
 
-  constructor(link: Link) {
+  constructor(link: Link, options: RoomOptions) {
     this.link = link;
     this.mail = new Mailboxes(link);
-    this.journals = new Journals(link);
+    this.contexts = new Contexts(link);
+    this.journals = new Journals(link, this.contexts);
+    this.#room = new Room(link, options);
   }
 
   blobs(context: ContextKey): Blobs {
     return new Blobs(this.link, context);
   }
 
+  /** The blobs of something that a tenant keeps, such as a document. They stay until they are freed. */
+  blobsOf(owner: BlobOwner): Blobs {
+    return new Blobs(this.link, owner);
+  }
+
   table<Value>(name: string, tenant: string, schema: ZodType<Value>): Table<Value> {
     return new Table(this.link, name, tenant, schema);
+  }
+
+  everyTenant<Value>(name: string, schema: ZodType<Value>): TableRows<Value> {
+    return new TableRows(this.link, name, undefined, schema);
+  }
+
+  /** Answers `ask`, as one of any number of replicas. A CuebusError that the handler throws reaches the asker. */
+  serve<Request>(name: string, schema: ZodType<Request>, handler: RequestHandler<Request>): Promise<Service> {
+    return serve(this.link.connection, name, schema, handler);
+  }
+
+  /** Asks any one replica. Nothing is stored, and a handler that has begun is never begun again. */
+  ask<Response>(name: string, request: unknown, schema: ZodType<Response>, options?: AskOptions): Promise<Response> {
+    return ask(this.link.connection, name, request, schema, options);
+  }
+
+  /** Answers `openStream`. The stream stays open when the handler returns, and is destroyed if it throws. */
+  serveStream<Header>(name: string, schema: ZodType<Header>, handler: StreamHandler<Header>): Promise<Service> {
+    return serveStream(this.link.connection, name, schema, handler);
+  }
+
+  /** A byte stream to any one replica, half-open like a socket. It fails when the peer vanishes, or `signal` aborts. */
+  openStream(name: string, header: unknown, options: { signal?: AbortSignal | undefined } = {}): Promise<Duplex> {
+    return openStream(this.link.connection, name, header, options.signal);
+  }
+
+  /** Throws STORE_FULL when the store is nearly full. Call it before accepting new work. */
+  ensureRoom(): Promise<void> {
+    return this.#room.ensure();
+  }
+
+  /** Observes every worker on this bus. */
+  observe(observer: Observer): () => void {
+    this.watchers.observers.add(observer);
+    return () => this.watchers.observers.delete(observer);
+  }
+
+  slots(): Slots[] {
+    return [...this.watchers.workers].map((slotsOf) => slotsOf());
+  }
+
+  /** Of the whole deployment, for each role that has ever been served. */
+  async queueDepths(): Promise<QueueDepth[]> {
+    const consumers = await Array.fromAsync(this.link.manager.consumers.list(MAIL));
+    return consumers.map((info) => ({ role: info.name, waiting: info.num_pending, running: info.num_ack_pending }));
   }
 
   /** Tells whoever listens to the task right now. Nothing is stored, and it may be lost. */
@@ -75,57 +131,4 @@ export class Bus {
 
 function announcementSubject({ tenant, context, task }: TaskKey): string {
   return subjectOf("announce", tenant, context, task);
-}
-
-export async function connectBus({ url, replicas = 1 }: BusOptions): Promise<Bus> {
-  const options = connectionOptions(url);
-  const where = `NATS at ${options.servers}`;
-  let connection: NatsConnection;
-  try {
-    connection = await connect(options);
-  } catch (cause) {
-    throw new CuebusError("unavailable", "BUS_UNAVAILABLE", `Cannot connect to ${where}: ${messageOf(cause)}`, {
-      cause,
-    });
-  }
-  try {
-    const version = connection.info?.version ?? "0";
-    if (version.localeCompare(MIN_SERVER_VERSION, "en", { numeric: true }) < 0) {
-      const text = `${where} is version ${version}, and cuebus needs ${MIN_SERVER_VERSION} or later.`;
-      throw new CuebusError("misconfigured", "BUS_TOO_OLD", text);
-    }
-    if (!connection.info?.jetstream) {
-      throw new CuebusError("misconfigured", "BUS_WITHOUT_JETSTREAM", `${where} does not have JetStream turned on.`);
-    }
-    const timeout = REQUEST_TIMEOUT_MS;
-    const manager = await jetstreamManager(connection, { checkAPI: false, timeout });
-    const link = { connection, jetstream: jetstream(connection, { timeout }), manager };
-    await ensureStreams(link, replicas);
-    return new Bus(link);
-  } catch (error) {
-    await connection.close();
-    throw error;
-  }
-}
-
-function connectionOptions(urls: string): ConnectionOptions {
-  const servers = urls.split(",").map((text) => {
-    const url = URL.parse(text.includes("://") ? text.trim() : `nats://${text.trim()}`);
-    // The text is not repeated, since it may hold a password.
-    if (!url?.hostname) throw new CuebusError("misconfigured", "BAD_NATS_URL", "The NATS URL is not nats://HOST:PORT.");
-    return url;
-  });
-  const login = servers.find((server) => server.username);
-  const [user, pass] = [login?.username, login?.password].map((part) => part && decodeURIComponent(part));
-  return {
-    servers: servers.map((server) => server.host),
-    ...(pass ? { user, pass } : { token: user }),
-    ...(servers.some((server) => server.protocol === "tls:") && { tls: {} }),
-    name: "cuebus",
-    timeout: REQUEST_TIMEOUT_MS,
-    maxReconnectAttempts: -1,
-    reconnectTimeWait: 250,
-    // The client otherwise captures a stack trace for every request, in case it times out.
-    noAsyncTraces: true,
-  };
 }

@@ -26,8 +26,14 @@ export async function* readStream(
     const page = await persist(connection, () => readPage(connection, stream, subject, last));
     yield* page.messages;
     last = page.messages.at(-1)?.sequence ?? last;
-    more = page.more;
+    more = page.left > 0;
   }
+}
+
+/** How many messages a subject holds, by the word of any replica. */
+export async function countMessages(connection: NatsConnection, stream: string, subject: string): Promise<number> {
+  const { messages, left } = await persist(connection, () => readPage(connection, stream, subject, 0, { batch: 1 }));
+  return messages.length + left;
 }
 
 async function readPage(
@@ -35,14 +41,15 @@ async function readPage(
   stream: string,
   subject: string,
   after: number,
-): Promise<{ messages: StoredMessage[]; more: boolean }> {
+  size: { batch: number } = PAGE,
+): Promise<{ messages: StoredMessage[]; left: number }> {
   const messages: StoredMessage[] = [];
-  const { promise: more, resolve, reject } = Promise.withResolvers<boolean>();
+  const { promise: left, resolve, reject } = Promise.withResolvers<number>();
   const replies = connection.subscribe(createInbox(), {
     callback(error, { headers, data }) {
       if (error || !headers) return reject(error);
-      if (headers.code === END_OF_PAGE) return resolve(Number(headers.get("Nats-Num-Pending")) > 0);
-      if (headers.code === NOTHING_FOUND) return resolve(false);
+      if (headers.code === END_OF_PAGE) return resolve(Number(headers.get("Nats-Num-Pending")));
+      if (headers.code === NOTHING_FOUND) return resolve(0);
       if (headers.code) return reject(new Error(`reading ${stream}: ${headers.code} ${headers.description}`));
       const previous = messages.at(-1);
       if (previous && Number(headers.get("Nats-Last-Sequence")) !== previous.sequence) {
@@ -53,9 +60,9 @@ async function readPage(
   });
   const deadline = setTimeout(() => reject(new Error(`reading ${stream}: timed out`)), REQUEST_TIMEOUT_MS);
   try {
-    const request = JSON.stringify({ seq: after + 1, next_by_subj: subject, ...PAGE });
+    const request = JSON.stringify({ seq: after + 1, next_by_subj: subject, ...size });
     connection.publish(`$JS.API.DIRECT.GET.${stream}`, request, { reply: replies.getSubject() });
-    return { messages, more: await more };
+    return { messages, left: await left };
   } finally {
     clearTimeout(deadline);
     replies.unsubscribe();

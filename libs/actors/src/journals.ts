@@ -1,39 +1,51 @@
-import { type ActorKey, journalSubject, type TaskKey } from "./address.ts";
+import { type ActorKey, type JournalKey, journalSubject } from "./address.ts";
+import { Announcements, LOOK_AGAIN_MS } from "./announcements.ts";
 import { Blobs } from "./blobs.ts";
+import type { Contexts } from "./contexts.ts";
 import { readStream } from "./direct-read.ts";
-import { Doorbell } from "./doorbell.ts";
 import { seal, unseal } from "./envelope.ts";
+import { persist } from "./persist.ts";
 import { JournalRecord } from "./record.ts";
 import { type Link, LOG } from "./streams.ts";
-
-/** Announcements are not stored, so a listener also looks now and then for what a lost connection hid. */
-const LOOK_AGAIN_MS = 5_000;
-const LAGGING_REPLICA_MS = 20;
-
-/** One actor's journal or, with no actor, all the journals of a task in the order they were written. */
-export type JournalKey = TaskKey & { actor?: string };
 
 export interface StoredRecord extends JournalRecord {
   /** Rises through all journals, so it orders the records of a task's actors. */
   sequence: number;
+  context: string;
+  task: string;
   actor: string;
 }
 
 export class Journals {
   readonly #link: Link;
+  readonly #contexts: Contexts;
 
-  constructor(link: Link) {
+  constructor(link: Link, contexts: Contexts) {
     this.#link = link;
+    this.#contexts = contexts;
   }
 
-  /** The records after a sequence. On a cluster the very newest may be missing. */
+  /** The records after a sequence, in the order they were written. On a cluster the very newest may be missing. */
   async *read(key: JournalKey, after = 0): AsyncGenerator<StoredRecord> {
-    const blobs = new Blobs(this.#link, key);
     const messages = readStream(this.#link.connection, LOG, journalSubject("log", key), after);
     for await (const { sequence, subject, data } of messages) {
-      const actor = subject.slice(subject.lastIndexOf(".") + 1);
-      yield { ...JournalRecord.parse(await unseal(data, blobs)), sequence, actor };
+      const [, , tenant = "", context = "", task = "", actor = ""] = subject.split(".");
+      let value: unknown;
+      try {
+        value = await unseal(data, new Blobs(this.#link, { tenant, context }));
+      } catch (error) {
+        // A large record's blob can be purged between the two reads.
+        if (await this.#contexts.isPurged({ tenant, context })) continue;
+        throw error;
+      }
+      yield { ...JournalRecord.parse(value), sequence, context, task, actor };
     }
+  }
+
+  /** Of the newest record of any journal. */
+  async lastSequence(): Promise<number> {
+    const { connection, manager } = this.#link;
+    return (await persist(connection, () => manager.streams.info(LOG))).state.last_seq;
   }
 
   /** An actor's records up to one that is known to exist, waiting for a replica that lags. */
@@ -52,23 +64,16 @@ export class Journals {
    * It reads only as fast as it is iterated.
    */
   async *follow(key: JournalKey, after: number, signal: AbortSignal, expected = 0): AsyncGenerator<StoredRecord> {
-    const doorbell = new Doorbell();
-    let newest = expected;
-    const stop = this.listen(key, (sequence = 0) => {
-      newest = Math.max(newest, sequence);
-      doorbell.ring();
-    });
+    const announcements = new Announcements(this.#link.connection, journalSubject("live", key), expected);
     try {
-      for (let last = after; !signal.aborted; ) {
-        const due = newest;
+      for (let last = after; !signal.aborted; await announcements.wait(last, signal)) {
         for await (const record of this.read(key, last)) {
           last = record.sequence;
           yield record;
         }
-        await doorbell.wait({ signal, ms: last < due ? LAGGING_REPLICA_MS : undefined });
       }
     } finally {
-      stop();
+      announcements.close();
     }
   }
 

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { type Address, mailSubject, subjectOf } from "./address.ts";
 import { Blobs } from "./blobs.ts";
-import { readStream } from "./direct-read.ts";
+import { countMessages, readStream } from "./direct-read.ts";
 import { seal, unseal } from "./envelope.ts";
 import { persist } from "./persist.ts";
 import { Letter } from "./record.ts";
@@ -41,6 +41,11 @@ export class Mailboxes {
       letters.set(sequence, await this.open(address, data));
     }
     return letters;
+  }
+
+  /** A tenant's letters that a role has not finished with. On a cluster the very newest may be missing. */
+  count(role: string, tenant: string): Promise<number> {
+    return countMessages(this.#link.connection, MAIL, `${subjectOf("mail", role, tenant)}.>`);
   }
 
   /** Asks the stream's leader, whose "no" can be trusted. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Address } from "./address.ts";
 import type { Behavior } from "./behavior.ts";
 import type { Bus } from "./bus.ts";
+import { PurgedError } from "./contexts.ts";
 import { applyRecord, emptyLedger, type Ledger } from "./ledger.ts";
 import { persist } from "./persist.ts";
 import { type Draft, JournalRecord } from "./record.ts";
@@ -36,6 +37,10 @@ export class OpenJournal<State, Entry> {
     this.state = behavior.initial();
   }
 
+  get isEmpty(): boolean {
+    return this.#head === 0;
+  }
+
   /** Reads what is new. Given a record's sequence, it reads only if that is missing, and until it has it. */
   catchUp(sequence?: number): Promise<void> {
     return this.#inTurn(async () => {
@@ -54,16 +59,24 @@ export class OpenJournal<State, Entry> {
   append(decide: () => Draft | undefined): Promise<boolean> {
     return this.#inTurn(async () => {
       const id = randomId();
+      const began = performance.now();
       let attempt = this.#prepare(id, decide());
       const outcome = await persist(this.#bus.link.connection, async (failures) => {
         if (failures > 0) {
+          const head = this.#head;
           // An append that timed out may have landed.
           if (await this.#read(id)) return "landed";
+          if (this.#head === head && (await this.#bus.contexts.isPurged(this.address))) throw new PurgedError();
           attempt = this.#prepare(id, decide());
         }
         return attempt && this.#bus.journals.append(this.address, this.#head, attempt.json);
       });
       if (attempt && typeof outcome === "number") await this.#fold(attempt.record, attempt.entries, outcome);
+      if (attempt?.entries.length && outcome !== undefined) {
+        const { entries, record } = attempt;
+        const commit = { address: this.address, entries, sequence: this.#head, at: record.at };
+        this.#bus.watchers.tell((observer) => observer.onCommit?.({ ...commit, tookMs: performance.now() - began }));
+      }
       return outcome !== undefined;
     });
   }

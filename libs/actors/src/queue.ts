@@ -52,6 +52,10 @@ export class Queue {
     await this.flush();
   }
 
+  get used(): number {
+    return this.#held.size;
+  }
+
   async idle(): Promise<void> {
     await Promise.all(this.#held.values());
   }

@@ -36,20 +36,31 @@ const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
     republish: { src: "cuebus.log.>", dest: "cuebus.live.>", headers_only: true },
   },
   { name: BLOBS, subjects: ["cuebus.blob.>"] },
-  { name: TABLES, subjects: ["cuebus.table.>"], max_msgs_per_subject: 1 },
+  {
+    name: TABLES,
+    subjects: ["cuebus.table.>"],
+    max_msgs_per_subject: 1,
+    republish: { src: "cuebus.table.>", dest: "cuebus.changed.>", headers_only: true },
+  },
 ];
 
-/** Makes the streams that are missing. One that exists keeps whatever its operator has tuned. */
-export async function ensureStreams({ connection, manager }: Link, replicas: number): Promise<void> {
+/** Makes the streams that are missing. One that exists keeps what its operator has tuned, unless `replicas` is given. */
+export async function ensureStreams({ connection, manager }: Link, replicas: number | undefined): Promise<void> {
+  const common = {
+    storage: StorageType.File,
+    discard: DiscardPolicy.New,
+    allow_direct: true,
+    num_replicas: replicas ?? (connection.info?.cluster ? 3 : 1),
+  };
   await persist(connection, async () => {
-    const existing = await Array.fromAsync(manager.streams.names());
-    const common = {
-      storage: StorageType.File,
-      discard: DiscardPolicy.New,
-      allow_direct: true,
-      num_replicas: replicas,
+    const existing = await Array.fromAsync(manager.streams.list());
+    const ensure = async (config: (typeof STREAMS)[number]): Promise<void> => {
+      const found = existing.find((stream) => stream.config.name === config.name)?.config;
+      if (!found) await manager.streams.add({ ...common, ...config });
+      else if (replicas && found.num_replicas !== replicas) {
+        await manager.streams.update(config.name, { num_replicas: replicas });
+      }
     };
-    const missing = STREAMS.filter(({ name }) => !existing.includes(name));
-    await Promise.all(missing.map((config) => manager.streams.add({ ...common, ...config })));
+    await Promise.all(STREAMS.map(ensure));
   });
 }

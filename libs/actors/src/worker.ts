@@ -4,10 +4,12 @@ import { CuebusError, type Logger } from "@cuebus/system";
 import type { JsMsg } from "@nats-io/jetstream";
 import { LRUCache } from "lru-cache";
 import { Activation } from "./activation.ts";
-import { type Address, addressOf } from "./address.ts";
+import { type Address, addressOf, type ContextKey } from "./address.ts";
 import { type Behavior, FencedError } from "./behavior.ts";
 import type { Bus } from "./bus.ts";
+import { PurgedError } from "./contexts.ts";
 import { decideOnArrival } from "./ledger.ts";
+import type { Slots, Takeover } from "./observers.ts";
 import { OpenJournal } from "./open-journal.ts";
 import { Queue } from "./queue.ts";
 import type { Letter } from "./record.ts";
@@ -63,6 +65,8 @@ class RoleWorker<State, Entry, Message> implements Worker {
   });
   /** The sequences of the messages in hand. */
   readonly #leases = new Set<number>();
+  readonly #slots: () => Slots;
+  #stopHearingPurges: (() => void) | undefined;
   #stopping: Promise<void> | undefined;
 
   constructor(bus: Bus, behavior: Behavior<State, Entry, Message>, options: WorkerOptions) {
@@ -71,10 +75,13 @@ class RoleWorker<State, Entry, Message> implements Worker {
     this.#behavior = behavior;
     this.#log = log.child({ role: behavior.role });
     this.#queue = new Queue(bus.link, { role: behavior.role, slots, leaseMs, log });
+    this.#slots = () => ({ role: behavior.role, used: this.#queue.used, total: slots });
   }
 
-  start(): Promise<void> {
-    return this.#queue.start((message) => this.#handle(message));
+  async start(): Promise<void> {
+    await this.#queue.start((message) => this.#handle(message));
+    this.#stopHearingPurges = this.#bus.contexts.onPurge((key) => this.#drop(key));
+    this.#bus.watchers.workers.add(this.#slots);
   }
 
   async stop({ graceMs = 0 } = {}): Promise<void> {
@@ -88,11 +95,20 @@ class RoleWorker<State, Entry, Message> implements Worker {
     await idleWithin(LAST_WORDS_MS);
     this.#queue.close();
     this.#parked.clear();
+    this.#stopHearingPurges?.();
+    this.#bus.watchers.workers.delete(this.#slots);
     await this.#queue.flush();
   }
 
   #activations(): Activation<State, Entry, Message>[] {
     return [...this.#busy.values()].flatMap((cell) => [...cell.activations]);
+  }
+
+  #drop({ tenant, context }: ContextKey): void {
+    const isHit = ({ address }: { address: Address }): boolean =>
+      address.context === context && address.tenant === tenant;
+    for (const activation of this.#activations()) if (isHit(activation)) activation.abort(new PurgedError());
+    for (const [subject, journal] of [...this.#parked.entries()]) if (isHit(journal)) this.#parked.delete(subject);
   }
 
   async #handle(message: JsMsg): Promise<void> {
@@ -115,10 +131,20 @@ class RoleWorker<State, Entry, Message> implements Worker {
     } catch (error) {
       // Where the lease may be another worker's by now, say nothing: even an old delivery's word would end it.
       if (error instanceof FencedError) return void this.#log.info({ mailbox }, "another worker took an actor over");
+      if (await this.#clearIfPurged(mailbox).catch(() => false)) return () => message.ack();
       this.#log.error({ err: error, mailbox }, "an actor failed, and will run again");
       if (error instanceof CuebusError && error.kind === "unavailable") return undefined;
       return () => message.nak(Math.min(MAX_RETRY_DELAY_MS, 50 * 2 ** message.info.deliveryCount));
     }
+  }
+
+  /** Whatever went wrong in a purged context is of no account, and what a late letter has left there goes too. */
+  async #clearIfPurged(mailbox: string): Promise<boolean> {
+    const address = addressOf(mailbox);
+    if (!(await this.#bus.contexts.isPurged(address))) return false;
+    this.#parked.delete(mailbox);
+    await this.#bus.contexts.purge(address);
+    return true;
   }
 
   async #withCell<T>({ subject }: JsMsg, work: (cell: Cell<State, Entry, Message>) => Promise<T>): Promise<T> {
@@ -171,17 +197,26 @@ class RoleWorker<State, Entry, Message> implements Worker {
     journal: OpenJournal<State, Entry>,
     activation: Activation<State, Entry, Message>,
   ): Promise<void> {
-    const { mail } = this.#bus;
+    const { mail, contexts, watchers } = this.#bus;
     const [waiting] = await Promise.all([mail.peek(journal.address), journal.catchUp()]);
     const held = journal.ledger.claim;
     const isVoid = held && held.lease !== message.seq && !waiting.has(held.lease) && !(await mail.holds(held.lease));
-    await journal.append(() =>
-      decideOnArrival(journal.ledger, {
+    const mayBeFirst = journal.isEmpty || message.redelivered;
+    let cause: Takeover["cause"] | undefined;
+    await journal.append(() => {
+      const { ledger } = journal;
+      cause = ledger.claim && (ledger.handedOver ? "handover" : "crash");
+      return decideOnArrival(ledger, {
         letterId: letter.id,
         claim: { lease: message.seq, delivery: message.info.deliveryCount, run: activation.run },
         mail: [...waiting.values(), letter, ...activation.unjournaledMail()],
         voidRun: isVoid ? held.run : undefined,
-      }),
-    );
+      });
+    });
+    // Asked after the append: either the tombstone is seen here, or the purge that follows it takes this record too.
+    if (mayBeFirst && (await contexts.isPurged(journal.address))) throw new PurgedError();
+    if (!cause || !activation.holdsClaim) return;
+    const takeover = { address: journal.address, cause, crashes: journal.ledger.crashes };
+    watchers.tell((observer) => observer.onTakeover?.(takeover));
   }
 }

@@ -4,7 +4,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createLogger } from "@cuebus/system";
-import { connectBus } from "../bus.ts";
+import { connectBus } from "../connect.ts";
 import { serverConfig, startEmbeddedNats } from "../embedded.ts";
 
 export const testLog = createLogger({ level: process.env.CUEBUS_TEST_LOG ?? "silent" });
@@ -61,4 +61,11 @@ export async function startTestBus() {
 export function newTaskKey(tenant = "default") {
   const id = randomBytes(8).toString("hex");
   return { tenant, context: id, task: id };
+}
+
+/** Every subject that has something stored. */
+export async function storedSubjects(bus) {
+  const { streams } = bus.link.manager;
+  const infos = await Array.fromAsync(streams.names(), (name) => streams.info(name, { subjects_filter: ">" }));
+  return infos.flatMap(({ state }) => Object.keys(state.subjects ?? {}));
 }

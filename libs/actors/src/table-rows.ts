@@ -1,0 +1,114 @@
+import type { ZodType } from "zod";
+import { subjectOf } from "./address.ts";
+import { Announcements } from "./announcements.ts";
+import { countMessages, readStream, type StoredMessage } from "./direct-read.ts";
+import { parseJson } from "./envelope.ts";
+import { persist } from "./persist.ts";
+import { type Link, TABLES } from "./streams.ts";
+
+export interface Row<Value> {
+  tenant: string;
+  key: string;
+  value: Value;
+  /** Rises with every write to any table. */
+  sequence: number;
+}
+
+/** A row as it was written, or with no value one that was deleted. */
+export type Change<Value> = Row<Value | undefined>;
+
+export interface FollowOptions {
+  /** Told of a row that cannot be parsed, which is passed over, and of a failed look, which is repeated. */
+  onError?: (error: unknown) => void;
+}
+
+/** Where a table's writes and deletions are announced. */
+export function changeSubject(rowSubject: string): string {
+  return rowSubject.replace("cuebus.table.", "cuebus.changed.");
+}
+
+function placeOf(subject: string): { tenant: string; key: string } {
+  const [, , , tenant = "", key = ""] = subject.split(".");
+  return { tenant, key };
+}
+
+/** Reads a table's rows: one tenant's, or all tenants'. */
+export class TableRows<Value> {
+  readonly #link: Link;
+  readonly #filter: string;
+  readonly #schema: ZodType<Value>;
+
+  constructor(link: Link, name: string, tenant: string | undefined, schema: ZodType<Value>) {
+    this.#link = link;
+    this.#filter = tenant === undefined ? `${subjectOf("table", name)}.*.*` : `${subjectOf("table", name, tenant)}.*`;
+    this.#schema = schema;
+  }
+
+  /** The rows last written after a sequence, oldest first. A key that is rewritten meanwhile can come twice. */
+  async *rows(after = 0): AsyncGenerator<Row<Value>> {
+    for await (const message of this.#read(after)) yield this.#rowOf(message);
+  }
+
+  /** Passes on every row, resolves, and then passes on each change until the function that it returns is called. */
+  async follow(listener: (change: Change<Value>) => void, { onError }: FollowOptions = {}): Promise<() => void> {
+    const known = new Map<string, number>();
+    const stopped = new AbortController();
+    const announcements = new Announcements(this.#link.connection, changeSubject(this.#filter));
+    let last = 0;
+    const tell = (change: () => Change<Value>): void => {
+      try {
+        if (!stopped.signal.aborted) listener(change());
+      } catch (error) {
+        onError?.(error);
+      }
+    };
+    const look = async (): Promise<void> => {
+      for await (const message of this.#read(last)) {
+        last = message.sequence;
+        known.set(message.subject, last);
+        tell(() => this.#rowOf(message));
+      }
+      for (const [subject, sequence] of await this.#deletedAmong(known, last)) {
+        known.delete(subject);
+        tell(() => ({ ...placeOf(subject), value: undefined, sequence }));
+      }
+    };
+    const lookForever = async (): Promise<void> => {
+      while (!stopped.signal.aborted && !this.#link.connection.isClosed()) {
+        await announcements.wait(last, stopped.signal);
+        if (!stopped.signal.aborted) await look().catch((error) => stopped.signal.aborted || onError?.(error));
+      }
+      announcements.close();
+    };
+    await look().catch((error) => {
+      announcements.close();
+      throw error;
+    });
+    void lookForever();
+    return () => stopped.abort();
+  }
+
+  /** A deletion leaves nothing behind, so it shows as a table with fewer rows than are known. */
+  async #deletedAmong(known: Map<string, number>, last: number): Promise<[subject: string, sequence: number][]> {
+    const { connection, manager } = this.#link;
+    if (known.size === 0) return [];
+    if ((await countMessages(connection, TABLES, this.#filter)) >= known.size) return [];
+    const suspects = new Map(known);
+    for await (const { subject } of this.#read(0)) suspects.delete(subject);
+    const deleted: [string, number][] = [];
+    for (const [subject] of suspects) {
+      // The replica that answered may lag, and only the leader can say that a row is not there.
+      const stored = await persist(connection, () => manager.streams.getMessage(TABLES, { last_by_subj: subject }));
+      if (!stored) deleted.push([subject, last]);
+    }
+    return deleted;
+  }
+
+  #read(after: number): AsyncGenerator<StoredMessage> {
+    return readStream(this.#link.connection, TABLES, this.#filter, after);
+  }
+
+  #rowOf({ subject, sequence, data }: StoredMessage): Row<Value> {
+    return { ...placeOf(subject), value: this.#schema.parse(parseJson(data)), sequence };
+  }
+}

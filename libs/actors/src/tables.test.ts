@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
+import { connectBus, startEmbeddedNats } from "./index.ts";
+import { NATS_SERVER, testLog } from "./testing/index.ts";
+
+let folder;
+let server;
+let bus;
+
+beforeAll(async () => {
+  folder = await mkdtemp(join(tmpdir(), "cuebus-tables-"));
+  server = await startEmbeddedNats({ folder, program: NATS_SERVER, log: testLog });
+  bus = await connectBus({ url: server.url });
+});
+afterAll(async () => {
+  await bus.close();
+  await server.stop();
+  await rm(folder, { recursive: true });
+});
+
+async function isOnDisk(text) {
+  const files = (await readdir(folder, { recursive: true })).filter((name) => name.endsWith(".blk"));
+  return (await Promise.all(files.map((name) => readFile(join(folder, name))))).some((bytes) => bytes.includes(text));
+}
+
+async function cacheOf(rows, options) {
+  const cache = {};
+  const listener = ({ tenant, key, value }) =>
+    value === undefined ? delete cache[`${tenant}/${key}`] : Object.assign(cache, { [`${tenant}/${key}`]: value });
+  onTestFinished(await rows.follow(listener, options));
+  return cache;
+}
+
+test("concurrent updates of a row all count, and tenants see only their own rows", async () => {
+  const table = bus.table("counts", "one", z.number());
+  const sequences = await Promise.all(Array.from({ length: 10 }, () => table.update("key", (count = 0) => count + 1)));
+  const sequence = Math.max(...sequences);
+  expect(await Array.fromAsync(table.rows())).toEqual([{ tenant: "one", key: "key", value: 10, sequence }]);
+  expect(await table.update("key", () => undefined)).toBe(sequence);
+  expect(await bus.table("counts", "two", z.number()).get("key")).toBeUndefined();
+});
+
+test("an update whose answer is lost is made once", async () => {
+  const own = await connectBus({ url: server.url });
+  onTestFinished(() => own.close());
+  const publish = own.link.jetstream.publish.bind(own.link.jetstream);
+  own.link.jetstream.publish = (...args) => publish(...args).then(() => Promise.reject(new Error("timeout")));
+  await own.table("lost", "one", z.number()).update("key", (count = 0) => count + 1);
+  expect(await bus.table("lost", "one", z.number()).get("key")).toBe(1);
+});
+
+test("a deleted row is gone from the disk, and its key can be used again", async () => {
+  const table = bus.table("secrets", "one", z.string());
+  const secret = randomUUID();
+  await table.update("key", () => secret);
+  await table.update("other", () => "stays");
+  expect(await table.delete("key", (value) => value !== secret)).toBe(false);
+  expect(await isOnDisk(secret)).toBe(true);
+  expect([await table.delete("key"), await table.delete("key")]).toEqual([true, false]);
+  expect(await isOnDisk(secret)).toBe(false);
+  await table.update("key", (value = "fresh") => value);
+  expect((await Array.fromAsync(table.rows())).map(({ value }) => value)).toEqual(["stays", "fresh"]);
+});
+
+test("a follower has the present rows at once, then changes and deletions, of one tenant or all", async () => {
+  const [one, two] = ["one", "two"].map((tenant) => bus.table("followed", tenant, z.number()));
+  await Promise.all([one.update("a", () => 1), one.update("b", () => 2), two.update("a", () => 3)]);
+  const [own, all] = [await cacheOf(one), await cacheOf(bus.everyTenant("followed", z.number()))];
+  expect(own).toEqual({ "one/a": 1, "one/b": 2 });
+  await Promise.all([one.delete("a"), one.update("c", () => 4), one.update("b", () => 5), two.delete("a")]);
+  await expect.poll(() => [own, all]).toEqual(Array(2).fill({ "one/b": 5, "one/c": 4 }));
+  await Promise.all([one.delete("b"), one.delete("c")]);
+  await expect.poll(() => [own, all]).toEqual([{}, {}]);
+});
+
+test("a follower passes over a row that it cannot parse", async () => {
+  const table = bus.table("mixed", "one", z.unknown());
+  await table.update("bad", () => "text");
+  await table.update("good", () => 1);
+  const errors = [];
+  const cache = await cacheOf(bus.table("mixed", "one", z.number()), { onError: (error) => errors.push(error) });
+  expect([cache, errors.length]).toEqual([{ "one/good": 1 }, 1]);
+});
+
+test("a value that is too large is refused", async () => {
+  const update = bus.table("large", "one", z.string()).update("key", () => "x".repeat(2 << 20));
+  await expect(update).rejects.toMatchObject({ reason: "ROW_TOO_LARGE" });
+});

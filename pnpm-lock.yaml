@@ -230,9 +230,6 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../actors
-      '@cuebus/context':
-        specifier: workspace:*
-        version: link:../context
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -242,9 +239,15 @@ importers:
       '@cuebus/task':
         specifier: workspace:*
         version: link:../task
+      '@cuebus/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       '@opentelemetry/api':
         specifier: ^1.10.0
         version: 1.10.0
+      '@opentelemetry/core':
+        specifier: ^3.2.0
+        version: 3.2.0(@opentelemetry/api@1.10.0)
       '@opentelemetry/exporter-trace-otlp-proto':
         specifier: ^0.302.0
         version: 0.302.0(@opentelemetry/api@1.10.0)
@@ -642,6 +645,9 @@ importers:
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
 packages:
 

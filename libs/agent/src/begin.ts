@@ -1,37 +1,58 @@
 // How an agent starts: first its setup, frozen, and then its brief and its task.
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Delegation, ModelSpec, Setup, Started, Submission } from "@cuebus/protocol";
+import type { Delegation, ModelSpec, Setup, Started, Submission, Surroundings } from "@cuebus/protocol";
 import { toTask } from "@cuebus/task";
 import { functionSpecs } from "./functions.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
 import { tell } from "./receive.ts";
 import type { Role } from "./role.ts";
-import { allowedFor, SYSTEM_TEXT, writeBrief } from "./wording.ts";
+import { callableIn } from "./state.ts";
+import { SYSTEM_TEXT, writeBrief } from "./wording.ts";
+
+export interface Findings {
+  /** The optional functions that this deployment has. */
+  functions: string[];
+  surroundings: Surroundings;
+}
 
 /** `earlier` is the setup of the history that a follow-up continues. All that can stay of it does, for its warm prefix. */
-export function setupFor(tenant: string, submission: Submission, configured: ModelSpec, earlier?: Setup): Setup {
+export function setupFor(
+  tenant: string,
+  submission: Submission,
+  configured: ModelSpec,
+  found: Findings,
+  earlier?: Setup,
+): Setup {
   const staysOnModel =
     earlier?.model.provider === configured.provider &&
     (submission.model === undefined || configured.name === earlier.model.name);
   return {
     model: staysOnModel ? earlier.model : configured,
-    functions: earlier?.functions ?? functionSpecs(),
+    functions: earlier?.functions ?? functionSpecs(found.functions),
     system: earlier?.system ?? SYSTEM_TEXT,
     instructions: submission.instructions.filter((text) => text.trim() !== "").join("\n\n"),
     cacheKey: `cuebus-${hash("sha256", tenant, "hex").slice(0, 24)}`,
     compaction: submission.compaction ?? "economy",
     ...(submission.contextLimit !== undefined && { contextLimit: submission.contextLimit }),
+    surroundings: found.surroundings,
   };
 }
 
-export function startRoot({ self, submission }: Situation, role: Role, setup: Setup, earlier?: Setup): Started {
+export function startRoot(
+  { self, submission }: Situation,
+  role: Role,
+  setup: Setup,
+  earlier: Setup | undefined,
+  forgotten: string[],
+): Started {
   const { continues, outputSchema } = submission;
   return {
     ...opening(self.id, role, outputSchema),
     depth: 0,
     fork: continues,
     setup: isDeepStrictEqual(setup, earlier) ? undefined : setup,
+    ...(forgotten.length > 0 && { forgotten }),
   };
 }
 
@@ -44,7 +65,8 @@ export function startChild(
 }
 
 function opening(agent: string, role: Role, outputSchema: Started["outputSchema"]): Omit<Started, "depth"> {
-  return { type: "started", agent, role: role.name, allowed: allowedFor(role, outputSchema), outputSchema };
+  const allowed = outputSchema ? [...role.functions, "submit_result"] : [...role.functions];
+  return { type: "started", agent, role: role.name, allowed, outputSchema };
 }
 
 export function brief(situation: Situation, role: Role, delegation: Delegation | undefined, now: Date): Move {
@@ -52,7 +74,20 @@ export function brief(situation: Situation, role: Role, delegation: Delegation |
   const { fork, outputSchema } = state.started ?? {};
   const isChild = delegation !== undefined;
   const follows = fork && (isChild ? "parent" : "earlier task");
-  const text = writeBrief({ role, follows, isChild, files: (delegation ?? submission).files, outputSchema, now });
+  const { files } = delegation ?? submission;
+  const { allowHosts: hosts } = submission;
+  const { surroundings } = state.history.setup ?? {};
+  const text = writeBrief({
+    role,
+    callable: callableIn(state),
+    follows,
+    isChild,
+    files,
+    hosts,
+    surroundings,
+    outputSchema,
+    now,
+  });
   const briefing = together(
     abandonCalls(state),
     journal({ type: "told", source: "brief", text }),

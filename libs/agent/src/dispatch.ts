@@ -7,10 +7,10 @@ import { askPerson, finish, journal, type Move, refused, returned, type Situatio
 import { parseCall } from "./parse-call.ts";
 import { obstacleTo, revisePlan, withStatus } from "./plan.ts";
 import { judgeResult } from "./result.ts";
-import type { OpenCall } from "./state.ts";
+import { callableIn, type OpenCall } from "./state.ts";
 
 const WRITES = new Set(["file_write", "file_edit"]);
-const IN_SANDBOX = new Set(["shell", "file_read", "glob", "grep", ...WRITES]);
+const IN_SANDBOX = new Set(["shell", "browser", "file_read", "glob", "grep", ...WRITES]);
 /** An approval shows the whole command, and a person must be able to receive and read it. */
 const MAX_APPROVAL_CHARS = 100_000;
 
@@ -26,7 +26,7 @@ export function dispatch(situation: Situation, calls: OpenCall[]): Move {
   const moves = readyCalls(calls).map((call) => {
     if (call.name === "submit_result" && calls.length > 1) return refused(call, "A later result replaces this one.");
     // Any agent may finish with a result, though only one with a schema is told so.
-    const allowed = call.name === "submit_result" ? [call.name] : (situation.state.started?.allowed ?? []);
+    const allowed = call.name === "submit_result" ? [call.name] : callableIn(situation.state);
     const parsed = parseCall(call, allowed);
     const move = "error" in parsed ? parsed : start(situation, call, parsed, batch);
     return "error" in move ? refused(call, move.error) : move;
@@ -63,6 +63,9 @@ function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: 
       batch.plan = plan;
       return returned(call, { text: `The plan is set, with ${plan.length} steps.`, isError: false });
     }
+    case "web_search":
+    case "knowledge_search":
+      return journal({ type: "dispatched", callId: call.id });
     case "ask_user":
       return askPerson(situation, { id: call.id, kind: "question", text: parsed.args.question }, call.id);
     case "submit_result": {
@@ -77,7 +80,7 @@ function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: 
 
 /** Nothing in the sandbox changes the world outside it, so only `always` asks about a command. */
 function needsApproval({ submission }: Situation, { name, phase }: OpenCall): boolean {
-  return submission.approve === "always" && name === "shell" && phase !== "approved";
+  return submission.approve === "always" && (name === "shell" || name === "browser") && phase !== "approved";
 }
 
 function askApproval(situation: Situation, { id, name, arguments: args }: OpenCall): Move | { error: string } {
@@ -88,7 +91,12 @@ function askApproval(situation: Situation, { id, name, arguments: args }: OpenCa
   }
   return askPerson(
     situation,
-    { id, kind: "approval", text: "Run this command?", call: { id, name, arguments: args } },
+    {
+      id,
+      kind: "approval",
+      text: name === "shell" ? "Run this command?" : "Do this in the browser?",
+      call: { id, name, arguments: args },
+    },
     id,
   );
 }

@@ -8,6 +8,8 @@ const MAX_QUESTION_CHARS = 20_000;
 /** Models number their steps as often as they name them. */
 const StepId = z.preprocess((id) => (typeof id === "number" ? String(id) : id), z.string().min(1).max(100));
 
+const Query = z.string().trim().min(1).max(1_000);
+
 export const FUNCTIONS = {
   shell: {
     description: "Run a Bash command, starting in the workspace. Returns its output.",
@@ -21,11 +23,25 @@ export const FUNCTIONS = {
   },
   glob: { description: "List the files that match a pattern such as **/*.py.", arguments: SANDBOX_ARGUMENTS.glob },
   grep: { description: "Search files for a regular expression.", arguments: SANDBOX_ARGUMENTS.grep },
+  browser: {
+    description: "Use a web browser. Returns the page as text, with a ref for each element.",
+    arguments: SANDBOX_ARGUMENTS.browser,
+  },
+  web_search: {
+    description: "Search the web. Returns titles, addresses and excerpts.",
+    arguments: z.object({ query: Query }),
+  },
+  knowledge_search: {
+    description: "Search the user's knowledge base and memories, not the workspace.",
+    arguments: z.object({ query: Query }),
+  },
   delegate: {
     description: "Have another agent do part of the work in the same workspace. Returns only its result.",
     arguments: z.object({
       instruction: z.string().trim().min(1),
-      agent: AgentRole.optional().describe("Default executor"),
+      agent: AgentRole.optional().describe(
+        "Default executor. knowledge researches the knowledge base; registry finds API operations",
+      ),
       context: z
         .enum(["isolated", "shared"])
         .optional()
@@ -72,12 +88,16 @@ export const FUNCTION_NAMES = Object.keys(FUNCTIONS) as FunctionName[];
 const UNSPOKEN = new Set(["$schema", "$defs", "$ref", "propertyNames", "additionalProperties"]);
 const BOUND = /^(exclusiveM|m)(in|ax)(imum|Length|Items)$/;
 
-export function functionSpecs(): FunctionSpec[] {
-  return FUNCTION_NAMES.map((name) => {
+/** Listed only where a service offers them. */
+const OPTIONAL = new Set(["web_search", "browser"]);
+
+export function functionSpecs(offered: string[]): FunctionSpec[] {
+  return FUNCTION_NAMES.filter((name) => !OPTIONAL.has(name) || offered.includes(name)).map((name) => {
     const { description, arguments: schema } = FUNCTIONS[name];
     const json = JSON.stringify(z.toJSONSchema(schema), (key, value) => {
       if (UNSPOKEN.has(key) || BOUND.test(key)) return undefined;
       // A null is taken for "left out", but the model need not be told.
+      if (key === "type" && Array.isArray(value)) return value[0];
       return value?.anyOf?.[1]?.type === "null" ? value.anyOf[0] : value;
     });
     return { name, description, parameters: JsonSchema.parse(JSON.parse(json)) };

@@ -1,13 +1,14 @@
 // The one agent loop. Every turn of it ends in a commit, so a replica that takes over simply enters it again.
 import type { Behavior, Letter } from "@cuebus/actors";
-import { AgentEntry, AgentMessage, type Delegation, type Setup } from "@cuebus/protocol";
-import { CuebusError } from "@cuebus/system";
+import { AgentEntry, AgentMessage, type Delegation } from "@cuebus/protocol";
 import { readInherited, taskOf } from "@cuebus/task";
-import { brief, setupFor, startChild, startRoot } from "./begin.ts";
+import { brief, startChild } from "./begin.ts";
 import { dispatch } from "./dispatch.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
 import { receive } from "./receive.ts";
 import type { AgentActor, Runtime } from "./runtime.ts";
+import { openSearches, runSearches } from "./searches.ts";
+import { setUpRoot } from "./set-up.ts";
 import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
 import { Turn } from "./think.ts";
 
@@ -52,6 +53,7 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
     if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
     else if (state.outcome) return;
     else if (await commitAny(actor, dispatch(situation, [...state.calls.values()]))) continue;
+    else if (openSearches(state).length > 0) await commitAny(actor, await runSearches(runtime, actor, situation));
     else if (!isWaiting(state)) await commitAny(actor, await turn.think());
     else if (!waitsForSandbox(state) || !(await actor.waitForMail(LINGER_MS))) return;
   }
@@ -93,20 +95,4 @@ async function begin(
   }
   if (actor.state.outcome) return;
   await actor.commit({ take: [letter], ...brief(situation, runtime.role, delegation, new Date()) });
-}
-
-async function setUpRoot({ bus, models, role }: Runtime, situation: Situation): Promise<Move> {
-  const { task, submission } = situation;
-  let earlier: Setup | undefined;
-  for await (const { entry } of submission.continues ? readInherited(bus, task, submission.continues) : []) {
-    if (entry.type === "started") earlier = entry.setup ?? earlier;
-  }
-  let setup: Setup;
-  try {
-    setup = setupFor(task.tenant, submission, await models.describe(submission.model), earlier);
-  } catch (error) {
-    if (!(error instanceof CuebusError)) throw error;
-    return fail(situation, error.reason, error.message);
-  }
-  return journal(startRoot(situation, role, setup, earlier));
 }

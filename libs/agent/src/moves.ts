@@ -82,12 +82,14 @@ export function fail(situation: Pick<Situation, "self" | "state" | "parent">, re
 /** Providers refuse a history in which a call has no result. */
 export function abandonCalls({ calls }: AgentState): Move {
   const results = [...calls.values()].map((call) =>
-    refused(
-      call,
-      call.phase === "running"
-        ? "The task was stopped during this call. Its outcome is unknown: look before you rely on it or repeat it."
-        : "The task was stopped before this call ran.",
-    ),
+    call.held
+      ? returned(call, call.held.result)
+      : refused(
+          call,
+          call.phase === "running"
+            ? "The task was stopped during this call. Its outcome is unknown: look before you rely on it or repeat it."
+            : "The task was stopped before this call ran.",
+        ),
   );
   return together(...results);
 }

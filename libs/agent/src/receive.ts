@@ -13,7 +13,8 @@ import {
   type Situation,
   together,
 } from "./moves.ts";
-import type { OpenCall } from "./state.ts";
+import { holdResult, releaseResult } from "./needs.ts";
+import { callAskedAbout, type OpenCall } from "./state.ts";
 
 export function receive(situation: Situation, message: AgentMessage): Move {
   const { state } = situation;
@@ -26,15 +27,21 @@ export function receive(situation: Situation, message: AgentMessage): Move {
   };
   switch (message.type) {
     case "result":
-      return withCall(message.callId, (call) => returned(call, message.result));
+      return withCall(message.callId, (call) =>
+        message.outside?.needs.length
+          ? holdResult(situation, call, message.result, message.outside)
+          : returned(call, message.result),
+      );
     case "child_finished":
       return withCall(message.callId, (call) => childFinished(situation, call, message.outcome));
     case "answer": {
       const { requestId, answer } = message;
       const answered = journal({ type: "answered", requestId, answer });
+      const call = callAskedAbout(state, requestId);
+      if (!call) return answered;
       return together(
         answered,
-        withCall(requestId, (call) => resultOfAnswer(situation, call, answer)),
+        call.held ? releaseResult(call, requestId, answer) : resultOfAnswer(situation, call, answer),
       );
     }
     case "steer":

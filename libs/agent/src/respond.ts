@@ -1,6 +1,6 @@
 // What follows from a model's reply, or from its failure to give one.
 import { type ModelError, nextAttempt } from "@cuebus/models";
-import { type PromptTrace, type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
+import { type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
 import { toAgent } from "@cuebus/task";
 import { dispatch } from "./dispatch.ts";
 import { askPerson, fail, finish, journal, type Move, notice, refused, type Situation, together } from "./moves.ts";
@@ -15,7 +15,7 @@ const CUT_OFF = "Your reply was cut off at the output limit";
 export function recordReply(
   { self, state }: Situation,
   reply: Reply,
-  sent: { askedAt: number; trace: PromptTrace },
+  sent: Pick<Replied, "askedAt" | "trace" | "assumedUsd">,
 ): Replied {
   const step = state.history.lastStep + 1;
   const first = self.id === ROOT_AGENT ? String(step) : `${self.id}_${step}`;

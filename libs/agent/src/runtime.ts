@@ -14,3 +14,28 @@ export interface Runtime {
 }
 
 export type AgentActor = Actor<AgentState, AgentEntry, AgentMessage>;
+
+export function hasMail(actor: AgentActor, type: AgentMessage["type"]): boolean {
+  return actor.inbox.some(({ body }) => body.type === type);
+}
+
+/** Runs work that a cancel or the worker's end must cut short. Undefined if that has happened. */
+export async function untilStopped<T>(
+  actor: AgentActor,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T | undefined> {
+  const abort = new AbortController();
+  const watch = (): void => {
+    if (actor.signal.aborted || hasMail(actor, "cancel")) abort.abort();
+  };
+  const stopWatching = actor.onChange(watch);
+  try {
+    watch();
+    return await work(abort.signal);
+  } catch (error) {
+    if (abort.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    stopWatching();
+  }
+}

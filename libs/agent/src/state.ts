@@ -1,11 +1,24 @@
 // The fold of an agent's journal: its history, and where it stands in the loop.
 import { hash } from "node:crypto";
 import { applyEntry, emptyHistory, type History } from "@cuebus/context";
-import type { AgentEntry, AgentRef, Call, Outcome, Replied, Returned, Started } from "@cuebus/protocol";
+import type {
+  AgentEntry,
+  AgentRef,
+  Answer,
+  Call,
+  CallResult,
+  Outcome,
+  OutsideReport,
+  Replied,
+  Returned,
+  Started,
+} from "@cuebus/protocol";
 
 export interface OpenCall extends Call {
-  /** `asked`: a person has yet to answer. `running`: it is with the sandbox or a child. */
+  /** `asked`: a person has yet to answer. `running`: it is with the sandbox, a child or a search. */
   phase: "new" | "asked" | "approved" | "running";
+  /** It has run, and was refused something. The answers so far are by request id. */
+  held?: { result: CallResult; outside: OutsideReport; answers: Map<string, Answer> };
   child?: AgentRef | undefined;
   planStep?: string | undefined;
 }
@@ -102,6 +115,9 @@ export function applyAgentEntry(state: AgentState, entry: AgentEntry, sequence: 
     case "dispatched":
       updateCall(state, entry.callId, { phase: "running", child: entry.child, planStep: entry.planStep });
       break;
+    case "held":
+      updateCall(state, entry.callId, { held: { result: entry.result, outside: entry.outside, answers: new Map() } });
+      break;
     case "returned":
       noteResult(state, entry);
       break;
@@ -111,8 +127,7 @@ export function applyAgentEntry(state: AgentState, entry: AgentEntry, sequence: 
       else updateCall(state, entry.callId, { phase: "asked" });
       break;
     case "answered":
-      if (state.pausedFor === entry.requestId) Object.assign(state, { pausedFor: undefined, failures: 0 });
-      else if (entry.answer.decision === "approved") updateCall(state, entry.requestId, { phase: "approved" });
+      noteAnswer(state, entry.requestId, entry.answer);
       break;
     case "keeping":
       state.serial++;
@@ -130,6 +145,27 @@ export function applyAgentEntry(state: AgentState, entry: AgentEntry, sequence: 
 
 export function isUseless({ text, calls, finish }: Pick<Replied, "text" | "calls" | "finish">): boolean {
   return finish === "length" || (calls.length === 0 && text.trim() === "");
+}
+
+/** Of the functions that its role allows, those that the task's list has. */
+export function callableIn({ started, history }: AgentState): string[] {
+  return (started?.allowed ?? []).filter((name) => history.setup?.functions.some((listed) => listed.name === name));
+}
+
+/** A request about a call has the call's id, and one about what it was refused has a suffix. */
+export function callAskedAbout({ calls }: AgentState, requestId: string): OpenCall | undefined {
+  return calls.get(requestId.replace(/-need-\d+$/, ""));
+}
+
+export function needRequestId(callId: string, index: number): string {
+  return `${callId}-need-${index + 1}`;
+}
+
+function noteAnswer(state: AgentState, requestId: string, answer: Answer): void {
+  const call = callAskedAbout(state, requestId);
+  if (state.pausedFor === requestId) Object.assign(state, { pausedFor: undefined, failures: 0 });
+  else if (call?.held) call.held.answers.set(requestId, answer);
+  else if (call && answer.decision === "approved") call.phase = "approved";
 }
 
 function hearSteer(state: AgentState): void {

@@ -1,14 +1,15 @@
 // An agent's turn with the model: stay within the budget and the context, then ask.
 import { buildPrompt, nextReduction, summarize, traceOf } from "@cuebus/context";
 import { type CompleteOptions, ModelError } from "@cuebus/models";
-import type { JsonSchema, Prompt, Reply, ReplyDelta } from "@cuebus/protocol";
+import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta } from "@cuebus/protocol";
 import { describeSpent, sharedRequestId, spentLimits, workedMs } from "@cuebus/task";
+import { assumedCost, limitThatCannotBeKept } from "./metering.ts";
 import { askPerson, fail, finish, journal, keep, type Move, type Situation, together } from "./moves.ts";
 import { parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
 import { breakRut, recordReply, respond, respondToFailure } from "./respond.ts";
 import { judgeResult } from "./result.ts";
-import type { AgentActor, Runtime } from "./runtime.ts";
+import { type AgentActor, hasMail, type Runtime, untilStopped } from "./runtime.ts";
 
 /** After this many results that did not fit, the provider is asked to enforce the schema. */
 const MISFITS_BEFORE_CONSTRAINT = 2;
@@ -32,11 +33,8 @@ export class Turn {
     if (status.outcome) return cancel(situation);
     const rut = breakRut(situation);
     if (rut) return rut;
-    const { name, prices } = situation.state.history.setup?.model ?? {};
-    if (status.limits.costUsd !== undefined && !prices) {
-      const text = `The price of ${name} is not known, so a cost limit cannot be kept. Configure its price, or limit tokens instead.`;
-      return fail(situation, "PRICE_UNKNOWN", text);
-    }
+    const unkept = limitThatCannotBeKept(status.limits, spending, this.#model);
+    if (unkept) return fail(situation, unkept.reason, unkept.text);
     const spent = spentLimits(status.limits, spending, workedMs(status, Date.now()));
     if (spent.length > 0) {
       return askPerson(situation, {
@@ -48,16 +46,20 @@ export class Turn {
     try {
       const { misfits, started } = situation.state;
       const schema = misfits >= MISFITS_BEFORE_CONSTRAINT ? started?.outputSchema : undefined;
-      return (await this.#reduce()) ?? (await (schema ? this.#askForResult(schema) : this.#askForStep()));
+      const move = await untilStopped(
+        this.#actor,
+        async (signal) =>
+          (await this.#reduce(signal)) ?? (schema ? this.#askForResult(schema, signal) : this.#askForStep(signal)),
+      );
+      return move ?? journal();
     } catch (error) {
-      if (this.#hasMail("cancel")) return journal();
       if (!(error instanceof ModelError)) throw error;
       const requestId = sharedRequestId(status, "provider");
       return respondToFailure(situation, error, { now: Date.now(), random: Math.random(), requestId });
     }
   }
 
-  async #reduce(): Promise<Move | undefined> {
+  async #reduce(signal: AbortSignal): Promise<Move | undefined> {
     const { history } = this.#situation.state;
     const reduction = nextReduction(history, Date.now());
     if (!reduction) return undefined;
@@ -65,38 +67,44 @@ export class Turn {
     const { entry, files } =
       reduction.kind === "compact"
         ? reduction
-        : await summarize(history, reduction, (prompt) => this.#consult("summary", prompt));
+        : await summarize(history, reduction, (prompt) => this.#consult("summary", prompt, signal));
     return together(journal(entry), keep(this.#situation, files));
   }
 
-  async #askForStep(): Promise<Move> {
+  async #askForStep(signal: AbortSignal): Promise<Move> {
     const { task, self, state } = this.#situation;
     const step = state.history.lastStep + 1;
     const prompt = buildPrompt(state.history);
     const sent = { askedAt: Date.now(), trace: traceOf(state.history, prompt) };
     // The entry only tells watchers that a call is under way, so the call does not wait for it. Its deltas do.
-    const announced = this.#actor.commit(
-      journal({ type: "asking", step, model: state.history.setup?.model.name ?? "" }),
-    );
+    const announced = this.#actor.commit(journal({ type: "asking", step, model: this.#model.name }));
+    announced.catch(() => {});
     const onDelta: CompleteOptions["onDelta"] = (piece) => {
       const delta: ReplyDelta = { agent: self.id, step, ...piece };
       announced.then(() => this.#runtime.bus.announce(task, delta)).catch(() => {});
     };
-    const [reply] = await Promise.all([this.#complete(prompt, onDelta), announced]);
-    return respond(this.#situation, recordReply(this.#situation, reply, sent), this.#hasMail("steer"));
+    const completing = this.#runtime.models.complete(this.#model, prompt, { signal, onDelta });
+    // Whatever becomes of the call, the next move is decided from a state that holds the entry.
+    const reply = await completing.finally(() => announced);
+    const replied = recordReply(this.#situation, reply, { ...sent, ...assumedCost(reply.usage, this.#model) });
+    return respond(this.#situation, replied, hasMail(this.#actor, "steer"));
   }
 
-  async #askForResult(schema: JsonSchema): Promise<Move> {
+  async #askForResult(schema: JsonSchema, signal: AbortSignal): Promise<Move> {
     const prompt = buildPrompt(this.#situation.state.history);
     const request = {
       role: "user",
       text: "Give your result now, as JSON that fits the schema in your brief.",
     } as const;
-    const reply = await this.#consult("result", {
-      ...prompt,
-      messages: [...prompt.messages, request],
-      responseSchema: schema,
-    });
+    const reply = await this.#consult(
+      "result",
+      {
+        ...prompt,
+        messages: [...prompt.messages, request],
+        responseSchema: schema,
+      },
+      signal,
+    );
     const submitted = reply.calls[0] && parseCall(reply.calls[0], ["submit_result"]);
     const isSubmitted = submitted && "name" in submitted && submitted.name === "submit_result";
     const outcome = judgeResult(schema, isSubmitted ? submitted.args.result : reply.text, !isSubmitted);
@@ -105,29 +113,16 @@ export class Turn {
       : finish(this.#situation, outcome);
   }
 
-  async #consult(purpose: "summary" | "result", prompt: Prompt): Promise<Reply> {
-    const reply = await this.#complete(prompt);
-    await this.#actor.commit(journal({ type: "consulted", purpose, usage: reply.usage }));
+  async #consult(purpose: "summary" | "result", prompt: Prompt, signal: AbortSignal): Promise<Reply> {
+    const reply = await this.#runtime.models.complete(this.#model, prompt, { signal });
+    const { usage } = reply;
+    await this.#actor.commit(journal({ type: "consulted", purpose, usage, ...assumedCost(usage, this.#model) }));
     return reply;
   }
 
-  async #complete(prompt: Prompt, onDelta?: CompleteOptions["onDelta"]): Promise<Reply> {
+  get #model(): ModelSpec {
     const model = this.#situation.state.history.setup?.model;
     if (!model) throw new Error("The agent has no setup.");
-    const abort = new AbortController();
-    const watch = (): void => {
-      if (this.#actor.signal.aborted || this.#hasMail("cancel")) abort.abort();
-    };
-    const stopWatching = this.#actor.onChange(watch);
-    try {
-      watch();
-      return await this.#runtime.models.complete(model, prompt, { signal: abort.signal, onDelta });
-    } finally {
-      stopWatching();
-    }
-  }
-
-  #hasMail(type: "cancel" | "steer"): boolean {
-    return this.#actor.inbox.some(({ body }) => body.type === type);
+    return model;
   }
 }

@@ -65,7 +65,7 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
       // A child's history ends where its parent made one more request.
       if (entry.parent) previous = { ...previous, askedAt: lastAt, paidByParent: true };
       const cause = before?.model.name === history.setup?.model.name ? "setup_changed" : "model_changed";
-      if (history.setupChanged && entry.setup)
+      if (history.setupChanged && (entry.setup || entry.forgotten))
         previous = { ...previous, planned: { cause, intact: 0 }, paidByParent: false };
     }
     lastAt = at;

@@ -45,7 +45,7 @@ export function applyEntry(history: History, entry: AgentEntry): void {
   }
 }
 
-function start(history: History, { agent, parent, fork, setup }: Started): void {
+function start(history: History, { agent, parent, fork, setup, forgotten }: Started): void {
   history.agent = agent;
   if (fork) {
     history.freshFork = true;
@@ -60,6 +60,22 @@ function start(history: History, { agent, parent, fork, setup }: Started): void 
     history.marks.resume = undefined;
   }
   if (setup) changeSetup(history, setup);
+  if (forgotten) forget(history, forgotten);
+  for (const { id, line } of setup?.surroundings?.memories ?? []) history.memories.set(id, line);
+}
+
+function forget(history: History, ids: string[]): void {
+  const lines = new Set(ids.map((id) => history.memories.get(id)));
+  for (const id of ids) history.memories.delete(id);
+  const without = <Words extends { source: string; text: string }>(words: Words): Words => {
+    const kept = words.text.split("\n").filter((line) => !lines.has(line));
+    return words.source === "brief" ? { ...words, text: kept.join("\n") } : words;
+  };
+  for (const part of history.parts)
+    if (!isStep(part)) Object.assign(part, without(part), showMessage(without(part).text));
+  history.summary &&= { ...history.summary, words: history.summary.words.map(without) };
+  history.opening = showOpening(setupOf(history), history.summary);
+  breakPrefix(history, false);
 }
 
 function changeSetup(history: History, setup: Setup): void {
@@ -73,12 +89,15 @@ function changeSetup(history: History, setup: Setup): void {
     history.guess = undefined;
     history.summaryRequestTokens = undefined;
   }
-  if (!newModel && prefixOf(before) === prefixOf(setup)) return;
+  if (newModel || prefixOf(before) !== prefixOf(setup)) breakPrefix(history, newModel);
+}
+
+function breakPrefix(history: History, newModel: boolean): void {
   history.setupChanged = true;
   history.marks = {};
   if (newModel) history.measured = undefined;
   for (const step of history.parts.filter(isStep)) {
-    if (!setup.model.takesImages) dropImages(step);
+    if (!setupOf(history).model.takesImages) dropImages(step);
     revise(step, { stale: true, ...(newModel && { native: undefined }) });
   }
 }

@@ -62,6 +62,8 @@ export interface History {
   parts: Part[];
   lastStep: number;
   plan: PlanStep[];
+  /** The line of each memory that a brief of this history may hold, by id. */
+  memories: Map<string, string>;
 
   /** The provider's latest count of a prompt, and our estimate of the same prompt. */
   measured?: { tokens: number; estimate: number };
@@ -99,6 +101,7 @@ export function emptyHistory(): History {
     parts: [],
     lastStep: 0,
     plan: [],
+    memories: new Map(),
     refused: false,
     carried: 0,
     setupChanged: false,

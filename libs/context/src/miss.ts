@@ -14,7 +14,7 @@ const PLANNED = {
   compaction: "Older steps were compacted.",
   summary: "Older steps were summarised.",
   model_changed: "The model changed.",
-  setup_changed: "The instructions or the functions changed.",
+  setup_changed: "The instructions or the functions changed, or a memory was forgotten.",
 } satisfies Partial<Record<MissCause, string>>;
 
 /** What is known of the request before, and of what has happened since. */

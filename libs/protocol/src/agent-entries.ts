@@ -1,9 +1,19 @@
 // An agent's journal. Its prompt, its next move and its public events are all folds over these entries.
 import { z } from "zod";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
+import { OutsideReport } from "./outside.ts";
 import { Compacted, PromptTrace, Summarized } from "./reduction.ts";
 import { CallResult } from "./sandbox-calls.ts";
 import { AgentRef, AgentRole, Answer, CompactionPolicy, JournalPoint, Outcome, PlanStep } from "./task.ts";
+
+/** What the briefs of a task say about the world around it. */
+export const Surroundings = z.object({
+  utilities: z.array(z.string()),
+  apis: z.array(z.string()),
+  /** Each with the very line that stands for it in a brief, so that it can be taken out again. */
+  memories: z.array(z.object({ id: z.string(), line: z.string() })),
+});
+export type Surroundings = z.infer<typeof Surroundings>;
 
 /** Frozen when a task starts, so that no upgrade or change of settings moves its prefix. Children inherit it. */
 export const Setup = z.object({
@@ -16,6 +26,7 @@ export const Setup = z.object({
   compaction: CompactionPolicy,
   /** Absent for the default, which follows the window. */
   contextLimit: z.int().positive().optional(),
+  surroundings: Surroundings.optional(),
 });
 export type Setup = z.infer<typeof Setup>;
 
@@ -31,6 +42,8 @@ export const Started = z.object({
   fork: JournalPoint.optional(),
   /** Absent in a fork that keeps the setup of its history. A different one there breaks the prefix, on purpose. */
   setup: Setup.optional(),
+  /** In a follow-up: the memories forgotten since. They leave the earlier briefs, which breaks the prefix. */
+  forgotten: z.array(z.string()).optional(),
   /** The functions that this agent may call. All agents see the same list. */
   allowed: z.array(z.string()),
   outputSchema: JsonSchema.optional(),
@@ -53,6 +66,9 @@ export type Told = z.infer<typeof Told>;
 export const Call = ModelCall.extend({ id: z.string() });
 export type Call = z.infer<typeof Call>;
 
+/** What a budget counts for a call whose cost is unknown only for lack of cache counts: its price with no cache. */
+const assumedUsd = z.number().nonnegative().optional();
+
 export const Replied = Reply.extend({
   type: z.literal("replied"),
   /** From 1, and on through forks. */
@@ -61,6 +77,7 @@ export const Replied = Reply.extend({
   /** When the request was sent, in milliseconds since 1970. A provider's cache ages from then. */
   askedAt: z.number(),
   trace: PromptTrace.optional(),
+  assumedUsd,
 });
 export type Replied = z.infer<typeof Replied>;
 
@@ -97,7 +114,7 @@ export const AgentEntry = z.discriminatedUnion("type", [
     promptTokens: z.int().positive().optional(),
   }),
   /** A model call outside the history. It costs money, but is no step. */
-  z.object({ type: z.literal("consulted"), purpose: z.enum(["summary", "result"]), usage: Usage }),
+  z.object({ type: z.literal("consulted"), purpose: z.enum(["summary", "result"]), usage: Usage, assumedUsd }),
   /** Intent before effect: the call is on its way to the sandbox, a child or a person. */
   z.object({
     type: z.literal("dispatched"),
@@ -105,6 +122,8 @@ export const AgentEntry = z.discriminatedUnion("type", [
     child: AgentRef.optional(),
     planStep: z.string().optional(),
   }),
+  /** The call has ended, but was refused something. Its result waits until a person has decided on each need. */
+  z.object({ type: z.literal("held"), callId: z.string(), result: CallResult, outside: OutsideReport }),
   Returned,
   /** The agent waits for a person's answer, about one call or about going on at all. */
   z.object({ type: z.literal("requested"), requestId: z.string(), callId: z.string().optional() }),

@@ -2,6 +2,7 @@
 export * from "./gen/cuebus/v1/event.ts";
 export * from "./gen/cuebus/v1/explain.ts";
 export * from "./gen/cuebus/v1/file.ts";
+export * from "./gen/cuebus/v1/knowledge.ts";
 export * from "./gen/cuebus/v1/message.ts";
 export * from "./gen/cuebus/v1/task.ts";
 export * from "./gen/cuebus/v1/task_service.ts";

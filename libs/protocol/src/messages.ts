@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { Setup } from "./agent-entries.ts";
 import { JsonSchema } from "./model.ts";
+import { OutsideReport } from "./outside.ts";
 import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
 import { AgentRef, Answer, InputRequest, JournalPoint, Limits, Outcome, Submission } from "./task.ts";
 
@@ -14,6 +15,8 @@ export const TaskMessage = z.discriminatedUnion("type", [
   /** The limits that are named replace the task's. */
   z.object({ type: z.literal("set_limits"), limits: Limits }),
   z.object({ type: z.literal("cancel") }),
+  /** From whichever task found that the tenant has room for this one. */
+  z.object({ type: z.literal("admit") }),
   // From agents.
   z.object({ type: z.literal("working") }),
   z.object({ type: z.literal("request"), from: AgentRef, request: InputRequest }),
@@ -39,7 +42,7 @@ export type Delegation = z.infer<typeof Delegation>;
 export const AgentMessage = z.discriminatedUnion("type", [
   /** The root agent finds its work in the task's submission. */
   z.object({ type: z.literal("start"), delegation: Delegation.optional() }),
-  z.object({ type: z.literal("result"), callId: z.string(), result: CallResult }),
+  z.object({ type: z.literal("result"), callId: z.string(), result: CallResult, outside: OutsideReport.optional() }),
   z.object({ type: z.literal("child_finished"), callId: z.string(), outcome: Outcome }),
   z.object({ type: z.literal("kept"), keepId: z.string() }),
   z.object({ type: z.literal("steer"), text: z.string() }),
@@ -66,6 +69,10 @@ export const SandboxMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("close") }),
 ]);
 export type SandboxMessage = z.infer<typeof SandboxMessage>;
+
+/** To a completed task's reviewer, which proposes memories. */
+export const ReviewMessage = z.object({ type: z.literal("review") });
+export type ReviewMessage = z.infer<typeof ReviewMessage>;
 
 /** A piece of a reply, announced to whoever watches the task while the model writes it. */
 export const ReplyDelta = z.object({

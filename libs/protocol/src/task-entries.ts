@@ -4,6 +4,8 @@ import { AgentRef, Answer, InputRequest, Limits, Outcome, Submission } from "./t
 
 export const TaskEntry = z.discriminatedUnion("type", [
   z.object({ type: z.literal("submitted"), submission: Submission }),
+  /** The tenant has room for it, and the root agent is told to start. */
+  z.object({ type: z.literal("admitted") }),
   z.object({ type: z.literal("working") }),
   z.object({ type: z.literal("steered"), messageId: z.string(), text: z.string() }),
   /** A request that is already open only gains another waiting agent. */

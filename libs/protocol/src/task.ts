@@ -1,14 +1,19 @@
 // The values that a task is made of, shared by its messages and its journals.
 import { z } from "zod";
 import { Json, JsonSchema } from "./model.ts";
+import { Permission } from "./outside.ts";
 
 /** The actor ids that every task has. A child agent's id is the id of the call that started it. */
 export const TASK_ACTOR = "task";
 export const ROOT_AGENT = "root";
 export const SANDBOX_ACTOR = "sandbox";
 
-export const AgentRole = z.enum(["executor", "planner"]);
+export const AgentRole = z.enum(["executor", "planner", "knowledge", "registry"]);
 export type AgentRole = z.infer<typeof AgentRole>;
+
+/** The roles that a task can start with. */
+export const RootRole = AgentRole.extract(["executor", "planner"]);
+export type RootRole = z.infer<typeof RootRole>;
 
 /** An agent of the same task. */
 export const AgentRef = z.object({ role: AgentRole, id: z.string() });
@@ -49,19 +54,29 @@ export type WorkspaceOrigin = z.infer<typeof WorkspaceOrigin>;
 /** What a caller asked for, as the gateway accepted it. */
 export const Submission = z.object({
   text: z.string(),
-  agent: AgentRole,
+  agent: RootRole,
   /** Standing instructions: the tenant's, then the caller's. */
   instructions: z.array(z.string()),
   outputSchema: JsonSchema.optional(),
   model: z.string().optional(),
   limits: Limits,
   approve: ApprovalPolicy,
-  /** APIs, or their operations, that are approved ahead. */
+  /** Approved ahead: APIs, their operations, and registered hosts that may be written to. */
   allow: z.array(z.string()),
+  /** Hosts that commands may reach: `HOST`, `*.DOMAIN`, either with `:PORT`. */
+  allowHosts: z.array(z.string()).default([]),
+  /** It came with an operator's key, whose word a private address needs. */
+  byOperator: z.boolean().default(false),
   unattended: z.boolean(),
   compaction: CompactionPolicy.optional(),
   contextLimit: z.int().positive().optional(),
   metadata: z.record(z.string(), z.string()),
+  /** Whose memories apply, besides the tenant's. */
+  user: z.string().optional(),
+  /** Whether memories are proposed once it has completed. */
+  review: z.boolean().default(false),
+  /** The caller's W3C trace context. */
+  traceParent: z.string().optional(),
   workspace: WorkspaceOrigin,
   /** The top-level names among the files that came with the task; a folder's ends in "/". */
   files: z.array(z.string()),
@@ -92,6 +107,8 @@ export const InputRequest = z.object({
   text: z.string(),
   /** For an approval: exactly what will run. */
   call: z.object({ id: z.string(), name: z.string(), arguments: z.string() }).optional(),
+  /** For an approval: what it grants for the rest of the task. `call` has then run, and was refused this. */
+  permission: Permission.optional(),
 });
 export type InputRequest = z.infer<typeof InputRequest>;
 

@@ -1,6 +1,14 @@
 /** What a caller can do about a failure. The gateway maps each kind to a gRPC status. */
 export type FailureKind =
-  "invalid" | "not_found" | "conflict" | "unauthenticated" | "too_large" | "unavailable" | "misconfigured";
+  | "invalid"
+  | "not_found"
+  | "conflict"
+  | "unauthenticated"
+  | "forbidden"
+  | "too_large"
+  | "exhausted"
+  | "unavailable"
+  | "misconfigured";
 
 /** A failure that a person can act on. Its message names the cause, and is shown without a stack trace. */
 export class CuebusError extends Error {

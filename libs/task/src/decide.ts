@@ -1,5 +1,5 @@
 // What the task actor does with each letter. One actor decides, so a person's word and an agent's never cross unnoticed.
-import type { Letter, Step } from "@cuebus/actors";
+import type { Letter, Outgoing, Step } from "@cuebus/actors";
 import {
   type AgentRef,
   type Answer,
@@ -11,7 +11,8 @@ import {
   type TaskEntry,
   type TaskMessage,
 } from "@cuebus/protocol";
-import { toAgent, toSandbox } from "./keys.ts";
+import { toAgent, toReviewer, toSandbox } from "./keys.ts";
+import { permits } from "./permissions.ts";
 import { describeSpent, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
 import { type OpenRequest, type Status, workedMs } from "./status.ts";
 
@@ -35,23 +36,27 @@ export function decide(situation: Situation, letter: Letter<TaskMessage>): Decis
 function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>): Decision | Refusal {
   const { status } = situation;
   const { submission, outcome } = status;
-  if (body.type === "submit") return submission ? {} : start(body.submission);
+  if (body.type === "submit")
+    return submission ? {} : { entries: [{ type: "submitted", submission: body.submission }] };
   if (!submission) return { kind: "not_found", reason: "TASK_NOT_FOUND", text: "There is no such task." };
   if (outcome) {
     if (!FROM_PEOPLE.has(body.type) || (body.type === "cancel" && outcome.state === "canceled")) return {};
     return { kind: "conflict", reason: "TASK_FINISHED", text: `The task has ended already: it is ${outcome.state}.` };
   }
   switch (body.type) {
+    case "admit":
+      return status.admitted ? {} : start(submission, status.earlySteers);
     case "working":
       return { entries: [{ type: "working" }] };
     case "steer":
       return {
         entries: [{ type: "steered", messageId: id, text: body.text }],
-        send: [toAgent(rootOf(submission), `steer:${status.steers + 1}`, body)],
+        send: status.admitted ? [steer(submission, status.steers + 1, body.text)] : [],
       };
     case "finished":
       // A message is on its way that the agent has not read. It will go on, and finish again.
-      return body.outcome.state === "completed" && body.heard < status.steers ? {} : end(body.outcome);
+      if (body.outcome.state !== "completed") return end(body.outcome);
+      return body.heard < status.steers ? {} : complete(submission, body.outcome);
     case "cancel":
       return end({ state: "canceled" });
     case "request":
@@ -67,10 +72,26 @@ function rootOf(submission: Submission): AgentRef {
   return { role: submission.agent, id: ROOT_AGENT };
 }
 
-function start(submission: Submission): Decision {
+function steer(submission: Submission, number: number, text: string): Outgoing {
+  return toAgent(rootOf(submission), `steer:${number}`, { type: "steer", text });
+}
+
+function start(submission: Submission, earlySteers: string[]): Decision {
+  const steers = earlySteers.map((text, index) => steer(submission, index + 1, text));
   return {
-    entries: [{ type: "submitted", submission }],
-    send: [toAgent(rootOf(submission), "start", { type: "start" })],
+    entries: [{ type: "admitted" }],
+    send: [toAgent(rootOf(submission), "start", { type: "start" }), ...steers],
+  };
+}
+
+function complete({ review }: Submission, outcome: Outcome): Decision {
+  return review ? both(end(outcome), { send: [toReviewer()] }) : end(outcome);
+}
+
+function both(first: Decision, second: Decision): Decision {
+  return {
+    entries: [...(first.entries ?? []), ...(second.entries ?? [])],
+    send: [...(first.send ?? []), ...(second.send ?? [])],
   };
 }
 
@@ -91,10 +112,13 @@ function ask(situation: Situation, letterId: string, from: AgentRef, request: In
   const earlier = status.answers.get(request.id);
   if (earlier) return reply(earlier);
   if (request.kind === "budget" && spent(situation).length === 0) return reply(APPROVED);
+  if (request.permission && permits(status, request.permission)) return reply(APPROVED);
   const requested: TaskEntry = { type: "input_requested", from, request };
-  if (!status.submission?.unattended) return { entries: [requested] };
+  // `never` asks for no approval, and what it does not permit by itself stays closed.
+  const isNeverAsked = request.kind === "approval" && status.submission?.approve === "never";
+  if (!status.submission?.unattended && !isNeverAsked) return { entries: [requested] };
   const refusal = settle(situation, { request, waiting: [from], at: situation.now }, { decision: "unattended" });
-  return { ...refusal, entries: [requested, ...(refusal.entries ?? [])] };
+  return both({ entries: [requested] }, refusal);
 }
 
 function answer(situation: Situation, requestId: string | undefined, given: Answer): Decision | Refusal {
@@ -132,7 +156,15 @@ function answer(situation: Situation, requestId: string | undefined, given: Answ
 }
 
 function settle(situation: Situation, open: OpenRequest, given: Answer): Decision {
-  const { kind, id, text } = open.request;
+  const { kind, id, text, permission } = open.request;
+  if (permission && given.decision === "approved") {
+    // A grant is for the task, so it settles every request for the same thing.
+    const { submission, open: all } = situation.status;
+    const isCovered = ({ request }: OpenRequest): boolean =>
+      request.id !== id && !!request.permission && permits({ submission, grants: [permission] }, request.permission);
+    const covered = [...all.values()].filter(isCovered).map((other) => resolve(other, APPROVED));
+    return covered.reduce(both, resolve(open, given));
+  }
   if (kind === "question" || kind === "approval") return resolve(open, given);
   if (given.decision !== "approved") {
     const reason = kind === "budget" ? "BUDGET_SPENT" : "PROVIDER_REFUSED";

@@ -4,6 +4,7 @@ import type { Address, Outgoing, TaskKey } from "@cuebus/actors";
 import {
   type AgentMessage,
   type AgentRef,
+  type ReviewMessage,
   SANDBOX_ACTOR,
   type SandboxMessage,
   TASK_ACTOR,
@@ -12,6 +13,8 @@ import {
 
 export const TASK_ROLE = "task";
 export const SANDBOX_ROLE = "sandbox";
+export const REVIEW_ROLE = "review";
+export const REVIEW_ACTOR = "review";
 
 const TASK_ID = /^([0-9a-f]{16})(-[0-9a-f]{10})?$/;
 
@@ -43,6 +46,11 @@ export function toTask(id: string, body: TaskMessage): Outgoing {
 
 export function toSandbox(id: string, body: SandboxMessage): Outgoing {
   return { to: { role: SANDBOX_ROLE, actor: SANDBOX_ACTOR }, id, body };
+}
+
+export function toReviewer(): Outgoing {
+  const body: ReviewMessage = { type: "review" };
+  return { to: { role: REVIEW_ROLE, actor: REVIEW_ACTOR }, id: "review", body };
 }
 
 export function toAgent(agent: AgentRef, id: string, body: AgentMessage): Outgoing {

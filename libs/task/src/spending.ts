@@ -9,6 +9,8 @@ export interface Spending {
   reported: Required<Usage>;
   /** The fields that some call did not report. */
   incomplete: Set<keyof Usage>;
+  /** What the cost limit counts for the calls whose cost is unknown. */
+  assumedUsd: number;
 }
 
 export function noSpending(): Spending {
@@ -20,10 +22,11 @@ export function noSpending(): Spending {
     reasoningTokens: 0,
     costUsd: 0,
   };
-  return { steps: 0, reported, incomplete: new Set() };
+  return { steps: 0, reported, incomplete: new Set(), assumedUsd: 0 };
 }
 
-export function addUsage(spending: Spending, usage: Usage): void {
+export function addUsage(spending: Spending, usage: Usage, assumedUsd = 0): void {
+  spending.assumedUsd += assumedUsd;
   for (const field of USAGE_FIELDS) {
     const value = usage[field];
     if (value === undefined) spending.incomplete.add(field);
@@ -44,11 +47,11 @@ export interface SpentLimit {
   used: number;
 }
 
-export function spentLimits(limits: Limits, { steps, reported }: Spending, workedMs: number): SpentLimit[] {
+export function spentLimits(limits: Limits, { steps, reported, assumedUsd }: Spending, workedMs: number): SpentLimit[] {
   const used = {
     steps,
     tokens: reported.inputTokens + reported.outputTokens,
-    costUsd: reported.costUsd,
+    costUsd: reported.costUsd + assumedUsd,
     timeMs: workedMs,
   };
   return (["steps", "tokens", "costUsd", "timeMs"] as const).flatMap((name) => {

@@ -5,6 +5,7 @@ import type {
   InputRequest,
   Limits,
   Outcome,
+  Permission,
   Submission,
   TaskEntry,
   TaskState,
@@ -25,6 +26,11 @@ export interface Status {
   limits: Limits;
   open: Map<string, OpenRequest>;
   answers: Map<string, Answer>;
+  /** What people have granted since it was submitted. */
+  grants: Permission[];
+  admitted: boolean;
+  /** Steering messages that came before it was admitted. */
+  earlySteers: string[];
   /** Steering messages passed on to the root agent. */
   steers: number;
   createdAt: number;
@@ -44,6 +50,9 @@ export function emptyStatus(): Status {
     limits: {},
     open: new Map(),
     answers: new Map(),
+    grants: [],
+    admitted: false,
+    earlySteers: [],
     steers: 0,
     createdAt: 0,
     stateAt: 0,
@@ -67,11 +76,15 @@ export function applyTaskEntry(
         stateAt: at,
       });
       break;
+    case "admitted":
+      Object.assign(status, { admitted: true, earlySteers: [] });
+      break;
     case "working":
       if (status.state === "submitted") enter(status, "working", at);
       break;
     case "steered":
       status.steers++;
+      if (!status.admitted) status.earlySteers.push(entry.text);
       break;
     case "input_requested": {
       const open = status.open.get(entry.request.id) ?? { request: entry.request, waiting: [], at };
@@ -80,11 +93,14 @@ export function applyTaskEntry(
       enter(status, "input_required", at);
       break;
     }
-    case "input_resolved":
+    case "input_resolved": {
+      const permission = status.open.get(entry.requestId)?.request.permission;
+      if (permission && entry.answer.decision === "approved") status.grants.push(permission);
       status.open.delete(entry.requestId);
       status.answers.set(entry.requestId, entry.answer);
       if (status.open.size === 0 && status.state === "input_required") enter(status, "working", at);
       break;
+    }
     case "limits_changed":
       status.limits = entry.limits;
       break;

@@ -1,5 +1,6 @@
 import type { Actor, Behavior, Bus, TaskKey } from "@cuebus/actors";
-import { TaskEntry, TaskMessage } from "@cuebus/protocol";
+import { isFinal, TaskEntry, TaskMessage } from "@cuebus/protocol";
+import { Admission, type Standing } from "./admission.ts";
 import { decide } from "./decide.ts";
 import { TASK_ROLE, toAgent } from "./keys.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
@@ -8,8 +9,22 @@ import type { TaskViews } from "./views.ts";
 
 type TaskActor = Actor<Status, TaskEntry, TaskMessage>;
 
+/** Half of a worker's slots. */
+export const DEFAULT_MAX_RUNNING = 1_000;
+
+export interface TaskBehaviorOptions {
+  /** How many of a tenant's tasks may run at once. The others stay `submitted`, and start in order. */
+  maxRunning?: (tenant: string) => Promise<number>;
+}
+
 /** The actor that stands for a task: it alone changes the public state. Gateways serve it. */
-export function createTaskBehavior(bus: Bus, views: TaskViews): Behavior<Status, TaskEntry, TaskMessage> {
+export function createTaskBehavior(
+  bus: Bus,
+  views: TaskViews,
+  { maxRunning = async () => DEFAULT_MAX_RUNNING }: TaskBehaviorOptions = {},
+): Behavior<Status, TaskEntry, TaskMessage> {
+  const admission = new Admission(bus, maxRunning);
+
   async function takeMail(actor: TaskActor): Promise<void> {
     for (const letter of actor.inbox) {
       const { spending } = await views.get(actor.address);
@@ -31,21 +46,31 @@ export function createTaskBehavior(bus: Bus, views: TaskViews): Behavior<Status,
     message: TaskMessage,
     initial: emptyStatus,
     apply: applyTaskEntry,
-    // The last two stages can be repeated, so a crash between any two stages does no harm.
+    // The later stages can be repeated, so a crash between any two stages does no harm.
     async run(actor) {
       await takeMail(actor);
       if (actor.state.outcome) await dismissAgents(actor);
-      await updateIndex(bus, views, actor.address, actor.state.sequence);
+      if (!actor.state.submission) return;
+      const row = await updateIndex(bus, views, actor.address, actor.state.sequence);
+      await admission.settle(actor.address, standingOf(actor.state, row));
     },
   };
 }
 
-/** Brings a task's row up to its journal, at least through `sequence`. */
-export async function updateIndex(bus: Bus, views: TaskViews, key: TaskKey, sequence: number): Promise<void> {
+function standingOf({ state, admitted }: Status, row: number): Standing {
+  if (isFinal(state) || state === "input_required") return { is: "idle" };
+  return admitted ? { is: "running" } : { is: "queued", row };
+}
+
+/** Brings a task's row up to its journal, at least through `sequence`. Returns the row's own sequence. */
+export async function updateIndex(bus: Bus, views: TaskViews, key: TaskKey, sequence: number): Promise<number> {
   const summary = summaryOf(await views.get(key, sequence));
-  if (!summary) return;
-  await taskIndex(bus, key.tenant).update(key.task, (row) =>
-    row && (row.sequence >= summary.sequence || (row.state === summary.state && row.stateAt === summary.stateAt))
+  if (!summary) return 0;
+  return taskIndex(bus, key.tenant).update(key.task, (row) =>
+    row &&
+    (row.deleted ||
+      row.sequence >= summary.sequence ||
+      (row.state === summary.state && row.stateAt === summary.stateAt))
       ? undefined
       : summary,
   );

@@ -1,5 +1,5 @@
 import type { Bus, Table } from "@cuebus/actors";
-import { AgentRole, TaskState, Usage } from "@cuebus/protocol";
+import { RootRole, TaskState, Usage } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import { z } from "zod";
 import { totalUsage } from "./spending.ts";
@@ -14,14 +14,17 @@ export const TaskSummary = z.object({
   state: TaskState,
   reason: z.string().optional(),
   title: z.string(),
-  agent: AgentRole,
+  agent: RootRole,
   model: z.string().optional(),
   metadata: z.record(z.string(), z.string()),
+  user: z.string().optional(),
   continues: z.string().optional(),
   createdAt: z.number(),
   stateAt: z.number(),
   steps: z.int(),
   usage: Usage,
+  /** The row stays for a while, so that a slow writer cannot put the task back. */
+  deleted: z.literal(true).optional(),
 });
 export type TaskSummary = z.infer<typeof TaskSummary>;
 
@@ -45,6 +48,7 @@ export function summaryOf({ status, spending, model }: TaskView): TaskSummary | 
     agent: submission.agent,
     model: model ?? submission.model,
     metadata: submission.metadata,
+    user: submission.user,
     continues: submission.workspace.earlier?.task,
     createdAt,
     stateAt,

@@ -10,6 +10,7 @@ import {
   TASK_ACTOR,
   TaskEntry,
 } from "@cuebus/protocol";
+import { REVIEW_ACTOR } from "./keys.ts";
 import { addUsage, noSpending, type Spending } from "./spending.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
 
@@ -54,7 +55,7 @@ export function emptyView(): TaskView {
 }
 
 export function applyToView(view: TaskView, record: StoredRecord): void {
-  if (view.status.outcome) return;
+  if (view.status.outcome || record.actor === REVIEW_ACTOR) return;
   const entries = record.step?.entries ?? [];
   if (record.actor === SANDBOX_ACTOR) {
     view.sandboxSequence = record.sequence;
@@ -77,7 +78,7 @@ function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
   const isRoot = id === ROOT_AGENT;
   switch (entry.type) {
     case "told":
-      agent.finished = false;
+      if (entry.source === "steer") agent.finished = false;
       break;
     case "asking":
       agent.retrying = undefined;
@@ -85,10 +86,10 @@ function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
       break;
     case "replied":
       view.spending.steps++;
-      addUsage(view.spending, entry.usage);
+      addUsage(view.spending, entry.usage, entry.assumedUsd);
       break;
     case "consulted":
-      addUsage(view.spending, entry.usage);
+      addUsage(view.spending, entry.usage, entry.assumedUsd);
       break;
     case "model_failed":
       agent.retrying = entry.retryAt === undefined ? undefined : { text: entry.text, at: entry.retryAt };

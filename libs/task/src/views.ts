@@ -17,6 +17,8 @@ interface Cached {
   next: Promise<void> | undefined;
 }
 
+const nameOf = ({ tenant, task }: TaskKey): string => `${tenant}/${task}`;
+
 /** Keeps tasks' views, so that each record is read once however often a task is looked at. */
 export class TaskViews {
   readonly #bus: Bus;
@@ -36,7 +38,7 @@ export class TaskViews {
    * The view is shared and moves on with later calls, so read it before the next `await`, and never change it.
    */
   async get(key: TaskKey, through = 0): Promise<TaskView> {
-    const name = `${key.tenant}/${key.task}`;
+    const name = nameOf(key);
     const cached = this.#cache.get(name) ?? { view: emptyView(), reading: Promise.resolve(), next: undefined };
     this.#cache.set(name, cached);
     for (let tries = 0; !cached.view.status.outcome; tries++) {
@@ -47,6 +49,11 @@ export class TaskViews {
       await sleep(20);
     }
     return cached.view;
+  }
+
+  /** For a task that was purged, since its id can be minted again. */
+  forget(key: TaskKey): void {
+    this.#cache.delete(nameOf(key));
   }
 
   #catchUp(key: TaskKey, cached: Cached): Promise<void> {

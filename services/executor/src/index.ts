@@ -3,10 +3,22 @@ import { type AgentServiceOptions, type Role, startAgentService } from "@cuebus/
 
 export const EXECUTOR: Role = {
   name: "executor",
-  functions: ["shell", "file_read", "file_write", "file_edit", "glob", "grep", "delegate", "ask_user"],
+  functions: [
+    "shell",
+    "file_read",
+    "file_write",
+    "file_edit",
+    "glob",
+    "grep",
+    "browser",
+    "web_search",
+    "knowledge_search",
+    "delegate",
+    "ask_user",
+  ],
   brief:
-    "You are the executor: you do the work yourself, in a Linux sandbox with the usual Unix tools, git, Python and Node, " +
-    "and no network. Never guess what a file holds or what a command would print: run it. " +
+    "You are the executor: you do the work yourself, in a Linux sandbox with the usual Unix tools, git, Python and Node. " +
+    "Never guess what a file holds or what a command would print: run it. " +
     "Delegate only large parts that are independent of each other.",
 };
 

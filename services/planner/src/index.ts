@@ -3,7 +3,7 @@ import { type AgentServiceOptions, type Role, startAgentService } from "@cuebus/
 
 export const PLANNER: Role = {
   name: "planner",
-  functions: ["update_plan", "delegate", "file_read", "glob", "grep", "ask_user"],
+  functions: ["update_plan", "delegate", "file_read", "glob", "grep", "knowledge_search", "ask_user"],
   brief:
     "You are the planner: you can read files, but only executors can run commands or change anything. " +
     "First set a short plan with update_plan. Then call delegate for each step, with its id as `step` and an instruction " +

@@ -1,0 +1,169 @@
+import { Submission } from "@cuebus/protocol";
+import { describe, expect, test } from "vitest";
+import { decide } from "./decide.ts";
+import { permits } from "./permissions.ts";
+import { noSpending } from "./spending.ts";
+import { applyTaskEntry, emptyStatus, workedMs } from "./status.ts";
+
+const ROOT = { role: "executor", id: "root" };
+const DONE = { state: "completed", text: "Done." };
+const child = (id) => ({ role: "executor", id });
+
+function submitted(fields = {}) {
+  const submission = Submission.parse({
+    ...{ text: "A task", agent: "executor", instructions: [], limits: {}, approve: "writes", allow: [] },
+    ...{ unattended: false, metadata: {}, workspace: {}, files: [], ...fields },
+  });
+  const task = {
+    status: emptyStatus(),
+    spending: noSpending(),
+    now: 0,
+    letters: 0,
+    tell(body) {
+      const { entries = [], send = [] } = decide(task, { id: `letter-${++task.letters}`, body });
+      for (const entry of entries) applyTaskEntry(task.status, entry, { at: task.now, sequence: task.letters });
+      const refused = entries.find(({ type }) => type === "refused")?.reason;
+      return { refused, sent: send.map(({ to, body }) => [to.actor, body.answer?.decision ?? body.text ?? body.type]) };
+    },
+    ask: (id, fields = {}) =>
+      task.tell({ type: "request", from: child(id), request: { id, kind: "approval", text: "May I?", ...fields } }),
+    answer: (requestId, decision) => task.tell({ type: "answer", requestId, answer: { decision } }),
+  };
+  task.tell({ type: "submit", submission });
+  return task;
+}
+
+function working(fields = {}) {
+  const task = submitted(fields);
+  task.tell({ type: "admit" });
+  task.tell({ type: "working" });
+  return task;
+}
+
+describe("steering", () => {
+  test("a message to a queued task follows the letter that starts its agent", () => {
+    const task = submitted();
+    expect(task.tell({ type: "steer", text: "Early" }).sent).toEqual([]);
+    expect(task.tell({ type: "admit" }).sent).toEqual([
+      ["root", "start"],
+      ["root", "Early"],
+    ]);
+    expect(task.tell({ type: "admit" }).sent).toEqual([]);
+  });
+
+  test("an answer that crossed a message does not end the task", () => {
+    const task = working();
+    task.tell({ type: "steer", text: "One more thing" });
+    task.tell({ type: "finished", outcome: DONE, heard: 0 });
+    expect(task.status.state).toBe("working");
+    task.tell({ type: "finished", outcome: DONE, heard: 1 });
+    expect(task.status.state).toBe("completed");
+    expect(task.tell({ type: "steer", text: "Too late" }).refused).toBe("TASK_FINISHED");
+  });
+});
+
+describe("requests", () => {
+  test("an answer must name its request when several are open, and counts once", () => {
+    const task = working();
+    task.ask("a");
+    task.ask("b");
+    expect(task.answer(undefined, "approved").refused).toBe("SEVERAL_REQUESTS");
+    expect(task.answer("c", "approved").refused).toBe("REQUEST_NOT_FOUND");
+    expect(task.answer("b", "answered").refused).toBe("ANSWER_NEEDS_DECISION");
+    expect(task.answer("b", "denied").sent).toEqual([["b", "denied"]]);
+    expect(task.answer("b", "approved").refused).toBe("REQUEST_ANSWERED");
+    expect(task.status.state).toBe("input_required");
+    expect(task.answer(undefined, "approved").sent).toEqual([["a", "approved"]]);
+    expect(task.status.state).toBe("working");
+  });
+
+  test("a grant settles the other requests for the same thing, and later ones too", () => {
+    const task = working();
+    const host = (target) => ({ permission: { kind: "host", target } });
+    task.ask("a", host("example.com"));
+    task.ask("b", host("example.com"));
+    task.ask("c", host("example.org"));
+    expect(task.answer("a", "approved").sent).toEqual([
+      ["a", "approved"],
+      ["b", "approved"],
+    ]);
+    expect(task.ask("d", host("example.com")).sent).toEqual([["d", "approved"]]);
+    expect([...task.status.open.keys()]).toEqual(["c"]);
+  });
+
+  test.each([{ approve: "never" }, { unattended: true }])("%o opens no host and never waits", (fields) => {
+    const task = working(fields);
+    const permission = { kind: "host", target: "example.com" };
+    expect(task.ask("a", { permission }).sent).toEqual([["a", "unattended"]]);
+    expect(permits(task.status, permission)).toBe(false);
+    expect(task.status.state).toBe("working");
+  });
+
+  test("waiting for a person spends no time", () => {
+    const task = working();
+    task.now = 100;
+    task.ask("a");
+    task.now = 1_000_000;
+    task.answer("a", "approved");
+    expect(workedMs(task.status, 1_000_050)).toBe(150);
+  });
+});
+
+describe("a spent budget", () => {
+  function paused() {
+    const task = working({ limits: { steps: 10 } });
+    task.spending.steps = 12;
+    for (const from of [ROOT, child("1")]) {
+      task.tell({ type: "request", from, request: { id: "budget-1", kind: "budget", text: "Spent." } });
+    }
+    return task;
+  }
+
+  test("approving grants as much again, to all who wait", () => {
+    const task = paused();
+    expect(task.answer(undefined, "approved").sent.map(([to]) => to)).toEqual(["root", "1"]);
+    expect(task.status.limits).toEqual({ steps: 22 });
+  });
+
+  test("a limit that is still spent is refused", () => {
+    const task = paused();
+    expect(task.tell({ type: "set_limits", limits: { steps: 12 } }).refused).toBe("BUDGET_STILL_SPENT");
+    task.tell({ type: "set_limits", limits: { steps: 13 } });
+    expect(task.status.state).toBe("working");
+  });
+
+  test("denying ends the task", () => {
+    const task = paused();
+    task.answer(undefined, "denied");
+    expect(task.status.outcome).toMatchObject({ state: "failed", reason: "BUDGET_SPENT" });
+  });
+});
+
+test("only a completed task that asked for it is reviewed", () => {
+  const recipients = (review, outcome) =>
+    working({ review })
+      .tell({ type: "finished", outcome, heard: 0 })
+      .sent.map(([to]) => to);
+  expect(recipients(true, DONE)).toEqual(["sandbox", "review"]);
+  expect(recipients(false, DONE)).toEqual(["sandbox"]);
+  expect(recipients(true, { state: "failed", reason: "X", text: "" })).toEqual(["sandbox"]);
+});
+
+test.each([
+  [{ allowHosts: ["Example.com"] }, "host", "example.com.:443", true],
+  [{ allowHosts: ["example.com"] }, "host", "notexample.com:443", false],
+  [{ allowHosts: ["example.com"] }, "host", "api.example.com:443", false],
+  [{ allowHosts: ["*.example.com"] }, "host", "a.b.example.com:443", true],
+  [{ allowHosts: ["*.example.com"] }, "host", "badexample.com:443", false],
+  [{ allowHosts: ["example.com:443"] }, "host", "example.com:22", false],
+  [{ allowHosts: ["[2001:db8::1]"] }, "host", "[2001:db8::1]:443", true],
+  [{ allowHosts: ["git.example.com"] }, "host_write", "git.example.com", false],
+  [{ approve: "never" }, "host_write", "git.example.com", false],
+  [{ allow: ["git.example.com"] }, "host_write", "git.example.com", true],
+  [{ allow: ["shop"] }, "operation", "shop.orders.create", true],
+  [{ allow: ["shop"] }, "operation", "shopping.create", false],
+  [{ allow: ["shop.orders"] }, "operation", "shop.orders.create", false],
+  [{ approve: "never" }, "operation", "shop.create", true],
+])("%o and %s %s: %s", (fields, kind, target, expected) => {
+  expect(permits(submitted(fields).status, { kind, target })).toBe(expected);
+});

@@ -192,6 +192,21 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  libs/retention:
+    dependencies:
+      '@cuebus/actors':
+        specifier: workspace:*
+        version: link:../actors
+      '@cuebus/system':
+        specifier: workspace:*
+        version: link:../system
+      '@cuebus/task':
+        specifier: workspace:*
+        version: link:../task
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   libs/system:
     dependencies:
       fs-native-extensions:
@@ -624,6 +639,9 @@ importers:
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../libs/protocol
+      '@cuebus/retention':
+        specifier: workspace:*
+        version: link:../libs/retention
       '@cuebus/sandbox':
         specifier: workspace:*
         version: link:../services/sandbox

@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Bus, isStoreFull, type Table, type TaskKey } from "@cuebus/actors";
+import { CuebusError } from "@cuebus/system";
+import { summaryOf, type TaskViews, taskAddress, taskIndex } from "@cuebus/task";
+import { z } from "zod";
+import { isDeleted, leaveContext, readMembers, remaining, taskNotFound } from "./members.ts";
+
+const PARK_WITHIN_MS = 10_000;
+
+/** A deletion that the sweep will go over once more: after a crash, and for what was written late. */
+export const Deletion = z.object({ context: z.string(), at: z.number() });
+export type Deletion = z.infer<typeof Deletion>;
+
+export const DELETIONS = "deletions";
+
+export function deletions(bus: Bus, tenant: string): Table<Deletion> {
+  return bus.table(DELETIONS, tenant, Deletion);
+}
+
+/** Hides a task that has ended. With the last task of its context go the journals and blobs of them all. */
+export async function deleteTask(bus: Bus, views: TaskViews, key: TaskKey): Promise<void> {
+  if (await isDeleted(bus, key)) throw taskNotFound(key.task);
+  const { submission, outcome, state } = (await views.get(key)).status;
+  if (!submission) throw taskNotFound(key.task);
+  if (!outcome) {
+    throw new CuebusError("conflict", "TASK_NOT_FINISHED", `Task ${key.task} is ${state}. Cancel it first.`);
+  }
+  const carryOut = async (): Promise<void> => {
+    await deletions(bus, key.tenant).update(key.task, () => ({ context: key.context, at: Date.now() }));
+    await hide(bus, views, key);
+    const members = await leaveContext(bus, key);
+    if (remaining(key, members).length === 0 && (await isParked(bus, key))) await bus.contexts.purge(key);
+  };
+  try {
+    await carryOut();
+  } catch (error) {
+    // Noting a deletion takes room too. Where it frees the context, the freeing can come first.
+    if (!isStoreFull(error) || remaining(key, await readMembers(bus, key)).some((task) => task !== key.task))
+      throw error;
+    await bus.contexts.purge(key);
+    await carryOut();
+  }
+  views.forget(key);
+}
+
+/** Takes the task out of lists, and what its user wrote out of the index. */
+export async function hide(bus: Bus, views: TaskViews, key: TaskKey): Promise<void> {
+  const summary = summaryOf(await views.get(key));
+  await taskIndex(bus, key.tenant).update(key.task, (row) => {
+    const latest = summary ?? row;
+    if (!latest || row?.deleted) return undefined;
+    return { ...latest, title: "", metadata: {}, user: undefined, deleted: true };
+  });
+}
+
+/** A task that has only just ended may still have to give back its place among its tenant's running tasks. */
+async function isParked(bus: Bus, key: TaskKey): Promise<boolean> {
+  const deadline = performance.now() + PARK_WITHIN_MS;
+  while ((await bus.mail.peek(taskAddress(key))).size > 0) {
+    if (performance.now() > deadline) return false;
+    await sleep(25);
+  }
+  return true;
+}

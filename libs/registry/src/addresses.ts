@@ -1,0 +1,15 @@
+import ipaddr from "ipaddr.js";
+
+const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
+const NAT64 = ipaddr.parseCIDR("64:ff9b::/96");
+
+/** True for all but the public internet's own addresses, and for text that is no address. */
+export function isPrivateAddress(text: string): boolean {
+  const bare = text.replace(/^\[|]$/g, "");
+  if (!ipaddr.isValid(bare)) return true;
+  const address = ipaddr.process(bare);
+  if (address.kind() === "ipv4") return address.range() !== "unicast";
+  // On an IPv6-only network every IPv4 host has such an address.
+  if (address.match(NAT64)) return isPrivateAddress(address.toByteArray().slice(12).join("."));
+  return address.range() !== "unicast" || !address.match(GLOBAL_IPV6);
+}

@@ -1,0 +1,6 @@
+export * from "./addresses.ts";
+export * from "./apis.ts";
+export * from "./client.ts";
+export * from "./hosts.ts";
+export * from "./requests.ts";
+export * from "./wire.ts";

@@ -1,0 +1,58 @@
+// What a sandbox asks of the registry on a task's behalf. The sandbox holds no secret, and decides nothing about APIs.
+import { Token } from "@cuebus/actors";
+import { Need, OutsideCall } from "@cuebus/protocol";
+import { z } from "zod";
+
+/** The most JSON that one call's arguments may be, files for a multipart body included. */
+export const MAX_ARGUMENT_BYTES = 32 * 1024 * 1024;
+
+export const TaskRef = z.object({ tenant: Token, context: Token, task: Token });
+
+/** Names in lower case, as Node gives them. */
+export const HeaderMap = z.record(z.string(), z.union([z.string(), z.array(z.string())]));
+export type HeaderMap = z.infer<typeof HeaderMap>;
+
+const Name = z.string().min(1).max(500);
+
+/** One command of the `api` utility. It comes from inside the sandbox, so nothing in it is trusted. */
+export const ApiCommand = z.discriminatedUnion("type", [
+  /** The APIs or, with `api`, its operations. */
+  z.object({ type: z.literal("list"), api: Name.optional() }),
+  z.object({
+    type: z.literal("search"),
+    query: z.string().max(2_000),
+    api: Name.optional(),
+    limit: z.int().min(1).max(200).optional(),
+  }),
+  /** `depth` is how many levels of nested fields to show. */
+  z.object({ type: z.literal("help"), api: Name, operation: Name.optional(), depth: z.int().min(1).max(8).optional() }),
+  /** The arguments are the request's body: a JSON object, or nothing. */
+  z.object({ type: z.literal("call"), api: Name, operation: Name, idempotencyKey: Name.optional() }),
+]);
+export type ApiCommand = z.infer<typeof ApiCommand>;
+
+export const HttpRequest = z.object({
+  method: z.string().regex(/^[A-Z-]{1,20}$/),
+  /** Absolute. For a registered host either scheme will do: the registered one is used. */
+  url: z.string().max(64_000),
+  headers: HeaderMap,
+  /** For a host that is not registered: the IP address that the sandbox resolved and admitted. No other is used. */
+  address: z.string().optional(),
+});
+export type HttpRequest = z.infer<typeof HttpRequest>;
+
+export const ReplyHead = z.object({
+  /** The API's or the host's own, when `call.outcome` is `done`. Otherwise the registry's, and the body says why. */
+  status: z.int(),
+  headers: HeaderMap,
+  /** To be journaled. Looking at the catalogue has none. */
+  call: OutsideCall.optional(),
+  /** What a person must grant before this can go through. */
+  need: Need.optional(),
+  /** One line that names the write, if it went through or may have. */
+  write: z.string().optional(),
+});
+export type ReplyHead = z.infer<typeof ReplyHead>;
+
+/** On every reply that the registry makes itself in place of an API's or a host's: a stable upper-case name. */
+export const REASON_HEADER = "cuebus-reason";

@@ -1,0 +1,17 @@
+// How the registry service is reached. An exchange is one stream: the request's body goes one way, and the other
+// brings the reply's head as a line of JSON, and then its body.
+import { z } from "zod";
+import { ApiCommand, HttpRequest, TaskRef } from "./requests.ts";
+
+export const EXCHANGE_SERVICE = "registry-exchange";
+export const REGISTER_SERVICE = "registry-register";
+export const WEB_SEARCH_SERVICE = "registry-web-search";
+
+export const Exchange = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("api"), task: TaskRef, command: ApiCommand }),
+  z.object({ type: z.literal("http"), task: TaskRef, request: HttpRequest }),
+]);
+export type Exchange = z.infer<typeof Exchange>;
+
+export const WebSearch = z.object({ task: TaskRef, query: z.string() });
+export type WebSearch = z.infer<typeof WebSearch>;

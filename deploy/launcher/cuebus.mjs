@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import Module from "node:module";
 import { join } from "node:path";
-import { cacheFolder, ROOT } from "./folders.mjs";
+import { cacheFolder } from "./folders.mjs";
 import { handOver } from "./hand-over.mjs";
 import { toolsFor } from "./needs.mjs";
 import { leaveNpmScript } from "./npm-script.mjs";
@@ -14,10 +14,10 @@ if (callerFolder) {
   process.env.PWD = callerFolder;
 }
 
-const node = await setUp({ optional: toolsFor(args, process.env) }).catch(giveUp);
+const { node, root } = await setUp({ optional: toolsFor(args, process.env) }).catch(giveUp);
 
 // The variable reaches a new Node, and the call this one, where it has the cache at all.
 process.env.NODE_COMPILE_CACHE ||= join(cacheFolder(), "compiled");
 Module.enableCompileCache?.(process.env.NODE_COMPILE_CACHE);
 
-await handOver(node, join(ROOT, "services/cli/src/main.ts"), args, { underNpm: callerFolder !== undefined });
+await handOver(node, join(root, "services/cli/src/main.ts"), args, { underNpm: callerFolder !== undefined });

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** The checkout that this launcher belongs to. */
+/** The checkout, build or package that this launcher belongs to. */
 export const ROOT = resolve(fileURLToPath(import.meta.url), "../../..");
 
 /** Where fetched programs and models are kept. */

@@ -8,6 +8,10 @@ import { leaveNpmScript } from "./npm-script.mjs";
 import { giveUp, setUp } from "./setup.mjs";
 import { SetupError } from "./setup-error.mjs";
 
+const API_BASELINE = "deploy/checks/released-api.binpb";
+const CONSOLE_PAGE = "services/console/web";
+
+const isPnpmInstall = process.env.npm_config_user_agent?.startsWith("pnpm") && process.env.npm_command !== "pack";
 const [name = "", ...args] = process.argv.slice(2);
 const underNpm = leaveNpmScript(name) !== undefined;
 
@@ -15,14 +19,25 @@ const underNpm = leaveNpmScript(name) !== undefined;
 const SCRIPTS = {
   test: () => vitest(args, TEST_TOOLS),
   "test:live": () => vitest(["--config", "test/live/vitest.config.ts", ...args]),
-  lint: () => runEach(["biome", "check", "--error-on-warnings", ...args], ["buf", "lint"]),
-  typecheck: () => runEach(["tsc", ...args]),
-  generate: () => runEach(["node", "libs/protocol/scripts/generate.ts", ...args]),
+  lint: () =>
+    runEach(
+      ["biome", "check", "--error-on-warnings", ...args],
+      ["node", "deploy/checks/imports.ts"],
+      ["buf", "lint"],
+      ["buf", "breaking", "--against", API_BASELINE],
+    ),
+  typecheck: () => (args.length > 0 ? runEach(["tsc", ...args]) : runEach(["tsc"], ["tsc", "-p", CONSOLE_PAGE])),
+  generate: () =>
+    runEach(["node", "libs/protocol/scripts/generate.ts", ...args], ["libs/client-python/scripts/generate"]),
+  "release-api": () => runEach(["buf", "build", "--exclude-source-info", "--output", API_BASELINE]),
+  build: () => runEach(["node", "deploy/package/build.ts", ...args]),
+  // npm runs this before it packs the checkout or installs it from git. pnpm runs it when we install the packages.
+  prepare: async () => (isPnpmInstall ? undefined : SCRIPTS.build?.()),
 };
 
 /** @param {Parameters<typeof setUp>[0]} tools */
 async function prepare(tools) {
-  const node = await setUp(tools).catch(giveUp);
+  const { node } = await setUp(tools).catch(giveUp);
   process.env.PATH = [dirname(node), join(ROOT, "node_modules/.bin"), process.env.PATH].join(delimiter);
   process.chdir(ROOT);
   return node;

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { TOOLS } from "./catalog.mjs";
 import { cacheFolder } from "./folders.mjs";
 import { namedProgram } from "./locate.mjs";
-import { installPackages, packagesAreCurrent } from "./packages.mjs";
+import { findCode, installPackages, packagesAreCurrent } from "./packages.mjs";
 import { createProgressDisplay } from "./progress.mjs";
 import { messageOf, SetupError } from "./setup-error.mjs";
 import { ensureTool, findTool } from "./tools.mjs";
@@ -16,9 +16,10 @@ const RETRY_AFTER_MS = 60 * 60 * 1000;
  * Gets Node, the packages and the given tools side by side. Each required or optional tool is named in its environment
  * variable; those fetched `ahead` only wait in the cache for whoever asks.
  * @param {{ required?: ToolName[], optional?: ToolName[], ahead?: readonly ToolName[] }} tools
- * @returns {Promise<string>} The path of Node.
+ * @returns {Promise<{ node: string, root: string }>} The path of Node, and the workspace to run from.
  */
 export async function setUp({ required = [], optional = [], ahead = [] }) {
+  const code = findCode();
   const { step, say } = createProgressDisplay(() => process.stderr);
 
   /** @param {ToolName} name */
@@ -40,9 +41,9 @@ export async function setUp({ required = [], optional = [], ahead = [] }) {
 
   const node = get("node");
   async function getPackages() {
-    if (packagesAreCurrent()) return;
+    if (packagesAreCurrent(code)) return;
     const [nodePath, pnpm] = await Promise.all([node, get("pnpm")]);
-    await step("packages", (onProgress) => installPackages({ node: nodePath, pnpm }, onProgress));
+    await step("packages", (onProgress) => installPackages(code, { node: nodePath, pnpm }, onProgress));
   }
   await Promise.all([
     node,
@@ -51,7 +52,7 @@ export async function setUp({ required = [], optional = [], ahead = [] }) {
     ...optional.map(async (name) => announce(name, await tryToGet(name))),
     ...ahead.map(tryToGet),
   ]);
-  return node;
+  return { node: await node, root: code.root };
 }
 
 /**

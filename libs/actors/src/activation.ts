@@ -4,10 +4,12 @@ import type { Bus } from "./bus.ts";
 import { Doorbell } from "./doorbell.ts";
 import { unseen } from "./ledger.ts";
 import { type OpenJournal, randomId } from "./open-journal.ts";
+import { isStoreFull } from "./persist.ts";
 import type { Draft, Letter, Outgoing } from "./record.ts";
 
 /** A letter is usually taken at once, and then needs no append of its own. */
 const JOURNAL_MAIL_AFTER_MS = 50;
+const RETRY_WHEN_FULL_MS = 1_000;
 
 /** One attempt to run an actor: it listens, tries to claim, and if that succeeds is the `Actor` that the behavior sees. */
 export class Activation<State, Entry, Message> implements Actor<State, Entry, Message> {
@@ -78,7 +80,7 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
     if (!this.#claimed) return;
     this.#mailTimer ??= setTimeout(() => {
       this.#mailTimer = undefined;
-      this.#inBackground(this.#journal.append(() => this.#mailDraft()));
+      this.#inBackground(this.#append(() => this.#mailDraft()));
     }, JOURNAL_MAIL_AFTER_MS);
     this.#notify();
   }
@@ -143,7 +145,7 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
   #step(decide: () => Draft["step"]): Promise<boolean> {
     const result = this.#lastCommit.then(async () => {
       let step: Draft["step"];
-      const written = await this.#journal.append(() => {
+      const written = await this.#append(() => {
         step = this.#claimed && this.holdsClaim ? decide() : undefined;
         const mail = this.unjournaledMail().filter(({ id }) => !step?.took?.includes(id));
         return step && { ...(mail.length > 0 && { mail }), step };
@@ -162,7 +164,25 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
 
   async #send(letters: Outgoing[]): Promise<void> {
     const { mail } = this.#bus;
-    await Promise.all(letters.map(({ to, id, body, at }) => mail.send({ ...this.address, ...to }, { id, body }, at)));
+    const post = ({ to, id, body, at }: Outgoing): Promise<void> =>
+      this.#whenThereIsRoom(() => mail.send({ ...this.address, ...to }, { id, body }, at));
+    await Promise.all(letters.map(post));
+  }
+
+  #append(decide: () => Draft | undefined): Promise<boolean> {
+    return this.#whenThereIsRoom(() => this.#journal.append(decide));
+  }
+
+  /** A full store holds a run up, so that the reply or the result in its hand is not lost. */
+  async #whenThereIsRoom<T>(write: () => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await write();
+      } catch (error) {
+        if (!isStoreFull(error) || this.signal.aborted) throw error;
+        await this.#until(() => this.signal.aborted, RETRY_WHEN_FULL_MS);
+      }
+    }
   }
 
   #mailDraft(): Draft | undefined {

@@ -18,6 +18,8 @@ export interface EmbeddedNatsOptions {
   port?: number;
   /** A new one by default. */
   token?: string;
+  /** By default, three quarters of what is free on the disk. */
+  storeLimitMb?: number | undefined;
 }
 
 export interface EmbeddedNats {
@@ -28,10 +30,9 @@ export interface EmbeddedNats {
   stop(): Promise<void>;
 }
 
-export function serverConfig(listen: string, token: string): string {
-  return [`listen: "${listen}"`, `authorization { token: "${token}" }`, "jetstream { sync_interval: always }", ""].join(
-    "\n",
-  );
+export function serverConfig(listen: string, token: string, storeLimitMb?: number): string {
+  const limit = storeLimitMb === undefined ? "" : `, max_file_store: ${storeLimitMb * 1024 * 1024}`;
+  return `listen: "${listen}"\nauthorization { token: "${token}" }\njetstream { sync_interval: always${limit} }\n`;
 }
 
 /** Starts a real nats-server on loopback, which ends when this process does. */
@@ -44,7 +45,7 @@ export async function startEmbeddedNats(options: EmbeddedNatsOptions): Promise<E
   const config = join(folder, "server.conf");
   let server: ReturnType<typeof spawnTethered>;
   try {
-    await writeFile(config, serverConfig(`127.0.0.1:${port}`, token), { mode: 0o600 });
+    await writeFile(config, serverConfig(`127.0.0.1:${port}`, token, options.storeLimitMb), { mode: 0o600 });
     server = spawnTethered(program, ["--config", config, "--store_dir", folder], {
       holdFd: lock.fd,
       env: { PATH: process.env.PATH },

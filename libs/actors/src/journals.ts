@@ -42,10 +42,12 @@ export class Journals {
     }
   }
 
-  /** Of the newest record of any journal. */
-  async lastSequence(): Promise<number> {
+  /** Of the newest record, of these journals or of any, by the word of the stream's leader. 0 if there is none. */
+  async lastSequence(key?: JournalKey): Promise<number> {
     const { connection, manager } = this.#link;
-    return (await persist(connection, () => manager.streams.info(LOG))).state.last_seq;
+    if (!key) return (await persist(connection, () => manager.streams.info(LOG))).state.last_seq;
+    const query = { last_by_subj: journalSubject("log", key) };
+    return (await persist(connection, () => manager.streams.getMessage(LOG, query)))?.seq ?? 0;
   }
 
   /** An actor's records up to one that is known to exist, waiting for a replica that lags. */

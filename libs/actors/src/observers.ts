@@ -5,6 +5,8 @@ export interface Commit {
   address: Address;
   entries: readonly unknown[];
   sequence: number;
+  /** The sequence of this actor's last record with entries before this one, or 0. */
+  previous: number;
   /** Milliseconds since 1970, as stored in the record. */
   at: number;
   /** How long the append took. */

@@ -24,6 +24,8 @@ export class OpenJournal<State, Entry> {
   readonly #bus: Bus;
   readonly #behavior: Pick<Behavior<State, Entry, unknown>, "entry" | "initial" | "apply">;
   #head = 0;
+  /** The sequences of the last two records with entries. */
+  #withEntries = { last: 0, previous: 0 };
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -74,7 +76,8 @@ export class OpenJournal<State, Entry> {
       if (attempt && typeof outcome === "number") await this.#fold(attempt.record, attempt.entries, outcome);
       if (attempt?.entries.length && outcome !== undefined) {
         const { entries, record } = attempt;
-        const commit = { address: this.address, entries, sequence: this.#head, at: record.at };
+        const { last: sequence, previous } = this.#withEntries;
+        const commit = { address: this.address, entries, sequence, previous, at: record.at };
         this.#bus.watchers.tell((observer) => observer.onCommit?.({ ...commit, tookMs: performance.now() - began }));
       }
       return outcome !== undefined;
@@ -119,6 +122,7 @@ export class OpenJournal<State, Entry> {
     }
     applyRecord(this.ledger, record);
     this.#head = sequence;
+    if (entries.length > 0) this.#withEntries = { last: sequence, previous: this.#withEntries.last };
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {

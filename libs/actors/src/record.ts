@@ -14,7 +14,7 @@ export const Outgoing = Letter.extend({ to: z.object({ role: Token, actor: Token
 export type Outgoing = z.infer<typeof Outgoing>;
 
 /** The right to run an actor. It lasts while the mailbox message `lease` is unacknowledged and not redelivered. */
-export const Claim = z.object({ lease: z.int(), delivery: z.int(), run: z.string() });
+export const Claim = z.object({ lease: z.int(), delivery: z.int(), run: z.string(), role: Token });
 export type Claim = z.infer<typeof Claim>;
 
 /** One append to a journal. */

@@ -21,6 +21,8 @@ const CACHE_IDLE_MS = 10 * 60_000;
 /** After the grace period, how long aborted runs get to journal what they know. */
 const LAST_WORDS_MS = 5_000;
 const MAX_RETRY_DELAY_MS = 30_000;
+const SUSPECT_AFTER_CRASHES = 2;
+const STAGGER_MS = 3_000;
 
 export interface WorkerOptions {
   log: Logger;
@@ -175,6 +177,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
     await [...cell.activations].find((activation) => activation.holdsClaim)?.receive(letter);
     const isLease = (): boolean => ledger.claim?.lease === message.seq;
     if (ledger.seen.has(letter.id) && !isLease()) return "done";
+    if (message.redelivered) await this.#staggerIfSuspect(cell.journal, isLease);
     if (this.#stopping) return "give back";
 
     const activation = new Activation(this.#bus, this.#behavior, cell.journal);
@@ -188,6 +191,16 @@ class RoleWorker<State, Entry, Message> implements Worker {
       activation.close();
       cell.activations.delete(activation);
     }
+  }
+
+  /**
+   * An actor that crashes its process takes its neighbours with it. Were they all taken over at the same moment again,
+   * they would all be counted to the end. Apart, one that has not claimed yet, or has got further, is not counted.
+   */
+  async #staggerIfSuspect(journal: OpenJournal<State, Entry>, isLease: () => boolean): Promise<void> {
+    await journal.catchUp();
+    const { crashes, handedOver } = journal.ledger;
+    if (isLease() && !handedOver && crashes >= SUSPECT_AFTER_CRASHES) await sleep(Math.random() * STAGGER_MS);
   }
 
   /** The activation is listening already, so each letter is either found here or overheard later. */
@@ -208,7 +221,12 @@ class RoleWorker<State, Entry, Message> implements Worker {
       cause = ledger.claim && (ledger.handedOver ? "handover" : "crash");
       return decideOnArrival(ledger, {
         letterId: letter.id,
-        claim: { lease: message.seq, delivery: message.info.deliveryCount, run: activation.run },
+        claim: {
+          lease: message.seq,
+          delivery: message.info.deliveryCount,
+          run: activation.run,
+          role: journal.address.role,
+        },
         mail: [...waiting.values(), letter, ...activation.unjournaledMail()],
         voidRun: isVoid ? held.run : undefined,
       });

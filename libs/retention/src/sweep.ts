@@ -1,6 +1,7 @@
 // What happens in the background: expiry, and the second pass over each deletion. Any number may run at once.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Bus, isStoreFull, type Table, type TaskKey } from "@cuebus/actors";
+import { isBackingUp } from "@cuebus/actors/backup";
 import { CuebusError, type Logger } from "@cuebus/system";
 import { TaskSummary, type TaskViews, taskIndex, taskKeyOf } from "@cuebus/task";
 import { z } from "zod";
@@ -54,8 +55,9 @@ export function startRetention(bus: Bus, views: TaskViews, options: RetentionOpt
 
 export async function sweep(bus: Bus, views: TaskViews, { now, retentionDays, log, signal }: Sweep): Promise<void> {
   /** One task that cannot be dealt with must not hold up the rest. */
-  const attempt = async (key: TaskKey, work: Promise<void>): Promise<void> => {
-    await work.catch((error) => {
+  const attempt = async (key: TaskKey, work: () => Promise<void>): Promise<void> => {
+    while (await isBackingUp(bus)) await sleep(1_000, null, { signal });
+    await work().catch((error) => {
       if (signal?.aborted || (error instanceof CuebusError && error.kind === "not_found")) return;
       log.warn({ err: error, tenant: key.tenant, task: key.task }, "a task could not be removed");
     });
@@ -68,13 +70,14 @@ export async function sweep(bus: Bus, views: TaskViews, { now, retentionDays, lo
       const age = now - value.stateAt;
       if (age < retentionDays * DAY_MS - SETTLE_MS) break;
       const key = taskKeyOf(tenant, task);
-      if (key && ENDED.has(value.state) && age >= retentionDays * DAY_MS) await attempt(key, expire(bus, views, key));
+      if (key && ENDED.has(value.state) && age >= retentionDays * DAY_MS)
+        await attempt(key, () => expire(bus, views, key));
     }
   }
   for await (const { tenant, key: task, value } of bus.everyTenant(DELETIONS, Deletion).rows()) {
     if (now - value.at < SETTLE_MS) break;
     const key = { tenant, context: value.context, task };
-    await attempt(key, settle(bus, views, key, now));
+    await attempt(key, () => settle(bus, views, key, now));
   }
   for await (const { tenant, key: context, value } of bus.contexts.purged()) {
     if (now - value.at < TOMBSTONE_MS || signal?.aborted) break;

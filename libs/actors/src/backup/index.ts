@@ -1,0 +1,3 @@
+export { backUp, isBackingUp } from "./back-up.ts";
+export { type Manifest, verifyBackup } from "./manifest.ts";
+export { restore } from "./restore.ts";

@@ -407,9 +407,15 @@ importers:
       '@cuebus/context':
         specifier: workspace:*
         version: link:../../libs/context
+      '@cuebus/knowledge':
+        specifier: workspace:*
+        version: link:../../libs/knowledge
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol
+      '@cuebus/retention':
+        specifier: workspace:*
+        version: link:../../libs/retention
       '@cuebus/system':
         specifier: workspace:*
         version: link:../../libs/system
@@ -624,6 +630,9 @@ importers:
       '@cuebus/context':
         specifier: workspace:*
         version: link:../libs/context
+      '@cuebus/deploy':
+        specifier: workspace:*
+        version: link:../deploy
       '@cuebus/executor':
         specifier: workspace:*
         version: link:../services/executor
@@ -651,6 +660,9 @@ importers:
       '@cuebus/task':
         specifier: workspace:*
         version: link:../libs/task
+      '@cuebus/telemetry':
+        specifier: workspace:*
+        version: link:../libs/telemetry
       '@modelcontextprotocol/server-everything':
         specifier: ^2026.8.31
         version: 2026.8.31
@@ -663,6 +675,12 @@ importers:
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
+      protobufjs:
+        specifier: ^8.8.1
+        version: 8.8.1
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -2570,6 +2588,10 @@ packages:
 
   protobufjs@7.6.6:
     resolution: {integrity: sha512-dYDWdjSl5RNb7SgPxGQcRU+GtvP7s2fpkrY0r432PcOIaZ0/rBcxEZnQN67iJhFuQiVw754JDoPruPCNdGsbjg==}
+    engines: {node: '>=12.0.0'}
+
+  protobufjs@8.8.1:
+    resolution: {integrity: sha512-d9e9179bjXSJdpJ3+R9fP8hzXsnKLyxTjHLG1dUzje8a27pPyXCe6PrcRtgx2rjoM3IZzHd2vAs+6J/BsO1k7Q==}
     engines: {node: '>=12.0.0'}
 
   proxy-addr@2.0.8:
@@ -4713,6 +4735,10 @@ snapshots:
       '@protobufjs/pool': 1.1.0
       '@protobufjs/utf8': 1.1.2
       '@types/node': 24.19.5
+      long: 5.3.2
+
+  protobufjs@8.8.1:
+    dependencies:
       long: 5.3.2
 
   proxy-addr@2.0.8:

@@ -1,6 +1,13 @@
 import { existsSync, globSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type Driver, environment, type FolderName, READ_ONLY_FOLDERS, supervisorArgs } from "./driver.ts";
+import {
+  BROWSER_SCRIPT,
+  type Driver,
+  environment,
+  type FolderName,
+  READ_ONLY_FOLDERS,
+  supervisorArgs,
+} from "./driver.ts";
 import { unusable } from "./runtime-folder.ts";
 import { MB, type SandboxSettings } from "./settings.ts";
 import type { Toolchain } from "./toolchain.ts";
@@ -17,6 +24,8 @@ const INSIDE = {
 const TOOLS = "/cuebus/tools";
 const RIPGREP = "/cuebus/ripgrep";
 const NODE = "/cuebus/node";
+const PLAYWRIGHT = "/cuebus/playwright";
+const CHROMIUM = "/cuebus/chromium";
 const SHARED_MEMORY_BYTES = 256 * MB;
 
 const ISOLATION = [
@@ -29,27 +38,33 @@ const SYSTEM_PATH = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin
 const HOST_FOLDERS = ["usr", "bin", "sbin", "lib", "lib32", "lib64"];
 /** What programs need of /etc. The rest of it may hold the host's secrets. */
 const HOST_CONFIGURATION =
-  "etc/{alternatives,ld.so.cache,os-release,mime.types,protocols,services,terminfo,fonts,java-*,crypto-policies," +
-  "ssl/certs,ssl/cert.pem,ssl/openssl.cnf,ca-certificates/extracted,pki/ca-trust,pki/tls/certs}";
+  "etc/{alternatives,ld.so.cache,os-release,mime.types,protocols,services,terminfo,fonts,chromium.d,java-*," +
+  "crypto-policies,ssl/certs,ssl/cert.pem,ssl/openssl.cnf,ca-certificates/extracted,pki/ca-trust,pki/tls/certs}";
 const OWN_CONFIGURATION = ["etc/passwd", "etc/group", "etc/hosts"];
 const OWN_MOUNTS = new Set(["proc", "dev", "sys", "tmp", "task", "cuebus"]);
 
 export function bubblewrap(settings: SandboxSettings, toolchain: Toolchain, program: string, userId?: number): Driver {
-  const { tools, ripgrep, node } = toolchain;
-  const ownPath = [`${TOOLS}/bin`, `${RIPGREP}/bin`];
+  const { tools, ripgrep, node, browser } = toolchain;
   // An operator's root file system may bring a Node of its own, and ours may not run on its C library.
   const path = settings.rootfs ? [...SYSTEM_PATH, `${NODE}/bin`] : [`${NODE}/bin`, ...SYSTEM_PATH];
-  const env = environment({ path: [...ownPath, ...path], home: INSIDE.home, tmp: INSIDE.tmp, tools: TOOLS });
+  const env = environment({ path: [`${RIPGREP}/bin`, ...path], home: INSIDE.home, tmp: INSIDE.tmp, tools: TOOLS });
   const shared = [
     ISOLATION,
     ...(settings.rootfs ? operatorRoot(resolve(settings.rootfs), tools) : hostRoot(tools)),
     ["--proc", "/proc", "--dev", "/dev", "--size", String(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"],
     ["--ro-bind", tools, TOOLS, "--ro-bind", ripgrep, RIPGREP],
     node ? ["--ro-bind", node, NODE] : [],
+    browser ? ["--ro-bind", browser.playwright, PLAYWRIGHT] : [],
+    browser?.folder ? ["--ro-bind", browser.folder, CHROMIUM] : [],
     ...Object.entries(env).map((variable) => ["--setenv", ...variable]),
   ].flat();
   return {
     userId,
+    browser: browser && {
+      script: join(TOOLS, BROWSER_SCRIPT),
+      playwright: PLAYWRIGHT,
+      chromium: join(browser.folder ? CHROMIUM : "", browser.program),
+    },
     launch(folder) {
       const binds = Object.entries(INSIDE).flatMap(([name, inside]) => [
         READ_ONLY_FOLDERS.some((readOnly) => readOnly === name) ? "--ro-bind" : "--bind",
@@ -59,7 +74,7 @@ export function bubblewrap(settings: SandboxSettings, toolchain: Toolchain, prog
       // Left writable, each of the two would hold half of the host's memory.
       const sealed = ["--remount-ro", "/", "--remount-ro", "/dev", "--chdir", INSIDE.workspace];
       const args = [...shared, ...binds, ...sealed, "python3", ...supervisorArgs(TOOLS)];
-      return { program, args, cwd: "/", env: {}, scratch: [INSIDE.home, INSIDE.tmp] };
+      return { program, args, cwd: "/", env: {}, scratch: [INSIDE.home, INSIDE.tmp], run: INSIDE.run };
     },
   };
 }

@@ -1,5 +1,6 @@
 // What isolates a sandbox. A driver only says how to start the supervisor; all else goes through its pipes.
 import { join } from "node:path";
+import type { BrowserTools } from "./browser.ts";
 
 /** A sandbox's own folders. Commands can write to all but `context` and `run`, which holds sockets of the service. */
 export const WRITABLE_FOLDERS = ["workspace", "notes", "home", "tmp"] as const;
@@ -13,22 +14,28 @@ export interface Launch {
   env: Record<string, string>;
   /** The folders of temporary files, as the supervisor sees them. */
   scratch: string[];
+  /** The folder of the service's sockets, as commands see it. */
+  run: string;
 }
 
 export interface Driver {
   /** The user and group to run as, where that is not the service's own. */
   userId: number | undefined;
+  browser: BrowserTools | undefined;
   /** `folder` holds the sandbox's own folders. */
   launch(folder: string): Launch;
 }
 
 export const supervisorArgs = (tools: string): string[] => ["-ESsB", "-Xutf8", join(tools, "supervisor/main.py")];
 
-/** All that a command finds in its environment. Paths are as it sees them. */
+export const BROWSER_SCRIPT = "browser/ask.mjs";
+
+/** All that a command finds in its environment, but for its way out. Paths are as it sees them. */
 export function environment(places: { path: string[]; home: string; tmp: string; tools: string }): Launch["env"] {
   const installed = join(places.home, ".local");
+  const own = ["bin", "utilities"].map((name) => join(places.tools, name));
   return {
-    PATH: [join(installed, "bin"), ...places.path, join(places.tools, "fallback")].join(":"),
+    PATH: [join(installed, "bin"), ...own, ...places.path, join(places.tools, "fallback")].join(":"),
     HOME: places.home,
     TMPDIR: places.tmp,
     USER: "agent",
@@ -37,6 +44,9 @@ export function environment(places: { path: string[]; home: string; tmp: string;
     PAGER: "cat",
     // Keeps a script's two streams in order, and its output whole if it is killed.
     PYTHONUNBUFFERED: "1",
+    PYTHONPATH: join(places.tools, "lib"),
+    NODE_PATH: join(places.tools, "lib"),
+    NODE_USE_ENV_PROXY: "1",
     GIT_CONFIG_SYSTEM: join(places.tools, "etc/gitconfig"),
     GIT_EDITOR: "true",
     GIT_TERMINAL_PROMPT: "0",

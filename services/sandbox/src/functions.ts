@@ -1,22 +1,29 @@
-// The model's six functions, from a call to its result.
+// The model's functions, from a call to its result.
 import { contextFileOf, contextPathOf } from "@cuebus/context";
-import type { CallResult, SandboxCall } from "@cuebus/protocol";
+import type { AgentRef, CallResult, SandboxCall } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import type { ContentWriter, TreeEntry } from "@cuebus/workspace";
 import { z } from "zod";
+import { type Browsing, browserScript, dropIncidentalNeeds, withScreenshot } from "./browser.ts";
 import { Refusal, SandboxLost } from "./channel.ts";
 import { readFile } from "./file-read.ts";
 import { withLastLine } from "./notices.ts";
 import { Output } from "./output.ts";
+import type { Caller } from "./outside/logbook.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { type Ending, failureOf, runScript, type Script } from "./script.ts";
+import { describeLimit, type Ending, failureOf, runScript, type Script } from "./script.ts";
 import { BAD_PATH, searchScript } from "./search.ts";
 import { MB } from "./settings.ts";
 
 const MAX_SEARCH_MB = 8;
+/** The browser gives up on a page sooner by itself. */
+const BROWSER_SECONDS = 120;
 
 export interface Call {
+  from: AgentRef;
   callId: string;
+  /** Hears what the call does beyond the sandbox. */
+  caller: Caller;
   call: SandboxCall;
   takesImages: boolean;
 }
@@ -45,7 +52,7 @@ export async function perform(sandbox: Sandbox, request: Call, writer: ContentWr
 
 async function dispatch(
   sandbox: Sandbox,
-  { callId, call, takesImages }: Call,
+  { from, callId, caller, call, takesImages }: Call,
   writer: ContentWriter,
 ): Promise<Performed> {
   const { channel, settings } = sandbox;
@@ -71,13 +78,15 @@ async function dispatch(
         keepBytes: sandbox.outputRoom,
         maxBytes: settings.maxOutputMb * MB,
       };
-      return capture(sandbox, callId, script, writer, (ending) => {
-        const failure = failureOf(ending, script, settings);
-        return { lastLine: failure, isError: failure !== undefined };
-      });
+      return sandbox.exits.forCommand(caller, (route) =>
+        capture(sandbox, callId, { ...script, route }, writer, (ending) => {
+          const failure = failureOf(ending, script, settings);
+          return { lastLine: failure, isError: failure !== undefined };
+        }),
+      );
     }
     case "browser":
-      throw new Refusal("this sandbox has no browser");
+      return browse(sandbox, { callId, agent: from.id, args: call.args, takesImages }, caller, writer);
     case "glob":
     case "grep": {
       const maxBytes = Math.min(MAX_SEARCH_MB * MB, sandbox.outputRoom);
@@ -86,6 +95,25 @@ async function dispatch(
       return capture(sandbox, callId, script, writer, judgeSearch);
     }
   }
+}
+
+function browse(sandbox: Sandbox, browsing: Browsing, caller: Caller, writer: ContentWriter): Promise<Performed> {
+  const { browser, channel, exits, settings } = sandbox;
+  if (!browser) throw new Refusal("this sandbox has no browser");
+  const bounds = { seconds: BROWSER_SECONDS, keepBytes: sandbox.outputRoom, maxBytes: settings.maxOutputMb * MB };
+  const judge = ({ status, endedBy }: Ending): Verdict => ({
+    lastLine: endedBy ? `killed: ${describeLimit(endedBy, settings)}` : undefined,
+    isError: status !== 0,
+  });
+  return sandbox.browsingInTurn(async () => {
+    const performed = await exits.forBrowser(caller, (route, keyHash) => {
+      const script = { ...browserScript(browser, browsing, keyHash), ...bounds, route };
+      return capture(sandbox, browsing.callId, script, writer, judge);
+    });
+    if (performed.lost) return performed;
+    await dropIncidentalNeeds(channel, caller);
+    return { ...performed, result: await withScreenshot(channel, browsing, performed.result) };
+  });
 }
 
 interface Verdict {

@@ -6,7 +6,7 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import { bubblewrap } from "./bubblewrap.ts";
 import { Channel } from "./channel.ts";
-import { type Driver, READ_ONLY_FOLDERS, WRITABLE_FOLDERS } from "./driver.ts";
+import { type Driver, type Launch, READ_ONLY_FOLDERS, WRITABLE_FOLDERS } from "./driver.ts";
 import { noIsolation } from "./no-isolation.ts";
 import { claimRuntimeFolder, makeFolder, type RuntimeFolder, removeFolder } from "./runtime-folder.ts";
 import type { SandboxSettings } from "./settings.ts";
@@ -17,7 +17,9 @@ export interface Enclosure {
   channel: Channel;
   /** On the host. */
   folder: string;
-  scratch: string[];
+  scratch: Launch["scratch"];
+  run: Launch["run"];
+  browser: Driver["browser"];
   /** Kills every process and removes the folders. */
   destroy(reason: string): Promise<void>;
 }
@@ -26,6 +28,8 @@ export interface Enclosure {
 export class Host {
   readonly settings: SandboxSettings;
   readonly runtime: RuntimeFolder;
+  /** The names of the programs that are meant for agents. */
+  readonly utilities: string[];
   readonly #driver: Driver;
   /** A thousand starts at once would starve the event loop that renews the leases. */
   readonly #starting = pLimit(2 * availableParallelism());
@@ -38,16 +42,17 @@ export class Host {
     try {
       const program = isolated && (await reachableProgram(runtime, settings.bwrap, userId));
       const withNode = isolated && (settings.rootfs !== "" || !isSystemProgram(process.execPath));
-      const toolchain = await stageToolchain(runtime, { withNode });
+      const toolchain = await stageToolchain(runtime, settings, { withNode });
       const driver = program ? bubblewrap(settings, toolchain, program, userId) : noIsolation(toolchain);
-      return new Host(settings, runtime, driver);
+      return new Host(settings, runtime, driver, toolchain.utilities);
     } catch (error) {
       await runtime.release();
       throw error;
     }
   }
 
-  constructor(settings: SandboxSettings, runtime: RuntimeFolder, driver: Driver) {
+  constructor(settings: SandboxSettings, runtime: RuntimeFolder, driver: Driver, utilities: string[]) {
+    this.utilities = utilities;
     this.settings = settings;
     this.runtime = runtime;
     this.#driver = driver;
@@ -65,12 +70,12 @@ export class Host {
       }
       try {
         await this.#makeFolders(folder);
-        const { userId } = this.#driver;
-        const { program, args, cwd, env, scratch } = this.#driver.launch(folder);
+        const { userId, browser } = this.#driver;
+        const { program, args, cwd, env, scratch, run } = this.#driver.launch(folder);
         // Detached, so that Ctrl-C reaches the service alone, which then decides.
         channel = new Channel(spawn(program, args, { cwd, env, uid: userId, gid: userId, detached: true }));
         await channel.ask({ op: "ping" }, z.unknown());
-        return { channel, folder, scratch, destroy };
+        return { channel, folder, scratch, run, browser, destroy };
       } catch (error) {
         await destroy("it did not start");
         throw error;

@@ -16,6 +16,8 @@ import pLimit from "p-limit";
 import { SandboxLost } from "./channel.ts";
 import type { Host } from "./host.ts";
 import { describeLosses, describeReport, unstoredOf } from "./notices.ts";
+import { Logbook } from "./outside/logbook.ts";
+import { Passport } from "./outside/passport.ts";
 import { Sandbox } from "./sandbox.ts";
 
 export type SandboxActor = Actor<SandboxState, SandboxEntry, SandboxMessage>;
@@ -48,6 +50,7 @@ export class Keeper {
   readonly #actor: SandboxActor;
   readonly #surroundings: Surroundings;
   readonly #signal: AbortSignal;
+  readonly #logbook: Logbook;
   readonly #inTurn = pLimit(1);
   #sandbox: Sandbox | undefined;
   #notices: string[] = [];
@@ -61,6 +64,8 @@ export class Keeper {
     this.#actor = actor;
     this.#surroundings = surroundings;
     this.#signal = signal;
+    // A commit that fails ends the run by itself.
+    this.#logbook = new Logbook((entries) => actor.commit({ entries }).catch(() => {}));
   }
 
   get live(): Sandbox | undefined {
@@ -80,6 +85,9 @@ export class Keeper {
   async retire(): Promise<void> {
     const saving = { writer: new ContentWriter(this.blobs), changed: this.live };
     if (saving.changed) await this.#inTurn(() => this.#save(saving, () => ({}), { last: true }));
+    await this.destroy();
+    const entries = this.#logbook.takeEntries();
+    if (entries.length > 0) await this.#actor.commit({ entries });
   }
 
   async destroy(): Promise<void> {
@@ -91,8 +99,11 @@ export class Keeper {
     this.#signal.throwIfAborted();
     await this.destroy();
     const { bus, host } = this.#surroundings;
-    const { current, unstored } = await loadWorkspace(bus, this.#actor.address, this.#actor.state.sequence);
-    this.#sandbox = await Sandbox.open(host, this.blobs, current, this.#signal);
+    const { address, state } = this.#actor;
+    const { current, unstored } = await loadWorkspace(bus, address, state.sequence);
+    const passport = new Passport(bus, address, host.settings);
+    const makings = { blobs: this.blobs, tree: current, passport, logbook: this.#logbook };
+    this.#sandbox = await Sandbox.open(host, makings, this.#signal);
     this.#notices = describeLosses(unstored, current);
     this.#journaled = unstored;
     this.#unstored = NOTHING_UNSTORED;
@@ -111,7 +122,7 @@ export class Keeper {
 
     const lost = found instanceof Error ? found : undefined;
     const step = conclude({ lost, takeNotices: () => this.#notices.splice(0) });
-    const entries = [...(step.entries ?? [])];
+    const entries = [...this.#logbook.takeEntries(), ...(step.entries ?? [])];
     const all = Array.isArray(found) ? changes.concat(found) : changes;
     if (all.length > 0) entries.push({ type: "changed", changes: all });
     if (this.#notices.length === 0) entries.push(...this.#unstoredEntry());

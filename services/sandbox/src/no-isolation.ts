@@ -1,12 +1,17 @@
 import { dirname, join } from "node:path";
-import { type Driver, environment, supervisorArgs } from "./driver.ts";
+import { BROWSER_SCRIPT, type Driver, environment, supervisorArgs } from "./driver.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 /** Runs commands as the service's own user, on the host. */
-export function noIsolation({ tools, ripgrep }: Toolchain): Driver {
-  const path = [join(tools, "bin"), join(ripgrep, "bin"), dirname(process.execPath), process.env.PATH ?? "/usr/bin"];
+export function noIsolation({ tools, ripgrep, browser }: Toolchain): Driver {
+  const path = [join(ripgrep, "bin"), dirname(process.execPath), process.env.PATH ?? "/usr/bin"];
   return {
     userId: undefined,
+    browser: browser && {
+      script: join(tools, BROWSER_SCRIPT),
+      playwright: browser.playwright,
+      chromium: join(browser.folder ?? "", browser.program),
+    },
     launch(folder) {
       const [home, tmp] = [join(folder, "home"), join(folder, "tmp")];
       const env = environment({ path, home, tmp, tools });
@@ -16,6 +21,7 @@ export function noIsolation({ tools, ripgrep }: Toolchain): Driver {
         cwd: join(folder, "workspace"),
         env,
         scratch: [home, tmp],
+        run: join(folder, "run"),
       };
     },
   };

@@ -48,6 +48,10 @@ export async function prepareHost<T>(
     try {
       await startSupervisor(enclosure, settings);
       if ((await outputOf(enclosure, "true")) === undefined) throw new Error("bash does not run in it");
+      const chromium = enclosure.browser?.chromium;
+      if (chromium && (await outputOf(enclosure, 'command -v "$1" && command -v node', [chromium])) === undefined) {
+        throw unusable(`The browser needs ${settings.browser} and node, and one of them is missing in the sandbox.`);
+      }
       return { host, found: await inspect(enclosure) };
     } finally {
       await enclosure.destroy("the trial is over");
@@ -59,9 +63,9 @@ export async function prepareHost<T>(
   }
 }
 
-async function outputOf({ channel, folder }: Enclosure, text: string): Promise<string | undefined> {
+async function outputOf({ channel, folder }: Enclosure, text: string, args?: string[]): Promise<string | undefined> {
   const output = new Output(folder, "trial");
-  const ending = await runScript(channel, { text, ...BOUNDS }, output).catch(() => undefined);
+  const ending = await runScript(channel, { text, args, ...BOUNDS }, output).catch(() => undefined);
   return ending?.status === 0 ? output.start : undefined;
 }
 

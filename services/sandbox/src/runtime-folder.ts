@@ -7,6 +7,8 @@ import { promisify } from "node:util";
 import { CuebusError, lockFile, messageOf } from "@cuebus/system";
 
 const SERVICE_FOLDER = /^service-[0-9a-f]+$/;
+/** A Unix socket's path holds about a hundred bytes, and a sandbox's own folders take some. */
+const MAX_FOLDER_BYTES = 84;
 /** Unlike Node's, the system's rm copes with any depth, and follows no link that is swapped in while it works. */
 const REMOVE = 'rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwX "$1"; rm -rf -- "$1"; }';
 
@@ -29,6 +31,9 @@ export async function claimRuntimeFolder(parent: string, userId: number | undefi
     throw unusable(`The sandbox cannot use the runtime folder ${parent}: ${messageOf(error)}. Name another.`);
   });
   const own = join(shared, `service-${randomBytes(5).toString("hex")}`);
+  if (Buffer.byteLength(own) > MAX_FOLDER_BYTES) {
+    throw unusable(`The runtime folder ${parent} has too long a path for the sandbox's sockets. Name a shorter one.`);
+  }
   const lock = await lockFile(`${own}.lock`);
   await makeFolder(own, 0o711);
   return {

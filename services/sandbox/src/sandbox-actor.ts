@@ -1,7 +1,7 @@
 // A task's sandbox as an actor. It keeps its claim while it is open, so that every call reaches the same replica.
 import { type Behavior, Doorbell, type Letter, type Outgoing } from "@cuebus/actors";
 import { contextPathOf } from "@cuebus/context";
-import { type AgentRef, type CallResult, SandboxMessage } from "@cuebus/protocol";
+import { type AgentRef, type CallResult, type OutsideReport, SandboxMessage } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
 import { SANDBOX_ROLE, toAgent } from "@cuebus/task";
 import {
@@ -15,6 +15,7 @@ import {
 import { hasEffects, type Performed, perform } from "./functions.ts";
 import { Keeper, type SandboxActor, type Surroundings } from "./keeper.ts";
 import { failed, interrupted, withLastLine, withNotices } from "./notices.ts";
+import { Caller } from "./outside/logbook.ts";
 
 /** After this many runs in a row have vanished, the calls that wait are suspected of causing it. */
 const MAX_CRASHES = 3;
@@ -33,8 +34,8 @@ export function sandboxBehavior(surroundings: Surroundings): Behavior<SandboxSta
   };
 }
 
-const resultLetter = (to: AgentRef, callId: string, result: CallResult): Outgoing =>
-  toAgent(to, `result:${callId}`, { type: "result", callId, result });
+const resultLetter = (to: AgentRef, callId: string, result: CallResult, outside?: OutsideReport): Outgoing =>
+  toAgent(to, `result:${callId}`, { type: "result", callId, result, outside });
 
 class Run {
   readonly #actor: SandboxActor;
@@ -150,10 +151,13 @@ class Run {
     const effects = hasEffects(request.call);
     if (effects) await actor.commit({ take: [letter], entries: [{ type: "started", callId, from }] });
     const writer = new ContentWriter(this.#keeper.blobs);
-    const { result, offloaded, lost } = await perform(sandbox, request, writer).catch((error): Performed => {
-      sandbox.channel.end(messageOf(error));
-      return { result: { text: "", isError: true }, lost: error };
-    });
+    const caller = new Caller({ agent: from.id, callId });
+    const { result, offloaded, lost } = await perform(sandbox, { ...request, caller }, writer).catch(
+      (error): Performed => {
+        sandbox.channel.end(messageOf(error));
+        return { result: { text: "", isError: true }, lost: error };
+      },
+    );
     // A read that the service cut short stays in the inbox, for the next run to repeat.
     if (lost && !effects && (actor.signal.aborted || this.#failure)) return;
 
@@ -168,7 +172,8 @@ class Run {
       const told = cause
         ? { ...result, text: withLastLine(result.text, interrupted(cause.message)), isError: true }
         : result;
-      const send = [resultLetter(from, callId, withNotices(told, saved.takeNotices()))];
+      const notices = [...saved.takeNotices(), ...caller.notices];
+      const send = [resultLetter(from, callId, withNotices(told, notices), caller.report)];
       return effects ? { entries: [{ type: "finished", callId }], send } : { take: [letter], send };
     });
   }

@@ -8,12 +8,24 @@ import {
   type Tree,
   type TreeEntry,
 } from "@cuebus/workspace";
+import pLimit from "p-limit";
 import { z } from "zod";
 import type { Channel } from "./channel.ts";
 import type { Enclosure, Host } from "./host.ts";
+import { Exits } from "./outside/exits.ts";
+import type { Logbook } from "./outside/logbook.ts";
+import type { Passport } from "./outside/passport.ts";
 import { restoreContext, restoreFolders } from "./restore.ts";
 import { MB, type SandboxSettings } from "./settings.ts";
 import { MAX_ENTRIES, type Report, takeSnapshot } from "./snapshot.ts";
+
+/** What a task's sandbox is made from. */
+export interface Makings {
+  blobs: Blobs;
+  tree: Tree;
+  passport: Passport;
+  logbook: Logbook;
+}
 
 /** One open sandbox: its supervisor, and its files as last stored. It knows no journal. */
 export class Sandbox {
@@ -21,6 +33,9 @@ export class Sandbox {
   readonly channel: Channel;
   /** On the host. */
   readonly folder: string;
+  readonly exits: Exits;
+  readonly browser: Enclosure["browser"];
+  readonly browsingInTurn = pLimit(1);
   readonly #enclosure: Enclosure;
   readonly #blobs: Blobs;
   readonly #tree: Tree;
@@ -28,8 +43,8 @@ export class Sandbox {
   #destroyed: Promise<void> | undefined;
 
   /** `signal` ends it at any time, while it opens or later. */
-  static async open(host: Host, blobs: Blobs, tree: Tree, signal: AbortSignal): Promise<Sandbox> {
-    const sandbox = new Sandbox(host.settings, await host.enclose(signal), blobs, tree);
+  static async open(host: Host, makings: Makings, signal: AbortSignal): Promise<Sandbox> {
+    const sandbox = new Sandbox(host.settings, await host.enclose(signal), makings);
     const end = (): void => sandbox.channel.end(signal.reason.message);
     signal.addEventListener("abort", end);
     sandbox.channel.exited.then(() => signal.removeEventListener("abort", end));
@@ -43,10 +58,12 @@ export class Sandbox {
     }
   }
 
-  constructor(settings: SandboxSettings, enclosure: Enclosure, blobs: Blobs, tree: Tree) {
+  constructor(settings: SandboxSettings, enclosure: Enclosure, { blobs, tree, passport, logbook }: Makings) {
     this.settings = settings;
     this.channel = enclosure.channel;
     this.folder = enclosure.folder;
+    this.exits = new Exits(enclosure, passport, logbook);
+    this.browser = enclosure.browser;
     this.#enclosure = enclosure;
     this.#blobs = blobs;
     this.#tree = tree;

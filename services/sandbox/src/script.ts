@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import { z } from "zod";
 import { type Channel, PATIENCE_MS } from "./channel.ts";
 import type { Output } from "./output.ts";
+import type { Route } from "./outside/exits.ts";
 import type { SandboxSettings } from "./settings.ts";
 import { Limit } from "./snapshot.ts";
 
@@ -9,6 +10,8 @@ export interface Script {
   /** For Bash. */
   text: string;
   args?: string[];
+  /** Without one it has no way out. */
+  route?: Route;
   seconds: number;
   keepBytes: number;
   maxBytes: number;
@@ -25,8 +28,8 @@ const Ending = z.object({
 export type Ending = Pick<z.infer<typeof Ending>, "status" | "endedBy">;
 
 export async function runScript(channel: Channel, script: Script, output: Output): Promise<Ending> {
-  const { text, args = [], seconds, keepBytes, maxBytes } = script;
-  const request = { op: "run", script: text, args, seconds, keep_bytes: keepBytes, max_bytes: maxBytes };
+  const { text, args = [], route, seconds, keepBytes, maxBytes } = script;
+  const request = { op: "run", script: text, args, route, seconds, keep_bytes: keepBytes, max_bytes: maxBytes };
   for await (const frame of channel.stream(request, { patienceMs: seconds * 1000 + PATIENCE_MS })) {
     if (frame.type === "done") {
       const { droppedBytes, droppedLines, body, ...ending } = channel.check(Ending, frame);

@@ -1,5 +1,6 @@
 import { type Bus, startWorker, type Worker } from "@cuebus/actors";
 import type { Logger } from "@cuebus/system";
+import { publishOffers } from "@cuebus/task";
 import { prepareHost } from "./probe.ts";
 import { sweep } from "./runtime-folder.ts";
 import { sandboxBehavior } from "./sandbox-actor.ts";
@@ -26,12 +27,15 @@ export async function startSandboxService({
 }: SandboxServiceOptions): Promise<Worker> {
   const { host } = await prepareHost(settings, async () => {});
   if (settings.driver === "none") log.warn("commands run with no isolation");
-  const worker = await startWorker(bus, sandboxBehavior({ bus, host, log }), { log, slots, leaseMs }).catch(
-    async (error) => {
+  const worker = await publishOffers(bus, "sandbox", {
+    functions: settings.browser ? ["browser"] : [],
+    utilities: host.utilities,
+  })
+    .then(() => startWorker(bus, sandboxBehavior({ bus, host, log }), { log, slots, leaseMs }))
+    .catch(async (error) => {
       await host.runtime.release();
       throw error;
-    },
-  );
+    });
 
   const tidy = (): Promise<void> => sweep(host.runtime).catch((err) => log.warn({ err }, "old sandbox folders remain"));
   let tidying = tidy();

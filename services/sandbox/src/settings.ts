@@ -50,6 +50,6 @@ export const SandboxSettings = z.object({
   browser: z
     .string()
     .default("")
-    .describe("The Chromium program as commands see it, such as chromium. Empty means no browser function"),
+    .describe("The Chromium program, by name or path. Empty means that agents have no browser"),
 });
 export type SandboxSettings = z.infer<typeof SandboxSettings>;

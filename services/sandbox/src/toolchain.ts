@@ -2,14 +2,19 @@
 // sandbox's user cannot enter, or beside files that no command should see.
 import { hash } from "node:crypto";
 import { constants, existsSync } from "node:fs";
-import { copyFile, cp, mkdir, mkdtemp, realpath, rename, stat, symlink } from "node:fs/promises";
-import { basename, delimiter, dirname, join } from "node:path";
+import { chmod, copyFile, cp, mkdir, mkdtemp, readdir, realpath, rename, stat, symlink } from "node:fs/promises";
+import { basename, delimiter, dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { messageOf } from "@cuebus/system";
 import { rgPath } from "@vscode/ripgrep";
-import { type RuntimeFolder, removeFolder, run } from "./runtime-folder.ts";
+import { type RuntimeFolder, removeFolder, run, unusable } from "./runtime-folder.ts";
+import type { SandboxSettings } from "./settings.ts";
 
 /** The supervisor, the files for /etc, and in `bin` the utilities that are on every command's PATH. */
 const TOOLS = join(import.meta.dirname, "../tools");
 const SYSTEM = /^\/(usr|s?bin|lib\d*)\//;
+/** Such a name can stand in a brief and in a command as it is. */
+const UTILITY_NAME = /^\w[\w.+-]{0,63}$/;
 
 /** Folders on the host. A program's holds it in `bin`. */
 export interface Toolchain {
@@ -17,24 +22,78 @@ export interface Toolchain {
   ripgrep: string;
   /** Absent where the service's Node is the system's. */
   node: string | undefined;
+  /** With no `folder`, Chromium is part of the system, and `program` is how commands find it there. */
+  browser: { playwright: string; folder?: string; program: string } | undefined;
+  /** The names of the programs that are meant for agents. */
+  utilities: string[];
 }
 
-export async function stageToolchain(runtime: RuntimeFolder, { withNode }: { withNode: boolean }): Promise<Toolchain> {
+export async function stageToolchain(
+  runtime: RuntimeFolder,
+  settings: SandboxSettings,
+  { withNode }: { withNode: boolean },
+): Promise<Toolchain> {
   const tools = join(runtime.own, "tools");
-  const [ripgrep, node] = await Promise.all([
+  const staging = [
     stageProgram(runtime, "rg", rgPath),
     withNode ? stageProgram(runtime, "node", process.execPath, addNpm) : undefined,
-    cp(TOOLS, tools, { recursive: true }).then(() => openToAll(tools)),
-  ]);
-  return { tools, ripgrep, node };
+    settings.browser ? stageBrowser(runtime, settings) : undefined,
+    stageTools(tools, settings.utilitiesFolder),
+  ] as const;
+  // After a failure the folder is removed, so nothing may still be writing to it.
+  await Promise.allSettled(staging);
+  const [ripgrep, node, browser, utilities] = await Promise.all(staging);
+  return { tools, ripgrep, node, browser, utilities };
+}
+
+async function stageTools(tools: string, utilitiesFolder: string): Promise<string[]> {
+  const utilities = join(tools, "utilities");
+  await cp(TOOLS, tools, { recursive: true });
+  // Not every way of installing keeps a file's mode.
+  await Promise.all(["bin/api", "fallback/python"].map((name) => chmod(join(tools, name), 0o755)));
+  const names = utilitiesFolder ? await copyUtilities(utilitiesFolder, utilities) : [];
+  await openToAll(tools);
+  return [...new Set(["api", ...names])].sort();
+}
+
+async function copyUtilities(source: string, folder: string): Promise<string[]> {
+  try {
+    await cp(source, folder, { recursive: true, dereference: true, filter: (path) => basename(path) !== ".git" });
+    const names = (await readdir(folder)).filter((name) => UTILITY_NAME.test(name));
+    const statuses = await Promise.all(names.map((name) => stat(join(folder, name))));
+    return names.filter((_, index) => statuses[index]?.isFile() && statuses[index].mode & 0o100);
+  } catch (error) {
+    throw unusable(`The utilities folder ${source} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+async function stageBrowser(runtime: RuntimeFolder, settings: SandboxSettings): Promise<Toolchain["browser"]> {
+  const library = fileURLToPath(import.meta.resolve("playwright-core/package.json"));
+  const playwright = await stageFolder(runtime, "playwright", dirname(library), "package.json");
+  if (settings.rootfs) return { playwright, program: settings.browser };
+  const path = await findProgram(settings.browser);
+  if (!path) throw unusable(`The browser ${settings.browser} was not found. Install Chromium, or name its program.`);
+  if (settings.driver === "none" || isSystemProgram(path)) return { playwright, program: path };
+  // Only a folder that is plainly Chromium's own is shown to commands: the program may lie among other things.
+  const isUnpackedPackage = existsSync(join(dirname(path), "../usr/lib/chromium"));
+  if (!isUnpackedPackage && !existsSync(join(dirname(path), "icudtl.dat"))) {
+    throw unusable(`The browser ${path} lies neither under /usr nor in a folder of Chromium's own.`);
+  }
+  const root = isUnpackedPackage ? dirname(dirname(path)) : dirname(path);
+  const program = relative(root, path);
+  return { playwright, folder: await stageFolder(runtime, "chromium", root, program), program };
+}
+
+async function findProgram(name: string): Promise<string | undefined> {
+  const places = name.includes("/") ? [name] : (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, name));
+  const found = places.find((path) => existsSync(path));
+  return found && realpath(found);
 }
 
 /** A path by which the sandbox's user can run a program that is named by a path or found on PATH. */
 export async function reachableProgram(runtime: RuntimeFolder, name: string, userId?: number): Promise<string> {
-  const places = name.includes("/") ? [name] : (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, name));
-  const found = places.find((path) => existsSync(path));
-  if (!found) throw new Error(`the program ${name} was not found`);
-  const path = await realpath(found);
+  const path = await findProgram(name);
+  if (!path) throw new Error(`the program ${name} was not found`);
   // A copy would lose the AppArmor profile that a distribution grants by path.
   if (userId === undefined || isSystemProgram(path)) return path;
   return join(await stageProgram(runtime, basename(path), path), "bin", basename(path));
@@ -42,26 +101,38 @@ export async function reachableProgram(runtime: RuntimeFolder, name: string, use
 
 export const isSystemProgram = (path: string): boolean => SYSTEM.test(path);
 
-/** Copies a program, and the libraries that came with it, once for all of this user's services. */
-async function stageProgram(
+/** Copies a program, and the libraries that came with it. */
+function stageProgram(runtime: RuntimeFolder, name: string, path: string, complete?: typeof addNpm): Promise<string> {
+  return stageOnce(runtime, { name, source: path, proof: join("bin", name) }, async (draft) => {
+    await Promise.all(["bin", "lib"].map((part) => mkdir(join(draft, part))));
+    await copyFile(path, join(draft, "bin", name), constants.COPYFILE_FICLONE);
+    for (const library of await ownLibraries(path)) {
+      await copyFile(library, join(draft, "lib", basename(library)), constants.COPYFILE_FICLONE);
+    }
+    await complete?.(draft, path);
+  });
+}
+
+function stageFolder(runtime: RuntimeFolder, name: string, folder: string, proof: string): Promise<string> {
+  return stageOnce(runtime, { name, source: join(folder, proof), proof }, (draft) =>
+    cp(folder, draft, { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE }),
+  );
+}
+
+/** Once for all of this user's services, and again when the file `source` changes. A whole copy holds `proof`. */
+async function stageOnce(
   runtime: RuntimeFolder,
-  name: string,
-  path: string,
-  complete?: typeof addNpm,
+  { name, source, proof }: { name: string; source: string; proof: string },
+  fill: (draft: string) => Promise<void>,
 ): Promise<string> {
-  const { size, mtimeMs } = await stat(path);
-  const folder = join(runtime.shared, `${name}-${hash("sha256", `${path} ${size} ${mtimeMs}`).slice(0, 12)}`);
-  if (existsSync(join(folder, "bin", name))) return folder;
+  const { size, mtimeMs } = await stat(source);
+  const folder = join(runtime.shared, `${name}-${hash("sha256", `${source} ${size} ${mtimeMs}`).slice(0, 12)}`);
+  if (existsSync(join(folder, proof))) return folder;
   const draft = await mkdtemp(join(runtime.own, "draft-"));
-  await Promise.all(["bin", "lib"].map((part) => mkdir(join(draft, part))));
-  await copyFile(path, join(draft, "bin", name), constants.COPYFILE_FICLONE);
-  for (const library of await ownLibraries(path)) {
-    await copyFile(library, join(draft, "lib", basename(library)), constants.COPYFILE_FICLONE);
-  }
-  await complete?.(draft, path);
+  await fill(draft);
   await openToAll(draft);
   // A cleaner of old temporary files may have left an empty shell, or another service may have been quicker.
-  if (existsSync(folder) && !existsSync(join(folder, "bin", name))) await removeFolder(folder);
+  if (existsSync(folder) && !existsSync(join(folder, proof))) await removeFolder(folder);
   await rename(draft, folder).catch((error) => (existsSync(folder) ? undefined : Promise.reject(error)));
   await removeFolder(draft);
   return folder;

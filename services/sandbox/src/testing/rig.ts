@@ -41,7 +41,7 @@ export const onHost = (name, runtimeFolder = "/var/tmp") =>
   globSync(join(runtimeFolder, "cuebus-*/service-*/*/workspace", name));
 
 /** `files` maps a path to a file's content, or to an upload's entry. */
-export async function newTask(bus, { files = {}, key = newTaskKey(), earlier = undefined } = {}) {
+export async function newTask(bus, { files = {}, key = newTaskKey(), earlier = undefined, ...submitted } = {}) {
   const upload = createUpload(bus.blobs(key));
   for (const [path, value] of Object.entries(files)) {
     const { content, ...entry } = typeof value === "string" || Buffer.isBuffer(value) ? { content: value } : value;
@@ -51,22 +51,44 @@ export async function newTask(bus, { files = {}, key = newTaskKey(), earlier = u
   const submission = {
     ...{ text: "A test", agent: "executor", instructions: [], limits: {}, approve: "never", allow: [] },
     ...{ unattended: true, metadata: {}, workspace: { upload: manifest, earlier }, files: topLevel },
+    ...submitted,
   };
-  const record = { id: "first", at: Date.now(), step: { entries: [{ type: "submitted", submission }] } };
-  await bus.journals.append({ ...key, actor: "task" }, 0, JSON.stringify(record));
+  let head = 0;
+  async function journal(...entries) {
+    const record = { id: `after-${head}`, at: Date.now(), step: { entries } };
+    head = await bus.journals.append({ ...key, actor: "task" }, head, JSON.stringify(record));
+  }
+  await journal({ type: "submitted", submission });
 
   const address = { ...key, role: "sandbox", actor: "sandbox" };
   const answers = new Map();
   const answerTo = (id) => answers.get(id) ?? answers.set(id, Promise.withResolvers()).get(id);
-  bus.mail.overhear({ ...key, role: FROM.role, actor: FROM.id }, ({ id, body }) => answerTo(id).resolve(body));
+  for (const actor of [FROM.id, "child"]) {
+    bus.mail.overhear({ ...key, role: FROM.role, actor }, ({ id, body }) => answerTo(id).resolve(body));
+  }
   let calls = 0;
 
   const task = {
     key,
     send: (id, body) => bus.mail.send(address, { id, body }),
-    async call(name, args, { takesImages = false, callId = `${key.task}-${++calls}` } = {}) {
-      await task.send(`call:${callId}`, { type: "call", from: FROM, callId, call: { name, args }, takesImages });
-      return { ...(await answerTo(`result:${callId}`).promise).result, path: `../context/${callId}.txt` };
+    async call(name, args, { takesImages = false, agent = FROM.id, callId = `${key.task}-${++calls}` } = {}) {
+      const from = { ...FROM, id: agent };
+      await task.send(`call:${callId}`, { type: "call", from, callId, call: { name, args }, takesImages });
+      const { result, outside } = await answerTo(`result:${callId}`).promise;
+      return { ...result, outside, callId, path: `../context/${callId}.txt` };
+    },
+    grant: ({ kind, target }) =>
+      journal(
+        {
+          type: "input_requested",
+          from: FROM,
+          request: { id: "r", kind: "approval", text: "", permission: { kind, target } },
+        },
+        { type: "input_resolved", requestId: "r", answer: { decision: "approved" } },
+      ),
+    async outsideCalls() {
+      const entries = (await task.records()).flatMap(({ step }) => step?.entries ?? []);
+      return entries.flatMap(({ type, call }) => (type === "outside" ? [call] : []));
     },
     shell: (command, more = {}) => task.call("shell", { command, ...more }),
     text: async (command) => (await task.shell(command)).text,

@@ -40,13 +40,20 @@ class Output:
 
 
 def run(
-    processes: Processes, reply: Reply, script: str, args: list[str], seconds: float, keep_bytes: int, max_bytes: int
+    processes: Processes,
+    reply: Reply,
+    script: str,
+    env: dict[str, str],
+    args: list[str],
+    seconds: float,
+    keep_bytes: int,
+    max_bytes: int,
 ) -> None:
     pipe, far_end = os.pipe()
     with ExitStack() as cleanup:
         cleanup.callback(os.close, pipe)
         try:
-            job = _start(processes, script, args, far_end)
+            job = _start(processes, script, args, env, far_end)
         finally:
             os.close(far_end)
         output = Output(reply, keep_bytes)
@@ -66,15 +73,15 @@ def run(
             pass
 
 
-def _start(processes: Processes, script: str, args: list[str], output: int) -> Job:
+def _start(processes: Processes, script: str, args: list[str], env: dict[str, str], output: int) -> Job:
     if len(encoded := script.encode()) <= MAX_ARGUMENT_BYTES:
-        return processes.start(["bash", "-c", script, "bash", *args], {1: output, 2: output})
+        return processes.start(["bash", "-c", script, "bash", *args], env, {1: output, 2: output})
     import tempfile
 
     with tempfile.TemporaryFile() as file:
         file.write(encoded)
         file.seek(0)
-        return processes.start(["bash", "/dev/fd/3", *args], {1: output, 2: output, 3: file.fileno()})
+        return processes.start(["bash", "/dev/fd/3", *args], env, {1: output, 2: output, 3: file.fileno()})
 
 
 def _follow(processes: Processes, job: Job, pipe: int, output: Output, seconds: float, max_bytes: int) -> None:

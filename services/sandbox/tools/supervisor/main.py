@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import commands
 import files
+from bridge import Bridge
 from limits import Limits
 from processes import Processes
 from restore import Restore
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 THREAD_STACK_BYTES = 1024 * 1024
 # While the disk limit is passed, a command may still write what it needs to delete files.
 FULL_DISK_PRELUDE = "ulimit -f 1024; "
+# Programs differ in which of the two cases they read.
+PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy")
 
 
 class Supervisor:
@@ -32,6 +35,8 @@ class Supervisor:
         roots = {"": os.getcwd(), "../notes/": os.path.abspath("../notes")}
         self._processes = processes
         self._scratch = scratch
+        self._bridge = Bridge()
+        self._environment = dict(os.environ)
         self._snapshots = Snapshots(roots, **snapshots)
         self._limits = Limits(processes, [*roots.values(), *scratch], self._snapshots.stored_bytes, **limits)
         self._handlers: dict[str, Callable[..., None]] = {
@@ -56,9 +61,13 @@ class Supervisor:
             message = error.strerror if isinstance(error, OSError) else str(error)
             reply.send("refused", message=message or type(error).__name__)
 
-    def _run(self, reply: Reply, script: str, **options: Any) -> None:
+    def _run(self, reply: Reply, script: str, route: dict[str, Any] | None = None, **options: Any) -> None:
+        env = dict(self._environment)
+        if route:
+            proxy = f"http://127.0.0.1:{self._bridge.port_for(route['socket'])}"
+            env.update(route["env"], **dict.fromkeys(PROXY_VARIABLES, proxy))
         prelude = FULL_DISK_PRELUDE if self._limits.disk_is_full() else ""
-        commands.run(self._processes, reply, prelude + script, **options)
+        commands.run(self._processes, reply, prelude + script, env, **options)
 
     def _snapshot(self, reply: Reply, last: bool) -> None:
         """The service asks for one at a time. Before the last, everything is killed, so that nothing writes after it."""

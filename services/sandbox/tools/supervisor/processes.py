@@ -51,7 +51,7 @@ class Processes:
         self._groups: set[int] = set()
         threading.Thread(target=self._reap, daemon=True).start()
 
-    def start(self, argv: list[str], descriptors: dict[int, int]) -> Job:
+    def start(self, argv: list[str], env: dict[str, str], descriptors: dict[int, int]) -> Job:
         """`descriptors` maps the child's numbers to ours. Its standard input is empty."""
         job = Job()
         with self._lock:
@@ -59,7 +59,7 @@ class Processes:
                 job.pid = os.posix_spawnp(
                     argv[0],
                     argv,
-                    os.environ,
+                    env,
                     file_actions=[
                         (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
                         *((os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in descriptors.items()),

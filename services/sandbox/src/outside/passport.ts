@@ -1,0 +1,121 @@
+import { lookup } from "node:dns/promises";
+import { networkInterfaces } from "node:os";
+import type { Bus, TaskKey } from "@cuebus/actors";
+import { type Need, TaskEntry } from "@cuebus/protocol";
+import { findHost, listHosts } from "@cuebus/registry";
+import { applyTaskEntry, emptyStatus, permits, taskAddress, taskOf } from "@cuebus/task";
+import pLimit from "p-limit";
+import { isAddress, type Lists, nameOf, Rules, type Target, withoutBrackets } from "./rules.ts";
+
+const REGISTERED_FRESH_MS = 5_000;
+const WEB_PORTS = [80, 443];
+
+export interface Denial {
+  outcome: "refused" | "failed";
+  reason: string;
+  text: string;
+  need?: Need;
+}
+
+/** `registered`: only the registry may reach it. `addresses`: these were checked, and no other may be used. */
+export type Admission = { registered: true } | { addresses: string[] } | Denial;
+
+/** Where one task may go. */
+export class Passport {
+  readonly bus: Bus;
+  readonly task: TaskKey;
+  readonly #lists: Lists;
+  readonly #status = emptyStatus();
+  readonly #inTurn = pLimit(1);
+  #sequence = 0;
+  #rules: Rules | undefined;
+  #registered: { hosts: string[]; at: number } | undefined;
+
+  constructor(bus: Bus, task: TaskKey, lists: Lists) {
+    this.bus = bus;
+    this.task = taskOf(task);
+    this.#lists = lists;
+  }
+
+  /** What a command's environment depends on. It may be some seconds old; no decision rests on it. */
+  async outlook(): Promise<{ ownNames: string[]; hasRegistered: boolean }> {
+    const [rules, hosts] = await Promise.all([this.#loadRules(), this.#registeredHosts()]);
+    return { ownNames: rules.ownNames(hosts), hasRegistered: hosts.length > 0 };
+  }
+
+  /** `detail` says what was tried, for the person who may be asked. */
+  async admit(target: Target, detail: string): Promise<Admission> {
+    const rules = await this.#loadRules();
+    const { host, port } = target;
+    if (rules.denies(target)) return barred("HOST_DENIED", target);
+    if (await findHost(this.bus, this.task.tenant, host, port)) return { registered: true };
+    const literal = isAddress(host) ? withoutBrackets(host) : undefined;
+    // Nobody is asked for a permission that would not help.
+    const bar = literal && rules.bars(target, literal, ownAddresses());
+    if (bar) return barred(bar, target);
+    // A name is not even resolved before it is allowed, since a query can carry data out.
+    if (!rules.allows(target) && !(await this.#isGranted(target))) {
+      const need: Need = { kind: "host", target: WEB_PORTS.includes(port) ? host : nameOf(target), detail };
+      return { outcome: "refused", reason: "HOST_NOT_ALLOWED", text: `${need.target} is not an allowed host`, need };
+    }
+    return literal ? { addresses: [literal] } : resolve(rules, target);
+  }
+
+  async #loadRules(): Promise<Rules> {
+    if (this.#rules) return this.#rules;
+    await this.#catchUp();
+    const { submission } = this.#status;
+    if (!submission) throw new Error(`Task ${this.task.task} has no submission.`);
+    this.#rules ??= new Rules(this.#lists, submission);
+    return this.#rules;
+  }
+
+  async #registeredHosts(): Promise<string[]> {
+    if (!this.#registered || Date.now() - this.#registered.at > REGISTERED_FRESH_MS) {
+      const hosts = await listHosts(this.bus, this.task.tenant);
+      this.#registered = { hosts: hosts.map(({ origin }) => new URL(origin).host), at: Date.now() };
+    }
+    return this.#registered.hosts;
+  }
+
+  /** A grant is never taken back, so only a no needs a fresh look. */
+  async #isGranted(target: Target): Promise<boolean> {
+    const granted = (): boolean => permits(this.#status, { kind: "host", target: nameOf(target) });
+    if (!granted()) await this.#catchUp();
+    return granted();
+  }
+
+  #catchUp(): Promise<void> {
+    return this.#inTurn(async () => {
+      for await (const record of this.bus.journals.read(taskAddress(this.task), this.#sequence)) {
+        for (const entry of TaskEntry.array().parse(record.step?.entries ?? [])) {
+          applyTaskEntry(this.#status, entry, record);
+        }
+        this.#sequence = record.sequence;
+      }
+    });
+  }
+}
+
+async function resolve(rules: Rules, target: Target): Promise<Admission> {
+  const found = await lookup(target.host, { all: true, order: "ipv4first" }).catch(() => []);
+  const own = ownAddresses();
+  const judged = found.map(({ address }) => ({ address, bar: rules.bars(target, address, own) }));
+  const addresses = judged.flatMap(({ address, bar }) => (bar ? [] : [address]));
+  if (addresses.length > 0) return { addresses };
+  if (judged[0]?.bar) return barred(judged[0].bar, target);
+  return { outcome: "failed", reason: "NAME_NOT_RESOLVED", text: `the name ${target.host} could not be resolved` };
+}
+
+function ownAddresses(): string[] {
+  return Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address));
+}
+
+function barred(reason: "HOST_DENIED" | "PRIVATE_ADDRESS", target: Target): Denial {
+  const name = nameOf(target);
+  if (reason === "HOST_DENIED") return { outcome: "refused", reason, text: `the operator has barred ${name}` };
+  const hint = /^(localhost|127\.0\.0\.1|\[::1])$/.test(target.host)
+    ? `; a server of your own is at sandbox:${target.port}`
+    : "";
+  return { outcome: "refused", reason, text: `${name} is a private address that the operator has not listed${hint}` };
+}

@@ -1,0 +1,112 @@
+// Which hosts and addresses a command may reach. Nothing here connects or resolves.
+import { BlockList, isIP } from "node:net";
+import type { Submission } from "@cuebus/protocol";
+import { isPrivateAddress } from "@cuebus/registry";
+import { matchesHost } from "@cuebus/task";
+import type { SandboxSettings } from "../settings.ts";
+
+const NAME = /^[\w-]+(\.[\w-]+)*$/;
+const MAX_NAME_CHARS = 253;
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+
+export interface Target {
+  /** In lower case and ASCII; an address in its one standard form, and in brackets if it is IPv6. */
+  host: string;
+  port: number;
+}
+
+export type Lists = Pick<SandboxSettings, "allowedHosts" | "deniedHosts" | "privateHosts">;
+export type TaskLists = Pick<Submission, "allowHosts" | "byOperator">;
+
+export const nameOf = ({ host, port }: Target): string => `${host}:${port}`;
+
+export const withoutBrackets = (host: string): string => host.replace(/^\[|]$/g, "");
+
+export const isAddress = (host: string): boolean => isIP(withoutBrackets(host)) !== 0;
+
+/** The URL parser has turned every spelling of an address, such as 0x7f.1, into the usual one. */
+export function targetOf(url: URL | null): Target | undefined {
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") return undefined;
+  const host = url.hostname.replace(/\.$/, "");
+  const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
+  const isValid = isAddress(host) || (NAME.test(host) && host.length <= MAX_NAME_CHARS);
+  return isValid && port > 0 ? { host, port } : undefined;
+}
+
+/** Host patterns and address ranges. */
+class HostList {
+  readonly #patterns: string[];
+  readonly #ranges = new BlockList();
+
+  constructor(entries: string[]) {
+    this.#patterns = entries.filter((entry) => !entry.includes("/"));
+    for (const [address = "", bits] of entries.map((entry) => entry.split("/"))) {
+      if (bits) this.#ranges.addSubnet(address, Number(bits), familyOf(address));
+    }
+  }
+
+  has(target: Target): boolean {
+    const address = withoutBrackets(target.host);
+    if (isIP(address) && this.#ranges.check(address, familyOf(address))) return true;
+    const names = [nameOf(target), ...(address.startsWith("::ffff:") ? [nameOf(unmapped(target))] : [])];
+    return this.#patterns.some((pattern) => names.some((name) => matchesHost(pattern, name)));
+  }
+
+  /** Whether it holds this host on any port. */
+  mentions(host: string): boolean {
+    const anyPort = this.#patterns.map((pattern) => pattern.replace(/:\d+$/, ""));
+    return this.has({ host, port: 0 }) || anyPort.some((pattern) => matchesHost(pattern, host));
+  }
+}
+
+const familyOf = (address: string): "ipv4" | "ipv6" => (isIP(address) === 6 ? "ipv6" : "ipv4");
+
+/** `[::ffff:a00:1]` is another way to reach 10.0.0.1. */
+function unmapped({ host, port }: Target): Target {
+  const hex = withoutBrackets(host).split(":").slice(-2);
+  return { host: URL.parse(`http://0x${hex.map((part) => part.padStart(4, "0")).join("")}`)?.hostname ?? host, port };
+}
+
+/** The operator's lists, with what a task was submitted with. */
+export class Rules {
+  readonly #allowed: HostList;
+  readonly #denied: HostList;
+  readonly #private: HostList;
+  readonly #submitted: HostList;
+
+  constructor({ allowedHosts, deniedHosts, privateHosts }: Lists, { allowHosts, byOperator }: TaskLists) {
+    // Whoever owns a name decides where it leads, so allowing a name says nothing about private addresses.
+    const addresses = allowedHosts.filter((pattern) => isAddress(pattern.replace(/:\d+$/, "")));
+    const endpoints = allowHosts.filter((pattern) => byOperator && isAddress(/^(.*):\d+$/.exec(pattern)?.[1] ?? ""));
+    this.#allowed = new HostList(allowedHosts);
+    this.#denied = new HostList(deniedHosts);
+    this.#private = new HostList([...privateHosts, ...addresses, ...endpoints]);
+    this.#submitted = new HostList(allowHosts.filter((pattern) => !pattern.includes("/")));
+  }
+
+  denies(target: Target): boolean {
+    return this.#denied.has(target);
+  }
+
+  allows(target: Target): boolean {
+    return this.#allowed.has(target) || this.#submitted.has(target);
+  }
+
+  /** Why an allowed target may not be reached at this address. `own` are the machine's, private whatever they are. */
+  bars(target: Target, address: string, own: string[]): "HOST_DENIED" | "PRIVATE_ADDRESS" | undefined {
+    const resolved = targetOf(URL.parse(`http://${isIP(address) === 6 ? `[${address}]` : address}:${target.port}`));
+    if (!resolved) return "PRIVATE_ADDRESS";
+    if (this.#denied.has(resolved)) return "HOST_DENIED";
+    const isPrivate = isPrivateAddress(address) || new HostList(own.map(rangeOf)).has(resolved);
+    return isPrivate && !this.#private.has(target) && !this.#private.has(resolved) ? "PRIVATE_ADDRESS" : undefined;
+  }
+
+  /** The names that mean the sandbox itself. One that a list or a registration names means the host instead. */
+  ownNames(registered: string[]): string[] {
+    const lists = [this.#allowed, this.#private, this.#submitted, new HostList(registered)];
+    const loopback = LOOPBACK.filter((host) => !lists.some((list) => list.mentions(host)));
+    return [...loopback.map(withoutBrackets), "0.0.0.0", "sandbox"];
+  }
+}
+
+const rangeOf = (address: string): string => `${address}/${isIP(address) === 6 ? 128 : 32}`;

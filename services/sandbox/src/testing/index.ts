@@ -1,0 +1,2 @@
+export * from "./rig.ts";
+export * from "./site.ts";

@@ -1,0 +1,143 @@
+"""The `api` utility."""
+
+from __future__ import annotations
+
+import argparse
+import http.client
+import json
+import os
+import re
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+from cuebus_api import Reply, request, send
+
+SCRIPTS = f"""\
+To page through results or combine calls, write a script that prints only the conclusion:
+  Python  from cuebus_api import call;  data = call("NAME", "OPERATION", {{"page": 2}})
+  Node    const {{ call }} = require("cuebus-api");  const data = await call("NAME", "OPERATION", {{ page: 2 }})
+          (an ES module imports {os.path.dirname(os.path.abspath(__file__))}/cuebus-api.js)
+`call` raises ApiError unless it succeeds. `request` returns status, headers and data instead."""
+
+JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|\[\s*]|{\s*}|[][{},:]|[^][{},:"\s]+')
+MAX_INDENT = 40
+
+
+def parser() -> argparse.ArgumentParser:
+    api = argparse.ArgumentParser(
+        prog="api",
+        description="Find and call the registered APIs. Credentials are added for you.",
+        epilog=SCRIPTS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    commands = api.add_subparsers(dest="type", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    listing = command("list", "[NAME]: the APIs, or the operations of one")
+    listing.add_argument("api", metavar="NAME", nargs="?")
+
+    search = command("search", "WORDS: the operations that fit a need")
+    search.add_argument("query", metavar="WORDS", nargs="+")
+    search.add_argument("--api", metavar="NAME", help="search only this API")
+    search.add_argument("--limit", metavar="N", type=int, help="how many to show")
+
+    helping = command("help", "NAME [OPERATION]: what it does, and its arguments")
+    helping.add_argument("api", metavar="NAME", nargs="?")
+    helping.add_argument("operation", metavar="OPERATION", nargs="?")
+    helping.add_argument("--depth", metavar="N", type=int, help="levels of nested fields to show")
+
+    call = command("call", "NAME OPERATION [JSON]: call it, and print the reply")
+    call.add_argument("api", metavar="NAME")
+    call.add_argument("operation", metavar="OPERATION")
+    call.add_argument(
+        "arguments",
+        metavar="JSON",
+        nargs="?",
+        default="{}",
+        help='parameters by name, and "body"; @FILE or - reads them. {"$file": "PATH"} stands for a file\'s bytes',
+    )
+    call.add_argument("--include", action="store_true", help="print the status and the headers first")
+    call.add_argument("--idempotency-key", metavar="KEY", help="give a repeat of a write the same key")
+    return api
+
+
+def read_arguments(given: str) -> Any:
+    text: str | bytes = given
+    if given == "-":
+        text = sys.stdin.buffer.read()
+    elif given.startswith("@"):
+        with open(given[1:], "rb") as file:
+            text = file.read()
+    try:
+        arguments = json.loads(text) if text.strip() else {}
+    except ValueError as error:
+        raise ValueError(f"the arguments are not JSON: {error}. Give one object, in single quotes.") from error
+    if not isinstance(arguments, dict):
+        raise TypeError('the arguments must be a JSON object, with a request\'s body under "body".')
+    return arguments
+
+
+def in_lines(text: str) -> str:
+    """Indents JSON for `grep` and `head`. It goes by tokens, since parsing would round the numbers."""
+    parts = []
+    depth = 0
+    for token in JSON_TOKEN.findall(text):
+        depth += (token in ("{", "[")) - (token in ("}", "]"))
+        line_break = "\n" + " " * min(depth, MAX_INDENT)
+        if token in ("{", "[", ","):
+            parts.append(token + line_break)
+        elif token in ("}", "]"):
+            parts.append(line_break + token)
+        else:
+            parts.append(": " if token == ":" else token)
+    return "".join(parts) + "\n"
+
+
+def printable(reply: Reply) -> bytes:
+    if reply.is_json:
+        with suppress(ValueError, RecursionError):
+            json.loads(text := reply.body.decode("utf-8-sig"))
+            return in_lines(text).encode()
+    return reply.body
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.type == "call":
+        arguments = read_arguments(options.arguments)
+        reply = request(options.api, options.operation, arguments, idempotency_key=options.idempotency_key)
+        if options.include:
+            print(f"HTTP {reply.status}", *(f"{name}: {value}" for name, value in reply.headers.items()), "", sep="\n")
+    elif options.type == "search":
+        reply = send({**vars(options), "query": " ".join(options.query)})
+    else:
+        reply = send(vars(options))
+    failed = reply.status >= 300
+    if failed and not reply.reason:
+        print(f"api: HTTP {reply.status}", file=sys.stderr, flush=True)
+    sys.stdout.flush()
+    (sys.stderr if failed else sys.stdout).buffer.write(printable(reply))
+    return int(failed)
+
+
+def main() -> int:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    api = parser()
+    options = api.parse_args()
+    if options.type is None or (options.type == "help" and options.api is None):
+        api.print_help()
+        return 0
+    try:
+        return run(options)
+    except (OSError, ValueError, TypeError, RecursionError) as error:
+        print(f"api: {error}", file=sys.stderr)
+    except http.client.HTTPException:
+        print("api: the reply broke off before its end", file=sys.stderr)
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -65,6 +65,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@nats-io/jwt':
+        specifier: ^0.0.11
+        version: 0.0.11
 
   libs/agent:
     dependencies:
@@ -317,6 +321,9 @@ importers:
 
   services/cli:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../../libs/actors
@@ -326,6 +333,9 @@ importers:
       '@cuebus/client':
         specifier: workspace:*
         version: link:../../libs/client
+      '@cuebus/console':
+        specifier: workspace:*
+        version: link:../console
       '@cuebus/context':
         specifier: workspace:*
         version: link:../../libs/context
@@ -338,6 +348,9 @@ importers:
       '@cuebus/gateway':
         specifier: workspace:*
         version: link:../gateway
+      '@cuebus/knowledge-service':
+        specifier: workspace:*
+        version: link:../knowledge
       '@cuebus/models':
         specifier: workspace:*
         version: link:../../libs/models
@@ -347,12 +360,21 @@ importers:
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol
+      '@cuebus/registry-service':
+        specifier: workspace:*
+        version: link:../registry
+      '@cuebus/retention':
+        specifier: workspace:*
+        version: link:../../libs/retention
       '@cuebus/sandbox':
         specifier: workspace:*
         version: link:../sandbox
       '@cuebus/system':
         specifier: workspace:*
         version: link:../../libs/system
+      '@cuebus/telemetry':
+        specifier: workspace:*
+        version: link:../../libs/telemetry
       commander:
         specifier: ^15.1.0
         version: 15.1.0
@@ -612,6 +634,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@cuebus/deploy':
+        specifier: workspace:*
+        version: link:../../deploy
 
   test:
     dependencies:
@@ -1002,6 +1028,9 @@ packages:
 
   '@nats-io/jetstream@3.4.0':
     resolution: {integrity: sha512-GzHQodNJ942+R5LRb8PuZ5ugVWVWMRiufxUYLLVWkXKfwDXYN+Owo0d7L/b9O7BPyrbYD7jQWAC6+ZVuXa9Gyw==}
+
+  '@nats-io/jwt@0.0.11':
+    resolution: {integrity: sha512-olBQaTjqKgsalKKWtOA2fzQrFV2aNPKz56oadujZLrT5IsFhWw07OrYS8+XDfgh8bSAXZuMmZEZJ8QxPZwF0tw==}
 
   '@nats-io/nats-core@3.4.0':
     resolution: {integrity: sha512-QMDM86EUNm+wudlKC67HLar/KHHQUvJGLfb4jbahje3pUk3K9afeck9fwsxBZF0eUFox6T/TA6m/t+lQqf+QsQ==}
@@ -3342,6 +3371,10 @@ snapshots:
   '@nats-io/jetstream@3.4.0':
     dependencies:
       '@nats-io/nats-core': 3.4.0
+
+  '@nats-io/jwt@0.0.11':
+    dependencies:
+      '@nats-io/nkeys': 2.0.3
 
   '@nats-io/nats-core@3.4.0':
     dependencies:

@@ -63,7 +63,7 @@ export class Memories {
     const tidied = tidy(wording);
     const twin = (await this.list()).find((memory) => memory.user === user && saysTheSame(memory, tidied));
     if (twin) return isAccepted(twin) ? twin : this.accept(twin.id);
-    const id = mintMemoryId("added", requestId || randomUUID());
+    const id = mintMemoryId("added", user ?? "", requestId || randomUUID());
     await this.propose({ id, ...tidied, user, replaces: [] });
     return this.#require(id);
   }
@@ -82,7 +82,7 @@ export class Memories {
   }
 
   async reject(id: string): Promise<void> {
-    const memory = await this.#find(id);
+    const memory = await this.find(id);
     if (memory && isAccepted(memory)) {
       const text = `Memory ${id} is accepted already. To remove it, forget it.`;
       throw new CuebusError("conflict", "MEMORY_ALREADY_ACCEPTED", text);
@@ -91,7 +91,7 @@ export class Memories {
   }
 
   async forget(id: string): Promise<void> {
-    await this.#find(id);
+    await this.find(id);
     await this.#close(id);
   }
 
@@ -103,7 +103,7 @@ export class Memories {
   }
 
   /** Asks the stream's leader, as a change must. Undefined for a closed memory; it throws for one that never was. */
-  async #find(id: string): Promise<Memory | undefined> {
+  async find(id: string): Promise<Memory | undefined> {
     const types = MemoryId.safeParse(id).success ? (["written", "accepted", "closed"] as const) : [];
     const fold: MemoryFold = { live: new Map(), closed: new Set() };
     for (const type of types) {
@@ -115,7 +115,7 @@ export class Memories {
   }
 
   async #require(id: string): Promise<Memory> {
-    const memory = await this.#find(id);
+    const memory = await this.find(id);
     if (!memory) throw notFound(id);
     return memory;
   }

@@ -19,6 +19,7 @@ export interface Review {
   state: "pending" | "completed" | "failed";
   model: string | undefined;
   spending: Spending;
+  replies: number;
   failures: number;
   /** Of the last attempt, if it failed. */
   error: string | undefined;
@@ -30,6 +31,7 @@ export function emptyReview(): Review {
     state: "pending",
     model: undefined,
     spending: noSpending(),
+    replies: 0,
     failures: 0,
     error: undefined,
     proposals: undefined,
@@ -40,6 +42,7 @@ export function applyReviewEntry(review: Review, entry: ReviewEntry): void {
   switch (entry.type) {
     case "replied":
       Object.assign(review, { model: entry.model, proposals: entry.proposals, error: undefined });
+      review.replies++;
       addUsage(review.spending, entry.usage);
       break;
     case "failed":

@@ -1,0 +1,79 @@
+import { createReadStream } from "node:fs";
+import type { Service } from "@cuebus/client/source";
+import { AddDocumentResponse, DocumentChange, type KnowledgeServiceService } from "@cuebus/protocol/api";
+import { CuebusError } from "@cuebus/system";
+import type { Cli } from "../../cli.ts";
+import { count, enumWord, plural } from "../../display/figures.ts";
+import { oneLine } from "../../display/text.ts";
+import { failure } from "../../errors.ts";
+import { unreadable } from "../../input.ts";
+import { findFiles } from "./find-files.ts";
+
+export type KnowledgeClient = Service<typeof KnowledgeServiceService>;
+
+const FILES_AT_ONCE = 4;
+const PIECE_BYTES = 512 * 1024;
+const NAMED_OTHER_KINDS = 10;
+
+/** A file that cannot be added is named, the rest go on, and the command then fails. */
+export async function addFiles(cli: Cli, connect: () => Promise<KnowledgeClient>, paths: string[]): Promise<void> {
+  const { out } = cli;
+  const { files, otherKinds, failures } = await findFiles(paths);
+  for (const text of failures) out.note(text, "red");
+  for (const path of otherKinds.slice(0, NAMED_OTHER_KINDS)) {
+    out.note(`Left out ${oneLine(path)}: not a kind of document. To add it as text, name it.`, "dim");
+  }
+  const unnamed = otherKinds.length - NAMED_OTHER_KINDS;
+  if (unnamed > 0) out.note(`Left out ${plural(unnamed, "more file")} of other kinds.`, "dim");
+  if (files.length === 0) throw failure("There is no document to add.");
+
+  const client = await connect();
+  const changes: string[] = [];
+  let failed = failures.length;
+  const waiting = files.entries();
+  async function work(): Promise<void> {
+    for (const [index, path] of waiting) {
+      out.screen.status(`${count(index + 1)} of ${count(files.length)}: ${path}`);
+      try {
+        const response = await addFile(client, path);
+        const change = enumWord(DocumentChange, response.change);
+        const { id = "", passageCount = 0 } = response.document ?? {};
+        changes.push(change);
+        out.message(
+          AddDocumentResponse,
+          response,
+          `${id}  ${change}  ${oneLine(path)} (${plural(passageCount, "passage")})`,
+        );
+        if (response.notice) out.note(`${oneLine(path)}: ${response.notice}`, "yellow");
+      } catch (error) {
+        if (!isAboutFile(error)) throw error;
+        failed++;
+        out.note(oneLine(error.message), "red");
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+
+  out.screen.status("");
+  const tally = Map.groupBy(changes, (change) => change);
+  const summary = Array.from(tally, ([change, all]) => `${count(all.length)} ${change}`).join(", ");
+  if (summary) out.note(`Documents: ${summary}.`);
+  if (failed > 0) throw failure(`${plural(failed, "file")} could not be added.`);
+}
+
+function addFile(client: KnowledgeClient, source: string): Promise<AddDocumentResponse> {
+  return client.addDocument(async function* () {
+    try {
+      yield { source };
+      for await (const data of createReadStream(source, { highWaterMark: PIECE_BYTES })) yield { data };
+    } catch (error) {
+      throw unreadable(source, error as NodeJS.ErrnoException);
+    }
+  });
+}
+
+/** Any other failure would meet the next file too. */
+function isAboutFile(error: unknown): error is Error {
+  if (error instanceof CuebusError) return error.reason === "UNREADABLE_FILE";
+  return error instanceof Error && "reason" in error && String(error.reason).startsWith("DOCUMENT_");
+}

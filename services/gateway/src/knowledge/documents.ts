@@ -1,0 +1,121 @@
+import type { Bus } from "@cuebus/actors";
+import {
+  addDocument,
+  type Document,
+  listDocuments,
+  MAX_SOURCE_CHARS,
+  reindexDocuments,
+  removeDocument,
+  searchDocuments,
+} from "@cuebus/knowledge";
+import * as api from "@cuebus/protocol/api";
+import { z } from "zod";
+import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
+import { type Call, defineService, type Service } from "../rpc/service.ts";
+import { checked, fromEnum, invalid, Name } from "../rpc/validate.ts";
+import { boundToUser } from "./memories.ts";
+
+const USUAL_PASSAGES = 5;
+const MAX_PASSAGES = 50;
+const MAX_QUERY_CHARS = 2_000;
+
+const MODES = { keyword: api.SearchMode.SEARCH_MODE_KEYWORD, hybrid: api.SearchMode.SEARCH_MODE_HYBRID };
+const CHANGES = {
+  added: api.DocumentChange.DOCUMENT_CHANGE_ADDED,
+  replaced: api.DocumentChange.DOCUMENT_CHANGE_REPLACED,
+  unchanged: api.DocumentChange.DOCUMENT_CHANGE_UNCHANGED,
+};
+
+const text = (most: number) =>
+  z.string().regex(/\S/, "must not be empty").max(most, `must be at most ${most} characters`);
+const Source = text(MAX_SOURCE_CHARS);
+const Query = text(MAX_QUERY_CHARS);
+const Limit = z.int().min(0, "must not be negative");
+
+export function documentService(bus: Bus): Service {
+  return defineService(api.KnowledgeServiceService, {
+    addDocument: { scope: "user", handle: (requests, call) => add(bus, requests, call) },
+    listDocuments: {
+      scope: "read_only",
+      async handle({ pageSize, pageToken }, { tenant }) {
+        const after = readPageToken(pageToken, z.string()) ?? "";
+        const all = (await listDocuments(bus, tenant)).sort((one, other) => (one.source < other.source ? -1 : 1));
+        const rest = all.filter(({ source }) => source > after).map(documentOf);
+        const { items, last } = await takePage(rest, pageSizeOf(pageSize), (item) => encodedBytes(api.Document, item));
+        return { documents: items, nextPageToken: last ? writePageToken(last.source) : "", totalSize: all.length };
+      },
+    },
+    removeDocument: {
+      scope: "user",
+      async handle({ documentId }, call) {
+        await removeDocument(bus, { tenant: ownTenant(call), id: documentId }, call.signal);
+        return {};
+      },
+    },
+    searchDocuments: {
+      scope: "read_only",
+      async handle(request, { tenant, signal }) {
+        const query = checked("query", Query, request.query);
+        const limit = Math.min(checked("limit", Limit, request.limit) || USUAL_PASSAGES, MAX_PASSAGES);
+        const asked = fromEnum("mode", MODES, request.mode);
+        const { hits, mode, notice = "" } = await searchDocuments(bus, { tenant, query, limit, mode: asked }, signal);
+        return { passages: hits, mode: MODES[mode], notice };
+      },
+    },
+    reindexDocuments: {
+      scope: "operator",
+      async *handle({ rebuild }, { tenant, signal }) {
+        for await (const { done, total } of reindexDocuments(bus, { tenant, rebuild }, signal)) {
+          yield { doneDocuments: done, totalDocuments: total };
+        }
+      },
+    },
+  });
+}
+
+async function add(
+  bus: Bus,
+  requests: AsyncIterable<api.AddDocumentRequest>,
+  call: Call,
+): Promise<api.AddDocumentResponse> {
+  const tenant = ownTenant(call);
+  const messages = requests[Symbol.asyncIterator]();
+  const first = api.AddDocumentRequest.fromPartial((await messages.next()).value ?? {});
+  const source = checked("source", Source, first.source);
+  const mediaType = checked("media_type", Name, first.mediaType);
+  async function* bytes(): AsyncGenerator<Uint8Array> {
+    yield first.data;
+    for (let next = await messages.next(); !next.done; next = await messages.next()) {
+      if (next.value.source && next.value.source !== source) {
+        throw invalid("INVALID_FIELD", "source must not change: a call adds one document.");
+      }
+      yield next.value.data;
+    }
+    // A canceled stream can look like one that has ended, and half a file must not replace a whole one.
+    call.signal.throwIfAborted();
+  }
+  const { document, change, notice = "" } = await addDocument(bus, { tenant, source, mediaType }, bytes(), call.signal);
+  return { document: documentOf(document), change: CHANGES[change], notice };
+}
+
+/** Every user's agents read the documents. */
+function ownTenant({ tenant, user }: Call): string {
+  if (user !== undefined) throw boundToUser("change the documents of the whole tenant");
+  return tenant;
+}
+
+function documentOf(document: Document): api.Document {
+  const { id, source, title, mediaType, size, sha256, passageCount, vectors, updatedAt } = document;
+  const embeddingModel = vectors?.model ?? "";
+  return {
+    id,
+    source,
+    title,
+    mediaType,
+    sizeBytes: size,
+    sha256,
+    passageCount,
+    embeddingModel,
+    updateTime: new Date(updatedAt),
+  };
+}

@@ -1,0 +1,119 @@
+import { CuebusError, headOf, maskSecrets, messageOf } from "@cuebus/system";
+import type { OpenAI } from "openai/client";
+import { z } from "zod";
+import type { KnowledgeSettings } from "./settings.ts";
+
+/** Goes with every call. Many servers ignore the model's name, so only its vector tells which model has answered. */
+const PROBE = "A lighthouse keeper counts 17 ships.";
+const SAME_MODEL_COSINE = 0.99;
+const BATCH = 32;
+/** A search soon does without vectors; a document can wait for a slow server. */
+const PATIENCE = { query: { timeout: 10_000, maxRetries: 1 }, passage: { timeout: 300_000, maxRetries: 3 } };
+const TOO_MUCH = /too (large|long|many)|exceed|maximum|batch size|context length|less than/i;
+const SHORTEST_CUT_CHARS = 64;
+
+const Embeddings = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
+
+export interface Embedded {
+  /** Of length 1, in the order of the texts. */
+  vectors: Float32Array[];
+  probe: Float32Array;
+}
+
+export interface Embedder {
+  model: string;
+  /** What is put before passages. It changes their vectors as another model would. */
+  prefix: string;
+  embed(kind: "query" | "passage", texts: string[], signal: AbortSignal): Promise<Embedded>;
+}
+
+export function isSameModel(probe: ArrayLike<number>, other: Float32Array): boolean {
+  const cosine = other.reduce((sum, value, index) => sum + value * (probe[index] ?? 0), 0);
+  return probe.length === other.length && cosine >= SAME_MODEL_COSINE;
+}
+
+/** Undefined if no endpoint is configured. */
+export function createEmbedder(settings: KnowledgeSettings): Embedder | undefined {
+  const { embeddingsUrl, embeddingsModel: model, embeddingsApiKey: key } = settings;
+  if (!embeddingsUrl && !model) return undefined;
+  if (!embeddingsUrl || !model) throw misconfigured("Hybrid search needs both an embeddings URL and a model's name.");
+  const url = new URL(embeddingsUrl);
+  if (url.username || url.search) throw misconfigured("The embeddings URL must hold no user, password or query.");
+  const prefixes = { query: settings.embeddingsQueryPrefix ?? "", passage: settings.embeddingsPassagePrefix ?? "" };
+  let client: Promise<OpenAI> | undefined;
+
+  /** A server that refuses a batch or a text as too large is given half as much. */
+  const request = async (input: string[], options: OpenAI.RequestOptions): Promise<Float32Array[]> => {
+    client ??= connect(url, key);
+    try {
+      const body = { model, input, encoding_format: "float" };
+      return vectorsOf(await (await client).post("/embeddings", { ...options, body }), input.length);
+    } catch (error) {
+      const status = error instanceof Error && "status" in error ? error.status : undefined;
+      if (!status || status === 429 || !(status === 413 || TOO_MUCH.test(messageOf(error)))) throw error;
+      const [text = "", ...others] = input;
+      if (others.length === 0 && text.length < SHORTEST_CUT_CHARS) throw error;
+      if (others.length === 0) return request([headOf(text, text.length >> 1)], options);
+      const half = input.length >> 1;
+      return [...(await request(input.slice(0, half), options)), ...(await request(input.slice(half), options))];
+    }
+  };
+
+  return {
+    model,
+    prefix: prefixes.passage,
+    async embed(kind, texts, signal) {
+      const inputs = [PROBE, ...texts.map((text) => prefixes[kind] + text)];
+      const all: Float32Array[] = [];
+      try {
+        for (let start = 0; start < inputs.length; start += BATCH) {
+          // The SDK leaves a listener on each signal that it is given.
+          const options = { ...PATIENCE[kind], signal: AbortSignal.any([signal]) };
+          all.push(...(await request(inputs.slice(start, start + BATCH), options)));
+        }
+        const [probe, ...vectors] = all;
+        if (!probe || vectors.some(({ length }) => length !== probe.length)) {
+          throw new Error("its vectors differ in length.");
+        }
+        return { vectors, probe };
+      } catch (error) {
+        signal.throwIfAborted();
+        const cause = headOf(maskSecrets(messageOf(error), [key]), 300);
+        throw new CuebusError(
+          "unavailable",
+          "EMBEDDINGS_FAILED",
+          `The embeddings endpoint ${url.host} failed: ${cause}`,
+        );
+      }
+    },
+  };
+}
+
+async function connect(url: URL, key: string | undefined): Promise<OpenAI> {
+  const { OpenAI } = await import("openai/client");
+  return new OpenAI({
+    baseURL: url.origin + url.pathname.replace(/(\/embeddings)?\/*$/, ""),
+    apiKey: "unused",
+    logLevel: "off",
+    // The SDK takes headers from the environment, where they are meant for the chat provider and not for this host.
+    fetch: (target, init) => {
+      const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+      return fetch(target, { ...init, headers, redirect: "error" });
+    },
+  });
+}
+
+function vectorsOf(response: unknown, count: number): Float32Array[] {
+  const data = Embeddings.safeParse(response).data?.data;
+  if (data?.length !== count) throw new Error("its answer is not one vector for each text.");
+  return data
+    .toSorted((one, other) => one.index - other.index)
+    .map(({ embedding }) => {
+      const length = Math.hypot(...embedding) || 1;
+      return Float32Array.from(embedding, (value) => value / length);
+    });
+}
+
+function misconfigured(text: string): CuebusError {
+  return new CuebusError("misconfigured", "EMBEDDINGS_SETTINGS", text);
+}

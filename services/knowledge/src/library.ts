@@ -1,0 +1,146 @@
+// What the knowledge service does for each request.
+import { hash } from "node:crypto";
+import type { Bus } from "@cuebus/actors";
+import {
+  type AddRequest,
+  type AddResult,
+  DocumentId,
+  documentIdOf,
+  MAX_DOCUMENT_BYTES,
+  type Progress,
+  type ReindexRequest,
+  type RemoveRequest,
+  type SearchRequest,
+  type SearchResult,
+} from "@cuebus/knowledge";
+import { CuebusError, headOf, type Logger, messageOf } from "@cuebus/system";
+import pLimit from "p-limit";
+import { Collections } from "./collections.ts";
+import { DocumentStore, inContext } from "./document-store.ts";
+import type { Embedder } from "./embedder.ts";
+import type { SearchIndex } from "./indexes/search-index.ts";
+import { Extractor } from "./ingest/extractor.ts";
+import { mediaTypeOf } from "./ingest/media-type.ts";
+import { Spaces, type Vectors } from "./spaces.ts";
+
+/** Each is held in memory whole. The others wait, unread. */
+const DOCUMENTS_AT_ONCE = 8;
+const REPORT_EVERY_MS = 250;
+
+export interface LibraryOptions {
+  bus: Bus;
+  log: Logger;
+  folder: string;
+  postgresUrl: string | undefined;
+  embedder: Embedder | undefined;
+  startedAt: number;
+}
+
+export class Library {
+  readonly #bus: Bus;
+  readonly #spaces: Spaces | undefined;
+  readonly #collections: Collections;
+  readonly #extractor = new Extractor();
+  readonly #stopping = new AbortController();
+  readonly #uploads = new Map<string, ReturnType<typeof pLimit>>();
+
+  constructor({ bus, log, folder, postgresUrl, embedder, startedAt }: LibraryOptions) {
+    const openIndex = async (): Promise<SearchIndex> =>
+      postgresUrl
+        ? (await import("./indexes/postgres.ts")).openPostgresIndex(postgresUrl, log)
+        : (await import("./indexes/embedded.ts")).openEmbeddedIndex(folder);
+    this.#bus = bus;
+    this.#spaces = embedder && new Spaces(bus, embedder, startedAt);
+    this.#collections = new Collections({ bus, openIndex, spaces: this.#spaces, log, stopping: this.#stopping.signal });
+  }
+
+  search(request: SearchRequest, asker: AbortSignal): Promise<SearchResult> {
+    const signal = this.#signalFor(asker);
+    return this.#collections.use(request.tenant, (collection) => collection.search(request, signal), signal);
+  }
+
+  /** Tenants queue apart, so that one whose uploads stall holds up no other. */
+  add(request: AddRequest, data: AsyncIterable<Uint8Array>, asker: AbortSignal): Promise<AddResult> {
+    const inTurn = this.#uploads.get(request.tenant) ?? pLimit(DOCUMENTS_AT_ONCE);
+    this.#uploads.set(request.tenant, inTurn);
+    return inTurn(async () => {
+      const signal = this.#signalFor(asker);
+      const result = await this.#store(request, await readAll(request.source, data), signal);
+      await this.#index(request.tenant, result.document.id, signal);
+      return result;
+    });
+  }
+
+  async remove({ tenant, id }: RemoveRequest, asker: AbortSignal): Promise<void> {
+    const removed = DocumentId.safeParse(id).success && (await new DocumentStore(this.#bus, tenant).remove(id));
+    if (!removed) {
+      throw new CuebusError(
+        "not_found",
+        "DOCUMENT_NOT_FOUND",
+        `There is no document ${JSON.stringify(headOf(id, 64))}.`,
+      );
+    }
+    await this.#index(tenant, id, this.#signalFor(asker));
+  }
+
+  reindex({ tenant, rebuild }: ReindexRequest, report: (progress: Progress) => void): Promise<void> {
+    return this.#collections.use(
+      tenant,
+      async (collection) => {
+        const timer = setInterval(() => report(collection.progress()), REPORT_EVERY_MS);
+        await collection.reindex(rebuild).finally(() => clearInterval(timer));
+        report(collection.progress());
+      },
+      this.#stopping.signal,
+    );
+  }
+
+  async close(): Promise<void> {
+    this.#stopping.abort(new CuebusError("unavailable", "KNOWLEDGE_UNAVAILABLE", "The knowledge service is stopping."));
+    await Promise.all([this.#extractor.close(), this.#collections.close()]);
+  }
+
+  async #store({ tenant, source, ...request }: AddRequest, bytes: Buffer, signal: AbortSignal): Promise<AddResult> {
+    const store = new DocumentStore(this.#bus, tenant);
+    const [id, sha256] = [documentIdOf(source), hash("sha256", bytes)];
+    const mediaType = mediaTypeOf(source, request.mediaType);
+    const known = await store.get(id);
+    if (known?.sha256 === sha256 && known.mediaType === mediaType) return { document: known, change: "unchanged" };
+    await this.#bus.ensureRoom();
+    const { title, passages, notice } = await this.#extractor.extract(source, bytes, mediaType, signal);
+    const notices = notice ? [notice] : [];
+    let vectors: Vectors | undefined;
+    try {
+      const texts = passages.map((passage) => inContext({ source, title }, passage));
+      vectors = await this.#spaces?.embed(tenant, "passage", texts, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      notices.push(`It is found by keyword alone for now. ${messageOf(error)}`);
+    }
+    const facts = { id, source, title, mediaType, size: bytes.length, sha256, updatedAt: Date.now() };
+    const { document, replaced } = await store.put(facts, passages, vectors);
+    return { document, change: replaced ? "replaced" : "added", notice: notices.join(" ") || undefined };
+  }
+
+  #index(tenant: string, id: string, signal: AbortSignal): Promise<void> {
+    return this.#collections.use(tenant, (collection) => collection.projection.catchUp(id), signal);
+  }
+
+  #signalFor(asker: AbortSignal): AbortSignal {
+    return AbortSignal.any([asker, this.#stopping.signal]);
+  }
+}
+
+async function readAll(source: string, data: AsyncIterable<Uint8Array>): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of data) {
+    size += chunk.length;
+    if (size > MAX_DOCUMENT_BYTES) {
+      const text = `${source} is larger than ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`;
+      throw new CuebusError("too_large", "DOCUMENT_TOO_LARGE", text);
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

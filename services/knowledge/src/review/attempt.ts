@@ -1,0 +1,58 @@
+// One attempt at a review: a model call, and what to journal of it.
+import type { Bus, TaskKey } from "@cuebus/actors";
+import { appliesTo, memoriesOf, type Review, type ReviewEntry } from "@cuebus/knowledge";
+import { ModelError, type Models, nextAttempt } from "@cuebus/models";
+import type { ModelSpec, Reply } from "@cuebus/protocol";
+import { CuebusError } from "@cuebus/system";
+import { type Conversation, modelOfTask } from "./conversation.ts";
+import { whileIdle } from "./give-way.ts";
+import { reviewPrompt } from "./prompt.ts";
+import { proposalsOf } from "./proposals.ts";
+
+/** Each of these has to be paid for. */
+const MAX_UNUSABLE_REPLIES = 2;
+const MAX_FAILURES = 30;
+/** A refused key or a spent quota waits for a person, but nobody is asked about a review. */
+const PAUSE_MS = { first: 60_000, longest: 6 * 3_600_000 };
+
+export interface Reviewer {
+  bus: Bus;
+  models: Models;
+  /** In place of the task's own. */
+  model: string | undefined;
+}
+
+export async function attemptReview(
+  { bus, models, model: named }: Reviewer,
+  { key, review, conversation }: { key: TaskKey; review: Review; conversation: Conversation },
+  signal: AbortSignal,
+): Promise<ReviewEntry[]> {
+  const { tenant, task } = key;
+  const { user, said } = conversation;
+  const known = (await memoriesOf(bus, tenant).list()).filter((memory) => appliesTo(memory, user));
+  let model: ModelSpec;
+  let reply: Reply;
+  try {
+    model = named ? await models.describe(named) : await modelOfTask(bus, key);
+    const prompt = reviewPrompt({ tenant, said, known, window: model.window });
+    const ask = (stop: AbortSignal): Promise<Reply> => models.complete(model, prompt, { signal: stop });
+    reply = await (model.provider === "local" ? whileIdle(bus, tenant, signal, ask) : ask(signal));
+  } catch (error) {
+    const isSetting = error instanceof CuebusError && error.kind === "misconfigured";
+    const failure = isSetting ? new ModelError("auth", error.message) : error;
+    if (signal.aborted || !(failure instanceof ModelError)) throw error;
+    return [{ type: "failed", text: failure.message, retryAt: retryTime(failure, review.failures + 1) }];
+  }
+  const proposals = proposalsOf(reply.text, { task, user, said, known });
+  const replied: ReviewEntry = { type: "replied", model: model.name, usage: reply.usage, proposals };
+  if (proposals) return [replied];
+  const retryAt = review.replies + 1 < MAX_UNUSABLE_REPLIES ? Date.now() : undefined;
+  return [replied, { type: "failed", text: `${model.name} did not answer in the form that was asked for.`, retryAt }];
+}
+
+function retryTime(error: ModelError, failures: number): number | undefined {
+  const next = nextAttempt(error, { failures, hasEverReplied: true, random: Math.random() });
+  if (next.action === "fail" || failures >= MAX_FAILURES) return undefined;
+  const pause = Math.min(PAUSE_MS.first * 2 ** (failures - 1), PAUSE_MS.longest);
+  return Date.now() + (next.action === "retry" ? next.delayMs : pause);
+}

@@ -1,0 +1,60 @@
+// What a review may read. All of it comes from the task actor's journal, which no tool's output ever enters.
+import type { Bus, TaskKey } from "@cuebus/actors";
+import { AgentEntry, type ModelSpec, ROOT_AGENT, TaskEntry } from "@cuebus/protocol";
+import { taskAddress, taskOf } from "@cuebus/task";
+
+export interface Utterance {
+  speaker: "person" | "agent";
+  text: string;
+}
+
+export interface Conversation {
+  user: string | undefined;
+  said: Utterance[];
+  endedAt: number;
+}
+
+export async function readConversation(bus: Bus, key: TaskKey): Promise<Conversation> {
+  const entries: TaskEntry[] = [];
+  for await (const record of bus.journals.read(taskAddress(key))) {
+    entries.push(...TaskEntry.array().parse(record.step?.entries ?? []));
+    if (!entries.some(({ type }) => type === "ended")) continue;
+    const user = entries.find((entry) => entry.type === "submitted")?.submission.user;
+    return { user, said: utterancesOf(entries), endedAt: record.at };
+  }
+  // A replica of the bus lags, and the actor will run again.
+  throw new Error(`The end of task ${key.task} cannot be read yet.`);
+}
+
+export function utterancesOf(entries: TaskEntry[]): Utterance[] {
+  return entries.flatMap((entry): Utterance[] => {
+    switch (entry.type) {
+      case "submitted":
+        return [{ speaker: "person", text: entry.submission.text }];
+      case "steered":
+        return [{ speaker: "person", text: entry.text }];
+      case "input_requested":
+        return entry.request.kind === "question" ? [{ speaker: "agent", text: entry.request.text }] : [];
+      case "input_resolved":
+        return entry.answer.text && entry.answer.decision !== "unattended"
+          ? [{ speaker: "person", text: entry.answer.text }]
+          : [];
+      case "ended":
+        return entry.outcome.state === "completed" ? [{ speaker: "agent", text: entry.outcome.text }] : [];
+      default:
+        return [];
+    }
+  });
+}
+
+/** The model that had the conversation: a review that is taken up under other settings shows it to no other provider. */
+export async function modelOfTask(bus: Bus, key: TaskKey): Promise<ModelSpec> {
+  for await (const record of bus.journals.read({ ...taskOf(key), actor: ROOT_AGENT })) {
+    for (const entry of AgentEntry.array().parse(record.step?.entries ?? [])) {
+      if (entry.type !== "started") continue;
+      if (entry.setup) return entry.setup.model;
+      if (entry.fork) return modelOfTask(bus, { ...key, task: entry.fork.task });
+    }
+  }
+  throw new Error(`Task ${key.task} has no model.`);
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Actor, Behavior } from "@cuebus/actors";
+import { applyReviewEntry, emptyReview, memoriesOf, type Review, ReviewEntry } from "@cuebus/knowledge";
+import { ReviewMessage } from "@cuebus/protocol";
+import { REVIEW_ROLE, taskOf, toReviewer } from "@cuebus/task";
+import { attemptReview, type Reviewer } from "./attempt.ts";
+import { readConversation } from "./conversation.ts";
+
+/** Well past what a lagging replica of the bus explains. */
+const MAX_CRASHES = 20;
+
+type ReviewActor = Actor<Review, ReviewEntry, ReviewMessage>;
+
+/** Each letter is one attempt. The reply is journaled before its proposals are stored, so a repeat stores the same. */
+export function createReviewBehavior(
+  reviewer: Reviewer,
+  delayMs: number,
+): Behavior<Review, ReviewEntry, ReviewMessage> {
+  async function attempt(actor: ReviewActor): Promise<void> {
+    const take = actor.inbox;
+    if (actor.crashes >= MAX_CRASHES) {
+      return actor.commit({
+        take,
+        entries: [{ type: "failed", text: "It kept failing. The service's log says why." }],
+      });
+    }
+    // No grace period is spent on a review: it is dropped at once, with its letter untaken.
+    const signal = AbortSignal.any([actor.signal, actor.draining]);
+    const key = taskOf(actor.address);
+    const conversation = await readConversation(reviewer.bus, key);
+    let entries: ReviewEntry[];
+    try {
+      await sleep(Math.max(0, Math.min(delayMs, conversation.endedAt + delayMs - Date.now())), undefined, { signal });
+      entries = await attemptReview(reviewer, { key, review: actor.state, conversation }, signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      throw error;
+    }
+    const at = entries.find((entry) => entry.type === "failed")?.retryAt;
+    const retry = { ...toReviewer(), id: `retry-${actor.state.failures + 1}`, ...(at && at > Date.now() && { at }) };
+    await actor.commit({ take, entries, send: at === undefined ? [] : [retry] });
+  }
+
+  return {
+    role: REVIEW_ROLE,
+    entry: ReviewEntry,
+    message: ReviewMessage,
+    initial: emptyReview,
+    apply: applyReviewEntry,
+    async run(actor) {
+      const { state } = actor;
+      if (state.state !== "pending") return actor.commit({ take: actor.inbox });
+      if (!state.proposals && actor.inbox.length > 0) await attempt(actor);
+      if (!state.proposals) return;
+      const memories = memoriesOf(reviewer.bus, actor.address.tenant);
+      for (const proposal of state.proposals) await memories.propose(proposal);
+      await actor.commit({ entries: [{ type: "stored" }] });
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import type { Duplex } from "node:stream";
+import type { Bus, Worker } from "@cuebus/actors";
+import { AddRequest, KNOWLEDGE_CALLS, ReindexRequest, RemoveRequest, SearchRequest } from "@cuebus/knowledge";
+import type { Logger } from "@cuebus/system";
+import type { z } from "zod";
+import { createEmbedder } from "./embedder.ts";
+import type { Library } from "./library.ts";
+import { KnowledgeSettings } from "./settings.ts";
+
+export interface KnowledgeOptions {
+  bus: Bus;
+  log: Logger;
+  /** For the embedded index, which is a cache: whatever is missing there is read again from the bus. */
+  folder: string;
+  settings?: z.input<typeof KnowledgeSettings>;
+}
+
+/** Serves the knowledge base, and needs no chat model. Any number of replicas may. */
+export async function startKnowledge({ bus, log, folder, settings: given = {} }: KnowledgeOptions): Promise<Worker> {
+  const settings = KnowledgeSettings.parse(given);
+  const options = { bus, log, folder, postgresUrl: settings.postgresUrl, embedder: createEmbedder(settings) };
+  const startedAt = Date.now();
+  let loading: Promise<Library> | undefined;
+  // Most runs search nothing, and should not wait for any of this.
+  const library = (): Promise<Library> => {
+    loading ??= import("./library.ts").then(({ Library }) => new Library({ ...options, startedAt }));
+    return loading;
+  };
+  const services = await Promise.all([
+    bus.serve(KNOWLEDGE_CALLS.search, SearchRequest, async (request, signal) =>
+      (await library()).search(request, signal),
+    ),
+    bus.serve(KNOWLEDGE_CALLS.remove, RemoveRequest, async (request, signal) => {
+      await (await library()).remove(request, signal);
+      return {};
+    }),
+    bus.serveStream(KNOWLEDGE_CALLS.add, AddRequest, async (request, stream) => {
+      const signal = whenClosed(stream);
+      const data = stream.iterator({ destroyOnReturn: false });
+      stream.end(JSON.stringify(await (await library()).add(request, data, signal)));
+    }),
+    bus.serveStream(KNOWLEDGE_CALLS.reindex, ReindexRequest, async (request, stream) => {
+      stream.resume();
+      await (await library()).reindex(request, (progress) => stream.write(`${JSON.stringify(progress)}\n`));
+      stream.end();
+    }),
+  ]);
+  return {
+    async stop(grace) {
+      await Promise.all(services.map((service) => service.stop(grace)));
+      await (await loading)?.close();
+    },
+  };
+}
+
+function whenClosed(stream: Duplex): AbortSignal {
+  const closed = new AbortController();
+  stream.once("close", () => closed.abort());
+  return closed.signal;
+}

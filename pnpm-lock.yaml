@@ -435,6 +435,9 @@ importers:
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol
+      '@cuebus/registry':
+        specifier: workspace:*
+        version: link:../../libs/registry
       '@cuebus/retention':
         specifier: workspace:*
         version: link:../../libs/retention
@@ -471,6 +474,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@cuebus/client':
+        specifier: workspace:*
+        version: link:../../libs/client
 
   services/knowledge:
     dependencies:
@@ -526,6 +533,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@cuebus/deploy':
+        specifier: workspace:*
+        version: link:../../deploy
       '@types/html-encoding-sniffer':
         specifier: ^3.0.2
         version: 3.0.2
@@ -571,6 +581,9 @@ importers:
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
@@ -665,6 +678,12 @@ importers:
       '@cuebus/gateway':
         specifier: workspace:*
         version: link:../services/gateway
+      '@cuebus/knowledge':
+        specifier: workspace:*
+        version: link:../libs/knowledge
+      '@cuebus/knowledge-service':
+        specifier: workspace:*
+        version: link:../services/knowledge
       '@cuebus/models':
         specifier: workspace:*
         version: link:../libs/models
@@ -2222,6 +2241,9 @@ packages:
 
   json-schema-typed@8.0.2:
     resolution: {integrity: sha512-fQhoXdcvc3V28x7C7BMs4P5+kNlgUURe2jmUT1T//oBRMDrqy1QPelJimwZGo7Hg9VPV3EQV5Bnq4hbFy2vetA==}
+
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   jszip@3.10.2:
     resolution: {integrity: sha512-3l+rb15IOWtUhU0H5MFqES/T6Kh7abYwjosBey/vD6hDt8zoEffkSC5Ws5SGtgVw3gBx2NEbhTeSW1+kWkpyTQ==}
@@ -4445,6 +4467,8 @@ snapshots:
   json-schema-traverse@1.0.0: {}
 
   json-schema-typed@8.0.2: {}
+
+  jsonc-parser@3.3.1: {}
 
   jszip@3.10.2:
     dependencies:

@@ -4,6 +4,7 @@ export * from "./gen/cuebus/v1/explain.ts";
 export * from "./gen/cuebus/v1/file.ts";
 export * from "./gen/cuebus/v1/knowledge.ts";
 export * from "./gen/cuebus/v1/message.ts";
+export * from "./gen/cuebus/v1/registry.ts";
 export * from "./gen/cuebus/v1/task.ts";
 export * from "./gen/cuebus/v1/task_service.ts";
 export * from "./gen/cuebus/v1/tenant_service.ts";

@@ -1,1 +1,5 @@
+export * from "./directory.ts";
+export * from "./keys.ts";
+export * from "./rate-limiter.ts";
 export * from "./scope.ts";
+export * from "./tenant.ts";

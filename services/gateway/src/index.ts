@@ -1,1 +1,2 @@
+export { type Gateway, type GatewayOptions, startGateway } from "./gateway.ts";
 export { GatewaySettings } from "./settings.ts";

@@ -1,3 +1,4 @@
+import { RetentionSettings } from "@cuebus/retention/settings";
 import { z } from "zod";
 
 const count = z.int32().positive();
@@ -14,5 +15,6 @@ export const GatewaySettings = z.object({
   maxUploadEntries: count.default(250_000).describe("How many files, folders and links may come with a task"),
   tlsCert: z.string().default("").describe("A PEM file with the gateway's certificate chain. Empty means no TLS"),
   tlsKey: z.string().default("").describe("A PEM file with that certificate's private key"),
+  ...RetentionSettings.shape,
 });
 export type GatewaySettings = z.infer<typeof GatewaySettings>;

@@ -1,7 +1,7 @@
 // An RPC is written once, as a plain function. The gRPC server and the HTTP handler both call it.
 import type { Bus } from "@cuebus/actors";
 import type { Logger } from "@cuebus/system";
-import type { Scope } from "@cuebus/tenants";
+import { DEFAULT_TENANT, type Scope } from "@cuebus/tenants";
 
 /** Who calls, as their key says. */
 export interface Call {
@@ -14,6 +14,11 @@ export interface Call {
   signal: AbortSignal;
   /** The caller's W3C trace context, if it sent a valid one. */
   traceParent: string | undefined;
+}
+
+/** The default tenant's operators run the service. Those of other tenants manage only their own. */
+export function runsService({ tenant, scope }: Pick<Call, "tenant" | "scope">): boolean {
+  return tenant === DEFAULT_TENANT && scope === "operator";
 }
 
 /** What every service is made from. */
@@ -43,6 +48,8 @@ type Output<Method extends MethodDefinition> = Method["responseStream"] extends 
 export interface Handler<Method extends MethodDefinition> {
   /** The least that a key needs. */
   scope: Scope;
+  /** A stream that waits for what may never come. A gateway that stops ends it at once, and the caller resumes it. */
+  endless?: boolean;
   /** Throws a CuebusError for whatever the caller can act on. */
   handle(request: Input<Method>, call: Call): Output<Method> | Promise<Output<Method>>;
 }
@@ -54,6 +61,7 @@ export type Handlers<Definition extends Record<string, MethodDefinition>> = {
 /** A method with its handler. What passes between them is of one type, which the transports need not know. */
 export interface Method extends MethodDefinition<unknown, unknown> {
   scope: Scope;
+  endless?: boolean;
   handle(request: unknown, call: Call): unknown;
 }
 

@@ -1,0 +1,88 @@
+// The pure step from a task's records to its events.
+import type { StoredRecord } from "@cuebus/actors";
+import { AgentEntry, OutsideCall, SANDBOX_ACTOR, TASK_ACTOR, TaskEntry } from "@cuebus/protocol";
+import * as api from "@cuebus/protocol/api";
+import { applyTaskEntry, type Status } from "@cuebus/task";
+import { z } from "zod";
+import { DECISIONS } from "../present/enums.ts";
+import { statusOf } from "../present/status.ts";
+import { agentOf, clip, inputRequestOf, limitsOf } from "../present/values.ts";
+import { agentEvents, type Kind, messageAdded } from "./agent-events.ts";
+
+export const TASK_MESSAGE_ID = "task";
+
+/** All that an event depends on besides its record. */
+export interface Fold {
+  /** As of the last record. */
+  status: Status;
+  /** Nothing of an agent's here changes, so this may be ahead. */
+  agents: Map<string, api.Agent>;
+}
+
+export interface Happening {
+  agent: api.Agent | undefined;
+  kind: Kind;
+}
+
+/** Of the sandbox's entries only this one is public, and the others can be large. */
+const OutsideEntry = z.object({ type: z.literal("outside"), call: OutsideCall });
+
+/** Moves the fold on. The artifacts are not here, since they take a read. */
+export function applyRecord(fold: Fold, record: StoredRecord): Happening[] {
+  const entries = record.step?.entries ?? [];
+  if (fold.status.outcome) return [];
+  if (record.actor === TASK_ACTOR) return applyTaskRecord(fold, TaskEntry.array().parse(entries), record);
+  if (record.actor === SANDBOX_ACTOR) return entries.flatMap((entry) => outsideEvents(fold, entry));
+  return AgentEntry.array()
+    .parse(entries)
+    .flatMap((entry) => {
+      if (entry.type === "started") fold.agents.set(record.actor, agentOf({ ...entry, id: record.actor }));
+      const agent = fold.agents.get(record.actor);
+      return agentEvents(record.actor, entry, record.at).map((kind) => ({ agent, kind }));
+    });
+}
+
+function applyTaskRecord(fold: Fold, entries: TaskEntry[], record: StoredRecord): Happening[] {
+  const { status } = fold;
+  const before = status.submission && status.state;
+  const events = entries.flatMap((entry) => {
+    const caused = taskEvents(fold, entry, record.at);
+    applyTaskEntry(status, entry, record);
+    return caused;
+  });
+  // Only between records: a request that is refused as it is made never makes the task wait.
+  if (!status.submission || status.state === before) return events;
+  return [...events, { agent: undefined, kind: { $case: "statusChanged", value: { status: statusOf(status) } } }];
+}
+
+function taskEvents({ status, agents }: Fold, entry: TaskEntry, at: number): Happening[] {
+  const event = (kind: Kind, agent?: string): Happening[] => [{ agent: agents.get(agent ?? ""), kind }];
+  switch (entry.type) {
+    case "submitted":
+      return event(messageAdded(TASK_MESSAGE_ID, api.Role.ROLE_USER, entry.submission.text));
+    case "steered":
+      return event(messageAdded(entry.messageId, api.Role.ROLE_USER, entry.text));
+    case "input_requested": {
+      if (status.open.has(entry.request.id)) return [];
+      const request = inputRequestOf({ request: entry.request, waiting: [entry.from], at });
+      return event({ $case: "inputRequested", value: { request } }, entry.from.id);
+    }
+    case "input_resolved": {
+      const answer = { decision: DECISIONS[entry.answer.decision], text: clip(entry.answer.text ?? "").text };
+      const asker = status.open.get(entry.requestId)?.waiting[0]?.id;
+      return event({ $case: "inputResolved", value: { inputRequestId: entry.requestId, answer } }, asker);
+    }
+    case "limits_changed":
+      return event({ $case: "limitsChanged", value: { limits: limitsOf(entry.limits) } });
+    default:
+      return [];
+  }
+}
+
+function outsideEvents({ agents }: Fold, entry: unknown): Happening[] {
+  const call = OutsideEntry.safeParse(entry).data?.call;
+  if (!call) return [];
+  const texts = { path: clip(call.path ?? "").text, text: clip(call.text ?? "").text };
+  const value = api.OutsideCall.fromPartial({ ...call, ...texts, toolCallId: call.callId, httpStatus: call.status });
+  return [{ agent: agents.get(call.agent ?? ""), kind: { $case: "outsideCall", value } }];
+}

@@ -1,0 +1,68 @@
+import type { StoredRecord, TaskKey } from "@cuebus/actors";
+import { TaskEntry } from "@cuebus/protocol";
+import type * as api from "@cuebus/protocol/api";
+import { applyTaskEntry, emptyStatus, type Status, type TaskView, taskAddress } from "@cuebus/task";
+import { agentOf } from "../present/values.ts";
+import type { Tasks } from "../tasks/tasks.ts";
+import { Cursors, placed, START } from "./cursors.ts";
+import { applyRecord, type Fold, type Happening } from "./record-events.ts";
+
+/** Turns one task's records into its events, from any point. It reads no agent's records from before that point. */
+export class Replay {
+  readonly #tasks: Tasks;
+  readonly #key: TaskKey;
+  readonly #fold: Fold;
+
+  private constructor(tasks: Tasks, key: TaskKey, fold: Fold) {
+    this.#tasks = tasks;
+    this.#key = key;
+    this.#fold = fold;
+  }
+
+  /** `view` must have reached `sequence`. */
+  static async after(tasks: Tasks, key: TaskKey, view: TaskView, sequence: number): Promise<Replay> {
+    const agents = new Map(view.agents.values().map((agent) => [agent.id, agentOf(agent)]));
+    return new Replay(tasks, key, { agents, status: await statusAt(tasks, key, view.status, sequence) });
+  }
+
+  get hasEnded(): boolean {
+    return this.#fold.status.outcome !== undefined;
+  }
+
+  async eventsOf(record: StoredRecord): Promise<api.Event[]> {
+    if (this.hasEnded) return [];
+    const happenings = applyRecord(this.#fold, record);
+    if (this.hasEnded) happenings.splice(-1, 0, ...(await this.#artifacts(record.sequence)));
+    const cursors = Cursors.ofTask(this.#key, this.#fold.status.createdAt);
+    return placed(happenings, record.sequence, START).map(([happening, position]) => ({
+      ...happening,
+      cursor: cursors.write(position),
+      taskId: this.#key.task,
+      createTime: new Date(record.at),
+    }));
+  }
+
+  async #artifacts(end: number): Promise<Happening[]> {
+    const { views, workspaces } = this.#tasks;
+    const artifacts = await workspaces.artifacts(this.#key, await views.get(this.#key, end));
+    return artifacts.map((artifact) => ({
+      agent: undefined,
+      kind: { $case: "artifactUpdated", value: { artifact, append: false, lastChunk: true } },
+    }));
+  }
+}
+
+async function statusAt({ bus }: Tasks, key: TaskKey, latest: Status, sequence: number): Promise<Status> {
+  if (latest.sequence <= sequence) {
+    // These two can be large, and never change.
+    const { submission, outcome, ...rest } = latest;
+    return { ...structuredClone(rest), submission, outcome };
+  }
+  const status = emptyStatus();
+  if (sequence === 0) return status;
+  for await (const record of bus.journals.readThrough(taskAddress(key), latest.sequence)) {
+    if (record.sequence > sequence) break;
+    for (const entry of TaskEntry.array().parse(record.step?.entries ?? [])) applyTaskEntry(status, entry, record);
+  }
+  return status;
+}

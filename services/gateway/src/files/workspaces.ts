@@ -1,0 +1,51 @@
+import type { Bus, TaskKey } from "@cuebus/actors";
+import * as api from "@cuebus/protocol/api";
+import type { TaskView } from "@cuebus/task";
+import { type Difference, loadWorkspace, type Workspace } from "@cuebus/workspace";
+import { LRUCache } from "lru-cache";
+import { answerArtifact, urlOf } from "../present/status.ts";
+import { partOf, withinBytes } from "../present/values.ts";
+import { KIB } from "../rpc/limits.ts";
+import { encodedBytes } from "../rpc/paging.ts";
+import { isGitsOwn } from "./file-info.ts";
+
+/** Enough for the pages of a listing, and for the calls that follow a task's end. A tree can take tens of MB. */
+const CACHE = { max: 16, ttl: 30_000, ttlAutopurge: true, updateAgeOnGet: true };
+const MAX_FILE_ARTIFACTS = 1_000;
+const FILE_ARTIFACT_BYTES = 512 * KIB;
+
+export class Workspaces {
+  readonly #bus: Bus;
+  readonly #loaded = new LRUCache<string, Promise<Workspace>>(CACHE);
+
+  constructor(bus: Bus) {
+    this.#bus = bus;
+  }
+
+  /** As of the view, so the workspace of a task that has ended never changes. Do not change it. */
+  load(key: TaskKey, { status, sandboxSequence }: TaskView): Promise<Workspace> {
+    const name = [key.tenant, key.task, status.createdAt, sandboxSequence].join();
+    const cached = this.#loaded.get(name);
+    if (cached) return cached;
+    const loading = loadWorkspace(this.#bus, key, sandboxSequence);
+    this.#loaded.set(name, loading);
+    loading.catch(() => this.#loaded.delete(name));
+    return loading;
+  }
+
+  /** Of a task that has ended. */
+  async artifacts(key: TaskKey, view: TaskView): Promise<api.Artifact[]> {
+    const { outcome } = view.status;
+    const answer = outcome?.state === "completed" ? [answerArtifact(outcome)] : [];
+    if (view.sandboxSequence === 0) return answer;
+    const { initial, current } = await this.load(key, view);
+    const files = current.compare(initial).flatMap(fileArtifact).take(MAX_FILE_ARTIFACTS);
+    return [...answer, ...withinBytes(files, FILE_ARTIFACT_BYTES, (file) => encodedBytes(api.Artifact, file))];
+  }
+}
+
+function fileArtifact({ path, node, change }: Difference): api.Artifact[] {
+  if (node.kind !== "file" || (change !== "added" && change !== "modified") || isGitsOwn(path)) return [];
+  const artifactId = `file:${path}`;
+  return [{ artifactId, name: path, parts: [partOf(urlOf(artifactId), "", path)], sizeBytes: node.size }];
+}

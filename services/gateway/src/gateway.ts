@@ -1,0 +1,120 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { type Bus, startWorker, type WorkerOptions } from "@cuebus/actors";
+import { startRetention } from "@cuebus/retention";
+import { CuebusError, type Logger } from "@cuebus/system";
+import { createTaskBehavior, TaskViews } from "@cuebus/task";
+import { Directory } from "@cuebus/tenants";
+import type { z } from "zod";
+import { startGrpcServer } from "./grpc/server.ts";
+import type { ConsoleAssets } from "./http/assets.ts";
+import { knowledgeServices } from "./knowledge/index.ts";
+import { Gate } from "./rpc/gate.ts";
+import { GatewaySettings } from "./settings.ts";
+import { Catalog } from "./tasks/catalog.ts";
+import { taskService } from "./tasks/service.ts";
+import { Tasks } from "./tasks/tasks.ts";
+import { tenantService } from "./tenants/service.ts";
+import { loadTls, type Tls } from "./tls.ts";
+
+const DEFAULT_GRACE_MS = 10_000;
+
+export interface GatewayOptions {
+  bus: Bus;
+  log: Logger;
+  /** For gRPC, as HOST:PORT. Port 0 takes a free one. */
+  address: string;
+  /** An operator's key of the default tenant. It is never stored. */
+  apiKey: string;
+  settings?: z.input<typeof GatewaySettings> | undefined;
+  /** For the tasks' own actors, which gateways serve. */
+  worker?: Omit<WorkerOptions, "log"> | undefined;
+  consoleAssets?: ConsoleAssets | undefined;
+  /** Encrypts the credentials of APIs. */
+  secretKey?: string | undefined;
+}
+
+export interface Gateway {
+  /** With the port that was taken. */
+  address: string;
+  /** If set, the server that `handleHttp` is mounted on must use it too. */
+  tls: Tls | undefined;
+  /** The API as JSON and server-sent events, and the console. */
+  handleHttp: RequestListener;
+  /** Watchers are told at once to resume elsewhere. Other calls get `graceMs` to finish. */
+  stop(options?: { graceMs?: number }): Promise<void>;
+}
+
+export async function startGateway(options: GatewayOptions): Promise<Gateway> {
+  const { bus, log, address, apiKey, consoleAssets } = options;
+  if (!/^[!-~]+$/.test(apiKey)) {
+    throw new CuebusError("misconfigured", "BAD_API_KEY", "The API key must be printable ASCII, with no spaces.");
+  }
+  const settings = GatewaySettings.parse(options.settings ?? {});
+  const tls = await loadTls(settings);
+
+  const gate: Gate = new Gate({
+    log,
+    apiKey,
+    identify: (secret) => directory.identify(secret),
+    requestsPerMinute: (tenant) => directory.lastKnown(tenant).maxRequestsPerMinute ?? settings.maxRequestsPerMinute,
+  });
+  const directory = await Directory.open(bus, { log, onRevoked: (keyId) => gate.revoke(keyId) });
+  const catalog = new Catalog(bus);
+  const views = new TaskViews(bus);
+  const tasks = new Tasks(bus, views);
+  const methods = [
+    taskService({ tasks, directory, settings }, catalog),
+    tenantService(directory, settings),
+    ...knowledgeServices(tasks),
+  ].flat();
+
+  const stopReading = (): void => {
+    catalog.stop();
+    directory.close();
+  };
+  const grpc = await startGrpcServer({ address, methods, gate, tls, isReady: () => bus.isReady() }).catch((error) => {
+    stopReading();
+    throw error;
+  });
+  const maxRunning = async (tenant: string): Promise<number> =>
+    directory.lastKnown(tenant).maxRunningTasks ?? settings.maxRunningTasks;
+  const behavior = createTaskBehavior(bus, views, { maxRunning });
+  const worker = await startWorker(bus, behavior, { ...options.worker, log }).catch(async (error) => {
+    await grpc.stop(gate.drain(0));
+    stopReading();
+    throw error;
+  });
+  const retention = startRetention(bus, views, { log, retentionDays: settings.retentionDays });
+
+  // Most processes never get an HTTP call, so its libraries are loaded with the first.
+  let http: Promise<RequestListener> | undefined;
+  function handleHttp(request: IncomingMessage, response: ServerResponse): void {
+    http ??= import("./http/handler.ts").then(({ createHandler }) =>
+      createHandler({ methods, gate, log, consoleAssets }),
+    );
+    http
+      .then((handle) => handle(request, response))
+      .catch((err) => {
+        log.error({ err }, "an HTTP call failed");
+        response.destroy();
+      });
+  }
+
+  let stopping: Promise<void> | undefined;
+  async function stop(graceMs: number): Promise<void> {
+    const deadline = performance.now() + graceMs;
+    // The calls that are left wait for tasks' actors, so the worker goes last.
+    await Promise.all([grpc.stop(gate.drain(graceMs)), retention.stop()]);
+    await worker.stop({ graceMs: Math.max(0, deadline - performance.now()) });
+    stopReading();
+  }
+  return {
+    address: grpc.address,
+    tls,
+    handleHttp,
+    stop({ graceMs = DEFAULT_GRACE_MS } = {}) {
+      stopping ??= stop(graceMs);
+      return stopping;
+    },
+  };
+}

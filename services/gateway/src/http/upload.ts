@@ -1,0 +1,69 @@
+// CreateTaskWithFiles as a form, since a browser cannot stream a request of its own making.
+import { on } from "node:events";
+import type { IncomingMessage } from "node:http";
+import { addAbortSignal, type Readable } from "node:stream";
+import type { DescMessage } from "@bufbuild/protobuf";
+import { CreateTaskRequest, type CreateTaskWithFilesRequest, FileInfo } from "@cuebus/protocol/api";
+import { CuebusError, messageOf } from "@cuebus/system";
+import { Busboy, type BusboyHeaders } from "@fastify/busboy";
+import { invalid } from "../rpc/validate.ts";
+import { bytesToJson, type DescribedMethod, jsonToBytes } from "./described.ts";
+import { type Exchange, readText } from "./exchange.ts";
+
+const SHAPE = "Send multipart/form-data: first the field `task`, a CreateTaskRequest as JSON, and then the files.";
+
+export function serveUpload(method: DescribedMethod, taskType: DescMessage, exchange: Exchange): Promise<void> {
+  const { request, response, gate, arrival } = exchange;
+  return gate.pass(method, arrival, async (call) => {
+    const result = await method.handle(itemsOf(request, taskType, call.signal), call);
+    const json = bytesToJson(method.descriptor.output, method.responseSerialize(result));
+    response.writeHead(200, { "content-type": "application/json" }).end(json);
+  });
+}
+
+async function* itemsOf(
+  request: IncomingMessage,
+  taskType: DescMessage,
+  signal: AbortSignal,
+): AsyncGenerator<CreateTaskWithFilesRequest> {
+  let isFirst = true;
+  try {
+    for await (const { name, filename, content } of partsOf(request, signal)) {
+      if (isFirst ? name !== "task" : !filename) throw invalid("MALFORMED_FORM", SHAPE);
+      if (isFirst) {
+        const value = CreateTaskRequest.decode(jsonToBytes(taskType, await readText(content)));
+        yield { item: { $case: "task", value } };
+      } else {
+        yield { item: { $case: "file", value: FileInfo.fromPartial({ path: filename }) } };
+        for await (const value of content) yield { item: { $case: "data", value } };
+      }
+      isFirst = false;
+    }
+  } catch (error) {
+    if (error instanceof CuebusError) throw error;
+    throw invalid("MALFORMED_FORM", `The form cannot be read: ${messageOf(error)} ${SHAPE}`);
+  }
+}
+
+interface Part {
+  name: string;
+  filename: string | undefined;
+  content: Readable;
+}
+
+async function* partsOf(request: IncomingMessage, signal: AbortSignal): AsyncGenerator<Part> {
+  if (!/^multipart\/form-data/i.test(request.headers["content-type"] ?? "")) throw invalid("MALFORMED_FORM", SHAPE);
+  const form = Busboy({ headers: request.headers as BusboyHeaders, preservePath: true, isPartAFile: () => true });
+  // A part's own failure is the form's too, and must not be thrown before its turn.
+  form.on("file", (_name, content) => content.on("error", () => {})).on("error", () => {});
+  const parts = on(form, "file", { signal, close: ["finish"] });
+  request.pipe(form);
+  for await (const [name, content, filename] of parts) {
+    // Browsers and curl write these three characters of a name so.
+    yield {
+      name,
+      content: addAbortSignal(signal, content),
+      filename: filename?.replace(/%(22|0A|0D)/g, (code: string) => decodeURIComponent(code)),
+    };
+  }
+}

@@ -1,0 +1,59 @@
+import type { Submission } from "@cuebus/protocol";
+import * as api from "@cuebus/protocol/api";
+import { type TaskSummary, type TaskView, titleOf, totalUsage } from "@cuebus/task";
+import { Cursors } from "../events/cursors.ts";
+import type { OpenTask } from "../tasks/tasks.ts";
+import { APPROVAL_POLICIES, COMPACTION_POLICIES, TASK_STATES } from "./enums.ts";
+import { because, statusOf } from "./status.ts";
+import { limitsOf, planOf } from "./values.ts";
+
+/** All but its artifacts and its feedback, which are stored elsewhere. */
+export function taskOf({ key, view, submission }: OpenTask): api.Task {
+  return {
+    id: key.task,
+    contextId: key.context,
+    status: { ...statusOf(view.status), ...retrying(view) },
+    title: titleOf(submission.text),
+    config: { ...configOf(submission), model: view.model ?? submission.model ?? "" },
+    limits: limitsOf(view.status.limits),
+    usage: totalUsage(view.spending),
+    steps: view.spending.steps,
+    artifacts: [],
+    plan: view.plan && planOf(view.plan),
+    metadata: submission.metadata,
+    continuedTaskId: submission.workspace.earlier?.task ?? "",
+    createTime: new Date(view.status.createdAt),
+    updateTime: new Date(view.updatedAt),
+    lastCursor: Cursors.ofTask(key, view.status.createdAt).write({ sequence: view.sequence }),
+    feedback: undefined,
+  };
+}
+
+function retrying({ status, agents }: TaskView): Partial<api.TaskStatus> {
+  const retry = status.state === "working" ? agents.values().find((agent) => agent.retrying)?.retrying : undefined;
+  return retry ? because("RETRYING", retry.text) : {};
+}
+
+function configOf(submission: Submission): Omit<api.TaskConfig, "model"> {
+  const { agent, outputSchema, allow, allowHosts, unattended, contextLimit, review } = submission;
+  return {
+    ...{ agent, outputSchema, allow, allowHosts, unattended, contextLimit, review },
+    instructions: submission.instructions[1] ?? "",
+    limits: limitsOf(submission.limits),
+    approval: APPROVAL_POLICIES[submission.approve],
+    compaction: COMPACTION_POLICIES[submission.compaction ?? "economy"],
+    user: submission.user ?? "",
+  };
+}
+
+export function listedTaskOf(id: string, contextId: string, row: TaskSummary): api.Task {
+  const { title, steps, usage, metadata, agent, model, user, reason } = row;
+  const updateTime = new Date(row.stateAt);
+  return api.Task.fromPartial({
+    ...{ id, contextId, title, steps, usage, metadata, updateTime },
+    status: { state: TASK_STATES[row.state], reason, updateTime },
+    config: { agent, model, user },
+    continuedTaskId: row.continues,
+    createTime: new Date(row.createdAt),
+  });
+}

@@ -1,0 +1,81 @@
+// Our values as the API shows them. Whatever a model or a person can make long is cut, so that every response fits.
+import type * as ours from "@cuebus/protocol";
+import * as api from "@cuebus/protocol/api";
+import { headOf } from "@cuebus/system";
+import type { OpenRequest } from "@cuebus/task";
+import { EVENT_TEXT_CHARS, KIB, MAX_NAME_CHARS } from "../rpc/limits.ts";
+import { encodedBytes } from "../rpc/paging.ts";
+import { INPUT_KINDS, PLAN_STEP_STATES } from "./enums.ts";
+
+const PLAN_BYTES = 256 * KIB;
+const PLAN_TITLE_CHARS = 1_000;
+
+export function clip(text: string, chars = EVENT_TEXT_CHARS): { text: string; truncated: boolean } {
+  return { text: headOf(text, chars), truncated: text.length > chars };
+}
+
+/** The leading items that take no more than `most` bytes together. */
+export function withinBytes<Item>(items: Iterable<Item>, most: number, bytesOf: (item: Item) => number): Item[] {
+  const kept: Item[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    bytes += bytesOf(item);
+    if (bytes > most) break;
+    kept.push(item);
+  }
+  return kept;
+}
+
+export const partOf = (content: api.Part["content"], mediaType = "", filename = ""): api.Part => ({
+  content,
+  mediaType,
+  filename,
+});
+
+export const textPart = (text: string): api.Part => partOf({ $case: "text", value: text });
+
+export function durationOf(ms: number): api.Duration {
+  return { seconds: Math.floor(ms / 1_000), nanos: Math.floor((ms % 1_000) * 1_000_000) };
+}
+
+export function limitsOf({ steps, tokens, costUsd, timeMs }: ours.Limits): api.Limits {
+  const maxTime = timeMs === undefined ? undefined : durationOf(timeMs);
+  return { maxSteps: steps && Math.min(steps, 2 ** 31 - 1), maxTokens: tokens, maxCostUsd: costUsd, maxTime };
+}
+
+export function agentOf({ id, role, parent }: ours.AgentRef & { parent?: ours.AgentRef | undefined }): api.Agent {
+  return { id, role, parentId: parent?.id ?? "" };
+}
+
+export function toolCallOf(call: Pick<ours.Call, "id" | "name" | "arguments">, chars?: number): api.ToolCall {
+  const { text, truncated } = clip(call.arguments, chars);
+  return { id: call.id, name: headOf(call.name, MAX_NAME_CHARS), arguments: text, truncated };
+}
+
+export function inputRequestOf({ request, waiting, at }: OpenRequest, chars?: number): api.InputRequest {
+  return {
+    id: request.id,
+    kind: INPUT_KINDS[request.kind],
+    agentId: waiting[0]?.id ?? "",
+    ...clip(request.text, chars),
+    toolCall: request.call && toolCallOf(request.call, chars),
+    permission: request.permission,
+    createTime: new Date(at),
+  };
+}
+
+export function planOf(steps: ours.PlanStep[]): api.Plan {
+  const shown = steps.map(({ id, title, dependsOn, status }) => ({
+    id,
+    title: headOf(title, PLAN_TITLE_CHARS),
+    dependsOn,
+    state: PLAN_STEP_STATES[status],
+  }));
+  return { steps: withinBytes(shown, PLAN_BYTES, (step) => encodedBytes(api.PlanStep, step)) };
+}
+
+/** Whether a JSON value nests more than `levels` deep. */
+export function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
+}

@@ -1,0 +1,124 @@
+// Every call passes here: its key, its scope and its tenant's rate are checked, and it can be ended from outside.
+import { setTimeout as sleep } from "node:timers/promises";
+import { CuebusError, type Logger } from "@cuebus/system";
+import { covers, DEFAULT_TENANT, hashOf, type KeyRecord, opens, RateLimiter } from "@cuebus/tenants";
+import { RateLimitedError } from "./failure.ts";
+import type { Call, Method } from "./service.ts";
+
+export const SERVICE_KEY_ID = "service";
+
+const TRACE_PARENT = /^00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}$/;
+
+export interface GateOptions {
+  log: Logger;
+  /** An operator's key of the default tenant. */
+  apiKey: string;
+  identify(secret: string): Promise<KeyRecord | undefined>;
+  requestsPerMinute(tenant: string): number;
+}
+
+/** A call as its transport has it, before any of its request is read. */
+export interface Arrival {
+  header(name: string): string | undefined;
+  /** The caller has gone. */
+  gone: AbortSignal;
+}
+
+interface OpenCall {
+  keyId: string;
+  streams: boolean;
+  endless: boolean;
+  abort: AbortController;
+  done: Promise<void>;
+}
+
+const revoked = (): CuebusError => new CuebusError("unauthenticated", "KEY_REVOKED", "The API key has been revoked.");
+const stopping = (): CuebusError =>
+  new CuebusError("unavailable", "GATEWAY_STOPPING", "The gateway is stopping. Call again.");
+
+export class Gate {
+  readonly #options: GateOptions;
+  readonly #serviceKey: KeyRecord;
+  readonly #rates = new RateLimiter();
+  readonly #open = new Set<OpenCall>();
+  #draining = false;
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+    const hash = hashOf(options.apiKey);
+    this.#serviceKey = { id: SERVICE_KEY_ID, tenant: DEFAULT_TENANT, name: "", scope: "operator", hash, createdAt: 0 };
+  }
+
+  /** Runs the whole of a call, its last message included, or throws why it may not be made or was ended. */
+  async pass<Result>(method: Method, arrival: Arrival, run: (call: Call) => Promise<Result>): Promise<Result> {
+    const key = await this.#authenticate(arrival.header("authorization"));
+    this.#admit(method, key);
+    const abort = new AbortController();
+    const { promise: done, resolve } = Promise.withResolvers<void>();
+    const streams = method.requestStream || method.responseStream;
+    const open = { keyId: key.id, streams, endless: method.endless ?? false, abort, done };
+    const signal = AbortSignal.any([abort.signal, arrival.gone]);
+    const traceParent = TRACE_PARENT.exec(arrival.header("traceparent") ?? "")?.[0];
+    const call = { tenant: key.tenant, scope: key.scope, user: key.user, keyId: key.id, signal, traceParent };
+    this.#open.add(open);
+    try {
+      // A call that waits for its caller's next message must end too, so this does not wait for it to notice.
+      return await new Promise<Result>((succeed, fail) => {
+        abort.signal.addEventListener("abort", () => fail(abort.signal.reason));
+        run(call).then(succeed, fail);
+      });
+    } catch (error) {
+      this.report(method, call, error);
+      throw error;
+    } finally {
+      this.#open.delete(open);
+      abort.abort();
+      resolve();
+    }
+  }
+
+  /** Logs a failure that is ours and not the caller's. */
+  report(method: Method, { tenant, signal }: Call, err: unknown): void {
+    if (err instanceof CuebusError || signal.aborted) return;
+    this.#options.log.error({ err, rpc: method.path, tenant }, "a call failed");
+  }
+
+  /** Ends a key's streams. A key that revokes itself still gets its answer. */
+  revoke(keyId: string): void {
+    for (const call of this.#open) if (call.keyId === keyId && call.streams) call.abort.abort(revoked());
+  }
+
+  /** Takes no more calls, ends the endless ones, and gives the others `graceMs`. */
+  async drain(graceMs: number): Promise<void> {
+    this.#draining = true;
+    for (const call of this.#open) if (call.endless) call.abort.abort(stopping());
+    const finished = Promise.all([...this.#open].map((call) => call.done));
+    await Promise.race([finished, sleep(graceMs, undefined, { ref: false })]);
+    for (const call of this.#open) call.abort.abort(stopping());
+    await finished;
+  }
+
+  async #authenticate(header: string | undefined): Promise<KeyRecord> {
+    const secret = /^Bearer +(.+)$/i.exec(header?.trim() ?? "")?.[1];
+    if (secret === undefined) {
+      throw new CuebusError("unauthenticated", "KEY_MISSING", "The call has no `authorization: Bearer KEY`.");
+    }
+    const key = opens(this.#serviceKey, secret) ? this.#serviceKey : await this.#options.identify(secret);
+    if (!key) throw new CuebusError("unauthenticated", "KEY_INVALID", "The API key is not valid.");
+    if (key.revokedAt !== undefined) throw revoked();
+    return key;
+  }
+
+  #admit(method: Method, key: KeyRecord): void {
+    if (this.#draining) throw stopping();
+    if (!covers(key.scope, method.scope)) {
+      const text = `This call needs a key with the scope ${method.scope}, and this key's is ${key.scope}.`;
+      throw new CuebusError("forbidden", "SCOPE_TOO_NARROW", text);
+    }
+    // An operator must be able to revoke the very key that uses the rate up.
+    if (method.scope === "operator") return;
+    const perMinute = this.#options.requestsPerMinute(key.tenant);
+    const waitMs = this.#rates.take(key.tenant, perMinute, performance.now());
+    if (waitMs > 0) throw new RateLimitedError(perMinute, waitMs);
+  }
+}

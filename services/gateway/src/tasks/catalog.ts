@@ -1,0 +1,59 @@
+import type { Bus, Row } from "@cuebus/actors";
+import { type TaskSummary, taskIndex } from "@cuebus/task";
+import { LRUCache } from "lru-cache";
+
+const CACHE = { max: 200, ttl: 3_600_000, updateAgeOnGet: true };
+const REFRESH_MS = 20_000;
+/** A deleted task's row says so only for some minutes, so a copy that has not looked for long cannot be mended. */
+const TRUSTED_MS = 60_000;
+
+/** By task id, the one whose state changed last coming last. */
+export type Rows = ReadonlyMap<string, Row<TaskSummary>>;
+
+interface Copy {
+  rows: Map<string, Row<TaskSummary>>;
+  sequence: number;
+  readAt: number;
+  reading: Promise<unknown>;
+}
+
+/** Copies of the indexes of the tenants that list their tasks, so that a list reads only what has changed. */
+export class Catalog {
+  readonly #bus: Bus;
+  readonly #copies = new LRUCache<string, Copy>(CACHE);
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(bus: Bus) {
+    this.#bus = bus;
+    this.#timer = setInterval(() => {
+      // A failure shows in the next list, which reads again.
+      for (const [tenant, copy] of this.#copies.entries()) this.#refresh(tenant, copy).catch(() => {});
+    }, REFRESH_MS).unref();
+  }
+
+  /** Shared, and it moves on: read it before the next `await`. */
+  rows(tenant: string): Promise<Rows> {
+    const copy = this.#copies.get(tenant) ?? { rows: new Map(), sequence: 0, readAt: 0, reading: Promise.resolve() };
+    this.#copies.set(tenant, copy);
+    return this.#refresh(tenant, copy);
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+  }
+
+  #refresh(tenant: string, copy: Copy): Promise<Rows> {
+    const reading = copy.reading.then(async () => {
+      if (Date.now() - copy.readAt > TRUSTED_MS) Object.assign(copy, { rows: new Map(), sequence: 0 });
+      for await (const row of taskIndex(this.#bus, tenant).rows(copy.sequence)) {
+        copy.rows.delete(row.key);
+        if (!row.value.deleted) copy.rows.set(row.key, row);
+        copy.sequence = row.sequence;
+      }
+      copy.readAt = Date.now();
+      return copy.rows;
+    });
+    copy.reading = reading.catch(() => {});
+    return reading;
+  }
+}

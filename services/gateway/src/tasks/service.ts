@@ -1,0 +1,111 @@
+import { hash, randomUUID } from "node:crypto";
+import type { TaskMessage } from "@cuebus/protocol";
+import { type Task, TaskServiceService } from "@cuebus/protocol/api";
+import { deleteTask } from "@cuebus/retention";
+import { watchEvents } from "../events/feed.ts";
+import { listTaskEvents, watchTask } from "../events/watch.ts";
+import { explainTask } from "../explain/explain-task.ts";
+import { Explainer } from "../explain/explainer.ts";
+import { getPrompt } from "../explain/prompt.ts";
+import { readArtifact } from "../files/artifacts.ts";
+import { diffFiles, downloadFiles, listFiles } from "../files/files.ts";
+import { inPieces } from "../files/pieces.ts";
+import { type Call, defineService, type Service } from "../rpc/service.ts";
+import { invalid } from "../rpc/validate.ts";
+import type { Catalog } from "./catalog.ts";
+import { createTask, createTaskWithFiles, type Intake } from "./create.ts";
+import { writeFeedback } from "./feedback.ts";
+import { listFeedback, listTasks } from "./list.ts";
+import { readAnswer, readLimits, readMessage } from "./read-request.ts";
+
+export function taskService(intake: Intake, catalog: Catalog): Service {
+  const { tasks } = intake;
+  const explainer = new Explainer(tasks.bus);
+
+  /** The same request id gives the same letter, which the task's actor takes once. */
+  async function tell(
+    request: { taskId: string; requestId: string },
+    call: Call,
+    body: TaskMessage,
+  ): Promise<{ task: Task }> {
+    const { key } = await tasks.open(call, request.taskId);
+    const id = `${body.type}-${hash("sha256", request.requestId || randomUUID()).slice(0, 24)}`;
+    return { task: await tasks.tell(call, key, id, body) };
+  }
+
+  return defineService(TaskServiceService, {
+    createTask: { scope: "user", handle: async (request, call) => ({ task: await createTask(intake, request, call) }) },
+    createTaskWithFiles: {
+      scope: "user",
+      handle: async (items, call) => ({ task: await createTaskWithFiles(intake, items, call) }),
+    },
+    getTask: {
+      scope: "read_only",
+      handle: async ({ taskId }, call) => ({ task: await tasks.show(await tasks.open(call, taskId)) }),
+    },
+    listTasks: { scope: "read_only", handle: (request, call) => listTasks(tasks, catalog, request, call) },
+    cancelTask: { scope: "user", handle: (request, call) => tell(request, call, { type: "cancel" }) },
+    deleteTask: {
+      scope: "user",
+      async handle({ taskId }, call) {
+        await deleteTask(tasks.bus, tasks.views, (await tasks.open(call, taskId)).key);
+        return {};
+      },
+    },
+
+    watchTask: { scope: "read_only", endless: true, handle: (request, call) => watchTask(tasks, request, call) },
+    listTaskEvents: { scope: "read_only", handle: (request, call) => listTaskEvents(tasks, request, call) },
+    watchEvents: { scope: "read_only", endless: true, handle: (request, call) => watchEvents(tasks, request, call) },
+
+    sendMessage: {
+      scope: "user",
+      handle(request, call) {
+        const { text, files } = readMessage(request.message);
+        if (files.length > 0) throw invalid("INVALID_FIELD", "Files can come only with a new task or a follow-up.");
+        return tell(request, call, { type: "steer", text });
+      },
+    },
+    answerRequest: {
+      scope: "user",
+      handle(request, call) {
+        const requestId = request.inputRequestId || undefined;
+        return tell(request, call, { type: "answer", requestId, answer: readAnswer(request.answer) });
+      },
+    },
+    updateTaskLimits: {
+      scope: "user",
+      handle(request, call) {
+        const limits = readLimits("limits", request.limits);
+        if (Object.keys(limits).length === 0) throw invalid("INVALID_FIELD", "limits must name at least one limit.");
+        return tell(request, call, { type: "set_limits", limits });
+      },
+    },
+
+    listFiles: { scope: "read_only", handle: (request, call) => listFiles(tasks, request, call) },
+    downloadFiles: { scope: "read_only", handle: (request, call) => downloadFiles(tasks, request, call) },
+    diffFiles: { scope: "read_only", handle: async (request, call) => inPieces(await diffFiles(tasks, request, call)) },
+    readArtifact: {
+      scope: "read_only",
+      handle: async (request, call) => inPieces(await readArtifact(tasks, request, call)),
+    },
+
+    explainTask: {
+      scope: "read_only",
+      handle: async (request, call) => explainTask(explainer, await tasks.open(call, request.taskId), request),
+    },
+    getPrompt: {
+      scope: "read_only",
+      handle: async (request, call) => getPrompt(tasks, await tasks.open(call, request.taskId), request),
+    },
+
+    setFeedback: {
+      scope: "user",
+      async handle(request, call) {
+        const task = await tasks.open(call, request.taskId);
+        await writeFeedback(tasks.bus, task, request);
+        return { task: await tasks.show(task) };
+      },
+    },
+    listFeedback: { scope: "read_only", handle: (request, call) => listFeedback(tasks, catalog, request, call) },
+  });
+}

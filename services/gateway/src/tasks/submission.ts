@@ -1,0 +1,88 @@
+// From what a caller asks for to what is journaled. No I/O.
+import { domainToASCII } from "node:url";
+import { JsonSchema, type Submission } from "@cuebus/protocol";
+import * as api from "@cuebus/protocol/api";
+import { CuebusError } from "@cuebus/system";
+import { compileSchema } from "@cuebus/task";
+import { z } from "zod";
+import { APPROVAL_POLICIES, COMPACTION_POLICIES } from "../present/enums.ts";
+import { nestsDeeper } from "../present/values.ts";
+import * as limits from "../rpc/limits.ts";
+import { encodedBytes } from "../rpc/paging.ts";
+import { type Call, runsService } from "../rpc/service.ts";
+import { checked, fromEnum, invalid, limitBytes, Name } from "../rpc/validate.ts";
+import { readLimits } from "./read-request.ts";
+
+const HOST = /^(\*\.)?([^\s/:*@[\]?#\\]+|\[[0-9a-f:.]+])(?::([1-9]\d{0,4}))?$/i;
+
+const Host = Name.transform((text, context) => {
+  const [, wildcard = "", name = "", port] = HOST.exec(text) ?? [];
+  const host = domainToASCII(name);
+  if (host !== "" && Number(port ?? 0) <= 65_535) return `${wildcard}${host}${port ? `:${port}` : ""}`;
+  context.addIssue("must be HOST or *.DOMAIN, with an optional :PORT and no scheme or path");
+  return z.NEVER;
+});
+
+const Agent = z.enum(["executor", "planner"], 'must be "executor" or "planner"');
+const ContextLimit = z.int().positive("must be more than zero").optional();
+
+export interface Background {
+  call: Pick<Call, "tenant" | "scope" | "user" | "traceParent">;
+  tenantInstructions: string;
+  /** The service's default. */
+  review: boolean;
+  /** Of the task that this one follows up. */
+  earlier: Submission | undefined;
+}
+
+/** All of a submission but its words, its files and where it goes on from. */
+export type Terms = Omit<Submission, "text" | "workspace" | "files" | "continues">;
+
+export function termsOf(request: api.CreateTaskRequest, background: Background): Terms {
+  const { call, earlier } = background;
+  const config = request.config ?? api.TaskConfig.create();
+  const orEarlier = (list: string[], before: string[] = []): string[] => (list.length > 0 ? list : before);
+  limitBytes("config.instructions", Buffer.byteLength(config.instructions), limits.MAX_INSTRUCTION_BYTES);
+  limitBytes("metadata", Buffer.byteLength(JSON.stringify(request.metadata)), limits.MAX_METADATA_BYTES);
+  const lists = [...config.allow, ...config.allowHosts].join();
+  limitBytes("config.allow and config.allow_hosts", Buffer.byteLength(lists), limits.MAX_LIST_BYTES);
+  return {
+    agent: checked("config.agent", Agent, config.agent || earlier?.agent || "executor"),
+    model: checked("config.model", Name, config.model) || earlier?.model,
+    instructions: [background.tenantInstructions, config.instructions || (earlier?.instructions[1] ?? "")],
+    outputSchema: config.outputSchema && schemaOf(config.outputSchema),
+    limits: { ...earlier?.limits, ...readLimits("config.limits", config.limits) },
+    approve: fromEnum("config.approval", APPROVAL_POLICIES, config.approval) ?? earlier?.approve ?? "writes",
+    allow: orEarlier(checked("config.allow", Name.min(1, "is empty").array(), config.allow), earlier?.allow),
+    allowHosts: orEarlier(checked("config.allow_hosts", Host.array(), config.allowHosts), earlier?.allowHosts),
+    // An operator who follows a task up does not thereby vouch for hosts that someone else named.
+    byOperator: runsService(call) && (config.allowHosts.length > 0 || (earlier?.byOperator ?? true)),
+    unattended: config.unattended ?? earlier?.unattended ?? false,
+    compaction: fromEnum("config.compaction", COMPACTION_POLICIES, config.compaction) ?? earlier?.compaction,
+    contextLimit: checked("config.context_limit", ContextLimit, config.contextLimit) ?? earlier?.contextLimit,
+    user: userOf(config.user, call.user) ?? earlier?.user,
+    review: config.review ?? earlier?.review ?? background.review,
+    metadata: request.metadata,
+    traceParent: call.traceParent,
+  };
+}
+
+function userOf(named: string, bound: string | undefined): string | undefined {
+  if (bound !== undefined && named !== "" && named !== bound) {
+    throw new CuebusError("forbidden", "KEY_BOUND_TO_USER", "This key is bound to a user, and cannot name another.");
+  }
+  return bound ?? (checked("config.user", Name, named) || undefined);
+}
+
+function schemaOf(outputSchema: Record<string, unknown>): JsonSchema {
+  if (nestsDeeper(outputSchema, limits.MAX_JSON_DEPTH)) {
+    const text = `The output schema nests more than ${limits.MAX_JSON_DEPTH} levels deep. Use $defs and $ref.`;
+    throw invalid("INVALID_SCHEMA", text);
+  }
+  const schema = JsonSchema.safeParse(outputSchema).data;
+  if (!schema) throw invalid("INVALID_SCHEMA", "The output schema holds a value that JSON does not have.");
+  const bytes = encodedBytes(api.TaskConfig, api.TaskConfig.fromPartial({ outputSchema }));
+  limitBytes("config.output_schema", bytes, limits.MAX_SCHEMA_BYTES);
+  compileSchema(schema);
+  return schema;
+}

@@ -94,8 +94,8 @@ async function tlsOptions({ tlsCaFile, tlsCertFile, tlsKeyFile }: NatsSettings):
 }
 
 function authenticatorOf(credentials: string): ConnectionOptions["authenticator"] {
-  // The client's parser wants a line break after the last line, which a secret store often drops.
-  const authenticator = credsAuthenticator(Buffer.from(`${credentials}\n`));
+  // The client's parser wants a bare line feed after every line, the last one too.
+  const authenticator = credsAuthenticator(Buffer.from(`${credentials.replaceAll("\r", "")}\n`));
   try {
     authenticator("nonce");
   } catch {

@@ -1,12 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { CuebusError, type Logger, lockFile, spawnTethered } from "@cuebus/system";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CuebusError, type Logger, lockFile, spawnTethered, type TetheredProcess } from "@cuebus/system";
 
 /** A server whose parent was just killed needs a moment to close its store. */
 const WAIT_FOR_STORE_MS = 20_000;
 const LOG_LINES_KEPT = 8;
+const LOOK_FOR_ROOM_MS = 500;
+const ROOM_TO_RESTART_BYTES = 16 * 1024 * 1024;
 
 export interface EmbeddedNatsOptions {
   /** Where the streams are stored. */
@@ -37,15 +40,58 @@ export function serverConfig(listen: string, token: string, storeLimitMb?: numbe
 
 /** Starts a real nats-server on loopback, which ends when this process does. */
 export async function startEmbeddedNats(options: EmbeddedNatsOptions): Promise<EmbeddedNats> {
-  const { folder, program, log, port = -1, token = randomBytes(24).toString("hex") } = options;
+  const { folder, log, port = -1, token = randomBytes(24).toString("hex") } = options;
+  const stopped = new AbortController();
+  let server = await launch(options, `127.0.0.1:${port}`, token);
+  const { address } = server;
+
+  // A stream that has met a full disk keeps its data, but takes no more until the server starts again.
+  async function supervise(): Promise<number> {
+    for (;;) {
+      const status = await Promise.race([server.exited, server.diskFull]);
+      if (status !== undefined) return status;
+      log.error(`The disk that holds ${folder} is full. Tasks go on once there is room.`);
+      while (!stopped.signal.aborted && !(await hasRoom(folder))) await sleep(LOOK_FOR_ROOM_MS);
+      await server.stop();
+      if (!stopped.signal.aborted) server = await launch(options, address, token);
+      if (stopped.signal.aborted) await server.stop();
+    }
+  }
+  const exited = supervise().catch((error) => {
+    log.error({ err: error }, "nats-server did not start again");
+    return 1;
+  });
+  return {
+    url: `nats://${token}@${address}`,
+    token,
+    exited,
+    async stop() {
+      stopped.abort();
+      await Promise.all([server.stop(), exited]);
+    },
+  };
+}
+
+async function hasRoom(folder: string): Promise<boolean> {
+  const { bavail, bsize } = await statfs(folder);
+  return bavail * bsize >= ROOM_TO_RESTART_BYTES;
+}
+
+interface Launched extends Pick<TetheredProcess, "exited" | "stop"> {
+  address: string;
+  diskFull: Promise<undefined>;
+}
+
+async function launch(options: EmbeddedNatsOptions, listen: string, token: string): Promise<Launched> {
+  const { folder, program, log, storeLimitMb } = options;
   await mkdir(folder, { recursive: true, mode: 0o700 });
   // nats-server takes no lock of its own, and two servers on one store would ruin it.
   const lock = await lockFile(join(folder, "lock"), { waitMs: WAIT_FOR_STORE_MS });
   if (!lock) throw new CuebusError("conflict", "STORE_IN_USE", `Another nats-server is using ${folder}.`);
   const config = join(folder, "server.conf");
-  let server: ReturnType<typeof spawnTethered>;
+  let server: TetheredProcess;
   try {
-    await writeFile(config, serverConfig(`127.0.0.1:${port}`, token, options.storeLimitMb), { mode: 0o600 });
+    await writeFile(config, serverConfig(listen, token, storeLimitMb), { mode: 0o600 });
     server = spawnTethered(program, ["--config", config, "--store_dir", folder], {
       holdFd: lock.fd,
       env: { PATH: process.env.PATH },
@@ -55,17 +101,19 @@ export async function startEmbeddedNats(options: EmbeddedNatsOptions): Promise<E
     lock.close();
   }
 
-  const { promise: address, resolve, reject } = Promise.withResolvers<string>();
+  const ready = Promise.withResolvers<string>();
+  const diskFull = Promise.withResolvers<undefined>();
   const recent: string[] = [];
   let listening = "";
   createInterface({ input: server.stderr }).on("line", (line) => {
     log[/\[(ERR|FTL)]/.test(line) ? "error" : "debug"]({ from: "nats-server" }, line);
     if (recent.push(line) > LOG_LINES_KEPT) recent.shift();
     listening = /Listening for client connections on (\S+)/.exec(line)?.[1] ?? listening;
-    if (line.endsWith("Server is ready")) resolve(listening);
+    if (line.endsWith("Server is ready")) ready.resolve(listening);
+    if (/write error.*no space left on device/.test(line)) diskFull.resolve(undefined);
   });
   void server.exited.then(() =>
-    reject(new CuebusError("unavailable", "BUS_UNAVAILABLE", `${program} did not start:\n${recent.join("\n")}`)),
+    ready.reject(new CuebusError("unavailable", "BUS_UNAVAILABLE", `${program} did not start:\n${recent.join("\n")}`)),
   );
-  return { url: `nats://${token}@${await address}`, token, exited: server.exited, stop: server.stop };
+  return { address: await ready.promise, exited: server.exited, stop: server.stop, diskFull: diskFull.promise };
 }

@@ -69,3 +69,18 @@ export async function storedSubjects(bus) {
   const infos = await Array.fromAsync(streams.names(), (name) => streams.info(name, { subjects_filter: ">" }));
   return infos.flatMap(({ state }) => Object.keys(state.subjects ?? {}));
 }
+
+/** Stores ever smaller blobs in a context until not even the smallest fits, and returns the refusal. */
+export async function fillStore(bus, context) {
+  for (let size = 256 * 1024; ; ) {
+    const refusal = await bus
+      .blobs(context)
+      .putChunk(randomBytes(size))
+      .then(
+        () => undefined,
+        (error) => error,
+      );
+    if (refusal && size === 4) return refusal;
+    if (refusal) size /= 4;
+  }
+}

@@ -1,0 +1,147 @@
+import { randomUUID } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { connectBus, startEmbeddedNats, startWorker } from "@cuebus/actors";
+import { fillStore, NATS_SERVER, storedSubjects, testLog } from "@cuebus/actors/testing";
+import { createTaskBehavior, mintTaskKey, TaskViews, taskAddress, taskIndex, tellTask } from "@cuebus/task";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { deleteTask, expiredThrough, isDeleted, joinContext, startRetention, sweep } from "./index.ts";
+
+const DAY_MS = 86_400_000;
+let bus;
+let views;
+let stop;
+
+beforeAll(async () => {
+  const folder = await mkdtemp(join(tmpdir(), "cuebus-retention-"));
+  const server = await startEmbeddedNats({ folder, program: NATS_SERVER, log: testLog, storeLimitMb: 4 });
+  bus = await connectBus({ url: server.url });
+  views = new TaskViews(bus);
+  const worker = await startWorker(bus, createTaskBehavior(bus, views, { maxRunning: async () => 1 }), {
+    log: testLog,
+  });
+  stop = async () => {
+    await worker.stop();
+    await bus.close();
+    await server.stop();
+    await rm(folder, { recursive: true });
+  };
+});
+afterAll(() => stop());
+
+const tell = (key, body) => tellTask(bus, key, { id: randomUUID(), body }, AbortSignal.timeout(60_000));
+const sweepIn = (days, retentionDays) =>
+  sweep(bus, views, { log: testLog, now: Date.now() + days * DAY_MS, retentionDays });
+const kindsOf = async ({ context }) =>
+  (await storedSubjects(bus))
+    .filter((subject) => subject.includes(context))
+    .map((subject) => subject.split(".").slice(1, 3));
+const hasStorage = async (key) => (await kindsOf(key)).some(([kind]) => kind !== "table");
+const listed = async (tenant) =>
+  (await Array.fromAsync(taskIndex(bus, tenant).rows())).filter(({ value }) => !value.deleted).map(({ key }) => key);
+
+async function submit({ tenant = randomUUID(), context } = {}) {
+  const key = mintTaskKey(tenant, { context });
+  await bus.blobs(key).put(Buffer.from("a file"));
+  if (context) await joinContext(bus, key);
+  const lists = { instructions: [], allow: [], files: [], limits: {}, metadata: { note: "private" }, workspace: {} };
+  const submission = { ...lists, text: "private words", agent: "executor", approve: "never", unattended: false };
+  await tell(key, { type: "submit", submission });
+  return key;
+}
+
+async function ended(where) {
+  const key = await submit(where);
+  await tell(key, { type: "cancel" });
+  return key;
+}
+
+const indexed = (key) =>
+  expect.poll(async () => (await taskIndex(bus, key.tenant).get(key.task))?.state).toBe("canceled");
+
+test("only a task that exists and has ended can be deleted, once", async () => {
+  const key = await submit();
+  await expect(deleteTask(bus, views, key)).rejects.toMatchObject({ reason: "TASK_NOT_FINISHED" });
+  await tell(key, { type: "cancel" });
+  await expect(deleteTask(bus, views, { ...key, tenant: "other" })).rejects.toMatchObject({ kind: "not_found" });
+  await deleteTask(bus, views, key);
+  await expect(deleteTask(bus, views, key)).rejects.toMatchObject({ kind: "not_found" });
+});
+
+test("deleting hides a task, the context's last one frees its storage, and in the end nothing is left", async () => {
+  const first = await ended();
+  const second = await ended(first);
+  await indexed(second);
+  await deleteTask(bus, views, first);
+  expect([await isDeleted(bus, first), await isDeleted(bus, second)]).toEqual([true, false]);
+  expect(JSON.stringify(await taskIndex(bus, first.tenant).get(first.task))).not.toContain("private");
+  await sweepIn(1);
+  expect([await listed(first.tenant), await hasStorage(first)]).toEqual([[second.task], true]);
+
+  await deleteTask(bus, views, second);
+  expect([await listed(first.tenant), await hasStorage(first)]).toEqual([[], false]);
+  await expect(joinContext(bus, mintTaskKey(first.tenant, first))).rejects.toMatchObject({ kind: "not_found" });
+  await bus.blobs(first).put(Buffer.from("written late"));
+  await sweepIn(1);
+  expect([await kindsOf(first), await isDeleted(bus, second)]).toEqual([[["table", "purged"]], true]);
+  await sweepIn(8);
+  expect(await kindsOf(first)).toEqual([]);
+});
+
+test("a task deleted the moment that it ends still gives its place to the next", async () => {
+  const running = await submit();
+  const queued = await submit({ tenant: running.tenant });
+  await tell(running, { type: "cancel" });
+  await deleteTask(bus, views, running);
+  await expect.poll(async () => (await views.get(queued)).status.admitted).toBe(true);
+});
+
+test("a follow-up that races the deletion of the last task is either refused or keeps the storage", async () => {
+  for (let round = 0; round < 6; round++) {
+    const key = await ended();
+    const late = new Promise((resolve) => setTimeout(resolve, 4 * round));
+    const joining = late.then(() => joinContext(bus, mintTaskKey(key.tenant, key)));
+    const [join] = await Promise.allSettled([joining, deleteTask(bus, views, key)]);
+    expect(await hasStorage(key)).toBe(join.status === "fulfilled");
+    // The follow-up is never submitted, so it must not hold the storage for ever.
+    await sweepIn(1);
+    expect(await hasStorage(key)).toBe(false);
+  }
+});
+
+test("a deletion that was cut short is finished by the sweep", async () => {
+  const key = await ended();
+  const { purge } = bus.contexts;
+  bus.contexts.purge = () => Promise.reject(new Error("The gateway is gone."));
+  await expect(deleteTask(bus, views, key)).rejects.toThrow("gone");
+  bus.contexts.purge = purge;
+  await sweepIn(1);
+  expect(await hasStorage(key)).toBe(false);
+});
+
+test("ended tasks expire at their age, and the tenant's horizon moves; others stay", async () => {
+  const old = await ended();
+  await indexed(old);
+  const running = await submit({ tenant: old.tenant });
+  const { sequence } = await views.get(old);
+  await sweepIn(29, 30);
+  expect([await isDeleted(bus, old), await expiredThrough(bus, old.tenant)]).toEqual([false, 0]);
+  await sweepIn(31, 30);
+  expect([await hasStorage(old), await expiredThrough(bus, old.tenant)]).toEqual([false, sequence]);
+  expect(await isDeleted(bus, running)).toBe(false);
+});
+
+test("the service expires tasks by itself", async () => {
+  const key = await ended();
+  onTestFinished(startRetention(bus, views, { log: testLog, retentionDays: 1e-6 }).stop);
+  await expect.poll(() => hasStorage(key)).toBe(false);
+});
+
+test("a task can be deleted from a store that is quite full", async () => {
+  const key = await ended();
+  await expect.poll(async () => (await bus.mail.peek(taskAddress(key))).size).toBe(0);
+  await fillStore(bus, key);
+  await deleteTask(bus, views, key);
+  expect([await listed(key.tenant), await hasStorage(key)]).toEqual([[], false]);
+});

@@ -1,0 +1,69 @@
+// The API's messages in protobuf's JSON form, derived from the generated types. Nothing here exists at run time.
+import type * as api from "@cuebus/protocol/api";
+
+type Exports = typeof api;
+type Enums = Extract<Exports[keyof Exports], { UNRECOGNIZED: -1 }>;
+/** The generated enums are bare numbers, so an enum is known only by its values. */
+type NamesOf<Values, Enum = Enums> = Enum extends unknown
+  ? [Values, Enum[keyof Enum]] extends [Enum[keyof Enum], Values]
+    ? Exclude<keyof Enum, "UNRECOGNIZED">
+    : never
+  : never;
+
+/** JSON carries these as strings. */
+type Int64Field = "tokens" | `${string}Tokens` | `tokens${"Before" | "After"}` | "sizeBytes";
+
+type Oneof = { $case: string; value: unknown };
+
+type JsonValue<Value> = unknown extends Value
+  ? unknown
+  : [Value] extends [Date | api.Duration | Uint8Array | string]
+    ? string
+    : [Value] extends [number | boolean]
+      ? [Value] extends [boolean]
+        ? boolean
+        : number extends Value
+          ? number
+          : NamesOf<Value>
+      : [Value] extends [(infer Item)[]]
+        ? JsonValue<Item>[]
+        : string extends keyof Value
+          ? Value
+          : Json<Value>;
+
+/** Every field is optional, because defaults are left out. A oneof's case is a field like any other. */
+export type Json<Message> = {
+  [Field in keyof Message as NonNullable<Message[Field]> extends Oneof ? never : Field]?: Field extends Int64Field
+    ? string
+    : JsonValue<NonNullable<Message[Field]>>;
+} & { [Case in Extract<Message[keyof Message], Oneof> as Case["$case"]]?: JsonValue<Case["value"]> };
+
+export interface Services {
+  TaskService: typeof api.TaskServiceService;
+  TenantService: typeof api.TenantServiceService;
+  MemoryService: typeof api.MemoryServiceService;
+  RegistryService: typeof api.RegistryServiceService;
+}
+
+export type RequestOf<Method> = Method extends { requestDeserialize(bytes: never): infer M } ? Json<M> : never;
+export type ResponseOf<Method> = Method extends { responseDeserialize(bytes: never): infer M } ? Json<M> : never;
+
+export type Api = Json<api.Api>;
+export type CreateTaskRequest = Json<api.CreateTaskRequest>;
+export type Delta = Json<api.Delta>;
+export type ExplainPage = Json<api.ExplainTaskResponse>;
+export type FileInfo = Json<api.FileInfo>;
+export type InputRequest = Json<api.InputRequest>;
+export type Limits = Json<api.Limits>;
+export type Memory = Json<api.Memory>;
+export type Message = Json<api.Message>;
+export type Plan = Json<api.Plan>;
+export type Prompt = Json<api.GetPromptResponse>;
+export type PromptMessage = Json<api.PromptMessage>;
+export type Task = Json<api.Task>;
+export type TaskEvent = Json<api.Event>;
+export type TaskState = JsonValue<api.TaskState>;
+export type ToolCall = Json<api.ToolCall>;
+export type ToolResult = Json<api.ToolCallFinished>;
+export type Usage = Json<api.Usage>;
+export type WatchItem = Json<api.WatchTaskResponse>;

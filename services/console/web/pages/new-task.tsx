@@ -1,0 +1,97 @@
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { type Attachment, newRequestId, submitTask } from "../api/http.ts";
+import { requestFrom } from "../state/task-form.ts";
+import { FilePicker } from "../ui/file-picker.tsx";
+import { useAction } from "../ui/hooks.ts";
+import { LimitFields } from "../ui/limit-fields.tsx";
+import { Button, Dialog, Field, Form, type Values } from "../ui/parts.tsx";
+
+/** Escape is easily pressed, and must not cost someone a long task text. */
+const unsent = new Map<string, string>();
+
+export function NewTaskDialog({ followsUp = "", onClose }: { followsUp?: string; onClose(): void }): VNode {
+  const action = useAction();
+  const [files, setFiles] = useState<Attachment[]>([]);
+  const text = useRef<HTMLTextAreaElement>(null);
+  const attempt = useRef({ json: "", files, requestId: "" });
+  useEffect(() => text.current?.focus(), []);
+
+  async function submit(values: Values): Promise<void> {
+    const request = { ...requestFrom(values), continueTaskId: followsUp };
+    // Pressing again after a lost reply must find the same task, and a changed form must not.
+    const json = JSON.stringify(request);
+    if (attempt.current.json !== json || attempt.current.files !== files) {
+      attempt.current = { json, files, requestId: newRequestId() };
+    }
+    const task = await submitTask({ ...request, requestId: attempt.current.requestId }, files);
+    unsent.delete(followsUp);
+    location.hash = `#/tasks/${task.id}`;
+  }
+
+  const inherited = followsUp ? "As before" : undefined;
+  return (
+    <Dialog title={followsUp ? "Follow up" : "New task"} onClose={onClose} class="roomy">
+      <Form action={action} onSubmit={submit} class="stack">
+        <Field label="Task" hint={followsUp ? "It goes on from this task's history and files" : undefined}>
+          <textarea
+            ref={text}
+            name="text"
+            rows={5}
+            required
+            placeholder="What should be done?"
+            defaultValue={unsent.get(followsUp)}
+            onInput={(event) => unsent.set(followsUp, event.currentTarget.value)}
+          />
+        </Field>
+        <FilePicker files={files} onChange={setFiles} />
+        <div class="columns">
+          <Field label="Agent">
+            <select name="agent">
+              {inherited && <option value="">{inherited}</option>}
+              <option value="executor">Executor: does the work itself</option>
+              <option value="planner">Planner: plans, and delegates</option>
+            </select>
+          </Field>
+          <Field label="Ask for approval">
+            <select name="approval">
+              {inherited && <option value="">{inherited}</option>}
+              <option value="APPROVAL_POLICY_WRITES">Before writes outside the sandbox</option>
+              <option value="APPROVAL_POLICY_ALWAYS">Before every command</option>
+              <option value="APPROVAL_POLICY_NEVER">Never</option>
+            </select>
+          </Field>
+        </div>
+        <details>
+          <summary>Limits, model and more</summary>
+          <div class="stack">
+            <LimitFields none={inherited} />
+            <div class="columns">
+              <Field label="Model">
+                <input name="model" placeholder={inherited ?? "The service's own"} />
+              </Field>
+              <Field label="Hosts it may reach">
+                <input name="allowHosts" placeholder="HOST, *.DOMAIN" />
+              </Field>
+              <Field label="Needs no approval">
+                <input name="allow" placeholder="API, API.OPERATION" />
+              </Field>
+            </div>
+            <Field label="Standing instructions">
+              <textarea name="instructions" rows={2} />
+            </Field>
+            <Field label="Schema of the result" hint="JSON Schema">
+              <textarea name="schema" rows={2} class="mono" spellcheck={false} />
+            </Field>
+          </div>
+        </details>
+        <footer>
+          <span class="muted">
+            <kbd>Ctrl</kbd> <kbd>Enter</kbd>
+          </span>
+          <Button kind="primary">{action.busy ? "Submitting…" : "Submit"}</Button>
+        </footer>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,172 @@
+// What a task's events add up to. A pure fold: the same events give the same activity, however they were batched.
+import type { Delta, Plan, TaskEvent, TaskState, ToolCall, ToolResult, WatchItem } from "../api/json.ts";
+import { viewCall } from "./calls.ts";
+import { headOf, textOf } from "./format.ts";
+import { type Note, noteOf } from "./notes.ts";
+
+export const ROOT = "root";
+
+export interface AgentNode {
+  id: string;
+  role: string;
+  parentId: string;
+  /** Such as "executor 2". Ids are too long to read. */
+  name: string;
+  /** The start of its instruction. */
+  job: string;
+  state: TaskState;
+  sharedContext: boolean;
+  /** The parent's step that started it. */
+  startedAtStep: number;
+  /** Its latest step with a reply. */
+  step: number;
+  /** Grows whenever its chart may have changed. */
+  revision: number;
+  plan?: Plan;
+}
+
+export type Row = { agentId: string; time: string } & (
+  | { type: "message"; fromUser: boolean; text: string; wholeId?: string; step: number }
+  | { type: "call"; step: number; call: ToolCall; result?: ToolResult; endTime?: string }
+  | ({ type: "note" } & Note)
+);
+
+/** A reply that the model is still writing. */
+export interface Draft {
+  messageId: string;
+  text: string;
+  reasoning: string;
+}
+
+export interface Activity {
+  rows: Row[];
+  agents: Map<string, AgentNode>;
+  drafts: Map<string, Draft>;
+  /** The index in `rows` of each call that has no result yet. */
+  openCalls: Map<string, number>;
+  events: number;
+  /** Grows whenever the files may have changed. */
+  finishedCalls: number;
+}
+
+export const NO_ACTIVITY: Activity = {
+  rows: [],
+  agents: new Map(),
+  drafts: new Map(),
+  openCalls: new Map(),
+  events: 0,
+  finishedCalls: 0,
+};
+
+/** Copies once for the batch. Rows and agents that did not change stay the same objects, so they are not drawn again. */
+export function foldItems(before: Activity, items: WatchItem[]): Activity {
+  const next = { ...before, drafts: new Map(before.drafts) };
+  if (items.some((item) => item.event)) {
+    Object.assign(next, { rows: [...next.rows], agents: new Map(next.agents), openCalls: new Map(next.openCalls) });
+  }
+  for (const { event, delta } of items) {
+    if (delta) applyDelta(next, delta);
+    if (!event) continue;
+    next.events++;
+    applyToAgents(next, event);
+    applyToDrafts(next, event);
+    applyToRows(next, event);
+  }
+  return next;
+}
+
+function applyDelta({ drafts }: Activity, { agentId = "", messageId, text = "", reasoning = "" }: Delta): void {
+  const draft = drafts.get(agentId);
+  if (!draft || draft.messageId !== messageId) return;
+  drafts.set(agentId, { ...draft, text: draft.text + text, reasoning: draft.reasoning + reasoning });
+}
+
+function applyToDrafts({ drafts }: Activity, event: TaskEvent): void {
+  const id = event.agent?.id ?? "";
+  if (event.modelCallStarted) {
+    drafts.set(id, { messageId: event.modelCallStarted.messageId ?? "", text: "", reasoning: "" });
+  }
+  if (event.modelCallFinished || event.agentFinished) drafts.delete(id);
+  if (isFinal(event.statusChanged?.status?.state)) drafts.clear();
+}
+
+function applyToAgents(activity: Activity, event: TaskEvent): void {
+  const { agents } = activity;
+  const ending = event.statusChanged?.status?.state;
+  if (ending && isFinal(ending)) {
+    // Agents that were still at work stop with the task, and need not say so.
+    for (const agent of agents.values()) {
+      const state = agent.id === ROOT ? ending : "TASK_STATE_CANCELED";
+      if (!isFinal(agent.state)) agents.set(agent.id, { ...agent, state });
+    }
+  }
+  if (!event.agent?.id) return;
+  const known = agents.get(event.agent.id);
+  const { agentStarted, agentFinished, planUpdated, modelCallFinished, contextReduced } = event;
+  if (known && !(agentStarted || agentFinished || planUpdated || modelCallFinished || contextReduced)) return;
+  const agent = known ?? newAgent(activity, event.agent);
+  const hasReplied = modelCallFinished && modelCallFinished.finishReason !== "error";
+  agents.set(agent.id, {
+    ...agent,
+    revision: agent.revision + 1,
+    sharedContext: agentStarted?.sharedContext ?? agent.sharedContext,
+    state: agentFinished?.state ?? agent.state,
+    plan: planUpdated?.plan ?? agent.plan,
+    step: (hasReplied && modelCallFinished.step) || agent.step,
+  });
+}
+
+function newAgent({ agents, rows, openCalls }: Activity, agent: NonNullable<TaskEvent["agent"]>): AgentNode {
+  const { id = "", role = "agent", parentId = "" } = agent;
+  const row = rows[openCalls.get(id) ?? -1];
+  const origin = row?.type === "call" ? row : undefined;
+  return {
+    id,
+    role,
+    parentId,
+    name: parentId ? `${role} ${agents.size}` : role,
+    job: origin ? headOf(viewCall(origin.call).headline, 200, 1) : "",
+    state: "TASK_STATE_WORKING",
+    sharedContext: false,
+    startedAtStep: origin?.step ?? 0,
+    step: 0,
+    revision: 0,
+  };
+}
+
+function applyToRows(activity: Activity, event: TaskEvent): void {
+  const { rows, openCalls, agents } = activity;
+  const place = { agentId: event.agent?.id ?? "", time: event.createTime ?? "" };
+  const note = noteOf(event);
+  if (note) rows.push({ ...place, type: "note", ...note });
+  if (event.messageAdded) {
+    const { message, truncated } = event.messageAdded;
+    const fromUser = message?.role === "ROLE_USER";
+    const wholeId = truncated ? `message:${message?.messageId}` : undefined;
+    const step = fromUser ? 0 : (agents.get(place.agentId)?.step ?? 0);
+    rows.push({ ...place, type: "message", fromUser, text: textOf(message), wholeId, step });
+  }
+  if (event.toolCallStarted) {
+    const { toolCall: call = {}, step = 0 } = event.toolCallStarted;
+    openCalls.set(call.id ?? "", rows.push({ ...place, type: "call", step, call }) - 1);
+  }
+  if (event.toolCallFinished) {
+    const id = event.toolCallFinished.toolCallId ?? "";
+    const index = openCalls.get(id) ?? -1;
+    const row = rows[index];
+    if (row?.type === "call") rows[index] = { ...row, result: event.toolCallFinished, endTime: place.time };
+    openCalls.delete(id);
+    activity.finishedCalls++;
+  }
+}
+
+export const isFinal = (state: TaskState | undefined): boolean =>
+  ["TASK_STATE_COMPLETED", "TASK_STATE_FAILED", "TASK_STATE_CANCELED", "TASK_STATE_REJECTED"].includes(state ?? "");
+
+/** Each agent with its depth, parents before their children. */
+export function agentTree(agents: Activity["agents"]): { agent: AgentNode; depth: number }[] {
+  const children = Map.groupBy(agents.values(), ({ parentId }) => (agents.has(parentId) ? parentId : ""));
+  const below = (id: string, depth: number): { agent: AgentNode; depth: number }[] =>
+    (children.get(id) ?? []).flatMap((agent) => [{ agent, depth }, ...below(agent.id, depth + 1)]);
+  return below("", 0);
+}

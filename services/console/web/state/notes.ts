@@ -1,0 +1,55 @@
+// The events that are one line of the activity, in words.
+import type { Limits, TaskEvent } from "../api/json.ts";
+import { compact, counted, dollars, duration, whole, wordsOf } from "./format.ts";
+
+export interface Note {
+  tone: "plain" | "good" | "warn" | "bad" | "context";
+  text: string;
+}
+
+export function describeLimits({ maxSteps, maxTokens, maxCostUsd, maxTime }: Limits = {}): string {
+  const parts = [
+    maxSteps !== undefined && counted(maxSteps, "step"),
+    maxTokens !== undefined && `${whole(maxTokens)} tokens`,
+    maxCostUsd !== undefined && dollars(maxCostUsd),
+    maxTime !== undefined && duration(Number.parseFloat(maxTime) * 1_000),
+  ];
+  return parts.filter(Boolean).join(", ") || "none";
+}
+
+export function describeReduction(reduced: NonNullable<TaskEvent["contextReduced"]>): string {
+  const { kind, fromStep = 0, toStep = 0, tokensBefore, tokensAfter, trigger } = reduced;
+  const verb = kind === "REDUCTION_KIND_SUMMARY" ? "Summarised" : "Compacted";
+  const steps = fromStep === toStep ? `step ${toStep}` : `steps ${fromStep}–${toStep}`;
+  const sizes = `${compact(tokensBefore ?? 0)} → ${compact(tokensAfter ?? 0)} tokens`;
+  return `${verb} ${steps}: ${sizes}${trigger ? ` (${wordsOf(trigger)})` : ""}`;
+}
+
+const after = (text: string | undefined): string => (text ? `: ${text}` : "");
+
+export function noteOf(event: TaskEvent): Note | undefined {
+  if (event.contextReduced) return { tone: "context", text: describeReduction(event.contextReduced) };
+  if (event.limitsChanged) return { tone: "plain", text: `Limits now: ${describeLimits(event.limitsChanged.limits)}` };
+  if (event.modelCallFinished?.finishReason === "error") {
+    const { error, retryTime } = event.modelCallFinished;
+    const text = `The model call failed${retryTime ? " and will be made again" : ""}${after(error)}`;
+    return { tone: retryTime ? "warn" : "bad", text };
+  }
+  if (event.inputRequested) {
+    const { kind, text } = event.inputRequested.request ?? {};
+    return { tone: "warn", text: `${kind === "INPUT_KIND_APPROVAL" ? "Asked for approval" : "Asked"}${after(text)}` };
+  }
+  if (event.inputResolved) {
+    const { decision, text } = event.inputResolved.answer ?? {};
+    if (decision === "DECISION_UNATTENDED") return { tone: "warn", text: "Refused, because the task is unattended" };
+    if (decision === "DECISION_DENIED") return { tone: "bad", text: `Denied${after(text)}` };
+    return { tone: "good", text: `${decision === "DECISION_APPROVED" ? "Approved" : "Answered"}${after(text)}` };
+  }
+  if (event.outsideCall) {
+    const { method, target, path, outcome, httpStatus, text } = event.outsideCall;
+    const call = [method, target, path].filter(Boolean).join(" ");
+    const tone = outcome === "done" ? "plain" : "warn";
+    return { tone, text: `Outside the sandbox: ${call} → ${httpStatus ?? outcome}${after(text)}` };
+  }
+  return undefined;
+}

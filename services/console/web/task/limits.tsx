@@ -1,0 +1,27 @@
+import type { VNode } from "preact";
+import { change, newRequestId } from "../api/http.ts";
+import type { Task } from "../api/json.ts";
+import { limitsFrom } from "../state/task-form.ts";
+import { useAction } from "../ui/hooks.ts";
+import { LimitFields } from "../ui/limit-fields.tsx";
+import { Button, Dialog, Form, type Values } from "../ui/parts.tsx";
+
+export function LimitsDialog({ task, onChange, onClose }: { task: Task; onChange(): void; onClose(): void }): VNode {
+  async function save(values: Values): Promise<void> {
+    const request = { taskId: task.id, limits: limitsFrom(values), requestId: newRequestId() };
+    await change("TaskService", "updateTaskLimits", request);
+    onChange();
+    onClose();
+  }
+  return (
+    <Dialog title="Limits" onClose={onClose}>
+      <Form action={useAction()} onSubmit={save} class="stack">
+        <LimitFields limits={task.limits} none="" />
+        <p class="muted">For all the task's agents together. An empty field leaves that limit as it is.</p>
+        <footer>
+          <Button kind="primary">Save</Button>
+        </footer>
+      </Form>
+    </Dialog>
+  );
+}

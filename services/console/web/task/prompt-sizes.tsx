@@ -1,0 +1,88 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { readPages, rpc } from "../api/http.ts";
+import type { Activity } from "../state/activity.ts";
+import { extendSeries, forkMarks, lastStepOf, MARK_KINDS, NO_SERIES, type Series } from "../state/chart.ts";
+import { compact, dollars } from "../state/format.ts";
+import { type Loaded, useLoad } from "../ui/hooks.ts";
+import { Awaiting } from "../ui/parts.tsx";
+import { Chart, MARK_SHAPES } from "./chart.tsx";
+
+/** Fetches only the steps that are new. `revision` is absent until the agent has started. */
+export function useSeries(taskId: string, agentId: string, revision: number | undefined): Loaded<Series> {
+  return useLoad<Series>(
+    async (signal, series = NO_SERIES) => {
+      if (revision === undefined) return series;
+      const request = { taskId, agentId, afterStep: lastStepOf(series), pageSize: 1_000 };
+      const pages = await readPages((pageToken) =>
+        rpc("TaskService", "explainTask", { ...request, pageToken }, { signal }),
+      );
+      return extendSeries(series, pages);
+    },
+    agentId,
+    revision,
+  );
+}
+
+interface Props {
+  series: Loaded<Series>;
+  agentId: string;
+  agents: Activity["agents"];
+  open(step: number): void;
+}
+
+export function PromptSizes({ series: loaded, agentId, agents, open }: Props): VNode {
+  const series = loaded.value ?? NO_SERIES;
+  const marks = useMemo(() => [...series.marks, ...forkMarks(series, agentId, agents)], [series, agentId, agents]);
+  const { usage, savedByCaching, savedByCompaction } = series.agent ?? {};
+  const savings = { "Saved by the cache": savedByCaching, "Saved by compaction": savedByCompaction };
+  const name = agents.get(agentId)?.name;
+  return (
+    <section class="card sizes" aria-label="Prompt size by step">
+      <header>
+        <h2>Prompt size by step {name && <span class="muted">· {name}</span>}</h2>
+        <ul class="legend">
+          <li>
+            <span class="swatch cached" /> cached
+          </li>
+          <li>
+            <span class="swatch fresh" /> fresh
+          </li>
+          {MARK_KINDS.map((kind) => (
+            <li key={kind}>
+              <svg viewBox="-6 -6 12 12" aria-hidden="true">
+                <path class={`mark ${kind}`} d={MARK_SHAPES[kind]} />
+              </svg>
+              {kind}
+            </li>
+          ))}
+        </ul>
+      </header>
+      {series.steps.length > 0 ? (
+        <Chart steps={series.steps} marks={marks} open={open} />
+      ) : loaded.error ? (
+        <Awaiting loaded={loaded} what="the chart" />
+      ) : (
+        <p class="empty">Each reply of the model will add a column here.</p>
+      )}
+      <dl class="cost">
+        <div class="total">
+          <dt>Cost{name && ` of ${name}`}</dt>
+          <dd>
+            {dollars(usage?.costUsd)}
+            {series.steps.length > 0 && usage?.costUsd === undefined && <small>price unknown</small>}
+          </dd>
+        </div>
+        {Object.entries(savings).map(([label, saving]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>
+              {saving?.costUsd !== undefined && dollars(saving.costUsd)}
+              <small>{compact(saving?.tokens)} tokens</small>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,111 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { change, newRequestId, readText } from "../api/http.ts";
+import type { InputRequest, Task } from "../api/json.ts";
+import { viewCall } from "../state/calls.ts";
+import { visible } from "../state/format.ts";
+import { useCaller } from "../ui/caller.ts";
+import { useAction, useLoad } from "../ui/hooks.ts";
+import { Button, Form, Problem, type Values } from "../ui/parts.tsx";
+import { LimitsDialog } from "./limits.tsx";
+
+const APPROVAL = { title: "Approval", yes: "Approve", no: "Deny" };
+const WORDING: Record<string, typeof APPROVAL> = {
+  INPUT_KIND_QUESTION: { title: "Question", yes: "Answer", no: "Decline" },
+  INPUT_KIND_BUDGET: { title: "Limit reached", yes: "Grant as much again", no: "End the task" },
+  INPUT_KIND_PROVIDER: { title: "The provider refuses", yes: "Try again", no: "End the task" },
+};
+
+interface Props {
+  task: Task;
+  request: InputRequest;
+  asker: string | undefined;
+  onChange(): void;
+}
+
+export function RequestCard({ task, request, asker, onChange }: Props): VNode {
+  const { id: taskId = "" } = task;
+  const { kind = "", permission, toolCall } = request;
+  const { mayChange } = useCaller();
+  const action = useAction();
+  const [isRaising, setRaising] = useState(false);
+  const wording = WORDING[kind] ?? APPROVAL;
+  const isQuestion = kind === "INPUT_KIND_QUESTION";
+  // Nobody can approve what they have seen only the start of.
+  const whole = useLoad(
+    async (signal) => ({
+      text: request.truncated ? await readText(taskId, `request:${request.id}`, signal) : request.text,
+      arguments: toolCall?.truncated ? await readText(taskId, `call:${toolCall.id}`, signal) : toolCall?.arguments,
+    }),
+    "",
+  );
+
+  async function answer(decision: "APPROVED" | "DENIED" | "ANSWERED", text: string): Promise<void> {
+    const answer = { decision: `DECISION_${decision}`, text } as const;
+    await change("TaskService", "answerRequest", {
+      taskId,
+      inputRequestId: request.id,
+      answer,
+      requestId: newRequestId(),
+    });
+    onChange();
+  }
+
+  const [text, setText] = useState("");
+  const agree = (values: Values): Promise<void> =>
+    isQuestion ? answer("ANSWERED", values("text")) : answer("APPROVED", "");
+  const deny = (): Promise<void> => action.run(() => answer("DENIED", text.trim().toWellFormed()));
+  const type = ({ currentTarget }: { currentTarget: { value: string } }): void => setText(currentTarget.value);
+  return (
+    <article class="request">
+      <h2>
+        {wording.title} {asker && <span class="muted">· {asker}</span>}
+      </h2>
+      <p class="prose">{visible(whole.value?.text ?? "")}</p>
+      {permission && (
+        <p class="muted">
+          Approving grants <code>{visible(permission.target ?? "")}</code> for the rest of the task. This call was
+          refused it:
+        </p>
+      )}
+      {toolCall &&
+        whole.value &&
+        !isQuestion &&
+        viewCall({ arguments: whole.value.arguments }).fields.map(([name, value]) => (
+          <div key={name} class="argument">
+            <span class="muted">{visible(name)}</span>
+            <pre class="output">{visible(value)}</pre>
+          </div>
+        ))}
+      <Problem error={whole.error} />
+      {mayChange && (
+        <Form action={action} onSubmit={agree} class="replies">
+          {isQuestion && (
+            <textarea name="text" rows={1} required aria-label="Your answer" placeholder="Your answer" onInput={type} />
+          )}
+          {wording === APPROVAL && (
+            // Enter in a remark for a denial must not approve.
+            <input
+              aria-label="Reason for denying"
+              placeholder="If you deny it, tell the agent why"
+              onInput={type}
+              onKeyDown={keepEnter}
+            />
+          )}
+          <Button onClick={deny}>{wording.no}</Button>
+          {kind === "INPUT_KIND_BUDGET" && <Button onClick={() => setRaising(true)}>Set other limits</Button>}
+          <Button kind="primary" disabled={!whole.value}>
+            {wording.yes}
+          </Button>
+        </Form>
+      )}
+      {isRaising && <LimitsDialog task={task} onChange={onChange} onClose={() => setRaising(false)} />}
+    </article>
+  );
+}
+
+function keepEnter(event: KeyboardEvent): void {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  event.stopPropagation();
+}

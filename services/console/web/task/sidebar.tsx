@@ -1,0 +1,138 @@
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import type { Plan, Task, TaskState } from "../api/json.ts";
+import { type Activity, agentTree, isFinal, ROOT } from "../state/activity.ts";
+import { visible, wordsOf } from "../state/format.ts";
+import { describeLimits } from "../state/notes.ts";
+import { useCaller } from "../ui/caller.ts";
+import { moveAmongLinks } from "../ui/keys.ts";
+import { Ago, Button, StateBadge } from "../ui/parts.tsx";
+import { LimitsDialog } from "./limits.tsx";
+
+const AGENTS_AT_ONCE = 200;
+
+const STEP_STATES: Record<string, TaskState> = {
+  PLAN_STEP_STATE_RUNNING: "TASK_STATE_WORKING",
+  PLAN_STEP_STATE_DONE: "TASK_STATE_COMPLETED",
+  PLAN_STEP_STATE_FAILED: "TASK_STATE_FAILED",
+};
+
+interface Props {
+  task: Task;
+  agents: Activity["agents"];
+  chosen: string | undefined;
+  href(agentId: string | undefined): string;
+  onChange(): void;
+}
+
+export function Sidebar({ task, agents, chosen, href, onChange }: Props): VNode {
+  const tree = useMemo(() => agentTree(agents), [agents]);
+  const [shown, setShown] = useState(AGENTS_AT_ONCE);
+  const waiting = new Set(task.status?.inputRequests?.map(({ agentId }) => agentId));
+  const plan = agents.get(chosen ?? ROOT)?.plan ?? agents.get(ROOT)?.plan;
+  const linkTo = (id: string | undefined) => ({
+    href: href(id),
+    "aria-current": id === chosen,
+    tabIndex: id === chosen || id === undefined ? 0 : -1,
+  });
+  return (
+    <aside class="sidebar">
+      <section>
+        <h2 class="label">Agents</h2>
+        <nav class="agents" aria-label="Agents" onKeyDown={moveAmongLinks}>
+          <a {...linkTo(undefined)}>All activity</a>
+          {tree.slice(0, shown).map(({ agent, depth }) => (
+            <a
+              key={agent.id}
+              {...linkTo(agent.id)}
+              class={depth > 0 ? "child" : ""}
+              style={{ marginLeft: `${Math.min(depth, 6) * 12}px` }}
+              title={agent.job}
+            >
+              <StateBadge bare state={waiting.has(agent.id) ? "TASK_STATE_INPUT_REQUIRED" : agent.state} />
+              <b>{agent.name}</b>
+              {agent.sharedContext && <span class="tag">fork</span>}
+              {agent.job && <small>{visible(agent.job)}</small>}
+            </a>
+          ))}
+        </nav>
+        {tree.length > shown && (
+          <Button kind="link" onClick={() => setShown(shown + AGENTS_AT_ONCE)}>
+            Show more of the {tree.length} agents
+          </Button>
+        )}
+      </section>
+      {plan?.steps && <PlanView plan={plan} />}
+      <Details task={task} onChange={onChange} />
+    </aside>
+  );
+}
+
+function PlanView({ plan: { steps = [] } }: { plan: Plan }): VNode {
+  const done = steps.filter(({ state }) => state === "PLAN_STEP_STATE_DONE").length;
+  const numbers = new Map(steps.map(({ id }, index) => [id, index + 1]));
+  return (
+    <section>
+      <h2 class="label">
+        Plan · {done} of {steps.length}
+      </h2>
+      <ol class="plan" aria-label="Plan">
+        {steps.map(({ id, title = "", state = "", dependsOn }, index) => (
+          <li key={id}>
+            <StateBadge bare state={STEP_STATES[state] ?? "TASK_STATE_SUBMITTED"} />
+            <span>
+              {index + 1}. {visible(title)}
+              {dependsOn && <small> after {dependsOn.map((other) => numbers.get(other)).join(", ")}</small>}
+            </span>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Details({ task, onChange }: Pick<Props, "task" | "onChange">): VNode {
+  const [isEditing, setEditing] = useState(false);
+  const { id, config = {}, limits, metadata = {}, continuedTaskId, createTime, status } = task;
+  const mayEdit = useCaller().mayChange && !isFinal(status?.state);
+  const facts = [
+    ["Model", config.model],
+    ["Approval", wordsOf(config.approval ?? "writes", "APPROVAL_POLICY_")],
+    ["Allowed", [...(config.allow ?? []), ...(config.allowHosts ?? [])].join(", ")],
+    ["User", config.user],
+    ...Object.entries(metadata),
+  ];
+  return (
+    <section>
+      <h2 class="label">Details</h2>
+      <dl class="facts">
+        {facts.map(
+          ([name = "", value]) =>
+            value && (
+              <>
+                <dt>{visible(name)}</dt>
+                <dd>{visible(value)}</dd>
+              </>
+            ),
+        )}
+        <dt>Limits</dt>
+        <dd>
+          {describeLimits(limits)}{" "}
+          {mayEdit && (
+            <Button kind="link" label="Change the limits" onClick={() => setEditing(true)}>
+              Change
+            </Button>
+          )}
+        </dd>
+        <dt>Created</dt>
+        <dd>
+          <Ago time={createTime} />
+          {continuedTaskId && <a href={`#/tasks/${continuedTaskId}`}> as a follow-up</a>}
+        </dd>
+        <dt>Id</dt>
+        <dd class="mono whole">{id}</dd>
+      </dl>
+      {isEditing && <LimitsDialog task={task} onChange={onChange} onClose={() => setEditing(false)} />}
+    </section>
+  );
+}

@@ -1,0 +1,88 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Attachment } from "../api/http.ts";
+import { byteSize, counted } from "../state/format.ts";
+import { useAction } from "./hooks.ts";
+import { Button, Problem } from "./parts.tsx";
+
+const topOf = ({ path }: Attachment): string => path.replace(/\/.*/s, "/");
+
+async function attachmentsIn(entry: FileSystemEntry): Promise<Attachment[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [{ path: entry.fullPath.slice(1), file }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: Attachment[][] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return found.flat();
+    found.push(...(await Promise.all(batch.map(attachmentsIn))));
+  }
+}
+
+/** Files and folders, chosen or dropped. A later one takes the place of an earlier one with its name. */
+export function FilePicker({ files, onChange }: { files: Attachment[]; onChange(files: Attachment[]): void }): VNode {
+  const [isOver, setOver] = useState(false);
+  const action = useAction();
+
+  function add(added: Attachment[]): void {
+    const replaced = new Set(added.map(topOf));
+    onChange([...files.filter((file) => !replaced.has(topOf(file))), ...added]);
+  }
+
+  function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
+    add([...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+    input.value = "";
+  }
+
+  function drag(event: DragEvent): void {
+    event.preventDefault();
+    setOver(event.type === "dragover");
+    if (event.type !== "drop") return;
+    const entries = [...(event.dataTransfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
+    void action.run(async () => add((await Promise.all(entries.map(attachmentsIn))).flat()));
+  }
+
+  return (
+    <fieldset
+      class={`drop ${isOver ? "over" : ""}`}
+      aria-label="Files"
+      onDragOver={drag}
+      onDragLeave={drag}
+      onDrop={drag}
+    >
+      {[...Map.groupBy(files, topOf)].map(([name, group]) => (
+        <span key={name} class="chip">
+          <code>{name}</code>
+          <span class="muted">
+            {name.endsWith("/") && `${counted(group.length, "file")}, `}
+            {byteSize(group.reduce((sum, { file }) => sum + file.size, 0))}
+          </span>
+          <Button
+            kind="quiet"
+            label={`Remove ${name}`}
+            onClick={() => onChange(files.filter((f) => topOf(f) !== name))}
+          >
+            ✕
+          </Button>
+        </span>
+      ))}
+      <label class="button">
+        Add files
+        <input type="file" class="unseen" multiple onChange={choose} />
+      </label>
+      <label class="button">
+        Add a folder
+        <input
+          type="file"
+          class="unseen"
+          ref={(input) => void input?.toggleAttribute("webkitdirectory", true)}
+          onChange={choose}
+        />
+      </label>
+      {files.length === 0 && <span class="muted">or drop them here</span>}
+      <Problem error={action.error} />
+    </fieldset>
+  );
+}

@@ -1,0 +1,124 @@
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { mayPass, messageOf } from "../api/errors.ts";
+import { type Feed, follow, type Link } from "../api/follow.ts";
+import { backoffMs, pause } from "../api/pause.ts";
+
+const LEAST_GAP_MS = 300;
+
+export interface Loaded<T> {
+  value?: T;
+  error?: unknown;
+  reload(): void;
+}
+
+/**
+ * Loads afresh when `key` changes, and again, keeping the value meanwhile, when `revision` does. One load runs at a
+ * time and the next waits in proportion, so a busy task cannot flood the gateway. It tries again through an outage.
+ */
+export function useLoad<T>(
+  load: (signal: AbortSignal, previous: T | undefined) => Promise<T>,
+  key: string,
+  revision?: unknown,
+): Loaded<T> {
+  const [state, setState] = useState<{ key: string; value?: T; error?: unknown }>({ key });
+  const latest = useRef({ load, wake: () => {} });
+  latest.current.load = load;
+
+  useEffect(() => {
+    const stop = new AbortController();
+    const { signal } = stop;
+    let [isWanted, isRunning, failures] = [false, false, 0];
+    let value: T | undefined;
+    latest.current.wake = async () => {
+      isWanted = true;
+      if (isRunning) return;
+      for (isRunning = true; isWanted && !signal.aborted; ) {
+        isWanted = false;
+        const start = performance.now();
+        try {
+          value = await latest.current.load(signal, value);
+          failures = 0;
+          if (!signal.aborted) setState({ key, value });
+        } catch (error) {
+          isWanted ||= mayPass(error);
+          failures++;
+          if (!signal.aborted) setState({ key, value, error });
+        }
+        const gap = Math.min(Math.max(LEAST_GAP_MS, 2 * (performance.now() - start)), 3_000);
+        await pause(failures > 0 ? backoffMs(failures) : gap, signal);
+      }
+      isRunning = false;
+    };
+    return () => stop.abort();
+  }, [key]);
+
+  const reload = useCallback(() => void latest.current.wake(), []);
+  useEffect(reload, [key, revision]);
+  return state.key === key ? { ...state, reload } : { reload };
+}
+
+/**
+ * Follows a stream for as long as the component lives. A hidden tab lets go of it and catches up later, because a
+ * browser has only six connections to a host for all its tabs.
+ */
+export function useFeed<Item>(feed: Omit<Feed<Item>, "onLink">): { link: Link; error?: unknown } {
+  const [link, onLink] = useState<Link>("connecting");
+  const [error, setError] = useState<unknown>();
+  const fixed = useRef({ feed: { ...feed, onLink }, from: { cursor: "" } }).current;
+  const isWanted = useOnEvent("visibilitychange", () => !document.hidden) && link !== "ended";
+  useEffect(() => {
+    const stop = new AbortController();
+    if (isWanted) follow(fixed.feed, fixed.from, stop.signal).then(() => setError(undefined), setError);
+    return () => stop.abort();
+  }, [isWanted, fixed]);
+  return { link, error };
+}
+
+/** What `read` gives, read again at each such event of the window. */
+export function useOnEvent<T>(type: string, read: () => T): T {
+  const [value, setValue] = useState(read);
+  const first = useRef(read).current;
+  useEffect(() => {
+    const update = (): void => setValue(first);
+    update();
+    addEventListener(type, update);
+    return () => removeEventListener(type, update);
+  }, [type, first]);
+  return value;
+}
+
+export interface Action {
+  run(work: () => Promise<unknown>): Promise<void>;
+  busy: boolean;
+  error: string;
+}
+
+/** Something that a person sets off. A second press while it runs does nothing. */
+export function useAction(): Action {
+  const [state, setState] = useState({ busy: false, error: "" });
+  const isRunning = useRef(false);
+  async function run(work: () => Promise<unknown>): Promise<void> {
+    if (isRunning.current) return;
+    isRunning.current = true;
+    setState({ busy: true, error: "" });
+    const error = await work().then(() => "", messageOf);
+    isRunning.current = false;
+    setState({ busy: false, error });
+  }
+  return { ...state, run };
+}
+
+export function useNow(everyMs: number): number {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick((count) => count + 1), everyMs);
+    return () => clearInterval(timer);
+  }, [everyMs]);
+  return Date.now();
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · cuebus`;
+  }, [title]);
+}

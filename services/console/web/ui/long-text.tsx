@@ -1,0 +1,58 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { type Content, readContent } from "../api/http.ts";
+import { headOf, visible } from "../state/format.ts";
+import { useAction } from "./hooks.ts";
+import { Button, Problem } from "./parts.tsx";
+
+/** More than this makes a browser stall, so the rest is a download. */
+export const MAX_SHOWN_BYTES = 500_000;
+
+interface Props {
+  text: string;
+  lines: number;
+  class?: string;
+  /** Where the whole is, if `text` is only its start. */
+  whole?: { taskId: string; content: Content };
+}
+
+/** What a model, a tool or a person wrote. It is only ever a text node. */
+export function LongText({ text, lines, class: className = "output", whole }: Props): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const [fetched, setFetched] = useState<{ text: string; isWhole: boolean }>();
+  const action = useAction();
+  const all = (fetched?.text ?? text).trimEnd();
+  const head = headOf(all, lines * 200, lines);
+  const isCut = isOpen && whole && fetched?.isWhole === false;
+
+  async function toggle(): Promise<void> {
+    if (whole && !fetched) {
+      const { blob, isWhole } = await readContent(whole.taskId, whole.content, { maxBytes: MAX_SHOWN_BYTES });
+      setFetched({ text: await blob.text(), isWhole });
+    }
+    setOpen(!isOpen);
+  }
+
+  return (
+    <div class="long-text">
+      <pre class={`${className} ${isOpen ? "open" : ""}`}>{visible(isOpen ? all : head)}</pre>
+      {(whole || head.length < all.length) && (
+        <Button kind="link" onClick={() => action.run(toggle)}>
+          {isOpen ? "Show less" : "Show all"}
+        </Button>
+      )}
+      {isCut && (
+        <Button kind="link" onClick={() => action.run(() => download(whole.taskId, whole.content, "output.txt"))}>
+          This is only the first 500 kB. Download all of it
+        </Button>
+      )}
+      <Problem error={action.error} />
+    </div>
+  );
+}
+
+export async function download(taskId: string, content: Content, name: string): Promise<void> {
+  const href = URL.createObjectURL((await readContent(taskId, content)).blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

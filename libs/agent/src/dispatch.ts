@@ -9,8 +9,8 @@ import { obstacleTo, revisePlan, withStatus } from "./plan.ts";
 import { judgeResult } from "./result.ts";
 import { callableIn, type OpenCall } from "./state.ts";
 
-const WRITES = new Set(["file_write", "file_edit"]);
-const IN_SANDBOX = new Set(["shell", "browser", "file_read", "glob", "grep", ...WRITES]);
+const WRITES = new Set(["file_write", "file_edit", "browser"]);
+const IN_SANDBOX = new Set(["shell", "file_read", "glob", "grep", ...WRITES]);
 /** An approval shows the whole command, and a person must be able to receive and read it. */
 const MAX_APPROVAL_CHARS = 100_000;
 

@@ -1,4 +1,5 @@
-import { type DestinationStream, destination, type LevelWithSilent, type Logger, pino } from "pino";
+import { createRequire } from "node:module";
+import type { DestinationStream, LevelWithSilent, Logger } from "pino";
 
 export type { Logger };
 
@@ -24,8 +25,10 @@ export function maskSecrets(text: string, secrets: Iterable<string | undefined>)
 
 /** Masks the finished line, because a secret can sit in any field, such as a provider's error text. */
 export function createLogger({ level, secrets = [], output }: LoggerOptions): Logger {
+  // Loaded here, because most commands import this package and log nothing.
+  const pino: typeof import("pino") = createRequire(import.meta.url)("pino");
   return pino(
     { level, hooks: { streamWrite: (line) => maskSecrets(line, secrets) } },
-    output ?? destination({ fd: 2, sync: true }),
+    output ?? pino.destination({ fd: 2, sync: true }),
   );
 }

@@ -327,18 +327,12 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../../libs/actors
-      '@cuebus/agent':
-        specifier: workspace:*
-        version: link:../../libs/agent
       '@cuebus/client':
         specifier: workspace:*
         version: link:../../libs/client
       '@cuebus/console':
         specifier: workspace:*
         version: link:../console
-      '@cuebus/context':
-        specifier: workspace:*
-        version: link:../../libs/context
       '@cuebus/deploy':
         specifier: workspace:*
         version: link:../../deploy
@@ -363,9 +357,6 @@ importers:
       '@cuebus/registry-service':
         specifier: workspace:*
         version: link:../registry
-      '@cuebus/retention':
-        specifier: workspace:*
-        version: link:../../libs/retention
       '@cuebus/sandbox':
         specifier: workspace:*
         version: link:../sandbox

@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+import {
+  type CreateTaskRequest,
+  type CreateTaskWithFilesRequest,
+  type ListTasksRequest,
+  type Task,
+  type TaskConfig,
+  TaskServiceService,
+} from "./api.ts";
+import { type CallOptions, type ClientOptions, Connection } from "./connection.ts";
+import { type JsonSchema, jsonSchemaOf, type ResultSchema, type TypedSchema } from "./schema.ts";
+import { allPages, bindService, type Init, type Service, type ServiceDefinition } from "./service.ts";
+import { messageOf, TaskHandle, taskIn } from "./task-handle.ts";
+import { type FileSource, type UploadOptions, uploadItems } from "./upload.ts";
+
+/** The fields of `TaskConfig`, and what else goes with a new task. */
+export interface SubmitOptions extends Omit<Init<TaskConfig>, "outputSchema">, UploadOptions, CallOptions {
+  files?: FileSource[] | undefined;
+  /** Your own labels. No model sees them. */
+  metadata?: Record<string, string> | undefined;
+  /** Makes this a follow-up of a task that has ended. */
+  continueTaskId?: string | undefined;
+  /** Submitting again with the same one gives the same task. A new one by default. */
+  requestId?: string | undefined;
+}
+
+export class CuebusClient {
+  /** Every RPC of `TaskService`. */
+  readonly tasks: Service<TaskServiceService>;
+  readonly #connection: Connection;
+
+  constructor(options: ClientOptions = {}) {
+    this.#connection = new Connection(options);
+    this.tasks = this.service(TaskServiceService);
+  }
+
+  /** Every RPC of a service, such as `api.TenantServiceService`. */
+  service<Methods extends ServiceDefinition>(definition: Methods): Service<Methods> {
+    return bindService(this.#connection, definition);
+  }
+
+  /** Resolves once the task and its files are stored. */
+  submit<Result>(text: string, options: SubmitOptions & { schema: TypedSchema<Result> }): Promise<TaskHandle<Result>>;
+  submit(text: string, options?: SubmitOptions & { schema?: undefined }): Promise<TaskHandle<string>>;
+  submit(text: string, options: SubmitOptions & { schema?: JsonSchema | undefined }): Promise<TaskHandle<unknown>>;
+  async submit(
+    text: string,
+    options: SubmitOptions & { schema?: ResultSchema<unknown> | undefined } = {},
+  ): Promise<TaskHandle<unknown>> {
+    const { files = [], schema, metadata, continueTaskId, requestId = randomUUID(), signal, ...config } = options;
+    const request: Init<CreateTaskRequest> = {
+      message: messageOf(text),
+      config: { ...config, outputSchema: schema && jsonSchemaOf(schema) },
+      metadata,
+      continueTaskId,
+      requestId,
+    };
+    async function* withFiles(): AsyncGenerator<Init<CreateTaskWithFilesRequest>> {
+      yield { item: { $case: "task", value: request } };
+      for await (const item of uploadItems(files, options)) yield { item };
+    }
+    const response = await (files.length === 0
+      ? this.tasks.createTask(request, { signal })
+      : this.tasks.createTaskWithFiles(withFiles, { signal }));
+    return new TaskHandle(this.tasks, taskIn(response).id, schema);
+  }
+
+  /** A task that was submitted earlier. */
+  task(id: string): TaskHandle<string>;
+  task<Result>(id: string, schema: TypedSchema<Result>): TaskHandle<Result>;
+  task(id: string, schema?: TypedSchema<unknown>): TaskHandle<unknown> {
+    return new TaskHandle(this.tasks, id, schema);
+  }
+
+  /** Tasks, the one that changed last first. */
+  list(filter: Omit<Init<ListTasksRequest>, "pageToken"> = {}, options?: CallOptions): AsyncGenerator<Task> {
+    return allPages(
+      (pageToken) => this.tasks.listTasks({ ...filter, pageToken }, options),
+      (page) => page.tasks,
+    );
+  }
+
+  /** Ends the calls under way. An idle client keeps no process alive, so a script need not call this. */
+  close(): void {
+    this.#connection.close();
+  }
+}

@@ -1,0 +1,158 @@
+import {
+  type Answer,
+  Decision,
+  type Event,
+  type FileInfo,
+  type Limits,
+  type Message,
+  type Task,
+  type TaskServiceService,
+  TaskState,
+} from "./api.ts";
+import type { CallOptions } from "./connection.ts";
+import { type Saved, saveFiles } from "./download.ts";
+import { ApiError, TaskError } from "./errors.ts";
+import { applySchema, type ResultSchema } from "./schema.ts";
+import { allPages, type Init, type Service } from "./service.ts";
+
+export interface FileSelection {
+  /** A file, or a folder with all that is below it. The whole workspace by default. */
+  path?: string | undefined;
+  /** Only what differs from what was submitted. */
+  changedOnly?: boolean | undefined;
+}
+
+/** One task. It holds no state but the id, so any process may make one at any time. */
+export class TaskHandle<Result = string> {
+  readonly id: string;
+  readonly #tasks: Service<TaskServiceService>;
+  readonly #schema: ResultSchema<Result> | undefined;
+
+  constructor(tasks: Service<TaskServiceService>, id: string, schema?: ResultSchema<Result>) {
+    this.id = id;
+    this.#tasks = tasks;
+    this.#schema = schema;
+  }
+
+  async get(options?: CallOptions): Promise<Task> {
+    return taskIn(await this.#tasks.getTask({ taskId: this.id }, options));
+  }
+
+  /** Each event once and in order, across restarts of the gateway, until the task has ended. */
+  async *events({ after, ...options }: CallOptions & { after?: string | undefined } = {}): AsyncGenerator<Event> {
+    for await (const { item } of this.#tasks.watchTask({ taskId: this.id, afterCursor: after }, options)) {
+      if (item?.$case === "event") yield item.value;
+    }
+  }
+
+  /** The task once it has ended, however it did. This also waits while the task waits for a person. */
+  async wait(options?: CallOptions): Promise<Task> {
+    const task = await this.get(options);
+    if (hasEnded(task)) return task;
+    for await (const _ of this.events({ ...options, after: task.lastCursor }));
+    return this.get(options);
+  }
+
+  /** The answer's text or, with a schema, its value. Throws a `TaskError` unless the task completes. */
+  async result(options?: CallOptions): Promise<Result> {
+    const task = await this.wait(options);
+    if (task.status?.state !== TaskState.TASK_STATE_COMPLETED) {
+      const isCanceled = task.status?.state === TaskState.TASK_STATE_CANCELED;
+      throw new TaskError(
+        task,
+        isCanceled ? "The task was canceled." : `The task failed: ${textOf(task.status?.message)}`,
+      );
+    }
+    const { message } = task.status;
+    const isLarge = message?.parts.some((part) => part.content?.$case === "url");
+    const text = isLarge ? await this.readText("answer", options) : textOf(message);
+    if (!this.#schema) return text as Result;
+    if (!task.config?.outputSchema) throw new TaskError(task, "The task was submitted with no schema.");
+    const outcome = await applySchema(this.#schema, JSON.parse(text));
+    if ("fault" in outcome) throw new TaskError(task, `The result does not fit the schema: ${outcome.fault}`);
+    return outcome.value;
+  }
+
+  /** Steers the task. */
+  async send(text: string): Promise<Task> {
+    return taskIn(await this.#tasks.sendMessage({ taskId: this.id, message: messageOf(text) }));
+  }
+
+  /** `request` may be left out while only one is open. */
+  answer(text: string, request?: string): Promise<Task> {
+    return this.#settle({ decision: Decision.DECISION_ANSWERED, text }, request);
+  }
+
+  approve(request?: string): Promise<Task> {
+    return this.#settle({ decision: Decision.DECISION_APPROVED }, request);
+  }
+
+  /** The agent reads the remark. */
+  deny(request?: string, remark?: string): Promise<Task> {
+    return this.#settle({ decision: Decision.DECISION_DENIED, text: remark }, request);
+  }
+
+  /** Replaces the limits that are named. */
+  async setLimits(limits: Init<Limits>): Promise<Task> {
+    return taskIn(await this.#tasks.updateTaskLimits({ taskId: this.id, limits }));
+  }
+
+  async cancel(): Promise<Task> {
+    return taskIn(await this.#tasks.cancelTask({ taskId: this.id }));
+  }
+
+  /** From 1, the worst, to 5. The task must have ended. */
+  async rate(rating: number, comment?: string): Promise<Task> {
+    return taskIn(await this.#tasks.setFeedback({ taskId: this.id, rating, comment }));
+  }
+
+  /** For good. The task must have ended. */
+  async delete(): Promise<void> {
+    await this.#tasks.deleteTask({ taskId: this.id });
+  }
+
+  /** An artifact such as "file:PATH", or the whole of a text that an event cut short. */
+  async readText(artifactId: string, options?: CallOptions): Promise<string> {
+    const parts: Buffer[] = [];
+    for await (const { data } of this.#tasks.readArtifact({ taskId: this.id, artifactId }, options)) parts.push(data);
+    return Buffer.concat(parts).toString();
+  }
+
+  files(selection: FileSelection = {}): AsyncGenerator<FileInfo> {
+    return allPages(
+      (pageToken) => this.#tasks.listFiles({ ...selection, taskId: this.id, pageToken, pageSize: 1000 }),
+      (page) => page.files,
+    );
+  }
+
+  /** Saves files into a folder. Nothing is written outside it, or through a link. */
+  download(folder: string, selection: FileSelection = {}): Promise<Saved> {
+    return saveFiles(this.#tasks.downloadFiles({ ...selection, taskId: this.id }), folder);
+  }
+
+  async #settle(answer: Init<Answer>, inputRequestId: string | undefined): Promise<Task> {
+    return taskIn(await this.#tasks.answerRequest({ taskId: this.id, inputRequestId, answer }));
+  }
+}
+
+export function hasEnded({ status }: Pick<Task, "status">): boolean {
+  const { TASK_STATE_COMPLETED, TASK_STATE_FAILED, TASK_STATE_CANCELED, TASK_STATE_REJECTED } = TaskState;
+  return [TASK_STATE_COMPLETED, TASK_STATE_FAILED, TASK_STATE_CANCELED, TASK_STATE_REJECTED].some(
+    (state) => state === status?.state,
+  );
+}
+
+/** A message's text or, if it has none, its data as JSON. */
+export function textOf(message: Message | undefined): string {
+  const contents = message?.parts.map((part) => part.content) ?? [];
+  const texts = contents.flatMap((content) => (content?.$case === "text" ? content.value : []));
+  const data = contents.flatMap((content) => (content?.$case === "data" ? JSON.stringify(content.value ?? null) : []));
+  return (texts.length > 0 ? texts : data).join("\n");
+}
+
+export const messageOf = (text: string): Init<Message> => ({ parts: [{ content: { $case: "text", value: text } }] });
+
+export function taskIn({ task }: { task?: Task | undefined }): Task {
+  if (!task) throw new ApiError("INTERNAL", "", "The gateway's answer holds no task.");
+  return task;
+}

@@ -1,0 +1,156 @@
+import { existsSync } from "node:fs";
+import type { Bus } from "@cuebus/actors";
+import type { ClientOptions, CuebusClient } from "@cuebus/client/source";
+import { createLogger, lockFile } from "@cuebus/system";
+import { progressDisplay } from "./display/progress.ts";
+import type { Screen } from "./display/screen.ts";
+import { failure } from "./errors.ts";
+import { readTextFile } from "./input.ts";
+import { Output } from "./output.ts";
+import { type Configuration, loadSettings } from "./settings/load.ts";
+import { type Settings, secretsOf } from "./settings/table.ts";
+import { Attachment } from "./stack/attach.ts";
+import { homeFiles, keptKey, makeHome } from "./stack/home.ts";
+import type { Part, StackFacts } from "./stack/messages.ts";
+
+/** A stack whose last command was just killed needs a moment to end. */
+export const WAIT_FOR_LOCK_MS = 5_000;
+const LOOPBACK = /^(\w+:\/\/)?(localhost|127(\.\d+){3}|\[::1\]):/;
+
+/** What a command works with. All that it opens through this is closed when it ends. */
+export class Cli {
+  out: Output;
+  /** How long running calls and commands may go on, if the stack ends with this command. */
+  graceMs = 0;
+  readonly #controller = new AbortController();
+  readonly #closers: (() => unknown)[] = [];
+  #configuration: Configuration | undefined;
+  #attachment: Attachment | undefined;
+  #facts: StackFacts | undefined;
+  #client: CuebusClient | undefined;
+
+  constructor(screen: Screen) {
+    this.out = new Output(screen);
+  }
+
+  async configure(flags: Record<string, unknown>): Promise<void> {
+    this.#configuration = await loadSettings(flags, process.env);
+    if (flags.json) this.out = new Output(this.out.screen, (await import("./display/protobuf-json.ts")).protobufJson);
+  }
+
+  get configuration(): Configuration {
+    if (!this.#configuration) throw new Error("The settings are read only once a command runs.");
+    return this.#configuration;
+  }
+
+  get settings(): Settings {
+    return this.configuration.settings;
+  }
+
+  get secrets(): string[] {
+    return this.#configuration ? secretsOf(this.settings) : [];
+  }
+
+  /** Aborts on Ctrl-C, and when the stack that this command depends on is lost. */
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  /** Whether tasks go on after this command has ended. */
+  get isServed(): boolean {
+    return this.#facts?.stays ?? true;
+  }
+
+  abort(reason: Error): void {
+    this.#controller.abort(reason);
+  }
+
+  /** They run in the reverse order. */
+  onClose(close: () => unknown): void {
+    this.#closers.push(close);
+  }
+
+  /** A client of `CUEBUS_URL`, or else of the home's stack, in which these parts then run. It may be called again for more. */
+  async connect(parts: Part[] = [], { mustAgree = parts.length > 0 } = {}): Promise<CuebusClient> {
+    const gateway = this.settings.url ? this.#remoteGateway(this.settings.url) : this.#homeGateway(parts, mustAgree);
+    const [options, { CuebusClient }] = await Promise.all([
+      gateway,
+      // Loading it blocks this process for a while, so the stack is set going first.
+      Promise.race([gateway, this.#attachment?.asked]).then(() => import("@cuebus/client/source")),
+    ]);
+    if (this.#client) return this.#client;
+    const onRetry = (error: Error): void =>
+      this.out.note(`${error.message.replace(/\.$/, "")}. Trying again.`, "yellow");
+    const client = new CuebusClient({ ...options, signal: this.signal, onRetry });
+    this.onClose(() => client.close());
+    this.#client = client;
+    return client;
+  }
+
+  /** The bus of `CUEBUS_NATS_URL` or of the home. With `alone`, the home must have no stack, and gets none meanwhile. */
+  async bus({ alone = false } = {}): Promise<Bus> {
+    const { settings } = this;
+    const homeUrl = settings.natsUrl || alone ? undefined : (await this.attach([])).natsUrl;
+    if (alone && !settings.natsUrl) {
+      makeHome(settings.home);
+      const lock = await lockFile(homeFiles(settings.home).lock, { waitMs: WAIT_FOR_LOCK_MS });
+      if (!lock) throw failure(`A stack is running in ${settings.home}. Stop it first.`);
+      this.onClose(lock.close);
+    }
+    const log = createLogger({
+      level: this.configuration.given.logLevel ? settings.logLevel : "silent",
+      secrets: this.secrets,
+    });
+    const { openBus } = await import("./stack/nats.ts");
+    const { bus, close } = await openBus(settings, { log, homeUrl, onProgress: progressDisplay(this.out.screen) });
+    this.onClose(close);
+    return bus;
+  }
+
+  /** Joins the home's stack, which is started if there is none, and keeps it alive until this command ends. */
+  async attach(parts: Part[], options?: { mustAgree: boolean }): Promise<StackFacts> {
+    const { screen } = this.out;
+    if (!this.#attachment) {
+      const attachment = new Attachment({
+        ...this.configuration,
+        signal: this.signal,
+        onProgress: progressDisplay(screen),
+        onLog: (line) => this.configuration.given.logLevel && screen.line(line.trimEnd()),
+        // A `serve` may be restarting, and the client waits for that.
+        onLost: (error, { stays }) => (stays && this.#client) || this.abort(error),
+      });
+      this.onClose(() => attachment.leave(this.graceMs));
+      this.#attachment = attachment;
+    }
+    this.#facts = await this.#attachment.need(parts, options).finally(() => screen.status(""));
+    return this.#facts;
+  }
+
+  async close(): Promise<void> {
+    this.out.screen.status("");
+    for (const close of this.#closers.splice(0).reverse()) await close();
+  }
+
+  async #homeGateway(parts: Part[], mustAgree: boolean): Promise<ClientOptions> {
+    const { gateway, pid } = await this.attach(["gateway", ...parts], { mustAgree });
+    const stack = `The stack in ${this.settings.home} (process ${pid})`;
+    if (!gateway) throw failure(`${stack} has no gateway. Add that to its roles, or set CUEBUS_URL.`);
+    if (gateway.isTls)
+      throw failure(`${stack} uses TLS. Set CUEBUS_URL to https://HOST:PORT, with its certificate's host.`);
+    return { url: reachable(gateway.address), apiKey: this.settings.apiKey ?? gateway.apiKey };
+  }
+
+  async #remoteGateway(url: string): Promise<ClientOptions> {
+    const { apiKey, tlsCa, home } = this.settings;
+    // The home's key is not sent to another machine.
+    const mayUseKept = LOOPBACK.test(url) && existsSync(homeFiles(home).apiKey);
+    return {
+      url,
+      apiKey: apiKey ?? (mayUseKept ? keptKey(home, "apiKey") : undefined),
+      tls: tlsCa ? { ca: await readTextFile(tlsCa) } : undefined,
+    };
+  }
+}
+
+/** Where this machine reaches a server that listens on an address. */
+export const reachable = (address: string): string => address.replace(/^(0\.0\.0\.0|\[::\]):/, "127.0.0.1:");

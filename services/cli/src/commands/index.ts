@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import type { Cli } from "../cli.ts";
+
+interface CommandFile {
+  names: string[];
+  load(): Promise<{ register(program: Command, cli: Cli): void }>;
+}
+
+/** In the order of the help. */
+export const COMMAND_FILES: CommandFile[] = [
+  { names: ["run", "submit", "watch"], load: () => import("./run.ts") },
+  { names: ["get", "list", "cancel", "delete"], load: () => import("./tasks.ts") },
+  { names: ["send", "answer", "limit"], load: () => import("./steer.ts") },
+  { names: ["files"], load: () => import("./files.ts") },
+  { names: ["explain"], load: () => import("./explain.ts") },
+  { names: ["memory"], load: () => import("./memory.ts") },
+  { names: ["knowledge"], load: () => import("./knowledge.ts") },
+  { names: ["feedback"], load: () => import("./feedback.ts") },
+  { names: ["events"], load: () => import("./events.ts") },
+  { names: ["instructions", "keys", "tenants"], load: () => import("./tenants.ts") },
+  { names: ["serve"], load: () => import("./serve.ts") },
+  { names: ["settings"], load: () => import("./settings.ts") },
+  { names: ["doctor"], load: () => import("./doctor.ts") },
+];

@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import type { Cli } from "../cli.ts";
+import type { FollowOptions } from "../follow/follow.ts";
+import { WORKERS } from "../stack/messages.ts";
+import { addTaskFlags, prepareTask, type TaskFlags } from "./task-flags.ts";
+
+type FollowFlags = Pick<FollowOptions, "out" | "quiet" | "after">;
+
+const loadFollow = () => import("../follow/follow.ts");
+
+function addFollowFlags(command: Command): Command {
+  return command
+    .option("--out <DIR>", "Save the files that the task made or changed")
+    .option("-q, --quiet", "Show no progress");
+}
+
+export function register(program: Command, cli: Cli): void {
+  addFollowFlags(addTaskFlags(program.command("run")))
+    .description("Submit a task, follow it, and print the answer")
+    .action(async (words: string[], flags: TaskFlags & FollowFlags) => {
+      const submit = await prepareTask(cli, words, flags);
+      const client = await cli.connect([...WORKERS, "model"]);
+      const { id } = await submit(client);
+      const { follow } = await loadFollow();
+      process.exitCode = await follow(cli, client, id, { ...flags, isNew: true });
+    });
+
+  addTaskFlags(program.command("submit"))
+    .description("Submit a task, and print its id")
+    .action(async (words: string[], flags: TaskFlags) => {
+      const submit = await prepareTask(cli, words, flags);
+      const task = await submit(await cli.connect([], { mustAgree: true }));
+      if (cli.out.json) cli.out.message((await import("@cuebus/protocol/api")).Task, await task.get());
+      else cli.out.result(task.id);
+      if (!cli.isServed) {
+        cli.out.note(
+          `The task is queued, as no service stays running. "cuebus watch ${task.id}" or "cuebus serve" runs it.`,
+        );
+      }
+    });
+
+  addFollowFlags(program.command("watch"))
+    .description("Follow a task to its end, carrying it on if no service does")
+    .argument("<id>")
+    .option("--after <CURSOR>", "Only the events after this one")
+    .action(async (id: string, flags: FollowFlags) => {
+      const client = await cli.connect();
+      const [{ follow }, { hasEnded }] = await Promise.all([loadFollow(), import("@cuebus/client/source")]);
+      if (!hasEnded(await client.task(id).get())) await cli.connect(WORKERS);
+      process.exitCode = await follow(cli, client, id, { ...flags, isNew: false });
+    });
+}

@@ -1,0 +1,151 @@
+import { hasEnded, textOf } from "@cuebus/client/source";
+import { Task, TaskState } from "@cuebus/protocol/api";
+import { type Command, InvalidArgumentError } from "commander";
+import type { Cli } from "../cli.ts";
+import { count, dollars, enumValue, enumWord, time, totals } from "../display/figures.ts";
+import { oneLine } from "../display/text.ts";
+import { limitsText, planLines } from "../follow/lines.ts";
+import { describeRequest, howToAnswer } from "../follow/requests.ts";
+import { commaList, INT32_MAX, milliseconds, pairs, wholeNumber } from "./values.ts";
+
+const STATES = ["submitted", "working", "input-required", "completed", "failed", "canceled"];
+/** Of a table. JSON is for programs, which get every task. */
+const DEFAULT_ROWS = 50;
+
+interface ListFlags {
+  state?: TaskState[];
+  since?: number;
+  search?: string;
+  user?: string;
+  metadata?: Record<string, string>;
+  context?: string;
+  limit?: number;
+}
+
+export const stateOf = ({ status }: Task): string => enumWord(TaskState, status?.state);
+
+export function register(program: Command, cli: Cli): void {
+  program
+    .command("get")
+    .description("Show a task: its state, usage, plan, open requests and answer")
+    .argument("<id>")
+    .action(async (id: string) => {
+      const client = await cli.connect();
+      const task = await client.task(id).get();
+      if (cli.out.json) return cli.out.message(Task, task);
+      const sections = [
+        factsOf(task),
+        task.plan
+          ? planLines(task.plan)
+              .map(({ text }) => oneLine(text))
+              .join("\n")
+          : "",
+      ];
+      for (const request of task.status?.inputRequests ?? []) {
+        sections.push(`${await describeRequest(client.task(id), request)}\n${howToAnswer(id, request)}`);
+      }
+      if (task.status?.state === TaskState.TASK_STATE_COMPLETED) sections.push(await client.task(id).result());
+      else if (hasEnded(task) || !task.status?.inputRequests.length) sections.push(textOf(task.status?.message));
+      cli.out.result(sections.filter(Boolean).join("\n\n"));
+    });
+
+  program
+    .command("list")
+    .description("List tasks, the one that changed last first")
+    .option("--state <A,B>", `Of ${STATES.join(", ")}`, states)
+    .option("--since <DURATION>", "Whose state changed within this long", milliseconds)
+    .option("--search <TEXT>", "Whose title holds this")
+    .option("--user <NAME>", "Of this user")
+    .option("--metadata <KEY=VALUE>", "With this label. Repeatable", pairs)
+    .option("--context <ID>", "A task and its follow-ups")
+    .option(
+      "--limit <N>",
+      `At most this many; by default ${DEFAULT_ROWS}, or all with --json`,
+      wholeNumber(1, INT32_MAX),
+    )
+    .action((flags: ListFlags) => list(cli, flags));
+
+  program
+    .command("cancel")
+    .description("Stop a task, with all its agents and commands")
+    .argument("<id>")
+    .action(async (id: string) => {
+      const task = await (await cli.connect()).task(id).cancel();
+      cli.out.message(Task, task, stateOf(task));
+    });
+
+  program
+    .command("delete")
+    .description("Delete tasks that have ended, for good")
+    .argument("<id...>")
+    .action(async (ids: string[]) => {
+      const client = await cli.connect();
+      for (const id of ids) {
+        await client.task(id).delete();
+        cli.out.note(`Deleted ${id}`);
+      }
+    });
+}
+
+function states(text: string, earlier: TaskState[] = []): TaskState[] {
+  const named = commaList(text).map((word) => {
+    const state = enumValue(TaskState, word.toLowerCase().replaceAll("_", "-"));
+    if (state === undefined || state <= 0) throw new InvalidArgumentError(`Give some of ${STATES.join(", ")}.`);
+    return state;
+  });
+  return [...earlier, ...named];
+}
+
+async function list(cli: Cli, flags: ListFlags): Promise<void> {
+  const { out } = cli;
+  const { limit = out.json ? Number.POSITIVE_INFINITY : DEFAULT_ROWS } = flags;
+  const tasks = (await cli.connect()).list({
+    states: flags.state,
+    statusTimeAfter: flags.since ? new Date(Date.now() - flags.since) : undefined,
+    titleContains: flags.search,
+    user: flags.user,
+    metadata: flags.metadata,
+    contextId: flags.context,
+    pageSize: Math.min(1000, limit + 1),
+  });
+  const shown: Task[] = [];
+  let hasMore = false;
+  for await (const task of tasks) {
+    hasMore = shown.length === limit;
+    if (hasMore) break;
+    shown.push(task);
+  }
+  const columns: Record<string, (task: Task) => string> = {
+    ID: (task) => task.id,
+    STATE: stateOf,
+    CHANGED: (task) => time(task.status?.updateTime),
+    STEPS: (task) => count(task.steps),
+    COST: (task) => dollars(task.usage?.costUsd),
+    TASK: (task) => oneLine(task.title, 60),
+  };
+  out.list(Task, shown, columns, "There are no such tasks.");
+  if (hasMore && !flags.limit) out.note("There are more: raise --limit.");
+}
+
+function factsOf(task: Task): string {
+  const { status, config, feedback } = task;
+  const facts = {
+    Task: task.id,
+    Title: task.title,
+    State: stateOf(task) + (status?.reason ? ` (${status.reason})` : ""),
+    Agent: [config?.agent, config?.model].filter(Boolean).join(" on "),
+    User: config?.user,
+    Continues: task.continuedTaskId,
+    Created: time(task.createTime),
+    Updated: time(task.updateTime),
+    Usage: totals(task.steps, task.usage),
+    Limits: task.limits && limitsText(task.limits),
+    Metadata: Object.entries(task.metadata)
+      .map((pair) => pair.join("="))
+      .join(", "),
+    Rating: feedback && `${feedback.rating} of 5. ${feedback.comment}`,
+  };
+  return Object.entries(facts)
+    .flatMap(([name, value]) => (value ? `${name.padEnd(10)}${oneLine(value)}` : []))
+    .join("\n");
+}

@@ -1,0 +1,139 @@
+import { allPages } from "@cuebus/client/source";
+import { CreateKeyResponse, Key, KeyScope, Tenant, TenantServiceService } from "@cuebus/protocol/api";
+import { type Command, Option } from "commander";
+import type { Cli } from "../cli.ts";
+import { count, enumValue, enumWord, time } from "../display/figures.ts";
+import { UsageError } from "../errors.ts";
+import { readTextFile } from "../input.ts";
+import { INT32_MAX, wholeNumber } from "./values.ts";
+
+interface Flags {
+  tenant?: string;
+}
+
+const serviceOf = async (cli: Cli) => (await cli.connect()).service(TenantServiceService);
+const ofTenant = (command: Command): Command =>
+  command.option("--tenant <ID>", 'Another tenant than the key\'s own, for an operator of "default"');
+
+export function register(program: Command, cli: Cli): void {
+  registerInstructions(
+    program.command("instructions").description("The standing instructions of all a tenant's tasks"),
+    cli,
+  );
+  registerKeys(program.command("keys").description("Make, list and revoke API keys"), cli);
+  registerTenants(program.command("tenants").description("List tenants, and set their limits"), cli);
+}
+
+function registerInstructions(instructions: Command, cli: Cli): void {
+  async function replace(tenantId: string | undefined, text: string): Promise<void> {
+    const { tenant } = await (await serviceOf(cli)).updateTenant({ tenantId, instructions: text });
+    if (tenant) cli.out.message(Tenant, tenant);
+    cli.out.note(`The instructions are ${text ? "set" : "cleared"}, for tasks that are submitted from now on.`);
+  }
+
+  ofTenant(instructions.command("show", { isDefault: true }))
+    .description("Print them")
+    .action(async ({ tenant: tenantId }: Flags) => {
+      const { tenant } = await (await serviceOf(cli)).getTenant({ tenantId });
+      if (tenant && (tenant.instructions || cli.out.json)) cli.out.message(Tenant, tenant, tenant.instructions);
+      else cli.out.note("The tenant has no instructions.");
+    });
+  ofTenant(instructions.command("set"))
+    .description("Replace them")
+    .argument("<file>", 'A text file, or "-" for standard input')
+    .action(async (file: string, { tenant }: Flags) => {
+      const text = (await readTextFile(file)).trim();
+      if (!text)
+        throw new UsageError('The file is empty. To remove the instructions, use "cuebus instructions clear".');
+      await replace(tenant, text);
+    });
+  ofTenant(instructions.command("clear"))
+    .description("Remove them")
+    .action(({ tenant }: Flags) => replace(tenant, ""));
+}
+
+function registerKeys(keys: Command, cli: Cli): void {
+  ofTenant(keys.command("create"))
+    .description("Make a key and print it, this once. A tenant comes to exist with its first key")
+    .argument("[name]", "A label for people")
+    .addOption(
+      new Option("--scope <SCOPE>", "What it may do").choices(["operator", "user", "read-only"]).default("user"),
+    )
+    .option("--user <NAME>", "Bind it to one user, whose tasks alone it sees")
+    .action(async (name: string | undefined, { tenant, scope, user }: Flags & { scope: string; user?: string }) => {
+      const made = await (await serviceOf(cli)).createKey({
+        tenantId: tenant,
+        name,
+        scope: enumValue(KeyScope, scope),
+        user,
+      });
+      cli.out.message(CreateKeyResponse, made, made.secret);
+      cli.out.note(
+        `Made the ${scope} key ${made.key?.id} of the tenant ${made.key?.tenantId}. It cannot be shown again.`,
+      );
+    });
+
+  ofTenant(keys.command("list", { isDefault: true }))
+    .description("List keys, without their secrets")
+    .option("--all", "Revoked ones too")
+    .action(async ({ tenant: tenantId, all: includeRevoked }: Flags & { all?: boolean }) => {
+      const service = await serviceOf(cli);
+      const found = allPages(
+        (pageToken) => service.listKeys({ tenantId, includeRevoked, pageToken }),
+        (page) => page.keys,
+      );
+      const columns: Record<string, (key: Key) => string> = {
+        ID: (key) => key.id,
+        TENANT: (key) => key.tenantId,
+        SCOPE: (key) => enumWord(KeyScope, key.scope),
+        USER: (key) => key.user,
+        CREATED: (key) => time(key.createTime),
+        ...(includeRevoked && { REVOKED: (key: Key) => time(key.revokeTime) }),
+        NAME: (key) => key.name,
+      };
+      cli.out.list(Key, await Array.fromAsync(found), columns, "The tenant has no stored keys.");
+    });
+
+  keys
+    .command("revoke")
+    .description("Revoke a key on every gateway, and end its open streams")
+    .argument("<id>")
+    .action(async (keyId: string) => {
+      const { key } = await (await serviceOf(cli)).revokeKey({ keyId });
+      if (key) cli.out.message(Key, key);
+      cli.out.note("Revoked.");
+    });
+}
+
+const TENANT_COLUMNS: Record<string, (tenant: Tenant) => string> = {
+  TENANT: ({ id }) => id,
+  RUNNING: ({ limits }) => count(limits?.maxRunningTasks),
+  "CALLS/MINUTE": ({ limits }) => count(limits?.maxRequestsPerMinute),
+};
+
+function registerTenants(tenants: Command, cli: Cli): void {
+  tenants
+    .command("list", { isDefault: true })
+    .description("List tenants, with the limits in force")
+    .action(async () => {
+      const service = await serviceOf(cli);
+      const found = allPages(
+        (pageToken) => service.listTenants({ pageToken }),
+        (page) => page.tenants,
+      );
+      cli.out.list(Tenant, await Array.fromAsync(found), TENANT_COLUMNS);
+    });
+
+  tenants
+    .command("limit")
+    .description("Set a tenant's limits. Zero returns one to the service's default")
+    .argument("<id>")
+    .option("--running <N>", "How many of its tasks run at once", wholeNumber(0, INT32_MAX))
+    .option("--rate <N>", "How many of its calls each gateway takes in a minute", wholeNumber(0, INT32_MAX))
+    .action(async (tenantId: string, { running, rate }: { running?: number; rate?: number }) => {
+      if (running === undefined && rate === undefined) throw new UsageError("Give --running or --rate.");
+      const limits = { maxRunningTasks: running, maxRequestsPerMinute: rate };
+      const { tenant } = await (await serviceOf(cli)).updateTenant({ tenantId, limits });
+      if (tenant) cli.out.list(Tenant, [tenant], TENANT_COLUMNS);
+    });
+}

@@ -1,0 +1,62 @@
+// Parsers of flags' values. They load nothing heavy, so that a mistake is told at once.
+import type { Limits } from "@cuebus/protocol/api";
+import { type Command, InvalidArgumentError } from "commander";
+import { DURATION_ADVICE, parseDuration } from "../settings/duration.ts";
+
+export const INT32_MAX = 2 ** 31 - 1;
+const TEN_YEARS_MS = 3_650 * 86_400_000;
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text.trim()) ? Number(text) : Number.NaN;
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}, in digits alone.`);
+  };
+}
+
+function usd(text: string): number {
+  const value = /^\$?\d*\.?\d+$/.test(text.trim()) ? Number(text.replace("$", "")) : 0;
+  if (value > 0) return value;
+  throw new InvalidArgumentError("Give US dollars above zero, such as 2.50.");
+}
+
+export function milliseconds(text: string): number {
+  const value = parseDuration(text);
+  if (value && value <= TEN_YEARS_MS) return value;
+  throw new InvalidArgumentError(`${DURATION_ADVICE}, above zero and up to ten years.`);
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const commaList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(/[\s,]+/).filter(Boolean),
+];
+
+export function pairs(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, key, value = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!key) throw new InvalidArgumentError("Give KEY=VALUE.");
+  return { ...earlier, [key]: value };
+}
+
+export interface LimitFlags {
+  maxSteps?: number;
+  maxTokens?: number;
+  maxCost?: number;
+  maxTime?: number;
+}
+
+export function addLimitFlags(command: Command): Command {
+  return command
+    .option("--max-steps <N>", "Pause after this many model replies", wholeNumber(1, INT32_MAX))
+    .option("--max-tokens <N>", "Pause after this many tokens, in and out", wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .option("--max-cost <USD>", "Pause at this cost", usd)
+    .option("--max-time <DURATION>", "Pause after this long, such as 90s or 1h30m", milliseconds);
+}
+
+/** Undefined if no limit is named. */
+export function limitsOf({ maxSteps, maxTokens, maxCost: maxCostUsd, maxTime: ms }: LimitFlags): Limits | undefined {
+  if (!maxSteps && !maxTokens && !maxCostUsd && !ms) return undefined;
+  const maxTime = ms ? { seconds: Math.floor(ms / 1000), nanos: (ms % 1000) * 1e6 } : undefined;
+  return { maxSteps, maxTokens, maxCostUsd, maxTime };
+}

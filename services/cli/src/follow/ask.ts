@@ -1,0 +1,42 @@
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { type Answer, Decision, InputKind, type InputRequest } from "@cuebus/protocol/api";
+
+const PROMPTS: Partial<Record<InputKind, string>> = {
+  [InputKind.INPUT_KIND_QUESTION]: "Your answer: ",
+  [InputKind.INPUT_KIND_BUDGET]: "Allow as much again? No ends the task. [y/n] ",
+  [InputKind.INPUT_KIND_PROVIDER]: "Try again? No ends the task. [y/n] ",
+};
+
+export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
+
+/** Undefined if the input has ended. Only a plain yes approves, and what follows a no goes to the agent. */
+export async function askOnTerminal({ kind }: InputRequest, signal: AbortSignal): Promise<Answer | undefined> {
+  for (;;) {
+    const typed = (await readLine(PROMPTS[kind] ?? 'Approve? [y/n, or "n" and why] ', signal))?.trim();
+    if (typed === undefined) return undefined;
+    if (kind === InputKind.INPUT_KIND_QUESTION && typed) return { decision: Decision.DECISION_ANSWERED, text: typed };
+    if (/^y(es)?$/i.test(typed)) return { decision: Decision.DECISION_APPROVED, text: "" };
+    const [denial, text = ""] = /^no?(?:[\s,.:]+(.*))?$/i.exec(typed) ?? [];
+    if (denial) return { decision: Decision.DECISION_DENIED, text };
+  }
+}
+
+export async function readLine(prompt: string, signal: AbortSignal): Promise<string | undefined> {
+  signal.throwIfAborted();
+  const reader = createInterface({ input: process.stdin, output: process.stderr, prompt });
+  // While a line is edited, Ctrl-C comes as a key.
+  reader.on("SIGINT", () => process.kill(process.pid, "SIGINT")).prompt();
+  let line: string | undefined;
+  reader.once("line", (typed) => {
+    line = typed;
+    reader.close();
+  });
+  try {
+    await once(reader, "close", { signal });
+    return line;
+  } finally {
+    reader.close();
+    if (line === undefined) process.stderr.write("\n");
+  }
+}

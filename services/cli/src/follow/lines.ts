@@ -1,0 +1,136 @@
+// What a person is shown of each event. Pure: the screen makes the text harmless.
+import { textOf } from "@cuebus/client/source";
+import {
+  Decision,
+  type Event,
+  type Limits,
+  type ModelCallFinished,
+  type OutsideCall,
+  type Plan,
+  PlanStepState,
+  ReductionKind,
+  Role,
+  TaskState,
+  type ToolCall,
+  type ToolCallFinished,
+} from "@cuebus/protocol/api";
+import { count, dollars, enumWord, plural } from "../display/figures.ts";
+import type { Style } from "../display/screen.ts";
+import { oneLine } from "../display/text.ts";
+
+export interface Line {
+  text: string;
+  style?: Style;
+}
+
+const RESULT_LINES = 3;
+/** The argument that says most about a call. */
+const TELLING_ARGUMENTS = ["command", "pattern", "path", "query", "instruction", "question", "url"];
+const PLAN_MARKS: Record<string, string> = { pending: "○", running: "◐", done: "●", failed: "✗" };
+
+export function argumentsOf(call: ToolCall): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(call.arguments);
+    return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function callLine(call: ToolCall): string {
+  const values = argumentsOf(call);
+  if (call.name === "update_plan") return call.name;
+  const telling = TELLING_ARGUMENTS.map((name) => values?.[name]).find((value) => typeof value === "string");
+  return `${call.name} ${oneLine(telling ?? call.arguments, 300)}`;
+}
+
+export function planLines({ steps }: Plan): Line[] {
+  return steps.map(({ id, title, state, dependsOn }) => {
+    const after = dependsOn.length > 0 ? ` (after ${dependsOn.join(", ")})` : "";
+    return { text: `  ${PLAN_MARKS[enumWord(PlanStepState, state)] ?? "?"} ${id}: ${title}${after}`, style: "cyan" };
+  });
+}
+
+export function limitsText({ maxSteps, maxTokens, maxCostUsd, maxTime }: Limits): string {
+  const parts = [
+    maxSteps && plural(maxSteps, "step"),
+    maxTokens && plural(maxTokens, "token"),
+    maxCostUsd && dollars(maxCostUsd),
+    maxTime && `${maxTime.seconds + maxTime.nanos / 1e9} s`,
+  ];
+  return parts.filter(Boolean).join(", ") || "none";
+}
+
+/** Kinds that this version does not know give no line. */
+export function linesOf({ kind, agent }: Event): Line[] {
+  switch (kind?.$case) {
+    case "messageAdded": {
+      const { message } = kind.value;
+      const text = textOf(message);
+      return text.trim() ? [message?.role === Role.ROLE_USER ? { text: `> ${text}`, style: "bold" } : { text }] : [];
+    }
+    case "toolCallStarted":
+      return kind.value.toolCall ? [{ text: `${kind.value.step}. ${callLine(kind.value.toolCall)}` }] : [];
+    case "toolCallFinished":
+      return resultLines(kind.value);
+    case "modelCallFinished":
+      return modelLines(kind.value);
+    case "outsideCall":
+      return [outsideLine(kind.value)];
+    case "contextReduced": {
+      const { fromStep, toStep, tokensBefore, tokensAfter, location, trigger } = kind.value;
+      const verb = kind.value.kind === ReductionKind.REDUCTION_KIND_SUMMARY ? "Summarised" : "Compacted";
+      const gain = `${count(tokensBefore)} → ${count(tokensAfter)} tokens`;
+      const steps = `steps ${fromStep} to ${toStep}${trigger && ` (${trigger})`}`;
+      return [{ text: `${verb} ${steps}: ${gain}. The originals are in ${location}`, style: "cyan" }];
+    }
+    case "agentStarted": {
+      const text = `Started${kind.value.sharedContext ? ", with its parent's context" : ""}`;
+      return agent?.parentId ? [{ text, style: "cyan" }] : [];
+    }
+    case "agentFinished": {
+      const isDone = kind.value.state === TaskState.TASK_STATE_COMPLETED;
+      const text = isDone ? "Done" : `${enumWord(TaskState, kind.value.state)}: ${kind.value.text}`;
+      return agent?.parentId ? [{ text, style: isDone ? "green" : "red" }] : [];
+    }
+    case "planUpdated":
+      return kind.value.plan ? planLines(kind.value.plan) : [];
+    case "inputRequested":
+      return [{ text: `Waiting for a person: ${kind.value.request?.text}`, style: "yellow" }];
+    case "inputResolved": {
+      const { decision, text } = kind.value.answer ?? {};
+      const word =
+        decision === Decision.DECISION_UNATTENDED ? "refused, as it is unattended" : enumWord(Decision, decision);
+      return [{ text: `The request was ${word}${text ? `: ${text}` : ""}`, style: "yellow" }];
+    }
+    case "limitsChanged":
+      return kind.value.limits ? [{ text: `Limits: ${limitsText(kind.value.limits)}`, style: "cyan" }] : [];
+    default:
+      return [];
+  }
+}
+
+function resultLines({ name, result, isError, outputPath }: ToolCallFinished): Line[] {
+  // The plan and the child's own lines have said it.
+  if (!isError && (name === "update_plan" || name === "delegate")) return [];
+  const lines = result.split("\n").filter((line) => line.trim());
+  const more = lines.length - RESULT_LINES;
+  const rest = outputPath ? `… the whole is in ${outputPath}` : more > 0 && `… ${plural(more, "more line")}`;
+  const shown = [...lines.slice(0, RESULT_LINES), ...(rest ? [rest] : [])];
+  return shown.map((line) => ({ text: `   │ ${oneLine(line, 300)}`, style: isError ? "red" : "dim" }));
+}
+
+function modelLines({ finishReason, error, retryTime }: ModelCallFinished): Line[] {
+  if (finishReason === "length") return [{ text: "The reply was cut off at the output limit", style: "yellow" }];
+  // An error that is not tried again is told as the task's failure, or as a request.
+  return retryTime ? [{ text: `Trying the model again: ${error}`, style: "yellow" }] : [];
+}
+
+function outsideLine({ method, target, path, outcome, httpStatus, text }: OutsideCall): Line {
+  const what = [method, `${target}${path}`].filter(Boolean).join(" ");
+  const isDone = outcome === "done";
+  return {
+    text: `   ↗ ${what}: ${isDone ? (httpStatus ?? outcome) : `${outcome}. ${text}`}`,
+    style: isDone ? "dim" : "yellow",
+  };
+}

@@ -1,0 +1,31 @@
+// How a request for input is put to a person, on a terminal or as commands to run.
+import type { TaskHandle } from "@cuebus/client/source";
+import { InputKind, type InputRequest } from "@cuebus/protocol/api";
+import { indented } from "../display/text.ts";
+import { argumentsOf } from "./lines.ts";
+
+/** All of a request, never cut, since a person approves what they see. */
+export async function describeRequest(task: TaskHandle, request: InputRequest): Promise<string> {
+  const { id, toolCall: call, permission } = request;
+  const lines = [request.truncated ? await task.readText(`request:${id}`) : request.text];
+  if (call) {
+    const whole = call.truncated ? await task.readText(`call:${call.id}`) : call.arguments;
+    const values = Object.entries(argumentsOf({ ...call, arguments: whole }) ?? { arguments: whole });
+    lines.push(call.name);
+    for (const [name, value] of values) {
+      const text = typeof value === "string" ? value : JSON.stringify(value);
+      lines.push(text.includes("\n") ? `  ${name}:\n${indented(text, "    ")}` : `  ${name}: ${text}`);
+    }
+  }
+  if (permission) lines.push(`Approving allows ${permission.kind} ${permission.target} for the rest of the task.`);
+  return indented(lines.join("\n"), "┃ ");
+}
+
+export function howToAnswer(taskId: string, { id, kind }: InputRequest): string {
+  const answer = `cuebus answer ${taskId} --request ${shellWord(id)}`;
+  if (kind === InputKind.INPUT_KIND_QUESTION) return `Answer with: ${answer} "TEXT"`;
+  const limit = kind === InputKind.INPUT_KIND_BUDGET ? `, or set another limit with: cuebus limit ${taskId}` : "";
+  return `Answer with: ${answer} --approve (or --deny)${limit}`;
+}
+
+const shellWord = (text: string): string => (/^[\w.:/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);

@@ -1,0 +1,52 @@
+import type { LocalModel, LocalModelOptions } from "@cuebus/deploy/local-model";
+import { chooseProvider, createModels, type ModelSettings, type Models } from "@cuebus/models";
+
+export interface StackModels extends Models {
+  stop(): Promise<void>;
+}
+
+/**
+ * The configured models; wrong settings are refused here. The local model is fetched and loaded when it is first
+ * needed, and again if its server dies.
+ */
+export async function openModels(
+  settings: ModelSettings,
+  watch: Pick<LocalModelOptions, "onProgress" | "signal">,
+): Promise<StackModels> {
+  const hosted = createModels(settings);
+  if (chooseProvider(settings) !== "local") await hosted.describe();
+  let local: Promise<{ server: LocalModel; models: Models }> | undefined;
+
+  async function load(): Promise<{ server: LocalModel; models: Models }> {
+    // Under another provider, the model's name and window are not the local model's.
+    const { model, contextWindow } = chooseProvider(settings) === "local" ? settings : ({} as ModelSettings);
+    const forget = (): void => {
+      local = undefined;
+    };
+    const { startLocalModel } = await import("@cuebus/deploy/local-model");
+    const server = await startLocalModel({ model, contextWindow, ...watch }).catch((error) => {
+      forget();
+      throw error;
+    });
+    void server.exited.then(forget);
+    return { server, models: createModels({ ...settings, local: server }) };
+  }
+
+  async function modelsOf(provider: string): Promise<Models> {
+    if (provider !== "local") return hosted;
+    local ??= load();
+    return (await local).models;
+  }
+
+  return {
+    async describe(name) {
+      return (await modelsOf(chooseProvider({ ...settings, model: name || settings.model }))).describe(name);
+    },
+    async complete(model, prompt, options) {
+      return (await modelsOf(model.provider)).complete(model, prompt, options);
+    },
+    async stop() {
+      await (await local?.catch(() => undefined))?.server.stop();
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import type { Bus, EmbeddedNats } from "@cuebus/actors";
+import { ensureTool } from "@cuebus/deploy/tools";
+import type { Logger } from "@cuebus/system";
+import type { Settings } from "../settings/table.ts";
+import { homeFiles } from "./home.ts";
+
+export interface OpenBus {
+  bus: Bus;
+  url: string;
+  embedded?: EmbeddedNats | undefined;
+  close(): Promise<void>;
+}
+
+/** Connects to `CUEBUS_NATS_URL`, or else to the home's server, which another process runs at `homeUrl`. */
+export async function connectTo({ natsUrl, nats, home }: Settings, homeUrl = ""): Promise<Bus> {
+  const { connectBus } = await import("@cuebus/actors");
+  if (natsUrl) return connectBus({ ...nats, url: natsUrl });
+  return connectBus({ url: homeUrl, storeLimitMb: nats.storeLimitMb, storeFolder: homeFiles(home).nats });
+}
+
+/** With neither URL, this starts the home's server, and the caller must hold the home's lock. */
+export async function openBus(
+  settings: Settings,
+  { log, onProgress, homeUrl }: { log: Logger; homeUrl?: string | undefined } & Parameters<typeof ensureTool>[1],
+): Promise<OpenBus> {
+  let embedded: EmbeddedNats | undefined;
+  if (!settings.natsUrl && !homeUrl) {
+    const [{ startEmbeddedNats }, { path: program }] = await Promise.all([
+      import("@cuebus/actors"),
+      ensureTool("nats-server", { onProgress }),
+    ]);
+    embedded = await startEmbeddedNats({ folder: homeFiles(settings.home).nats, program, log });
+  }
+  const url = settings.natsUrl ?? homeUrl ?? embedded?.url ?? "";
+  const bus = await connectTo(settings, url).catch(async (error) => {
+    await embedded?.stop();
+    throw error;
+  });
+  return {
+    bus,
+    url,
+    embedded,
+    async close() {
+      await bus.close();
+      await embedded?.stop();
+    },
+  };
+}

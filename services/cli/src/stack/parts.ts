@@ -1,0 +1,120 @@
+// The one place where services are wired together. Each is imported only when it is started.
+import type { Bus, WorkerOptions } from "@cuebus/actors";
+import type { Progress } from "@cuebus/deploy/local-model";
+import { ensureTool } from "@cuebus/deploy/tools";
+import type { Gateway } from "@cuebus/gateway";
+import type { Models } from "@cuebus/models";
+import type { Role } from "../settings/sections.ts";
+import type { Section, Settings } from "../settings/table.ts";
+import { homeFiles } from "./home.ts";
+import type { Part } from "./messages.ts";
+
+export type ServicePart = Exclude<Part, "model">;
+
+export interface Running {
+  stop(options: { graceMs: number }): Promise<void>;
+}
+
+export interface Wiring {
+  settings: Settings;
+  /** Resolves when the part may start. It is a promise so that modules load while NATS comes up. */
+  shared: Promise<WorkerOptions & { bus: Bus }>;
+  models(): Promise<Models>;
+  apiKey(): string;
+  secretKey(): string | undefined;
+  secrets: Iterable<string>;
+  onProgress(progress: Progress): void;
+}
+
+interface PartSpec {
+  role: Role;
+  /** The settings that it runs under. */
+  sections: Section[];
+  /** Parts whose offers it reads or that it calls, and that therefore start first if they run here. */
+  after?: ServicePart[];
+  /** Agents and their commands call on it, so it stops after them. */
+  stopsLast?: boolean;
+  start(wiring: Wiring): Promise<Running>;
+}
+
+async function startGatewayPart({ settings, shared, apiKey, secretKey }: Wiring): Promise<Gateway> {
+  const [{ startGateway }, { bus, log, ...worker }] = await Promise.all([import("@cuebus/gateway"), shared]);
+  return startGateway({
+    bus,
+    log,
+    worker,
+    address: settings.grpc,
+    apiKey: apiKey(),
+    secretKey: secretKey(),
+    settings: settings.gateway,
+    consoleAssets: async () => (await import("@cuebus/console")).consoleAssets(),
+  });
+}
+
+export const PARTS: Record<ServicePart, PartSpec> = {
+  gateway: { role: "gateway", sections: ["gateway"], stopsLast: true, start: startGatewayPart },
+  sandbox: {
+    role: "sandbox",
+    sections: ["sandbox"],
+    async start({ settings, shared, onProgress }) {
+      const [{ startSandboxService }, options, sandbox] = await Promise.all([
+        import("@cuebus/sandbox"),
+        shared,
+        withBubblewrap(settings.sandbox, onProgress),
+      ]);
+      return startSandboxService({ ...options, settings: sandbox });
+    },
+  },
+  registry: {
+    role: "registry",
+    sections: ["registry"],
+    stopsLast: true,
+    async start({ settings, shared, secretKey, secrets }) {
+      const [{ startRegistry }, options] = await Promise.all([import("@cuebus/registry-service"), shared]);
+      return startRegistry({ ...options, settings: settings.registry, secretKey: secretKey(), secrets });
+    },
+  },
+  knowledge: {
+    role: "knowledge",
+    sections: ["knowledge"],
+    stopsLast: true,
+    async start({ settings, shared }) {
+      const [{ startKnowledge }, options] = await Promise.all([import("@cuebus/knowledge-service"), shared]);
+      return startKnowledge({ ...options, settings: settings.knowledge, folder: homeFiles(settings.home).knowledge });
+    },
+  },
+  executor: agent("executor", async () => (await import("@cuebus/executor")).startExecutor),
+  planner: agent("planner", async () => (await import("@cuebus/planner")).startPlanner),
+  "registry-agent": agent("registry", async () => (await import("@cuebus/registry-service/agent")).startRegistryAgent),
+  "knowledge-agent": agent("knowledge", async ({ knowledge: settings }) => {
+    const { startKnowledgeAgent } = await import("@cuebus/knowledge-service");
+    return (options) => startKnowledgeAgent({ ...options, settings });
+  }),
+};
+
+type StartAgent = (options: WorkerOptions & { bus: Bus; models: Models }) => Promise<Running>;
+
+function agent(role: Role, load: (settings: Settings) => Promise<StartAgent>): PartSpec {
+  return {
+    role,
+    sections: ["models"],
+    after: ["sandbox", "registry", "knowledge"],
+    async start({ settings, shared, models: openModels }) {
+      const [start, options, models] = await Promise.all([load(settings), shared, openModels()]);
+      return start({ ...options, models });
+    },
+  };
+}
+
+/** A program that the settings name is used as it is. Otherwise a suitable one is found, or fetched. */
+export async function withBubblewrap(
+  sandbox: Settings["sandbox"],
+  onProgress: Wiring["onProgress"],
+): Promise<Settings["sandbox"]> {
+  if (sandbox.driver === "none" || sandbox.bwrap !== "bwrap") return sandbox;
+  return { ...sandbox, bwrap: (await ensureTool("bwrap", { onProgress })).path };
+}
+
+export function partsOf(roles: Role[]): ServicePart[] {
+  return (Object.keys(PARTS) as ServicePart[]).filter((part) => roles.includes(PARTS[part].role));
+}

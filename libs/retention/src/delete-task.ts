@@ -43,7 +43,7 @@ export async function deleteTask(bus: Bus, views: TaskViews, key: TaskKey): Prom
   views.forget(key);
 }
 
-/** Takes the task out of lists, and what its user wrote out of the index. */
+/** Takes the task out of lists, and what its user wrote, a rating too, out of the tables. */
 export async function hide(bus: Bus, views: TaskViews, key: TaskKey): Promise<void> {
   const summary = summaryOf(await views.get(key));
   await taskIndex(bus, key.tenant).update(key.task, (row) => {
@@ -51,6 +51,7 @@ export async function hide(bus: Bus, views: TaskViews, key: TaskKey): Promise<vo
     if (!latest || row?.deleted) return undefined;
     return { ...latest, title: "", metadata: {}, user: undefined, deleted: true };
   });
+  await bus.table("feedback", key.tenant, z.unknown()).delete(key.task);
 }
 
 /** A task that has only just ended may still have to give back its place among its tenant's running tasks. */

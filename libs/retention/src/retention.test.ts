@@ -6,7 +6,8 @@ import { connectBus, startEmbeddedNats, startWorker } from "@cuebus/actors";
 import { fillStore, NATS_SERVER, storedSubjects, testLog } from "@cuebus/actors/testing";
 import { createTaskBehavior, mintTaskKey, TaskViews, taskAddress, taskIndex, tellTask } from "@cuebus/task";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { deleteTask, expiredThrough, isDeleted, joinContext, startRetention, sweep } from "./index.ts";
+import { z } from "zod";
+import { deleteTask, expiredThrough, isDeleted, joinContext, noteUpload, startRetention, sweep } from "./index.ts";
 
 const DAY_MS = 86_400_000;
 let bus;
@@ -43,6 +44,7 @@ const listed = async (tenant) =>
 
 async function submit({ tenant = randomUUID(), context } = {}) {
   const key = mintTaskKey(tenant, { context });
+  await noteUpload(bus, key);
   await bus.blobs(key).put(Buffer.from("a file"));
   if (context) await joinContext(bus, key);
   const lists = { instructions: [], allow: [], files: [], limits: {}, metadata: { note: "private" }, workspace: {} };
@@ -73,6 +75,7 @@ test("deleting hides a task, the context's last one frees its storage, and in th
   const first = await ended();
   const second = await ended(first);
   await indexed(second);
+  await bus.table("feedback", first.tenant, z.string()).update(first.task, () => "a comment");
   await deleteTask(bus, views, first);
   expect([await isDeleted(bus, first), await isDeleted(bus, second)]).toEqual([true, false]);
   expect(JSON.stringify(await taskIndex(bus, first.tenant).get(first.task))).not.toContain("private");
@@ -130,6 +133,17 @@ test("ended tasks expire at their age, and the tenant's horizon moves; others st
   await sweepIn(31, 30);
   expect([await hasStorage(old), await expiredThrough(bus, old.tenant)]).toEqual([false, sequence]);
   expect(await isDeleted(bus, running)).toBe(false);
+});
+
+test("an upload that never became a task is freed after a day, and a task's is not", async () => {
+  const [abandoned, task] = [mintTaskKey("default", {}), await submit()];
+  await noteUpload(bus, abandoned);
+  await bus.blobs(abandoned).put(Buffer.from("half a file"));
+  await sweepIn(0.9);
+  expect(await hasStorage(abandoned)).toBe(true);
+  await sweepIn(1.1);
+  expect(await kindsOf(abandoned)).toEqual([]);
+  expect(await kindsOf(task)).toContainEqual(["blob", task.tenant]);
 });
 
 test("the service expires tasks by itself", async () => {

@@ -8,6 +8,7 @@ import { z } from "zod";
 import { DELETIONS, Deletion, deleteTask, deletions, hide } from "./delete-task.ts";
 import { leaveContext, membersTable, remaining, tasksOf } from "./members.ts";
 import type { RetentionSettings } from "./settings.ts";
+import { freeIfAbandoned, UPLOADS, Upload } from "./uploads.ts";
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
@@ -78,6 +79,10 @@ export async function sweep(bus: Bus, views: TaskViews, { now, retentionDays, lo
     if (now - value.at < SETTLE_MS) break;
     const key = { tenant, context: value.context, task };
     await attempt(key, () => settle(bus, views, key, now));
+  }
+  for await (const { tenant, key: context, value } of bus.everyTenant(UPLOADS, Upload).rows()) {
+    if (now - value.at < DAY_MS) break;
+    await attempt({ tenant, context, task: context }, () => freeIfAbandoned(bus, { tenant, context }, value.at));
   }
   for await (const { tenant, key: context, value } of bus.contexts.purged()) {
     if (now - value.at < TOMBSTONE_MS || signal?.aborted) break;

@@ -638,10 +638,6 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@cuebus/deploy':
-        specifier: workspace:*
-        version: link:../../deploy
 
   test:
     dependencies:
@@ -684,6 +680,12 @@ importers:
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../libs/protocol
+      '@cuebus/registry':
+        specifier: workspace:*
+        version: link:../libs/registry
+      '@cuebus/registry-service':
+        specifier: workspace:*
+        version: link:../services/registry
       '@cuebus/retention':
         specifier: workspace:*
         version: link:../libs/retention

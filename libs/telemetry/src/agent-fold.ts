@@ -1,0 +1,132 @@
+import { AgentEntry, type Replied, type Started } from "@cuebus/protocol";
+import { headOf } from "@cuebus/system";
+import type { AgentRun, Fact, Fold, ModelCallFact, Position } from "./facts.ts";
+
+export const CONTENT_CHARS = 8_000;
+
+/** `model` is for a fork, whose own journal holds no setup. */
+export function foldAgent(model: ModelCallFact["model"], withContent: boolean): Fold {
+  const facts = new AgentFacts(model, withContent);
+  return (value, position) => {
+    const entry = AgentEntry.safeParse(value).data;
+    return entry ? facts.apply(entry, position) : [];
+  };
+}
+
+class AgentFacts {
+  readonly #withContent: boolean;
+  #model: ModelCallFact["model"];
+  #agent: AgentRun = { id: "", role: "", round: 0 };
+  #isRoot = false;
+  #functions: string[] = [];
+  #runningSince: number | undefined;
+  #lastAt = 0;
+  #asking: { step: number; serial: number; start: number } | undefined;
+  #stepStart = 0;
+  readonly #calls = new Map<string, { start: number; arguments: string }>();
+  /** The last request, for as long as the next has to extend it. */
+  #sent: { frame: string; messages: number } | undefined;
+
+  constructor(model: ModelCallFact["model"], withContent: boolean) {
+    this.#model = model;
+    this.#withContent = withContent;
+  }
+
+  apply(entry: AgentEntry, position: Position): Fact[] {
+    const facts = this.#factsOf(entry, position);
+    this.#lastAt = position.at;
+    return facts;
+  }
+
+  #factsOf(entry: AgentEntry, { at, sequence }: Position): Fact[] {
+    const agent = this.#agent;
+    switch (entry.type) {
+      case "started":
+        this.#start(entry, at);
+        return [];
+      case "told":
+        if (entry.source === "steer" && this.#runningSince === undefined) {
+          this.#agent = { ...agent, round: agent.round + 1 };
+          this.#runningSince = at;
+        }
+        return [];
+      case "asking": {
+        const interrupted = this.#endModelCall(at, { failure: { reason: "INTERRUPTED" } });
+        this.#asking = { step: entry.step, serial: sequence, start: at };
+        return interrupted;
+      }
+      case "replied":
+        return this.#reply(entry, at);
+      case "model_failed":
+        // A summary's request is not announced.
+        this.#asking ??= { step: entry.step, serial: sequence, start: this.#lastAt };
+        return this.#endModelCall(at, { failure: { reason: entry.reason, text: entry.text } });
+      case "consulted": {
+        const call = { agent, serial: sequence, model: this.#model, purpose: entry.purpose, usage: entry.usage };
+        return [{ kind: "model_call", ...call, start: this.#lastAt, end: at }];
+      }
+      case "returned": {
+        const { callId, result } = entry;
+        const call = this.#calls.get(callId);
+        if (!call) return [];
+        this.#calls.delete(callId);
+        const name = this.#functions.includes(entry.name) ? entry.name : "unknown";
+        const outcome = { isError: result.isError, result: this.#content(result.text) };
+        return [{ kind: "function_call", agent, callId, name, ...call, ...outcome, end: at }, ...this.#endStep(at)];
+      }
+      case "compacted":
+      case "summarized": {
+        this.#sent = undefined;
+        const { tokensBefore, tokensAfter } = entry;
+        const cause = entry.type === "compacted" ? "compaction" : "summary";
+        return [{ kind: "reduction", agent, serial: sequence, cause, tokensBefore, tokensAfter, start: at, end: at }];
+      }
+      case "finished": {
+        const start = this.#runningSince;
+        this.#runningSince = undefined;
+        if (start === undefined) return [];
+        return [
+          ...this.#endModelCall(at, { failure: { reason: "INTERRUPTED" } }),
+          { kind: "agent", agent, isRoot: this.#isRoot, outcome: entry.outcome, start, end: at },
+        ];
+      }
+      default:
+        return [];
+    }
+  }
+
+  #start({ agent, role, parent, allowed, setup }: Started, at: number): void {
+    this.#agent = { id: agent, role, round: 0 };
+    this.#isRoot = !parent;
+    this.#functions = [...allowed, "submit_result"];
+    this.#runningSince = at;
+    this.#model = setup?.model ?? this.#model;
+  }
+
+  #reply({ calls, usage, finish, trace, askedAt }: Replied, at: number): Fact[] {
+    const sent = this.#sent;
+    const unplannedBreak = !!sent && !!trace && (trace.frame !== sent.frame || trace.shared < sent.messages);
+    this.#sent = trace && { frame: trace.frame, messages: trace.shared + trace.added.length };
+    this.#stepStart = askedAt;
+    for (const call of calls) this.#calls.set(call.id, { start: at, arguments: this.#content(call.arguments) });
+    const ending = finish === "stop" && calls.length > 0 ? "tool_call" : finish;
+    return [...this.#endModelCall(at, { usage, finish: ending, unplannedBreak, start: askedAt }), ...this.#endStep(at)];
+  }
+
+  #endModelCall(end: number, outcome: Partial<ModelCallFact>): Fact[] {
+    const asking = this.#asking;
+    this.#asking = undefined;
+    if (!asking) return [];
+    return [
+      { kind: "model_call", agent: this.#agent, model: this.#model, purpose: "step", ...asking, ...outcome, end },
+    ];
+  }
+
+  #endStep(end: number): Fact[] {
+    return this.#calls.size > 0 ? [] : [{ kind: "step", agent: this.#agent, start: this.#stepStart, end }];
+  }
+
+  #content(text: string): string {
+    return this.#withContent ? headOf(text, CONTENT_CHARS) : "";
+  }
+}

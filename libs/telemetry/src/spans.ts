@@ -1,0 +1,129 @@
+// Facts as spans. The GenAI conventions are still in development, so all of their names are in this file.
+import type { TaskKey } from "@cuebus/actors";
+import type { Outcome } from "@cuebus/protocol";
+import { type Attributes, SpanKind } from "@opentelemetry/api";
+import type { AgentRun, Fact, Failure, ModelCallFact, Period } from "./facts.ts";
+
+/** `key` and `parent` name spans within a task. Every replica derives the same ids from them. */
+export interface SpanDraft extends Period {
+  name: string;
+  key: string;
+  /** Absent for the task's own span. */
+  parent?: string;
+  kind?: SpanKind;
+  attributes: Attributes;
+  failure?: Failure;
+}
+
+export const TASK_SPAN = "task";
+const agentSpan = ({ id, round }: AgentRun): string => `agent ${id} ${round}`;
+const callSpan = (callId: string): string => `call ${callId}`;
+
+const PROVIDERS = { openai: "openai", anthropic: "anthropic", local: "llama.cpp", chat: "openai" };
+
+export function taskAttributes({ tenant, context, task }: TaskKey): Attributes {
+  return { "gen_ai.conversation.id": context, "cuebus.task.id": task, "cuebus.tenant": tenant };
+}
+
+export function spanOf(fact: Fact): SpanDraft | undefined {
+  const draft = describe(fact);
+  return draft && { ...draft, start: fact.start, end: Math.max(fact.start, fact.end) };
+}
+
+function describe(fact: Fact): Omit<SpanDraft, keyof Period> | undefined {
+  switch (fact.kind) {
+    case "task": {
+      const attributes = { "cuebus.state": fact.outcome.state };
+      return { name: "task", key: TASK_SPAN, kind: SpanKind.CONSUMER, attributes, failure: failureOf(fact.outcome) };
+    }
+    case "queue":
+      return { name: "queue", key: "queue", parent: TASK_SPAN, attributes: {} };
+    case "input": {
+      const attributes = { "cuebus.request.id": fact.requestId, "cuebus.request.decision": fact.decision };
+      const key = `input ${fact.requestId} ${fact.start}`;
+      return { name: `wait_for_person ${fact.requestKind}`, key, parent: TASK_SPAN, attributes };
+    }
+    case "agent":
+      return {
+        name: `invoke_agent ${fact.agent.role}`,
+        key: agentSpan(fact.agent),
+        // A child's id is that of the call that started it.
+        parent: fact.isRoot ? TASK_SPAN : callSpan(fact.agent.id),
+        attributes: { ...operation("invoke_agent", fact.agent), "cuebus.state": fact.outcome.state },
+        failure: failureOf(fact.outcome),
+      };
+    case "model_call":
+      return {
+        name: `chat ${fact.model.name}`,
+        key: `chat ${fact.serial}`,
+        parent: agentSpan(fact.agent),
+        kind: SpanKind.CLIENT,
+        attributes: modelAttributes(fact),
+        failure: fact.failure,
+      };
+    case "function_call":
+      return {
+        name: `execute_tool ${fact.name}`,
+        key: callSpan(fact.callId),
+        parent: agentSpan(fact.agent),
+        attributes: {
+          ...operation("execute_tool", fact.agent),
+          "gen_ai.tool.name": fact.name,
+          "gen_ai.tool.type": "function",
+          "gen_ai.tool.call.id": fact.callId,
+          "gen_ai.tool.call.arguments": fact.arguments || undefined,
+          "gen_ai.tool.call.result": fact.result || undefined,
+        },
+        failure: fact.isError ? { reason: "CALL_FAILED" } : undefined,
+      };
+    case "reduction": {
+      const attributes = { "cuebus.tokens_before": fact.tokensBefore, "cuebus.tokens_after": fact.tokensAfter };
+      return { name: fact.cause, key: `reduction ${fact.serial}`, parent: agentSpan(fact.agent), attributes };
+    }
+    case "sandbox_call":
+      return { name: "sandbox", key: `sandbox ${fact.callId}`, parent: callSpan(fact.callId), attributes: {} };
+    case "outside": {
+      const { kind, target, callId, outcome, method, status, reason, text } = fact.call;
+      return {
+        name: `outside ${kind}`,
+        key: `outside ${fact.serial}`,
+        parent: callId === undefined ? TASK_SPAN : callSpan(callId),
+        attributes: {
+          "cuebus.outside.target": target,
+          "cuebus.outside.outcome": outcome,
+          "http.request.method": method,
+          "http.response.status_code": status,
+        },
+        failure: outcome === "done" ? undefined : { reason: reason ?? outcome.toUpperCase(), text },
+      };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function operation(name: string, { id, role }: AgentRun): Attributes {
+  return { "gen_ai.operation.name": name, "gen_ai.agent.name": role, "cuebus.agent.id": id };
+}
+
+function modelAttributes({ agent, model, purpose, step, usage, finish, unplannedBreak }: ModelCallFact): Attributes {
+  return {
+    ...operation("chat", agent),
+    "gen_ai.provider.name": (model.provider === "chat" && model.dialect) || PROVIDERS[model.provider],
+    "gen_ai.request.model": model.name,
+    "gen_ai.response.finish_reasons": finish && [finish],
+    "gen_ai.usage.input_tokens": usage?.inputTokens,
+    "gen_ai.usage.output_tokens": usage?.outputTokens,
+    "gen_ai.usage.cache_read.input_tokens": usage?.cacheReadTokens,
+    "gen_ai.usage.cache_write.input_tokens": usage?.cacheWriteTokens,
+    "gen_ai.usage.reasoning.output_tokens": usage?.reasoningTokens,
+    "cuebus.cost_usd": usage?.costUsd,
+    "cuebus.purpose": purpose,
+    "cuebus.step": step,
+    "cuebus.unplanned_prefix_break": unplannedBreak || undefined,
+  };
+}
+
+function failureOf(outcome: Outcome): Failure | undefined {
+  return outcome.state === "failed" ? outcome : undefined;
+}

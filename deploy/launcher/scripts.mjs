@@ -1,5 +1,6 @@
 // The development scripts of package.json. Each sets up what it needs, so all of them work on Node 20 in a fresh clone.
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { TEST_TOOLS } from "./catalog.mjs";
 import { ROOT } from "./folders.mjs";
@@ -8,6 +9,7 @@ import { leaveNpmScript } from "./npm-script.mjs";
 import { giveUp, setUp } from "./setup.mjs";
 import { SetupError } from "./setup-error.mjs";
 
+const VITEST = "node_modules/vitest/vitest.mjs";
 const API_BASELINE = "deploy/checks/released-api.binpb";
 const CONSOLE_PAGE = "services/console/web";
 
@@ -17,8 +19,10 @@ const underNpm = leaveNpmScript(name) !== undefined;
 
 /** @type {Record<string, (() => Promise<void>) | undefined>} */
 const SCRIPTS = {
-  test: () => vitest(args, TEST_TOOLS),
-  "test:live": () => vitest(["--config", "test/live/vitest.config.ts", ...args]),
+  test: () => runWithService(VITEST, ["run", ...args], TEST_TOOLS),
+  "test:live": () => runWithService(VITEST, ["run", "--config", "test/live/vitest.config.ts", ...args]),
+  "test:chaos": () => runWithService("test/chaos/main.ts", args),
+  bench: () => runWithService(benchmark(args[0]), args.slice(1)),
   lint: () =>
     runEach(
       ["biome", "check", "--error-on-warnings", ...args],
@@ -44,12 +48,21 @@ async function prepare(tools) {
 }
 
 /**
- * @param {string[]} vitestArgs
+ * Runs a script that starts the real service.
+ * @param {string} script
+ * @param {string[]} scriptArgs
  * @param {readonly import("./catalog.mjs").ToolName[]} [ahead] If one cannot be had, only the tests that use it fail.
  */
-async function vitest(vitestArgs, ahead) {
+async function runWithService(script, scriptArgs, ahead) {
   const node = await prepare({ required: ["nats-server", "bwrap"], ahead });
-  await handOver(node, join(ROOT, "node_modules/vitest/vitest.mjs"), ["run", ...vitestArgs], { underNpm });
+  await handOver(node, join(ROOT, script), scriptArgs, { underNpm });
+}
+
+/** @param {string | undefined} wanted */
+function benchmark(wanted) {
+  const names = readdirSync(join(ROOT, "test/bench")).flatMap((file) => /^(.*)\.ts$/.exec(file)?.[1] ?? []);
+  if (!wanted || !names.includes(wanted)) giveUp(new SetupError(`Name a benchmark: ${names.join(", ")}.`));
+  return `test/bench/${wanted}.ts`;
 }
 
 /**

@@ -701,6 +701,9 @@ importers:
       '@cuebus/telemetry':
         specifier: workspace:*
         version: link:../libs/telemetry
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
       '@modelcontextprotocol/server-everything':
         specifier: ^2026.8.31
         version: 2026.8.31

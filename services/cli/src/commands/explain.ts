@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { cacheShare, count, dollars, enumWord, totals } from "../display/figures.ts";
 import { oneLine, table } from "../display/text.ts";
+import { stepsOf } from "../follow/lines.ts";
 
 export function register(program: Command, cli: Cli): void {
   program
@@ -71,9 +72,9 @@ function rowsOf({ steps, sideCalls, reductions, takeovers }: ExplainTaskResponse
     ...sideCalls.map(({ afterStep, usage = {}, purpose }) => row(afterStep, "", usage, `Call for a ${purpose}`)),
     ...reductions.flatMap(({ afterStep, reduced }) => {
       if (!reduced) return [];
-      const what = `${enumWord(ReductionKind, reduced.kind)} of steps ${reduced.fromStep} to ${reduced.toStep}`;
+      const what = `${enumWord(ReductionKind, reduced.kind)} of ${stepsOf(reduced)}`;
       const gain = `${count(reduced.tokensBefore)} → ${count(reduced.tokensAfter)} tokens`;
-      return row(afterStep, "", undefined, `A ${what}${reduced.trigger && ` (${reduced.trigger})`}: ${gain}`);
+      return row(afterStep, "", undefined, `A ${what}: ${gain}`);
     }),
   ];
   return rows.sort((a, b) => a.after - b.after).map(({ cells }) => cells);

@@ -1,6 +1,7 @@
 // What a person is shown of each event. Pure: the screen makes the text harmless.
 import { textOf } from "@cuebus/client/source";
 import {
+  type ContextReduced,
   Decision,
   type Event,
   type Limits,
@@ -61,13 +62,19 @@ export function limitsText({ maxSteps, maxTokens, maxCostUsd, maxTime }: Limits)
   return parts.filter(Boolean).join(", ") || "none";
 }
 
+export function stepsOf({ fromStep, toStep, trigger }: ContextReduced): string {
+  return `${fromStep === toStep ? `step ${toStep}` : `steps ${fromStep} to ${toStep}`}${trigger && ` (${trigger})`}`;
+}
+
 /** Kinds that this version does not know give no line. */
 export function linesOf({ kind, agent }: Event): Line[] {
   switch (kind?.$case) {
     case "messageAdded": {
       const { message } = kind.value;
       const text = textOf(message);
-      return text.trim() ? [message?.role === Role.ROLE_USER ? { text: `> ${text}`, style: "bold" } : { text }] : [];
+      if (message?.role !== Role.ROLE_USER) return text.trim() ? [{ text }] : [];
+      // A child's instruction has been shown as its parent's call.
+      return agent?.parentId ? [] : [{ text: `> ${text}`, style: "bold" }];
     }
     case "toolCallStarted":
       return kind.value.toolCall ? [{ text: `${kind.value.step}. ${callLine(kind.value.toolCall)}` }] : [];
@@ -78,10 +85,10 @@ export function linesOf({ kind, agent }: Event): Line[] {
     case "outsideCall":
       return [outsideLine(kind.value)];
     case "contextReduced": {
-      const { fromStep, toStep, tokensBefore, tokensAfter, location, trigger } = kind.value;
+      const { tokensBefore, tokensAfter, location } = kind.value;
       const verb = kind.value.kind === ReductionKind.REDUCTION_KIND_SUMMARY ? "Summarised" : "Compacted";
       const gain = `${count(tokensBefore)} → ${count(tokensAfter)} tokens`;
-      const steps = `steps ${fromStep} to ${toStep}${trigger && ` (${trigger})`}`;
+      const steps = stepsOf(kind.value);
       return [{ text: `${verb} ${steps}: ${gain}. The originals are in ${location}`, style: "cyan" }];
     }
     case "agentStarted": {
@@ -90,7 +97,7 @@ export function linesOf({ kind, agent }: Event): Line[] {
     }
     case "agentFinished": {
       const isDone = kind.value.state === TaskState.TASK_STATE_COMPLETED;
-      const text = isDone ? "Done" : `${enumWord(TaskState, kind.value.state)}: ${kind.value.text}`;
+      const text = `${isDone ? "Done" : `Ended ${enumWord(TaskState, kind.value.state)}`}: ${kind.value.text}`;
       return agent?.parentId ? [{ text, style: isDone ? "green" : "red" }] : [];
     }
     case "planUpdated":

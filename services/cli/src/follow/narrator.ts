@@ -26,14 +26,9 @@ export class Narrator {
       this.#words.set(id, lines);
       return;
     }
-    if (
-      kind?.$case === "toolCallStarted" ||
-      kind?.$case === "modelCallStarted" ||
-      (kind?.$case === "agentFinished" && agent?.parentId)
-    ) {
-      lines.unshift(...(this.#words.get(id) ?? []));
-      this.#words.delete(id);
-    }
+    const goesOn = kind?.$case === "toolCallStarted" || kind?.$case === "modelCallStarted";
+    if (goesOn) lines.unshift(...(this.#words.get(id) ?? []));
+    if (goesOn || kind?.$case === "agentFinished") this.#words.delete(id);
     for (const { text, style } of lines) this.#screen.line(this.#fit(this.#labelOf(agent) + text), style);
 
     if (kind?.$case === "modelCallStarted")

@@ -6,7 +6,7 @@ import { argumentsOf } from "./lines.ts";
 
 /** All of a request, never cut, since a person approves what they see. */
 export async function describeRequest(task: TaskHandle, request: InputRequest): Promise<string> {
-  const { id, toolCall: call, permission } = request;
+  const { id, toolCall: call } = request;
   const lines = [request.truncated ? await task.readText(`request:${id}`) : request.text];
   if (call) {
     const whole = call.truncated ? await task.readText(`call:${call.id}`) : call.arguments;
@@ -17,7 +17,6 @@ export async function describeRequest(task: TaskHandle, request: InputRequest): 
       lines.push(text.includes("\n") ? `  ${name}:\n${indented(text, "    ")}` : `  ${name}: ${text}`);
     }
   }
-  if (permission) lines.push(`Approving allows ${permission.kind} ${permission.target} for the rest of the task.`);
   return indented(lines.join("\n"), "┃ ");
 }
 

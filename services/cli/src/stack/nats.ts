@@ -29,7 +29,8 @@ export async function openBus(
       import("@cuebus/actors"),
       ensureTool("nats-server", { onProgress }),
     ]);
-    embedded = await startEmbeddedNats({ folder: homeFiles(settings.home).nats, program, log });
+    const { storeLimitMb } = settings.nats;
+    embedded = await startEmbeddedNats({ folder: homeFiles(settings.home).nats, program, log, storeLimitMb });
   }
   const url = settings.natsUrl ?? homeUrl ?? embedded?.url ?? "";
   const bus = await connectTo(settings, url).catch(async (error) => {

@@ -1,0 +1,80 @@
+# One host: docker compose -f deploy/compose.yaml up --build
+# The sandbox has a container of its own, because it must hold no key and is the only one that needs looser confinement.
+name: cuebus
+
+x-cuebus: &cuebus
+  image: cuebus:0.1.0
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  tmpfs: [/tmp, "/var/lib/cuebus:uid=1000"]
+  # Running calls and commands get 30 s to finish.
+  stop_grace_period: 45s
+  depends_on:
+    nats: { condition: service_healthy }
+  healthcheck:
+    test: [CMD, curl, --fail, --silent, "http://127.0.0.1:7421/readyz"]
+    interval: 5s
+    start_period: 60s
+
+x-bus: &bus
+  CUEBUS_NATS_URL: nats://${NATS_TOKEN:?set it to the output of openssl rand -hex 24}@nats:4222
+  # Keep it under the free space of the volume.
+  CUEBUS_NATS_STORE_LIMIT_MB: ${STORE_MB:-10240}
+
+services:
+  nats:
+    image: docker.io/library/nats:2.15.3-alpine
+    command: [--config, /etc/nats/cuebus.conf]
+    restart: unless-stopped
+    configs:
+      - { source: nats, target: /etc/nats/cuebus.conf }
+    volumes: ["store:/data"]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      interval: 2s
+      start_period: 5m
+
+  cuebus:
+    <<: *cuebus
+    build: { context: .., dockerfile: deploy/Dockerfile }
+    command:
+      [serve, --roles, "gateway,planner,executor,knowledge,registry", --grpc, "0.0.0.0:7420", --http, "0.0.0.0:7421"]
+    ports: ["127.0.0.1:7420:7420", "127.0.0.1:7421:7421"]
+    security_opt: ["no-new-privileges:true"]
+    environment:
+      <<: *bus
+      CUEBUS_API_KEY: ${CUEBUS_API_KEY:?set it to the output of openssl rand -hex 24}
+      # Each of these is passed on if it is set.
+      CUEBUS_SECRET_KEY:
+      CUEBUS_PROVIDER:
+      CUEBUS_MODEL:
+      CUEBUS_CONTEXT_WINDOW:
+      OPENAI_API_KEY:
+      OPENAI_BASE_URL:
+      ANTHROPIC_API_KEY:
+      OTEL_EXPORTER_OTLP_ENDPOINT:
+
+  sandbox:
+    <<: *cuebus
+    # The other service builds the image.
+    pull_policy: never
+    command: [serve, --roles, sandbox, --http, "0.0.0.0:7421"]
+    # bubblewrap makes namespaces and mounts a /proc, which Docker's defaults forbid.
+    security_opt: ["no-new-privileges:true", seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+    volumes: [/var/tmp]
+    environment:
+      <<: *bus
+      CUEBUS_ALLOWED_HOSTS:
+      OTEL_EXPORTER_OTLP_ENDPOINT:
+
+configs:
+  nats:
+    content: |
+      listen: "0.0.0.0:4222"
+      http: "127.0.0.1:8222"
+      authorization { token: "${NATS_TOKEN}" }
+      jetstream { store_dir: "/data", max_file_store: ${STORE_MB:-10240}MB, sync_interval: always }
+
+volumes:
+  store:

@@ -249,6 +249,9 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../actors
+      '@cuebus/knowledge':
+        specifier: workspace:*
+        version: link:../knowledge
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../protocol

@@ -20,6 +20,8 @@ const TOKEN_KINDS = {
   reasoning: "reasoningTokens",
 } satisfies Record<string, keyof Usage>;
 
+type Owner = { tenant?: string };
+
 export interface Metrics {
   record(address: Address, fact: Fact): void;
   committed(role: string, tookMs: number): void;
@@ -67,19 +69,27 @@ export function createMetrics(bus: Bus, { byTenant }: { byTenant: boolean }): Me
   for (const cause of ["compaction", "summary", "unplanned"]) breaks.inc({ cause }, 0);
 
   const models = new Set<string>();
-  function recordModelCall(fact: ModelCallFact, seconds: number, owner: { tenant?: string }): void {
-    if (models.size < MAX_MODELS) models.add(fact.model.name);
-    const model = models.has(fact.model.name) ? fact.model.name : "other";
+  function labelOf(model: string): string {
+    if (models.size < MAX_MODELS) models.add(model);
+    return models.has(model) ? model : "other";
+  }
+
+  function recordModelCall(fact: ModelCallFact, seconds: number, owner: Owner): void {
+    const model = labelOf(fact.model.name);
     if (fact.failure) failures.inc({ model, reason: fact.failure.reason });
     if (fact.unplannedBreak) breaks.inc({ cause: "unplanned" });
     const { usage } = fact;
     if (!usage) return;
     modelCalls.observe({ model }, seconds);
-    for (const [kind, field] of Object.entries(TOKEN_KINDS)) {
-      if (usage[field] !== undefined) tokens.inc({ ...owner, model, kind }, usage[field]);
-    }
     if (usage.inputTokens && usage.cacheReadTokens !== undefined) {
       cacheShare.observe({ model }, usage.cacheReadTokens / usage.inputTokens);
+    }
+    recordSpending(usage, model, owner);
+  }
+
+  function recordSpending(usage: Usage, model: string, owner: Owner): void {
+    for (const [kind, field] of Object.entries(TOKEN_KINDS)) {
+      if (usage[field] !== undefined) tokens.inc({ ...owner, model, kind }, usage[field]);
     }
     if (usage.costUsd === undefined) unpriced.inc({ ...owner, model });
     else cost.inc({ ...owner, model }, usage.costUsd);
@@ -92,6 +102,7 @@ export function createMetrics(bus: Bus, { byTenant }: { byTenant: boolean }): Me
     else if (fact.kind === "queue") queued.observe(seconds);
     else if (fact.kind === "step") steps.observe({ role: fact.agent.role }, seconds);
     else if (fact.kind === "model_call") recordModelCall(fact, seconds, owner);
+    else if (fact.kind === "review") recordSpending(fact.usage, labelOf(fact.model), owner);
     else if (fact.kind === "reduction") breaks.inc({ cause: fact.cause });
     else if (fact.kind === "outside") outside.inc({ kind: fact.call.kind, outcome: fact.call.outcome });
     else if (fact.kind === "function_call") {

@@ -1,6 +1,6 @@
 // Facts as spans. The GenAI conventions are still in development, so all of their names are in this file.
 import type { TaskKey } from "@cuebus/actors";
-import type { Outcome } from "@cuebus/protocol";
+import type { Outcome, Usage } from "@cuebus/protocol";
 import { type Attributes, SpanKind } from "@opentelemetry/api";
 import type { AgentRun, Fact, Failure, ModelCallFact, Period } from "./facts.ts";
 
@@ -80,6 +80,10 @@ function describe(fact: Fact): Omit<SpanDraft, keyof Period> | undefined {
       const attributes = { "cuebus.tokens_before": fact.tokensBefore, "cuebus.tokens_after": fact.tokensAfter };
       return { name: fact.cause, key: `reduction ${fact.serial}`, parent: agentSpan(fact.agent), attributes };
     }
+    case "review": {
+      const attributes = { "gen_ai.request.model": fact.model, ...usageAttributes(fact.usage) };
+      return { name: "review", key: `review ${fact.serial}`, parent: TASK_SPAN, attributes };
+    }
     case "sandbox_call":
       return { name: "sandbox", key: `sandbox ${fact.callId}`, parent: callSpan(fact.callId), attributes: {} };
     case "outside": {
@@ -112,15 +116,21 @@ function modelAttributes({ agent, model, purpose, step, usage, finish, unplanned
     "gen_ai.provider.name": (model.provider === "chat" && model.dialect) || PROVIDERS[model.provider],
     "gen_ai.request.model": model.name,
     "gen_ai.response.finish_reasons": finish && [finish],
-    "gen_ai.usage.input_tokens": usage?.inputTokens,
-    "gen_ai.usage.output_tokens": usage?.outputTokens,
-    "gen_ai.usage.cache_read.input_tokens": usage?.cacheReadTokens,
-    "gen_ai.usage.cache_write.input_tokens": usage?.cacheWriteTokens,
-    "gen_ai.usage.reasoning.output_tokens": usage?.reasoningTokens,
-    "cuebus.cost_usd": usage?.costUsd,
+    ...(usage && usageAttributes(usage)),
     "cuebus.purpose": purpose,
     "cuebus.step": step,
     "cuebus.unplanned_prefix_break": unplannedBreak || undefined,
+  };
+}
+
+function usageAttributes(usage: Usage): Attributes {
+  return {
+    "gen_ai.usage.input_tokens": usage.inputTokens,
+    "gen_ai.usage.output_tokens": usage.outputTokens,
+    "gen_ai.usage.cache_read.input_tokens": usage.cacheReadTokens,
+    "gen_ai.usage.cache_write.input_tokens": usage.cacheWriteTokens,
+    "gen_ai.usage.reasoning.output_tokens": usage.reasoningTokens,
+    "cuebus.cost_usd": usage.costUsd,
   };
 }
 

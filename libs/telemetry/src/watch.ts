@@ -2,15 +2,18 @@
 // that replica has reported it.
 import type { Address, Bus, Commit } from "@cuebus/actors";
 import { AgentEntry, AgentRole, type ModelSpec } from "@cuebus/protocol";
-import { SANDBOX_ROLE, TASK_ROLE } from "@cuebus/task";
+import { REVIEW_ROLE, SANDBOX_ROLE, TASK_ROLE } from "@cuebus/task";
 import { LRUCache } from "lru-cache";
 import { foldAgent } from "./agent-fold.ts";
 import type { Fact, Fold } from "./facts.ts";
+import { foldReview } from "./review-fold.ts";
 import { foldSandbox } from "./sandbox-fold.ts";
 import { foldTask } from "./task-fold.ts";
 
 /** A fold that was dropped costs one reading of its journal. */
 const KEPT = { max: 5_000, ttl: 30 * 60_000, updateAgeOnGet: true };
+
+const ROLES = new Set([TASK_ROLE, SANDBOX_ROLE, REVIEW_ROLE, ...AgentRole.options]);
 
 interface Watched {
   fold: Fold | undefined;
@@ -39,7 +42,7 @@ export class Watcher {
   /** Returns at once: no step waits for its telemetry. */
   take(commit: Commit): void {
     const { role, tenant, task, actor } = commit.address;
-    if (role !== TASK_ROLE && role !== SANDBOX_ROLE && !AgentRole.safeParse(role).success) return;
+    if (!ROLES.has(role)) return;
     const name = `${tenant}/${task}/${actor}`;
     const watched = this.#actors.get(name) ?? { fold: undefined, sequence: 0, turn: Promise.resolve() };
     this.#actors.set(name, watched);
@@ -80,6 +83,7 @@ export class Watcher {
   async #foldFor(address: Address, opening: readonly unknown[]): Promise<Fold> {
     if (address.role === TASK_ROLE) return foldTask();
     if (address.role === SANDBOX_ROLE) return foldSandbox();
+    if (address.role === REVIEW_ROLE) return foldReview;
     const model = await this.#modelOf(address, opening);
     return foldAgent(model ?? { provider: "chat", name: "unknown" }, this.#options.withContent);
   }

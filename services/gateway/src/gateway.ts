@@ -8,6 +8,7 @@ import type { z } from "zod";
 import { startGrpcServer } from "./grpc/server.ts";
 import type { ConsoleAssets } from "./http/assets.ts";
 import { knowledgeServices } from "./knowledge/index.ts";
+import { registryServices } from "./registry/index.ts";
 import { Gate } from "./rpc/gate.ts";
 import { GatewaySettings } from "./settings.ts";
 import { Catalog } from "./tasks/catalog.ts";
@@ -29,8 +30,6 @@ export interface GatewayOptions {
   /** For the tasks' own actors, which gateways serve. */
   worker?: Omit<WorkerOptions, "log"> | undefined;
   consoleAssets?: ConsoleAssets | undefined;
-  /** Encrypts the credentials of APIs. */
-  secretKey?: string | undefined;
 }
 
 export interface Gateway {
@@ -66,6 +65,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     taskService({ tasks, directory, settings }, catalog),
     tenantService(directory, settings),
     ...knowledgeServices(tasks),
+    ...registryServices({ bus, log }),
   ].flat();
 
   const stopReading = (): void => {

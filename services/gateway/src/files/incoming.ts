@@ -11,7 +11,10 @@ export interface IncomingFile {
 }
 
 const outOfOrder = (): Error =>
-  invalid("UPLOAD_OUT_OF_ORDER", "Send `task` first and once; then, for each entry, `file` and its `data`.");
+  invalid(
+    "UPLOAD_OUT_OF_ORDER",
+    "Send `task` first and once; then, for each entry, `file` and its `data`; last `done`.",
+  );
 
 export async function splitUpload(
   stream: AsyncIterable<api.CreateTaskWithFilesRequest>,
@@ -41,6 +44,7 @@ export async function splitUpload(
     next = await items.next();
     while (!next.done) {
       const item = current();
+      if (item?.$case === "done" && item.value) return;
       if (item?.$case !== "file") throw outOfOrder();
       const { path, kind, mode, linkTarget } = item.value;
       const entry = { path, kind: fromEnum("file.kind", FILE_KINDS, kind) ?? "file", mode, linkTarget };

@@ -11,8 +11,8 @@ import { type ConsoleAssets, noSuchPath, serveAsset } from "./assets.ts";
 import { createConnectHandler } from "./connect.ts";
 import { type DescribedMethod, describe } from "./described.ts";
 import { downloadAt, serveDownload } from "./downloads.ts";
-import { serveEventStream } from "./event-stream.ts";
 import { arrivalOf, type Exchange, sendError } from "./exchange.ts";
+import { serveEventStream, serveStreamOfOne } from "./streams.ts";
 import { serveUpload } from "./upload.ts";
 
 const HEADERS = new Map([
@@ -61,11 +61,13 @@ export function createHandler(
     const method = methodAt(pathname);
     const type = exchange.request.headers["content-type"] ?? "";
     const isConnectStream = /^application\/connect\+/i.test(type);
-    if (method.responseStream && !method.requestStream && !isConnectStream) return serveEventStream(method, exchange);
-    if (!method.requestStream && !/^application\/(json|proto|connect\+)/i.test(type)) {
+    if (isConnectStream) return viaConnect(method, exchange);
+    if (!/^application\/(json|proto)/i.test(type)) {
       throw invalid("MALFORMED_REQUEST", "Send the request with `content-type: application/json`.");
     }
-    return viaConnect(method, exchange);
+    // Connect frames its streams in a way that neither curl nor a plain `fetch` reads or writes.
+    if (method.responseStream) return serveEventStream(method, exchange);
+    return method.requestStream ? serveStreamOfOne(method, exchange) : viaConnect(method, exchange);
   }
 
   async function viaConnect(method: Method, { request, response, arrival }: Exchange): Promise<void> {

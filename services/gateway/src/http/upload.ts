@@ -39,6 +39,7 @@ async function* itemsOf(
       }
       isFirst = false;
     }
+    yield { item: { $case: "done", value: true } };
   } catch (error) {
     if (error instanceof CuebusError) throw error;
     throw invalid("MALFORMED_FORM", `The form cannot be read: ${messageOf(error)} ${SHAPE}`);

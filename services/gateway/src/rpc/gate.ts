@@ -34,7 +34,7 @@ interface OpenCall {
 
 const revoked = (): CuebusError => new CuebusError("unauthenticated", "KEY_REVOKED", "The API key has been revoked.");
 const stopping = (): CuebusError =>
-  new CuebusError("unavailable", "GATEWAY_STOPPING", "The gateway is stopping. Call again.");
+  new CuebusError("unavailable", "SHUTTING_DOWN", "The gateway is stopping. Call again.");
 
 export class Gate {
   readonly #options: GateOptions;

@@ -1,7 +1,7 @@
 import type { TaskKey } from "@cuebus/actors";
 import type { Submission } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
-import { isDeleted, joinContext } from "@cuebus/retention";
+import { isDeleted, joinContext, noteUpload } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
 import { followUpPoints, mintTaskKey } from "@cuebus/task";
 import type { Directory } from "@cuebus/tenants";
@@ -63,7 +63,6 @@ export async function createTask(
     workspace: { ...origin?.workspace, upload: uploaded?.manifest },
     continues: origin?.continues,
   };
-  // An upload that its caller broke off can look as if it had ended.
   call.signal.throwIfAborted();
   if (earlier) await joinContext(tasks.bus, key);
   return tasks.tell(call, key, "submit", { type: "submit", submission });
@@ -99,6 +98,7 @@ async function store(
   const upload = createUpload(guarded, { bytes: settings.maxUploadMb * MIB, entries: settings.maxUploadEntries });
   let isEmpty = true;
   for await (const { entry, content } of files) {
+    if (isEmpty) await noteUpload(bus, key);
     isEmpty = false;
     await upload.add(entry, content);
   }

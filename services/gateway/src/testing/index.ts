@@ -20,7 +20,7 @@ export async function startTestGateway(options: Partial<GatewayOptions> = {}) {
 
   /** It never calls twice, so a test sees each refusal. */
   function connect(apiKey: string) {
-    const client = new CuebusClient({ url: gateway.address, apiKey, retryMs: 0 });
+    const client = new CuebusClient({ url: gateway.address, apiKey, retryForMs: 0 });
     clients.push(client);
     return Object.assign(client, { apiKey, tenants: client.service(TenantServiceService) });
   }
@@ -48,3 +48,11 @@ export async function startTestGateway(options: Partial<GatewayOptions> = {}) {
 }
 
 export type TestGateway = Awaited<ReturnType<typeof startTestGateway>>;
+
+/** How a call or a stream ends: its status and reason, or "accepted". */
+export async function refusalOf(call: Promise<unknown> | AsyncIterable<unknown>): Promise<string> {
+  return (Symbol.asyncIterator in call ? Array.fromAsync(call) : call).then(
+    () => "accepted",
+    (error) => `${error.code} ${error.reason}`,
+  );
+}

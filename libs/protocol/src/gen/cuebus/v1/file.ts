@@ -130,6 +130,7 @@ export interface FileInfo {
    */
   path: string;
   kind: FileKind;
+  /** In an upload it may be left out. If it is given, it is checked. */
   sizeBytes: number;
   /** Unix permission bits. In an upload, absent means 0644 for a file and 0755 for a folder. */
   mode?:

@@ -57,12 +57,14 @@ export interface CreateTaskResponse {
   task: Task | undefined;
 }
 
-/** First `task`; then, for each entry, `file` and as many `data` as its bytes need. */
+/** First `task`; then, for each entry, `file` and as many `data` as its bytes need; last `done`. */
 export interface CreateTaskWithFilesRequest {
   item: { $case: "task"; value: CreateTaskRequest } | { $case: "file"; value: FileInfo } | {
     $case: "data";
     value: Buffer;
-  } | undefined;
+  } | //
+  /** True. Some gRPC libraries end a stream as they cancel it, so its end alone does not say that all was sent. */
+  { $case: "done"; value: boolean } | undefined;
 }
 
 export interface CreateTaskWithFilesResponse {
@@ -664,6 +666,9 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
       case "data":
         writer.uint32(26).bytes(message.item.value);
         break;
+      case "done":
+        writer.uint32(32).bool(message.item.value);
+        break;
     }
     return writer;
   },
@@ -705,6 +710,14 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
             message.item = { $case: "data", value: Buffer.from(reader.bytes()) };
             continue;
           }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.item = { $case: "done", value: reader.bool() };
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -725,6 +738,8 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
         ? { $case: "file", value: FileInfo.fromJSON(object.file) }
         : isSet(object.data)
         ? { $case: "data", value: Buffer.from(bytesFromBase64(object.data)) }
+        : isSet(object.done)
+        ? { $case: "done", value: globalThis.Boolean(object.done) }
         : undefined,
     };
   },
@@ -737,6 +752,8 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
       obj.file = FileInfo.toJSON(message.item.value);
     } else if (message.item?.$case === "data") {
       obj.data = base64FromBytes(message.item.value);
+    } else if (message.item?.$case === "done") {
+      obj.done = message.item.value;
     }
     return obj;
   },
@@ -762,6 +779,12 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
       case "data": {
         if (object.item?.value !== undefined && object.item?.value !== null) {
           message.item = { $case: "data", value: object.item.value };
+        }
+        break;
+      }
+      case "done": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "done", value: object.item.value };
         }
         break;
       }
@@ -4805,7 +4828,7 @@ export const TaskServiceService = {
     responseSerialize: (value: CreateTaskResponse): Buffer => Buffer.from(CreateTaskResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): CreateTaskResponse => CreateTaskResponse.decode(value),
   },
-  /** CreateTask, with files of any size. The task exists only once the stream has ended well. */
+  /** CreateTask, with files of any size. The task exists only once all of them have come. */
   createTaskWithFiles: {
     path: "/cuebus.v1.TaskService/CreateTaskWithFiles" as const,
     requestStream: true as const,
@@ -5005,7 +5028,7 @@ export const TaskServiceService = {
 
 export interface TaskServiceServer extends UntypedServiceImplementation {
   createTask: handleUnaryCall<CreateTaskRequest, CreateTaskResponse>;
-  /** CreateTask, with files of any size. The task exists only once the stream has ended well. */
+  /** CreateTask, with files of any size. The task exists only once all of them have come. */
   createTaskWithFiles: handleClientStreamingCall<CreateTaskWithFilesRequest, CreateTaskWithFilesResponse>;
   getTask: handleUnaryCall<GetTaskRequest, GetTaskResponse>;
   /** The task whose state changed last comes first. */
@@ -5057,7 +5080,7 @@ export interface TaskServiceClient extends Client {
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: CreateTaskResponse) => void,
   ): ClientUnaryCall;
-  /** CreateTask, with files of any size. The task exists only once the stream has ended well. */
+  /** CreateTask, with files of any size. The task exists only once all of them have come. */
   createTaskWithFiles(
     callback: (error: ServiceError | null, response: CreateTaskWithFilesResponse) => void,
   ): ClientWritableStream<CreateTaskWithFilesRequest>;

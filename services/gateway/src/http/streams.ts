@@ -1,4 +1,4 @@
-// Any server stream as server-sent events.
+// Streaming RPCs in plain HTTP: responses as server-sent events, and requests as one message.
 import { invoke } from "../rpc/invoke.ts";
 import { bytesToJson, type DescribedMethod, jsonToBytes } from "./described.ts";
 import { type Exchange, errorJson, readText, send } from "./exchange.ts";
@@ -29,4 +29,16 @@ export async function serveEventStream(
   } finally {
     clearInterval(ping);
   }
+}
+
+export function serveStreamOfOne(
+  method: DescribedMethod,
+  { request, response, gate, arrival }: Exchange,
+): Promise<void> {
+  const { input, output } = method.descriptor;
+  return gate.pass(method, arrival, async (call) => {
+    for await (const bytes of await invoke(method, [jsonToBytes(input, await readText(request))], call)) {
+      response.writeHead(200, { "content-type": "application/json" }).end(bytesToJson(output, bytes));
+    }
+  });
 }

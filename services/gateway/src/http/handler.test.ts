@@ -1,0 +1,158 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { request } from "node:http";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startTestGateway, TEST_KEY, type TestGateway } from "../testing/index.ts";
+
+const PAGE = { contentType: "text/html", body: Buffer.from("<p>Console") };
+const TASK = { message: { parts: [{ text: "Hello" }] } };
+const AUTHORIZED = { authorization: `Bearer ${TEST_KEY}` };
+
+let rig: TestGateway;
+beforeAll(async () => {
+  rig = await startTestGateway({ consoleAssets: async () => new Map([["/", PAGE]]), settings: { maxUploadMb: 4 } });
+});
+afterAll(() => rig.stop());
+
+const get = (path, headers = AUTHORIZED) => fetch(rig.httpUrl + path, { headers });
+
+function rpc(name, body, headers = {}) {
+  return fetch(`${rig.httpUrl}/cuebus.v1.${name}`, {
+    method: "POST",
+    headers: { ...AUTHORIZED, "content-type": "application/json", ...headers },
+    body: typeof body === "string" ? body : JSON.stringify(body),
+  });
+}
+
+function upload(parts, headers = AUTHORIZED) {
+  const body = new FormData();
+  for (const [name, value, ...path] of parts) body.append(name, path.length > 0 ? new Blob([value]) : value, ...path);
+  return fetch(`${rig.httpUrl}/v1/tasks`, { method: "POST", headers, body });
+}
+
+async function refusalOf(pending) {
+  const response = await pending;
+  const { code, details } = await response.json();
+  const reason = details?.[0].debug.reason ?? null;
+  expect(response.headers.get("cuebus-reason")).toBe(reason);
+  return `${response.status} ${code} ${reason}`;
+}
+
+test("a task is submitted and read as JSON, and watched as server-sent events", async () => {
+  const { task } = await (
+    await rpc("TaskService/CreateTask", { ...TASK, request_id: "r", config: { limits: { maxTime: "90s" } } })
+  ).json();
+  expect(task).toMatchObject({ title: "Hello", status: { state: "TASK_STATE_SUBMITTED" }, limits: { maxTime: "90s" } });
+  const stream = await rpc(
+    "TaskService/WatchTask",
+    { taskId: task.id, afterCursor: task.lastCursor },
+    { accept: "text/event-stream" },
+  );
+  expect(stream.headers.get("content-type")).toBe("text/event-stream");
+  await rpc("TaskService/SendMessage", {
+    taskId: task.id,
+    message: { parts: [{ text: "a\n\nevent: end\r\ndata: b" }] },
+  });
+  await rpc("TaskService/CancelTask", { taskId: task.id });
+  const [steered, ended, ...rest] = (await stream.text()).split("\n\n");
+  expect(JSON.parse(steered.slice("data: ".length)).event.messageAdded.message.parts).toEqual([
+    { text: "a\n\nevent: end\r\ndata: b" },
+  ]);
+  expect(ended).toContain("TASK_STATE_CANCELED");
+  expect(rest).toEqual(["event: end\ndata: {}", ""]);
+});
+
+test("a refusal has a status, a code and a reason, whichever route gives it", async () => {
+  expect(await refusalOf(rpc("TaskService/GetTask", { taskId: "x" }))).toBe("404 not_found TASK_NOT_FOUND");
+  expect(await refusalOf(rpc("TaskService/WatchTask", { taskId: "x" }))).toBe("404 not_found TASK_NOT_FOUND");
+  expect(await refusalOf(get("/v1/tasks/x/diff"))).toBe("404 not_found TASK_NOT_FOUND");
+  expect(await refusalOf(rpc("TaskService/Nothing", {}))).toBe("404 not_found NO_SUCH_PATH");
+  expect(await refusalOf(get("/../package.json"))).toBe("404 not_found NO_SUCH_PATH");
+  for (const name of ["TaskService/GetTask", "TaskService/WatchTask"]) {
+    for (const body of ["{", '{"taskid": "misspelt"}', '{"taskId": 7}', "[".repeat(100_000)]) {
+      expect(await refusalOf(rpc(name, body))).toMatch(/^400 invalid_argument/);
+    }
+  }
+  expect(await refusalOf(rpc("TaskService/GetTask", " ".repeat(2 ** 25 + 1)))).toMatch(/^429 resource_exhausted/);
+});
+
+test("what another site can make a browser send does nothing, and it may read nothing", async () => {
+  const site = { origin: "https://elsewhere.test", cookie: `authorization=Bearer ${TEST_KEY}` };
+  const calls = [
+    rpc("TaskService/CreateTask", TASK, { ...site, authorization: "" }),
+    rpc("TaskService/WatchEvents", {}, { ...site, authorization: "" }),
+    upload([["task", JSON.stringify(TASK)]], site),
+    get(`/v1/tasks/x/file?path=a&key=${TEST_KEY}`, site),
+  ];
+  expect(await Promise.all(calls.map(refusalOf))).toEqual(Array(4).fill("401 unauthenticated KEY_MISSING"));
+  const preflight = await fetch(`${rig.httpUrl}/cuebus.v1.TaskService/CreateTask`, {
+    method: "OPTIONS",
+    headers: site,
+  });
+  expect([preflight.ok, preflight.headers.get("access-control-allow-origin")]).toEqual([false, null]);
+});
+
+test("the console needs no key, and comes under a strict policy", async () => {
+  const page = await get("/?from=bookmark", {});
+  expect(await page.text()).toBe("<p>Console");
+  expect(page.headers.get("content-security-policy")).toMatch(
+    /^default-src 'none'; script-src 'self';.*frame-ancestors 'none'$/,
+  );
+  expect(page.headers.get("x-content-type-options")).toBe("nosniff");
+});
+
+test("files go up as a form, and come down as attachments that no browser shows", async () => {
+  const files = {
+    'in/naïve "日本".html': Buffer.from("<script>"),
+    empty: Buffer.alloc(0),
+    "100%.bin": randomBytes(1_500_000),
+  };
+  const parts = Object.entries(files).map(([path, bytes]) => ["file", bytes, path]);
+  const { task } = await (await upload([["task", JSON.stringify(TASK)], ...parts])).json();
+  for (const [path, bytes] of Object.entries(files)) {
+    const response = await get(`/v1/tasks/${task.id}/file?${new URLSearchParams({ path })}`);
+    expect(response.headers.get("content-type")).toBe("application/octet-stream");
+    expect(decodeURIComponent(response.headers.get("content-disposition"))).toBe(
+      `attachment; filename*=UTF-8''${path.split("/").at(-1)}`,
+    );
+    expect(Buffer.from(await response.arrayBuffer()).equals(bytes)).toBe(true);
+  }
+  expect(await (await get(`/v1/tasks/${task.id}/artifact?id=message:task`)).text()).toBe("Hello");
+});
+
+test("a form that is wrong, too large, cut short or broken off makes no task", async () => {
+  const client = await rig.clientWith({ tenantId: "browser" });
+  const headers = { authorization: `Bearer ${client.apiKey}` };
+  const [task, file] = [
+    ["task", JSON.stringify(TASK)],
+    ["file", "a", "a"],
+  ];
+  expect(await refusalOf(upload([file, task], headers))).toBe("400 invalid_argument MALFORMED_FORM");
+  expect(await refusalOf(upload([task, ["file", "no name"]], headers))).toBe("400 invalid_argument MALFORMED_FORM");
+  expect(await refusalOf(upload([task, ["file", "a", "../a"]], headers))).toBe("400 invalid_argument BAD_UPLOAD_PATH");
+  expect(await refusalOf(upload([task, ["file", Buffer.alloc(9e6), "a"]], headers))).toBe(
+    "429 resource_exhausted UPLOAD_TOO_LARGE",
+  );
+
+  const head = (name) => `--b\r\ncontent-disposition: form-data; ${name}\r\n\r\n`;
+  const start = `${head('name="task"')}${task[1]}\r\n${head('name="file"; filename="a"')}half of it`;
+  const post = { method: "POST", headers: { ...headers, "content-type": "multipart/form-data; boundary=b" } };
+  for (const body of [start, `${start}\r\n--b\r\n`, "no form at all"]) {
+    expect(await refusalOf(fetch(`${rig.httpUrl}/v1/tasks`, { ...post, body }))).toBe(
+      "400 invalid_argument MALFORMED_FORM",
+    );
+  }
+  const brokenOff = request(`${rig.httpUrl}/v1/tasks`, post);
+  brokenOff.write(start);
+  await client.tenants.getTenant({});
+  await once(brokenOff.destroy(), "error");
+  await upload([task, file], headers);
+  expect((await client.tasks.listTasks({})).totalSize).toBe(1);
+});
+
+test("a stream whose key is revoked ends with an error, and not as if it were complete", async () => {
+  const client = await rig.clientWith({});
+  const stream = await rpc("TaskService/WatchEvents", {}, { authorization: `Bearer ${client.apiKey}` });
+  await rig.client.tenants.revokeKey({ keyId: client.keyId });
+  expect(await stream.text()).toMatch(/event: error\ndata: \{"code":"unauthenticated".*KEY_REVOKED.*\n\n$/);
+});

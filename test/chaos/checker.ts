@@ -1,0 +1,125 @@
+// Judges one task from what was recorded about it. No I/O.
+import type { StoredRecord } from "@cuebus/actors";
+import type { Event } from "@cuebus/protocol/api";
+import type { Job } from "../support/script.ts";
+import type { Plan } from "./workload.ts";
+
+export interface Evidence {
+  plan: Plan;
+  /** Of all its actors, in order. */
+  records: StoredRecord[];
+  /** What a watcher got while the faults went on, and what one gets afterwards. */
+  watched: Event[];
+  replayed: Event[];
+  /** The final workspace, by path. */
+  files: Map<string, string>;
+  /** By the witness. */
+  runs: Map<string, number>;
+  /** By the provider. */
+  prompts: Map<Job, string[]>;
+}
+
+export interface Violation {
+  rule: keyof typeof RULES;
+  text: string;
+}
+
+const entriesOf = (records: StoredRecord[], type: string) =>
+  records.flatMap(({ actor, step }) =>
+    (step?.entries ?? []).filter((entry) => entry.type === type).map((entry) => ({ ...entry, actor })),
+  );
+
+function repeats(names: string[]): string[] {
+  const seen = new Set<string>();
+  return names.filter((name) => seen.has(name) || !seen.add(name));
+}
+
+/** The commands whose success a model was told of. */
+export function completedCommands({ plan, records }: Pick<Evidence, "plan" | "records">): string[] {
+  const results = entriesOf(records, "returned").filter(({ result }) => !result.isError);
+  return plan.commands.filter((name) => results.some(({ result }) => result.text.includes(`done ${name}`)));
+}
+
+function* taskCompletes({ plan, records }: Evidence): Generator<string> {
+  const [ended] = entriesOf(records, "ended");
+  if (!ended) yield records.length === 0 ? "it is lost" : "it is stuck";
+  else if (ended.outcome.text !== plan.answer) yield `it ended as ${JSON.stringify(ended.outcome)}`;
+  for (const { actor, outcome } of entriesOf(records, "finished")) {
+    if (outcome && outcome.state !== "completed") yield `agent ${actor} ended as ${JSON.stringify(outcome)}`;
+  }
+}
+
+function* journalsHaveOneWriter({ records }: Evidence): Generator<string> {
+  const facts = [
+    ...records.flatMap(({ actor, step }) => (step?.took ?? []).map((id) => `${actor} took letter ${id}`)),
+    ...entriesOf(records, "replied").map(({ actor, step }) => `${actor} replied at step ${step}`),
+    ...entriesOf(records, "returned").map(({ actor, callId }) => `${actor} had the result of ${callId}`),
+    ...entriesOf(records, "started").map(({ actor, callId = "itself" }) => `${actor} started ${callId}`),
+    ...entriesOf(records, "ended").map(() => "the task ended"),
+  ];
+  for (const fact of repeats(facts)) yield `${fact} twice`;
+  const claimed = new Set<string>();
+  for (const { actor, claim, step, sequence } of records) {
+    if (claim) claimed.add(actor);
+    if (step && !claimed.has(actor)) yield `${actor} wrote record ${sequence} with no claim`;
+    if (step?.end === "release") claimed.delete(actor);
+  }
+}
+
+function* commandsRunOnce(evidence: Evidence): Generator<string> {
+  const { plan, records, runs } = evidence;
+  const completed = completedCommands(evidence);
+  for (const name of plan.commands) {
+    const count = runs.get(name) ?? 0;
+    if (count > 1 || (count === 0 && completed.includes(name))) yield `${name} ran ${count} times`;
+  }
+  // Only the loss of its sandbox excuses a command, and the model must be told.
+  for (const { name, callId, result } of entriesOf(records, "returned")) {
+    const isExcused = /outcome is unknown|not run:/.test(result.text);
+    if (result.isError && !(name === "shell" && isExcused)) yield `${name} ${callId} failed: ${result.text}`;
+  }
+}
+
+function* filesSurvive(evidence: Evidence): Generator<string> {
+  for (const name of completedCommands(evidence)) {
+    if (evidence.files.get(name) !== `${name}\n`) yield `the file of ${name} is lost`;
+  }
+}
+
+function* eventsArriveOnce({ records, watched, replayed }: Evidence): Generator<string> {
+  for (const cursor of repeats(watched.map((event) => event.cursor))) yield `event ${cursor} came twice`;
+  const [live, later] = [watched, replayed].map((events) => events.map((event) => JSON.stringify(event)));
+  const differs = [...live, undefined].findIndex((event, index) => event !== later[index]);
+  if (differs >= 0) yield `event ${differs} was ${live[differs]} for the watcher, and is ${later[differs]} now`;
+  const results = watched.filter(({ kind }) => kind?.$case === "toolCallFinished").length;
+  const journaled = entriesOf(records, "returned").length;
+  if (results !== journaled) yield `the watcher saw ${results} of ${journaled} results`;
+}
+
+/** The tasks are too short to be compacted, so no break is planned. */
+function* promptsOnlyGrow({ plan, prompts }: Evidence): Generator<string> {
+  const byLength = (job: Job): string[] => (prompts.get(job) ?? []).toSorted((a, b) => a.length - b.length);
+  for (const job of [plan.root, ...plan.children.map((child) => child.job)]) {
+    const sent = byLength(job);
+    const broken = sent.findIndex((prompt, index) => index > 0 && !prompt.startsWith(sent[index - 1]));
+    if (broken > 0) yield `request ${broken} of job ${job.id} does not extend the one before`;
+  }
+  for (const { job, sharesContext } of plan.children) {
+    const [first] = byLength(job);
+    if (!sharesContext || !first || byLength(plan.root).some((prompt) => first.startsWith(prompt))) continue;
+    yield `job ${job.id} does not extend its parent's request`;
+  }
+}
+
+export const RULES = {
+  taskCompletes,
+  journalsHaveOneWriter,
+  commandsRunOnce,
+  filesSurvive,
+  eventsArriveOnce,
+  promptsOnlyGrow,
+};
+
+export function check(evidence: Evidence): Violation[] {
+  return Object.entries(RULES).flatMap(([rule, judge]) => [...judge(evidence)].map((text) => ({ rule, text })));
+}

@@ -1,0 +1,41 @@
+// The long run: npm run test:chaos -- [--seed N] [--tasks N] [--faults N] [--at-once N] [--unfenced]
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { z } from "zod";
+import { runChaos } from "./run.ts";
+
+const { values } = parseArgs({
+  options: {
+    seed: { type: "string", default: "1" },
+    tasks: { type: "string", default: "500" },
+    faults: { type: "string", default: "100" },
+    "at-once": { type: "string", default: "25" },
+    unfenced: { type: "boolean", default: false },
+  },
+});
+const number = (name: string): number => z.coerce.number(`--${name} takes a number`).int().min(0).parse(values[name]);
+// Each process of the deployment is ended by a listener, should this one exit early.
+process.setMaxListeners(50);
+const began = performance.now();
+const seconds = (): string => ((performance.now() - began) / 1_000).toFixed(0);
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+const { violations, counts, logs } = await runChaos({
+  seed: number("seed"),
+  tasks: number("tasks"),
+  faults: number("faults"),
+  atOnce: Math.max(1, number("at-once")),
+  groups: ["gateway", "planner", "executor", "knowledge", "registry", "sandbox"],
+  leaseMs: 5_000,
+  patienceMs: 180_000,
+  preload: values.unfenced ? [join(import.meta.dirname, "unfenced.ts")] : [],
+  onProgress: (text) => console.error(`${seconds()} s: ${text}`),
+});
+const folder = await mkdtemp(join(tmpdir(), "cuebus-chaos-logs-"));
+for (const [name, lines] of logs) await writeFile(join(folder, `${name}.log`), `${lines.join("\n")}\n`);
+for (const { task, rule, text } of violations) console.log(`${task} ${rule}: ${text.slice(0, 400)}`);
+console.table(Object.fromEntries(Object.entries(counts).sort()));
+console.log(`${violations.length} violations in ${seconds()} s. The logs are in ${folder}.`);
+process.exit(violations.length === 0 ? 0 : 1);

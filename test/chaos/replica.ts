@@ -1,0 +1,65 @@
+// One `cuebus serve`, started without the launcher, so that a signal meets the very process that does the work.
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+const MAIN = join(import.meta.dirname, "../../services/cli/src/main.ts");
+const DEVELOPERS_SETTING = /^(OPENAI_|ANTHROPIC_|CUEBUS_(?!NATS_SERVER|BWRAP))/;
+
+export interface ReplicaOptions {
+  roles: string;
+  env: Record<string, string>;
+  /** Modules that are loaded first, to patch the process. */
+  preload?: string[];
+  nodeFlags?: string[];
+}
+
+export class Replica {
+  readonly options: ReplicaOptions;
+  readonly log: string[] = [];
+  child: ChildProcess;
+  /** Its exit status, or the signal that ended it. */
+  exited: Promise<number | string> = Promise.resolve(0);
+  grpc: string | undefined;
+  http: string;
+
+  constructor(options: ReplicaOptions) {
+    this.options = options;
+  }
+
+  get isRunning(): boolean {
+    return this.child?.exitCode === null && !this.child.signalCode;
+  }
+
+  /** Resolves when it serves. It can be started again once it has ended. */
+  async start(): Promise<this> {
+    const { roles, env, preload = [], nodeFlags = [] } = this.options;
+    const inherited = Object.entries(process.env).filter(([name]) => !DEVELOPERS_SETTING.test(name));
+    const flags = [...nodeFlags, ...preload.flatMap((module) => ["--import", module])];
+    const child = spawn(process.execPath, [...flags, MAIN, "serve", "--json", "--roles", roles], {
+      env: { ...Object.fromEntries(inherited), CUEBUS_GRPC: "127.0.0.1:0", CUEBUS_HTTP: "127.0.0.1:0", ...env },
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    const kill = (): boolean => child.kill("SIGKILL");
+    process.once("exit", kill);
+    this.child = child;
+    this.exited = once(child, "exit").then(([status, signal]) => {
+      process.off("exit", kill);
+      return status ?? signal;
+    });
+    createInterface({ input: child.stderr }).on("line", (line) => this.log.push(line));
+    const [line] = await Promise.race([
+      once(createInterface({ input: child.stdout }), "line"),
+      this.exited.then(() => []),
+    ]);
+    if (!line) throw new Error(`serve --roles ${roles} ended at once:\n${this.log.slice(-5).join("\n")}`);
+    ({ grpc: this.grpc, http: this.http } = JSON.parse(line));
+    return this;
+  }
+
+  stop(signal: NodeJS.Signals = "SIGKILL"): Promise<number | string> {
+    this.child?.kill(signal);
+    return this.exited;
+  }
+}

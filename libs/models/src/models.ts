@@ -29,7 +29,12 @@ const MINUTE = 60_000;
 export function createModels(settings: ModelSettings): Models {
   const connections = new Map<Provider, Promise<Connection>>();
   return {
-    describe: (name) => describeModel(settings, name),
+    async describe(name) {
+      const model = await describeModel(settings, name);
+      // A call will follow, and it reports any failure to load.
+      ADAPTERS[model.provider]().catch(() => {});
+      return model;
+    },
     async complete(model, prompt, options) {
       const pending = connections.get(model.provider) ?? connect(model.provider, settings);
       connections.set(model.provider, pending);

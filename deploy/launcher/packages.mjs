@@ -27,7 +27,7 @@ export function findCode() {
   if (!existsSync(join(copyOf, BUILD_ID))) {
     throw new SetupError(
       `The package in ${ROOT} was never built, as happens when npm may not run its prepare script.\n` +
-        "Install it again without --ignore-scripts, or install the file that `npm pack` makes in a clone.",
+        "Install it again with its scripts allowed, or install the file that `npm pack` makes in a clone.",
     );
   }
   return { root: join(cacheFolder(), "builds", readFileSync(join(copyOf, BUILD_ID), "utf8")), isBuild: true, copyOf };

@@ -4,6 +4,7 @@ import { readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { TEST_TOOLS } from "./catalog.mjs";
 import { ROOT } from "./folders.mjs";
+import { undoLinkToTemporaryClone } from "./git-install.mjs";
 import { handOver } from "./hand-over.mjs";
 import { leaveNpmScript } from "./npm-script.mjs";
 import { giveUp, setUp } from "./setup.mjs";
@@ -13,7 +14,10 @@ const VITEST = "node_modules/vitest/vitest.mjs";
 const API_BASELINE = "deploy/checks/released-api.binpb";
 const CONSOLE_PAGE = "services/console/web";
 
-const isPnpmInstall = process.env.npm_config_user_agent?.startsWith("pnpm") && process.env.npm_command !== "pack";
+/** Either pnpm is, for us, or npm is, in a clone that it will pack next. Both run `prepare` when they are done. */
+const isInstallingDependencies =
+  process.env.npm_command !== "pack" &&
+  (process.env.npm_config_user_agent?.startsWith("pnpm") || "_PACOTE_NO_PREPARE_" in process.env);
 const [name = "", ...args] = process.argv.slice(2);
 const underNpm = leaveNpmScript(name) !== undefined;
 
@@ -35,8 +39,12 @@ const SCRIPTS = {
     runEach(["node", "libs/protocol/scripts/generate.ts", ...args], ["libs/client-python/scripts/generate"]),
   "release-api": () => runEach(["buf", "build", "--exclude-source-info", "--output", API_BASELINE]),
   build: () => runEach(["node", "deploy/package/build.ts", ...args]),
-  // npm runs this before it packs the checkout or installs it from git. pnpm runs it when we install the packages.
-  prepare: async () => (isPnpmInstall ? undefined : SCRIPTS.build?.()),
+  // npm runs this before it packs the checkout, which an install from git does too.
+  async prepare() {
+    if (isInstallingDependencies) return;
+    undoLinkToTemporaryClone(process.env);
+    await SCRIPTS.build?.();
+  },
 };
 
 /** @param {Parameters<typeof setUp>[0]} tools */

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import type { Bus, Table } from "@cuebus/actors";
 import { BlobRef } from "@cuebus/protocol";
+import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
 
 export const MAX_DOCUMENT_BYTES = 100 * 2 ** 20;
@@ -40,6 +41,14 @@ export type Document = z.infer<typeof Document>;
 /** A removed document leaves an empty row, so that whoever reads only the new rows learns of it. */
 export const DocumentRow = z.object({ document: Document.optional() });
 export type DocumentRow = z.infer<typeof DocumentRow>;
+
+export function documentTooLarge(source: string): CuebusError {
+  return new CuebusError(
+    "too_large",
+    "DOCUMENT_TOO_LARGE",
+    `${source} is larger than ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`,
+  );
+}
 
 export function documentTable(bus: Bus, tenant: string): Table<DocumentRow> {
   return bus.table("documents", tenant, DocumentRow);

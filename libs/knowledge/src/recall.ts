@@ -36,7 +36,14 @@ export async function acceptedFor(bus: Bus, { tenant, user }: Asker): Promise<Me
  * All the memories, if they fit: "answer in French" bears on a task with which it shares no word. If not, the best
  * matches get half the room, then come the newest that always apply, and then the other matches.
  */
-export function chooseMemories(memories: Memory[], task: string, maxTokens: number): Memory[] {
+export function chooseMemories(
+  memories: Memory[],
+  task: string,
+  maxTokens: number,
+  asWritten = (memory: Memory): string => `- ${lineOf(memory)}\n`,
+): Memory[] {
+  // Right for Chinese and high for English, so that the cap holds for most models' tokens.
+  const tokensOf = (memory: Memory): number => Math.ceil(Buffer.byteLength(asWritten(memory)) / 3);
   if (memories.reduce((sum, memory) => sum + tokensOf(memory), 0) <= maxTokens) return memories;
   const chosen = new Set<Memory>();
   let used = 0;
@@ -77,9 +84,4 @@ function termSetOf(memory: Memory): Set<string> {
   const terms = termSets.get(memory) ?? new Set(termsOf(`${memory.text} ${memory.appliesWhen}`));
   termSets.set(memory, terms);
   return terms;
-}
-
-/** Right for Chinese and high for English, so that the cap holds for any model's tokens. */
-function tokensOf(memory: Memory): number {
-  return Math.ceil(Buffer.byteLength(`- ${lineOf(memory)}\n`) / 3);
 }

@@ -1,11 +1,13 @@
 // Text as search terms. Both indexes and the choice of memories use these, so they agree on what matches.
+import { headOf } from "@cuebus/system";
+import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 
 /** Changes whenever `termsOf` does, which makes every index read its documents again. */
 export const TERMS_VERSION = 1;
 
 /** A longer run is a hash or an encoded file, whose start identifies it well enough. */
-const MAX_TERM_CHARS = 40;
+const MAX_WORD_CHARS = 64;
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
 const RUN = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, "gv");
@@ -13,6 +15,15 @@ const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const ACCENTS = /[\u0300-\u036f]/g;
 /** Soft hyphens and the like, which web pages and PDFs put inside words. */
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+
+/** Stemming is most of the work of indexing, and words recur. */
+const wordTerms = new LRUCache<string, string[]>({
+  max: 20_000,
+  memoMethod(word) {
+    const humps = word.split(CAMEL_HUMP);
+    return (humps.length > 1 ? [word, ...humps] : humps).map(stem);
+  },
+});
 
 const QUESTION_WORDS = new Set(
   termsOf(
@@ -34,8 +45,7 @@ export function termsOf(text: string): string[] {
         previous = character;
       }
     } else {
-      const humps = run.split(CAMEL_HUMP);
-      for (const word of humps.length > 1 ? [run, ...humps] : humps) terms.push(stem(word));
+      terms.push(...wordTerms.memo(headOf(run, MAX_WORD_CHARS)));
     }
   }
   return terms.filter(Boolean);
@@ -54,6 +64,6 @@ export function rarity(holders: number, total: number): number {
 }
 
 function stem(word: string): string {
-  const plain = word.slice(0, MAX_TERM_CHARS).toWellFormed().toLowerCase().normalize("NFD").replace(ACCENTS, "");
+  const plain = word.toLowerCase().normalize("NFD").replace(ACCENTS, "");
   return /^[a-z]+$/.test(plain) ? stemmer(plain) : plain;
 }

@@ -2,7 +2,9 @@ import type { Bus } from "@cuebus/actors";
 import {
   addDocument,
   type Document,
+  documentTooLarge,
   listDocuments,
+  MAX_DOCUMENT_BYTES,
   MAX_SOURCE_CHARS,
   reindexDocuments,
   removeDocument,
@@ -83,16 +85,22 @@ async function add(
   const first = api.AddDocumentRequest.fromPartial((await messages.next()).value ?? {});
   const source = checked("source", Source, first.source);
   const mediaType = checked("media_type", Name, first.mediaType);
+  const size = first.sizeBytes || first.data.length;
+  if (size > MAX_DOCUMENT_BYTES) throw documentTooLarge(source);
   async function* bytes(): AsyncGenerator<Uint8Array> {
+    let received = first.data.length;
     yield first.data;
     for (let next = await messages.next(); !next.done; next = await messages.next()) {
       if (next.value.source && next.value.source !== source) {
         throw invalid("INVALID_FIELD", "source must not change: a call adds one document.");
       }
+      received += next.value.data.length;
+      if (received > size) break;
       yield next.value.data;
     }
-    // A canceled stream can look like one that has ended, and half a file must not replace a whole one.
-    call.signal.throwIfAborted();
+    if (received === size) return;
+    const text = `${source} did not arrive with the ${size} bytes that size_bytes gave. Did it change meanwhile?`;
+    throw invalid("DOCUMENT_INCOMPLETE", text);
   }
   const { document, change, notice = "" } = await addDocument(bus, { tenant, source, mediaType }, bytes(), call.signal);
   return { document: documentOf(document), change: CHANGES[change], notice };

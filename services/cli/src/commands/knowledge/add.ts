@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import type { Service } from "@cuebus/client/source";
 import { AddDocumentResponse, DocumentChange, type KnowledgeServiceService } from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
@@ -13,18 +14,18 @@ export type KnowledgeClient = Service<typeof KnowledgeServiceService>;
 
 const FILES_AT_ONCE = 4;
 const PIECE_BYTES = 512 * 1024;
-const NAMED_OTHER_KINDS = 10;
+const NAMED_LEFT_OUT = 10;
 
 /** A file that cannot be added is named, the rest go on, and the command then fails. */
 export async function addFiles(cli: Cli, connect: () => Promise<KnowledgeClient>, paths: string[]): Promise<void> {
   const { out } = cli;
-  const { files, otherKinds, failures } = await findFiles(paths);
+  const { files, leftOut, failures } = await findFiles(paths);
   for (const text of failures) out.note(text, "red");
-  for (const path of otherKinds.slice(0, NAMED_OTHER_KINDS)) {
-    out.note(`Left out ${oneLine(path)}: not a kind of document. To add it as text, name it.`, "dim");
+  for (const text of leftOut.slice(0, NAMED_LEFT_OUT)) {
+    out.note(`Left out ${oneLine(text)}. To add it, name it.`, "dim");
   }
-  const unnamed = otherKinds.length - NAMED_OTHER_KINDS;
-  if (unnamed > 0) out.note(`Left out ${plural(unnamed, "more file")} of other kinds.`, "dim");
+  const unnamed = leftOut.length - NAMED_LEFT_OUT;
+  if (unnamed > 0) out.note(`Left out ${plural(unnamed, "more file")} likewise.`, "dim");
   if (files.length === 0) throw failure("There is no document to add.");
 
   const client = await connect();
@@ -64,7 +65,7 @@ export async function addFiles(cli: Cli, connect: () => Promise<KnowledgeClient>
 function addFile(client: KnowledgeClient, source: string): Promise<AddDocumentResponse> {
   return client.addDocument(async function* () {
     try {
-      yield { source };
+      yield { source, sizeBytes: (await stat(source)).size };
       for await (const data of createReadStream(source, { highWaterMark: PIECE_BYTES })) yield { data };
     } catch (error) {
       throw unreadable(source, error as NodeJS.ErrnoException);

@@ -1,4 +1,4 @@
-import { readdir, realpath, stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
 import { extname, join, resolve } from "node:path";
 import { unreadable } from "../../input.ts";
 
@@ -8,47 +8,40 @@ const ENDINGS = new Set([
   ...[".md", ".mdx", ".markdown", ".html", ".htm", ".xhtml", ".pdf"],
 ]);
 
+const PASSED_OVER = /^(\..*|node_modules|__MACOSX)$/;
+
 export interface Found {
   /** Absolute, so that a file is the same document from whichever folder it is added. */
   files: string[];
-  otherKinds: string[];
-  /** Each names its file. */
+  /** Each of these names its file and gives the cause. */
+  leftOut: string[];
   failures: string[];
 }
 
 export async function findFiles(paths: string[]): Promise<Found> {
-  const found: Found = { files: [], otherKinds: [], failures: [] };
-  const seen = new Set<string>();
+  const files = new Set<string>();
+  const leftOut = new Map<string, string>();
+  const failures: string[] = [];
+  const failureOf = (path: string) => (error: NodeJS.ErrnoException) =>
+    void failures.push(unreadable(path, error).message);
 
-  async function visit(path: string, isNamed: boolean): Promise<void> {
-    try {
-      const [info, real] = await Promise.all([stat(path), realpath(path)]);
-      // Links are followed, but to nothing twice, so that none can lead in a circle.
-      if (seen.has(real)) return;
-      const isWanted = info.isFile() && (isNamed || ENDINGS.has(extname(path).toLowerCase()));
-      if (isWanted || info.isDirectory()) seen.add(real);
-      if (isWanted) found.files.push(path);
-      else if (info.isDirectory()) for (const name of await entriesOf(path)) await visit(join(path, name), false);
-      else if (isNamed) found.failures.push(unreadable(path, "it is neither a file nor a folder").message);
-      else found.otherKinds.push(path);
-    } catch (error) {
-      found.failures.push(unreadable(path, error as NodeJS.ErrnoException).message);
+  /** A link could lead out of the folder, to files that nobody meant to share. */
+  async function walk(folder: string): Promise<void> {
+    const entries = (await readdir(folder, { withFileTypes: true }).catch(failureOf(folder))) ?? [];
+    for (const entry of entries.filter(({ name }) => !PASSED_OVER.test(name))) {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) await walk(path);
+      else if (entry.isFile() && ENDINGS.has(extname(path).toLowerCase())) files.add(path);
+      else leftOut.set(path, entry.isSymbolicLink() ? "it is a link" : "its ending is not a document's");
     }
   }
 
-  for (const path of paths) {
-    if (path) await visit(resolve(path), true);
-    else found.failures.push("A path is empty.");
+  for (const named of paths) {
+    const info = await stat(named).catch(failureOf(named));
+    if (info?.isDirectory()) await walk(resolve(named));
+    else if (info?.isFile()) files.add(resolve(named));
+    else if (info) failures.push(unreadable(named, "it is neither a file nor a folder").message);
   }
-  return { ...found, otherKinds: found.otherKinds.filter((path) => !found.files.includes(path)) };
-}
-
-/** Links come last, so that a file goes by its own name. */
-async function entriesOf(folder: string): Promise<string[]> {
-  return (await readdir(folder, { withFileTypes: true }))
-    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules" && name !== "__MACOSX")
-    .sort(
-      (one, other) => Number(one.isSymbolicLink()) - Number(other.isSymbolicLink()) || (one.name < other.name ? -1 : 1),
-    )
-    .map(({ name }) => name);
+  const causes = [...leftOut].flatMap(([path, cause]) => (files.has(path) ? [] : `${path}: ${cause}`));
+  return { files: [...files].sort(), leftOut: causes, failures };
 }

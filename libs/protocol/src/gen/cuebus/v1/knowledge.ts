@@ -363,6 +363,11 @@ export interface AddDocumentRequest {
   /** text/plain, text/markdown, text/html or application/pdf. By default it follows from the ending of `source`. */
   mediaType: string;
   data: Buffer;
+  /**
+   * Of the whole document; needed if more messages follow. A call that is canceled can look like one that has ended,
+   * and half a document must not replace a whole one.
+   */
+  sizeBytes: number;
 }
 
 export interface AddDocumentResponse {
@@ -2176,7 +2181,7 @@ export const Document: MessageFns<Document> = {
 };
 
 function createBaseAddDocumentRequest(): AddDocumentRequest {
-  return { source: "", mediaType: "", data: Buffer.alloc(0) };
+  return { source: "", mediaType: "", data: Buffer.alloc(0), sizeBytes: 0 };
 }
 
 export const AddDocumentRequest: MessageFns<AddDocumentRequest> = {
@@ -2189,6 +2194,9 @@ export const AddDocumentRequest: MessageFns<AddDocumentRequest> = {
     }
     if (message.data.length !== 0) {
       writer.uint32(26).bytes(message.data);
+    }
+    if (message.sizeBytes !== 0) {
+      writer.uint32(32).int64(message.sizeBytes);
     }
     return writer;
   },
@@ -2230,6 +2238,14 @@ export const AddDocumentRequest: MessageFns<AddDocumentRequest> = {
             message.data = Buffer.from(reader.bytes());
             continue;
           }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.sizeBytes = longToNumber(reader.int64());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -2251,6 +2267,11 @@ export const AddDocumentRequest: MessageFns<AddDocumentRequest> = {
         ? globalThis.String(object.media_type)
         : "",
       data: isSet(object.data) ? Buffer.from(bytesFromBase64(object.data)) : Buffer.alloc(0),
+      sizeBytes: isSet(object.sizeBytes)
+        ? globalThis.Number(object.sizeBytes)
+        : isSet(object.size_bytes)
+        ? globalThis.Number(object.size_bytes)
+        : 0,
     };
   },
 
@@ -2265,6 +2286,9 @@ export const AddDocumentRequest: MessageFns<AddDocumentRequest> = {
     if (message.data.length !== 0) {
       obj.data = base64FromBytes(message.data);
     }
+    if (message.sizeBytes !== 0) {
+      obj.sizeBytes = Math.round(message.sizeBytes);
+    }
     return obj;
   },
 
@@ -2276,6 +2300,7 @@ export const AddDocumentRequest: MessageFns<AddDocumentRequest> = {
     message.source = object.source ?? "";
     message.mediaType = object.mediaType ?? "";
     message.data = object.data ?? Buffer.alloc(0);
+    message.sizeBytes = object.sizeBytes ?? 0;
     return message;
   },
 };

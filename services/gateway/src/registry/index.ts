@@ -1,0 +1,58 @@
+import { RegistryServiceService } from "@cuebus/protocol/api";
+import { ApiName, apiTable, listApis, registerApi, removeApi } from "@cuebus/registry";
+import { CuebusError, headOf } from "@cuebus/system";
+import { z } from "zod";
+import { pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
+import { type Call, defineService, type Service, type ServiceContext } from "../rpc/service.ts";
+import { apiOf, registrationOf } from "./messages.ts";
+
+export function registryServices({ bus }: ServiceContext): Service[] {
+  return [
+    defineService(RegistryServiceService, {
+      registerApi: {
+        scope: "user",
+        async handle(request, call) {
+          requireWholeTenant(call);
+          return { api: apiOf(await registerApi(bus, registrationOf(request, call), call.signal), call) };
+        },
+      },
+      getApi: {
+        scope: "read_only",
+        async handle({ name }, call) {
+          const record = ApiName.safeParse(name).success ? await apiTable(bus, call.tenant).get(name) : undefined;
+          if (!record) throw notFound(name);
+          return { api: apiOf(record, call) };
+        },
+      },
+      listApis: {
+        scope: "read_only",
+        async handle({ pageSize, pageToken }, call) {
+          const after = readPageToken(pageToken, z.string()) ?? "";
+          const apis = (await listApis(bus, call.tenant)).filter(({ name }) => name > after);
+          const messages = apis.map((record) => apiOf(record, call));
+          const { items, last } = await takePage(messages, pageSizeOf(pageSize), (api) => JSON.stringify(api).length);
+          return { apis: items, nextPageToken: last ? writePageToken(last.name) : "" };
+        },
+      },
+      deleteApi: {
+        scope: "user",
+        async handle({ name }, call) {
+          requireWholeTenant(call);
+          if (!(await removeApi(bus, call.tenant, name))) throw notFound(name);
+          return {};
+        },
+      },
+    }),
+  ];
+}
+
+/** One user could otherwise put a server of their own in an API's place, and read the other users' calls. */
+function requireWholeTenant({ user }: Call): void {
+  if (user === undefined) return;
+  const text = "APIs belong to the whole tenant, so a key that is bound to one user cannot change them.";
+  throw new CuebusError("forbidden", "USER_BOUND_KEY", text);
+}
+
+function notFound(name: string): CuebusError {
+  return new CuebusError("not_found", "API_NOT_FOUND", `There is no API named ${JSON.stringify(headOf(name, 100))}.`);
+}

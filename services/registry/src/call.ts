@@ -1,0 +1,71 @@
+// `api call`.
+import { randomBytes } from "node:crypto";
+import { type ApiCommand, type ApiRecord, MAX_ARGUMENT_BYTES, REASON_HEADER } from "@cuebus/registry";
+import { checkArguments, parseArguments } from "./arguments.ts";
+import { oneLine } from "./catalog/text.ts";
+import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn } from "./headers.ts";
+import { findApi, findOperation } from "./look-up.ts";
+import { answerOf, metaOf } from "./mcp/tool-call.ts";
+import { readAll } from "./network.ts";
+import { type BuiltRequest, buildRequest } from "./openapi/request.ts";
+import { addCredential, type Credential } from "./secrets/credentials.ts";
+import { ownSecrets } from "./secrets/keyring.ts";
+import { type Answer, demand, PLAIN_TEXT, readTask, type Visit } from "./visit.ts";
+
+const SHOWN_TO_APPROVER = 1_000;
+const SHOWN_OF_WRITE = 160;
+
+export async function callOperation(visit: Visit, command: Extract<ApiCommand, { type: "call" }>): Promise<Answer> {
+  const { runtime, task, signal } = visit;
+  visit.call = { kind: "api", target: `${command.api}.${command.operation}` };
+  const api = findApi(visit.apis, command.api);
+  const catalog = await runtime.catalogs.load(task.tenant, api);
+  const operation = await findOperation(visit, api, catalog, command.operation);
+  const { http, writes } = operation;
+  const target = `${api.name}.${operation.id}`;
+  visit.call = { kind: "api", target, method: http?.method, writes };
+
+  const args = parseArguments(await readAll(visit.body, MAX_ARGUMENT_BYTES, "The arguments' JSON"));
+  const json = JSON.stringify(Object.fromEntries(args));
+  visit.secrets.check(json);
+  checkArguments(args, api.name, operation, catalog);
+  const request = http && buildRequest(http, args);
+  visit.secrets.check(request?.url.href, request?.body);
+  visit.call.path = request && oneLine(request.url.pathname, 500);
+
+  const { caller, status } = await readTask(visit);
+  const route = request ? `${request.method} ${visit.call.path} ` : "";
+  if (writes) demand(visit, status, { kind: "operation", target, detail: route + oneLine(json, SHOWN_TO_APPROVER) });
+
+  const keys = runtime.keyring.open(task.tenant, api);
+  visit.secrets = visit.secrets.including(ownSecrets(keys.credential));
+  const keyName = command.idempotencyKey ?? randomBytes(9).toString("hex");
+  const key = writes ? idempotencyKey(caller, target, keyName) : undefined;
+  const headers = { ...callerHeaders(caller), ...(key && { "idempotency-key": key }) };
+  const retry = `To repeat it under the same key, add: --idempotency-key ${keyName}`;
+  visit.sent = { write: writes ? `${target} ${oneLine(json, SHOWN_OF_WRITE)}` : undefined, retry };
+  if (request) return send(visit, api, { ...request, headers: { ...request.headers, ...headers } }, keys.credential);
+  const params = {
+    name: operation.tool ?? operation.id,
+    arguments: Object.fromEntries(args),
+    _meta: metaOf(caller, key),
+  };
+  const server = { ...api, tenant: task.tenant, keys };
+  return answerOf(await runtime.mcp.callTool(server, params, { headers, signal, canRepeat: !writes }));
+}
+
+async function send(visit: Visit, api: ApiRecord, request: BuiltRequest, credential?: Credential): Promise<Answer> {
+  const signed = { ...request, ...addCredential(request, credential) };
+  const reach = api.byOperator ? "any" : "public";
+  const { status, headers, body } = await visit.runtime.network.send(signed, reach, visit.signal);
+  if (status < 300 || status >= 400 || headers.location === undefined) {
+    return { status, headers: passOn(headers, isPrivateReplyHeader), body };
+  }
+  body.destroy();
+  const { location } = headers;
+  return {
+    status,
+    headers: { ...PLAIN_TEXT, location, [REASON_HEADER]: "REDIRECTED" },
+    body: `${api.name} redirects to ${location}\nIt was not followed, since a credential follows no redirect.\n`,
+  };
+}

@@ -1,0 +1,86 @@
+// The stored form of an API's operations. It keeps what searching, help and calling need, and no more.
+import { z } from "zod";
+
+const Scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+export type Scalar = z.infer<typeof Scalar>;
+
+/** A JSON Schema, cut down to what help shows. `ref` is a key of the catalogue's `shapes`, so there are no cycles. */
+export const Shape = z.object({
+  ref: z.string().optional(),
+  types: z.array(z.string()).optional(),
+  format: z.string().optional(),
+  description: z.string().optional(),
+  choices: z.array(Scalar).optional(),
+  default: Scalar.optional(),
+  example: Scalar.optional(),
+  minimum: z.number().optional(),
+  maximum: z.number().optional(),
+  readOnly: z.boolean().optional(),
+  required: z.array(z.string()).optional(),
+  /** Pairs, since a field may have any name, `__proto__` too. */
+  get fields(): z.ZodOptional<z.ZodArray<z.ZodTuple<[z.ZodString, typeof Shape], null>>> {
+    return z.array(z.tuple([z.string(), Shape])).optional();
+  },
+  get items(): z.ZodOptional<typeof Shape> {
+    return Shape.optional();
+  },
+  get allOf(): z.ZodOptional<z.ZodArray<typeof Shape>> {
+    return z.array(Shape).optional();
+  },
+  get oneOf(): z.ZodOptional<z.ZodArray<typeof Shape>> {
+    return z.array(Shape).optional();
+  },
+});
+export type Shape = z.infer<typeof Shape>;
+
+export const Style = z.object({
+  style: z.enum(["simple", "label", "matrix", "form", "spaceDelimited", "pipeDelimited", "deepObject"]).optional(),
+  explode: z.boolean().optional(),
+  allowReserved: z.boolean().optional(),
+  /** The value is written in this media type, in place of a style. */
+  contentType: z.string().optional(),
+});
+export type Style = z.infer<typeof Style>;
+
+export const Parameter = Style.extend({
+  /** What a caller names it: its name, or `IN.NAME` where that is taken. */
+  key: z.string(),
+  name: z.string(),
+  in: z.enum(["path", "query", "header", "cookie"]),
+});
+export type Parameter = z.infer<typeof Parameter>;
+
+export const HttpBinding = z.object({
+  method: z.string(),
+  server: z.string(),
+  path: z.string(),
+  parameters: z.array(Parameter),
+  body: z.object({ mediaType: z.string(), encoding: z.record(z.string(), Style) }).optional(),
+  accept: z.string().optional(),
+});
+export type HttpBinding = z.infer<typeof HttpBinding>;
+
+export const Operation = z.object({
+  /** Safe to type in a shell. */
+  id: z.string(),
+  summary: z.string(),
+  description: z.string(),
+  tags: z.array(z.string()),
+  writes: z.boolean(),
+  deprecated: z.boolean(),
+  input: Shape,
+  output: Shape.optional(),
+  /** One of the two: how it is sent, or the name of the MCP tool. */
+  http: HttpBinding.optional(),
+  tool: z.string().optional(),
+});
+export type Operation = z.infer<typeof Operation>;
+
+export const Catalog = z.object({
+  format: z.literal(1),
+  operations: z.array(Operation),
+  shapes: z.record(z.string(), Shape),
+});
+export type Catalog = z.infer<typeof Catalog>;
+
+export const MAX_OPERATIONS = 50_000;

@@ -1,0 +1,89 @@
+// Serves one request of a sandbox. Whatever goes back passes through here, and is masked here.
+import type { Duplex } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { type Exchange, listApis, REASON_HEADER, type ReplyHead } from "@cuebus/registry";
+import { CuebusError, type FailureKind, messageOf } from "@cuebus/system";
+import { callOperation } from "./call.ts";
+import { forward } from "./forward.ts";
+import { lookUp } from "./look-up.ts";
+import { wasNotSent } from "./network.ts";
+import type { Runtime } from "./runtime.ts";
+import type { KnownSecrets } from "./secrets/known-secrets.ts";
+import { type Answer, PLAIN_TEXT, type Visit } from "./visit.ts";
+
+const REFUSALS: Partial<Record<FailureKind, number>> = { invalid: 400, forbidden: 403, not_found: 404, too_large: 413 };
+
+type Reply = ReplyHead & Pick<Answer, "body">;
+
+export async function serveExchange(runtime: Runtime, exchange: Exchange, stream: Duplex): Promise<void> {
+  const left = new AbortController();
+  stream.on("error", () => {}).once("close", () => left.abort());
+  if (stream.destroyed) return;
+  const { task } = exchange;
+  const apis = await listApis(runtime.bus, task.tenant);
+  const secrets = runtime.keyring.knownTo(task.tenant, apis);
+  const visit: Visit = { runtime, task, apis, secrets, body: bodyOf(stream), signal: left.signal };
+  const { body, ...head } = await answer(visit, exchange).then(
+    (given) => answered(visit, given),
+    (error) => failed(visit, error),
+  );
+  stream.write(`${JSON.stringify(maskHead(head, visit.secrets))}\n`);
+  try {
+    await pipeline(visit.secrets.maskStream(typeof body === "string" ? [Buffer.from(body)] : body), stream);
+  } catch (error) {
+    runtime.log.debug({ task: task.task, cause: visit.secrets.mask(messageOf(error)) }, "A reply broke off");
+  }
+}
+
+/** Giving up on the request's body leaves the stream open for the reply. */
+async function* bodyOf(stream: Duplex): AsyncGenerator<Uint8Array> {
+  for await (const chunk of stream.iterator({ destroyOnReturn: false })) yield chunk;
+}
+
+function answer(visit: Visit, exchange: Exchange): Promise<Answer> {
+  if (exchange.type === "http") return forward(visit, exchange.request);
+  return exchange.command.type === "call" ? callOperation(visit, exchange.command) : lookUp(visit, exchange.command);
+}
+
+function answered({ call, sent }: Visit, { status, headers, body }: Answer): Reply {
+  // A client error did nothing. After a redirect or a server's error there is no telling.
+  const isRejected = status >= 400 && status < 500;
+  const doubt = status < 300 ? "" : ` (answered HTTP ${status}, so it may not have taken effect)`;
+  const write = sent?.write === undefined || isRejected ? undefined : sent.write + doubt;
+  return { status, headers, body, call: call && { ...call, outcome: "done", status }, write };
+}
+
+function failed({ call, need, sent }: Visit, error: unknown): Reply {
+  const known = error instanceof CuebusError ? error : undefined;
+  const mayHaveLeft = sent !== undefined && !wasNotSent(error);
+  const refusal = known && REFUSALS[known.kind];
+  const reason = known?.reason ?? "CALL_FAILED";
+  const write = mayHaveLeft && sent.write !== undefined ? `${sent.write} (outcome unknown)` : undefined;
+  const cause = known?.message ?? `The call failed: ${messageOf(error)}`;
+  const text = [cause, write && "It may or may not have taken effect.", write && sent?.retry]
+    .filter(Boolean)
+    .join("\n");
+  return {
+    status: refusal ?? 502,
+    headers: { ...PLAIN_TEXT, [REASON_HEADER]: reason },
+    body: `${text}\n`,
+    call: call && { ...call, outcome: refusal ? "refused" : "failed", reason, text },
+    need,
+    write,
+  };
+}
+
+function maskHead({ status, headers, call, need, write }: ReplyHead, secrets: KnownSecrets): ReplyHead {
+  const mask = (text: string | undefined): string | undefined => text && secrets.mask(text);
+  const maskHeader = (value: string): string => secrets.mask(value, "latin1");
+  const shown = Object.entries(headers).filter(([name]) => !secrets.occurIn(name));
+  return {
+    status,
+    headers: Object.fromEntries(
+      shown.map(([name, value]) => [name, Array.isArray(value) ? value.map(maskHeader) : maskHeader(value)]),
+    ),
+    call: call && { ...call, target: secrets.mask(call.target), path: mask(call.path), text: mask(call.text) },
+    need: need && { ...need, detail: secrets.mask(need.detail) },
+    write: mask(write),
+  };
+}

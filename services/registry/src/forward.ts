@@ -1,0 +1,106 @@
+// HTTP from a sandbox's proxy: to a registered host, with its credential, or to a host that the sandbox has admitted.
+import { randomUUID } from "node:crypto";
+import { isIP } from "node:net";
+import { Readable } from "node:stream";
+import { type ApiRecord, authorityOf, type HttpRequest, isOrigin, portOf } from "@cuebus/registry";
+import { CuebusError } from "@cuebus/system";
+import { oneLine } from "./catalog/text.ts";
+import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn, undoesChecks } from "./headers.ts";
+import { type Inspected, isGit, isRead } from "./host-reads.ts";
+import { decode, type Sending } from "./network.ts";
+import { addCredential } from "./secrets/credentials.ts";
+import { ownSecrets } from "./secrets/keyring.ts";
+import { type Answer, demand, readTask, type Visit } from "./visit.ts";
+
+/** A body up to this size is checked whole before any of it is sent. A larger one is checked as it flows. */
+const HELD_BYTES = 2 ** 20;
+
+type Checked = Sending & Inspected;
+
+export async function forward(visit: Visit, request: HttpRequest): Promise<Answer> {
+  const { method, address } = request;
+  const url = URL.parse(request.url);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new CuebusError("invalid", "INVALID_URL", "That is not an HTTP URL.");
+  const registered = findHost(visit.apis, url);
+  if (registered) url.protocol = registered.origin.protocol;
+  if (registered) Object.assign(url, { hostname: registered.origin.hostname, port: registered.origin.port });
+  const path = oneLine(url.pathname, 500);
+  visit.call = { kind: "http", target: authorityOf(url), method, path };
+
+  const checked = await inspect(visit, { ...request, url });
+  const writes = !isRead(checked);
+  const write = writes ? `${method} ${url.origin}${path}` : undefined;
+  visit.call.writes = writes;
+  if (registered) return sendToRegistered(visit, registered.api, checked, write);
+  if (address === undefined || !isIP(address)) {
+    throw new CuebusError("forbidden", "HOST_NOT_ALLOWED", `${authorityOf(url)} is neither registered nor allowed.`);
+  }
+  visit.sent = { write };
+  const { status, headers, body } = await visit.runtime.network.send(checked, { address }, visit.signal);
+  return { status, headers: passOn(headers), body };
+}
+
+function findHost(apis: ApiRecord[], url: URL): { api: ApiRecord; origin: URL } | undefined {
+  for (const api of apis) {
+    const { target } = api;
+    if (target.kind === "host" && isOrigin(target.origin, url.hostname, portOf(url)))
+      return { api, origin: new URL(target.origin) };
+  }
+  return undefined;
+}
+
+async function sendToRegistered(visit: Visit, api: ApiRecord, request: Checked, write?: string): Promise<Answer> {
+  const { runtime, task, signal } = visit;
+  const { method, url } = request;
+  if (method === "TRACE") throw new CuebusError("forbidden", "METHOD_NOT_ALLOWED", "TRACE would echo the credential.");
+  const { caller, status: standing } = await readTask(visit);
+  const target = authorityOf(url);
+  if (write !== undefined && !standing.submission?.allow.includes(api.name)) {
+    const pushed = /^(.*)\/(info\/refs|git-receive-pack)$/.exec(visit.call?.path ?? "")?.[1];
+    demand(visit, standing, {
+      kind: "host_write",
+      target,
+      detail: pushed ? `git push to ${url.origin}${pushed}` : write,
+    });
+  }
+  const { credential } = runtime.keyring.open(task.tenant, api);
+  const keyName = String(request.headers["idempotency-key"] ?? randomUUID());
+  const headers = {
+    ...passOn(request.headers, (name) => name === "authorization" || undoesChecks(name)),
+    ...callerHeaders(caller),
+    ...(write !== undefined && { "idempotency-key": idempotencyKey(caller, target, keyName) }),
+  };
+  // The request that opens a push needs the permission, but changes nothing yet.
+  visit.sent = { write: method === "GET" && isGit(url) ? undefined : write };
+  const signed = { ...request, ...addCredential({ url, headers }, credential, isGit(url)) };
+  const reply = await runtime.network.send(signed, api.byOperator ? "any" : "public", signal);
+  // A short password would turn up by chance in a large archive, which masking would then ruin.
+  const isText = /^text\/|json|xml/.test(String(reply.headers["content-type"] ?? "text/"));
+  if (isText) visit.secrets = visit.secrets.including(ownSecrets(credential));
+  return { ...reply, headers: passOn(reply.headers, isPrivateReplyHeader) };
+}
+
+async function inspect(visit: Visit, { method, url, headers }: Sending): Promise<Checked> {
+  const { secrets } = visit;
+  const passed = passOn(headers);
+  const lines = Object.entries(passed).map(([name, value]) => Buffer.from(`${name}: ${value}`, "latin1"));
+  secrets.check(method, url.href, ...lines);
+  const decoded = decode(passed, Readable.from(visit.body, { objectMode: false }));
+  const chunks: AsyncIterableIterator<Buffer> = decoded.body[Symbol.asyncIterator]();
+  const held: Buffer[] = [];
+  let isWhole = false;
+  for (let size = 0; size <= HELD_BYTES && !isWhole; size += held.at(-1)?.length ?? 0) {
+    const next = await chunks.next();
+    if (next.done) isWhole = true;
+    else held.push(next.value);
+  }
+  const start = Buffer.concat(held);
+  secrets.check(start);
+  async function* all(): AsyncGenerator<Buffer> {
+    yield start;
+    yield* chunks;
+  }
+  const body = isWhole ? (start.length > 0 ? start : undefined) : secrets.checkStream(all());
+  return { method, url, headers: decoded.headers, start, body };
+}

@@ -1,0 +1,49 @@
+// Everything that serves a request. It is loaded with the first one, since most tasks make none.
+import type { Duplex } from "node:stream";
+import type { CallResult } from "@cuebus/protocol";
+import type { ApiRecord, Exchange, Registration, WebSearch } from "@cuebus/registry";
+import { TaskViews } from "@cuebus/task";
+import { Catalogs } from "./catalog/catalogs.ts";
+import { serveExchange } from "./exchange.ts";
+import type { RegistryOptions } from "./index.ts";
+import { McpServers } from "./mcp/servers.ts";
+import { Network } from "./network.ts";
+import { register } from "./register.ts";
+import type { Runtime } from "./runtime.ts";
+import { Keyring } from "./secrets/keyring.ts";
+import type { RegistrySettings } from "./settings.ts";
+import { searchWeb } from "./web-search.ts";
+
+export interface Handlers {
+  exchange(exchange: Exchange, stream: Duplex): Promise<void>;
+  register(registration: Registration, signal: AbortSignal): Promise<ApiRecord>;
+  searchWeb(search: WebSearch, signal: AbortSignal): Promise<CallResult>;
+  close(): Promise<void>;
+}
+
+export function createHandlers(
+  { bus, log, secretKey, secrets = [] }: RegistryOptions,
+  settings: RegistrySettings,
+): Handlers {
+  const timeoutMs = Math.ceil(settings.timeoutSeconds * 1_000);
+  const network = new Network(timeoutMs);
+  const runtime: Runtime = {
+    bus,
+    log,
+    settings,
+    network,
+    views: new TaskViews(bus),
+    keyring: new Keyring(secretKey, [...secrets, settings.braveApiKey]),
+    catalogs: new Catalogs(bus),
+    mcp: new McpServers(bus, network, timeoutMs),
+  };
+  return {
+    exchange: (exchange, stream) => serveExchange(runtime, exchange, stream),
+    register: (registration, signal) => register(runtime, registration, signal),
+    searchWeb: (search, signal) => searchWeb(runtime, search, signal),
+    async close() {
+      await runtime.mcp.close();
+      await network.close();
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { Bus } from "@cuebus/actors";
+import {
+  EXCHANGE_SERVICE,
+  Exchange,
+  REGISTER_SERVICE,
+  Registration,
+  WEB_SEARCH_SERVICE,
+  WebSearch,
+} from "@cuebus/registry";
+import type { Logger } from "@cuebus/system";
+import { publishOffers } from "@cuebus/task";
+import type { z } from "zod";
+import type { Handlers } from "./handlers.ts";
+import { RegistrySettings } from "./settings.ts";
+
+export { RegistrySettings };
+
+export interface RegistryOptions {
+  bus: Bus;
+  log: Logger;
+  settings?: z.input<typeof RegistrySettings>;
+  /** Encrypts credentials. Without it, only APIs that need none can be registered and called. */
+  secretKey?: string;
+  /** The deployment's other secrets, such as its model keys. They are stopped outbound and masked in replies. */
+  secrets?: Iterable<string | undefined>;
+}
+
+export interface Registry {
+  stop(options?: { graceMs?: number }): Promise<void>;
+}
+
+/** Serves the catalogue, calls to APIs and hosts, and web searches. Any number of replicas may. */
+export async function startRegistry(options: RegistryOptions): Promise<Registry> {
+  const { bus } = options;
+  const settings = RegistrySettings.parse(options.settings ?? {});
+  let loading: Promise<Handlers> | undefined;
+  const handlers = (): Promise<Handlers> => {
+    loading ??= import("./handlers.ts").then(({ createHandlers }) => createHandlers(options, settings));
+    return loading;
+  };
+  const canSearch = settings.searxngUrl !== undefined || settings.braveApiKey !== undefined;
+  const [, ...services] = await Promise.all([
+    publishOffers(bus, "registry", { functions: canSearch ? ["web_search"] : [], utilities: [] }),
+    bus.serveStream(EXCHANGE_SERVICE, Exchange, async (header, stream) => (await handlers()).exchange(header, stream)),
+    bus.serve(REGISTER_SERVICE, Registration, async (request, signal) => (await handlers()).register(request, signal)),
+    bus.serve(WEB_SEARCH_SERVICE, WebSearch, async (request, signal) => (await handlers()).searchWeb(request, signal)),
+  ]);
+  return {
+    async stop(stopping) {
+      await Promise.all(services.map((service) => service.stop(stopping)));
+      await (await loading)?.close();
+    },
+  };
+}

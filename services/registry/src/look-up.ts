@@ -1,0 +1,65 @@
+// `api list`, `api search` and `api help`.
+import type { ApiCommand, ApiRecord } from "@cuebus/registry";
+import { CuebusError } from "@cuebus/system";
+import type { Catalog, Operation } from "./catalog/catalog.ts";
+import { apiHelp, apiLine, operationHelp, operationLine } from "./catalog/help.ts";
+import { oneLine } from "./catalog/text.ts";
+import { type Answer, PLAIN_TEXT, type Visit } from "./visit.ts";
+
+const USUAL_RESULTS = 10;
+const NO_APIS = "No API is registered. The user can add one with `cuebus api add`.";
+
+type LookUp = Exclude<ApiCommand, { type: "call" }>;
+
+export async function lookUp(visit: Visit, command: LookUp): Promise<Answer> {
+  return { status: 200, headers: PLAIN_TEXT, body: `${(await linesFor(visit, command)).join("\n")}\n` };
+}
+
+async function linesFor(visit: Visit, command: LookUp): Promise<string[]> {
+  const { runtime, task, apis } = visit;
+  const api = command.api === undefined ? undefined : findApi(apis, command.api);
+  if (apis.length === 0) return [NO_APIS];
+  if (command.type === "search") {
+    const index = await runtime.catalogs.index(task.tenant, apis);
+    const found = index.search(command.query, { api: api?.name, limit: command.limit ?? USUAL_RESULTS });
+    if (found.length === 0) return ["No operation matches. Try other words, or `api list`."];
+    return found.map((entry) => operationLine(entry.api, entry.operation));
+  }
+  if (!api) return apis.map(apiLine);
+  const catalog = await runtime.catalogs.load(task.tenant, api);
+  if (command.type === "list" && api.target.kind !== "host") {
+    return catalog.operations.map((operation) => operationLine(api.name, operation));
+  }
+  if (command.type === "list" || command.operation === undefined) return apiHelp(api, catalog);
+  return operationHelp(api.name, await findOperation(visit, api, catalog, command.operation), catalog, command.depth);
+}
+
+export function findApi(apis: ApiRecord[], name: string): ApiRecord {
+  const api = apis.find((candidate) => candidate.name === name);
+  if (api) return api;
+  const names = oneLine(apis.map((candidate) => candidate.name).join(", "), 600);
+  const text = apis.length > 0 ? `There is no API named ${oneLine(name, 100)}. There are: ${names}.` : NO_APIS;
+  throw new CuebusError("not_found", "API_NOT_FOUND", text);
+}
+
+/** By its id, or by any spelling of it or of its route that fits no other. */
+export async function findOperation(visit: Visit, api: ApiRecord, catalog: Catalog, name: string): Promise<Operation> {
+  const exact = catalog.operations.find(({ id }) => id === name);
+  if (exact) return exact;
+  const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const wanted = bare(name);
+  const alike = catalog.operations.filter(
+    ({ id, http }) => bare(id) === wanted || (http && bare(http.method + http.path) === wanted),
+  );
+  if (alike.length === 1 && alike[0]) return alike[0];
+  const index = await visit.runtime.catalogs.index(visit.task.tenant, visit.apis);
+  const near = index
+    .search(name, { api: api.name, limit: 5 })
+    .map(({ operation }) => operationLine(api.name, operation));
+  const advice = near.length > 0 ? ["The nearest are:", ...near].join("\n") : `See \`api help ${api.name}\`.`;
+  throw new CuebusError(
+    "not_found",
+    "OPERATION_NOT_FOUND",
+    `${api.name} has no operation ${oneLine(name, 100)}. ${advice}`,
+  );
+}

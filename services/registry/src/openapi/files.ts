@@ -1,0 +1,69 @@
+// Where the files of a description come from: the request that registers it, or the web. Never this host's disk.
+import { unescape as percentDecode } from "node:querystring";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import type { DocumentFile } from "@cuebus/registry";
+import { CuebusError, messageOf } from "@cuebus/system";
+import { type Received, readAll } from "../network.ts";
+import type { LoadSource } from "./description.ts";
+import { parseSource } from "./source.ts";
+
+const MAX_BYTES = 100 * 2 ** 20;
+const MAX_FILES = 5_000;
+const MAX_REDIRECTS = 5;
+/** Deep enough that a path which starts with ../ stays apart from one that does not. */
+const VIRTUAL_FOLDER = "/_".repeat(16);
+
+export type Get = (url: URL, isRedirected: boolean) => Promise<Received>;
+
+export function urlOfFile({ path }: DocumentFile): URL {
+  return pathToFileURL(`${VIRTUAL_FOLDER}/${path || "openapi"}`, { windows: false });
+}
+
+export function createLoader(files: DocumentFile[], get: Get): LoadSource {
+  const given = new Map(files.map((file) => [percentDecode(urlOfFile(file).href), file]));
+  let loadedBytes = 0;
+  let loadedFiles = 0;
+  return async (url) => {
+    const file = given.get(percentDecode(url.href));
+    const found = file ? { url, bytes: await unpack(file) } : await download(url, get);
+    loadedBytes += found.bytes.length;
+    if (loadedBytes > MAX_BYTES || ++loadedFiles > MAX_FILES) throw tooLarge();
+    // A query may hold a token, so errors leave it out.
+    return parseSource(found.url, file ? file.path || "openapi" : url.origin + url.pathname, found.bytes);
+  };
+}
+
+async function unpack({ path, content, gzip }: DocumentFile): Promise<Buffer> {
+  const bytes = Buffer.from(content, "base64");
+  try {
+    return gzip ? await promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES }) : bytes;
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge();
+    throw new CuebusError("invalid", "INVALID_OPENAPI", `${path}: it is not gzip data: ${messageOf(error)}.`);
+  }
+}
+
+async function download(first: URL, get: Get): Promise<{ url: URL; bytes: Buffer }> {
+  let url: URL | null = first;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    if (!url || !/^https?:$/.test(url.protocol)) throw unreadable("It was not sent with the description.");
+    const { status, headers, body }: Received = await get(url, redirects > 0);
+    if (status < 300) return { url, bytes: await readAll(body, MAX_BYTES, "The description") };
+    body.destroy();
+    if (status >= 400 || !headers.location)
+      throw unreadable(`${url.origin}${url.pathname} answered with HTTP ${status}.`);
+    url = URL.parse(String(headers.location), url.href);
+  }
+  throw unreadable(`${first.origin}${first.pathname} redirects more than ${MAX_REDIRECTS} times.`);
+}
+
+function unreadable(text: string): CuebusError {
+  return new CuebusError("invalid", "OPENAPI_UNREADABLE", text);
+}
+
+function tooLarge(): CuebusError {
+  const text = `A description may have ${MAX_BYTES / 2 ** 20} MB in all, in up to ${MAX_FILES} files.`;
+  return new CuebusError("too_large", "TOO_LARGE", text);
+}

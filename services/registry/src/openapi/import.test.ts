@@ -1,0 +1,185 @@
+import { expect, test } from "vitest";
+import { operationHelp } from "../catalog/help.ts";
+import { importFiles } from "../testing/import.ts";
+import { described } from "../testing/index.ts";
+
+const YAML = `openapi: 3.0.3
+info: {title: Pets, version: 1}
+paths:
+  /pets/{id}:
+    get:
+      operationId: getPet
+      summary: Find a pet
+      parameters:
+        - name: id
+          in: path
+          schema: {type: integer}
+      responses:
+        200:
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Pet"
+components:
+  schemas:
+    Pet:
+      properties:
+        name: {type: string}
+`;
+
+const helpOf = ({ catalog }, depth, index = 0) =>
+  operationHelp("x", catalog.operations[index], catalog, depth).join("\n");
+const withBody = (schema, schemas) =>
+  described(
+    { "/a": { post: { requestBody: { required: true, content: { "application/json": { schema } } } } } },
+    { components: { schemas } },
+  );
+const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
+
+test("a description gives the same help however it was saved", async () => {
+  const expected = [
+    "x getPet  GET /pets/{id}  Find a pet",
+    "Arguments (* required):",
+    "  id* integer",
+    "Returns object with name",
+    `Example: api call x getPet '{"id":1}'`,
+  ].join("\n");
+  const saved = [YAML, `\uFEFF${YAML}`, YAML.replaceAll("\n", "\r\n"), `---\n${YAML}`, YAML.replace("3.0.3", "3.0")];
+  for (const text of saved) expect(helpOf(await importFiles({ "pets.yaml": text }))).toBe(expected);
+});
+
+test.each([
+  ["bad indentation", YAML.replace("      summary", "     summary"), /^pets.yaml:7:6: not valid YAML/],
+  ["a repeated key", YAML.replace("summary", "operationId"), /^pets.yaml:7:7: not valid YAML: duplicated/],
+  [
+    "a reference to nothing",
+    YAML.replace("schemas/Pet", "schemas/Cat"),
+    "pets.yaml:17:17: at /paths/~1pets~1{id}/get/responses/200/content/application~1json/schema/$ref: there is nothing at #/components/schemas/Cat.",
+  ],
+  [
+    "a parameter in no place",
+    YAML.replace("in: path", "in: body"),
+    /^pets.yaml:10:11: at .*parameters\/0\/in: expected one of/,
+  ],
+  [
+    "a parameter with no name",
+    YAML.replace("name: id", "nam: id"),
+    /^pets.yaml:9:11: at .*parameters\/0\/name: it is missing/,
+  ],
+  [
+    "a schema that is a word",
+    YAML.replace("{type: string}", "string"),
+    /^pets.yaml:22:9: at \/components\/schemas\/Pet\/properties\/name/,
+  ],
+  ["a path with no slash", YAML.replace("/pets", "pets"), /^pets.yaml:4:3: .*must start with \//],
+  ["a missing file", YAML.replace("#/components", "other.yaml#/components"), /^pets.yaml:17:17: .*was not sent/],
+  ["a file of the host", YAML.replace("#/components/schemas/Pet", import.meta.url), /^pets.yaml:17:17: .*was not sent/],
+  ["no paths", "openapi: 3.1.0\ninfo: {}\n", "pets.yaml: at /paths: it is missing."],
+  ["a missing comma", '{\n  "openapi": "3.1.0"\n  "info": {}\n}', "pets.yaml:3:3: not valid JSON: comma expected."],
+  ["JSON that is cut off", '{\n  "openapi": "3.1.0", "info": {', /^pets.yaml:2:32: not valid JSON/],
+  [
+    "a fault in JSON",
+    JSON.stringify(described({ "/a": { get: [] } }), null, "\t"),
+    /^pets.yaml:9:5: at \/paths\/~1a\/get: expected object/,
+  ],
+  ["Swagger 2", 'swagger: "2.0"', /^pets.yaml:1:1: .*Convert it/],
+  ["a later version", YAML.replace("3.0.3", "4.0.0"), /must be 3.0 or 3.1, and it is 4.0.0/],
+  ["a web page", "<!doctype html>", /is HTML/],
+  ["another kind of file", "name: cuebus", /not an OpenAPI description/],
+  ["nothing", "\n", /is empty/],
+  ["UTF-16", Buffer.from(`\uFEFF${YAML}`, "utf16le"), /Save it as UTF-8/],
+  [
+    "a circle of references",
+    described({ "/a": { $ref: "#/paths/~1b" }, "/b": { $ref: "#/paths/~1a" } }),
+    /round in a circle/,
+  ],
+])("a broken description is refused with the place of the fault: %s", async (_, content, message) => {
+  await expect(importFiles({ "pets.yaml": content })).rejects.toThrow(message);
+});
+
+test("aliases that multiply without end are refused", async () => {
+  const bomb = YAML.replace('$ref: "#/components/schemas/Pet"', "&all {allOf: [*all, *all, *all, *all]}");
+  await expect(importFiles({ "pets.yaml": bomb })).rejects.toThrow(/aliases spelled out/);
+});
+
+test("files refer to each other, and a fault names the file that it is in", async () => {
+  const files = {
+    "api/root.json": described({ "/pets": { $ref: "paths/my%20pets.yaml" } }),
+    "api/paths/my pets.yaml": "get:\n  parameters:\n    - $ref: '../../common.yaml#/limit'",
+    "common.yaml":
+      "limit:\n  name: limit\n  in: query\n  schema: {$ref: '#/count'}\ncount: {type: integer, maximum: 9}",
+  };
+  expect(helpOf(await importFiles(files))).toContain("  limit integer (..9)");
+  const broken = { ...files, "common.yaml": files["common.yaml"].replace("query", "qurey") };
+  await expect(importFiles(broken)).rejects.toThrow(/^common.yaml:3:3: at \/limit\/in/);
+});
+
+test("schemas that refer to each other are imported, and their help stays short", async () => {
+  const names = Array.from({ length: 40 }, (_, n) => `Node${n}`);
+  const properties = Object.fromEntries(names.map((name) => [name.toLowerCase(), ref(name)]));
+  const schemas = Object.fromEntries(
+    names.map((name) => [name, { allOf: [ref(name)], required: ["node0"], properties }]),
+  );
+  const imported = await importFiles({ "a.json": withBody(ref("Node0"), schemas) });
+  expect(helpOf(imported).length).toBeLessThan(2_000);
+  expect(helpOf(imported)).toContain("    node39 object");
+  expect(helpOf(imported, 8)).toContain("(the fields of Node0, as above)");
+  expect(helpOf(imported, 8).split("\n").length).toBeLessThan(430);
+});
+
+test("help merges allOf, shows choices, and leaves out what only the server sets", async () => {
+  const schemas = {
+    Base: {
+      $anchor: "base",
+      required: ["id", "name"],
+      properties: { id: { readOnly: true }, name: { type: ["string", "null"] } },
+    },
+    Size: { anyOf: [{ enum: ["s", "it's"] }, { type: "null" }] },
+  };
+  const schema = {
+    allOf: [
+      { $ref: "#base" },
+      { required: ["size"], properties: { size: ref("Size"), tags: { items: { type: "string" } } } },
+    ],
+  };
+  expect(helpOf(await importFiles({ "a.json": withBody(schema, schemas) })).split("\n")).toEqual([
+    "x post/a  POST /a  [writes]",
+    "Arguments (* required):",
+    "  body* object",
+    "    name* string",
+    `    size* "s"|"it's"`,
+    "    tags list of string",
+    `Example: api call x post/a '{"body":{"name":"NAME","size":"s"}}'`,
+  ]);
+});
+
+test("every operation gets a name of its own that is safe in a shell", async () => {
+  const get = (operationId) => ({ get: { operationId } });
+  const paths = {
+    "/a": get("List all; rm"),
+    "/b": get("same"),
+    "/c": get("same"),
+    "/d/{id}": get(),
+    "/e": get("--help"),
+  };
+  const { catalog } = await importFiles({ "a.json": described(paths) });
+  expect(catalog.operations.map(({ id }) => id)).toEqual(["List-all-rm", "same", "same-2", "get/d/id", "help"]);
+});
+
+test.each([
+  [
+    [{ url: "https://{region}.example/v{n}/", variables: { region: { default: "eu" }, n: { default: 2 } } }],
+    "",
+    "https://eu.example/v2",
+  ],
+  [[{ url: "https://api.example/v1" }], "https://proxy.example", "https://proxy.example"],
+  [[{ url: "/v1" }], "https://proxy.example", "https://proxy.example/v1"],
+  [[{ url: "/v1" }], "https://proxy.example/v2/", "https://proxy.example/v2"],
+  [[{ url: "/v1" }], "", /servers\/0\/url: the server \/v1 is not a whole HTTP URL. Give a base URL/],
+  [[{ url: "https://{region}.example" }], "", /has no default/],
+  [undefined, "", /names no server/],
+])("the servers %j with the base URL %j", async (servers, baseUrl, expected) => {
+  const importing = importFiles({ "a.json": described({ "/a": { get: {} } }, { servers }) }, baseUrl);
+  if (typeof expected === "string") expect((await importing).servers).toEqual([expected]);
+  else await expect(importing).rejects.toThrow(expected);
+});

@@ -1,0 +1,113 @@
+import { setImmediate as yieldTurn } from "node:timers/promises";
+import type { Placement } from "@cuebus/registry";
+import { type Catalog, MAX_OPERATIONS, type Operation } from "../catalog/catalog.ts";
+import { isRecord } from "../catalog/shapes.ts";
+import { claimId, MAX_SUMMARY, oneLine } from "../catalog/text.ts";
+import { below, Description, type LoadSource, type Part } from "./description.ts";
+import {
+  METHODS,
+  OperationObject,
+  type ParameterObject,
+  PathItem,
+  Root,
+  SecurityScheme,
+  type Servers,
+} from "./objects.ts";
+import { readOperation } from "./operation.ts";
+import { faultAt, type Source } from "./source.ts";
+
+export interface ImportOptions {
+  load: LoadSource;
+  baseUrl: URL | undefined;
+  /** Where the credential will go, if there is one, given where the description asks for it. */
+  place(described: Placement | undefined): Placement | undefined;
+}
+
+export interface Imported {
+  title: string;
+  catalog: Catalog;
+  servers: string[];
+  described: Placement | undefined;
+}
+
+export async function importOpenApi(source: Source, { load, baseUrl, place }: ImportOptions): Promise<Imported> {
+  checkVersion(source);
+  const description = new Description(source, load);
+  const root = description.parse({ source, path: [] }, Root);
+  const described = await describedCredential(description, root);
+  const placement = place(described);
+  const isCredential = (parameter: ParameterObject): boolean =>
+    parameter.in === placement?.scheme && parameter.name.toLowerCase() === placement.name?.toLowerCase();
+
+  const operations: Operation[] = [];
+  const ids = new Map<string, number>();
+  for (const path of Object.keys(root.value.paths).filter((key) => !key.startsWith("x-"))) {
+    if (!path.startsWith("/")) throw faultAt(source, ["paths", path], "a path must start with /");
+    const item = await description.read(below(root, "paths", path), PathItem);
+    for (const method of METHODS.filter((name) => name in item.value)) {
+      const operation = await description.read(below(item, method), OperationObject);
+      const id = claimId(operation.value.operationId || `${method}${path.replace(/[{}]/g, "")}`, ids);
+      const server = serverOf([operation, item].find((owner) => owner.value.servers?.length) ?? root, baseUrl);
+      const route = { id, method: method.toUpperCase(), server, path, item, operation, isCredential };
+      operations.push(await readOperation(description, route));
+      if (operations.length > MAX_OPERATIONS)
+        throw faultAt(source, ["paths"], `there are over ${MAX_OPERATIONS} operations`);
+      // Other tasks share this process.
+      if (operations.length % 200 === 0) await yieldTurn();
+    }
+  }
+  if (operations.length === 0) throw faultAt(source, ["paths"], "there is no operation");
+  return {
+    title: oneLine(root.value.info.title, MAX_SUMMARY),
+    catalog: { format: 1, operations, shapes: await description.sharedShapes() },
+    servers: [...new Set(operations.flatMap(({ http }) => http?.server ?? []))],
+    described,
+  };
+}
+
+function checkVersion(source: Source): void {
+  const { value } = source;
+  if (!isRecord(value) || !("openapi" in value || "swagger" in value)) {
+    throw faultAt(source, [], "it is not an OpenAPI description, since it has no field named openapi");
+  }
+  if (!("openapi" in value)) {
+    throw faultAt(source, ["swagger"], "this is Swagger 2. Convert it to OpenAPI 3, for example with swagger2openapi");
+  }
+  const version = typeof value.openapi === "object" ? "" : String(value.openapi).trim();
+  if (!/^3(\.[01](\..+)?)?$/.test(version)) {
+    throw faultAt(
+      source,
+      ["openapi"],
+      `the version must be 3.0 or 3.1, and it is ${oneLine(version, 20) || "no number"}`,
+    );
+  }
+}
+
+/** A base URL replaces the server. If it is a bare origin, it stands for the description's own, as a relative server's base. */
+function serverOf({ source, path, value }: Part<{ servers?: Servers }>, baseUrl: URL | undefined): string {
+  const fault = (text: string): Error => faultAt(source, [...path, "servers", 0, "url"], `${text}. Give a base URL`);
+  const { url: template = "/", variables } = value.servers?.[0] ?? {};
+  const text = template.replace(/{([^{}]*)}/g, (variable, name: string) => variables?.[name]?.default ?? variable);
+  const isRelative = !/^({|\/\/|[\w+.-]+:)/.test(text);
+  if (baseUrl && !(isRelative && baseUrl.pathname === "/")) return baseUrl.href.replace(/\/$/, "");
+  if (text.includes("{")) throw fault(`a variable of the server ${oneLine(text, 200)} has no default`);
+  const url = URL.parse(text, (baseUrl ?? source.url).href);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    if (value.servers?.length) throw fault(`the server ${oneLine(text, 200)} is not a whole HTTP URL`);
+    throw faultAt(source, [], "it names no server. Give a base URL");
+  }
+  return (url.origin + url.pathname).replace(/\/$/, "");
+}
+
+/** The first scheme that the description requires, or else that it defines. */
+async function describedCredential(description: Description, root: Part<Root>): Promise<Placement | undefined> {
+  const defined = Object.keys(root.value.components?.securitySchemes ?? {});
+  const required = (root.value.security ?? []).flatMap((option) => Object.keys(option));
+  const name = required.find((candidate) => defined.includes(candidate)) ?? defined[0];
+  if (name === undefined) return undefined;
+  const { value } = await description.read(below(root, "components", "securitySchemes", name), SecurityScheme);
+  if (value.type === "apiKey" && (value.in === "header" || value.in === "query" || value.in === "cookie")) {
+    return { scheme: value.in, name: value.name ?? undefined };
+  }
+  return { scheme: value.scheme?.toLowerCase() === "basic" ? "basic" : "bearer" };
+}

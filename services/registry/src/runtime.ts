@@ -1,0 +1,20 @@
+import type { Bus } from "@cuebus/actors";
+import type { Logger } from "@cuebus/system";
+import type { TaskViews } from "@cuebus/task";
+import type { Catalogs } from "./catalog/catalogs.ts";
+import type { McpServers } from "./mcp/servers.ts";
+import type { Network } from "./network.ts";
+import type { Keyring } from "./secrets/keyring.ts";
+import type { RegistrySettings } from "./settings.ts";
+
+/** What one replica works with. Nothing in it but caches and connections is lost with the replica. */
+export interface Runtime {
+  bus: Bus;
+  log: Logger;
+  settings: RegistrySettings;
+  views: TaskViews;
+  keyring: Keyring;
+  catalogs: Catalogs;
+  network: Network;
+  mcp: McpServers;
+}

@@ -1,0 +1,102 @@
+// Finds secrets however they are usually written. Texts here are bytes that are read as Latin-1, in lower case.
+
+/** Anything shorter is too likely to be an ordinary word, or to turn up in binary data by chance. */
+export const MIN_SECRET_LENGTH = 8;
+/** No spelling takes more for one byte of a secret. */
+export const MAX_BYTES_PER_BYTE = 10;
+
+/** JSON inside JSON inside a URL, and a secret that itself looks like an escape. */
+const MAX_LAYERS = 4;
+
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+/** A URL's, JSON's and HTML's escapes, and the line breaks that base64 and hex are folded with. */
+const ESCAPE =
+  /%[\da-f]{2}|\\ud[89ab][\da-f]{2}\\u[\da-f]{4}|\\u[\da-f]{4}|\\[nr!-/:-@[-`{-~]|&(?:#\d{1,6}|#x[\da-f]{1,5}|amp|lt|gt|quot|apos);|[\r\n]/g;
+
+export interface Spellings {
+  plain: string;
+  /** What to look for in a text whose escapes have been undone. */
+  unescaped: string[];
+}
+
+export type Span = [start: number, end: number];
+
+export function spellingsOf(secret: string): Spellings {
+  const bytes = Buffer.from(secret);
+  const plain = lower(bytes);
+  const encoded = secret.length < MIN_SECRET_LENGTH ? [] : [bytes.toString("hex"), ...base64Of(bytes)];
+  const unescaped = [plain, layersOf(plain).at(-1) ?? plain, plain.replaceAll(" ", "+"), ...encoded];
+  const shortest = Math.min(plain.length, MIN_SECRET_LENGTH);
+  return { plain, unescaped: [...new Set(unescaped)].filter(({ length }) => length >= shortest) };
+}
+
+/** Encoders differ on what they escape, so it is the data that is unescaped, for all secrets at once. */
+export function findSecrets(bytes: Buffer, secrets: Spellings[]): Span[] {
+  if (secrets.length === 0) return [];
+  const text = lower(bytes);
+  const layers = layersOf(text);
+  const unescaped = layers.pop() ?? text;
+  const asWritten = unescaped === text ? [] : secrets.flatMap(({ plain }) => spansOf(text, plain));
+  const found = secrets.flatMap((secret) => secret.unescaped.flatMap((spelling) => spansOf(unescaped, spelling)));
+  if (found.length === 0) return asWritten;
+  return [...asWritten, ...layers.reduceRight(spansBefore, found)];
+}
+
+/** The text, and then what is left of it each time that its escapes are undone. */
+function layersOf(text: string): string[] {
+  const layers = [text];
+  for (let last = text; layers.length <= MAX_LAYERS; layers.push(last)) {
+    const next = last.replace(ESCAPE, meaningOf);
+    if (next.length === last.length) break;
+    last = next;
+  }
+  return layers;
+}
+
+function lower(bytes: Buffer): string {
+  return bytes.toString("latin1").toLowerCase();
+}
+
+function meaningOf(escaped: string): string {
+  if (escaped.length === 1 || escaped === "\\n" || escaped === "\\r") return "";
+  if (escaped.length === 2) return escaped.slice(1);
+  if (escaped.startsWith("%")) return lower(Buffer.from(escaped.slice(-2), "hex")).replace(/[\r\n]/, "");
+  if (escaped.startsWith("\\")) return lower(Buffer.from(JSON.parse(`"${escaped}"`)));
+  const name = escaped.slice(1, -1);
+  return ENTITIES[name] ?? lower(Buffer.from(String.fromCodePoint(Number(name.replace("#", "0")))));
+}
+
+function spansOf(text: string, wanted: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + wanted.length)) {
+    spans.push([at, at + wanted.length]);
+  }
+  return spans;
+}
+
+/** Where spans of a text's next layer came from in the text. Every escape is longer than its meaning. */
+function spansBefore(spans: Span[], text: string): Span[] {
+  const [starts, ends] = [new Uint32Array(text.length), new Uint32Array(text.length)];
+  let [read, written] = [0, 0];
+  const add = (count: number, end: number): void => {
+    starts.fill(read, written, written + count);
+    ends.fill(end, written, written + count);
+    written += count;
+    read = end;
+  };
+  for (const { index, 0: escaped } of text.matchAll(ESCAPE)) {
+    while (read < index) add(1, read + 1);
+    add(meaningOf(escaped).length, index + escaped.length);
+  }
+  while (read < text.length) add(1, read + 1);
+  return spans.map(([start, end]) => [starts[start] ?? 0, ends[end - 1] ?? text.length]);
+}
+
+/** At each of the three offsets that it can have in a longer text, less the characters that its neighbours share. */
+function base64Of(bytes: Buffer): string[] {
+  return [0, 1, 2].flatMap((offset) => {
+    const shifted = Buffer.concat([Buffer.alloc(offset), bytes]);
+    const own = [Math.ceil((offset * 4) / 3), Math.floor((shifted.length * 4) / 3)];
+    return [shifted.toString("base64"), shifted.toString("base64url")].map((text) => text.slice(...own).toLowerCase());
+  });
+}

@@ -1,0 +1,52 @@
+import { createCipheriv, createDecipheriv, randomBytes, scryptSync } from "node:crypto";
+import { CuebusError } from "@cuebus/system";
+import { z } from "zod";
+
+const MIN_KEY_LENGTH = 16;
+const FORMAT = "v1";
+
+export const Sealed = z.object({ secret: z.string().optional(), env: z.record(z.string(), z.string()).optional() });
+export type Sealed = z.infer<typeof Sealed>;
+
+/** Encrypts with AES-256-GCM. A text opens only for the owner that it was sealed for, so it cannot be moved. */
+export class Vault {
+  readonly #passphrase: string | undefined;
+  #derived: Buffer | undefined;
+
+  constructor(passphrase: string | undefined) {
+    this.#passphrase = passphrase;
+  }
+
+  seal(value: Sealed, owner: string): string {
+    const nonce = randomBytes(12);
+    const cipher = createCipheriv("aes-256-gcm", this.#key(), nonce).setAAD(Buffer.from(owner));
+    const data = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
+    return [FORMAT, ...[nonce, cipher.getAuthTag(), data].map((part) => part.toString("base64url"))].join(".");
+  }
+
+  open(text: string, owner: string): Sealed {
+    const key = this.#key();
+    const [, nonce = "", tag = "", data = ""] = text.split(".");
+    try {
+      const decipher = createDecipheriv("aes-256-gcm", key, Buffer.from(nonce, "base64url"), { authTagLength: 16 });
+      decipher.setAAD(Buffer.from(owner)).setAuthTag(Buffer.from(tag, "base64url"));
+      return Sealed.parse(JSON.parse(Buffer.concat([decipher.update(data, "base64url"), decipher.final()]).toString()));
+    } catch (cause) {
+      const advice = "Restore that key, or register the API again.";
+      const message = `The credential was stored with another CUEBUS_SECRET_KEY. ${advice}`;
+      throw new CuebusError("misconfigured", "WRONG_SECRET_KEY", message, { cause });
+    }
+  }
+
+  #key(): Buffer {
+    if (this.#passphrase === undefined || this.#passphrase.length < MIN_KEY_LENGTH) {
+      const message =
+        `To store or use a credential, the registry needs CUEBUS_SECRET_KEY: at least ${MIN_KEY_LENGTH} random ` +
+        "characters, the same on every replica.";
+      throw new CuebusError("misconfigured", "NO_SECRET_KEY", message);
+    }
+    // The key may be a phrase that a person chose, so deriving from it is made slow.
+    this.#derived ??= scryptSync(this.#passphrase, "cuebus credentials", 32);
+    return this.#derived;
+  }
+}

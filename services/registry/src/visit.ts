@@ -1,0 +1,47 @@
+// One request from a sandbox, while it is being served.
+import type { TaskKey } from "@cuebus/actors";
+import type { Need, OutsideCall } from "@cuebus/protocol";
+import type { ApiRecord, HeaderMap } from "@cuebus/registry";
+import { CuebusError } from "@cuebus/system";
+import { permits, type Status } from "@cuebus/task";
+import { type Caller, callerOf } from "./headers.ts";
+import type { Runtime } from "./runtime.ts";
+import type { KnownSecrets } from "./secrets/known-secrets.ts";
+
+export interface Visit {
+  runtime: Runtime;
+  task: TaskKey;
+  apis: ApiRecord[];
+  body: AsyncIterable<Uint8Array>;
+  signal: AbortSignal;
+  // The rest is filled in as it is learned, so that a failure at any point is reported with all that was known by then.
+  secrets: KnownSecrets;
+  call?: Omit<OutsideCall, "outcome">;
+  need?: Need;
+  /** Set once the request may have left. `write` names it if it writes, and `retry` says how to repeat it safely. */
+  sent?: { write?: string; retry?: string };
+}
+
+export interface Answer {
+  status: number;
+  headers: HeaderMap;
+  body: string | AsyncIterable<Uint8Array>;
+}
+
+export const PLAIN_TEXT = { "content-type": "text/plain; charset=utf-8" };
+
+/** The task as it stands now, so that a grant counts at once on every replica. */
+export async function readTask({ runtime, task }: Visit): Promise<{ caller: Caller; status: Status }> {
+  const { status } = await runtime.views.get(task);
+  if (!status.submission || status.outcome)
+    throw new CuebusError("forbidden", "TASK_NOT_RUNNING", "The task is not running.");
+  return { caller: callerOf(task, status.submission), status };
+}
+
+export function demand(visit: Visit, status: Status, need: Need): void {
+  if (permits(status, need)) return;
+  visit.need = need;
+  const what = need.kind === "operation" ? `${need.target} writes` : `${need.target} is read-only for this task`;
+  const text = `Not sent: ${what}, so the user must agree first. They are asked when this command has ended.`;
+  throw new CuebusError("forbidden", "APPROVAL_REQUIRED", text);
+}

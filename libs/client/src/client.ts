@@ -58,6 +58,7 @@ export class CuebusClient {
     async function* withFiles(): AsyncGenerator<Init<CreateTaskWithFilesRequest>> {
       yield { item: { $case: "task", value: request } };
       for await (const item of uploadItems(files, options)) yield { item };
+      yield { item: { $case: "done", value: true } };
     }
     const response = await (files.length === 0
       ? this.tasks.createTask(request, { signal })

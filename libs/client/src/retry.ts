@@ -4,7 +4,7 @@ import { ApiError } from "./errors.ts";
 const FIRST_DELAY_MS = 50;
 const LONGEST_DELAY_MS = 2_000;
 /** Refusals that pass by themselves. A full disk, or a service that is not there, is told at once. */
-const PASSING_REASONS = new Set(["BUS_UNAVAILABLE", "SHUTTING_DOWN", "RATE_LIMITED"]);
+const PASSING_REASONS = new Set(["BUS_UNAVAILABLE", "SHUTTING_DOWN", "NOT_YET_APPLIED", "RATE_LIMITED"]);
 
 export interface RetryOptions {
   /** For how long calls may fail in a row. */

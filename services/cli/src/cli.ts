@@ -3,10 +3,9 @@ import type { Bus } from "@cuebus/actors";
 import type { ClientOptions, CuebusClient } from "@cuebus/client/source";
 import { createLogger, lockFile } from "@cuebus/system";
 import { progressDisplay } from "./display/progress.ts";
-import type { Screen } from "./display/screen.ts";
 import { failure } from "./errors.ts";
 import { readTextFile } from "./input.ts";
-import { Output } from "./output.ts";
+import type { Output } from "./output.ts";
 import { type Configuration, loadSettings } from "./settings/load.ts";
 import { type Settings, secretsOf } from "./settings/table.ts";
 import { Attachment } from "./stack/attach.ts";
@@ -14,14 +13,17 @@ import { homeFiles, keptKey, makeHome } from "./stack/home.ts";
 import type { Part, StackFacts } from "./stack/messages.ts";
 
 /** A stack whose last command was just killed needs a moment to end. */
-export const WAIT_FOR_LOCK_MS = 5_000;
+const WAIT_FOR_LOCK_MS = 5_000;
 const LOOPBACK = /^(\w+:\/\/)?(localhost|127(\.\d+){3}|\[::1\]):/;
 
 /** What a command works with. All that it opens through this is closed when it ends. */
 export class Cli {
-  out: Output;
+  readonly out: Output;
+  /** The exit status, unless the command throws. */
+  status = 0;
   /** How long running calls and commands may go on, if the stack ends with this command. */
   graceMs = 0;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #controller = new AbortController();
   readonly #closers: (() => unknown)[] = [];
   #configuration: Configuration | undefined;
@@ -29,13 +31,14 @@ export class Cli {
   #facts: StackFacts | undefined;
   #client: CuebusClient | undefined;
 
-  constructor(screen: Screen) {
-    this.out = new Output(screen);
+  constructor(out: Output, env: NodeJS.ProcessEnv) {
+    this.out = out;
+    this.#env = env;
   }
 
   async configure(flags: Record<string, unknown>): Promise<void> {
-    this.#configuration = await loadSettings(flags, process.env);
-    if (flags.json) this.out = new Output(this.out.screen, (await import("./display/protobuf-json.ts")).protobufJson);
+    this.#configuration = await loadSettings(flags, this.#env);
+    if (flags.json) await this.out.useJson();
   }
 
   get configuration(): Configuration {
@@ -59,6 +62,10 @@ export class Cli {
   /** Whether tasks go on after this command has ended. */
   get isServed(): boolean {
     return this.#facts?.stays ?? true;
+  }
+
+  get hasWorkToClose(): boolean {
+    return this.#closers.length > 0;
   }
 
   abort(reason: Error): void {
@@ -128,7 +135,7 @@ export class Cli {
 
   async close(): Promise<void> {
     this.out.screen.status("");
-    for (const close of this.#closers.splice(0).reverse()) await close();
+    for (const close of this.#closers.toReversed()) await close();
   }
 
   async #homeGateway(parts: Part[], mustAgree: boolean): Promise<ClientOptions> {

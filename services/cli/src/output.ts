@@ -1,17 +1,22 @@
 import { once } from "node:events";
 import type { MessageType, protobufJson } from "./display/protobuf-json.ts";
-import type { Screen, Style } from "./display/screen.ts";
+import { Screen, type Style } from "./display/screen.ts";
 import { oneLine, table, visible, visibleJson } from "./display/text.ts";
 
 /** Results go to standard output and all else to standard error. Any text may be passed: none of it acts on a terminal. */
 export class Output {
   readonly screen: Screen;
-  readonly #toJson: typeof protobufJson | undefined;
+  readonly #stream: NodeJS.WriteStream;
+  #toJson: typeof protobufJson | undefined;
 
-  /** With `toJson`, messages are printed as JSON. */
-  constructor(screen: Screen, toJson?: typeof protobufJson) {
-    this.screen = screen;
-    this.#toJson = toJson;
+  constructor(stdout: NodeJS.WriteStream, stderr: NodeJS.WriteStream) {
+    this.screen = new Screen(stderr);
+    this.#stream = stdout;
+  }
+
+  /** From now on, messages are printed as JSON. */
+  async useJson(): Promise<void> {
+    this.#toJson = (await import("./display/protobuf-json.ts")).protobufJson;
   }
 
   get json(): boolean {
@@ -20,7 +25,7 @@ export class Output {
 
   result(text: string): void {
     this.screen.status("");
-    process.stdout.write(visible(text.endsWith("\n") ? text : `${text}\n`));
+    this.#stream.write(visible(text.endsWith("\n") ? text : `${text}\n`));
   }
 
   note(text: string, style?: Style): void {
@@ -56,15 +61,15 @@ export class Output {
 
   /** A file's content: exact in a pipe or a file, and as harmless text on a terminal. */
   async bytes(parts: AsyncIterable<Uint8Array>): Promise<void> {
-    const decoder = process.stdout.isTTY ? new TextDecoder() : undefined;
+    const decoder = this.#stream.isTTY ? new TextDecoder() : undefined;
     for await (const part of parts) {
-      process.stdout.write(decoder ? visible(decoder.decode(part, { stream: true })) : part);
+      this.#stream.write(decoder ? visible(decoder.decode(part, { stream: true })) : part);
       await this.drained();
     }
   }
 
   /** An endless stream awaits this, so that a slow reader holds the stream back and nothing piles up here. */
   async drained(): Promise<void> {
-    if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
+    if (this.#stream.writableNeedDrain) await once(this.#stream, "drain");
   }
 }

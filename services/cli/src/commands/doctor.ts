@@ -40,7 +40,7 @@ export function register(program: Command, cli: Cli): void {
         .map((finding) => ({ ...finding, detail: maskSecrets(finding.detail, cli.secrets) }));
       if (cli.out.json) for (const finding of shown) cli.out.data(finding);
       else cli.out.result(table(shown.map(({ part, state, detail }) => [state, part, oneLine(detail)])));
-      if (shown.some(({ state }) => state === "fail")) process.exitCode = EXIT.failed;
+      if (shown.some(({ state }) => state === "fail")) cli.status = EXIT.failed;
     });
 }
 

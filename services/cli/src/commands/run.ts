@@ -22,7 +22,7 @@ export function register(program: Command, cli: Cli): void {
       const client = await cli.connect([...WORKERS, "model"]);
       const { id } = await submit(client);
       const { follow } = await loadFollow();
-      process.exitCode = await follow(cli, client, id, { ...flags, isNew: true });
+      cli.status = await follow(cli, client, id, { ...flags, isNew: true });
     });
 
   addTaskFlags(program.command("submit"))
@@ -47,6 +47,6 @@ export function register(program: Command, cli: Cli): void {
       const client = await cli.connect();
       const [{ follow }, { hasEnded }] = await Promise.all([loadFollow(), import("@cuebus/client/source")]);
       if (!hasEnded(await client.task(id).get())) await cli.connect(WORKERS);
-      process.exitCode = await follow(cli, client, id, { ...flags, isNew: false });
+      cli.status = await follow(cli, client, id, { ...flags, isNew: false });
     });
 }

@@ -2,20 +2,21 @@ import { once } from "node:events";
 import { chooseProvider } from "@cuebus/models/settings";
 import { createLogger, lockFile } from "@cuebus/system";
 import type { Command } from "commander";
-import { type Cli, reachable, WAIT_FOR_LOCK_MS } from "../cli.ts";
+import { type Cli, reachable } from "../cli.ts";
 import { progressDisplay } from "../display/progress.ts";
-import { failure, Interrupt } from "../errors.ts";
+import { EXIT, failure, Interrupt } from "../errors.ts";
 import { parseSettings } from "../settings/load.ts";
 import { DEFAULT_GRPC, DEFAULT_HTTP, ROLES } from "../settings/sections.ts";
-import { tryToConnect } from "../stack/attach.ts";
+import { findStack } from "../stack/attach.ts";
 import { type Control, listenForCommands } from "../stack/control.ts";
-import { homeFiles, makeHome, socketPath } from "../stack/home.ts";
-import { listenForHttp } from "../stack/http.ts";
+import { homeFiles, makeHome } from "../stack/home.ts";
+import { type HttpServer, listenForHttp } from "../stack/http.ts";
 import { PARTS, partsOf } from "../stack/parts.ts";
 import { Stack } from "../stack/stack.ts";
 
 /** Past the grace period, a bus that does not answer must not keep the process. */
 const LAST_RESORT_MS = 20_000;
+const LOOK_AGAIN_MS = 2_000;
 
 export function register(program: Command, cli: Cli): void {
   // These flags are settings, so the program reads them. They stand here for the help.
@@ -38,6 +39,7 @@ async function serve(cli: Cli): Promise<void> {
   const showProgress = progressDisplay(cli.out.screen);
   const ready = Promise.withResolvers<void>();
   let control: Control | undefined;
+  let http: HttpServer | undefined;
   let isReady = false;
 
   const stack = new Stack({
@@ -53,56 +55,61 @@ async function serve(cli: Cli): Promise<void> {
     },
     onFatal: (error) => cli.abort(error),
   });
-  try {
-    if (!settings.natsUrl && !homeUrl) {
-      control = await listenForCommands({
-        home: settings.home,
-        async onNeed({ parts: needed, given, mustAgree }) {
-          await ready.promise;
-          const theirs = parseSettings(given);
-          if (mustAgree) stack.checkAgreement({ settings: theirs, given }, { defaultsToo: false });
-          // Which services run here is the operator's choice.
-          await stack.start(needed.includes("model") ? ["model"] : [], theirs);
-          return stack.facts();
-        },
-        onEmpty: () => false,
-      });
-    }
-    // The ports come first: one that is taken is told before any task is touched.
-    await stack.start(hasGateway ? ["gateway"] : [], settings);
-    const address = settings.http ?? (hasGateway ? DEFAULT_HTTP : "127.0.0.1:0");
-    const http = await listenForHttp(address, stack, () => isReady && !cli.signal.aborted);
-    cli.onClose(http.close);
-    await stack.start(parts, settings);
-    isReady = true;
-    ready.resolve();
-    await announce(cli, stack, http.origin);
-    if (parts.some((part) => PARTS[part].sections.includes("models")) && chooseProvider(settings.models) === "local") {
-      cli.out.note("No provider is configured, so the first task loads the local model, and downloads it if need be.");
-    }
-    log.info({ roles: settings.roles, http: http.origin }, "ready");
-    if (!cli.signal.aborted) await once(cli.signal, "abort");
-    if (!(cli.signal.reason instanceof Interrupt)) throw cli.signal.reason;
-    log.info({ graceMs: settings.grace }, "draining");
-  } finally {
+  cli.onClose(async () => {
     const graceMs = cli.signal.reason instanceof Interrupt ? settings.grace : 0;
-    setTimeout(() => process.exit(1), graceMs + LAST_RESORT_MS).unref();
-    await stack.stop(graceMs);
+    setTimeout(() => process.exit(EXIT.failed), graceMs + LAST_RESORT_MS).unref();
     control?.close();
+    await stack.stop(graceMs);
+    http?.close();
+  });
+
+  if (!settings.natsUrl && !homeUrl) {
+    control = await listenForCommands({
+      home: settings.home,
+      async onNeed({ parts: needed, given, mustAgree }) {
+        await ready.promise;
+        const theirs = parseSettings(given);
+        if (mustAgree) stack.checkAgreement({ settings: theirs, given }, { defaultsToo: false });
+        // Which services run here is the operator's choice.
+        await stack.start(needed.includes("model") ? ["model"] : [], theirs);
+        return stack.facts();
+      },
+    });
   }
+  // The ports come first: one that is taken is told before any agent has begun.
+  await stack.start(hasGateway ? ["gateway"] : [], settings);
+  const address = settings.http ?? (hasGateway ? DEFAULT_HTTP : "127.0.0.1:0");
+  http = await listenForHttp(address, stack, () => isReady && !cli.signal.aborted);
+  await stack.start(parts, settings);
+  isReady = true;
+  ready.resolve();
+  await announce(cli, stack, http.origin);
+  if (parts.some((part) => PARTS[part].sections.includes("models")) && chooseProvider(settings.models) === "local") {
+    cli.out.note("No provider is configured, so the first task loads the local model, and downloads it if need be.");
+  }
+  log.info({ roles: settings.roles, http: http.origin }, "ready");
+
+  if (!cli.signal.aborted) await once(cli.signal, "abort");
+  if (!(cli.signal.reason instanceof Interrupt)) throw cli.signal.reason;
+  log.info({ graceMs: settings.grace }, "draining");
 }
 
 /** Takes the home's lock, or else returns the URL of the NATS of the stack that has it, for further workers. */
 async function claimHome(cli: Cli, hasGateway: boolean): Promise<string | undefined> {
   const { home } = cli.settings;
   makeHome(home);
-  const other = await tryToConnect(socketPath(home));
-  other?.destroy();
-  if (other && !hasGateway) return (await cli.attach([])).natsUrl;
   // The lock is held until the process ends.
-  if (await lockFile(homeFiles(home).lock, { waitMs: other ? WAIT_FOR_LOCK_MS / 5 : WAIT_FOR_LOCK_MS }))
-    return undefined;
-  throw failure(`A stack is already running in ${home}. Stop it, or set CUEBUS_HOME to another folder.`);
+  for (let tries = 0; !(await lockFile(homeFiles(home).lock, { waitMs: tries && LOOK_AGAIN_MS })); tries++) {
+    const other = await findStack(home);
+    if (other?.stays && !hasGateway) return (await cli.attach([])).natsUrl;
+    if (other?.stays) {
+      throw failure(
+        `cuebus already serves ${home} (process ${other.pid}). Stop it, or set CUEBUS_HOME to another folder.`,
+      );
+    }
+    if (tries === 1) cli.out.note(`Waiting for the commands that are using ${home} to end.`);
+  }
+  return undefined;
 }
 
 async function announce({ out, settings }: Cli, stack: Stack, http: string): Promise<void> {

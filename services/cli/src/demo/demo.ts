@@ -27,11 +27,11 @@ const PACE_MS = 400;
 /** So small that this short task needs a compaction. */
 const CONTEXT_LIMIT = 6_000;
 
-export async function runDemo(cli: Cli, { keep = false }): Promise<number> {
+export async function runDemo(cli: Cli, { keep = false, pace }: { keep?: boolean; pace?: number }): Promise<number> {
   const { out, signal } = cli;
   const isWatched = hasTerminal() || keep;
   out.note(NOTICE, "bold");
-  const { client, consoleAt } = await startDemoStack(cli, isWatched ? PACE_MS : 0);
+  const { client, consoleAt } = await startDemoStack(cli, pace ?? (isWatched ? PACE_MS : 0));
   const { id } = await client.submit(DEMO_TASK, {
     agent: "planner",
     files: [{ path: "shop.log", content: demoLog() }],

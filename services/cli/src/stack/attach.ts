@@ -134,8 +134,18 @@ export class Attachment {
   }
 }
 
+/** The stack that runs in a home, if one does. This neither starts nor keeps one. */
+export async function findStack(home: string): Promise<{ pid: number; stays: boolean } | undefined> {
+  const socket = await tryToConnect(socketPath(home));
+  if (!socket) return undefined;
+  const { promise, resolve } = Promise.withResolvers<{ pid: number; stays: boolean } | undefined>();
+  receive(socket, ToCommand, (message) => message.type === "hello" && resolve(message));
+  socket.setTimeout(WAIT_FOR_HOME_MS, () => socket.destroy()).once("close", () => resolve(undefined));
+  return promise.finally(() => socket.destroy());
+}
+
 /** Undefined if nothing listens. */
-export async function tryToConnect(path: string): Promise<Socket | undefined> {
+async function tryToConnect(path: string): Promise<Socket | undefined> {
   const socket = connect(path);
   try {
     await once(socket, "connect");

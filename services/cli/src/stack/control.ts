@@ -11,8 +11,8 @@ export type Need = Extract<ToStack, { type: "need" }>;
 export interface ControlOptions {
   home: string;
   onNeed(need: Need): Promise<StackFacts>;
-  /** The last command has left. If this returns true the stack is ending, and that command waits for it. */
-  onEmpty(graceMs: number): boolean;
+  /** Ends the process once the last command has left; that command waits for it. Without this the stack stays. */
+  onEmpty?(graceMs: number): void;
 }
 
 export interface Control {
@@ -28,9 +28,11 @@ export async function listenForCommands({ home, onNeed, onEmpty }: ControlOption
   const server = createServer((socket) => {
     const leave = (graceMs: number): void => {
       if (!commands.delete(socket)) return;
-      if (commands.size > 0 || !onEmpty(graceMs)) socket.end();
+      if (onEmpty && commands.size === 0) onEmpty(graceMs);
+      else socket.end();
     };
     commands.add(socket);
+    send(socket, { type: "hello", pid: process.pid, stays: !onEmpty });
     socket.once("close", () => leave(0));
     receive(socket, ToStack, (message) => {
       if (message.type === "leave") return leave(message.graceMs);

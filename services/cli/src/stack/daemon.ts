@@ -47,13 +47,12 @@ function openStack(given: Given): Stack {
   });
 }
 
-function end(graceMs: number): true {
-  if (isEnding) return true;
+function end(graceMs: number): void {
+  if (isEnding) return;
   isEnding = true;
   control.close();
   setTimeout(() => process.exit(1), graceMs + LAST_RESORT_MS);
   void Promise.resolve(stack?.stop(graceMs)).finally(() => process.exit(0));
-  return true;
 }
 
 // This pipe closes with the command that started us, which may never have got as far as the socket.

@@ -8,12 +8,13 @@ import type { Stack } from "./stack.ts";
 
 const BUS_PROBE_MS = 2_000;
 
+export interface HttpServer {
+  origin: string;
+  close(): void;
+}
+
 /** The probes and metrics of this process and, if it has the gateway, the console and the HTTP API. */
-export async function listenForHttp(
-  address: string,
-  stack: Stack,
-  isReady: () => boolean,
-): Promise<{ origin: string; close(): void }> {
+export async function listenForHttp(address: string, stack: Stack, isReady: () => boolean): Promise<HttpServer> {
   const [{ bus, telemetry }, gateway] = await Promise.all([stack.base, stack.gateway()]);
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {

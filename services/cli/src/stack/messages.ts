@@ -42,6 +42,8 @@ export const StackFacts = z.object({
 export type StackFacts = z.infer<typeof StackFacts>;
 
 export const ToCommand = z.discriminatedUnion("type", [
+  /** The first message. `stays`: it is a `serve`. */
+  z.object({ type: z.literal("hello"), pid: z.int(), stays: z.boolean() }),
   z.object({ type: z.literal("ready"), facts: StackFacts }),
   z.object({ type: z.literal("failed"), text: z.string() }),
   z.object({ type: z.literal("log"), line: z.string() }),

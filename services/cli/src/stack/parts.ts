@@ -17,7 +17,7 @@ export interface Running {
 
 export interface Wiring {
   settings: Settings;
-  /** Resolves when the part may start. It is a promise so that modules load while NATS comes up. */
+  /** Resolves when the part may start. It is a promise so that modules load meanwhile. */
   shared: Promise<WorkerOptions & { bus: Bus }>;
   models(): Promise<Models>;
   apiKey(): string;
@@ -34,10 +34,12 @@ interface PartSpec {
   after?: ServicePart[];
   /** Agents and their commands call on it, so it stops after them. */
   stopsLast?: boolean;
+  /** Its start mostly waits for other programs. */
+  isSlow?: boolean;
   start(wiring: Wiring): Promise<Running>;
 }
 
-async function startGatewayPart({ settings, shared, apiKey, secretKey }: Wiring): Promise<Gateway> {
+async function startGatewayPart({ settings, shared, apiKey }: Wiring): Promise<Gateway> {
   const [{ startGateway }, { bus, log, ...worker }] = await Promise.all([import("@cuebus/gateway"), shared]);
   return startGateway({
     bus,
@@ -45,7 +47,6 @@ async function startGatewayPart({ settings, shared, apiKey, secretKey }: Wiring)
     worker,
     address: settings.grpc,
     apiKey: apiKey(),
-    secretKey: secretKey(),
     settings: settings.gateway,
     consoleAssets: async () => (await import("@cuebus/console")).consoleAssets(),
   });
@@ -56,6 +57,7 @@ export const PARTS: Record<ServicePart, PartSpec> = {
   sandbox: {
     role: "sandbox",
     sections: ["sandbox"],
+    isSlow: true,
     async start({ settings, shared, onProgress }) {
       const [{ startSandboxService }, options, sandbox] = await Promise.all([
         import("@cuebus/sandbox"),

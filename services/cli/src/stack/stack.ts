@@ -121,7 +121,7 @@ export class Stack {
 
   #launch(part: ServicePart, settings: Settings): { running: Promise<Running> } {
     const { log, secrets, stays, onProgress } = this.#options;
-    const { after = [], start } = PARTS[part];
+    const { after = [], isSlow, start } = PARTS[part];
     const shared = this.#base.then(async ({ bus }) => {
       await Promise.all(after.map((other) => this.#parts.get(other)?.running));
       this.#stopping.signal.throwIfAborted();
@@ -138,7 +138,9 @@ export class Stack {
       apiKey: () => this.#apiKey(),
       secretKey: () => this.#secretKey(),
     };
-    const entry = { settings, running: start(wiring) };
+    shared.catch(() => {});
+    // Importing keeps this thread busy, so the slow starters go first, and the rest load while those are waited for.
+    const entry = { settings, running: isSlow ? start(wiring) : this.#base.then(() => start(wiring)) };
     this.#parts.set(part, entry);
     // The next command may bring better settings.
     entry.running.catch(() => this.#parts.delete(part));

@@ -50,7 +50,8 @@ def resolve_connection(url: str | None, api_key: str | None, tls: Tls | bool) ->
     if not match:
         raise CuebusError(f"The gateway's address must be HOST:PORT, not {url!r}.", "INVALID_URL")
     scheme, address = match.groups()
-    credentials = _credentials(tls) if tls or scheme in ("https", "grpcs") else None
+    wants_tls = tls or scheme in ("https", "grpcs") or os.environ.get("CUEBUS_TLS_CA")
+    credentials = _credentials(tls) if wants_tls else None
     return Connection(address, credentials, (("authorization", f"Bearer {api_key}"),))
 
 
@@ -58,5 +59,6 @@ def _credentials(tls: Tls | bool) -> grpc.ChannelCredentials:
     files = tls if isinstance(tls, Tls) else Tls()
     if (files.certificate is None) != (files.key is None):
         raise CuebusError("A client certificate and its key go together.", "INVALID_TLS")
-    ca, key, certificate = (Path(p).read_bytes() if p else None for p in (files.ca, files.key, files.certificate))
+    paths = files.ca or os.environ.get("CUEBUS_TLS_CA"), files.key, files.certificate
+    ca, key, certificate = (Path(path).read_bytes() if path else None for path in paths)
     return grpc.ssl_channel_credentials(ca, key, certificate)

@@ -25,8 +25,8 @@ def list_entries(files: Files) -> list[Entry]:
     if isinstance(files, str | os.PathLike):
         files = [files]
     if not isinstance(files, Mapping):
-        paths = [Path(os.path.abspath(os.path.expanduser(path))) for path in files]
-        return [entry for path in paths for entry in _walk(path.name, path, path.stat())]
+        paths = [os.path.expanduser(path) for path in files]
+        return [entry for path in paths for entry in _walk(_name_of(path), Path(path), os.stat(path))]
     entries: list[Entry] = []
     for name, source in files.items():
         if isinstance(source, bytes):
@@ -36,6 +36,12 @@ def list_entries(files: Files) -> list[Entry]:
         else:
             raise TypeError(f"files[{name!r}] must be bytes, for content, or a pathlib.Path, for a file or folder.")
     return entries
+
+
+def _name_of(path: str) -> str:
+    """Of "." or "folder/.", what the folder holds lands in the workspace itself."""
+    name = os.path.basename(path.rstrip(os.sep))
+    return "" if name == ".." else name
 
 
 def _walk(name: str, path: Path, status: os.stat_result) -> Iterator[Entry]:

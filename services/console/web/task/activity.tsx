@@ -20,13 +20,18 @@ interface Props {
   fileHref(path: string): string;
 }
 
+/** What a parent told its child. Among all the activity, the `delegate` call shows it already. */
+const isInstruction = (row: Row): boolean => row.type === "message" && row.fromUser && row.agentId !== "";
+
 export function ActivityView(props: Props): VNode {
   const { task, activity, agentId } = props;
   const hasEnded = isFinal(task.status?.state);
   const showsOutcome = hasEnded && (agentId ?? ROOT) === ROOT;
   const answer = showsOutcome ? textOf(task.status?.message) : "";
   const rows = useMemo(() => {
-    const own = agentId ? activity.rows.filter((row) => (row.agentId || ROOT) === agentId) : activity.rows;
+    const own = agentId
+      ? activity.rows.filter((row) => (row.agentId || ROOT) === agentId)
+      : activity.rows.filter((row) => !isInstruction(row));
     const last = own.at(-1);
     // The last reply is the answer, which the outcome shows.
     return last?.type === "message" && !last.fromUser && last.text === answer ? own.slice(0, -1) : own;
@@ -59,7 +64,9 @@ function Entry({ row, ...props }: Props & { row: Row }): VNode {
   const fromUser = row.type === "message" && row.fromUser;
   const who = (
     <>
-      <span title={new Date(row.time).toLocaleString()}>{fromUser ? "User" : name}</span>
+      <span title={new Date(row.time).toLocaleString()}>
+        {isInstruction(row) ? "Instruction" : fromUser ? "User" : name}
+      </span>
       {row.type !== "note" && row.step > 0 && (
         <a href={stepHref(row.agentId, row.step)} title="Show the prompt of this step">
           step {row.step}
@@ -86,13 +93,14 @@ function CallBody({ row, task, fileHref }: Props & { row: Row & { type: "call" }
   const { headline, fields } = useMemo(() => viewCall(call), [call]);
   const wholeOf = (isCut: boolean | undefined, kind: string) =>
     isCut ? { taskId: task.id ?? "", content: { artifact: `${kind}:${call.id}` } } : undefined;
-  const isAsking = task.status?.inputRequests?.some(({ toolCall }) => toolCall?.id === call.id);
-  const unfinished = isFinal(task.status?.state) ? "no result" : isAsking ? "waits for approval" : "running…";
+  const isAsking =
+    call.name === "ask_user" || task.status?.inputRequests?.some(({ toolCall }) => toolCall?.id === call.id);
+  const unfinished = isFinal(task.status?.state) ? "no result" : isAsking ? "waits for you" : "running…";
   return (
     <div class={`call-box ${result?.isError ? "failed" : ""}`}>
-      <button type="button" class="call-head" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+      <button type="button" class="call-head disclosure" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <b>{visible(headOf(call.name ?? "", 60))}</b>
-        <code>{visible(headOf(headline, 300))}</code>
+        <code>{visible(headOf(headline, 300)).replaceAll("\n", " ↵ ")}</code>
         {result?.isError && <span class="badge bad">error</span>}
         <small>{endTime ? duration(Date.parse(endTime) - Date.parse(time)) : unfinished}</small>
       </button>
@@ -100,10 +108,10 @@ function CallBody({ row, task, fileHref }: Props & { row: Row & { type: "call" }
         fields.map(([name, value]) => (
           <div key={name} class="argument">
             <span class="muted">{visible(name)}</span>
-            <LongText text={value} lines={20} whole={wholeOf(call.truncated, "call")} />
+            <LongText text={value} lines={20} class="wrapped" whole={wholeOf(call.truncated, "call")} />
           </div>
         ))}
-      {result?.result && <LongText text={result.result} lines={5} whole={wholeOf(result.truncated, "result")} />}
+      {result?.result && <LongText text={result.result} lines={4} whole={wholeOf(result.truncated, "result")} />}
       {result?.outputPath && (
         <a class="offloaded" href={fileHref(result.outputPath)}>
           The model saw an excerpt. Open the whole output
@@ -146,7 +154,7 @@ function Outcome({ task, activity, stepHref, fileHref }: Props): VNode {
       <LongText
         text={text || "The task has ended."}
         lines={200}
-        class={data ? "output" : "prose"}
+        class={data ? "wrapped" : "prose"}
         whole={url ? { taskId, content: { artifact: url } } : undefined}
       />
       {paths.length > 0 && (

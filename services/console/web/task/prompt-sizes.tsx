@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { readPages, rpc } from "../api/http.ts";
 import type { Activity } from "../state/activity.ts";
 import { extendSeries, forkMarks, lastStepOf, MARK_KINDS, NO_SERIES, type Series } from "../state/chart.ts";
@@ -7,6 +7,8 @@ import { compact, dollars } from "../state/format.ts";
 import { type Loaded, useLoad } from "../ui/hooks.ts";
 import { Awaiting } from "../ui/parts.tsx";
 import { Chart, MARK_SHAPES } from "./chart.tsx";
+
+const FOLDED_ITEM = "cuebus.chartFolded";
 
 /** Fetches only the steps that are new. `revision` is absent until the agent has started. */
 export function useSeries(taskId: string, agentId: string, revision: number | undefined): Loaded<Series> {
@@ -37,10 +39,19 @@ export function PromptSizes({ series: loaded, agentId, agents, open }: Props): V
   const { usage, savedByCaching, savedByCompaction } = series.agent ?? {};
   const savings = { "Saved by the cache": savedByCaching, "Saved by compaction": savedByCompaction };
   const name = agents.get(agentId)?.name;
+  const [isFolded, setFolded] = useState(localStorage.getItem(FOLDED_ITEM) === "true");
+  function toggle(): void {
+    localStorage.setItem(FOLDED_ITEM, String(!isFolded));
+    setFolded(!isFolded);
+  }
   return (
-    <section class="card sizes" aria-label="Prompt size by step">
+    <section class={`card sizes ${isFolded ? "folded" : ""}`} aria-label="Prompt size by step">
       <header>
-        <h2>Prompt size by step {name && <span class="muted">· {name}</span>}</h2>
+        <h2>
+          <button type="button" class="disclosure" aria-expanded={!isFolded} onClick={toggle}>
+            Prompt size by step {name && <span class="muted">· {name}</span>}
+          </button>
+        </h2>
         <ul class="legend">
           <li>
             <span class="swatch cached" /> cached
@@ -63,22 +74,25 @@ export function PromptSizes({ series: loaded, agentId, agents, open }: Props): V
       ) : loaded.error ? (
         <Awaiting loaded={loaded} what="the chart" />
       ) : (
-        <p class="empty">Each reply of the model will add a column here.</p>
+        <p class="empty">No steps to show. Each reply of the model is a column here.</p>
       )}
       <dl class="cost">
         <div class="total">
           <dt>Cost{name && ` of ${name}`}</dt>
           <dd>
-            {dollars(usage?.costUsd)}
-            {series.steps.length > 0 && usage?.costUsd === undefined && <small>price unknown</small>}
+            {series.steps.length > 0 && usage?.costUsd === undefined ? (
+              <small>The model's price is not known</small>
+            ) : (
+              dollars(usage?.costUsd)
+            )}
           </dd>
         </div>
         {Object.entries(savings).map(([label, saving]) => (
           <div key={label}>
             <dt>{label}</dt>
             <dd>
-              {saving?.costUsd !== undefined && dollars(saving.costUsd)}
-              <small>{compact(saving?.tokens)} tokens</small>
+              {saving?.costUsd === undefined ? compact(saving?.tokens) : dollars(saving.costUsd)}
+              <small>{saving?.costUsd !== undefined && compact(saving.tokens)} tokens</small>
             </dd>
           </div>
         ))}

@@ -6,7 +6,7 @@ import type { AgentNode } from "../state/activity.ts";
 import { firstDifference, flatten } from "../state/differences.ts";
 import { counted, dollars, visible, whole } from "../state/format.ts";
 import { useLoad } from "../ui/hooks.ts";
-import { LongText } from "../ui/long-text.tsx";
+import { LongText, save } from "../ui/long-text.tsx";
 import { Awaiting, Button, Dialog } from "../ui/parts.tsx";
 
 interface Seen {
@@ -42,11 +42,21 @@ export function PromptDialog({ taskId, agent, step, go, onClose }: Props): VNode
   // What a fork inherited belongs to the agent that it came from.
   const firstStep = useRef(1);
   if (loaded.value) firstStep.current = (loaded.value.explained.agent?.fork?.afterStep ?? 0) + 1;
+  const body = useRef<HTMLDivElement>(null);
+  // The arrow keys work only while the focus is in the dialog, and a button that goes takes the focus with it.
+  const keepFocus = (): void => body.current?.focus();
+  useEffect(() => body.current?.focus(), []);
   const move = (by: number | undefined): void => {
-    if (by && step + by >= firstStep.current && step + by <= agent.step) go(step + by);
+    if (!by || step + by < firstStep.current || step + by > agent.step) return;
+    keepFocus();
+    go(step + by);
   };
+  const saveJson = (): void => save(new Blob([JSON.stringify(loaded.value?.prompt, null, 2)]), `prompt-${step}.json`);
   const tools = (
     <>
+      <Button onClick={saveJson} disabled={!loaded.value}>
+        Save as JSON
+      </Button>
       <Button label="Previous step" onClick={() => move(-1)} disabled={step <= firstStep.current}>
         ←
       </Button>
@@ -63,19 +73,27 @@ export function PromptDialog({ taskId, agent, step, go, onClose }: Props): VNode
       onClose={onClose}
       onKeyDown={(event) => !event.altKey && move({ ArrowLeft: -1, ArrowRight: 1 }[event.key])}
     >
-      {loaded.value ? <PromptBody key={step} {...loaded.value} /> : <Awaiting loaded={loaded} what="the prompt" />}
+      <div ref={body} class="prompt" tabIndex={-1}>
+        {loaded.value ? (
+          <PromptBody key={step} {...loaded.value} keepFocus={keepFocus} />
+        ) : (
+          <Awaiting loaded={loaded} what="the prompt" />
+        )}
+      </div>
     </Dialog>
   );
 }
 
-function PromptBody({ prompt, explained }: Seen): VNode {
+function PromptBody({ prompt, explained, keepFocus }: Seen & { keepFocus(): void }): VNode {
   const { model = "", functions = [], messages = [], change, verified } = prompt;
   const { usage = {}, miss } = explained.steps?.find(({ step }) => step === prompt.step) ?? {};
   const shared = change?.sharedMessages ?? 0;
   const [showsShared, setShowsShared] = useState(false);
   const from = showsShared ? 0 : shared;
-  const list = useRef<HTMLDivElement>(null);
-  useEffect(() => void (showsShared && list.current?.focus()), [showsShared]);
+  const showShared = (): void => {
+    keepFocus();
+    setShowsShared(true);
+  };
   const figures = {
     Model: visible(model),
     Tokens: whole(usage.inputTokens),
@@ -84,7 +102,7 @@ function PromptBody({ prompt, explained }: Seen): VNode {
     Cost: dollars(usage.costUsd),
   };
   return (
-    <div ref={list} class="prompt" tabIndex={-1}>
+    <>
       <dl class="figures">
         {Object.entries(figures).map(([name, value]) => (
           <div key={name}>
@@ -105,15 +123,13 @@ function PromptBody({ prompt, explained }: Seen): VNode {
       <details>
         <summary>{counted(functions.length, "function")}</summary>
         {functions.map(({ name = "", description = "", parameters = "" }) => (
-          <section key={name} class="message">
+          <section key={name} class="prompt-message">
             <h3>{visible(name)}</h3>
             <pre class="output">{visible(`${description}\n${parameters}`)}</pre>
           </section>
         ))}
       </details>
-      {from > 0 && (
-        <Button onClick={() => setShowsShared(true)}>Show the {counted(shared, "unchanged message")}</Button>
-      )}
+      {from > 0 && <Button onClick={showShared}>Show the {counted(shared, "unchanged message")}</Button>}
       {messages.slice(from).map((message, offset) => (
         <MessageView
           key={from + offset}
@@ -122,7 +138,7 @@ function PromptBody({ prompt, explained }: Seen): VNode {
           isShared={from + offset < shared}
         />
       ))}
-    </div>
+    </>
   );
 }
 
@@ -142,7 +158,7 @@ function ChangeSummary({
       ? "It first differs from the prompt before in its functions."
       : replaced
         ? `It first differs from the prompt before in message ${shared + 1}${where}.`
-        : `It extends the prompt before: ${whole(shared)} of its ${counted(messages.length, "message")} are unchanged, and the rest are new.`;
+        : `It only extends the prompt before, by ${counted(messages.length - shared, "message")}.`;
   return (
     <section class={`change ${functionsChanged || replaced ? "warn" : "good"}`} aria-label="Change">
       <p>
@@ -180,10 +196,14 @@ function MessageView({
   isShared: boolean;
 }): VNode {
   const { role, toolCallId, isError, stale, cacheBreakpoint, providerItems, images = [] } = message;
-  const tags = [isError && "error", stale && "reasoning left out", cacheBreakpoint && "cache breakpoint"];
+  const tags = [
+    isError && "error",
+    stale && providerItems && "reasoning left out",
+    cacheBreakpoint && "cache breakpoint",
+  ];
   const ids = toolCallId ?? message.toolCalls?.map(({ id }) => id).join(" ") ?? "";
   return (
-    <section class={`message ${isShared ? "shared" : "new"}`}>
+    <section class={`prompt-message ${isShared ? "shared" : "new"}`}>
       <h3>
         <span class="muted">{number}</span> {role}
         {[...tags, images.length > 0 && counted(images.length, "image")].map(
@@ -196,11 +216,11 @@ function MessageView({
         )}
         <code class="muted">{visible(ids)}</code>
       </h3>
-      <LongText text={flatten(message)} lines={40} />
+      <LongText text={flatten(message)} lines={40} class="wrapped" />
       {providerItems && (
         <details>
           <summary>The provider's own items</summary>
-          <LongText text={providerItems} lines={10} />
+          <LongText text={providerItems} lines={10} class="wrapped" />
         </details>
       )}
     </section>

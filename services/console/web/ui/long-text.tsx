@@ -23,6 +23,8 @@ export function LongText({ text, lines, class: className = "output", whole }: Pr
   const action = useAction();
   const all = (fetched?.text ?? text).trimEnd();
   const head = headOf(all, lines * 200, lines);
+  // Output is not wrapped until it is opened.
+  const hidesSome = whole || head.length < all.length || (className === "output" && /.{100}/.test(head));
   const isCut = isOpen && whole && fetched?.isWhole === false;
 
   async function toggle(): Promise<void> {
@@ -36,7 +38,7 @@ export function LongText({ text, lines, class: className = "output", whole }: Pr
   return (
     <div class="long-text">
       <pre class={`${className} ${isOpen ? "open" : ""}`}>{visible(isOpen ? all : head)}</pre>
-      {(whole || head.length < all.length) && (
+      {hidesSome && (
         <Button kind="link" onClick={() => action.run(toggle)}>
           {isOpen ? "Show less" : "Show all"}
         </Button>
@@ -52,7 +54,11 @@ export function LongText({ text, lines, class: className = "output", whole }: Pr
 }
 
 export async function download(taskId: string, content: Content, name: string): Promise<void> {
-  const href = URL.createObjectURL((await readContent(taskId, content)).blob);
+  save((await readContent(taskId, content)).blob, name);
+}
+
+export function save(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -78,7 +78,12 @@ interface ButtonProps extends Parent {
 }
 
 export function Button({ onClick, kind, disabled, label, children }: ButtonProps): VNode {
-  const props = { class: `button ${kind ?? ""}`, onClick, disabled, "aria-label": label, title: label };
+  function press(event: MouseEvent): void {
+    // By a double click's second half, the next request may have slid under the pointer.
+    if (kind === "primary" && event.detail > 1) event.preventDefault();
+    else onClick?.();
+  }
+  const props = { class: `button ${kind ?? ""}`, onClick: press, disabled, "aria-label": label, title: label };
   return (
     <button type={onClick ? "button" : "submit"} {...props}>
       {children}
@@ -115,8 +120,12 @@ export function Form({ action, onSubmit, class: className, children }: FormProps
     const values: Values = (name) => String(data.get(name) ?? "").trim();
     void action.run(async () => onSubmit((name) => values(name).toWellFormed(), form));
   }
+  const ref = useRef<HTMLFormElement>(null);
+  useLayoutEffect(() => {
+    if (action.error) ref.current?.lastElementChild?.scrollIntoView({ block: "center" });
+  }, [action.error]);
   return (
-    <form class={className} onSubmit={submit} onKeyDown={submitOnModEnter} aria-busy={action.busy}>
+    <form ref={ref} class={className} onSubmit={submit} onKeyDown={submitOnModEnter} aria-busy={action.busy}>
       {children}
       <Problem error={action.error} />
     </form>

@@ -3,23 +3,26 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button } from "./parts.tsx";
 
-const AT_END_PX = 40;
+const AT_END_PX = 8;
+const UPWARD_KEYS = ["ArrowUp", "PageUp", "Home", "Tab"];
 
 interface Props {
   label: string;
   count: number;
   estimatePx: number;
   row(index: number): ComponentChildren;
-  /** Starts at the end, and stays there as rows come, until the reader scrolls away. */
+  /** Starts at the end, and stays there as rows come, until the reader takes over. */
   follows?: boolean;
-  class?: string;
 }
 
+const isAtEnd = (element: HTMLElement): boolean =>
+  element.scrollHeight - element.clientHeight - element.scrollTop <= AT_END_PX;
+
 /** Keeps only the rows in view on the page, however many there are and however tall. */
-export function VirtualList({ label, count, estimatePx, row, follows, class: className = "" }: Props): VNode {
+export function VirtualList({ label, count, estimatePx, row, follows = false }: Props): VNode {
   const scroller = useRef<HTMLElement>(null);
   const [, redraw] = useState(0);
-  const [isPinned, setPinned] = useState(follows === true);
+  const [isPinned, setPinned] = useState(follows);
   const lastTop = useRef(0);
   const list = useMemo(
     () =>
@@ -36,39 +39,34 @@ export function VirtualList({ label, count, estimatePx, row, follows, class: cla
     [estimatePx],
   );
   list.setOptions({ ...list.options, count });
+  list.shouldAdjustScrollPositionOnItemSizeChange = isPinned ? () => false : undefined;
   useLayoutEffect(() => list._didMount(), [list]);
   useLayoutEffect(() => {
     list._willUpdate();
-    const element = scroller.current;
-    if (!element || !isPinned || isScrolledAway(element)) return;
-    element.scrollTop = element.scrollHeight;
-    lastTop.current = element.scrollTop;
+    if (!isPinned || !scroller.current) return;
+    scroller.current.scrollTop = scroller.current.scrollHeight;
+    lastTop.current = scroller.current.scrollTop;
   });
 
-  const distanceToEnd = (element: HTMLElement): number =>
-    element.scrollHeight - element.clientHeight - element.scrollTop;
-  const isScrolledAway = (element: HTMLElement): boolean =>
-    element.scrollTop < lastTop.current - 1 && distanceToEnd(element) > AT_END_PX;
-
-  function onScroll({ currentTarget: element }: { currentTarget: HTMLElement }): void {
-    if (isScrolledAway(element)) setPinned(false);
-    else if (follows && distanceToEnd(element) <= AT_END_PX) setPinned(true);
-    lastTop.current = element.scrollTop;
-  }
+  // The position also moves as rows are measured, so only the reader's own input says that they want to stay.
+  const release = (): void => {
+    if (scroller.current?.scrollTop) setPinned(false);
+  };
+  const listeners = follows && {
+    onWheel: (event: WheelEvent) => event.deltaY < 0 && release(),
+    onPointerDown: release,
+    onKeyDown: ({ key }: KeyboardEvent) => (key === "End" ? setPinned(true) : UPWARD_KEYS.includes(key) && release()),
+    onScroll({ currentTarget: element }: { currentTarget: HTMLElement }) {
+      if (element.scrollTop > lastTop.current && isAtEnd(element)) setPinned(true);
+      lastTop.current = element.scrollTop;
+    },
+  };
 
   const items = list.getVirtualItems();
   return (
-    <div class={`virtual ${className}`}>
-      <section
-        ref={scroller}
-        class="scroller"
-        aria-label={label}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
-        tabIndex={0}
-        onScroll={onScroll}
-        onClick={(event) => event.target instanceof HTMLButtonElement && setPinned(false)}
-        onKeyDown={(event) => event.key === "End" && setPinned(follows === true)}
-      >
+    <div class="virtual">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
+      <section ref={scroller} class="scroller" aria-label={label} tabIndex={0} {...listeners}>
         <div style={{ height: `${list.getTotalSize()}px` }}>
           <div style={{ transform: `translateY(${items[0]?.start ?? 0}px)` }}>
             {items.map(({ index }) => (

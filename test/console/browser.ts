@@ -1,0 +1,6 @@
+import { ensureTool } from "@cuebus/deploy/tools";
+import { type Browser, chromium } from "playwright-core";
+
+export async function launchBrowser(): Promise<Browser> {
+  return chromium.launch({ executablePath: (await ensureTool("chromium")).path });
+}

@@ -1,53 +1,108 @@
 // Health and reflection. Neither needs a key: probes have none, and the protos are no secret.
+// Their libraries parse protos as they load, which would slow every start, so that waits for the first call.
 import { readFileSync } from "node:fs";
-import { BinaryReader } from "@bufbuild/protobuf/wire";
+import { createRequire } from "node:module";
 import { DESCRIPTORS_URL } from "@cuebus/protocol/api";
-import type { Server } from "@grpc/grpc-js";
-import { ReflectionService } from "@grpc/reflection";
-import { HealthImplementation, service as healthService } from "grpc-health-check";
-import type { Method } from "../rpc/service.ts";
+import type { MethodDefinition, Server, ServiceDefinition } from "@grpc/grpc-js";
 
+const HEALTH = "grpc.health.v1.Health";
 const HEALTH_EVERY_MS = 5_000;
 
-type Described = ConstructorParameters<typeof ReflectionService>[0];
+const KINDS = {
+  [`/${HEALTH}/Check`]: "unary",
+  [`/${HEALTH}/List`]: "unary",
+  [`/${HEALTH}/Watch`]: "serverStream",
+  "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo": "bidi",
+  "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo": "bidi",
+};
 
-export function addIntrospection(server: Server, methods: Method[], isReady: () => Promise<boolean>): { stop(): void } {
-  const services = [...new Set(methods.map(({ path }) => path.split("/")[1] ?? ""))];
-  // Reflection reads nothing of an entry but its descriptors. Those that its own loader makes do not resolve.
-  const described = { api: { fileDescriptorProtos: apiDescriptors() }, health: healthService.Check?.requestType };
-  new ReflectionService(described as unknown as Described, {
-    services: [...services, "grpc.health.v1.Health"],
-  }).addToServer(server);
+const load = createRequire(import.meta.url);
 
-  const health = new HealthImplementation();
-  let stopped = false;
-  function report(ready: boolean): void {
-    for (const name of ["", ...services]) health.setStatus(name, ready && !stopped ? "SERVING" : "NOT_SERVING");
+type Handle = (...call: unknown[]) => void;
+type Loaded = MethodDefinition<unknown, unknown> & { handle: Handle | undefined };
+
+export function addIntrospection(
+  server: Server,
+  services: string[],
+  isReady: () => Promise<boolean>,
+): { stop(): void } {
+  const methods = new Map<string, Loaded>();
+  const collector = {
+    addService(definition: ServiceDefinition, handlers: Record<string, Handle>): void {
+      for (const [name, method] of Object.entries(definition)) {
+        methods.set(method.path, { ...method, handle: handlers[name] ?? handlers[method.originalName ?? ""] });
+      }
+    },
+  } as Server;
+  let health: { stop(): void } | undefined;
+  let isStopped = false;
+
+  function methodAt(path: string): Loaded {
+    if (!methods.has(path) && path.includes("Reflection")) addReflection(collector, services);
+    else if (!methods.has(path)) health = addHealth(collector, services, isReady);
+    if (isStopped) health?.stop();
+    return methods.get(path) as Loaded;
   }
-  report(true);
-  health.addToServer(server);
-  let wasReady = true;
-  const timer = setInterval(async () => {
-    const ready = await isReady();
-    if (ready !== wasReady) report(ready);
-    wasReady = ready;
-  }, HEALTH_EVERY_MS).unref();
+
+  for (const [path, kind] of Object.entries(KINDS)) {
+    server.register<unknown, unknown>(
+      path,
+      (...call: unknown[]) => methodAt(path).handle?.(...call),
+      (response) => methodAt(path).responseSerialize(response),
+      (bytes) => methodAt(path).requestDeserialize(bytes),
+      kind,
+    );
+  }
   return {
     stop() {
-      clearInterval(timer);
-      stopped = true;
-      report(false);
+      isStopped = true;
+      health?.stop();
     },
   };
 }
 
-/** A FileDescriptorSet has one field, its files. */
-function apiDescriptors(): Uint8Array[] {
-  const reader = new BinaryReader(readFileSync(DESCRIPTORS_URL));
-  const files: Uint8Array[] = [];
-  while (reader.pos < reader.len) {
-    reader.tag();
-    files.push(reader.bytes());
+function addHealth(server: Server, services: string[], isReady: () => Promise<boolean>): { stop(): void } {
+  const { HealthImplementation }: typeof import("grpc-health-check") = load("grpc-health-check");
+  const health = new HealthImplementation();
+  let isServing: boolean | undefined;
+  let isStopped = false;
+  function report(ready: boolean): void {
+    if (isStopped || ready === isServing) return;
+    isServing = ready;
+    for (const name of ["", ...services]) health.setStatus(name, ready ? "SERVING" : "NOT_SERVING");
   }
-  return files;
+  report(true);
+  health.addToServer(server);
+  const timer = setInterval(() => isReady().then(report), HEALTH_EVERY_MS).unref();
+  return {
+    stop() {
+      clearInterval(timer);
+      report(false);
+      isStopped = true;
+    },
+  };
+}
+
+function addReflection(server: Server, services: string[]): void {
+  const { ReflectionService }: typeof import("@grpc/reflection") = load("@grpc/reflection");
+  const { service }: typeof import("grpc-health-check") = load("grpc-health-check");
+  const { fromBinary, toBinary }: typeof import("@bufbuild/protobuf") = load("@bufbuild/protobuf");
+  const wkt: typeof import("@bufbuild/protobuf/wkt") = load("@bufbuild/protobuf/wkt");
+
+  const { requestType } = service.Check as unknown as { requestType: { fileDescriptorProtos: Buffer[] } };
+  const health = requestType.fileDescriptorProtos.map((bytes) => fromBinary(wkt.FileDescriptorProtoSchema, bytes));
+  // The loader that made these misnames the entry of a map, and strict clients then refuse the whole file.
+  for (const message of health.flatMap((file) => file.messageType)) {
+    for (const entry of message.nestedType.filter(
+      ({ name, options }) => options?.mapEntry && !name.endsWith("Entry"),
+    )) {
+      for (const field of message.field) if (field.typeName === entry.name) field.typeName += "Entry";
+      entry.name += "Entry";
+    }
+  }
+  const files = [...fromBinary(wkt.FileDescriptorSetSchema, readFileSync(DESCRIPTORS_URL)).file, ...health];
+  const fileDescriptorProtos = files.map((file) => Buffer.from(toBinary(wkt.FileDescriptorProtoSchema, file)));
+  // Reflection reads nothing of a package's entries but their descriptors.
+  const api = { fileDescriptorProtos } as never;
+  new ReflectionService({ api }, { services: [...services, HEALTH] }).addToServer(server);
 }

@@ -10,6 +10,7 @@ const BATCH = 32;
 /** A search soon does without vectors; a document can wait for a slow server. */
 const PATIENCE = { query: { timeout: 10_000, maxRetries: 1 }, passage: { timeout: 300_000, maxRetries: 3 } };
 const TOO_MUCH = /too (large|long|many)|exceed|maximum|batch size|context length|less than/i;
+const TOO_LARGE = 413;
 const SHORTEST_CUT_CHARS = 64;
 
 const Embeddings = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
@@ -49,8 +50,7 @@ export function createEmbedder(settings: KnowledgeSettings): Embedder | undefine
       const body = { model, input, encoding_format: "float" };
       return vectorsOf(await (await client).post("/embeddings", { ...options, body }), input.length);
     } catch (error) {
-      const status = error instanceof Error && "status" in error ? error.status : undefined;
-      if (!status || status === 429 || !(status === 413 || TOO_MUCH.test(messageOf(error)))) throw error;
+      if (!(error instanceof Error && "status" in error && error.status === TOO_LARGE)) throw error;
       const [text = "", ...others] = input;
       if (others.length === 0 && text.length < SHORTEST_CUT_CHARS) throw error;
       if (others.length === 0) return request([headOf(text, text.length >> 1)], options);
@@ -96,9 +96,13 @@ async function connect(url: URL, key: string | undefined): Promise<OpenAI> {
     apiKey: "unused",
     logLevel: "off",
     // The SDK takes headers from the environment, where they are meant for the chat provider and not for this host.
-    fetch: (target, init) => {
+    fetch: async (target, init) => {
       const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
-      return fetch(target, { ...init, headers, redirect: "error" });
+      const response = await fetch(target, { ...init, headers, redirect: "error" });
+      if (![400, 422, 500].includes(response.status)) return response;
+      // Servers say "too large" under any of these, and the SDK would repeat a 500 as it stands.
+      const body = await response.text();
+      return new Response(body, { status: TOO_MUCH.test(body) ? TOO_LARGE : response.status });
     },
   });
 }

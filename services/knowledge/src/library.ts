@@ -6,6 +6,7 @@ import {
   type AddResult,
   DocumentId,
   documentIdOf,
+  documentTooLarge,
   MAX_DOCUMENT_BYTES,
   type Progress,
   type ReindexRequest,
@@ -136,10 +137,7 @@ async function readAll(source: string, data: AsyncIterable<Uint8Array>): Promise
   let size = 0;
   for await (const chunk of data) {
     size += chunk.length;
-    if (size > MAX_DOCUMENT_BYTES) {
-      const text = `${source} is larger than ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`;
-      throw new CuebusError("too_large", "DOCUMENT_TOO_LARGE", text);
-    }
+    if (size > MAX_DOCUMENT_BYTES) throw documentTooLarge(source);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -7,6 +7,7 @@ const HEADING_END = "\u0003";
 const UNREAD = ["head", "title", "script", "style", "noscript", "template", "svg", "nav", "img"];
 const ROWS = ["tr", "dt", "dd", "figcaption", "caption", "summary"];
 
+const ONE_LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 const COMMON: HtmlToTextOptions = { wordwrap: false, limits: { maxInputLength: Number.MAX_SAFE_INTEGER } };
 
 export const titleOfHtml = compile({
@@ -33,7 +34,7 @@ const toText = compile({
   },
   selectors: [
     ...UNREAD.map((selector) => ({ selector, format: "skip" })),
-    ...ROWS.map((selector) => ({ selector, format: "block" })),
+    ...ROWS.map((selector) => ({ selector, format: "block", options: ONE_LINE })),
     ...[1, 2, 3, 4, 5, 6].map((level) => ({ selector: `h${level}`, format: "marked" })),
     { selector: "td", format: "cell" },
     { selector: "th", format: "cell" },

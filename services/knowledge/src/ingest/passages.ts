@@ -34,12 +34,10 @@ export function shorten(heading: string): string {
 }
 
 export function cutText(text: string): string[] {
-  const lines = cleanText(text).split("\n");
-  const tidied = lines.map((line) => line.trimEnd()).join("\n");
   const passages: string[] = [];
   let current = "";
   let bytes = 0;
-  for (const piece of piecesOf(tidied.replace(/\n{3,}/g, "\n\n"), 0)) {
+  for (const piece of piecesOf(cleanText(text).replace(/\n{3,}/g, "\n\n"), 0)) {
     const size = Buffer.byteLength(piece);
     if (bytes + size > PASSAGE_BYTES) {
       passages.push(current);
@@ -58,7 +56,10 @@ export function cleanText(text: string): string {
     .normalize("NFC")
     .replace(/\r{0,2}\n|[\r\f\u0085\u2028\u2029]/g, "\n")
     .replace(/[[\p{Cc}\ufeff]--[\n\t]]/gv, "")
-    .replaceAll("\u00a0", " ");
+    .replaceAll("\u00a0", " ")
+    .split("\n")
+    .map((line) => line.trimEnd())
+    .join("\n");
 }
 
 function* piecesOf(text: string, depth: number): Generator<string> {

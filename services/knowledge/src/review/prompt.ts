@@ -38,12 +38,8 @@ export interface ReviewMaterial {
 
 export function reviewPrompt({ tenant, said, known, window }: ReviewMaterial): Prompt {
   const ownWords = said.flatMap(({ speaker, text }) => (speaker === "person" ? text : [])).join("\n");
-  const remembered = chooseMemories(known, ownWords, Math.min(MAX_KNOWN_TOKENS, window / 8)).map((memory) => ({
-    id: memory.id,
-    text: memory.text,
-    applies_when: memory.appliesWhen,
-    accepted: isAccepted(memory),
-  }));
+  const room = Math.min(MAX_KNOWN_TOKENS, window / 8);
+  const remembered = chooseMemories(known, ownWords, room, (memory) => JSON.stringify(shown(memory))).map(shown);
   // A character can be a whole token. As JSON, no words of the agent's can pass for a turn of the person's.
   const conversation = fit(said, Math.min(MAX_SAID_CHARS, window / 3));
   return {
@@ -55,6 +51,10 @@ export function reviewPrompt({ tenant, said, known, window }: ReviewMaterial): P
     cacheKey: `cuebus-review-${hash("sha256", tenant).slice(0, 24)}`,
     responseSchema: JsonSchema.parse(z.toJSONSchema(ReviewReply)),
   };
+}
+
+function shown(memory: Memory): object {
+  return { id: memory.id, text: memory.text, applies_when: memory.appliesWhen, accepted: isAccepted(memory) };
 }
 
 /** Cuts the middle out of the longest turns, and then leaves out the oldest turns but the first. */

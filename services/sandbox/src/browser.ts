@@ -28,8 +28,11 @@ export function browserScript(
   keyHash: string,
 ): { text: string; args: string[] } {
   const request = JSON.stringify({ ...args, agent, screenshot: screenshotOf(callId), visited: VISITED });
-  // JSON has no line breaks, so nothing in it can end the document.
-  return { text: `exec node "$@" <<'END'\n${request}\nEND`, args: [script, JSON.stringify({ ...programs, keyHash })] };
+  // JSON has no line breaks, so nothing in it can end the document. Node starts sooner with no proxy of its own.
+  return {
+    text: `NODE_USE_ENV_PROXY= exec node "$@" <<'END'\n${request}\nEND`,
+    args: [script, JSON.stringify({ ...programs, keyHash })],
+  };
 }
 
 export async function withScreenshot(channel: Channel, browsing: Browsing, result: CallResult): Promise<CallResult> {

@@ -2,6 +2,7 @@ import { existsSync, globSync, lstatSync, readdirSync, readlinkSync } from "node
 import { join, resolve } from "node:path";
 import {
   BROWSER_SCRIPT,
+  BYTECODE,
   type Driver,
   environment,
   type FolderName,
@@ -65,7 +66,7 @@ export function bubblewrap(settings: SandboxSettings, toolchain: Toolchain, prog
       playwright: PLAYWRIGHT,
       chromium: join(browser.folder ? CHROMIUM : "", browser.program),
     },
-    launch(folder) {
+    launch(folder, isTrial) {
       const binds = Object.entries(INSIDE).flatMap(([name, inside]) => [
         READ_ONLY_FOLDERS.some((readOnly) => readOnly === name) ? "--ro-bind" : "--bind",
         join(folder, name),
@@ -73,7 +74,8 @@ export function bubblewrap(settings: SandboxSettings, toolchain: Toolchain, prog
       ]);
       // Left writable, each of the two would hold half of the host's memory.
       const sealed = ["--remount-ro", "/", "--remount-ro", "/dev", "--chdir", INSIDE.workspace];
-      const args = [...shared, ...binds, ...sealed, "python3", ...supervisorArgs(TOOLS)];
+      const bytecode = isTrial ? ["--bind", join(tools, BYTECODE), join(TOOLS, BYTECODE)] : [];
+      const args = [...shared, ...bytecode, ...binds, ...sealed, "python3", ...supervisorArgs(TOOLS)];
       return { program, args, cwd: "/", env: {}, scratch: [INSIDE.home, INSIDE.tmp], run: INSIDE.run };
     },
   };

@@ -22,12 +22,14 @@ export interface Driver {
   /** The user and group to run as, where that is not the service's own. */
   userId: number | undefined;
   browser: BrowserTools | undefined;
-  /** `folder` holds the sandbox's own folders. */
-  launch(folder: string): Launch;
+  /** `folder` holds the sandbox's own folders. A trial runs no task's command, and leaves BYTECODE for the others. */
+  launch(folder: string, isTrial: boolean): Launch;
 }
 
-export const supervisorArgs = (tools: string): string[] => ["-ESsB", "-Xutf8", join(tools, "supervisor/main.py")];
+export const supervisorArgs = (tools: string): string[] => ["-ESs", "-Xutf8", join(tools, "supervisor/main.py")];
 
+/** Within the tools. Compiling the supervisor would be a fifth of each sandbox's start. */
+export const BYTECODE = "supervisor/__pycache__";
 export const BROWSER_SCRIPT = "browser/ask.mjs";
 
 /** All that a command finds in its environment, but for its way out. Paths are as it sees them. */

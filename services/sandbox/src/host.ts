@@ -6,7 +6,7 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import { bubblewrap } from "./bubblewrap.ts";
 import { Channel } from "./channel.ts";
-import { type Driver, type Launch, READ_ONLY_FOLDERS, WRITABLE_FOLDERS } from "./driver.ts";
+import { BYTECODE, type Driver, type Launch, READ_ONLY_FOLDERS, WRITABLE_FOLDERS } from "./driver.ts";
 import { noIsolation } from "./no-isolation.ts";
 import { claimRuntimeFolder, makeFolder, type RuntimeFolder, removeFolder } from "./runtime-folder.ts";
 import type { SandboxSettings } from "./settings.ts";
@@ -43,6 +43,7 @@ export class Host {
       const program = isolated && (await reachableProgram(runtime, settings.bwrap, userId));
       const withNode = isolated && (settings.rootfs !== "" || !isSystemProgram(process.execPath));
       const toolchain = await stageToolchain(runtime, settings, { withNode });
+      await makeFolder(join(toolchain.tools, BYTECODE), 0o755, userId);
       const driver = program ? bubblewrap(settings, toolchain, program, userId) : noIsolation(toolchain);
       return new Host(settings, runtime, driver, toolchain.utilities);
     } catch (error) {
@@ -58,7 +59,7 @@ export class Host {
     this.#driver = driver;
   }
 
-  enclose(signal: AbortSignal): Promise<Enclosure> {
+  enclose(signal: AbortSignal, { isTrial = false } = {}): Promise<Enclosure> {
     return this.#starting(async () => {
       signal.throwIfAborted();
       const folder = join(this.runtime.own, String(++this.#started));
@@ -71,7 +72,7 @@ export class Host {
       try {
         await this.#makeFolders(folder);
         const { userId, browser } = this.#driver;
-        const { program, args, cwd, env, scratch, run } = this.#driver.launch(folder);
+        const { program, args, cwd, env, scratch, run } = this.#driver.launch(folder, isTrial);
         // Detached, so that Ctrl-C reaches the service alone, which then decides.
         channel = new Channel(spawn(program, args, { cwd, env, uid: userId, gid: userId, detached: true }));
         await channel.ask({ op: "ping" }, z.unknown());

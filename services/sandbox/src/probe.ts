@@ -44,7 +44,7 @@ export async function prepareHost<T>(
   let host: Host | undefined;
   try {
     host = await Host.prepare(settings);
-    const enclosure = await host.enclose(new AbortController().signal);
+    const enclosure = await host.enclose(new AbortController().signal, { isTrial: true });
     try {
       await startSupervisor(enclosure, settings);
       if ((await outputOf(enclosure, "true")) === undefined) throw new Error("bash does not run in it");
@@ -54,7 +54,8 @@ export async function prepareHost<T>(
       }
       return { host, found: await inspect(enclosure) };
     } finally {
-      await enclosure.destroy("the trial is over");
+      // Nobody waits for this: what it leaves goes with the service's folder.
+      enclosure.destroy("the trial is over").catch(() => {});
     }
   } catch (error) {
     await host?.runtime.release();

@@ -1,6 +1,7 @@
-import { type Bus, startWorker, type Worker } from "@cuebus/actors";
+import { type Bus, startWorker, type Worker, type WorkerOptions } from "@cuebus/actors";
 import type { Logger } from "@cuebus/system";
 import { publishOffers } from "@cuebus/task";
+import type { Host } from "./host.ts";
 import { prepareHost } from "./probe.ts";
 import { sweep } from "./runtime-folder.ts";
 import { sandboxBehavior } from "./sandbox-actor.ts";
@@ -9,7 +10,8 @@ import type { SandboxSettings } from "./settings.ts";
 const SWEEP_EVERY_MS = 10 * 60_000;
 
 export interface SandboxServiceOptions {
-  bus: Bus;
+  /** A promise lets the machine be prepared while the bus starts. */
+  bus: Bus | Promise<Bus>;
   log: Logger;
   settings: SandboxSettings;
   /** How many sandboxes are open at once. */
@@ -25,17 +27,15 @@ export async function startSandboxService({
   slots,
   leaseMs,
 }: SandboxServiceOptions): Promise<Worker> {
+  const connecting = Promise.resolve(bus);
+  // Its failure is thrown below, once there is a folder to release.
+  connecting.catch(() => {});
   const { host } = await prepareHost(settings, async () => {});
   if (settings.driver === "none") log.warn("commands run with no isolation");
-  const worker = await publishOffers(bus, "sandbox", {
-    functions: settings.browser ? ["browser"] : [],
-    utilities: host.utilities,
-  })
-    .then(() => startWorker(bus, sandboxBehavior({ bus, host, log }), { log, slots, leaseMs }))
-    .catch(async (error) => {
-      await host.runtime.release();
-      throw error;
-    });
+  const worker = await serve(connecting, host, { log, slots, leaseMs }).catch(async (error) => {
+    await host.runtime.release();
+    throw error;
+  });
 
   const tidy = (): Promise<void> => sweep(host.runtime).catch((err) => log.warn({ err }, "old sandbox folders remain"));
   let tidying = tidy();
@@ -49,4 +49,11 @@ export async function startSandboxService({
       await released;
     },
   };
+}
+
+async function serve(connecting: Promise<Bus>, host: Host, options: WorkerOptions): Promise<Worker> {
+  const bus = await connecting;
+  const functions = host.settings.browser ? ["browser"] : [];
+  await publishOffers(bus, "sandbox", { functions, utilities: host.utilities });
+  return startWorker(bus, sandboxBehavior({ bus, host, log: options.log }), options);
 }

@@ -164,7 +164,8 @@ describe("a sandbox has", () => {
     expect(await task.text("id -u; grep CapEff /proc/self/status; pwd")).toMatch(
       /^1000\nCapEff:\s0+\n\/task\/workspace\n$/,
     );
-    const folders = "/ /usr /etc /dev /task /cuebus/tools /cuebus/run ../context . ../notes /tmp ~";
+    const folders =
+      "/ /usr /etc /dev /task /cuebus/tools/supervisor/* /cuebus/tools /cuebus/run ../context . ../notes /tmp ~";
     const writable = await task.text(`for f in ${folders}; do touch $f/w 2>/dev/null && echo $f; done`);
     expect(writable).toBe(".\n../notes\n/tmp\n/task/home\n");
   });

@@ -1,8 +1,8 @@
 // What a sandbox needs from the service's own files. It is copied, because they may lie in a folder that the
 // sandbox's user cannot enter, or beside files that no command should see.
 import { hash } from "node:crypto";
-import { constants, existsSync } from "node:fs";
-import { chmod, copyFile, cp, mkdir, mkdtemp, readdir, realpath, rename, stat, symlink } from "node:fs/promises";
+import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { copyFile, cp, mkdir, mkdtemp, readdir, realpath, rename, stat, symlink } from "node:fs/promises";
 import { basename, delimiter, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "@cuebus/system";
@@ -47,18 +47,28 @@ export async function stageToolchain(
 }
 
 async function stageTools(tools: string, utilitiesFolder: string): Promise<string[]> {
-  const utilities = join(tools, "utilities");
-  await cp(TOOLS, tools, { recursive: true });
-  // Not every way of installing keeps a file's mode.
-  await Promise.all(["bin/api", "fallback/python"].map((name) => chmod(join(tools, name), 0o755)));
-  const names = utilitiesFolder ? await copyUtilities(utilitiesFolder, utilities) : [];
-  await openToAll(tools);
+  copyTools(TOOLS, tools);
+  const names = utilitiesFolder ? await copyUtilities(utilitiesFolder, join(tools, "utilities")) : [];
   return [...new Set(["api", ...names])].sort();
+}
+
+/** In one turn, since a starting process is too busy for many. Not every way of installing keeps a file's mode. */
+function copyTools(source: string, folder: string): void {
+  mkdirSync(folder);
+  chmodSync(folder, 0o755);
+  for (const entry of readdirSync(source, { withFileTypes: true })) {
+    const [from, to] = [join(source, entry.name), join(folder, entry.name)];
+    if (entry.isFile()) {
+      copyFileSync(from, to);
+      chmodSync(to, 0o755);
+    } else if (entry.name !== "__pycache__") copyTools(from, to);
+  }
 }
 
 async function copyUtilities(source: string, folder: string): Promise<string[]> {
   try {
     await cp(source, folder, { recursive: true, dereference: true, filter: (path) => basename(path) !== ".git" });
+    await openToAll(folder);
     const names = (await readdir(folder)).filter((name) => UTILITY_NAME.test(name));
     const statuses = await Promise.all(names.map((name) => stat(join(folder, name))));
     return names.filter((_, index) => statuses[index]?.isFile() && statuses[index].mode & 0o100);

@@ -46,9 +46,7 @@ export async function createAuthority(): Promise<Authority> {
       publicKey: hostKeys.publicKey,
       signingKey: keys.privateKey,
       extensions: [
-        new x509.SubjectAlternativeNameExtension([
-          { type: isAddress(host) ? "ip" : "dns", value: withoutBrackets(host) },
-        ]),
+        new x509.SubjectAlternativeNameExtension(namesOf(host)),
         new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
         await x509.AuthorityKeyIdentifierExtension.create(keys.publicKey),
       ],
@@ -64,6 +62,15 @@ export async function createAuthority(): Promise<Authority> {
     keyHash: hash("sha256", KeyObject.from(hostKeys.publicKey).export({ type: "spki", format: "der" }), "base64"),
     contextFor: (host) => contexts.memo(host),
   };
+}
+
+function namesOf(host: string): x509.JsonGeneralName[] {
+  if (!isAddress(host)) return [{ type: "dns", value: host }];
+  // Through a proxy, npm checks the certificate of any address against this name.
+  return [
+    { type: "ip", value: withoutBrackets(host) },
+    { type: "dns", value: "localhost" },
+  ];
 }
 
 const inDays = (days: number): Date => new Date(Date.now() + days * DAY_MS);

@@ -142,7 +142,7 @@ async function tunnel(gate: Gate, authority: string, client: Duplex): Promise<vo
   if ("outcome" in upstream) return refuseTunnel(client, deny(attempt, upstream, note));
   note({ call: { ...attempt, outcome: "done" } });
   if (client.destroyed) return void upstream.destroy();
-  client.on("close", () => upstream.destroySoon()).write(ESTABLISHED);
+  client.write(ESTABLISHED);
   pipeline(client, upstream, () => {});
   pipeline(upstream, client, () => {});
 }
@@ -172,6 +172,7 @@ async function dial({ host, port }: Target, addresses: string[]): Promise<Socket
 /** Plays the registered host, so that the registry sees each request. Node's fetch tunnels plain HTTP too. */
 async function intercept(gate: Gate, target: Target, client: Duplex): Promise<void> {
   const secureContext = await (await gate.authority()).contextFor(target.host);
+  if (client.readableEnded) return void client.destroy();
   client.write(ESTABLISHED);
   client.once("readable", () => {
     const start: Buffer | null = client.read();
@@ -185,8 +186,9 @@ async function intercept(gate: Gate, target: Target, client: Duplex): Promise<vo
     });
     const options = { isServer: true, secureContext, ALPNProtocols: ["http/1.1"] };
     const inner = isTls ? new TLSSocket(client, options) : client;
+    // A handshake that the client has left would wait for ever.
+    inner.once("end", () => inner.destroy());
     server.emit("connection", inner);
-    inner.on("_tlsError", () => inner.destroy());
   });
 }
 

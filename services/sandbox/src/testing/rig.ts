@@ -12,12 +12,12 @@ import { SandboxSettings, startSandboxService } from "../index.ts";
 export const LEASE_MS = 2_000;
 const FROM = { role: "executor", id: "root" };
 
-export const startService = (bus, settings = {}) =>
-  startSandboxService({ bus, log: testLog, settings: SandboxSettings.parse(settings), leaseMs: LEASE_MS });
+export const startService = (bus, settings = {}, worker = { leaseMs: LEASE_MS }) =>
+  startSandboxService({ bus, log: testLog, settings: SandboxSettings.parse(settings), ...worker });
 
 /** A service that can be killed. */
-export async function spawnService(url, settings = {}) {
-  const args = [join(import.meta.dirname, "service-process.ts"), JSON.stringify({ url, settings })];
+export async function spawnService(url, settings = {}, worker = undefined) {
+  const args = [join(import.meta.dirname, "service-process.ts"), JSON.stringify({ url, settings, worker })];
   const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "inherit"] });
   const exited = once(child, "exit");
   await Promise.race([once(child.stdout, "data"), exited.then(() => Promise.reject(new Error("It did not start.")))]);

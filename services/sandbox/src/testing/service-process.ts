@@ -2,8 +2,8 @@
 import { connectBus } from "@cuebus/actors";
 import { startService } from "./rig.ts";
 
-const { url, settings } = JSON.parse(process.argv[2]);
-const service = await startService(await connectBus({ url }), settings);
+const { url, settings, worker } = JSON.parse(process.argv[2]);
+const service = await startService(await connectBus({ url }), settings, worker);
 process.stdin.resume().on("end", () => process.exit());
 process.on("SIGTERM", () => service.stop().then(() => process.exit()));
 console.log("ready");

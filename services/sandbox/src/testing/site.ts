@@ -30,3 +30,6 @@ export async function startSite(answer = () => "hello\n", { tls = false } = {}) 
   server.on("connection", () => site.connections++);
   return site;
 }
+
+/** The reference of the element with this name, in a page as the browser shows it. */
+export const refOf = (page, name) => new RegExp(`"${name}".*\\[ref=(\\w+)]`).exec(page)[1];

@@ -23,8 +23,14 @@ async function launch() {
   const library = createRequire(import.meta.url)(playwright);
   const browser = await library.chromium.launch({
     executablePath: chromium,
-    // Only pages get the proxy, so what Chromium fetches for itself goes nowhere, and is nobody's concern.
-    args: ["--no-proxy-server", "--disable-gpu", `--ignore-certificate-errors-spki-list=${keyHash}`],
+    args: [
+      // Only pages get the proxy, so what Chromium fetches for itself goes nowhere, and is nobody's concern.
+      "--no-proxy-server",
+      // It would describe every form to its maker, through the page's proxy. It refuses this port.
+      "--autofill-server-url=http://0.0.0.0:1/",
+      "--disable-gpu",
+      `--ignore-certificate-errors-spki-list=${keyHash}`,
+    ],
   });
   browser.on("disconnected", () => process.exit(1));
   const own = (process.env.NO_PROXY ?? "").replace("::1", "[::1]");

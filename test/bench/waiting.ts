@@ -1,0 +1,71 @@
+// What tasks that wait for a person cost the workers. One in a hundred has run a command first.
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { taskIndex } from "@cuebus/task";
+import type { Replica } from "../chaos/replica.ts";
+import { call, shell } from "../support/script.ts";
+import { inParallel, startRig, until } from "./rig.ts";
+
+const TASKS = Number(process.argv[2] ?? 10_000);
+const WARM_UP = 100;
+const ASK = call("ask_user", { question: "Which region?" });
+
+async function memoryOf(replica: Replica): Promise<NodeJS.MemoryUsage> {
+  const from = replica.log.length;
+  const find = (): string | undefined => replica.log.slice(from).find((line) => line.startsWith("memory "));
+  replica.child.kill("SIGUSR2");
+  await until(() => find() !== undefined);
+  return JSON.parse(find().slice("memory ".length));
+}
+
+async function childrenOf({ child: { pid } }: Replica): Promise<number> {
+  const read = (thread: string): Promise<string> => readFile(`/proc/${pid}/task/${thread}/children`, "utf8");
+  return (await Array.fromAsync(await readdir(`/proc/${pid}/task`), read)).join(" ").match(/\d+/g)?.length ?? 0;
+}
+
+const rig = await startRig();
+try {
+  const probed = { preload: [join(import.meta.dirname, "memory-probe.ts")], nodeFlags: ["--expose-gc"] };
+  const env = { CUEBUS_SANDBOX_IDLE_SECONDS: "5", CUEBUS_MAX_REQUESTS_PER_MINUTE: "1000000" };
+  const workers = await Promise.all(
+    ["gateway", "executor", "sandbox"].map((role) => rig.serve(role, { ...probed, env })),
+  );
+  const client = rig.clientOf(workers[0]);
+  let waiting = 0;
+  const stopCounting = await taskIndex(rig.bus, "default").follow(({ value }) => {
+    if (value?.state === "input_required") waiting++;
+  });
+
+  async function leaveWaiting(count: number): Promise<NodeJS.MemoryUsage[]> {
+    const before = waiting;
+    await inParallel(count, 10, async (n) => {
+      await until(() => before + n - waiting < 40);
+      await client.submit(rig.provider.job({ steps: n % 100 === 0 ? [shell("echo hi > a"), ASK] : [ASK] }).prompt);
+    });
+    await until(() => waiting >= before + count);
+    await until(async () => (await rig.bus.queueDepths()).every((depth) => depth.waiting + depth.running === 0));
+    await sleep(2_000);
+    return Promise.all(workers.map(memoryOf));
+  }
+
+  const before = await leaveWaiting(WARM_UP);
+  const childrenBefore = await childrenOf(workers[2]);
+  const after = await leaveWaiting(TASKS);
+  const added = (index: number, measure: (usage: NodeJS.MemoryUsage) => number): number =>
+    Math.round((measure(after[index]) - measure(before[index])) / 1e5) / 10;
+  const rows = workers.map(({ options }, index) => ({
+    role: options.roles,
+    "live MB added": added(index, ({ heapUsed, external }) => heapUsed + external),
+    "resident MB added": added(index, ({ rss }) => rss),
+  }));
+  console.log(`${waiting - WARM_UP} more tasks wait for a person:`);
+  console.table(rows);
+  console.log(`Processes under the sandbox service: ${childrenBefore} before, ${await childrenOf(workers[2])} after.`);
+  stopCounting();
+  const { value: last } = await client.list().next();
+  await client.task(last.id).answer("North.");
+  console.log(`One is answered, and ends: ${await client.task(last.id).result()}`);
+} finally {
+  await rig.stop();
+}

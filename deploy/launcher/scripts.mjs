@@ -26,7 +26,7 @@ const SCRIPTS = {
   test: () => runWithService(VITEST, ["run", ...args], TEST_TOOLS),
   "test:live": () => runWithService(VITEST, ["run", "--config", "test/live/vitest.config.ts", ...args]),
   "test:chaos": () => runWithService("test/chaos/main.ts", args),
-  bench: () => runWithService(benchmark(args[0]), args.slice(1)),
+  bench: () => runWithService(benchmark(args[0] ?? "compare"), args.slice(1)),
   lint: () =>
     runEach(
       ["biome", "check", "--error-on-warnings", ...args],
@@ -66,10 +66,10 @@ async function runWithService(script, scriptArgs, ahead) {
   await handOver(node, join(ROOT, script), scriptArgs, { underNpm });
 }
 
-/** @param {string | undefined} wanted */
+/** @param {string} wanted */
 function benchmark(wanted) {
   const names = readdirSync(join(ROOT, "test/bench")).flatMap((file) => /^(.*)\.ts$/.exec(file)?.[1] ?? []);
-  if (!wanted || !names.includes(wanted)) giveUp(new SetupError(`Name a benchmark: ${names.join(", ")}.`));
+  if (!names.includes(wanted)) giveUp(new SetupError(`Name a benchmark: ${names.join(", ")}.`));
   return `test/bench/${wanted}.ts`;
 }
 

@@ -18,13 +18,16 @@ export interface Running {
 
 export const newFolder = (): string => mkdtempSync(join(tmpdir(), "cuebus-test-"));
 
-/** It sees none of the developer's own provider or cuebus settings, but for where programs are. */
-export function spawnCuebus(args: string[], env: Record<string, string>, cwd?: string): Running {
+/** Without the developer's own provider or cuebus settings, but for where programs are. */
+export function ownEnvironment(): NodeJS.ProcessEnv {
   const isSetting = /^(OPENAI_|ANTHROPIC_|CUEBUS_(?!NATS_SERVER|BWRAP|LLAMA_SERVER))/;
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSetting.test(name)));
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSetting.test(name)));
+}
+
+export function spawnCuebus(args: string[], env: Record<string, string>, cwd?: string): Running {
   const child = spawn(process.execPath, [CUEBUS, ...args], {
     cwd,
-    env: { ...inherited, ...env },
+    env: { ...ownEnvironment(), ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const running: Running = {

@@ -6,7 +6,7 @@ import { ensureTool } from "@cuebus/deploy/tools";
 import { TaskState } from "@cuebus/protocol/api";
 import { sweep } from "@cuebus/retention";
 import { TaskViews } from "@cuebus/task";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { atOnce, call, delegate, eventsOf, gate, requestsOf, type Stack, shell, startStack } from "../support/index.ts";
 
 let stack: Stack;
@@ -99,6 +99,34 @@ test("each event arrives once and in order while the gateway restarts", async ()
   const events = await Array.fromAsync(task.events());
   expect(await live).toEqual(events);
   expect((await fed).map(({ event }) => event).filter(({ taskId }) => taskId === task.id)).toEqual(events);
+});
+
+test("a watcher that stops reading holds the gateway's reading back, and then misses nothing", async () => {
+  const hold = gate();
+  const task = await stack.submit(stack.provider.job({ answer: () => hold.pass().then(() => "Done.") }));
+  await hold.reached;
+  const { journals } = stack.bus;
+  const follow = journals.follow.bind(journals);
+  let recordsRead = 0;
+  const spy = vi.spyOn(journals, "follow").mockImplementationOnce(async function* (...args) {
+    for await (const record of follow(...args)) {
+      recordsRead++;
+      yield record;
+    }
+  });
+  const slow = task.events();
+  const { value: first } = await slow.next();
+  spy.mockRestore();
+
+  const MESSAGES = 150;
+  await Promise.all(Array.from({ length: MESSAGES }, (_, index) => task.send(`${index} ${"x".repeat(60_000)}`)));
+  await task.cancel();
+  const events = await Array.fromAsync(task.events());
+  // A whole second reader has come and gone, and what was read for the first is only what its buffers take.
+  expect(recordsRead).toBeGreaterThan(0);
+  expect(recordsRead).toBeLessThan(MESSAGES / 2);
+  expect([first, ...(await Array.fromAsync(slow))]).toEqual(events);
+  expect(recordsRead).toBeGreaterThan(MESSAGES);
 });
 
 test("deltas come only to those who ask, within their call, and add up to the message", async () => {

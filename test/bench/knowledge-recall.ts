@@ -1,7 +1,9 @@
-// Recall at 5, by keyword and hybrid, on each index: `node test/bench/knowledge-recall.ts`.
+// Recall at 5, by keyword and hybrid, on each index: `npm run bench knowledge-recall`.
 // It fetches and runs all-MiniLM-L6-v2, unless CUEBUS_EMBEDDINGS_URL and CUEBUS_EMBEDDINGS_MODEL name another model.
+import { rm } from "node:fs/promises";
 import { startTestBus } from "@cuebus/actors/testing";
 import { addDocument, type Hit, listDocuments, searchDocuments } from "@cuebus/knowledge";
+import { newFolder } from "../support/processes.ts";
 import { type Question, readManuals, readQuestions } from "./knowledge/corpus.ts";
 import { startMiniLm } from "./knowledge/minilm.ts";
 import { INDEXES, startWithIndex } from "./knowledge/setup.ts";
@@ -29,7 +31,8 @@ if (unanswerable.length > 0) throw new Error(`No manual answers: ${unanswerable.
 const nats = await startTestBus();
 const rows = [];
 for (const index of INDEXES) {
-  const running = await startWithIndex(nats.url, index, settings);
+  const folder = newFolder();
+  const running = await startWithIndex(nats.url, index, folder, settings);
   for (const [source, bytes] of manuals) {
     const { notice } = await addDocument(nats.bus, { tenant, source }, [bytes]);
     if (notice) throw new Error(`${source}: ${notice}`);
@@ -45,6 +48,7 @@ for (const index of INDEXES) {
     rows.push({ index, language, questions: asked.length, ...found });
   }
   await running.stop();
+  await rm(folder, { recursive: true });
 }
 const passages = (await listDocuments(nats.bus, tenant)).reduce((sum, { passageCount }) => sum + passageCount, 0);
 console.log(`${manuals.size} documents, ${passages} passages, ${settings.embeddingsModel}. Answered in the top 5:`);

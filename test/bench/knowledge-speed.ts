@@ -1,26 +1,37 @@
-// Search time and memory over many passages: `node test/bench/knowledge-speed.ts [PASSAGES] [INDEX]`.
+// Search time and memory over many passages: `npm run bench -- knowledge-speed [PASSAGES] [INDEX] [--keep FOLDER]`.
+// With --keep, a later run finds the documents and the indexes built.
 // Passages are random lines of real manuals, so words are as common as they really are. A vector is the sum of a random
 // one for each word. The times are those of a whole request over the bus, with an endpoint that answers at once.
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
-import { startTestBus } from "@cuebus/actors/testing";
-import { documentIdOf, reindexDocuments, type SearchMode, searchDocuments } from "@cuebus/knowledge";
+import { mkdir, rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { connectBus, startEmbeddedNats } from "@cuebus/actors";
+import { NATS_SERVER, testLog } from "@cuebus/actors/testing";
+import { documentIdOf, listDocuments, reindexDocuments, type SearchMode, searchDocuments } from "@cuebus/knowledge";
 import { KnowledgeSettings } from "@cuebus/knowledge-service";
 import { startEmbeddingsServer } from "@cuebus/knowledge-service/testing";
 import { DocumentStore } from "../../services/knowledge/src/document-store.ts";
 import { createEmbedder } from "../../services/knowledge/src/embedder.ts";
 import { Spaces } from "../../services/knowledge/src/spaces.ts";
+import { newFolder } from "../support/processes.ts";
 import { readManuals, readQuestions, seededRandom } from "./knowledge/corpus.ts";
+import { megabytesOf } from "./knowledge/memory.ts";
 import { INDEXES, startWithIndex } from "./knowledge/setup.ts";
 
-const PASSAGES = Number(process.argv[2] ?? 100_000);
+const { values, positionals } = parseArgs({ options: { keep: { type: "string" } }, allowPositionals: true });
+const PASSAGES = Number(positionals[0] ?? 100_000);
 const PER_DOCUMENT = 100;
 const PASSAGE_CHARS = 700;
 const DIMENSIONS = 384;
 const ROUNDS = 3;
 const tenant = "default";
 
-const [nats, endpoint] = await Promise.all([startTestBus(), startEmbeddingsServer()]);
+const folder = values.keep ? resolve(values.keep, String(PASSAGES)) : newFolder();
+await mkdir(folder, { recursive: true });
+const nats = await startEmbeddedNats({ folder: join(folder, "nats"), program: NATS_SERVER, log: testLog });
+const [bus, endpoint] = await Promise.all([connectBus({ url: nats.url }), startEmbeddingsServer()]);
 endpoint.model.dimensions = DIMENSIONS;
 const settings = { embeddingsUrl: endpoint.url, embeddingsModel: "scripted" };
 
@@ -28,7 +39,7 @@ const settings = { embeddingsUrl: endpoint.url, embeddingsModel: "scripted" };
 async function storeDocuments(): Promise<void> {
   const embedder = createEmbedder(KnowledgeSettings.parse(settings));
   if (!embedder) throw new Error("No embedder.");
-  const { space, model } = await new Spaces(nats.bus, embedder, 0).embed(
+  const { space, model } = await new Spaces(bus, embedder, 0).embed(
     tenant,
     "passage",
     [],
@@ -39,7 +50,7 @@ async function storeDocuments(): Promise<void> {
     .filter((text) => text.length > 20 && text.length < 300)
     .map((text) => ({ text, vector: endpoint.embed(text) }));
   const random = seededRandom(1);
-  const store = new DocumentStore(nats.bus, tenant);
+  const store = new DocumentStore(bus, tenant);
   for (let number = 0; number < PASSAGES / PER_DOCUMENT; number++) {
     const made = Array.from({ length: PER_DOCUMENT }, () => {
       const sum = new Float32Array(DIMENSIONS);
@@ -65,7 +76,7 @@ async function storeDocuments(): Promise<void> {
 
 async function timeSearch(query: string, mode: SearchMode): Promise<number> {
   const start = performance.now();
-  const { hits, notice } = await searchDocuments(nats.bus, { tenant, query, limit: 5, mode });
+  const { hits, notice } = await searchDocuments(bus, { tenant, query, limit: 5, mode });
   if (hits.length < 5 || notice) throw new Error(`"${query}" found ${hits.length} passages. ${notice}`);
   return Math.round(performance.now() - start);
 }
@@ -79,21 +90,28 @@ async function timeQuestions(mode: SearchMode): Promise<string> {
   return `median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`;
 }
 
-await storeDocuments();
-for (const index of process.argv[3] ? [process.argv[3]] : INDEXES) {
-  const running = await startWithIndex(nats.url, index, settings);
+const diskOf = (part: string): number =>
+  Number.parseInt(execFileSync("du", ["-sm", join(folder, part)], { encoding: "utf8" }), 10);
+
+if ((await listDocuments(bus, tenant)).length < PASSAGES / PER_DOCUMENT) await storeDocuments();
+for (const index of positionals[1] ? [positionals[1]] : INDEXES) {
+  const running = await startWithIndex(nats.url, index, join(folder, index), settings);
   const start = performance.now();
-  await Array.fromAsync(reindexDocuments(nats.bus, { tenant, rebuild: false }));
+  await Array.fromAsync(reindexDocuments(bus, { tenant, rebuild: false }));
   const seconds = Math.round((performance.now() - start) / 1_000);
-  console.log(`${index}: built ${PASSAGES} passages in ${seconds} s, in ${await running.peakMegabytes()} MB of memory`);
+  console.log(
+    `${index}: up to date with ${PASSAGES} passages in ${seconds} s, in ${await running.peakMegabytes()} MB of memory`,
+  );
   await running.restart();
   const idle = await running.peakMegabytes();
   console.log(`${index}: first search of a new replica ${await timeSearch("connection timeout", "keyword")} ms`);
   for (const mode of ["keyword", "hybrid"] as const) console.log(`${index}: ${mode} ${await timeQuestions(mode)}`);
-  const disk = Number.parseInt(execFileSync("du", ["-sm", running.folder], { encoding: "utf8" }), 10);
-  console.log(
-    `${index}: ${await running.peakMegabytes()} MB of memory (${idle} MB before searching), ${disk} MB on disk`,
-  );
+  console.log(`${index}: the replica's peak memory ${await running.peakMegabytes()} MB, ${idle} MB before searching`);
+  if (index === "postgres") console.log(`${index}: the server's memory ${megabytesOf("postgres")} MB`);
+  console.log(`${index}: ${diskOf(index === "postgres" ? "postgres/base" : index)} MB on disk`);
+  console.log(`${index}: NATS has ${megabytesOf("nats-server")} MB of memory, and ${diskOf("nats")} MB on disk`);
   await running.stop();
 }
+await bus.close();
 await Promise.all([nats.stop(), endpoint.close()]);
+if (!values.keep) await rm(folder, { recursive: true });

@@ -1,22 +1,18 @@
-// A large repository in the sandbox: node test/bench/repository.ts [FILES] [FILES_IN_NODE_MODULES]
-import { startTestBus } from "@cuebus/actors/testing";
-import { newTask, spawnService } from "@cuebus/sandbox/testing";
+// A large repository, from a folder on disk through real `serve` processes with default settings.
+// npm run bench repository [FILES] [FILES_IN_NODE_MODULES]
+import { execFileSync } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { SandboxSettings } from "@cuebus/sandbox";
+import { call, newFolder, shell } from "../support/index.ts";
+import { spread, startRig } from "./rig.ts";
 
 const [fileCount = 30_000, moduleCount = 100_000] = process.argv.slice(2).map(Number);
 const FILES_IN_A_FOLDER = 12;
 const STEPS = 30;
-const DEFAULT_LEASE = {};
+const EDITED = "packages/p0/src/m0/f0.ts";
 
-function sourceFiles() {
-  const files = {};
-  for (let n = 0; n < fileCount; n++) {
-    const folder = Math.floor(n / FILES_IN_A_FOLDER);
-    const lines = Array.from({ length: 5 + (n % 150) }, (_, line) => `export const v${n}_${line} = ${n * line};\n`);
-    files[`packages/p${Math.floor(folder / 50)}/src/m${folder}/f${n}.ts`] = lines.join("");
-  }
-  return files;
-}
-
+/** Stands in for `npm install`, on the user's disk and in the sandbox. */
 const INSTALL = `python3 - <<'END'
 import os
 for n in range(${moduleCount}):
@@ -25,56 +21,66 @@ for n in range(${moduleCount}):
     with open(f"{folder}/f{n}.js", "w") as file: file.write(f"module.exports = {n};")
 END`;
 
-async function timed(work) {
-  const start = performance.now();
-  const value = await work();
-  return { value, ms: performance.now() - start };
+/** Gives the size of its source files in bytes. */
+function writeRepository(root: string): number {
+  let bytes = 0;
+  for (let n = 0; n < fileCount; n++) {
+    const number = Math.floor(n / FILES_IN_A_FOLDER);
+    const folder = join(root, `packages/p${Math.floor(number / 50)}/src/m${number}`);
+    const lines = Array.from({ length: 5 + (n % 150) }, (_, line) => `export const v${n}_${line} = ${n * line};\n`);
+    const text = lines.join("");
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `f${n}.ts`), text);
+    bytes += text.length;
+  }
+  execFileSync("bash", ["-c", INSTALL], { cwd: root });
+  return bytes;
 }
 
-async function run(task, command) {
-  const { text, isError } = await task.shell(command, { timeout_seconds: 600 });
-  if (isError) throw new Error(`${command}: ${text}`);
-  return text;
-}
+const repeated = (step) => Array.from({ length: STEPS }, (_, n) => step(n));
 
-function report(name, times) {
-  const sorted = times.toSorted((a, b) => a - b).map((ms) => ms.toFixed(1));
-  const spread = sorted.length > 1 ? ` (median of ${sorted.length}; at most ${sorted.at(-1)})` : "";
-  console.log(`${name}: ${sorted[sorted.length >> 1]} ms${spread}`);
-}
-
-async function repeat(name, count, work) {
-  const times = [];
-  for (let n = 0; n < count; n++) times.push((await timed(() => work(n))).ms);
-  report(name, times);
-}
-
-const nats = await startTestBus();
-let service = await spawnService(nats.url, {}, DEFAULT_LEASE);
+const repository = newFolder();
+const rig = await startRig();
 try {
-  const empty = await Array.fromAsync({ length: 10 }, () => newTask(nats.bus));
-  await repeat("empty workspace, first step", empty.length, (n) => run(empty[n], "echo"));
-  await repeat("empty workspace, echo", 300, (n) => run(empty[0], `echo ${n}`));
-  const sleeping = empty.map((task) => task.shell("sleep 60"));
-  await Promise.all(empty.map((task) => run(task, "true")));
-  await repeat("cancel", empty.length, (n) => empty[n].send("close", { type: "close" }).then(() => sleeping[n]));
+  const bytes = writeRepository(repository);
+  const [service, sandbox] = await Promise.all([rig.serve("gateway,executor"), rig.serve("sandbox")]);
+  const client = rig.clientOf(service);
 
-  const files = sourceFiles();
-  const megabytes = Object.values(files).reduce((sum, text) => sum + text.length, 0) / 2 ** 20;
-  const { value: task, ms } = await timed(() => newTask(nats.bus, { files }));
-  report(`upload of ${fileCount} files, ${megabytes.toFixed(0)} MB`, [ms]);
-  await repeat("first step", 1, () => run(task, "echo"));
-  await repeat(`writing ${moduleCount} files to node_modules`, 1, () => run(task, INSTALL));
-  await repeat("echo", STEPS, (n) => run(task, `echo ${n}`));
-  await repeat("a change to one file", STEPS, (n) => run(task, `echo // ${n} >> packages/p0/src/m0/f0.ts`));
+  async function afterKill() {
+    await rig.serve("sandbox");
+    sandbox.child.kill("SIGKILL");
+    return shell(`find . -type f | wc -l; tail -1 ${EDITED}`);
+  }
+  const phases = {
+    "the first step, which builds the workspace": [shell("echo")],
+    "writing node_modules": [call("shell", { command: INSTALL, timeout_seconds: 600 })],
+    "a step that changes nothing": repeated((n) => shell(`echo ${n}`)),
+    "a step that changes a file": repeated((n) => shell(`echo // ${n} >> ${EDITED}`)),
+    "a step that reads a file": repeated((n) => call("file_read", { path: EDITED, offset: n + 1 })),
+    "takeover after kill -9, with a step": [afterKill],
+  };
+  const job = rig.provider.job({ steps: Object.values(phases).flat() });
 
-  await service.kill();
-  await repeat("takeover after kill -9", 1, async () => {
-    service = await spawnService(nats.url, {}, DEFAULT_LEASE);
-    const text = await run(task, "find . -type f | wc -l; tail -1 packages/p0/src/m0/f0.ts");
-    if (!text.endsWith(`${fileCount}\n// ${STEPS - 1}\n`)) throw new Error(`The files did not come back: ${text}`);
-  });
+  const start = performance.now();
+  const skipFolders = SandboxSettings.parse({}).unstoredFolders;
+  const task = await client.submit(job.prompt, { files: [`${repository}/.`], skipFolders });
+  const results = { "upload and submission": spread([performance.now() - start]) };
+  await task.result();
+  client.close();
+  const failed = job.results.find((text) => /\[(exit|killed|timed out)/.test(text));
+  if (failed) throw new Error(`A step failed: ${failed}`);
+  if (!job.results.at(-1).endsWith(`${fileCount}\n// ${STEPS - 1}\n`)) {
+    throw new Error(`The files did not come back: ${job.results.at(-1)}`);
+  }
+
+  // A step lasts from the model's reply to its next request.
+  const times = job.exchanges.slice(1).map(({ receivedAt }, n) => receivedAt - job.exchanges[n].answeredAt);
+  for (const [name, steps] of Object.entries(phases)) results[name] = spread(times.splice(0, steps.length));
+  console.log(
+    `${fileCount} files of ${Math.round(bytes / 2 ** 20)} MB, and ${moduleCount} in node_modules. Milliseconds:`,
+  );
+  console.table(results);
 } finally {
-  await service.kill("SIGTERM");
-  await nats.stop();
+  await rig.stop();
+  rmSync(repository, { recursive: true });
 }

@@ -1,7 +1,7 @@
 // How long a task stands still when its replica goes, with default settings: until the provider has its next request.
 import { setTimeout as sleep } from "node:timers/promises";
 import { gate } from "../support/observe.ts";
-import { call, shell } from "../support/script.ts";
+import { call, type Job, type Step, shell } from "../support/script.ts";
 import { spread, startRig, until } from "./rig.ts";
 
 const ROUNDS = 4;
@@ -12,8 +12,11 @@ const PLAN = call("update_plan", { steps: [{ id: "a", title: "Work" }] });
 /** The first replica has the task in a model call when `disturb` is called, and the second stands by. */
 async function executorGap(env: Record<string, string>, disturb, round: number): Promise<number> {
   const held = gate();
-  let calls = 0;
-  const job = rig.provider.job({ steps: [async () => (calls++ === 0 && (await held.pass()), PLAN)] });
+  async function heldTheFirstTime({ exchanges }: Job): Promise<Step> {
+    if (exchanges.length === 1) await held.pass();
+    return PLAN;
+  }
+  const job = rig.provider.job({ steps: [heldTheFirstTime] });
   const first = await rig.serve("executor", { env });
   const task = await client.submit(job.prompt);
   await held.reached;

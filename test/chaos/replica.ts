@@ -18,18 +18,17 @@ export interface ReplicaOptions {
 export class Replica {
   readonly options: ReplicaOptions;
   readonly log: string[] = [];
+  /** How it ended, each time that `stop` was not the cause or a drain failed. */
+  readonly deaths: (number | string)[] = [];
   child: ChildProcess;
   /** Its exit status, or the signal that ended it. */
   exited: Promise<number | string> = Promise.resolve(0);
   grpc: string | undefined;
   http: string;
+  #stoppedBy: NodeJS.Signals | undefined;
 
   constructor(options: ReplicaOptions) {
     this.options = options;
-  }
-
-  get isRunning(): boolean {
-    return this.child?.exitCode === null && !this.child.signalCode;
   }
 
   /** Resolves when it serves. It can be started again once it has ended. */
@@ -44,8 +43,11 @@ export class Replica {
     const kill = (): boolean => child.kill("SIGKILL");
     process.once("exit", kill);
     this.child = child;
+    this.#stoppedBy = undefined;
     this.exited = once(child, "exit").then(([status, signal]) => {
       process.off("exit", kill);
+      const isExpected = this.#stoppedBy === "SIGKILL" || (this.#stoppedBy && status === 0);
+      if (!isExpected) this.deaths.push(status ?? signal);
       return status ?? signal;
     });
     createInterface({ input: child.stderr }).on("line", (line) => this.log.push(line));
@@ -59,6 +61,7 @@ export class Replica {
   }
 
   stop(signal: NodeJS.Signals = "SIGKILL"): Promise<number | string> {
+    this.#stoppedBy = signal;
     this.child?.kill(signal);
     return this.exited;
   }

@@ -1,6 +1,7 @@
 // Keeps tasks flowing through a deployment while faults are inflicted on it, then has each task judged.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Bus } from "@cuebus/actors";
 import type { CuebusClient } from "@cuebus/client/source";
 import type { Event } from "@cuebus/protocol/api";
 import { startProvider } from "../support/provider.ts";
@@ -11,6 +12,8 @@ import { inflict, type PlannedFault, planFaults, providerFault } from "./faults.
 import { seeded } from "./random.ts";
 import { startWitness } from "./witness.ts";
 import { type Plan, planTask } from "./workload.ts";
+
+const SETTLE_MS = 60_000;
 
 export interface ChaosOptions {
   seed: number;
@@ -38,6 +41,8 @@ interface Driven {
   plan: Plan;
   id: string | undefined;
   watched: Event[];
+  /** The errors that the caller met, other than a gateway's absence. */
+  refusals: string[];
 }
 
 export async function runChaos(options: ChaosOptions): Promise<Report> {
@@ -74,11 +79,12 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
 
     onProgress?.("checking");
     const report: Report = { violations: [], counts, logs: deployment.logs() };
-    for (const { plan, id, watched } of driven) {
+    for (const { plan, id, watched, refusals } of driven) {
       if (!id) throw new Error(`No gateway acknowledged "${plan.answer}" in time.`);
       const stored = await readBack(bus, clients[0].task(id));
       const evidence: Evidence = { plan, watched, prompts, runs: witness.runs, ...stored };
-      const violations = check(evidence).map((violation) => ({ ...violation, task: id }));
+      const refused = [...new Set(refusals)].map((text) => ({ rule: "taskCompletes", text: `its caller got ${text}` }));
+      const violations = [...check(evidence), ...refused].map((violation) => ({ ...violation, task: id }));
       report.violations.push(...violations);
       if (violations.length > 0)
         report.logs.set(
@@ -95,13 +101,23 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
     const refused = provider.rejections.map(
       ({ code, message }) => `the provider refused a request: ${message ?? code}`,
     );
-    const died = replicas.filter((replica) => !replica.isRunning).map(({ options }) => `${options.roles} died`);
-    report.violations.push(...[...refused, ...died].map((text) => ({ rule: "taskCompletes", task: "any", text })));
+    const died = replicas.flatMap(({ options, deaths }) => deaths.map((how) => `${options.roles} died with ${how}`));
+    const faultsOfAll = [...refused, ...died, ...(await leftInQueues(bus))];
+    report.violations.push(...faultsOfAll.map((text) => ({ rule: "taskCompletes", task: "any", text })));
     return report;
   } finally {
     await deployment?.stop();
     await provider.close();
     witness.close();
+  }
+}
+
+/** With every task at its end, no letter may stay: it would hold a slot, or be delivered for ever. */
+async function leftInQueues(bus: Bus): Promise<string[]> {
+  for (const deadline = performance.now() + SETTLE_MS; ; await sleep(250)) {
+    const left = (await bus.queueDepths()).filter(({ waiting, running }) => waiting + running > 0);
+    if (left.length > 0 && performance.now() < deadline) continue;
+    return left.map(({ role, waiting, running }) => `${role} has ${waiting} letters waiting and ${running} in hand`);
   }
 }
 
@@ -139,12 +155,14 @@ async function driveAll(
 /** Acts as a careful caller: repeats with the same request id, resumes by cursor, and changes gateway after a failure. */
 async function drive(plan: Plan, number: number, clients: CuebusClient[], signal: AbortSignal): Promise<Driven> {
   let turn = number;
+  const refusals: string[] = [];
   async function insist<T>(attempt: (client: CuebusClient) => Promise<T>): Promise<T | undefined> {
     for (; !signal.aborted; turn++) {
       try {
         const late = once(signal, "abort").then(() => undefined);
         return await Promise.race([attempt(clients[turn % clients.length]), late]);
-      } catch {
+      } catch (error) {
+        if (error.code !== "UNAVAILABLE" && !signal.aborted) refusals.push(`${error.code}: ${error.message}`);
         await sleep(200);
       }
     }
@@ -153,7 +171,7 @@ async function drive(plan: Plan, number: number, clients: CuebusClient[], signal
   const submission = { agent: plan.agent, requestId: `chaos-${number}`, review: false, signal };
   const id = (await insist((client) => client.submit(plan.root.prompt, submission)))?.id;
   const watched: Event[] = [];
-  if (!id) return { plan, id, watched };
+  if (!id) return { plan, id, watched, refusals };
   await insist(async (client) => {
     for await (const event of client.task(id).events({ after: watched.at(-1)?.cursor, signal })) {
       watched.push(event);
@@ -163,5 +181,5 @@ async function drive(plan: Plan, number: number, clients: CuebusClient[], signal
       await insist((other) => other.task(id).answer("Yes.", request).catch(unlessAnswered));
     }
   });
-  return { plan, id, watched };
+  return { plan, id, watched, refusals };
 }

@@ -221,6 +221,15 @@ describe("files", () => {
 });
 
 test.each([
+  ['{\n  // Only a count\n  "type": "integer"\n}', "line 2"],
+  ["{“type”: “integer”}", "line 1"],
+  ['{"type": "whole number"}', "not a valid JSON Schema"],
+])("the schema %j is refused, and never taken for a looser one", async (schema, cause) => {
+  const ran = await cuebus("submit", "--schema", `${folderWith({ schema })}/schema`, "x");
+  expect(ran).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
+});
+
+test.each([
   [["run", " "], 2, "The task is empty."],
   [["run"], 2, "missing required argument"],
   [["run", "--file", "/nonexistent/a.log", "x"], 1, "Cannot read /nonexistent/a.log: no such file or directory."],

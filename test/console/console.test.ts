@@ -5,6 +5,7 @@ import { KnowledgeSettings, startKnowledge, startKnowledgeAgent } from "@cuebus/
 import * as api from "@cuebus/protocol/api";
 import { startRegistry } from "@cuebus/registry-service";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+import { start } from "../cli/helpers.ts";
 import { atOnce, call, delegate, gate, newFolder, shell, textOf } from "../support/index.ts";
 import { launchBrowser } from "./browser.ts";
 import { startService } from "./service.ts";
@@ -14,6 +15,7 @@ let browser;
 let page;
 /** Uncaught errors, what the content security policy refused, and requests to any other origin. */
 let faults;
+let origin;
 
 beforeAll(async () => {
   [service, browser] = await Promise.all([startService(), launchBrowser()]);
@@ -23,10 +25,11 @@ afterAll(() => Promise.all([browser?.close(), service?.stop()]));
 
 beforeEach(async () => {
   faults = [];
+  origin = service.http;
   page = await browser.newPage({ viewport: { width: 1280, height: 1100 }, reducedMotion: "reduce" });
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-  page.on("request", (request) => new URL(request.url()).origin !== service.http && faults.push(request.url()));
+  page.on("request", (request) => new URL(request.url()).origin !== origin && faults.push(request.url()));
 });
 
 afterEach(async () => {
@@ -269,7 +272,7 @@ test("a key that may only read gets no controls, and is signed out when it is re
   await sees("Why?", region("Open requests"));
   expect(await page.locator("form").count()).toBe(0);
   await tenants.revokeKey({ keyId: key.id });
-  await follow("Tasks");
+  await sees("The API key has been revoked.");
   await page.getByLabel("API key").waitFor();
   expect(await page.evaluate(() => sessionStorage.length + localStorage.length)).toBe(0);
 });
@@ -317,4 +320,23 @@ test("an API is registered, listed and removed", async () => {
   await press("Remove");
   await press("Remove it");
   await sees("No APIs are registered");
+});
+
+test("the demo is followed and approved in the console, and ends when it is interrupted", async () => {
+  const demo = start(["demo", "--keep", "--pace", "1ms"], {});
+  await expect.poll(() => demo.stderr, { timeout: 60_000 }).toMatch(/Console: \S+\n/);
+  const [, link] = /Console: (\S+)/.exec(demo.stderr);
+  origin = new URL(link).origin;
+  await page.goto(link);
+  await sees("Plan · 4 of 5");
+  await press("Approve");
+  await sees("The status page has the report.", region("Activity").locator(".outcome"));
+  await page.getByRole("navigation", { name: "Agents" }).getByText("hour by hour").click();
+  await page.getByRole("slider").locator(".mark.compaction").first().waitFor();
+  await follow("Files");
+  await follow("report.md");
+  await sees("21 requests to /api/checkout timed out after 30 s.", region("Content"));
+  await expect.poll(() => demo.stderr).toContain("The console shows each step's prompt");
+  await demo.kill("SIGINT");
+  expect(await demo.exited).toBe(0);
 });

@@ -1,13 +1,14 @@
-// Both ways to install cuebus, each from a repository that holds only what git would, and run far from any checkout.
+// Both ways to install cuebus, and the TypeScript client from its path. Each starts from a repository that holds only
+// what git would, and runs far from any checkout.
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { cacheFolder } from "@cuebus/deploy/tools";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { newSubnet, startProcess } from "../deploy/containers.ts";
-import { newFolder, type Provider, shell, startProvider } from "../support/index.ts";
+import { newFolder, type Provider, shell, startProvider, startStack } from "../support/index.ts";
 
 const CHECKOUT = join(import.meta.dirname, "../..");
 const SLOW = 600_000;
@@ -20,8 +21,10 @@ const inherited = Object.entries(process.env).filter(([name]) => !/^(OPENAI_|ANT
 let env: NodeJS.ProcessEnv;
 let provider: Provider;
 
+const withOutput = (error) => Promise.reject(new Error(`${error.message}\n${error.stdout}`));
+
 async function run(cwd: string, program: string, ...args: string[]): Promise<string> {
-  return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 24 })).stdout;
+  return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 24 }).catch(withOutput)).stdout;
 }
 
 beforeAll(async () => {
@@ -71,6 +74,40 @@ test("npm pack gives a package whose command runs a task", { timeout: SLOW }, as
   writeFileSync(join(project, "package.json"), "{}");
   await run(project, "npm", "install", join(folder, filename));
   expect(await run(project, join(project, "node_modules/.bin/cuebus"), ...countLines())).toBe("3 lines\n");
+});
+
+test("the TypeScript client installs from its path, and its examples compile and run", { timeout: SLOW }, async () => {
+  const app = join(folder, "app");
+  cpSync(join(clone, "examples"), app, { recursive: true });
+  writeFileSync(join(app, "package.json"), '{ "type": "module" }');
+  await run(app, "npm", "install", "--install-links", join(clone, "libs/client"), "zod@4", "@types/node@24");
+
+  const stack = await startStack();
+  onTestFinished(() => stack.stop());
+  const job = () =>
+    stack.provider.job({
+      steps: [shell(`awk '$9 >= 500 { print $7 }' access.log | sort | uniq -c | sort -rn | head -1 | tee report.md`)],
+      result: ({ results }) => {
+        const [failures, path] = results[0].trim().split(" ");
+        return { path, failures: Number(failures) };
+      },
+    });
+  const [, inManual] = /```ts\n(.*?)```/s.exec(readFileSync(join(clone, "docs/clients.md"), "utf8"));
+  const sources = { "manual.ts": inManual, "report.ts": readFileSync(join(app, "report.ts"), "utf8") };
+  for (const [name, source] of Object.entries(sources)) {
+    writeFileSync(join(app, name), source.replace("Which path", `${job().prompt} Which path`));
+  }
+  writeFileSync(join(app, "wrong.ts"), `${inManual}\n// @ts-expect-error\n(await task.result()).failures.length;`);
+  const strictly = "--noEmit --strict --module nodenext --target es2023 --types node".split(" ");
+  await run(app, join(CHECKOUT, "node_modules/.bin/tsc"), ...strictly, "wrong.ts", ...Object.keys(sources));
+
+  const settings = [`CUEBUS_URL=${stack.address}`, `CUEBUS_API_KEY=${stack.apiKey}`];
+  const printedBy = (name) => run(app, "env", ...settings, process.execPath, name);
+  expect(await printedBy("manual.ts")).toMatch(/toolCallFinished\n.*{ path: '\/api\/checkout', failures: 11 }\n$/s);
+  expect(await printedBy("report.ts")).toMatch(
+    /^step 1: shell\n.*\/api\/checkout failed 11 times. Saved: report.md\n$/s,
+  );
+  expect(readFileSync(join(app, "out/report.md"), "utf8").trim()).toBe("11 /api/checkout");
 });
 
 test("npm install from a git URL gives a command that serves tasks and the console", { timeout: SLOW }, async () => {

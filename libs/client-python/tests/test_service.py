@@ -18,6 +18,7 @@ from cuebus import v1
 
 ASK = ("ask_user", {"question": "Which one?"})
 MANUAL = Path(__file__).parents[3] / "docs" / "python.md"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 class Place(BaseModel):
@@ -51,6 +52,13 @@ def test_the_manuals_examples_run(example, job, tmp_path, monkeypatch, capsys):
     Path("access.log").write_text("500 /api/checkout\n")
     exec((opening + blocks[example]).replace("Which path fails most?", text), {"__name__": "example"})
     assert capsys.readouterr().out.endswith("status_changed\npath='/api/checkout' failures=17\n")
+
+
+def test_the_triage_example_runs(job, monkeypatch, capsys):
+    text = job(shell("cat ticket.txt"), result={"team": "billing", "urgent": True, "summary": "Charged twice."})
+    monkeypatch.chdir(EXAMPLES)
+    exec(Path("triage.py").read_text().replace("Triage ticket.txt.", text), {"__name__": "example"})
+    assert capsys.readouterr().out == "".join(f"{n}: billing, urgent: Charged twice.\n" for n in (1, 2, 3))
 
 
 def test_files_go_in_and_come_back(client, job, tmp_path):

@@ -3,7 +3,7 @@ import type { Bus } from "@cuebus/actors";
 import type { ClientOptions, CuebusClient } from "@cuebus/client/source";
 import { createLogger, lockFile } from "@cuebus/system";
 import { progressDisplay } from "./display/progress.ts";
-import { failure } from "./errors.ts";
+import { failure, UsageError } from "./errors.ts";
 import { readTextFile } from "./input.ts";
 import type { Output } from "./output.ts";
 import { type Configuration, loadSettings } from "./settings/load.ts";
@@ -80,7 +80,7 @@ export class Cli {
   /** A client of `CUEBUS_URL`, or else of the home's stack, in which these parts then run. It may be called again for more. */
   async connect(parts: Part[] = [], { mustAgree = parts.length > 0 } = {}): Promise<CuebusClient> {
     const gateway = this.settings.url ? this.#remoteGateway(this.settings.url) : this.#homeGateway(parts, mustAgree);
-    const [options, { CuebusClient }] = await Promise.all([
+    const [options, { ClientError, CuebusClient }] = await Promise.all([
       gateway,
       // Loading it blocks this process for a while, so the stack is set going first.
       Promise.race([gateway, this.#attachment?.asked]).then(() => import("@cuebus/client/source")),
@@ -88,10 +88,14 @@ export class Cli {
     if (this.#client) return this.#client;
     const onRetry = (error: Error): void =>
       this.out.note(`${error.message.replace(/\.$/, "")}. Trying again.`, "yellow");
-    const client = new CuebusClient({ ...options, signal: this.signal, onRetry });
-    this.onClose(() => client.close());
-    this.#client = client;
-    return client;
+    try {
+      this.#client = new CuebusClient({ ...options, signal: this.signal, onRetry });
+    } catch (error) {
+      // It has called nothing yet, so what it refuses is a setting.
+      throw error instanceof ClientError ? new UsageError(error.message) : error;
+    }
+    this.onClose(() => this.#client?.close());
+    return this.#client;
   }
 
   /** The bus of `CUEBUS_NATS_URL` or of the home. With `alone`, the home must have no stack, and gets none meanwhile. */

@@ -1,7 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { KnowledgeOptions } from "@cuebus/knowledge-service";
 import { startTestPostgres } from "@cuebus/knowledge-service/testing";
@@ -9,8 +7,6 @@ import { startTestPostgres } from "@cuebus/knowledge-service/testing";
 export const INDEXES = ["embedded", "postgres"] as const;
 
 export interface Running {
-  /** Where the index is stored. */
-  folder: string;
   /** The most that the replica's process has held so far. */
   peakMegabytes(): Promise<number>;
   /** A new replica, on the same index. */
@@ -18,14 +14,14 @@ export interface Running {
   stop(): Promise<void>;
 }
 
-/** The knowledge service with an empty index of one kind. PostgreSQL has its default settings. */
+/** The knowledge service with an index of one kind, stored in `folder`. PostgreSQL has its default settings. */
 export async function startWithIndex(
   url: string,
   index: string,
+  folder: string,
   given: KnowledgeOptions["settings"],
 ): Promise<Running> {
-  const folder = await mkdtemp(join(tmpdir(), "cuebus-bench-"));
-  const postgres = index === "postgres" ? await startTestPostgres([]) : undefined;
+  const postgres = index === "postgres" ? await startTestPostgres([], folder) : undefined;
   const options = JSON.stringify({ url, folder, settings: { ...given, postgresUrl: postgres?.url } });
   let replica: ChildProcess;
   async function start(): Promise<void> {
@@ -38,7 +34,6 @@ export async function startWithIndex(
   }
   await start();
   return {
-    folder: postgres ? join(postgres.folder, "base") : folder,
     async peakMegabytes() {
       replica.send("memory");
       return Math.round((await once(replica, "message"))[0] / 1_024);
@@ -46,7 +41,7 @@ export async function startWithIndex(
     restart: () => end().then(start),
     async stop() {
       await end();
-      await Promise.all([postgres?.stop(), rm(folder, { recursive: true })]);
+      await postgres?.stop();
     },
   };
 }

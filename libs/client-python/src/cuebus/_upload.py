@@ -75,3 +75,4 @@ def upload_requests(task: v1.CreateTaskRequest, entries: list[Entry]) -> Iterato
         with io.BytesIO(entry.source) if isinstance(entry.source, bytes) else entry.source.open("rb") as content:
             while chunk := content.read(_CHUNK_BYTES):
                 yield v1.CreateTaskWithFilesRequest(data=chunk)
+    yield v1.CreateTaskWithFilesRequest(done=True)

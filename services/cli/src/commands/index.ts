@@ -17,6 +17,7 @@ export const COMMAND_FILES: CommandFile[] = [
   { names: ["memory"], load: () => import("./memory.ts") },
   { names: ["knowledge"], load: () => import("./knowledge.ts") },
   { names: ["feedback"], load: () => import("./feedback.ts") },
+  { names: ["eval"], load: () => import("./eval.ts") },
   { names: ["events"], load: () => import("./events.ts") },
   { names: ["instructions", "keys", "tenants"], load: () => import("./tenants.ts") },
   { names: ["serve"], load: () => import("./serve.ts") },

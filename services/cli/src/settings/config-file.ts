@@ -3,7 +3,7 @@ import { UsageError } from "../errors.ts";
 import { readTextFile } from "../input.ts";
 import { ROWS } from "./table.ts";
 
-/** The keys and values of a YAML file, which JSON is too. A key that is no setting is refused. */
+/** The keys and values of a YAML or JSON file. A key that is no setting is refused. */
 export async function readConfigFile(file: string): Promise<Record<string, unknown>> {
   const values = (await readDataFile(file)) ?? {};
   if (typeof values !== "object" || Array.isArray(values)) {
@@ -17,14 +17,31 @@ export async function readConfigFile(file: string): Promise<Record<string, unkno
   throw new UsageError(`${file} has the key ${JSON.stringify(unknown.slice(0, 40))}, which is no setting. ${advice}`);
 }
 
-/** JSON or YAML. A fault is told by its line alone, since the line may hold a secret. */
+/** JSON or YAML; null if it is empty. A fault is told without the text around it, which may hold a secret. */
 export async function readDataFile(file: string): Promise<unknown> {
-  const [text, { LineCounter, parse, YAMLError }] = await Promise.all([readTextFile(file), import("yaml")]);
+  const text = await readTextFile(file);
+  if (!text.trim()) return null;
+  // Read as YAML, a comment or a curly quote in JSON would become part of a key, and a schema would check less.
+  const isJson = /\.json$/i.test(file) || (!/\.ya?ml$/i.test(file) && /^\s*\{/.test(text));
+  return isJson ? parseJson(text, file) : parseYaml(text, file);
+}
+
+function parseJson(text: string, file: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const fault = messageOf(error).replace(/(, |^)(\.\.\.)?".*| (in JSON )?at position \d+/s, "");
+    throw new UsageError(`${file} is not JSON${fault && `: ${fault}`}.`);
+  }
+}
+
+async function parseYaml(text: string, file: string): Promise<unknown> {
+  const { LineCounter, parse, YAMLError } = await import("yaml");
   const lineCounter = new LineCounter();
   try {
     return parse(text, { lineCounter, prettyErrors: false, logLevel: "error" });
   } catch (error) {
     const line = error instanceof YAMLError ? `, line ${lineCounter.linePos(error.pos[0]).line}` : "";
-    throw new UsageError(`${file}${line}: ${messageOf(error)}.`);
+    throw new UsageError(`${file}${line}: ${messageOf(error).replace(/: \S.*/s, "")}.`);
   }
 }

@@ -23,8 +23,12 @@ async function send(path: string, init: RequestInit, { signal, key }: CallOption
   const headers = { ...init.headers, authorization: `Bearer ${used}` };
   const response = await orUnreachable(fetch(path, { ...init, headers, signal }));
   if (response.ok) return response;
-  const error = errorFrom(await orUnreachable(response.text()), response.status);
-  if (error.code === "unauthenticated" && used === currentSession().key) signOut(error.message);
+  refuse(errorFrom(await orUnreachable(response.text()), response.status), used);
+}
+
+/** A key that the gateway no longer takes ends the session, unless another has taken its place meanwhile. */
+function refuse(error: ApiError, key: string | undefined): never {
+  if (error.code === "unauthenticated" && key === currentSession().key) signOut(error.message);
   throw error;
 }
 
@@ -83,7 +87,7 @@ export async function* stream<M extends "watchTask" | "watchEvents">(
     onEvent: (sent) => (sent.event ? last.push(sent) : items.push(JSON.parse(sent.data))),
   });
   try {
-    const options = { signal: AbortSignal.any([signal, hangUp.signal]) };
+    const options = { signal: AbortSignal.any([signal, hangUp.signal]), key: currentSession().key };
     const { body } = await post("TaskService", method, request, "text/event-stream", options);
     const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
     yield [];
@@ -95,7 +99,7 @@ export async function* stream<M extends "watchTask" | "watchEvents">(
       parser.feed(piece.value);
       yield items.splice(0);
     }
-    if (last[0].event === "error") throw errorFrom(last[0].data, 500);
+    if (last[0].event === "error") refuse(errorFrom(last[0].data, 500), options.key);
   } finally {
     clearTimeout(silence);
     hangUp.abort();

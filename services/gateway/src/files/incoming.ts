@@ -50,6 +50,7 @@ export async function splitUpload(
       const entry = { path, kind: fromEnum("file.kind", FILE_KINDS, kind) ?? "file", mode, linkTarget };
       yield { entry, content: contentOf(item.value) };
     }
+    throw invalid("UPLOAD_INCOMPLETE", "The upload ended without `done`, so it may not be whole.");
   }
   return { request: first.value, files: files() };
 }

@@ -6,6 +6,7 @@ import {
   type DescMethod,
   fromBinary,
   fromJsonString,
+  type Message,
   toBinary,
   toJsonString,
 } from "@bufbuild/protobuf";
@@ -32,12 +33,15 @@ export function describe(methods: Method[]): Map<string, DescribedMethod> {
   );
 }
 
-export function jsonToBytes(type: DescMessage, json: string): Buffer {
+export function fromJsonText(type: DescMessage, json: string): Message {
   try {
-    return Buffer.from(toBinary(type, fromJsonString(type, json)));
+    return fromJsonString(type, json);
   } catch (error) {
     throw invalid("MALFORMED_REQUEST", `The request cannot be read: ${messageOf(error)}.`);
   }
 }
+
+export const jsonToBytes = (type: DescMessage, json: string): Buffer =>
+  Buffer.from(toBinary(type, fromJsonText(type, json)));
 
 export const bytesToJson = (type: DescMessage, bytes: Buffer): string => toJsonString(type, fromBinary(type, bytes));

@@ -55,11 +55,15 @@ test("a task is submitted and read as JSON, and watched as server-sent events", 
   });
   await rpc("TaskService/CancelTask", { taskId: task.id });
   const [steered, ended, ...rest] = (await stream.text()).split("\n\n");
-  expect(JSON.parse(steered.slice("data: ".length)).event.messageAdded.message.parts).toEqual([
-    { text: "a\n\nevent: end\r\ndata: b" },
-  ]);
+  const [, id, data] = /^id: (.+)\ndata: (.+)$/.exec(steered);
+  expect(JSON.parse(data).event).toMatchObject({
+    cursor: id,
+    messageAdded: { message: { parts: [{ text: "a\n\nevent: end\r\ndata: b" }] } },
+  });
   expect(ended).toContain("TASK_STATE_CANCELED");
   expect(rest).toEqual(["event: end\ndata: {}", ""]);
+  const resumed = await rpc("TaskService/WatchTask", { taskId: task.id }, { "last-event-id": id });
+  expect((await resumed.text()).split("\n\n")).toEqual([ended, ...rest]);
 });
 
 test("a refusal has a status, a code and a reason, whichever route gives it", async () => {

@@ -1,6 +1,7 @@
 // Streaming RPCs in plain HTTP: responses as server-sent events, and requests as one message.
+import { type DescMessage, fromBinary, toBinary, toJson } from "@bufbuild/protobuf";
 import { invoke } from "../rpc/invoke.ts";
-import { bytesToJson, type DescribedMethod, jsonToBytes } from "./described.ts";
+import { bytesToJson, type DescribedMethod, fromJsonText, jsonToBytes } from "./described.ts";
 import { type Exchange, errorJson, readText, send } from "./exchange.ts";
 
 /** Proxies close a response that stays silent for long. */
@@ -17,10 +18,14 @@ export async function serveEventStream(
   );
   try {
     await gate.pass(method, arrival, async (call) => {
-      const messages = await invoke(method, [jsonToBytes(input, await readText(request))], call);
+      const asked = fromJsonText(input, await readText(request));
+      // A library for server-sent events reconnects with the same body, and says here how far it had come.
+      const lastId = arrival.header("last-event-id");
+      if (lastId && "afterCursor" in asked) asked.afterCursor = lastId;
+      const messages = await invoke(method, [Buffer.from(toBinary(input, asked))], call);
       call.signal.throwIfAborted();
       response.writeHead(200, { "content-type": "text/event-stream", "x-accel-buffering": "no" }).flushHeaders();
-      for await (const bytes of messages) await send(response, `data: ${bytesToJson(output, bytes)}\n\n`, call.signal);
+      for await (const bytes of messages) await send(response, eventOf(output, bytes), call.signal);
     });
     response.end("event: end\ndata: {}\n\n");
   } catch (error) {
@@ -29,6 +34,13 @@ export async function serveEventStream(
   } finally {
     clearInterval(ping);
   }
+}
+
+function eventOf(type: DescMessage, bytes: Buffer): string {
+  const json = toJson(type, fromBinary(type, bytes)) as { cursor?: string; event?: { cursor?: string } };
+  // The feed's responses have cursors of their own.
+  const id = json.cursor ?? json.event?.cursor;
+  return `${id ? `id: ${id}\n` : ""}data: ${JSON.stringify(json)}\n\n`;
 }
 
 export function serveStreamOfOne(

@@ -176,12 +176,13 @@ test("an upload that is out of order, short or broken off makes no task", async 
     { item: { $case: "data", value: Buffer.of(1) } },
   ];
   const file = (sizeBytes = 0) => ({ item: { $case: "file", value: { path: "a", sizeBytes } } });
-  for (const items of [[], [file()], [task, data], [task, file(), task], [task, file(), data]]) {
+  for (const items of [[], [file()], [task, data], [task, file(), task]]) {
     expect(await refusalOf(client.tasks.createTaskWithFiles(items))).toBe("INVALID_ARGUMENT UPLOAD_OUT_OF_ORDER");
   }
-  expect(await refusalOf(client.tasks.createTaskWithFiles([task, file(2), data]))).toBe(
-    "INVALID_ARGUMENT UPLOAD_INCOMPLETE",
-  );
+  const done = { item: { $case: "done", value: true } };
+  for (const items of [[task], [task, file(), data], [task, file(2), data, done]]) {
+    expect(await refusalOf(client.tasks.createTaskWithFiles(items))).toBe("INVALID_ARGUMENT UPLOAD_INCOMPLETE");
+  }
   for (const sent of [[task], [task, file(), data]]) {
     async function* brokenOff() {
       yield* sent;
@@ -192,7 +193,7 @@ test("an upload that is out of order, short or broken off makes no task", async 
     }
     await expect(client.tasks.createTaskWithFiles(brokenOff())).rejects.toThrow("The disk is gone.");
   }
-  const whole = await client.tasks.createTaskWithFiles([task, file(1), data, { item: { $case: "done", value: true } }]);
+  const whole = await client.tasks.createTaskWithFiles([task, file(1), data, done]);
   expect((await client.tasks.listTasks({})).tasks.map(({ id }) => id)).toEqual([whole.task?.id]);
 });
 

@@ -1,0 +1,65 @@
+// Which tasks are to run under which settings, and which of those have a result.
+import { hash } from "node:crypto";
+import type { LimitFlags } from "../commands/values.ts";
+import type { Settings } from "../settings/table.ts";
+import type { LoadedTask } from "./files.ts";
+import type { Result, Variant } from "./results.ts";
+
+export interface Comparison extends LimitFlags {
+  models: (string | undefined)[];
+  agent?: string[];
+  compaction?: string[];
+  contextLimit?: number[];
+  shareCache?: boolean;
+}
+
+/** One task under one variant. */
+export interface Trial {
+  task: LoadedTask;
+  variant: Variant;
+  /** A digest of the variant and of all else that bears on its results. */
+  setup: string;
+  limits: LimitFlags;
+  shareCache: boolean;
+}
+
+/** Task by task, so that a run that is cut short has compared its variants on the same ones. */
+export function planTrials(tasks: LoadedTask[], comparison: Comparison, settings: Settings["models"]): Trial[] {
+  const { maxSteps, maxTime, maxTokens, maxCost, shareCache = false } = comparison;
+  const { provider, openaiBaseUrl, anthropicBaseUrl, contextWindow, maxOutputTokens, reasoningEffort } = settings;
+  const conditions = [
+    { maxSteps, maxTime, maxTokens, maxCost, shareCache },
+    { provider, openaiBaseUrl, anthropicBaseUrl, contextWindow, maxOutputTokens, reasoningEffort },
+  ];
+  const variants = variantsOf(comparison);
+  return tasks.flatMap((task) =>
+    variants.map((variant) => ({
+      task,
+      variant,
+      setup: hash("sha256", JSON.stringify([variant, conditions])).slice(0, 16),
+      limits: { maxSteps: lower(maxSteps, task.maxSteps), maxTime: lower(maxTime, task.maxTime), maxTokens, maxCost },
+      shareCache,
+    })),
+  );
+}
+
+function variantsOf({ models, agent, compaction, contextLimit }: Comparison): Variant[] {
+  const each = <Value>(values: Value[] = []): (Value | undefined)[] =>
+    values.length > 0 ? [...new Set(values)] : [undefined];
+  return each(models).flatMap((model) =>
+    each(agent).flatMap((agent) =>
+      each(contextLimit).flatMap((contextLimit) =>
+        each(compaction).map((compaction) => ({ model, agent, compaction, contextLimit })),
+      ),
+    ),
+  );
+}
+
+const lower = (one?: number, other?: number): number | undefined =>
+  one && other ? Math.min(one, other) : (one ?? other);
+
+export function latestResult({ task, setup }: Trial, results: Result[]): Result | undefined {
+  return results.findLast((result) => result.setup === setup && result.digest === task.digest);
+}
+
+export const isSettled = (result: Result | undefined): boolean => result !== undefined && result.outcome !== "error";

@@ -1,0 +1,75 @@
+// Runs a script over a copy of a task's files, in a new sandbox that no agent has been in and that has no way out.
+import { type Channel, SandboxLost } from "./channel.ts";
+import { Output } from "./output.ts";
+import { prepareHost } from "./probe.ts";
+import { startSupervisor } from "./sandbox.ts";
+import { failureOf, runScript } from "./script.ts";
+import { MB, type SandboxSettings } from "./settings.ts";
+
+const KEPT_OUTPUT_BYTES = 16_000;
+
+/** An entry, with its path from the workspace, or the next bytes of the file before. A folder precedes what it holds. */
+export type Piece =
+  { kind: "file" | "folder"; path: string; mode: number } | { kind: "link"; path: string; target: string } | Uint8Array;
+
+export interface Examination {
+  pieces: AsyncIterable<Piece>;
+  /** For Bash, which starts in the workspace. */
+  script: string;
+  seconds: number;
+  signal: AbortSignal;
+}
+
+export interface Examiner {
+  /** `failure` says why the script failed, if it did. `output` is the start of what it printed. */
+  run(examination: Examination): Promise<{ failure: string | undefined; output: string }>;
+  close(): Promise<void>;
+}
+
+export async function openExaminer(settings: SandboxSettings): Promise<Examiner> {
+  const { host } = await prepareHost({ ...settings, browser: "" }, async () => {});
+  return {
+    async run({ pieces, script: text, seconds, signal }) {
+      const enclosure = await host.enclose(signal);
+      const end = (): void => enclosure.channel.end("it was stopped");
+      signal.addEventListener("abort", end);
+      try {
+        await fill(enclosure.channel, pieces);
+        await startSupervisor(enclosure, settings);
+        const script = { text, seconds, keepBytes: KEPT_OUTPUT_BYTES, maxBytes: settings.maxOutputMb * MB };
+        const output = new Output(enclosure.folder, "examination");
+        signal.throwIfAborted();
+        const failure = await runScript(enclosure.channel, script, output).then(
+          (ending) =>
+            ending.endedBy === "time" ? `timed out after ${seconds} s` : failureOf(ending, script, settings),
+          (error) => {
+            signal.throwIfAborted();
+            // The script may run the agent's code, and that may do anything.
+            if (error instanceof SandboxLost) return `its sandbox was lost: ${error.message}`;
+            throw error;
+          },
+        );
+        return { failure, output: output.start };
+      } finally {
+        signal.removeEventListener("abort", end);
+        await enclosure.destroy("the examination is over");
+      }
+    },
+    close: () => host.runtime.release(),
+  };
+}
+
+async function fill(channel: Channel, pieces: AsyncIterable<Piece>): Promise<void> {
+  let file: object | undefined;
+  for await (const piece of pieces) {
+    if (piece instanceof Uint8Array) {
+      await channel.tell({ ...file, more: true }, piece);
+      continue;
+    }
+    if (file) await channel.tell({ ...file, more: false });
+    const { kind: op, ...fields } = piece;
+    file = op === "file" ? { op, ...fields } : undefined;
+    if (!file) await channel.tell({ op, ...fields });
+  }
+  if (file) await channel.tell({ ...file, more: false });
+}

@@ -1,0 +1,67 @@
+// Whether a very long task slows down or grows, and how long its takeover takes near the end.
+// Usage: npm run bench -- marathon [STEPS]
+import { join } from "node:path";
+import type { Exchange } from "../support/script.ts";
+import { gapsOf, quantile, round, stepsOf, wrongStepsOf } from "./compare/figures.ts";
+import { work } from "./compare/workloads.ts";
+import { startRig, until } from "./rig.ts";
+
+const STEPS = Number(process.argv[2] ?? 5_000);
+const PARTS = 5;
+/** Prompts grow between summaries, so only steps with a prompt of about one size are compared. */
+const BAND = { from: 40_000, to: 80_000 };
+
+const rig = await startRig();
+try {
+  const probed = { preload: [join(import.meta.dirname, "memory-probe.ts")], nodeFlags: ["--expose-gc"] };
+  const workers = await Promise.all(["gateway", "executor", "sandbox"].map((role) => rig.serve(role, probed)));
+  const workload = work(STEPS, 1);
+  const steps = [...workload.steps];
+  const job = rig.provider.job({ steps });
+
+  /** Runs while the model holds its reply back, so that it is in no step's time. */
+  function atStep(step: number, action: () => Promise<void>): void {
+    const line = steps[step];
+    steps[step] = async () => {
+      steps[step] = line;
+      await action();
+      return line;
+    };
+  }
+
+  const liveMB: Record<string, number>[] = [];
+  for (let part = 1; part <= PARTS; part++) {
+    atStep((STEPS * part) / PARTS - 4, async () => {
+      const readings = workers.map(async ({ child, log, options }) => {
+        const from = log.length;
+        const reading = (): string | undefined => log.slice(from).find((line) => line.startsWith("memory "));
+        child.kill("SIGUSR2");
+        await until(() => reading() !== undefined);
+        const { heapUsed, external } = JSON.parse(reading().slice("memory ".length));
+        return [`${options.roles} MB`, round((heapUsed + external) / 1e6)];
+      });
+      liveMB.push(Object.fromEntries(await Promise.all(readings)));
+    });
+  }
+  let killedAt = 0;
+  atStep(STEPS - 3, async () => {
+    await rig.serve("executor");
+    killedAt = performance.now();
+    await workers[1].stop();
+  });
+  await (await rig.clientOf(workers[0]).submit(job.prompt)).result();
+
+  const asked = stepsOf(job);
+  const rows = liveMB.map((memory, part) => {
+    const slice = asked.slice((STEPS * part) / PARTS, (STEPS * (part + 1)) / PARTS - 4);
+    const isInBand = ({ tokens }: Exchange): boolean => tokens >= BAND.from && tokens < BAND.to;
+    const gaps = gapsOf(slice).filter((_, before) => isInBand(slice[before + 1]));
+    return { "up to step": (STEPS * (part + 1)) / PARTS, stepMs: round(quantile(gaps, 0.5), 1), ...memory };
+  });
+  console.table(rows);
+  const resumed = asked.find(({ receivedAt }) => receivedAt > killedAt);
+  console.log(`Takeover at step ${resumed.step}: ${round(resumed.receivedAt - killedAt)} ms.`);
+  console.log(`Steps with a wrong result: ${wrongStepsOf(job, workload).length}.`);
+} finally {
+  await rig.stop();
+}

@@ -1,0 +1,78 @@
+// The agents on the real local model, with llama-server's own counts read off the wire.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { startLocalModel } from "@cuebus/deploy/local-model";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { eventsOf, startStack } from "../support/index.ts";
+
+const LOG = join(import.meta.dirname, "../../examples/access.log");
+const limits = { maxSteps: 12 };
+
+/** For each reply, the tokens that llama-server took from its cache, and those that it had to read. */
+const timings = [];
+let model, tap, stack;
+
+beforeAll(async () => {
+  model = await startLocalModel({ onProgress() {} });
+  tap = createServer(async (request, response) => {
+    const headers = { authorization: `Bearer ${model.apiKey}` };
+    const upstream = await fetch(new URL(request.url, model.baseUrl), {
+      method: "POST",
+      headers,
+      body: await text(request),
+    });
+    const body = await upstream.text();
+    const last = body.split("\n").findLast((line) => line.includes('"timings"'));
+    if (last) timings.push(JSON.parse(last.replace(/^data: /, "")).timings);
+    response.writeHead(upstream.status, { "content-type": upstream.headers.get("content-type") }).end(body);
+  });
+  await once(tap.listen(0, "127.0.0.1"), "listening");
+  const local = { ...model, baseUrl: `http://127.0.0.1:${tap.address().port}/v1` };
+  stack = await startStack({
+    models: { provider: "local", local, model: undefined, openaiBaseUrl: undefined, contextWindow: undefined },
+  });
+});
+
+afterAll(async () => {
+  await stack?.stop();
+  tap?.close();
+  await model?.stop();
+});
+
+async function show(task) {
+  for await (const { agent, kind } of task.events()) {
+    if (/tool|message|plan/i.test(kind.$case)) console.log(agent?.id, JSON.stringify(kind.value).slice(0, 600));
+  }
+}
+
+test("explain agrees with llama-server's own cache counts", async () => {
+  const before = timings.length;
+  const task = await stack.submit("How many lines does access.log have?", { files: [LOG], limits, unattended: true });
+  await show(task);
+
+  const { steps } = await stack.client.tasks.explainTask({ taskId: task.id });
+  const own = timings.slice(before).map(({ cache_n, prompt_n }) => ({ cached: cache_n, prompt: cache_n + prompt_n }));
+  console.table(own);
+  expect(steps.map(({ usage }) => ({ cached: usage.cacheReadTokens, prompt: usage.inputTokens }))).toEqual(own);
+  expect(own.length).toBeGreaterThan(1);
+  for (const [index, { cached }] of own.slice(1).entries()) expect(cached).toBeGreaterThanOrEqual(own[index].prompt);
+  expect(steps.slice(1).flatMap(({ miss }) => miss ?? [])).toEqual([]);
+});
+
+test("a planner's shared child takes up the executor's role, on the planner's cache", async () => {
+  const words = 'Find out how many lines access.log has. Delegate with context "shared".';
+  const task = await stack.submit(words, { agent: "planner", files: [LOG], limits, unattended: true });
+  await show(task);
+
+  expect(await task.result()).toMatch(/\b400\b/);
+  const { agents } = await stack.client.tasks.explainTask({ taskId: task.id });
+  const child = agents.find(({ role }) => role === "executor");
+  const { agent, steps } = await stack.client.tasks.explainTask({ taskId: task.id, agentId: child.id });
+  const { steps: parentSteps } = await stack.client.tasks.explainTask({ taskId: task.id });
+  const forkedAt = parentSteps[agent.fork.afterStep];
+  expect(steps[0].usage.cacheReadTokens / forkedAt.usage.inputTokens).toBeGreaterThan(0.99);
+  const calls = (await eventsOf(task, "toolCallStarted")).filter((event) => event.agent === child.id);
+  expect(calls.map(({ toolCall }) => toolCall.name)).toContain("shell");
+});

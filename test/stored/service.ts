@@ -1,0 +1,49 @@
+// What both the writer of a fixture and its test run: every role in one process, and an API that wants a credential.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { startRig } from "../bench/rig.ts";
+import { type ProviderOptions, renderPrompt } from "../support/index.ts";
+import { digestOf } from "./survey.ts";
+
+export const FIXTURES = join(import.meta.dirname, "versions");
+export const API_SECRET = "the-credential-of-the-fixture";
+/** A registered API's address is stored, so it is the same in every run. Nothing else uses this part of loopback. */
+export const API_URL = new URL("http://127.7.4.20:7499");
+
+const SETTINGS = {
+  CUEBUS_SECRET_KEY: "the key that encrypts the fixture's credential",
+  CUEBUS_MODELS: JSON.stringify({ scripted: { prices: { input: 2, output: 10 } } }),
+};
+
+export interface Fixture {
+  /** By what each is there for. */
+  tasks: Record<string, string>;
+  keys: { user: string; revoked: string };
+  /** The latest request of each task that can go on. */
+  prompts: Record<string, { length: number; sha256: string }>;
+  survey: object;
+}
+
+export async function startService(options: ProviderOptions) {
+  const shop = createServer(({ headers }, response) => {
+    response.statusCode = headers.authorization === `Bearer ${API_SECRET}` ? 200 : 401;
+    response.setHeader("content-type", "application/json").end(response.statusCode === 200 ? '{"orders":3}' : "{}");
+  });
+  await once(shop.listen(Number(API_URL.port), API_URL.hostname), "listening");
+  const rig = await startRig({ keepRequests: true, ...options });
+  return {
+    ...rig,
+    serve: () => rig.serve("gateway,planner,executor,knowledge,registry,sandbox", { env: SETTINGS }),
+    async stop() {
+      shop.close().closeAllConnections();
+      await rig.stop();
+    },
+  };
+}
+
+/** Of a request's first `length` characters, or of all. */
+export function fingerprintOf(request, length?: number): Fixture["prompts"][string] {
+  const prompt = renderPrompt(request).join("").slice(0, length);
+  return { length: prompt.length, sha256: digestOf(prompt) };
+}

@@ -1,4 +1,4 @@
-// What the API takes and gives. docs/api.md states these.
+// What the API takes and gives. docs/configuration.md states these.
 export const KIB = 2 ** 10;
 export const MIB = 2 ** 20;
 

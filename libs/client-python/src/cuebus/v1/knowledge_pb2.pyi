@@ -216,14 +216,16 @@ class Document(_message.Message):
     def __init__(self, id: _Optional[str] = ..., source: _Optional[str] = ..., title: _Optional[str] = ..., media_type: _Optional[str] = ..., size_bytes: _Optional[int] = ..., sha256: _Optional[str] = ..., passage_count: _Optional[int] = ..., embedding_model: _Optional[str] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class AddDocumentRequest(_message.Message):
-    __slots__ = ("source", "media_type", "data")
+    __slots__ = ("source", "media_type", "data", "size_bytes")
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     MEDIA_TYPE_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
+    SIZE_BYTES_FIELD_NUMBER: _ClassVar[int]
     source: str
     media_type: str
     data: bytes
-    def __init__(self, source: _Optional[str] = ..., media_type: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+    size_bytes: int
+    def __init__(self, source: _Optional[str] = ..., media_type: _Optional[str] = ..., data: _Optional[bytes] = ..., size_bytes: _Optional[int] = ...) -> None: ...
 
 class AddDocumentResponse(_message.Message):
     __slots__ = ("document", "change", "notice")

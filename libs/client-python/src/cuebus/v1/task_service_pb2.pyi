@@ -42,14 +42,16 @@ class CreateTaskResponse(_message.Message):
     def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ...) -> None: ...
 
 class CreateTaskWithFilesRequest(_message.Message):
-    __slots__ = ("task", "file", "data")
+    __slots__ = ("task", "file", "data", "done")
     TASK_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
+    DONE_FIELD_NUMBER: _ClassVar[int]
     task: CreateTaskRequest
     file: _file_pb2.FileInfo
     data: bytes
-    def __init__(self, task: _Optional[_Union[CreateTaskRequest, _Mapping]] = ..., file: _Optional[_Union[_file_pb2.FileInfo, _Mapping]] = ..., data: _Optional[bytes] = ...) -> None: ...
+    done: bool
+    def __init__(self, task: _Optional[_Union[CreateTaskRequest, _Mapping]] = ..., file: _Optional[_Union[_file_pb2.FileInfo, _Mapping]] = ..., data: _Optional[bytes] = ..., done: bool = ...) -> None: ...
 
 class CreateTaskWithFilesResponse(_message.Message):
     __slots__ = ("task",)

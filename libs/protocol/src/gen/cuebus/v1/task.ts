@@ -456,7 +456,7 @@ export interface Feedback {
 
 export interface TaskStatus {
   state: TaskState;
-  /** A stable upper-case name for why the task failed or waits, such as BUDGET_SPENT or RETRYING. May be empty. */
+  /** A stable upper-case name for why the task failed or waits, such as BUDGET_SPENT. May be empty. */
   reason: string;
   /** The answer, or the reason in words. Past 1 MiB it is a `url` part. */
   message:

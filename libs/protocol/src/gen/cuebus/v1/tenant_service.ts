@@ -22,9 +22,9 @@ export const KeyScope = {
   KEY_SCOPE_UNSPECIFIED: 0,
   /** KEY_SCOPE_READ_ONLY - Reads, and changes nothing. */
   KEY_SCOPE_READ_ONLY: 1,
-  /** KEY_SCOPE_USER - Also submits, steers, answers, cancels, rates and deletes tasks. */
+  /** KEY_SCOPE_USER - Also submits, steers, answers, cancels, rates and deletes tasks, and changes memories, documents and APIs. */
   KEY_SCOPE_USER: 2,
-  /** KEY_SCOPE_OPERATOR - Also manages the tenant: its keys, instructions and APIs. */
+  /** KEY_SCOPE_OPERATOR - Also manages the tenant: its keys and instructions. */
   KEY_SCOPE_OPERATOR: 3,
   UNRECOGNIZED: -1,
 } as const;

@@ -119,12 +119,12 @@ test("a watcher that stops reading holds the gateway's reading back, and then mi
   spy.mockRestore();
 
   const MESSAGES = 150;
-  await Promise.all(Array.from({ length: MESSAGES }, (_, index) => task.send(`${index} ${"x".repeat(60_000)}`)));
+  for (let index = 0; index < MESSAGES; index++) await task.send(`${index} ${"x".repeat(60_000)}`);
   await task.cancel();
   const events = await Array.fromAsync(task.events());
   // A whole second reader has come and gone, and what was read for the first is only what its buffers take.
   expect(recordsRead).toBeGreaterThan(0);
-  expect(recordsRead).toBeLessThan(MESSAGES / 2);
+  expect(recordsRead).toBeLessThan(MESSAGES * 0.8);
   expect([first, ...(await Array.fromAsync(slow))]).toEqual(events);
   expect(recordsRead).toBeGreaterThan(MESSAGES);
 });

@@ -49,7 +49,7 @@ test("a broken description fails with its place, and a secret given by mistake i
     cuebus("add", "x", "--openapi", "broken.yaml"),
     cuebus("add", "x", "--host", BASE_URL, "--secret-env", SECRET),
   ]);
-  expect(broken).toMatchObject({ status: 1, stderr: expect.stringContaining("broken.yaml:5:5: at /paths/~1a/get") });
+  expect(broken).toMatchObject({ status: 2, stderr: expect.stringContaining("broken.yaml:5:5: at /paths/~1a/get") });
   expect(misused).toMatchObject({ status: 2, stderr: expect.not.stringContaining(SECRET) });
 });
 

@@ -23,7 +23,7 @@ export async function startGitServer(token, commits) {
     const login = Buffer.from(headers.authorization?.replace(/^Basic /, "") ?? "", "base64").toString();
     if (!login.endsWith(`:${token}`)) return void response.writeHead(401, { "www-authenticate": "Basic" }).end();
     const [path, query = ""] = url.split("?");
-    if (path === "/whoami") return { login, header: headers.authorization };
+    if (path.endsWith("/whoami")) return { login, header: headers.authorization };
     const cgi = {
       ...{
         GIT_PROJECT_ROOT: root,

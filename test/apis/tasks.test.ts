@@ -63,7 +63,7 @@ test("a task clones a private repository and reports on it; it never holds the c
       shell(
         `env; git -C /tmp/app config --list; GIT_TRACE_CURL=1 GIT_TRACE_REDACT=0 git -C /tmp/app fetch 2>&1 | grep -i 'header: auth'`,
       ),
-      shell(`curl -sS https://${server.host}/whoami; curl -sS https://${server.host}/team/app.git/HEAD`),
+      shell(`curl -sS https://${server.host}/team/app.git/whoami`),
       shell("cd /tmp/app && git commit -q --allow-empty -m More && git push"),
     ],
   });
@@ -76,7 +76,7 @@ test("a task clones a private repository and reports on it; it never holds the c
 
   expect(job.results[0].trim()).toBe("cloned");
   const report = artifacts.find(({ name }) => name === "report.md");
-  expect(await task.readText(report.id)).toBe(
+  expect(await task.readText(report.artifactId)).toBe(
     "# Commits last week\n\n| Author | Commits |\n| --- | --- |\n| author-one | 2 |\n| author-two | 1 |\n",
   );
   expect(job.results[4]).toMatch(/read-only for this task.*403.*does not allow writing/s);
@@ -91,11 +91,19 @@ test("a task clones a private repository and reports on it; it never holds the c
   expect(server.commitCount()).toBe(6);
 });
 
-test("an unlisted host raises an approval even with --approve never, and the task goes on after the grant", async () => {
+test("--approve never opens no unlisted host", async () => {
+  const site = await siteOf(() => "the page");
+  const job = stack.provider.job({ steps: [shell(`curl -sS ${site.url}/page`)] });
+  await (await stack.submit(job, { approval: ApprovalPolicy.APPROVAL_POLICY_NEVER })).result();
+  expect(job.results[0]).toContain(`does not allow connecting to ${site.host}`);
+  expect(site.requests).toEqual([]);
+});
+
+test("an unlisted host raises an approval, and the task goes on after the grant", async () => {
   const site = await siteOf(() => "the page");
   const fetch = shell(`curl -sS ${site.url}/page`);
   const job = stack.provider.job({ steps: [fetch, fetch] });
-  const task = await stack.submit(job, { approval: ApprovalPolicy.APPROVAL_POLICY_NEVER });
+  const task = await stack.submit(job);
   const [request] = await requestsOf(task);
   expect([request.permission, site.requests]).toEqual([{ kind: "host", target: site.host }, []]);
   expect(request.text).toMatch(/for the rest of this task.*cannot be inspected/);

@@ -78,7 +78,8 @@ test("a queued task survives Ctrl-C, a killed command and a killed stack, and ru
   expect(await orphaned.done).toMatchObject({ status: 1, stderr: expect.stringContaining("ended unexpectedly") });
 
   held.open();
-  expect(await runHere(["watch", id], env)).toMatchObject({ status: 0, stdout: "All done.\n" });
+  const resumed = await runHere(["watch", id], env);
+  expect(resumed, resumed.stderr).toMatchObject({ status: 0, stdout: "All done.\n" });
   expect(job.results[1]?.trim()).toBe("once");
   expect(new Set(job.exchanges.slice(1, 5).map(({ request }) => JSON.stringify(request))).size).toBe(1);
 });

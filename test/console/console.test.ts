@@ -334,7 +334,7 @@ test("the demo is followed and approved in the console, and ends when it is inte
   await page.getByRole("navigation", { name: "Agents" }).getByText("hour by hour").click();
   await page.getByRole("slider").locator(".mark.compaction").first().waitFor();
   await follow("Files");
-  await follow("report.md");
+  await follow("report.md added");
   await sees("21 requests to /api/checkout timed out after 30 s.", region("Content"));
   await expect.poll(() => demo.stderr).toContain("The console shows each step's prompt");
   await demo.kill("SIGINT");

@@ -3,12 +3,13 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { taskKeyOf } from "@cuebus/task";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { startApiStack } from "../apis/stack.ts";
 import { check, RULES } from "../chaos/checker.ts";
 import { promptLog, readBack } from "../chaos/evidence.ts";
 import { Replica } from "../chaos/replica.ts";
 import { startWitness } from "../chaos/witness.ts";
 import { markedCommand } from "../chaos/workload.ts";
-import { atOnce, delegate, eventsOf, gate, newFolder, shell, startStack } from "../support/index.ts";
+import { atOnce, delegate, eventsOf, gate, newFolder, shell } from "../support/index.ts";
 
 const { prompts, inspect } = promptLog();
 const CRASHING = { preload: [join(import.meta.dirname, "crash-on.ts")] };
@@ -19,7 +20,7 @@ let witness;
 beforeAll(async () => {
   witness = await startWitness();
   const sandbox = { allowedHosts: [witness.host] };
-  stack = await startStack({ parts: ["gateway", "sandbox"], sandbox, provider: { inspect } });
+  stack = await startApiStack({ parts: ["gateway", "sandbox"], sandbox, provider: { inspect } });
 });
 afterEach(() => stack.stopPart("executor"));
 afterAll(async () => {

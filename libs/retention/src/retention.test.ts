@@ -31,7 +31,7 @@ beforeAll(async () => {
 });
 afterAll(() => stop());
 
-const tell = (key, body) => tellTask(bus, key, { id: randomUUID(), body }, AbortSignal.timeout(60_000));
+const tell = (key, body) => tellTask({ bus, views }, key, { id: randomUUID(), body }, AbortSignal.timeout(60_000));
 const sweepIn = (days, retentionDays) =>
   sweep(bus, views, { log: testLog, now: Date.now() + days * DAY_MS, retentionDays });
 const kindsOf = async ({ context }) =>

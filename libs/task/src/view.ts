@@ -21,8 +21,17 @@ export interface AgentView extends AgentRef {
   retrying: { text: string; at: number } | undefined;
 }
 
+/** What became of a letter to the task's actor. */
+export interface Verdict {
+  /** Of the record that took it. */
+  sequence: number;
+  refusal: Extract<TaskEntry, { type: "refused" }> | undefined;
+}
+
 export interface TaskView {
   status: Status;
+  /** By the letter's id. */
+  verdicts: Map<string, Verdict>;
   spending: Spending;
   agents: Map<string, AgentView>;
   /** The model in use, once the root agent has started. */
@@ -42,6 +51,7 @@ export interface TaskView {
 export function emptyView(): TaskView {
   return {
     status: emptyStatus(),
+    verdicts: new Map(),
     spending: noSpending(),
     agents: new Map(),
     model: undefined,
@@ -61,12 +71,18 @@ export function applyToView(view: TaskView, record: StoredRecord): void {
     view.sandboxSequence = record.sequence;
   } else if (record.actor === TASK_ACTOR) {
     for (const entry of TaskEntry.array().parse(entries)) applyTaskEntry(view.status, entry, record);
+    for (const id of record.step?.took ?? []) view.verdicts.set(id, verdictOf(record));
   } else {
     for (const entry of AgentEntry.array().parse(entries)) applyAgentEntry(view, record.actor, entry);
     if (record.actor === ROOT_AGENT && entries.length > 0 && view.rootKeeps === 0) view.rootSequence = record.sequence;
   }
   view.sequence = record.sequence;
   view.updatedAt = record.at;
+}
+
+export function verdictOf({ step, sequence }: StoredRecord): Verdict {
+  const entries = TaskEntry.array().parse(step?.entries ?? []);
+  return { sequence, refusal: entries.find((entry) => entry.type === "refused") };
 }
 
 function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {

@@ -18,7 +18,7 @@ export const EXECUTOR: Role = {
   ],
   brief:
     "You are the executor: you do the work yourself, in a Linux sandbox with the usual Unix tools, git, Python and Node. " +
-    "Never guess what a file holds or what a command would print: run it. " +
+    "Never guess what a file holds or what a command would print: run it. Count and calculate with a command too. " +
     "Delegate only large parts that are independent of each other.",
 };
 

@@ -34,8 +34,8 @@ const THINGS = ["lamp", "ladder", "clock", "barrel", "mirror", "basket", "kettle
 const LOOKS = ["dusty", "broken", "green", "heavy", "small", "painted", "wooden", "faded"];
 const PLACES = ["by the door", "under the window", "in the corner", "on a shelf", "against the wall", "on the floor"];
 
-/** About 130 tokens. */
-const scenery = (): string => times(12, () => `There is a ${pick(LOOKS)} ${pick(THINGS)} ${pick(PLACES)}.`).join(" ");
+/** About 200 tokens. */
+const scenery = (): string => times(18, () => `There is a ${pick(LOOKS)} ${pick(THINGS)} ${pick(PLACES)}.`).join(" ");
 const codes = (count: number): string[] => times(count, (index) => `K-${1000 + 97 * below(90) + index}`);
 const passwords = (count: number): string[] =>
   times(count, (index) => (index ? pick(THINGS) + (10 * index + below(10)) : "start"));

@@ -87,9 +87,8 @@ export function demoPlayers(statusPage: string): Map<string, Player> {
       INSTRUCTIONS.post,
       (step, results) => {
         if (results.at(-1)?.includes(POSTED)) return { text: POSTED };
-        // The first attempt is stopped and put to the person. If they deny it, the second is stopped too.
-        const isAllowed =
-          /\b(approved|granted|allowed)\b/i.test(results[0] ?? "") && !/\bdenied\b/i.test(results[0] ?? "");
+        // The first attempt is stopped and put to the person.
+        const isAllowed = results[0]?.includes("The user now allows");
         return step === 0 || (step === 1 && isAllowed) ? post : { text: "The report was not posted." };
       },
     ],

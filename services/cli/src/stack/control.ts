@@ -1,6 +1,6 @@
 // The stack's side of the socket in its home.
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { explain } from "../errors.ts";
 import { homeFiles, socketPath } from "./home.ts";
@@ -43,7 +43,8 @@ export async function listenForCommands({ home, onNeed, onEmpty }: ControlOption
     });
   });
   const { socket: file } = homeFiles(home);
-  rmSync(file, { force: true });
+  // Not `rm`: after a stat of a socket, Node 24 resolves the next import without following links, and fails to load it.
+  if (existsSync(file)) unlinkSync(file);
   // A command gets the stack's keys, so the socket is never open to others, even in a home that is.
   const umask = process.umask(0o077);
   server.listen(socketPath(home));

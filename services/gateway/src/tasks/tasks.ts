@@ -62,7 +62,7 @@ export class Tasks {
   /** Returns the task once its actor has acted on the letter, and lists show that too. */
   async tell(call: Call, key: TaskKey, id: string, body: TaskMessage): Promise<api.Task> {
     const patience = AbortSignal.any([call.signal, AbortSignal.timeout(DECISION_MS)]);
-    const sequence = await tellTask(this.bus, key, { id, body }, patience);
+    const sequence = await tellTask(this, key, { id, body }, patience);
     await updateIndex(this.bus, this.views, key, sequence);
     const view = await this.views.get(key, sequence);
     const { submission } = view.status;

@@ -502,9 +502,6 @@ importers:
       html-to-text:
         specifier: ^10.0.1
         version: 10.0.1
-      lru-cache:
-        specifier: ^11.6.6
-        version: 11.6.6
       markdown-it:
         specifier: ^15.0.3
         version: 15.0.3
@@ -647,18 +644,9 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../libs/actors
-      '@cuebus/agent':
-        specifier: workspace:*
-        version: link:../libs/agent
       '@cuebus/client':
         specifier: workspace:*
         version: link:../libs/client
-      '@cuebus/console':
-        specifier: workspace:*
-        version: link:../services/console
-      '@cuebus/context':
-        specifier: workspace:*
-        version: link:../libs/context
       '@cuebus/deploy':
         specifier: workspace:*
         version: link:../deploy
@@ -704,9 +692,6 @@ importers:
       '@cuebus/telemetry':
         specifier: workspace:*
         version: link:../libs/telemetry
-      '@grpc/grpc-js':
-        specifier: ^1.14.7
-        version: 1.14.7
       '@modelcontextprotocol/server-everything':
         specifier: ^2026.8.31
         version: 2026.8.31

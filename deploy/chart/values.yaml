@@ -54,7 +54,9 @@ defaults:
 
 roles:
   gateway:
-    secretKeys: [CUEBUS_API_KEY, CUEBUS_SECRET_KEY]
+    secretKeys: [CUEBUS_API_KEY]
+    # Below the sandboxes' slots, so that one tenant cannot take them all. Raise it with them.
+    settings: { maxRunningTasks: 60 }
     egress: []
   planner: {}
   executor: {}

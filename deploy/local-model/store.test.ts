@@ -48,8 +48,11 @@ test("the token does not follow a redirect to another server", async () => {
 });
 
 test("a connection that keeps breaking is resumed each time", async () => {
+  let answers = 0;
+  // A reader that is slow loses what it had buffered when the socket breaks, so every other answer is merely short.
   const intercept = (response, rest) => {
-    response.write(rest.subarray(0, 20_000), () => response.socket.end());
+    if (answers++ % 2) response.end(rest.subarray(0, 20_000));
+    else response.write(rest.subarray(0, 20_000), () => response.socket.end());
     return true;
   };
   const { hub, ensure } = await setUp(GGUF, { intercept });

@@ -1,6 +1,7 @@
-import { TaskState } from "@cuebus/protocol/api";
+import { TaskState, TenantServiceService } from "@cuebus/protocol/api";
+import { SandboxSettings, startSandboxService } from "@cuebus/sandbox";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { call, gate, requestsOf, startStack } from "../support/index.ts";
+import { call, gate, requestsOf, shell, startStack } from "../support/index.ts";
 
 let stack;
 beforeAll(async () => {
@@ -52,4 +53,24 @@ test("a burst never has more than the limit running, and all of it finishes", as
   const tasks = await Promise.all(Array.from({ length: 30 }, () => stack.submit(stack.provider.job({ answer }))));
   await Promise.all(tasks.map((task) => task.result()));
   expect(most).toBeLessThanOrEqual(2);
+});
+
+test("raising a tenant's limit starts its queued tasks", async () => {
+  const held = [await submitHeld(), await submitHeld(), await submitHeld()];
+  await stack.client.service(TenantServiceService).updateTenant({ limits: { maxRunningTasks: 3 } });
+  await Promise.all(held.map(({ reached }) => reached));
+  for (const { open } of held) open();
+  expect(await Promise.all(held.map(({ task }) => task.result()))).toEqual(Array(3).fill("Done."));
+});
+
+test("a task that waits for a person gives up its sandbox when no other is free", async () => {
+  await stack.start("sandbox", (common) =>
+    startSandboxService({ ...common, settings: SandboxSettings.parse({}), slots: 2 }),
+  );
+  const steps = [shell("sleep 600 & echo kept > a"), call("ask_user", { question: "Which?" }), shell("cat a")];
+  const jobs = Array.from({ length: 4 }, () => stack.provider.job({ steps }));
+  const tasks = await Promise.all(jobs.map((job) => stack.submit(job)));
+  await Promise.all(tasks.map((task) => requestsOf(task)));
+  await Promise.all(tasks.map((task) => task.answer("This.").then(() => task.result())));
+  expect(jobs.map(({ results }) => results[2])).toEqual(Array(4).fill(expect.stringContaining("kept")));
 });

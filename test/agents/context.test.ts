@@ -1,5 +1,5 @@
 import { ReductionKind } from "@cuebus/protocol/api";
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { atOnce, call, eventsOf, RULE, renderPrompt, shell, startStack } from "../support/index.ts";
 
 const WINDOW = 16_000;
@@ -98,4 +98,22 @@ test("after summaries the user's words stand verbatim, and the transcript holds 
   expect(job.prompt).toContain(RULE);
   expect(Math.max(...asked.map(({ tokens }) => tokens))).toBeLessThan(6_000);
   expect(job.results.at(-1).trim()).toBe("70");
+});
+
+test("a rate limit between the passes of a summary repeats none of them", async () => {
+  const own = await startStack({ provider: { window: 8_000 } });
+  onTestFinished(() => own.stop());
+  const asked = [];
+  own.provider.options.fault = ({ tools, messages }) => {
+    if (tools?.length) return undefined;
+    return asked.push(JSON.stringify(messages)) % 2 ? undefined : { status: 429, code: "rate_limit_exceeded" };
+  };
+  const steps = Array.from({ length: 30 }, (_, n) => ({
+    ...print(n, 1_600),
+    text: `Looking at part ${n}. `.repeat(14),
+  }));
+  await (await own.submit(own.provider.job({ steps }))).result();
+  const paid = asked.filter((_, index) => index % 2 === 0);
+  expect(paid.length).toBeGreaterThan(2);
+  expect(new Set(paid).size).toBe(paid.length);
 });

@@ -167,3 +167,17 @@ test("a planner serves as an executor's tool, and its plan outlives a summary", 
     PlanStepState.PLAN_STEP_STATE_DONE,
   ]);
 });
+
+test("a step does not start beside one that it depends on, whichever the reply lists first", async () => {
+  const [first, second] = [script(), script()];
+  const steps = [
+    { id: "a", title: "A" },
+    { id: "b", title: "B", depends_on: ["a"] },
+  ];
+  const planner = script({
+    steps: [call("update_plan", { steps }), atOnce(delegate(second, { step: "b" }), delegate(first, { step: "a" }))],
+  });
+  await (await stack.submit(planner, { agent: "planner" })).result();
+  expect([first.finished, second.exchanges]).toEqual([true, []]);
+  expect(planner.lastPrompt).toContain('Step "b" depends on "a"');
+});

@@ -66,8 +66,11 @@ test("calls that cannot be understood get an error, and nothing of them runs", a
   expect(await changedFiles(task)).toEqual([]);
 });
 
-test("a model that repeats a failing call is told, and then stopped", async () => {
-  const job = stack.provider.job({ steps: Array(20).fill(shell("cat missing.txt")) });
+test.each([
+  ["alone", shell("cat missing.txt")],
+  ["beside one that works", atOnce(shell("cat missing.txt"), shell("true"))],
+])("a model that repeats a failing call %s is told, and then stopped", async (_, step) => {
+  const job = stack.provider.job({ steps: Array(20).fill(step) });
   expect(await failureOf(await stack.submit(job))).toEqual([TaskState.TASK_STATE_FAILED, "REPEATED_FAILURE"]);
   expect(job.exchanges).toHaveLength(6);
   expect(job.lastPrompt).toContain("You have made this same call 3 times");

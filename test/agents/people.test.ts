@@ -39,6 +39,22 @@ describe("steering", () => {
     expect(job.exchanges[1].request.messages.at(-1)).toEqual({ role: "user", content: "Use metric units." });
   });
 
+  test("a message reaches a running child, and then its parent", async () => {
+    const hold = gate();
+    const child = script({ steps: [() => hold.pass().then(() => shell("true"))] });
+    const parent = script({ steps: [delegate(child)] });
+    const task = await stack.submit(parent);
+    await hold.reached;
+    await task.send("Use metric units.");
+    const key = { tenant: "default", context: task.id, task: task.id, actor: "1" };
+    await expect
+      .poll(async () => JSON.stringify(await Array.fromAsync(stack.bus.journals.read(key))))
+      .toContain("metric");
+    hold.open();
+    await task.result();
+    expect([child.lastPrompt, parent.lastPrompt]).toEqual(Array(2).fill(expect.stringContaining("Use metric units.")));
+  });
+
   test("a message that races the answer is either refused or answered", async () => {
     const race = async (delayMs) => {
       const hold = gate();

@@ -81,7 +81,7 @@ test("only the service's operator registers a command or a private address, and 
     "API_NOT_FOUND",
   ]);
   const bound = await registryFor({ scope: KeyScope.KEY_SCOPE_USER, user: "u1" });
-  expect(await reasonOf(bound.deleteApi({ name: "a" }))).toBe("USER_BOUND_KEY");
+  expect(await reasonOf(bound.deleteApi({ name: "a" }))).toBe("KEY_BOUND_TO_USER");
   const first = await bound.listApis({ pageSize: 2 });
   const second = await bound.listApis({ pageToken: first.nextPageToken });
   expect([first, second].map(({ apis }) => apis.map(({ name }) => name))).toEqual([["a", "b"], ["c"]]);

@@ -1,4 +1,4 @@
-// What tasks that wait for a person cost the workers. One in a hundred has run a command first.
+// What tasks that wait for a person cost the workers. One in ten has run a command first.
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -27,7 +27,7 @@ async function childrenOf({ child: { pid } }: Replica): Promise<number> {
 const rig = await startRig();
 try {
   const probed = { preload: [join(import.meta.dirname, "memory-probe.ts")], nodeFlags: ["--expose-gc"] };
-  const env = { CUEBUS_SANDBOX_IDLE_SECONDS: "5", CUEBUS_MAX_REQUESTS_PER_MINUTE: "1000000" };
+  const env = { CUEBUS_MAX_REQUESTS_PER_MINUTE: "1000000" };
   const workers = await Promise.all(
     ["gateway", "executor", "sandbox"].map((role) => rig.serve(role, { ...probed, env })),
   );
@@ -41,7 +41,7 @@ try {
     const before = waiting;
     await inParallel(count, 10, async (n) => {
       await until(() => before + n - waiting < 40);
-      await client.submit(rig.provider.job({ steps: n % 100 === 0 ? [shell("echo hi > a"), ASK] : [ASK] }).prompt);
+      await client.submit(rig.provider.job({ steps: n % 10 === 0 ? [shell("echo hi > a"), ASK] : [ASK] }).prompt);
     });
     await until(() => waiting >= before + count);
     await until(async () => (await rig.bus.queueDepths()).every((depth) => depth.waiting + depth.running === 0));

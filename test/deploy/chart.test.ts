@@ -102,7 +102,7 @@ test("the pods are admitted, and their commands run a task on a three-node NATS"
   expect(nats[0].spec.containers[0].image).toBe(NATS_IMAGE);
   const holders = (key: string) => ROLES.filter((role) => key in running[role].env);
   expect(holders("OPENAI_API_KEY")).toEqual(["planner", "executor", "knowledge", "registry"]);
-  expect(holders("CUEBUS_SECRET_KEY")).toEqual(["gateway", "registry"]);
+  expect(holders("CUEBUS_SECRET_KEY")).toEqual(["registry"]);
   expect(holders("CUEBUS_API_KEY")).toEqual(["gateway"]);
   expect(await (await fetch(`http://${running.executor.address}:7421/metrics`)).text()).toContain(
     'cuebus_step_duration_seconds_count{role="executor"} 2',

@@ -107,3 +107,14 @@ test("a person who only uses `run` sees the proposal after the next run, and for
   expect(isOnDisk()).toBe(false);
   await provider.close();
 });
+
+test("a file that was emptied or deleted is named as still searchable", async () => {
+  const docs = join(folder, "stale");
+  mkdirSync(docs);
+  for (const name of ["emptied", "deleted", "kept"]) writeFileSync(join(docs, `${name}.txt`), "Some words.");
+  await cuebus(["knowledge", "add", docs]);
+  writeFileSync(join(docs, "emptied.txt"), "");
+  rmSync(join(docs, "deleted.txt"));
+  const { stderr } = await cuebus(["knowledge", "add", docs]);
+  expect(stderr.match(/(?<=still find the earlier \S+\/)\w+(?=\.txt)/g).sort()).toEqual(["deleted", "emptied"]);
+});

@@ -17,12 +17,19 @@ const paths = {
     delete: operation("clearOrders"),
   },
   "/exact": { get: operation("exact") },
+  "/lines": { get: operation("lines") },
   "/missing": { get: operation("missing") },
   "/file": { put: operation("putFile", bodyOf("application/octet-stream", { type: "string", format: "binary" })) },
 };
 
 function answer({ url, body, headers }, response) {
   if (url === "/file") return response.setHeader("content-type", "application/octet-stream") && body;
+  if (url === "/lines") {
+    return (
+      response.setHeader("content-type", "application/x-ndjson; charset=ISO-8859-1") &&
+      Buffer.from('"café"\n2', "latin1")
+    );
+  }
   response.setHeader("content-type", "application/json");
   if (url === "/missing") response.statusCode = 404;
   const number = Number(/page=(\d+)/.exec(url)?.[1] ?? 0);
@@ -75,7 +82,7 @@ test.each([
   ["api call shop listOrders @none", "No such file"],
   ["api call shop listOrder", "listOrders"],
   ["api call shop missing", "api: HTTP 404\n{\n"],
-  ["api search orders --limit 0", "limit"],
+  ["api search orders --limit 0", "--limit takes 1 to 200"],
   ["api call shop", "OPERATION"],
 ])("%s fails, and says why", async (command, cause) => {
   const { text, isError } = await task.shell(command);
@@ -88,6 +95,15 @@ test("JSON is printed in lines, with no number or string changed", async () => {
     ...["{", ' "id": 12345678901234567890,', ' "price": 1.10,', ' "tags": [],', ' "note": "a, \\"b\\": {é}",'],
     ...[' "at": {', '  "x": [', "   1,", "   2", "  ]", " }", "}", ""],
   ]);
+});
+
+test("scripts keep a 64-bit id exact, read a reply's charset, and get JSON Lines as text", async () => {
+  const node = `const { call } = require("cuebus-api"); (async () => {
+    await call("shop", "addOrder", { body: { id: (await call("shop", "exact")).id } });
+    console.log(await call("shop", "lines")); })()`;
+  const python = 'from cuebus_api import call; print(call("shop", "lines"))';
+  expect(await task.text(`node -e '${node}'; python -c '${python}'`)).toBe('"café"\n2\n'.repeat(2));
+  expect(String(site.requests.at(-3).body)).toBe('{"id":12345678901234567890}');
 });
 
 test("a file's bytes go out and come back whole", async () => {

@@ -104,6 +104,7 @@ async function writeUnfinishedTasks(): Promise<void> {
   const waiting = await submit("waiting", { steps: [draft, call("ask_user", { question: "Which region?" })] });
   await requestsOf(waiting.task);
   waiting.notePrompt();
+  await until(async () => (await service.bus.queueDepths()).every((depth) => depth.waiting + depth.running === 0));
   const never = gate();
   const running = await submit("running", { steps: [draft], answer: () => never.pass() });
   await never.reached;

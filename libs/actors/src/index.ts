@@ -14,4 +14,4 @@ export type { AskOptions } from "./requests.ts";
 export type { Service } from "./services.ts";
 export type { Change, Row, TableRows } from "./table-rows.ts";
 export type { Table } from "./tables.ts";
-export { startWorker, type Worker, type WorkerOptions } from "./worker.ts";
+export { DEFAULT_SLOTS, startWorker, type Worker, type WorkerOptions } from "./worker.ts";

@@ -14,7 +14,7 @@ import { OpenJournal } from "./open-journal.ts";
 import { Queue } from "./queue.ts";
 import type { Letter } from "./record.ts";
 
-const DEFAULT_SLOTS = 2_000;
+export const DEFAULT_SLOTS = 2_000;
 const DEFAULT_LEASE_MS = 5_000;
 const CACHED_JOURNALS = 1_000;
 const CACHE_IDLE_MS = 10 * 60_000;

@@ -27,8 +27,11 @@ export function setupFor(
   const staysOnModel =
     earlier?.model.provider === configured.provider &&
     (submission.model === undefined || configured.name === earlier.model.name);
+  // These are in no prompt, and a follow-up may be how a user goes on after correcting one.
+  const { window, prices, isOnThisMachine } = configured;
+  const corrected = configured.name === earlier?.model.name && { window, prices, isOnThisMachine };
   return {
-    model: staysOnModel ? earlier.model : configured,
+    model: staysOnModel ? { ...earlier.model, ...corrected } : configured,
     functions: earlier?.functions ?? functionSpecs(found.functions),
     system: earlier?.system ?? SYSTEM_TEXT,
     instructions: submission.instructions.filter((text) => text.trim() !== "").join("\n\n"),

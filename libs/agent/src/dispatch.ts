@@ -18,16 +18,22 @@ const MAX_APPROVAL_CHARS = 100_000;
 interface Batch {
   plan: PlanStep[];
   children: number;
+  /** The steps of the plan that are delegated, in whatever order. */
+  steps: string[];
 }
 
 export function dispatch(situation: Situation, calls: OpenCall[]): Move {
   const { plan } = situation.state.history;
-  const batch: Batch = { plan, children: calls.filter((call) => call.child).length };
-  const moves = readyCalls(calls).map((call) => {
-    if (call.name === "submit_result" && calls.length > 1) return refused(call, "A later result replaces this one.");
+  const ready = readyCalls(calls).map((call) => {
     // Any agent may finish with a result, though only one with a schema is told so.
     const allowed = call.name === "submit_result" ? [call.name] : callableIn(situation.state);
-    const parsed = parseCall(call, allowed);
+    return { call, parsed: parseCall(call, allowed) };
+  });
+  const starting = ready.map(({ parsed }) => ("name" in parsed && parsed.name === "delegate" ? parsed.args.step : []));
+  const steps = [...calls.map((call) => call.planStep), ...starting].flatMap((step) => step ?? []);
+  const batch: Batch = { plan, children: calls.filter((call) => call.child).length, steps };
+  const moves = ready.map(({ call, parsed }) => {
+    if (call.name === "submit_result" && calls.length > 1) return refused(call, "A later result replaces this one.");
     const move = "error" in parsed ? parsed : start(situation, call, parsed, batch);
     return "error" in move ? refused(call, move.error) : move;
   });
@@ -50,7 +56,7 @@ function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: 
   switch (parsed.name) {
     case "delegate": {
       const { step } = parsed.args;
-      const obstacle = step === undefined ? undefined : obstacleTo(batch.plan, step);
+      const obstacle = step === undefined ? undefined : obstacleTo(batch.plan, step, batch.steps);
       const move = obstacle ? { error: obstacle } : delegate(situation, call, parsed.args, batch.children);
       if ("error" in move) return move;
       batch.children++;

@@ -53,7 +53,7 @@ test("a revised plan keeps its progress", () => {
     { id: "b", title: "B", depends_on: ["a"] },
   ];
   const running = withStatus(revisePlan([], steps), "a", "running");
-  expect(obstacleTo(running, "b")).toMatch(/depends on "a"/);
+  expect(obstacleTo(running, "b", ["a"])).toMatch(/depends on "a"/);
   const tried = withStatus(withStatus(running, "a", "done"), "b", "failed");
   const statuses = (title) => revisePlan(tried, [steps[0], { ...steps[1], title }]).map(({ status }) => status);
   expect([statuses("B"), statuses("B, another way")]).toEqual([

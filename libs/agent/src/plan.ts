@@ -19,17 +19,17 @@ export function withStatus(plan: PlanStep[], id: string, status: PlanStep["statu
   return plan.map((step) => (step.id === id ? { ...step, status } : step));
 }
 
-/** Why a step cannot be delegated now, if it cannot. */
-export function obstacleTo(plan: PlanStep[], id: string): string | undefined {
+/** Why a step cannot be delegated now, if it cannot. `alongside` are the steps that the same reply delegates. */
+export function obstacleTo(plan: PlanStep[], id: string, alongside: string[]): string | undefined {
   const step = plan.find((candidate) => candidate.id === id);
   if (!step) {
     const ids = plan.map((known) => known.id).join(", ");
     return `The plan has no step "${id}". ${ids ? `Its steps are: ${ids}.` : "There is no plan yet: leave `step` out."}`;
   }
-  const running = plan.find((other) => step.dependsOn.includes(other.id) && other.status === "running");
+  const running = step.dependsOn.find((other) => alongside.includes(other));
   return (
     running &&
-    `Step "${id}" depends on "${running.id}", which was only just started. Delegate it again now that you have that result.`
+    `Step "${id}" depends on "${running}", which was only just started. Delegate it again now that you have that result.`
   );
 }
 

@@ -1,6 +1,7 @@
 // What each letter means to an agent that has started.
 import { offloadWords } from "@cuebus/context";
 import type { AgentMessage, Answer } from "@cuebus/protocol";
+import { toAgent } from "@cuebus/task";
 import { childFinished } from "./delegation.ts";
 import {
   abandonCalls,
@@ -15,11 +16,12 @@ import {
 } from "./moves.ts";
 import { holdResult, releaseResult } from "./needs.ts";
 import { callAskedAbout, type OpenCall } from "./state.ts";
+import { STEERED_CHILD } from "./wording.ts";
 
 export function receive(situation: Situation, message: AgentMessage): Move {
   const { state } = situation;
   // A message that crossed the root agent's answer reopens the work. Nothing else does.
-  const reopens = message.type === "steer" && state.outcome?.state === "completed";
+  const reopens = message.type === "steer" && !situation.parent && state.outcome?.state === "completed";
   if (state.outcome && !reopens) return journal();
   const withCall = (id: string, handle: (call: OpenCall) => Move): Move => {
     const call = state.calls.get(id);
@@ -45,7 +47,7 @@ export function receive(situation: Situation, message: AgentMessage): Move {
       );
     }
     case "steer":
-      return tell(situation, "steer", message.text);
+      return steer(situation, message.text);
     case "kept":
       return journal({ type: "kept", keepId: message.keepId });
     case "wake":
@@ -55,6 +57,14 @@ export function receive(situation: Situation, message: AgentMessage): Move {
     case "start":
       return journal();
   }
+}
+
+/** A parent hears nothing until its children are done, so it passes the message on to them. */
+function steer(situation: Situation, text: string): Move {
+  const { state, parent } = situation;
+  const children = state.calls.values().flatMap(({ child }) => (child ? [child] : []));
+  const send = children.map((child) => toAgent(child, `steer:${state.steers + 1}`, { type: "steer", text }));
+  return together(tell(situation, "steer", parent ? STEERED_CHILD + text : text), { entries: [], send: [...send] });
 }
 
 export function cancel(situation: Situation): Move {

@@ -3,7 +3,11 @@ import { compileSchema } from "@cuebus/task";
 import { isNestedTooDeeply } from "./parse-call.ts";
 
 /** The outcome that a result makes, or why it does not fit. `isText`: it is a whole reply, to be read as JSON. */
-export function judgeResult(schema: JsonSchema | undefined, result: Json, isText = false): Outcome | { error: string } {
+export function judgeResult(
+  schema: JsonSchema | undefined,
+  result: Json,
+  isText = false,
+): Extract<Outcome, { state: "completed" }> | { error: string } {
   if (!schema) return { state: "completed", text: typeof result === "string" ? result : JSON.stringify(result) };
   const check = compileSchema(schema);
   // `result` has no type in the function list, and some providers then pass any value as a string of JSON.

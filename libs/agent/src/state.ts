@@ -10,6 +10,7 @@ import type {
   Outcome,
   OutsideReport,
   Replied,
+  Reply,
   Returned,
   Started,
 } from "@cuebus/protocol";
@@ -52,8 +53,11 @@ interface Progress {
   uselessReplies: number;
   /** Attempts to finish with something that did not fit the output schema. */
   misfits: number;
-  /** How often each set of calls has failed since any call last succeeded. */
+  /** The passes of the summary under way, by the digest of their request. */
+  passes: Map<string, Pick<Reply, "text" | "finish">>;
+  /** How often each set of calls has had a failure, since a call of any other set last succeeded. */
   failedSteps: Map<string, number>;
+  hasFailedCall: boolean;
   /** The latest step's calls, until the model has been told that it repeats them. */
   signature: string | undefined;
 }
@@ -73,7 +77,9 @@ function freshProgress(): Progress {
     steersAsked: 0,
     uselessReplies: 0,
     misfits: 0,
+    passes: new Map(),
     failedSteps: new Map(),
+    hasFailedCall: false,
     signature: undefined,
   };
 }
@@ -103,6 +109,10 @@ export function applyAgentEntry(state: AgentState, entry: AgentEntry, sequence: 
     case "consulted":
       state.failures = 0;
       if (entry.purpose === "result") state.steersAsked = state.steers;
+      if (entry.pass) state.passes.set(entry.pass.digest, entry.pass);
+      break;
+    case "summarized":
+      state.passes.clear();
       break;
     case "model_failed":
       state.failures++;
@@ -176,6 +186,7 @@ function hearSteer(state: AgentState): void {
 function noteReply(state: AgentState, reply: Replied): void {
   state.calls = new Map(reply.calls.map((call) => [call.id, { ...call, phase: "new" }]));
   state.hasReplied = true;
+  state.hasFailedCall = false;
   state.failures = 0;
   state.uselessReplies = isUseless(reply) ? state.uselessReplies + 1 : 0;
   if (state.started?.outputSchema && reply.calls.length === 0 && !isUseless(reply)) state.misfits++;
@@ -186,8 +197,11 @@ function noteReply(state: AgentState, reply: Replied): void {
 
 function noteResult(state: AgentState, { callId, name, result }: Returned): void {
   state.calls.delete(callId);
-  if (!result.isError) state.failedSteps.clear();
-  else if (name === "submit_result" && state.started?.outputSchema) state.misfits++;
+  state.hasFailedCall ||= result.isError;
+  if (result.isError && name === "submit_result" && state.started?.outputSchema) state.misfits++;
+  if (!result.isError)
+    state.failedSteps = new Map(state.failedSteps.entries().filter(([key]) => key === state.signature));
+  if (state.calls.size === 0 && !state.hasFailedCall) state.failedSteps.clear();
 }
 
 function updateCall(state: AgentState, id: string, changes: Partial<OpenCall>): void {

@@ -1,10 +1,11 @@
 // An agent's turn with the model: stay within the budget and the context, then ask.
-import { buildPrompt, nextReduction, summarize, traceOf } from "@cuebus/context";
+import { hash } from "node:crypto";
+import { buildPrompt, nextReduction, type SummaryPlan, summarize, traceOf } from "@cuebus/context";
 import { type CompleteOptions, ModelError } from "@cuebus/models";
 import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta } from "@cuebus/protocol";
-import { describeSpent, sharedRequestId, spentLimits, workedMs } from "@cuebus/task";
-import { assumedCost, limitThatCannotBeKept } from "./metering.ts";
-import { askPerson, fail, finish, journal, keep, type Move, type Situation, together } from "./moves.ts";
+import { describeSpent, limitThatCannotBeKept, sharedRequestId, spentLimits } from "@cuebus/task";
+import { assumedCost } from "./metering.ts";
+import { askPerson, fail, finish, journal, keep, type Move, notice, type Situation, together } from "./moves.ts";
 import { parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
 import { breakRut, recordReply, respond, respondToFailure } from "./respond.ts";
@@ -33,9 +34,10 @@ export class Turn {
     if (status.outcome) return cancel(situation);
     const rut = breakRut(situation);
     if (rut) return rut;
-    const unkept = limitThatCannotBeKept(status.limits, spending, this.#model);
+    const { name, prices } = this.#model;
+    const unkept = limitThatCannotBeKept(status.limits, { ...spending, isUnpriced: !prices }, name);
     if (unkept) return fail(situation, unkept.reason, unkept.text);
-    const spent = spentLimits(status.limits, spending, workedMs(status, Date.now()));
+    const spent = spentLimits(status.limits, spending);
     if (spent.length > 0) {
       return askPerson(situation, {
         id: sharedRequestId(status, "budget"),
@@ -64,11 +66,20 @@ export class Turn {
     const reduction = nextReduction(history, Date.now());
     if (!reduction) return undefined;
     if (reduction.kind === "impossible") return fail(this.#situation, "CONTEXT_TOO_SMALL", reduction.text);
-    const { entry, files } =
-      reduction.kind === "compact"
-        ? reduction
-        : await summarize(history, reduction, (prompt) => this.#consult("summary", prompt, signal));
-    return together(journal(entry), keep(this.#situation, files));
+    const reduced = reduction.kind === "compact" ? reduction : await this.#summarize(reduction, signal);
+    return reduced ? together(journal(reduced.entry), keep(this.#situation, reduced.files)) : journal();
+  }
+
+  /** Pays for one pass at a time, so that a budget binds between passes, and a failure repeats none. */
+  async #summarize(plan: SummaryPlan, signal: AbortSignal): ReturnType<typeof summarize> {
+    const { history, passes } = this.#situation.state;
+    let hasAsked = false;
+    return summarize(history, plan, async (prompt) => {
+      const digest = hash("sha256", JSON.stringify(prompt), "base64url");
+      if (passes.has(digest) || hasAsked) return passes.get(digest);
+      hasAsked = true;
+      return this.#consult("summary", prompt, signal, digest);
+    });
   }
 
   async #askForStep(signal: AbortSignal): Promise<Move> {
@@ -110,13 +121,14 @@ export class Turn {
     const outcome = judgeResult(schema, isSubmitted ? submitted.args.result : reply.text, !isSubmitted);
     return "error" in outcome
       ? fail(this.#situation, "RESULT_DOES_NOT_FIT", outcome.error)
-      : finish(this.#situation, outcome);
+      : together(notice(`This result of yours was accepted: ${outcome.text}`), finish(this.#situation, outcome));
   }
 
-  async #consult(purpose: "summary" | "result", prompt: Prompt, signal: AbortSignal): Promise<Reply> {
+  async #consult(purpose: "summary" | "result", prompt: Prompt, signal: AbortSignal, digest?: string): Promise<Reply> {
     const reply = await this.#runtime.models.complete(this.#model, prompt, { signal });
-    const { usage } = reply;
-    await this.#actor.commit(journal({ type: "consulted", purpose, usage, ...assumedCost(usage, this.#model) }));
+    const { usage, text, finish } = reply;
+    const pass = digest === undefined ? undefined : { digest, text, finish };
+    await this.#actor.commit(journal({ type: "consulted", purpose, usage, pass, ...assumedCost(usage, this.#model) }));
     return reply;
   }
 

@@ -220,7 +220,7 @@ def test_tls_checks_the_certificate(connect):
     url = os.environ["TEST_TLS_URL"]
     trusting = connect(url, tls=cuebus.Tls(ca=os.environ["TEST_TLS_CA"]))
     assert trusting.call(v1.GetTenantRequest(), v1.GetTenantResponse).tenant.id == "default"
-    with pytest.raises(cuebus.ApiError, match="(?i)certificate"):
+    with pytest.raises(cuebus.ApiError, match=r"(?i)certificate"):
         connect(f"https://{url}").call(v1.GetTenantRequest(), v1.GetTenantResponse)
 
 

@@ -1,10 +1,10 @@
 // Carries out a summary's plan: the transcript goes to `../context`, and a model reads it in as many passes as it takes.
-import type { ContextFile, Prompt, Reply, Summarized } from "@cuebus/protocol";
+import type { ContextFile, Prompt, Summarized } from "@cuebus/protocol";
 import { contextFile, contextPathOf } from "./context-files.ts";
 import { endsWithin, headWithin } from "./excerpt.ts";
 import { type History, isStep, setupOf } from "./history.ts";
 import { showOpening, showStep } from "./show.ts";
-import { capNotes, incompleteNotes, notesPrompt, readNotes } from "./summary-notes.ts";
+import { capNotes, incompleteNotes, notesPrompt, type PassReply, readNotes } from "./summary-notes.ts";
 import { describePlan, type SummaryPlan, summaryRequestRoom } from "./summary-plan.ts";
 import { estimateText, scaleOf, sizeOf, sum } from "./tokens.ts";
 import { transcriptOf } from "./transcript.ts";
@@ -15,17 +15,18 @@ const WORDS_SHARE_OF_REQUEST = 0.15;
 /** With less room than this for the transcript, no model is asked. */
 const LEAST_PASS_TOKENS = 300;
 
-type Ask = (prompt: Prompt) => Promise<Reply>;
+type Ask = (prompt: Prompt) => Promise<PassReply | undefined>;
 
-/** Leaves the history as it is. Whatever `ask` throws passes through. */
+/** Leaves the history as it is. It gives up, with nothing, when `ask` has no reply. */
 export async function summarize(
   history: History,
   plan: SummaryPlan,
   ask: Ask,
-): Promise<{ entry: Summarized; files: ContextFile[] }> {
+): Promise<{ entry: Summarized; files: ContextFile[] } | undefined> {
   const { covers, fromStep, toStep, kept, touched } = plan;
   const transcript = transcriptOf(history.parts.slice(0, covers));
   const sections = await writeNotes(history, plan, transcript, ask);
+  if (!sections) return undefined;
   const notes = capNotes(sections, plan.notesTokens);
   const text = `${plan.before}${notes}${plan.after}`.toWellFormed();
 
@@ -59,7 +60,12 @@ export async function summarize(
   return { entry, files: [contextFile(plan.name, record.filter(Boolean).join("")), ...kept.files] };
 }
 
-async function writeNotes(history: History, plan: SummaryPlan, transcript: string, ask: Ask): Promise<string[]> {
+async function writeNotes(
+  history: History,
+  plan: SummaryPlan,
+  transcript: string,
+  ask: Ask,
+): Promise<string[] | undefined> {
   const earlier = history.summary?.notes ?? "";
   let sections = earlier ? [earlier] : [];
   if (plan.toStep === 0) return sections;
@@ -73,6 +79,7 @@ async function writeNotes(history: History, plan: SummaryPlan, transcript: strin
   for (const piece of piecesOf(transcript, passTokens)) {
     const notes = capNotes(sections, plan.notesTokens);
     const reply = await ask(notesPrompt({ words, notes, transcript: piece, tokens: plan.notesTokens, cacheKey }));
+    if (!reply) return undefined;
     sections = readNotes(reply, notes);
   }
   return sections;

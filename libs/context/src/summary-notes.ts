@@ -15,6 +15,8 @@ const HEADINGS = { done: "Done", findings: "Findings", failures: "Did not work",
 const { $schema: _, ...schema } = z.toJSONSchema(Notes);
 const RESPONSE_SCHEMA = z.record(z.string(), z.json()).parse(schema);
 
+export type PassReply = Pick<Reply, "text" | "finish">;
+
 export interface NotesRequest {
   /** What the user asked for, so that the model can tell what matters. */
   words: string;
@@ -48,7 +50,7 @@ export function notesPrompt({ words, notes, transcript, tokens, cacheKey }: Note
  * The sections of the new notes. A reply that is not the JSON asked for cannot be trusted to have merged anything, so
  * the earlier notes stay beside whatever it says.
  */
-export function readNotes(reply: Reply, earlier: string): string[] {
+export function readNotes(reply: PassReply, earlier: string): string[] {
   const json = reply.text.slice(reply.text.indexOf("{"), reply.text.lastIndexOf("}") + 1);
   const notes = Notes.safeParse(parseArguments(json)).data;
   const sections = Notes.keyof().options.flatMap((key) =>

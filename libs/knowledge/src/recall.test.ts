@@ -39,3 +39,7 @@ test.each([
 test("the words of any question count only when there are no others", () => {
   expect([queryTermsOf("What is the limit?"), queryTermsOf("the who")]).toEqual([["limit"], ["the", "who"]]);
 });
+
+test("C, C# and C++ are three terms", () => {
+  expect(termsOf("C, C#, c++ and page#2")).toEqual(["c", "csharp", "cplusplus", "and", "page", "2"]);
+});

@@ -10,7 +10,7 @@ export const TERMS_VERSION = 1;
 const MAX_WORD_CHARS = 64;
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
-const RUN = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, "gv");
+const RUN = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+((?<=\b\p{L})(?:#|\+\+))?`, "gv");
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const ACCENTS = /[\u0300-\u036f]/g;
 /** Soft hyphens and the like, which web pages and PDFs put inside words. */
@@ -35,7 +35,7 @@ const QUESTION_WORDS = new Set(
 /** In order, with repeats. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const [run, unspaced] of text.normalize("NFKC").replace(INVISIBLE, "").matchAll(RUN)) {
+  for (const [run, unspaced, sign] of text.normalize("NFKC").replace(INVISIBLE, "").matchAll(RUN)) {
     if (unspaced) {
       // Characters and their pairs find any word with no dictionary, new names included.
       let previous = "";
@@ -44,6 +44,9 @@ export function termsOf(text: string): string[] {
         if (previous) terms.push(previous + character);
         previous = character;
       }
+    } else if (sign) {
+      // C# and C++ are other things than C, and an index takes only letters and digits.
+      terms.push(stem(run.slice(0, 1)) + (sign === "#" ? "sharp" : "plusplus"));
     } else {
       terms.push(...wordTerms.memo(headOf(run, MAX_WORD_CHARS)));
     }

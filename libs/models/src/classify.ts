@@ -75,7 +75,8 @@ export function classify({ host, apiKey, keySetting }: Endpoint, { status, heade
         : "";
   const summary = `${host} ${SUMMARIES[kind]}${status ? ` (HTTP ${status})` : ""}`;
   const message = `${cause ? `${summary}: ${cause}` : summary}`.replace(/(?<![.!?])$/, ".") + hint;
-  if (kind !== "overflow") return new ModelError(kind, message, { retryAfterMs: retryAfterOf(headers, whole) });
+  if (kind !== "overflow")
+    return new ModelError(kind, message, { retryAfterMs: retryAfterOf(headers, whole), notFound: status === 404 });
 
   const plain = whole.replace(/(?<=\d),(?=\d{3}\b)/g, "");
   const promptTokens = PROMPT_TOKENS.map((pattern) => numberIn(plain, pattern)).find(Boolean);

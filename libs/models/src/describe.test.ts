@@ -1,6 +1,6 @@
 // `describeModel` opens no connection, so these addresses are only names.
 import { expect, it } from "vitest";
-import { describeModel } from "./describe.ts";
+import { describeModel, mayGoTo } from "./describe.ts";
 
 const openai = { openaiApiKey: "k" };
 const local = { baseUrl: "http://127.0.0.1:1/v1", apiKey: "k", model: "small", window: 8192 };
@@ -25,6 +25,7 @@ it.each(["http://localhost:8000/v1", "https://models.test/v1"])(
   "gives no maker's price to a model at %s",
   async (openaiBaseUrl) => {
     expect(await describeModel({ openaiBaseUrl, cache: "breakpoints" }, "gpt-4o")).toStrictEqual({
+      ...(openaiBaseUrl.includes("localhost") && { isOnThisMachine: true }),
       provider: "chat",
       name: "gpt-4o",
       window: 128_000,
@@ -63,4 +64,15 @@ it("describes the local model as free, and no larger than its server", async () 
 
 it("asks for the name of a compatible server's model", async () => {
   await expect(describeModel({ openaiBaseUrl: "http://localhost:8000/v1" })).rejects.toThrow("CUEBUS_MODEL");
+});
+
+it.each([
+  [{ isOnThisMachine: true }, "127.0.0.1:9000", true],
+  [{ isOnThisMachine: true }, "models.example.com", false],
+  [{}, "models.example.com", true],
+  [{}, "api.openai.com", false],
+  [{ dialect: "deepseek" }, "openrouter.ai", false],
+  [{ dialect: "openai" }, "proxy.example.com", true],
+])("the history of %o may go to %s: %s", (model, host, expected) => {
+  expect(mayGoTo(model, host)).toBe(expected);
 });

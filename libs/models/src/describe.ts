@@ -16,11 +16,20 @@ const DIALECTS = new Map([
   ["generativelanguage.googleapis.com", "gemini"],
 ]);
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1])(:\d+)?$/;
+
+const dialectOf = (host: string): string | undefined => (isOpenAiHost(host) ? "openai" : DIALECTS.get(host));
+
+/** Addresses may change, but a history must not go to another company, or off the machine, because a variable did. */
+export function mayGoTo({ dialect, isOnThisMachine }: ModelSpec, host: string): boolean {
+  return LOOPBACK.test(host) || (!isOnThisMachine && (dialectOf(host) ?? dialect) === dialect);
+}
+
 /** Everything about a model that a task freezes. It calls no provider. */
 export async function describeModel(settings: ModelSettings, asked?: string): Promise<ModelSpec> {
   const provider = chooseProvider({ ...settings, model: given(asked) ?? settings.model });
   const { baseUrl, host } = endpointOf(provider, settings);
-  const dialect = isOpenAiHost(host) ? "openai" : DIALECTS.get(host);
+  const dialect = dialectOf(host);
   const local = provider === "local" ? settings.local : undefined;
   if (local && given(asked) && asked !== local.model && asked !== settings.model) {
     throw misconfigured(`The local model is ${local.model}. To use ${asked}, configure its provider.`);
@@ -42,6 +51,7 @@ export async function describeModel(settings: ModelSettings, asked?: string): Pr
     provider,
     name,
     dialect,
+    isOnThisMachine: LOOPBACK.test(host) || undefined,
     window,
     maxOutputTokens: own?.maxOutputTokens ?? settings.maxOutputTokens ?? outputLimit,
     reasoningEffort: settings.reasoningEffort,

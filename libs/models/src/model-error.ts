@@ -5,6 +5,7 @@ export interface ModelErrorDetails {
   window?: number;
   promptTokens?: number;
   timedOut?: boolean;
+  notFound?: boolean;
 }
 
 /** A failed attempt at a model call. Its message is for a person: it names the host and the cause, and never a key. */
@@ -18,6 +19,8 @@ export class ModelError extends Error {
   readonly promptTokens?: number;
   /** The attempt ended because we gave up waiting. */
   readonly timedOut?: boolean;
+  /** The server has no such model or path. */
+  readonly notFound?: boolean;
 
   constructor(kind: ModelErrorKind, message: string, details: ModelErrorDetails = {}) {
     super(message);
@@ -26,5 +29,6 @@ export class ModelError extends Error {
     this.window = details.window;
     this.promptTokens = details.promptTokens;
     this.timedOut = details.timedOut;
+    this.notFound = details.notFound;
   }
 }

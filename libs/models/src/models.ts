@@ -2,12 +2,12 @@ import type { ModelSpec, Prompt, Provider, Reply } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
 import type { Adapter } from "./adapter.ts";
 import { costOf } from "./cost.ts";
-import { describeModel } from "./describe.ts";
+import { describeModel, mayGoTo } from "./describe.ts";
 import { type CompleteOptions, type Connection, exchange } from "./exchange.ts";
 import { NO_REPLY } from "./history.ts";
 import { ModelError } from "./model-error.ts";
 import { unfenced, withSchemaAsText } from "./response-schema.ts";
-import { type Endpoint, endpointOf, isOpenAiHost, type ModelSettings } from "./settings.ts";
+import { type Endpoint, endpointOf, type ModelSettings } from "./settings.ts";
 
 export interface Models {
   /** The configured model, or the one named, as a task freezes it. Throws a `CuebusError` for a wrong setting. */
@@ -39,9 +39,10 @@ export function createModels(settings: ModelSettings): Models {
       const pending = connections.get(model.provider) ?? connect(model.provider, settings);
       connections.set(model.provider, pending);
       const connection = await pending;
-      if (model.provider !== "anthropic" && model.dialect !== "openai" && isOpenAiHost(connection.endpoint.host)) {
-        // A history that was meant for a private server must not go to OpenAI because a variable is missing.
-        throw new ModelError("auth", `This task's model, ${model.name}, is not OpenAI's. Set OPENAI_BASE_URL again.`);
+      const { host } = connection.endpoint;
+      if (!mayGoTo(model, host)) {
+        const setting = model.provider === "anthropic" ? "ANTHROPIC_BASE_URL" : "OPENAI_BASE_URL";
+        throw new ModelError("auth", `This task's model, ${model.name}, is not at ${host}. Set ${setting} again.`);
       }
       const reply = await (prompt.responseSchema ? askForJson : ask)(connection, model, prompt, options);
       const costUsd = costOf(reply.usage, model.prices);

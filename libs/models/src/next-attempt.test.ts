@@ -37,3 +37,8 @@ it("caps and jitters its waits, and never comes back before Retry-After", () => 
   expect(delays({ kind: "outage" })).toEqual([100, 200]);
   expect(delays({ kind: "rate_limit", retryAfterMs: 600_000 })).toEqual([600_000, 605_000]);
 });
+
+it("waits for a person when a model that has answered is no longer found", () => {
+  const error = { kind: "rejected", notFound: true };
+  expect([waitsOf(error, false).end, waitsOf(error, true).end]).toEqual(["fail", "pause"]);
+});

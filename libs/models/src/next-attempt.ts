@@ -21,7 +21,7 @@ const FIRST_OUTAGE_WAIT_MS = 150_000;
 
 /** What to do after a failed attempt. An overflow is the caller's to mend, so it is never retried as it stands. */
 export function nextAttempt(
-  error: Pick<ModelError, "kind" | "retryAfterMs" | "timedOut">,
+  error: Pick<ModelError, "kind" | "retryAfterMs" | "timedOut" | "notFound">,
   { failures, hasEverReplied, random }: AttemptHistory,
 ): NextAttempt {
   const retry = { action: "retry", delayMs: delayOf(failures, error.retryAfterMs ?? 0, random) } as const;
@@ -40,6 +40,8 @@ export function nextAttempt(
     case "quota":
       return { action: "pause" };
     case "rejected":
+      // A model that has answered before is missing because of a setting, which a person can put right.
+      return hasEverReplied && error.notFound ? { action: "pause" } : fail;
     case "overflow":
       return fail;
   }

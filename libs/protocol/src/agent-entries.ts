@@ -114,7 +114,14 @@ export const AgentEntry = z.discriminatedUnion("type", [
     promptTokens: z.int().positive().optional(),
   }),
   /** A model call outside the history. It costs money, but is no step. */
-  z.object({ type: z.literal("consulted"), purpose: z.enum(["summary", "result"]), usage: Usage, assumedUsd }),
+  z.object({
+    type: z.literal("consulted"),
+    purpose: z.enum(["summary", "result"]),
+    usage: Usage,
+    assumedUsd,
+    /** Of a summary: the reply, under a digest of its request. */
+    pass: Reply.pick({ text: true, finish: true }).extend({ digest: z.string() }).optional(),
+  }),
   /** Intent before effect: the call is on its way to the sandbox, a child or a person. */
   z.object({
     type: z.literal("dispatched"),

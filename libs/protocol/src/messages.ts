@@ -65,6 +65,8 @@ export const SandboxMessage = z.discriminatedUnion("type", [
   }),
   /** Stores files in `../context`, replacing any of the same name. Answered by `kept`. */
   z.object({ type: z.literal("keep"), from: AgentRef, keepId: z.string(), files: z.array(ContextFile) }),
+  /** The task waits for a person, so no call may come for a long time. */
+  z.object({ type: z.literal("rest") }),
   /** The task has ended: stop what runs, and run nothing more. */
   z.object({ type: z.literal("close") }),
 ]);

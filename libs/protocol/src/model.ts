@@ -51,6 +51,8 @@ export const ModelSpec = z.object({
   reasoningEffort: ReasoningEffort.optional(),
   /** Whose server this is, where that decides which fields a request may hold. Absent for any other server. */
   dialect: z.string().optional(),
+  /** Its server was on loopback, so the history is not meant to leave the machine. */
+  isOnThisMachine: z.boolean().optional(),
 });
 export type ModelSpec = z.infer<typeof ModelSpec>;
 

@@ -22,10 +22,15 @@ export const ApiCommand = z.discriminatedUnion("type", [
     type: z.literal("search"),
     query: z.string().max(2_000),
     api: Name.optional(),
-    limit: z.int().min(1).max(200).optional(),
+    limit: z.int("--limit takes 1 to 200").min(1).max(200).optional(),
   }),
   /** `depth` is how many levels of nested fields to show. */
-  z.object({ type: z.literal("help"), api: Name, operation: Name.optional(), depth: z.int().min(1).max(8).optional() }),
+  z.object({
+    type: z.literal("help"),
+    api: Name,
+    operation: Name.optional(),
+    depth: z.int("--depth takes 1 to 8").min(1).max(8).optional(),
+  }),
   /** The arguments are the request's body: a JSON object, or nothing. */
   z.object({ type: z.literal("call"), api: Name, operation: Name, idempotencyKey: Name.optional() }),
 ]);

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { connectBus, startEmbeddedNats, startWorker } from "@cuebus/actors";
 import { fillStore, NATS_SERVER, storedSubjects, testLog } from "@cuebus/actors/testing";
-import { createTaskBehavior, mintTaskKey, TaskViews, taskAddress, taskIndex, tellTask } from "@cuebus/task";
+import { Admission, createTaskBehavior, mintTaskKey, TaskViews, taskAddress, taskIndex, tellTask } from "@cuebus/task";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { deleteTask, expiredThrough, isDeleted, joinContext, noteUpload, startRetention, sweep } from "./index.ts";
@@ -19,7 +19,7 @@ beforeAll(async () => {
   const server = await startEmbeddedNats({ folder, program: NATS_SERVER, log: testLog, storeLimitMb: 4 });
   bus = await connectBus({ url: server.url });
   views = new TaskViews(bus);
-  const worker = await startWorker(bus, createTaskBehavior(bus, views, { maxRunning: async () => 1 }), {
+  const worker = await startWorker(bus, createTaskBehavior(bus, views, new Admission(bus, async () => 1)), {
     log: testLog,
   });
   stop = async () => {

@@ -34,6 +34,7 @@ export class Admission {
   /** For each tenant, the latest batch. It takes more changes until it begins, so that a burst is few writes. */
   readonly #batches = new Map<string, Batch & { begun: boolean }>();
 
+  /** Past `maxRunning`, a tenant's tasks stay `submitted`, and start in order. */
   constructor(bus: Bus, maxRunning: (tenant: string) => Promise<number>) {
     this.#bus = bus;
     this.#maxRunning = maxRunning;
@@ -45,6 +46,11 @@ export class Admission {
     const batch = latest && !latest.begun ? latest : this.#nextBatch(tenant, latest);
     batch.standings.set(task, standing);
     return batch.done;
+  }
+
+  /** For when a tenant's limit may have risen. */
+  async admitMore(tenant: string): Promise<void> {
+    while (!(await this.#apply(tenant, new Map())));
   }
 
   #nextBatch(tenant: string, before: Batch | undefined): Batch {
@@ -70,7 +76,7 @@ export class Admission {
     const isUnchanged = standings
       .entries()
       .every(([task, { is }]) => is === "running" && stored?.running.includes(task));
-    if (isUnchanged) return true;
+    if (isUnchanged && standings.size > 0) return true;
     const admitted = await this.#takeFromQueue(tenant, places, limit);
     const body: TaskMessage = { type: "admit" };
     await Promise.all(admitted.map((key) => this.#bus.mail.send(taskAddress(key), { id: randomUUID(), body })));

@@ -2,8 +2,8 @@ import { Submission } from "@cuebus/protocol";
 import { describe, expect, test } from "vitest";
 import { decide } from "./decide.ts";
 import { permits } from "./permissions.ts";
-import { noSpending } from "./spending.ts";
-import { applyTaskEntry, emptyStatus, workedMs } from "./status.ts";
+import { addUsage, noSpending } from "./spending.ts";
+import { applyTaskEntry, emptyStatus } from "./status.ts";
 
 const ROOT = { role: "executor", id: "root" };
 const DONE = { state: "completed", text: "Done." };
@@ -99,13 +99,12 @@ describe("requests", () => {
     expect(task.status.state).toBe("working");
   });
 
-  test("waiting for a person spends no time", () => {
+  test("a limit that cannot be kept is refused, and the task goes on", () => {
     const task = working();
-    task.now = 100;
-    task.ask("a");
-    task.now = 1_000_000;
-    task.answer("a", "approved");
-    expect(workedMs(task.status, 1_000_050)).toBe(150);
+    addUsage(task.spending, { inputTokens: 10, outputTokens: 1 });
+    expect(task.tell({ type: "set_limits", limits: { costUsd: 5 } }).refused).toBe("PRICE_UNKNOWN");
+    expect(task.tell({ type: "set_limits", limits: { tokens: 500 } }).refused).toBeUndefined();
+    expect(task.status.limits).toEqual({ tokens: 500 });
   });
 });
 

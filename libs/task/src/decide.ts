@@ -13,8 +13,8 @@ import {
 } from "@cuebus/protocol";
 import { toAgent, toReviewer, toSandbox } from "./keys.ts";
 import { permits } from "./permissions.ts";
-import { describeSpent, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
-import { type OpenRequest, type Status, workedMs } from "./status.ts";
+import { describeSpent, limitThatCannotBeKept, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
+import type { OpenRequest, Status } from "./status.ts";
 
 export interface Situation {
   status: Status;
@@ -99,8 +99,8 @@ function end(outcome: Outcome, ...before: TaskEntry[]): Decision {
   return { entries: [...before, { type: "ended", outcome }], send: [toSandbox("close", { type: "close" })] };
 }
 
-function spent({ status, spending, now }: Situation, limits = status.limits): SpentLimit[] {
-  return spentLimits(limits, spending, workedMs(status, now));
+function spent({ status, spending }: Situation, limits = status.limits): SpentLimit[] {
+  return spentLimits(limits, spending);
 }
 
 function ask(situation: Situation, letterId: string, from: AgentRef, request: InputRequest): Decision {
@@ -191,6 +191,8 @@ function extended(situation: Situation): Limits {
 }
 
 function setLimits(situation: Situation, limits: Limits): Decision | Refusal {
+  const unkept = limitThatCannotBeKept(limits, situation.spending);
+  if (unkept) return { kind: "conflict", ...unkept };
   const changed: TaskEntry = { type: "limits_changed", limits };
   const paused = situation.status.open.values().find(({ request }) => request.kind === "budget");
   if (!paused) return { entries: [changed] };

@@ -1,3 +1,4 @@
+export { Admission } from "./admission.ts";
 export * from "./inherited.ts";
 export * from "./keys.ts";
 export * from "./offers.ts";

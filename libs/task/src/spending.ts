@@ -2,15 +2,18 @@ import { type Limits, Usage } from "@cuebus/protocol";
 
 const USAGE_FIELDS = Usage.keyof().options;
 
-/** What all of a task's model calls have used. */
+/** What a whole task has used. */
 export interface Spending {
   steps: number;
+  workedMs: number;
   /** The sums of what was reported. */
   reported: Required<Usage>;
   /** The fields that some call did not report. */
   incomplete: Set<keyof Usage>;
   /** What the cost limit counts for the calls whose cost is unknown. */
   assumedUsd: number;
+  /** Some call had neither a cost nor an assumed one. */
+  isUnpriced: boolean;
 }
 
 export function noSpending(): Spending {
@@ -22,11 +25,12 @@ export function noSpending(): Spending {
     reasoningTokens: 0,
     costUsd: 0,
   };
-  return { steps: 0, reported, incomplete: new Set(), assumedUsd: 0 };
+  return { steps: 0, workedMs: 0, reported, incomplete: new Set(), assumedUsd: 0, isUnpriced: false };
 }
 
-export function addUsage(spending: Spending, usage: Usage, assumedUsd = 0): void {
-  spending.assumedUsd += assumedUsd;
+export function addUsage(spending: Spending, usage: Usage, assumedUsd?: number): void {
+  spending.assumedUsd += assumedUsd ?? 0;
+  spending.isUnpriced ||= (usage.costUsd ?? assumedUsd) === undefined;
   for (const field of USAGE_FIELDS) {
     const value = usage[field];
     if (value === undefined) spending.incomplete.add(field);
@@ -47,7 +51,7 @@ export interface SpentLimit {
   used: number;
 }
 
-export function spentLimits(limits: Limits, { steps, reported, assumedUsd }: Spending, workedMs: number): SpentLimit[] {
+export function spentLimits(limits: Limits, { steps, workedMs, reported, assumedUsd }: Spending): SpentLimit[] {
   const used = {
     steps,
     tokens: reported.inputTokens + reported.outputTokens,
@@ -58,6 +62,21 @@ export function spentLimits(limits: Limits, { steps, reported, assumedUsd }: Spe
     const limit = limits[name];
     return limit !== undefined && used[name] >= limit ? [{ name, limit, used: used[name] }] : [];
   });
+}
+
+/** A limit is a promise, so what a provider leaves unreported must not pass for free. */
+export function limitThatCannotBeKept(
+  { costUsd, tokens }: Limits,
+  { incomplete, isUnpriced }: Pick<Spending, "incomplete" | "isUnpriced">,
+  model = "the task's model",
+): { reason: string; text: string } | undefined {
+  if ((costUsd ?? tokens) !== undefined && (incomplete.has("inputTokens") || incomplete.has("outputTokens"))) {
+    const text = `The server of ${model} reports no token counts, so a limit on tokens or cost cannot be kept. Limit steps or time instead.`;
+    return { reason: "USAGE_UNKNOWN", text };
+  }
+  if (costUsd === undefined || !isUnpriced) return undefined;
+  const text = `The price of ${model} is not known, so a cost limit cannot be kept. Configure its price, or limit tokens instead.`;
+  return { reason: "PRICE_UNKNOWN", text };
 }
 
 const WORDING: Record<keyof Limits, (amount: number) => string> = {

@@ -36,8 +36,6 @@ export interface Status {
   createdAt: number;
   /** When `state` last changed. */
   stateAt: number;
-  /** Time spent working before `stateAt`. */
-  workedMs: number;
   /** Of the last record with an entry. */
   sequence: number;
 }
@@ -56,7 +54,6 @@ export function emptyStatus(): Status {
     steers: 0,
     createdAt: 0,
     stateAt: 0,
-    workedMs: 0,
     sequence: 0,
   };
 }
@@ -114,11 +111,6 @@ export function applyTaskEntry(
   }
 }
 
-/** Time in the queue, and time with a request open, are not work. */
-export function workedMs(status: Status, now: number): number {
-  return status.workedMs + (status.state === "working" ? Math.max(0, now - status.stateAt) : 0);
-}
-
 /** Agents that are stopped by the same thing at the same time get the same id, so a person answers once. */
 export function sharedRequestId(status: Status, kind: "budget" | "provider"): string {
   let round = 1;
@@ -128,5 +120,5 @@ export function sharedRequestId(status: Status, kind: "budget" | "provider"): st
 
 function enter(status: Status, state: TaskState, at: number): void {
   if (status.state === state) return;
-  Object.assign(status, { workedMs: workedMs(status, at), state, stateAt: at });
+  Object.assign(status, { state, stateAt: at });
 }

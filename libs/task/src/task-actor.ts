@@ -1,30 +1,20 @@
 import type { Actor, Behavior, Bus, TaskKey } from "@cuebus/actors";
-import { isFinal, TaskEntry, TaskMessage } from "@cuebus/protocol";
-import { Admission, type Standing } from "./admission.ts";
+import { isFinal, SANDBOX_ACTOR, TaskEntry, TaskMessage } from "@cuebus/protocol";
+import type { Admission, Standing } from "./admission.ts";
 import { decide } from "./decide.ts";
-import { TASK_ROLE, toAgent } from "./keys.ts";
+import { TASK_ROLE, toAgent, toSandbox } from "./keys.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
 import { summaryOf, taskIndex } from "./task-index.ts";
 import type { TaskViews } from "./views.ts";
 
 type TaskActor = Actor<Status, TaskEntry, TaskMessage>;
 
-/** Half of a worker's slots. */
-export const DEFAULT_MAX_RUNNING = 1_000;
-
-export interface TaskBehaviorOptions {
-  /** How many of a tenant's tasks may run at once. The others stay `submitted`, and start in order. */
-  maxRunning?: (tenant: string) => Promise<number>;
-}
-
 /** The actor that stands for a task: it alone changes the public state. Gateways serve it. */
 export function createTaskBehavior(
   bus: Bus,
   views: TaskViews,
-  { maxRunning = async () => DEFAULT_MAX_RUNNING }: TaskBehaviorOptions = {},
+  admission: Admission,
 ): Behavior<Status, TaskEntry, TaskMessage> {
-  const admission = new Admission(bus, maxRunning);
-
   async function takeMail(actor: TaskActor): Promise<void> {
     for (const letter of actor.inbox) {
       const { spending } = await views.get(actor.address);
@@ -40,6 +30,12 @@ export function createTaskBehavior(
       await actor.commit({ send: live.map((agent) => toAgent(agent, "cancel", { type: "cancel" })) });
   }
 
+  async function restSandbox(actor: TaskActor): Promise<void> {
+    const { clock } = await views.get(actor.address, actor.state.sequence);
+    const rest = toSandbox(`rest:${actor.state.stateAt}`, { type: "rest" });
+    if (clock.held.has(SANDBOX_ACTOR)) await actor.commit({ send: [rest] });
+  }
+
   return {
     role: TASK_ROLE,
     entry: TaskEntry,
@@ -50,6 +46,7 @@ export function createTaskBehavior(
     async run(actor) {
       await takeMail(actor);
       if (actor.state.outcome) await dismissAgents(actor);
+      if (actor.state.state === "input_required") await restSandbox(actor);
       if (!actor.state.submission) return;
       const row = await updateIndex(bus, views, actor.address, actor.state.sequence);
       await admission.settle(actor.address, standingOf(actor.state, row));

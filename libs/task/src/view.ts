@@ -13,6 +13,7 @@ import {
 import { REVIEW_ACTOR } from "./keys.ts";
 import { addUsage, noSpending, type Spending } from "./spending.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
+import { advance, stoppedClock, type WorkClock } from "./work-clock.ts";
 
 export interface AgentView extends AgentRef {
   parent: AgentRef | undefined;
@@ -33,6 +34,7 @@ export interface TaskView {
   /** By the letter's id. */
   verdicts: Map<string, Verdict>;
   spending: Spending;
+  clock: WorkClock;
   agents: Map<string, AgentView>;
   /** The model in use, once the root agent has started. */
   model: string | undefined;
@@ -53,6 +55,7 @@ export function emptyView(): TaskView {
     status: emptyStatus(),
     verdicts: new Map(),
     spending: noSpending(),
+    clock: stoppedClock(),
     agents: new Map(),
     model: undefined,
     plan: undefined,
@@ -67,6 +70,7 @@ export function emptyView(): TaskView {
 export function applyToView(view: TaskView, record: StoredRecord): void {
   if (view.status.outcome || record.actor === REVIEW_ACTOR) return;
   const entries = record.step?.entries ?? [];
+  if (record.actor !== TASK_ACTOR) view.spending.workedMs += advance(view.clock, record);
   if (record.actor === SANDBOX_ACTOR) {
     view.sandboxSequence = record.sequence;
   } else if (record.actor === TASK_ACTOR) {

@@ -32,8 +32,8 @@ function Shell(): VNode {
   );
   const { scope, user } = who.value?.caller ?? {};
   const caller = useMemo(
-    () => ({ mayChange: scope !== "KEY_SCOPE_READ_ONLY", isOperator: scope === "KEY_SCOPE_OPERATOR" }),
-    [scope],
+    () => ({ mayChange: scope !== "KEY_SCOPE_READ_ONLY", isBoundToUser: Boolean(user) }),
+    [scope, user],
   );
   return (
     <div class="shell">

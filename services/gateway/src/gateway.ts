@@ -2,7 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import { type Bus, startWorker, type WorkerOptions } from "@cuebus/actors";
 import { startRetention } from "@cuebus/retention";
 import { CuebusError, type Logger } from "@cuebus/system";
-import { createTaskBehavior, TaskViews } from "@cuebus/task";
+import { Admission, createTaskBehavior, TaskViews } from "@cuebus/task";
 import { Directory } from "@cuebus/tenants";
 import type { z } from "zod";
 import { startGrpcServer } from "./grpc/server.ts";
@@ -61,9 +61,13 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const catalog = new Catalog(bus);
   const views = new TaskViews(bus);
   const tasks = new Tasks(bus, views);
+  const admission = new Admission(
+    bus,
+    async (tenant) => (await directory.tenant(tenant))?.maxRunningTasks ?? settings.maxRunningTasks,
+  );
   const methods = [
     taskService({ tasks, directory, settings }, catalog),
-    tenantService(directory, settings),
+    tenantService(directory, settings, admission),
     ...knowledgeServices(tasks),
     ...registryServices({ bus, log }),
   ].flat();
@@ -76,9 +80,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     stopReading();
     throw error;
   });
-  const maxRunning = async (tenant: string): Promise<number> =>
-    directory.lastKnown(tenant).maxRunningTasks ?? settings.maxRunningTasks;
-  const behavior = createTaskBehavior(bus, views, { maxRunning });
+  const behavior = createTaskBehavior(bus, views, admission);
   const worker = await startWorker(bus, behavior, { ...options.worker, log }).catch(async (error) => {
     await grpc.stop(gate.drain(0));
     stopReading();

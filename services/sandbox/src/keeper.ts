@@ -72,6 +72,11 @@ export class Keeper {
     return this.#sandbox?.channel.isOpen ? this.#sandbox : undefined;
   }
 
+  /** Whether closing would lose something. */
+  get holdsUnstored(): boolean {
+    return !isDeepStrictEqual(this.#unstored, NOTHING_UNSTORED);
+  }
+
   async open(): Promise<Sandbox> {
     return this.live ?? this.#inTurn(() => this.live ?? this.#reopen());
   }

@@ -19,18 +19,28 @@ import { Caller } from "./outside/logbook.ts";
 
 /** After this many runs in a row have vanished, the calls that wait are suspected of causing it. */
 const MAX_CRASHES = 3;
+/** While a task waits for a person, how long a sandbox that holds nothing unstored stays open for a quick answer. */
+const REST_MS = 10_000;
+const LOOK_FOR_CROWD_MS = 500;
 const TASK_ENDED = "the task has ended";
 
 type Message<Type> = Extract<SandboxMessage, { type: Type }>;
 
-export function sandboxBehavior(surroundings: Surroundings): Behavior<SandboxState, SandboxEntry, SandboxMessage> {
+export function sandboxBehavior(
+  surroundings: Surroundings,
+  slots: number,
+): Behavior<SandboxState, SandboxEntry, SandboxMessage> {
+  let runs = 0;
   return {
     role: SANDBOX_ROLE,
     entry: SandboxEntry,
     message: SandboxMessage,
     initial: emptySandboxState,
     apply: applySandboxEntry,
-    run: (actor) => new Run(actor, surroundings).work(),
+    run(actor) {
+      runs++;
+      return new Run(actor, surroundings, () => runs >= slots).work().finally(() => runs--);
+    },
   };
 }
 
@@ -45,9 +55,12 @@ class Run {
   readonly #doorbell = new Doorbell();
   /** By letter id. */
   readonly #jobs = new Map<string, Promise<void>>();
+  readonly #isCrowded: () => boolean;
+  #isResting = false;
   #failure: { error: unknown } | undefined;
 
-  constructor(actor: SandboxActor, surroundings: Surroundings) {
+  constructor(actor: SandboxActor, surroundings: Surroundings, isCrowded: () => boolean) {
+    this.#isCrowded = isCrowded;
     this.#actor = actor;
     this.#surroundings = surroundings;
     this.#keeper = new Keeper(actor, surroundings, this.#kill.signal);
@@ -91,7 +104,6 @@ class Run {
   /** Returns with no job under way. */
   async #serve(): Promise<void> {
     const actor = this.#actor;
-    const idleMs = this.#surroundings.host.settings.idleSeconds * 1000;
     for (;;) {
       const stopping = actor.draining.aborted || actor.signal.aborted || this.#failure !== undefined;
       const { inbox } = actor;
@@ -99,8 +111,20 @@ class Run {
         this.#kill.abort(new Error(TASK_ENDED));
       if (!stopping) for (const letter of inbox) if (!this.#jobs.has(letter.id)) this.#startJob(letter);
       if (this.#jobs.size > 0) await this.#doorbell.wait();
-      else if (stopping || !this.#keeper.live || !(await actor.waitForMail(idleMs))) return;
+      else if (stopping || !this.#keeper.live || !(await this.#waitForMail())) return;
     }
+  }
+
+  /** False once it is time to close. A task that waits for a person keeps no slot that another could need. */
+  async #waitForMail(): Promise<boolean> {
+    const actor = this.#actor;
+    const idleMs = this.#surroundings.host.settings.idleSeconds * 1000;
+    if (!this.#isResting) return actor.waitForMail(idleMs);
+    const deadline = performance.now() + (this.#keeper.holdsUnstored ? idleMs : Math.min(idleMs, REST_MS));
+    while (performance.now() < deadline && !this.#isCrowded() && !actor.draining.aborted && !actor.signal.aborted) {
+      if (await actor.waitForMail(LOOK_FOR_CROWD_MS)) return true;
+    }
+    return false;
   }
 
   #startJob(letter: Letter<SandboxMessage>): void {
@@ -118,6 +142,8 @@ class Run {
 
   #handle(letter: Letter<SandboxMessage>): Promise<void> {
     const { body } = letter;
+    this.#isResting = body.type === "rest";
+    if (body.type === "rest") return this.#actor.commit({ take: [letter] });
     if (body.type === "call") return this.#call(letter, body);
     if (body.type === "keep") return this.#keep(letter, body);
     return this.#actor.commit({ take: [letter], entries: [{ type: "closed" }] });

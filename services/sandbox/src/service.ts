@@ -1,4 +1,4 @@
-import { type Bus, startWorker, type Worker, type WorkerOptions } from "@cuebus/actors";
+import { type Bus, DEFAULT_SLOTS, startWorker, type Worker, type WorkerOptions } from "@cuebus/actors";
 import type { Logger } from "@cuebus/system";
 import { publishOffers } from "@cuebus/task";
 import type { Host } from "./host.ts";
@@ -55,5 +55,5 @@ async function serve(connecting: Promise<Bus>, host: Host, options: WorkerOption
   const bus = await connecting;
   const functions = host.settings.browser ? ["browser"] : [];
   await publishOffers(bus, "sandbox", { functions, utilities: host.utilities });
-  return startWorker(bus, sandboxBehavior({ bus, host, log: options.log }), options);
+  return startWorker(bus, sandboxBehavior({ bus, host, log: options.log }, options.slots ?? DEFAULT_SLOTS), options);
 }

@@ -22,10 +22,11 @@ export function register(program: Command, cli: Cli): void {
     .option("--base-url <url>", "where its calls go, in place of the description's servers")
     .option("--mcp <url>", "an MCP server on Streamable HTTP")
     .option("--mcp-command <command>", "an MCP server on stdio, which runs on the registry's host")
-    .option("--env <NAME=VALUE>", "a variable for that command (repeatable)", (pair, all: string[] = []) => [
-      ...all,
-      pair,
-    ])
+    .option(
+      "--env <NAME=VALUE>",
+      "a variable for that command, not masked in replies (repeatable)",
+      (pair, all: string[] = []) => [...all, pair],
+    )
     .option("--host <url>", "a private git or package server")
     .option("--secret-env <variable>", "the environment variable that holds the credential")
     .option("--auth <scheme>", "where it goes: bearer, basic[:USER], header:NAME, query:NAME, cookie:NAME or env:NAME")

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { allPages } from "@cuebus/client/source";
 import { Document, KnowledgeServiceService, Passage, ReindexDocumentsResponse, SearchMode } from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
 import { type Command, Option } from "commander";
@@ -8,7 +7,7 @@ import { bytes, enumValue, plural, time } from "../display/figures.ts";
 import { indented, oneLine } from "../display/text.ts";
 import { UsageError } from "../errors.ts";
 import { textArgument } from "../input.ts";
-import { addFiles, type KnowledgeClient } from "./knowledge/add.ts";
+import { addFiles, allDocuments, type KnowledgeClient } from "./knowledge/add.ts";
 
 export function register(program: Command, cli: Cli): void {
   const knowledge = program.command("knowledge").description("The documents that agents can search");
@@ -74,14 +73,6 @@ export function register(program: Command, cli: Cli): void {
       }
       cli.out.message(ReindexDocumentsResponse, last, `Indexed ${plural(last.doneDocuments, "document")}.`);
     });
-}
-
-function allDocuments(client: KnowledgeClient): Promise<Document[]> {
-  const pages = allPages(
-    (pageToken) => client.listDocuments({ pageToken, pageSize: 1_000 }),
-    (page) => page.documents,
-  );
-  return Array.fromAsync(pages);
 }
 
 function documentsNamed(documents: Document[], name: string): Document[] {

@@ -51,6 +51,7 @@ export function addTaskFlags(command: Command): Command {
     .option("--allow <API[.OPERATION]>", "Approve an API, or one operation, ahead. Repeatable", commaList)
     .option("--allow-host <HOST>", "Let commands reach this host. Repeatable", commaList)
     .option("--unattended", "Refuse every request for input at once, so that the task never waits")
+    .option("--no-unattended", "For a follow-up: ask again, though the earlier task did not")
     .addOption(choice("--compaction <POLICY>", "When the prompt is compacted", ["economy", "threshold"]))
     .option("--context-limit <TOKENS>", "The size that the prompt is kept under", wholeNumber(1, INT32_MAX))
     .option("--user <NAME>", "Whose task this is, and whose memories apply")

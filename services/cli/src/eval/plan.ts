@@ -30,6 +30,7 @@ export function planTrials(tasks: LoadedTask[], comparison: Comparison, settings
   const conditions = [
     { maxSteps, maxTime, maxTokens, maxCost, shareCache },
     { provider, openaiBaseUrl, anthropicBaseUrl, contextWindow, maxOutputTokens, reasoningEffort },
+    { cache: settings.cache, catalog: settings.catalog },
   ];
   const variants = variantsOf(comparison);
   return tasks.flatMap((task) =>

@@ -15,7 +15,7 @@ const KINDS: Record<string, string> = {
 };
 
 export function ApisPage(): VNode {
-  const { isOperator } = useCaller();
+  const mayRegister = useMayRegister();
   const [isAdding, setAdding] = useState(false);
   const loaded = useLoad(async (signal) => {
     const pages = await readPages((pageToken) => rpc("RegistryService", "listApis", { pageToken }, { signal }));
@@ -27,7 +27,7 @@ export function ApisPage(): VNode {
     <div class="page narrow">
       <header class="page-head">
         <h1>APIs</h1>
-        {isOperator && <Button onClick={() => setAdding(true)}>Register an API</Button>}
+        {mayRegister && <Button onClick={() => setAdding(true)}>Register an API</Button>}
       </header>
       <Problem error={loaded.error} />
       <div class="card">
@@ -37,8 +37,8 @@ export function ApisPage(): VNode {
         {loaded.value.length === 0 && (
           <Empty title="No APIs are registered">
             <p>
-              Tasks call OpenAPI services and MCP servers from their sandbox, and never see the credentials. An operator
-              registers them here, or with <code>cuebus api add</code>.
+              Tasks call OpenAPI services and MCP servers from their sandbox, and never see the credentials. Register
+              them here, or with <code>cuebus api add</code>.
             </p>
           </Empty>
         )}
@@ -68,7 +68,7 @@ function Registered({ api, onDone }: { api: Api; onDone(): void }): VNode {
           {facts.filter(Boolean).join(" · ")} · registered <Ago time={api.registerTime} />
         </span>
       </div>
-      {useCaller().isOperator && <Button onClick={() => setAsking(true)}>Remove</Button>}
+      {useMayRegister() && <Button onClick={() => setAsking(true)}>Remove</Button>}
       {isAsking && (
         <Confirm title={`Remove ${name}?`} verb="Remove it" act={remove} onClose={() => setAsking(false)}>
           Its credential is deleted too, and running tasks lose it at once.
@@ -117,4 +117,9 @@ function RegisterDialog({ onDone, onClose }: { onDone(): void; onClose(): void }
       </Form>
     </Dialog>
   );
+}
+
+function useMayRegister(): boolean {
+  const { mayChange, isBoundToUser } = useCaller();
+  return mayChange && !isBoundToUser;
 }

@@ -2,6 +2,6 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
 /** What the key may do. It only spares people controls that the gateway would refuse. */
-export const Caller = createContext({ mayChange: false, isOperator: false });
+export const Caller = createContext({ mayChange: false, isBoundToUser: false });
 
-export const useCaller = (): { mayChange: boolean; isOperator: boolean } => useContext(Caller);
+export const useCaller = (): { mayChange: boolean; isBoundToUser: boolean } => useContext(Caller);

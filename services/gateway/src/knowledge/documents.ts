@@ -13,9 +13,8 @@ import {
 import * as api from "@cuebus/protocol/api";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
-import { type Call, defineService, type Service } from "../rpc/service.ts";
+import { boundToUser, type Call, defineService, type Service } from "../rpc/service.ts";
 import { checked, fromEnum, invalid, Name } from "../rpc/validate.ts";
-import { boundToUser } from "./memories.ts";
 
 const USUAL_PASSAGES = 5;
 const MAX_PASSAGES = 50;

@@ -4,7 +4,7 @@ import { CuebusError } from "@cuebus/system";
 import { REVIEW_ROLE, totalUsage } from "@cuebus/task";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
-import { type Call, defineService, type Service } from "../rpc/service.ts";
+import { boundToUser, type Call, defineService, type Service } from "../rpc/service.ts";
 import { checked, fromEnum, Name, quote } from "../rpc/validate.ts";
 import type { Tasks } from "../tasks/tasks.ts";
 
@@ -105,10 +105,6 @@ function maySee(call: Call, memory: Memory): boolean {
 function userOf(named: string, call: Call): string | undefined {
   if (call.user !== undefined && named && named !== call.user) throw boundToUser("name another");
   return call.user ?? (checked("user", Name, named) || undefined);
-}
-
-export function boundToUser(what: string): CuebusError {
-  return new CuebusError("forbidden", "KEY_BOUND_TO_USER", `This key is bound to a user, and cannot ${what}.`);
 }
 
 function memoryOf(memory: Memory, call: Call, all: Memory[] = []): api.Memory {

@@ -1,9 +1,10 @@
 import { RegistryServiceService } from "@cuebus/protocol/api";
 import { ApiName, apiTable, listApis, registerApi, removeApi } from "@cuebus/registry";
-import { CuebusError, headOf } from "@cuebus/system";
+import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
 import { pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
-import { type Call, defineService, type Service, type ServiceContext } from "../rpc/service.ts";
+import { boundToUser, type Call, defineService, type Service, type ServiceContext } from "../rpc/service.ts";
+import { quote } from "../rpc/validate.ts";
 import { apiOf, registrationOf } from "./messages.ts";
 
 export function registryServices({ bus }: ServiceContext): Service[] {
@@ -48,11 +49,9 @@ export function registryServices({ bus }: ServiceContext): Service[] {
 
 /** One user could otherwise put a server of their own in an API's place, and read the other users' calls. */
 function requireWholeTenant({ user }: Call): void {
-  if (user === undefined) return;
-  const text = "APIs belong to the whole tenant, so a key that is bound to one user cannot change them.";
-  throw new CuebusError("forbidden", "USER_BOUND_KEY", text);
+  if (user !== undefined) throw boundToUser("change the APIs of the whole tenant");
 }
 
 function notFound(name: string): CuebusError {
-  return new CuebusError("not_found", "API_NOT_FOUND", `There is no API named ${JSON.stringify(headOf(name, 100))}.`);
+  return new CuebusError("not_found", "API_NOT_FOUND", `There is no API named ${quote(name)}.`);
 }

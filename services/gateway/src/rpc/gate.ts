@@ -115,8 +115,7 @@ export class Gate {
       const text = `This call needs a key with the scope ${method.scope}, and this key's is ${key.scope}.`;
       throw new CuebusError("forbidden", "SCOPE_TOO_NARROW", text);
     }
-    // An operator must be able to revoke the very key that uses the rate up.
-    if (method.scope === "operator") return;
+    if (method.unmetered) return;
     const perMinute = this.#options.requestsPerMinute(key.tenant);
     const waitMs = this.#rates.take(key.tenant, perMinute, performance.now());
     if (waitMs > 0) throw new RateLimitedError(perMinute, waitMs);

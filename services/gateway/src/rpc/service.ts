@@ -1,6 +1,6 @@
 // An RPC is written once, as a plain function. The gRPC server and the HTTP handler both call it.
 import type { Bus } from "@cuebus/actors";
-import type { Logger } from "@cuebus/system";
+import { CuebusError, type Logger } from "@cuebus/system";
 import { DEFAULT_TENANT, type Scope } from "@cuebus/tenants";
 
 /** Who calls, as their key says. */
@@ -19,6 +19,10 @@ export interface Call {
 /** The default tenant's operators run the service. Those of other tenants manage only their own. */
 export function runsService({ tenant, scope }: Pick<Call, "tenant" | "scope">): boolean {
   return tenant === DEFAULT_TENANT && scope === "operator";
+}
+
+export function boundToUser(what: string): CuebusError {
+  return new CuebusError("forbidden", "KEY_BOUND_TO_USER", `This key is bound to a user, and cannot ${what}.`);
 }
 
 /** What every service is made from. */
@@ -50,6 +54,8 @@ export interface Handler<Method extends MethodDefinition> {
   scope: Scope;
   /** A stream that waits for what may never come. A gateway that stops ends it at once, and the caller resumes it. */
   endless?: boolean;
+  /** Outside the tenant's rate, so that an operator can stop the very key that uses it up. */
+  unmetered?: boolean;
   /** Throws a CuebusError for whatever the caller can act on. */
   handle(request: Input<Method>, call: Call): Output<Method> | Promise<Output<Method>>;
 }
@@ -62,6 +68,7 @@ export type Handlers<Definition extends Record<string, MethodDefinition>> = {
 export interface Method extends MethodDefinition<unknown, unknown> {
   scope: Scope;
   endless?: boolean;
+  unmetered?: boolean;
   handle(request: unknown, call: Call): unknown;
 }
 

@@ -2,14 +2,13 @@
 import { domainToASCII } from "node:url";
 import { JsonSchema, type Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { CuebusError } from "@cuebus/system";
 import { compileSchema } from "@cuebus/task";
 import { z } from "zod";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES } from "../present/enums.ts";
 import { nestsDeeper } from "../present/values.ts";
 import * as limits from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
-import { type Call, runsService } from "../rpc/service.ts";
+import { boundToUser, type Call, runsService } from "../rpc/service.ts";
 import { checked, fromEnum, invalid, limitBytes, Name } from "../rpc/validate.ts";
 import { readLimits } from "./read-request.ts";
 
@@ -68,9 +67,7 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
 }
 
 function userOf(named: string, bound: string | undefined): string | undefined {
-  if (bound !== undefined && named !== "" && named !== bound) {
-    throw new CuebusError("forbidden", "KEY_BOUND_TO_USER", "This key is bound to a user, and cannot name another.");
-  }
+  if (bound !== undefined && named !== "" && named !== bound) throw boundToUser("name another");
   return bound ?? (checked("config.user", Name, named) || undefined);
 }
 

@@ -1,5 +1,6 @@
 import * as api from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
+import type { Admission } from "@cuebus/task";
 import { type Directory, type KeyRecord, type Scope, TenantId, type TenantRecord } from "@cuebus/tenants";
 import { z } from "zod";
 import { SERVICE_KEY_ID } from "../rpc/gate.ts";
@@ -20,7 +21,7 @@ const Limit = z.int().nonnegative("must not be negative");
 const noSuchTenant = (id: string): CuebusError =>
   new CuebusError("not_found", "TENANT_NOT_FOUND", `There is no tenant ${quote(id)}.`);
 
-export function tenantService(directory: Directory, settings: GatewaySettings): Service {
+export function tenantService(directory: Directory, settings: GatewaySettings, admission: Admission): Service {
   async function open(call: Call, named: string): Promise<{ id: string; record: TenantRecord }> {
     const id = tenantNamed(call, named);
     const record = await directory.tenant(id);
@@ -44,9 +45,12 @@ export function tenantService(directory: Directory, settings: GatewaySettings): 
     },
     updateTenant: {
       scope: "operator",
+      unmetered: true,
       async handle(request, call) {
         const { id } = await open(call, request.tenantId);
-        return { tenant: tenantOf(id, await directory.updateTenant(id, changesOf(request, call))) };
+        const record = await directory.updateTenant(id, changesOf(request, call));
+        await admission.admitMore(id);
+        return { tenant: tenantOf(id, record) };
       },
     },
     listTenants: {
@@ -82,6 +86,7 @@ export function tenantService(directory: Directory, settings: GatewaySettings): 
     },
     listKeys: {
       scope: "operator",
+      unmetered: true,
       async handle({ tenantId, pageSize, pageToken, includeRevoked }, call) {
         const after = readPageToken(pageToken, z.string());
         const keys = await directory.keysOf((await open(call, tenantId)).id);
@@ -94,6 +99,7 @@ export function tenantService(directory: Directory, settings: GatewaySettings): 
     },
     revokeKey: {
       scope: "operator",
+      unmetered: true,
       async handle({ keyId }, call) {
         if (keyId === SERVICE_KEY_ID && runsService(call)) {
           const text =

@@ -59,6 +59,11 @@ describe("Markdown", () => {
 });
 
 describe("HTML", () => {
+  test("a minified page, with no end to its head, keeps its words apart", async () => {
+    const page = "<html><head><title>N</title><p>text</p><button>alpha</button><button>beta</button>";
+    expect((await read("a.html", page)).passages[0].text.split(/\s+/)).toEqual(["text", "alpha", "beta"]);
+  });
+
   test("keeps the words and the headings, and drops scripts and menus", async () => {
     const page = `<!doctype html><html><head><title>Rates &amp; fees</title><style>p{}</style></head><body>
       <nav>Home</nav><h1>Fees</h1><p>See the <a href="/x">table</a>.<script>steal()</script></p>

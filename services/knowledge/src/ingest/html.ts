@@ -4,8 +4,8 @@ import type { Section } from "./passages.ts";
 // The converter gives one text, in which these control characters mark each heading. No cleaned text has any.
 const HEADING_START = "\u0002";
 const HEADING_END = "\u0003";
-const UNREAD = ["head", "title", "script", "style", "noscript", "template", "svg", "nav", "img"];
-const ROWS = ["tr", "dt", "dd", "figcaption", "caption", "summary"];
+const UNREAD = ["title", "script", "style", "noscript", "template", "svg", "nav", "img"];
+const ROWS = ["tr", "dt", "dd", "figcaption", "caption", "summary", "option", "button"];
 
 const ONE_LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 const COMMON: HtmlToTextOptions = { wordwrap: false, limits: { maxInputLength: Number.MAX_SAFE_INTEGER } };

@@ -14,6 +14,7 @@ import type { Conversation } from "./conversation.ts";
 
 const MAX_PROPOSALS = 10;
 const MAX_QUOTE_CHARS = 1_000;
+const LEAST_PART_BYTES = 5;
 const OMISSION = /\.{3}|…/;
 
 const Optional = z.string().catch("");
@@ -66,7 +67,8 @@ function holds(words: string, quote: string): boolean {
     if (at < 0) return false;
     from = at + part.length;
   }
-  return parts.length > 0;
+  // A few letters are found in any text.
+  return parts.length > 0 && (parts[0] === words || parts.every((part) => Buffer.byteLength(part) >= LEAST_PART_BYTES));
 }
 
 function gistOf({ text, appliesWhen }: Wording): string {

@@ -25,6 +25,8 @@ test.each([
   ["prefer chat ... email me", false],
   ["You like spam", false],
   ["...", false],
+  ["a", false],
+  ["e … a", false],
   [null, false],
 ])("the quote %j is found: %s", (quote, quoteFound) => {
   expect(propose([{ text: "x", quote }])).toMatchObject([{ basis: { quoteFound } }]);

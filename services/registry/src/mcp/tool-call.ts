@@ -15,7 +15,7 @@ export function metaOf({ task, tenant, user, metadata }: Caller, key: string | u
   };
 }
 
-/** Structured content is JSON. Text is text, and anything else is the list of blocks as JSON. */
+/** Structured content is JSON. Text is text, and anything else is the list of blocks as JSON, beside any structured content. */
 export function answerOf({ content, structuredContent, isError }: CallToolResult): Answer {
   const status = isError ? TOOL_ERROR : 200;
   const texts = content.flatMap((block) => (block.type === "text" ? block.text : []));
@@ -26,6 +26,8 @@ export function answerOf({ content, structuredContent, isError }: CallToolResult
   return {
     status,
     headers: { "content-type": "application/json" },
-    body: JSON.stringify(structuredContent ?? content),
+    body: JSON.stringify(
+      isText ? structuredContent : structuredContent === undefined ? content : { structuredContent, content },
+    ),
   };
 }

@@ -48,7 +48,10 @@ async function unpack({ path, content, gzip }: DocumentFile): Promise<Buffer> {
 async function download(first: URL, get: Get): Promise<{ url: URL; bytes: Buffer }> {
   let url: URL | null = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    if (!url || !/^https?:$/.test(url.protocol)) throw unreadable("It was not sent with the description.");
+    if (!url || !/^https?:$/.test(url.protocol))
+      throw unreadable(
+        "It was not sent with the description: only files that exist and end in .json, .yaml or .yml are.",
+      );
     const { status, headers, body }: Received = await get(url, redirects > 0);
     if (status < 300) return { url, bytes: await readAll(body, MAX_BYTES, "The description") };
     body.destroy();

@@ -183,3 +183,9 @@ test.each([
   if (typeof expected === "string") expect((await importing).servers).toEqual([expected]);
   else await expect(importing).rejects.toThrow(expected);
 });
+
+test("the credential goes where the operations ask for it", async () => {
+  const securitySchemes = { login: { type: "oauth2" }, key: { type: "apiKey", in: "header", name: "X-Key" } };
+  const api = described({ "/a": { get: { security: [{ key: [] }] } } }, { components: { securitySchemes } });
+  expect((await importFiles({ "api.json": api })).described).toEqual({ scheme: "header", name: "X-Key" });
+});

@@ -99,10 +99,12 @@ function serverOf({ source, path, value }: Part<{ servers?: Servers }>, baseUrl:
   return (url.origin + url.pathname).replace(/\/$/, "");
 }
 
-/** The first scheme that the description requires, or else that it defines. */
+/** The first scheme that the description requires, of all operations or of one, or else that it defines. */
 async function describedCredential(description: Description, root: Part<Root>): Promise<Placement | undefined> {
   const defined = Object.keys(root.value.components?.securitySchemes ?? {});
-  const required = (root.value.security ?? []).flatMap((option) => Object.keys(option));
+  const operations = Object.values(root.value.paths).flatMap((item) => (isRecord(item) ? Object.values(item) : []));
+  const options = [root.value, ...operations].flatMap((owner) => (isRecord(owner) ? owner.security : []));
+  const required = options.flatMap((option) => (isRecord(option) ? Object.keys(option) : []));
   const name = required.find((candidate) => defined.includes(candidate)) ?? defined[0];
   if (name === undefined) return undefined;
   const { value } = await description.read(below(root, "components", "securitySchemes", name), SecurityScheme);

@@ -7,7 +7,6 @@ import { TLSSocket } from "node:tls";
 import type { OutsideCall } from "@cuebus/protocol";
 import { ApiCommand, forwardHttp, HeaderMap, REASON_HEADER, type Reply, runApiCommand } from "@cuebus/registry";
 import { headOf, messageOf } from "@cuebus/system";
-import { z } from "zod";
 import type { Gate } from "./exits.ts";
 import type { Happening } from "./logbook.ts";
 import type { Denial } from "./passport.ts";
@@ -70,7 +69,7 @@ async function serveApi(gate: Gate, request: IncomingMessage, response: ServerRe
   const query = /^\/api\?(.*)/.exec(request.url ?? "")?.[1];
   if (!query) return refuseRequest(response, malformed("this is a proxy; see `api --help` for the APIs"));
   const { data: command, error } = ApiCommand.safeParse(decoded(query));
-  if (!command) return refuseRequest(response, malformed(z.prettifyError(error)));
+  if (!command) return refuseRequest(response, malformed(error.issues.map(({ message }) => message).join("; ")));
   const { bus, task } = gate.passport;
   const attempt = command.type === "call" && ({ kind: "api", target: `${command.api}.${command.operation}` } as const);
   await deliver(runApiCommand(bus, { task, command, body: request }, gate.signal), attempt, response, note);

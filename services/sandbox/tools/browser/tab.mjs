@@ -98,7 +98,7 @@ export class Tab {
 
   /** @param {string} given */
   async #go(given) {
-    if (this.#pages.length === 0) this.#adopt(await this.#context.newPage());
+    if (this.#pages.length === 0) await this.#adopt(await this.#context.newPage());
     await this.#page.goto(urlOf(given), { waitUntil: "domcontentloaded" }).catch(async (error) => {
       // Chromium's own error page is on its way, and would cut short whatever comes next.
       await this.#settle();
@@ -113,11 +113,11 @@ export class Tab {
   }
 
   /** @param {Page} page */
-  #adopt(page) {
+  async #adopt(page) {
     this.#pages.push(page);
     page.on("close", () => (this.#pages = this.#pages.filter((other) => other !== page)));
     page.on("crash", () => page.close().catch(() => {}));
-    page.on("popup", (popup) => this.#adopt(popup));
+    page.on("popup", (popup) => this.#adopt(popup).finally(() => this.#open.delete(page)));
     page.on("dialog", (dialog) => {
       this.#remark(`accepted a dialog: ${dialog.message().slice(0, 500)}`);
       dialog.accept().catch(() => {});
@@ -139,6 +139,10 @@ export class Tab {
     page.on("requestfinished", (request) => this.#open.delete(request));
     page.on("requestfailed", (request) => this.#open.delete(request));
     this.#visit(page.url());
+    // Playwright tells of a new window only once it has begun to load, which may be after the page seems quiet.
+    const devTools = await this.#context.newCDPSession(page).catch(() => undefined);
+    devTools?.on("Page.windowOpen", () => this.#open.add(page));
+    await devTools?.send("Page.enable").catch(() => {});
   }
 
   /** @param {string} url */

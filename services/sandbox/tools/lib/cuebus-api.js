@@ -46,9 +46,11 @@ async function request(api, operation, args = {}, { idempotencyKey } = {}) {
     body,
     get data() {
       if (body.length === 0) return null;
-      const type = headers["content-type"]?.split(";")[0].trim() ?? "";
-      if (type.endsWith("json")) return JSON.parse(new TextDecoder().decode(body));
-      return /^text\/|xml$|yaml$/.test(type) ? new TextDecoder().decode(body) : body;
+      const [type, ...parameters] = (headers["content-type"] ?? "").toLowerCase().split(/\s*;\s*/);
+      const charset = parameters.find((parameter) => parameter.startsWith("charset="))?.replace(/^charset=|"/g, "");
+      if (!/^text\/|(json|jsonl|xml|yaml)$/.test(type)) return body;
+      const text = new TextDecoder(charset).decode(body);
+      return /[/+]json$/.test(type) ? JSON.parse(text, withBigInts) : text;
     },
   };
 }
@@ -68,9 +70,20 @@ async function call(...parameters) {
  * @param {unknown} value
  */
 function withFiles(_key, value) {
+  if (typeof value === "bigint") return JSON.rawJSON(String(value));
   if (typeof value !== "object" || value === null || !("$file" in value)) return value;
   const { $file, ...rest } = value;
   return { filename: basename(String($file)), ...rest, $base64: readFileSync(String($file), "base64") };
+}
+
+/**
+ * A 64-bit id that went through a float would name another thing.
+ * @param {string} _key
+ * @param {unknown} value
+ * @param {{ source?: string }} [context]
+ */
+function withBigInts(_key, value, { source = "" } = {}) {
+  return typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value;
 }
 
 module.exports = { ApiError, call, request };

@@ -24,11 +24,11 @@ class Reply:
 
     @property
     def is_json(self) -> bool:
-        return self.headers.get_content_type().endswith("json")
+        return self.headers.get_content_type().endswith(("/json", "+json"))
 
     @property
     def text(self) -> str:
-        return self.body.decode(errors="replace")
+        return self.body.decode(self.headers.get_content_charset("utf-8"), errors="replace")
 
     @property
     def data(self) -> Any:
@@ -38,7 +38,7 @@ class Reply:
         if self.is_json:
             return json.loads(self.body)
         kind = self.headers.get("content-type", "").partition(";")[0].strip()
-        return self.text if kind.startswith("text/") or kind.endswith(("xml", "yaml")) else self.body
+        return self.text if kind.startswith("text/") or kind.endswith(("json", "jsonl", "xml", "yaml")) else self.body
 
 
 class ApiError(Exception):

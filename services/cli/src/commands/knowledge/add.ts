@@ -1,7 +1,8 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import type { Service } from "@cuebus/client/source";
-import { AddDocumentResponse, DocumentChange, type KnowledgeServiceService } from "@cuebus/protocol/api";
+import { resolve, sep } from "node:path";
+import { allPages, type Service } from "@cuebus/client/source";
+import { AddDocumentResponse, type Document, DocumentChange, type KnowledgeServiceService } from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
 import type { Cli } from "../../cli.ts";
 import { count, enumWord, plural } from "../../display/figures.ts";
@@ -31,6 +32,7 @@ export async function addFiles(cli: Cli, connect: () => Promise<KnowledgeClient>
   const client = await connect();
   const changes: string[] = [];
   let failed = failures.length;
+  const refused = new Set<string>();
   const waiting = files.entries();
   async function work(): Promise<void> {
     for (const [index, path] of waiting) {
@@ -49,6 +51,7 @@ export async function addFiles(cli: Cli, connect: () => Promise<KnowledgeClient>
       } catch (error) {
         if (!isAboutFile(error)) throw error;
         failed++;
+        refused.add(path);
         out.note(oneLine(error.message), "red");
       }
     }
@@ -59,7 +62,35 @@ export async function addFiles(cli: Cli, connect: () => Promise<KnowledgeClient>
   const tally = Map.groupBy(changes, (change) => change);
   const summary = Array.from(tally, ([change, all]) => `${count(all.length)} ${change}`).join(", ");
   if (summary) out.note(`Documents: ${summary}.`);
+  await nameStaleDocuments(cli, client, paths, refused);
   if (failed > 0) throw failure(`${plural(failed, "file")} could not be added.`);
+}
+
+export function allDocuments(client: KnowledgeClient): Promise<Document[]> {
+  const pages = allPages(
+    (pageToken) => client.listDocuments({ pageToken, pageSize: 1_000 }),
+    (page) => page.documents,
+  );
+  return Array.fromAsync(pages);
+}
+
+/** Nothing is removed unasked, since a file may be missing or empty by accident. */
+async function nameStaleDocuments(
+  cli: Cli,
+  client: KnowledgeClient,
+  paths: string[],
+  refused: Set<string>,
+): Promise<void> {
+  const folders = paths.map((path) => resolve(path) + sep);
+  const isGone = (source: string): boolean =>
+    folders.some((folder) => source.startsWith(folder)) && !existsSync(source);
+  for (const { id, source } of await allDocuments(client)) {
+    if (!refused.has(source) && !isGone(source)) continue;
+    cli.out.note(
+      `Searches still find the earlier ${oneLine(source)}. To remove it: cuebus knowledge remove ${id}`,
+      "yellow",
+    );
+  }
 }
 
 function addFile(client: KnowledgeClient, source: string): Promise<AddDocumentResponse> {

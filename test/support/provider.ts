@@ -1,4 +1,5 @@
 // The scripted model behind a Chat Completions endpoint on loopback: strict about requests, metered, able to misbehave.
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -120,7 +121,7 @@ function send(response: ServerResponse, request: ChatRequest, reply: ChatReply, 
   };
   const body = request.stream
     ? streamOf(request.model, reply, usage)
-    : JSON.stringify({ id: "scripted", object: "chat.completion", model: request.model, choices: [choice], usage });
+    : JSON.stringify({ id: randomUUID(), object: "chat.completion", model: request.model, choices: [choice], usage });
   response.writeHead(200, { "content-type": request.stream ? "text/event-stream" : "application/json" });
   if (cut) response.write(body.slice(0, body.length / 2), () => response.destroy());
   else response.end(body);

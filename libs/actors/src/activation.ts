@@ -85,15 +85,18 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
     this.#notify();
   }
 
-  /** Hands the run a letter from the queue, and waits until it is journaled or the run is over. */
-  async receive(letter: Letter): Promise<void> {
+  /** Hands the run a letter. True once it is journaled, and false if the run is over first. */
+  async receive(letter: Letter): Promise<boolean> {
+    const isJournaled = (): boolean => this.#journal.ledger.seen.has(letter.id);
     this.hear(letter);
-    await this.#until(() => this.#journal.ledger.seen.has(letter.id) || !this.holdsClaim || this.signal.aborted);
+    await this.#until(() => isJournaled() || !this.holdsClaim || this.signal.aborted);
+    return isJournaled();
   }
 
   /** Runs the behavior, under a claim just made, until the actor is parked or handed over. */
   async work(): Promise<"release" | "handover"> {
     this.#claimed = true;
+    this.#unsubscribe.push(this.#bus.mail.attend(this.address, (letter) => this.receive(letter)));
     await this.#send(this.#journal.ledger.outbox);
     do {
       if (!this.draining.aborted) await this.#runBehavior();
@@ -151,6 +154,8 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
         return step && { ...(mail.length > 0 && { mail }), step };
       });
       if (!written && !(this.#claimed && this.holdsClaim)) throw new FencedError();
+      // Whoever handed over a letter of this step may be the one that must take what it sends.
+      if (step?.send) this.#notify();
       if (written) await this.#send(step?.send ?? []);
       return written;
     });
@@ -164,9 +169,11 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
 
   async #send(letters: Outgoing[]): Promise<void> {
     const { mail } = this.#bus;
-    const post = ({ to, id, body, at }: Outgoing): Promise<void> =>
-      this.#whenThereIsRoom(() => mail.send({ ...this.address, ...to }, { id, body }, at));
-    await Promise.all(letters.map(post));
+    const post = ({ to, id, body, at }: Outgoing): Promise<void> => {
+      const address = { ...this.address, ...to };
+      return at === undefined ? mail.hand(address, { id, body }) : mail.send(address, { id, body }, at);
+    };
+    await Promise.all(letters.map((letter) => this.#whenThereIsRoom(() => post(letter))));
   }
 
   #append(decide: () => Draft | undefined): Promise<boolean> {

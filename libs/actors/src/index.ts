@@ -9,7 +9,7 @@ export { type EmbeddedNats, startEmbeddedNats } from "./embedded.ts";
 export type { StoredRecord } from "./journals.ts";
 export type { Commit, Observer, Slots, Takeover } from "./observers.ts";
 export { isStoreFull } from "./persist.ts";
-export type { Letter, Outgoing } from "./record.ts";
+export { entriesOf, type Letter, type Outgoing } from "./record.ts";
 export type { AskOptions } from "./requests.ts";
 export type { Service } from "./services.ts";
 export type { Change, Row, TableRows } from "./table-rows.ts";

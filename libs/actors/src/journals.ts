@@ -63,9 +63,15 @@ export class Journals {
 
   /**
    * The records after a sequence, then each new one, until `signal` aborts and none is left to read.
-   * It reads only as fast as it is iterated.
+   * It reads only as fast as it is iterated, and after each read it lets `pause` gather the next records.
    */
-  async *follow(key: JournalKey, after: number, signal: AbortSignal, expected = 0): AsyncGenerator<StoredRecord> {
+  async *follow(
+    key: JournalKey,
+    after: number,
+    signal: AbortSignal,
+    expected = 0,
+    pause?: () => Promise<void>,
+  ): AsyncGenerator<StoredRecord> {
     const announcements = new Announcements(this.#link.connection, journalSubject("live", key), expected);
     try {
       for (let last = after; !signal.aborted; await announcements.wait(last, signal)) {
@@ -73,6 +79,7 @@ export class Journals {
           last = record.sequence;
           yield record;
         }
+        await pause?.();
       }
     } finally {
       announcements.close();

@@ -7,8 +7,13 @@ import { persist } from "./persist.ts";
 import { Letter } from "./record.ts";
 import { type Link, MAIL } from "./streams.ts";
 
+/** Takes a letter, and says whether it is now in the recipient's journal. */
+type Recipient = (letter: Letter) => Promise<boolean>;
+
 export class Mailboxes {
   readonly #link: Link;
+  /** The actors that run in this process, by their mailbox. */
+  readonly #nearby = new Map<string, Recipient>();
 
   constructor(link: Link) {
     this.#link = link;
@@ -28,6 +33,22 @@ export class Mailboxes {
             schedule: { specification: new Date(at), target: subject },
           }),
     );
+  }
+
+  /**
+   * Like `send`, but an actor that runs in this process gets the letter at first hand, and its journal is the disk.
+   * That spares the mailbox a write, a delivery and a removal.
+   */
+  async hand(to: Address, letter: Letter): Promise<void> {
+    const recipient = this.#nearby.get(mailSubject(to));
+    if (!(await recipient?.(Letter.parse(JSON.parse(JSON.stringify(letter)))))) await this.send(to, letter);
+  }
+
+  /** Lets `hand` reach an actor, until the function that is returned is called. */
+  attend(address: Address, recipient: Recipient): () => void {
+    const subject = mailSubject(address);
+    this.#nearby.set(subject, recipient);
+    return () => void (this.#nearby.get(subject) === recipient && this.#nearby.delete(subject));
   }
 
   async open(address: Address, data: Uint8Array): Promise<Letter> {

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Address } from "./address.ts";
 import type { Behavior } from "./behavior.ts";
@@ -6,12 +6,12 @@ import type { Bus } from "./bus.ts";
 import { PurgedError } from "./contexts.ts";
 import { applyRecord, emptyLedger, type Ledger } from "./ledger.ts";
 import { persist } from "./persist.ts";
-import { type Draft, JournalRecord } from "./record.ts";
+import { type Draft, entriesOf, JournalRecord } from "./record.ts";
 
 const LAGGING_REPLICA_TRIES = 50;
 
 export function randomId(): string {
-  return randomBytes(9).toString("base64url");
+  return randomUUID().slice(-12);
 }
 
 /** One actor's journal, folded as far as this process has read it. Reads and appends take turns. */
@@ -92,21 +92,17 @@ export class OpenJournal<State, Entry> {
     if (!draft) return undefined;
     const json = JSON.stringify({ id, at: Date.now(), ...draft });
     const record = JournalRecord.parse(JSON.parse(json));
-    return { json, record, entries: this.#entriesOf(record) };
+    return { json, record, entries: entriesOf(record, this.#behavior.entry) };
   }
 
   async #read(wantedId?: string): Promise<boolean> {
     if (this.failure) throw this.failure.error;
     let found = false;
     for await (const record of this.#bus.journals.read(this.address, this.#head)) {
-      await this.#fold(record, this.#entriesOf(record), record.sequence);
+      await this.#fold(record, entriesOf(record, this.#behavior.entry), record.sequence);
       found ||= record.id === wantedId;
     }
     return found;
-  }
-
-  #entriesOf(record: JournalRecord): Entry[] {
-    return record.step?.entries?.map((entry) => this.#behavior.entry.parse(entry)) ?? [];
   }
 
   async #fold(record: JournalRecord, entries: Entry[], sequence: number): Promise<void> {

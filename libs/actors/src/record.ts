@@ -39,4 +39,8 @@ export const JournalRecord = z.object({
 });
 export type JournalRecord = z.infer<typeof JournalRecord>;
 
+export function entriesOf<Entry>({ step }: Pick<JournalRecord, "step">, schema: z.ZodType<Entry>): Entry[] {
+  return step?.entries?.map((entry) => schema.parse(entry)) ?? [];
+}
+
 export type Draft = Omit<JournalRecord, "id" | "at">;

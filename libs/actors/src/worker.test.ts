@@ -184,6 +184,32 @@ test("a running actor hears new mail though its worker has no free slot", async 
   await expectWords(address, ["first", "second"]);
 });
 
+test("a letter for an actor that runs in the same process goes to its journal, and not to its mailbox", async () => {
+  const address = newAddress();
+  const neighbour = { ...address, actor: "b" };
+  const [running, mayCommit] = [Promise.withResolvers(), Promise.withResolvers()];
+  const behavior = tally(address.role, {
+    async beforeCommit(_actor, letter) {
+      if (letter.id !== "busy") return;
+      running.resolve();
+      await mayCommit.promise;
+    },
+  });
+  await replica(behavior);
+  await say(neighbour, "busy");
+  await running.promise;
+  const posted = bus.link.connection.subscribe(mailSubject(neighbour));
+  await bus.link.connection.flush();
+
+  await say(address, "near", { forward: ["b"] });
+  await expectEmptyMailbox(address);
+  const records = await Array.fromAsync(bus.journals.read(neighbour));
+  expect(records.flatMap(({ mail = [] }) => mail.map(({ id }) => id))).toContain("near");
+  mayCommit.resolve();
+  await expectWords(neighbour, ["busy", "near"]);
+  expect(posted.getReceived()).toBe(0);
+});
+
 test("a parked actor holds no slot, and a scheduled letter arrives no sooner than its time", async () => {
   const address = newAddress();
   const arrivals = {};

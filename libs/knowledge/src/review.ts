@@ -1,5 +1,5 @@
 // The journal of a task's review, and its fold. It goes when the task is deleted.
-import type { Bus, TaskKey } from "@cuebus/actors";
+import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { Usage } from "@cuebus/protocol";
 import { addUsage, noSpending, REVIEW_ACTOR, type Spending, taskOf } from "@cuebus/task";
 import { z } from "zod";
@@ -59,7 +59,7 @@ export function applyReviewEntry(review: Review, entry: ReviewEntry): void {
 export async function readReview(bus: Bus, key: TaskKey): Promise<Review> {
   const review = emptyReview();
   for await (const record of bus.journals.read({ ...taskOf(key), actor: REVIEW_ACTOR })) {
-    for (const entry of ReviewEntry.array().parse(record.step?.entries ?? [])) applyReviewEntry(review, entry);
+    for (const entry of entriesOf(record, ReviewEntry)) applyReviewEntry(review, entry);
   }
   return review;
 }

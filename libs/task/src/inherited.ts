@@ -1,4 +1,4 @@
-import type { Bus, ContextKey } from "@cuebus/actors";
+import { type Bus, type ContextKey, entriesOf } from "@cuebus/actors";
 import { AgentEntry, type JournalPoint } from "@cuebus/protocol";
 
 export interface PlacedEntry {
@@ -11,7 +11,7 @@ export interface PlacedEntry {
 export async function* readInherited(bus: Bus, key: ContextKey, point: JournalPoint): AsyncGenerator<PlacedEntry> {
   const journal = { tenant: key.tenant, context: key.context, task: point.task, actor: point.actor };
   for await (const { step, sequence, at } of bus.journals.readThrough(journal, point.sequence)) {
-    for (const entry of AgentEntry.array().parse(step?.entries ?? [])) {
+    for (const entry of entriesOf({ step }, AgentEntry)) {
       if (entry.type === "started" && entry.fork) yield* readInherited(bus, key, entry.fork);
       yield { entry, sequence, at };
     }

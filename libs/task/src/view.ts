@@ -1,5 +1,5 @@
 // A task as the fold of all its actors' journals, in stream order. It stops changing when the task ends.
-import type { StoredRecord } from "@cuebus/actors";
+import { entriesOf, type StoredRecord } from "@cuebus/actors";
 import {
   AgentEntry,
   type AgentRef,
@@ -74,19 +74,19 @@ export function applyToView(view: TaskView, record: StoredRecord): void {
   if (record.actor === SANDBOX_ACTOR) {
     view.sandboxSequence = record.sequence;
   } else if (record.actor === TASK_ACTOR) {
-    for (const entry of TaskEntry.array().parse(entries)) applyTaskEntry(view.status, entry, record);
+    for (const entry of entriesOf(record, TaskEntry)) applyTaskEntry(view.status, entry, record);
     for (const id of record.step?.took ?? []) view.verdicts.set(id, verdictOf(record));
   } else {
-    for (const entry of AgentEntry.array().parse(entries)) applyAgentEntry(view, record.actor, entry);
+    for (const entry of entriesOf(record, AgentEntry)) applyAgentEntry(view, record.actor, entry);
     if (record.actor === ROOT_AGENT && entries.length > 0 && view.rootKeeps === 0) view.rootSequence = record.sequence;
   }
   view.sequence = record.sequence;
   view.updatedAt = record.at;
 }
 
-export function verdictOf({ step, sequence }: StoredRecord): Verdict {
-  const entries = TaskEntry.array().parse(step?.entries ?? []);
-  return { sequence, refusal: entries.find((entry) => entry.type === "refused") };
+export function verdictOf(record: StoredRecord): Verdict {
+  const entries = entriesOf(record, TaskEntry);
+  return { sequence: record.sequence, refusal: entries.find((entry) => entry.type === "refused") };
 }
 
 function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {

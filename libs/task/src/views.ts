@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Bus, TaskKey } from "@cuebus/actors";
+import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { type Submission, TaskEntry } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
@@ -73,7 +73,7 @@ export class TaskViews {
 /** What a task that exists was submitted with. It never changes. */
 export async function readSubmission(bus: Bus, key: TaskKey): Promise<Submission> {
   for await (const record of bus.journals.read(taskAddress(key))) {
-    for (const entry of TaskEntry.array().parse(record.step?.entries ?? [])) {
+    for (const entry of entriesOf(record, TaskEntry)) {
       if (entry.type === "submitted") return entry.submission;
     }
   }

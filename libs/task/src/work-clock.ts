@@ -1,10 +1,10 @@
 // What a time limit counts: the time in which an agent runs, a command runs, or a retry is due. So a task spends none
 // while all of it waits for a person, in a queue, or for a service that is stopped.
-import type { StoredRecord } from "@cuebus/actors";
+import { entriesOf, type StoredRecord } from "@cuebus/actors";
 import { SANDBOX_ACTOR } from "@cuebus/protocol";
 import { z } from "zod";
 
-const Entries = z.object({ type: z.string(), retryAt: z.number().optional() }).array();
+const AnyEntry = z.object({ type: z.string(), retryAt: z.number().optional() });
 
 export interface WorkClock {
   /** Of the last record that it has seen. */
@@ -28,7 +28,7 @@ export function advance(clock: WorkClock, { actor, at, claim, step }: StoredReco
   clock.at = Math.max(clock.at, at);
   if (claim) clock.held.add(actor);
   if (step?.end) clock.held.delete(actor);
-  for (const { type, retryAt = 0 } of Entries.parse(step?.entries ?? [])) {
+  for (const { type, retryAt = 0 } of entriesOf({ step }, AnyEntry)) {
     clock.retryAt = Math.max(clock.retryAt, retryAt);
     if (actor === SANDBOX_ACTOR && type === "started") clock.commands++;
     if (actor === SANDBOX_ACTOR && type === "finished") clock.commands--;

@@ -1,5 +1,5 @@
 // The pure step from a task's records to its events.
-import type { StoredRecord } from "@cuebus/actors";
+import { entriesOf, type StoredRecord } from "@cuebus/actors";
 import { AgentEntry, OutsideCall, SANDBOX_ACTOR, TASK_ACTOR, TaskEntry } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { applyTaskEntry, type Status } from "@cuebus/task";
@@ -31,15 +31,13 @@ const OutsideEntry = z.object({ type: z.literal("outside"), call: OutsideCall })
 export function applyRecord(fold: Fold, record: StoredRecord): Happening[] {
   const entries = record.step?.entries ?? [];
   if (fold.status.outcome) return [];
-  if (record.actor === TASK_ACTOR) return applyTaskRecord(fold, TaskEntry.array().parse(entries), record);
+  if (record.actor === TASK_ACTOR) return applyTaskRecord(fold, entriesOf(record, TaskEntry), record);
   if (record.actor === SANDBOX_ACTOR) return entries.flatMap((entry) => outsideEvents(fold, entry));
-  return AgentEntry.array()
-    .parse(entries)
-    .flatMap((entry) => {
-      if (entry.type === "started") fold.agents.set(record.actor, agentOf({ ...entry, id: record.actor }));
-      const agent = fold.agents.get(record.actor);
-      return agentEvents(record.actor, entry, record.at).map((kind) => ({ agent, kind }));
-    });
+  return entriesOf(record, AgentEntry).flatMap((entry) => {
+    if (entry.type === "started") fold.agents.set(record.actor, agentOf({ ...entry, id: record.actor }));
+    const agent = fold.agents.get(record.actor);
+    return agentEvents(record.actor, entry, record.at).map((kind) => ({ agent, kind }));
+  });
 }
 
 function applyTaskRecord(fold: Fold, entries: TaskEntry[], record: StoredRecord): Happening[] {

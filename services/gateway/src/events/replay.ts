@@ -1,4 +1,4 @@
-import type { StoredRecord, TaskKey } from "@cuebus/actors";
+import { entriesOf, type StoredRecord, type TaskKey } from "@cuebus/actors";
 import { TaskEntry } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { applyTaskEntry, emptyStatus, type Status, type TaskView, taskAddress } from "@cuebus/task";
@@ -62,7 +62,7 @@ async function statusAt({ bus }: Tasks, key: TaskKey, latest: Status, sequence: 
   if (sequence === 0) return status;
   for await (const record of bus.journals.readThrough(taskAddress(key), latest.sequence)) {
     if (record.sequence > sequence) break;
-    for (const entry of TaskEntry.array().parse(record.step?.entries ?? [])) applyTaskEntry(status, entry, record);
+    for (const entry of entriesOf(record, TaskEntry)) applyTaskEntry(status, entry, record);
   }
   return status;
 }

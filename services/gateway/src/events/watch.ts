@@ -1,4 +1,5 @@
 // One task's events. They are read from the journals as fast as the caller takes them, so nothing piles up.
+import { setTimeout as sleep } from "node:timers/promises";
 import * as api from "@cuebus/protocol/api";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
@@ -10,6 +11,9 @@ import { Replay } from "./replay.ts";
 
 /** A task can end and be deleted while a slow watcher is still behind, and no record would then tell it. */
 const STILL_THERE_MS = 15_000;
+
+/** A step writes five records in a few milliseconds, which one read can fetch. */
+const GATHER_MS = 30;
 
 export async function watchTask(
   tasks: Tasks,
@@ -61,7 +65,9 @@ async function eventsAfter(
     const timer = setInterval(check, STILL_THERE_MS).unref();
     try {
       const stop = AbortSignal.any([signal, deleted.signal]);
-      for await (const record of tasks.bus.journals.follow(key, lastWhole(after), stop, reached.sequence)) {
+      for await (const record of tasks.bus.journals.follow(key, lastWhole(after), stop, reached.sequence, () =>
+        sleep(GATHER_MS),
+      )) {
         timer.refresh();
         const events = await replay.eventsOf(record);
         yield* record.sequence === after.sequence ? events.slice(after.taken) : events;

@@ -3,7 +3,7 @@ import { type Explanation, explain, type TimedEntry } from "@cuebus/context";
 import type * as api from "@cuebus/protocol/api";
 import { LRUCache } from "lru-cache";
 import type { OpenTask } from "../tasks/tasks.ts";
-import { entriesOf, recordsOf } from "./history.ts";
+import { recordsOf, timedEntriesOf } from "./history.ts";
 
 /** A page that shows a running task asks again and again. An entry holds an agent's whole journal, so they are few. */
 const CACHE = { max: 8, ttl: 60_000, ttlAutopurge: true, updateAgeOnGet: true };
@@ -52,7 +52,7 @@ export class Explainer {
       }
       if (record.claim) reading.claim = "held";
       if (record.step?.end) reading.claim = record.step.end === "release" ? "none" : "handed_over";
-      for await (const timed of entriesOf(this.#bus, task.key, record)) add(reading, timed);
+      for await (const timed of timedEntriesOf(this.#bus, task.key, record)) add(reading, timed);
       reading.sequence = record.sequence;
     }
   }

@@ -1,4 +1,4 @@
-import type { Bus, StoredRecord, TaskKey } from "@cuebus/actors";
+import { type Bus, entriesOf, type StoredRecord, type TaskKey } from "@cuebus/actors";
 import type { TimedEntry } from "@cuebus/context";
 import { AgentEntry, ROOT_AGENT } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
@@ -14,8 +14,8 @@ export function agentNamed({ view }: OpenTask, id: string): AgentView | undefine
 }
 
 /** A record's entries, after the history that the first of them may fork. */
-export async function* entriesOf(bus: Bus, key: TaskKey, { step, at }: StoredRecord): AsyncGenerator<TimedEntry> {
-  for (const entry of AgentEntry.array().parse(step?.entries ?? [])) {
+export async function* timedEntriesOf(bus: Bus, key: TaskKey, { step, at }: StoredRecord): AsyncGenerator<TimedEntry> {
+  for (const entry of entriesOf({ step }, AgentEntry)) {
     if (entry.type === "started" && entry.fork) {
       for await (const earlier of readInherited(bus, key, entry.fork)) yield { ...earlier, inherited: true };
     }

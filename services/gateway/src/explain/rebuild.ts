@@ -4,7 +4,7 @@ import { applyEntry, buildPrompt, emptyHistory, type TimedEntry, traceOf } from 
 import type { Prompt } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
-import { agentNamed, entriesOf, recordsOf } from "./history.ts";
+import { agentNamed, recordsOf, timedEntriesOf } from "./history.ts";
 
 export interface Asked {
   agent: string;
@@ -28,7 +28,7 @@ export async function rebuild(
   const agent = agentNamed(task, agentId)?.id ?? "";
   const entries: TimedEntry[] = [];
   for await (const record of agent === "" ? [] : recordsOf(bus, task, agent)) {
-    for await (const timed of entriesOf(bus, task.key, record)) entries.push(timed);
+    for await (const timed of timedEntriesOf(bus, task.key, record)) entries.push(timed);
   }
   const at = entries.findLastIndex(
     (timed) => !timed.inherited && stepOf(timed) && (wanted === 0 || stepOf(timed) === wanted),

@@ -1,5 +1,5 @@
 // ReadArtifact: the whole of whatever a response gave only by reference, or cut short.
-import type { StoredRecord } from "@cuebus/actors";
+import { entriesOf, type StoredRecord } from "@cuebus/actors";
 import { AgentEntry, SANDBOX_ACTOR, TASK_ACTOR, TaskEntry } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
@@ -48,7 +48,7 @@ async function readText(tasks: Tasks, task: OpenTask, id: string): Promise<strin
 
 function* textsOf({ actor, step }: StoredRecord): Generator<[id: string, text: string]> {
   if (actor === SANDBOX_ACTOR) return;
-  for (const entry of (actor === TASK_ACTOR ? TaskEntry : AgentEntry).array().parse(step?.entries ?? [])) {
+  for (const entry of entriesOf<TaskEntry | AgentEntry>({ step }, actor === TASK_ACTOR ? TaskEntry : AgentEntry)) {
     if (entry.type === "steered") yield [`message:${entry.messageId}`, entry.text];
     if (entry.type === "input_requested") yield [`request:${entry.request.id}`, entry.request.text];
     if (entry.type === "told" && entry.source === "task") yield [`message:${instructionId(actor)}`, entry.text];

@@ -1,5 +1,5 @@
 // What a review may read. All of it comes from the task actor's journal, which no tool's output ever enters.
-import type { Bus, TaskKey } from "@cuebus/actors";
+import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { AgentEntry, type ModelSpec, ROOT_AGENT, TaskEntry } from "@cuebus/protocol";
 import { taskAddress, taskOf } from "@cuebus/task";
 
@@ -17,7 +17,7 @@ export interface Conversation {
 export async function readConversation(bus: Bus, key: TaskKey): Promise<Conversation> {
   const entries: TaskEntry[] = [];
   for await (const record of bus.journals.read(taskAddress(key))) {
-    entries.push(...TaskEntry.array().parse(record.step?.entries ?? []));
+    entries.push(...entriesOf(record, TaskEntry));
     if (!entries.some(({ type }) => type === "ended")) continue;
     const user = entries.find((entry) => entry.type === "submitted")?.submission.user;
     return { user, said: utterancesOf(entries), endedAt: record.at };
@@ -50,7 +50,7 @@ export function utterancesOf(entries: TaskEntry[]): Utterance[] {
 /** The model that had the conversation: a review that is taken up under other settings shows it to no other provider. */
 export async function modelOfTask(bus: Bus, key: TaskKey): Promise<ModelSpec> {
   for await (const record of bus.journals.read({ ...taskOf(key), actor: ROOT_AGENT })) {
-    for (const entry of AgentEntry.array().parse(record.step?.entries ?? [])) {
+    for (const entry of entriesOf(record, AgentEntry)) {
       if (entry.type !== "started") continue;
       if (entry.setup) return entry.setup.model;
       if (entry.fork) return modelOfTask(bus, { ...key, task: entry.fork.task });

@@ -1,6 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { networkInterfaces } from "node:os";
-import type { Bus, TaskKey } from "@cuebus/actors";
+import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { type Need, TaskEntry } from "@cuebus/protocol";
 import { findHost, listHosts } from "@cuebus/registry";
 import { applyTaskEntry, emptyStatus, permits, taskAddress, taskOf } from "@cuebus/task";
@@ -88,7 +88,7 @@ export class Passport {
   #catchUp(): Promise<void> {
     return this.#inTurn(async () => {
       for await (const record of this.bus.journals.read(taskAddress(this.task), this.#sequence)) {
-        for (const entry of TaskEntry.array().parse(record.step?.entries ?? [])) {
+        for (const entry of entriesOf(record, TaskEntry)) {
           applyTaskEntry(this.#status, entry, record);
         }
         this.#sequence = record.sequence;

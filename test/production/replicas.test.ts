@@ -119,7 +119,10 @@ test("every message is delivered twice: one final event, and each of the checker
     if (subject.startsWith("cuebus.mail.")) await publish(subject, data, void repeats++);
     return publish(subject, data, options);
   };
-  onTestFinished(() => delete jetstream.publish);
+  const { mail } = stack.bus;
+  const hand = mail.hand.bind(mail);
+  mail.hand = (to, letter) => Promise.all([hand(to, letter), mail.send(to, letter)]);
+  onTestFinished(() => delete jetstream.publish && delete mail.hand);
   await stack.start("executor");
   const children = ["left", "right"].map((name) => stack.provider.job({ steps: [markedCommand(witness, name)] }));
   const root = stack.provider.job({

@@ -34,7 +34,7 @@ function requestFor(
   return {
     id: needRequestId(id, index),
     kind: "approval",
-    text: `Allow ${action} ${target} for the rest of this task?${warning}\nIt was refused this: ${headOf(detail, MAX_SHOWN_CHARS)}`,
+    text: `Allow ${action} ${target} for the rest of this task?${warning}\nRefused so far: ${headOf(detail, MAX_SHOWN_CHARS)}`,
     permission: { kind, target },
     ...(args.length <= MAX_SHOWN_CHARS && { call: { id, name, arguments: args } }),
   };

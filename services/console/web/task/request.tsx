@@ -64,8 +64,8 @@ export function RequestCard({ task, request, asker, onChange }: Props): VNode {
       <p class="prose">{visible(whole.value?.text ?? "")}</p>
       {permission && (
         <p class="muted">
-          Approving grants <code>{visible(permission.target ?? "")}</code> for the rest of the task. This call was
-          refused it:
+          Approving grants <code>{visible(permission.target ?? "")}</code> for the rest of the task. This call needed
+          it:
         </p>
       )}
       {toolCall &&

@@ -5,10 +5,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { taskIndex } from "@cuebus/task";
 import type { Replica } from "../chaos/replica.ts";
 import { call, shell } from "../support/script.ts";
+import { round, sum } from "./compare/figures.ts";
 import { inParallel, startRig, until } from "./rig.ts";
 
 const TASKS = Number(process.argv[2] ?? 10_000);
 const WARM_UP = 100;
+/** Enough to fill the workers' caches, which have a fixed size. */
+const FIRST = 2_500;
 const ASK = call("ask_user", { question: "Which region?" });
 
 async function memoryOf(replica: Replica): Promise<NodeJS.MemoryUsage> {
@@ -22,6 +25,12 @@ async function memoryOf(replica: Replica): Promise<NodeJS.MemoryUsage> {
 async function childrenOf({ child: { pid } }: Replica): Promise<number> {
   const read = (thread: string): Promise<string> => readFile(`/proc/${pid}/task/${thread}/children`, "utf8");
   return (await Array.fromAsync(await readdir(`/proc/${pid}/task`), read)).join(" ").match(/\d+/g)?.length ?? 0;
+}
+
+function growth(before: NodeJS.MemoryUsage[], after: NodeJS.MemoryUsage[]): { live: number; resident: number } {
+  const added = (measure: (usage: NodeJS.MemoryUsage) => number): number =>
+    round((sum(after.map(measure)) - sum(before.map(measure))) / 1e6, 1);
+  return { live: added(({ heapUsed, external }) => heapUsed + external), resident: added(({ rss }) => rss) };
 }
 
 const rig = await startRig();
@@ -51,16 +60,10 @@ try {
 
   const before = await leaveWaiting(WARM_UP);
   const childrenBefore = await childrenOf(workers[2]);
+  const filled = await leaveWaiting(FIRST);
   const after = await leaveWaiting(TASKS);
-  const added = (index: number, measure: (usage: NodeJS.MemoryUsage) => number): number =>
-    Math.round((measure(after[index]) - measure(before[index])) / 1e5) / 10;
-  const rows = workers.map(({ options }, index) => ({
-    role: options.roles,
-    "live MB added": added(index, ({ heapUsed, external }) => heapUsed + external),
-    "resident MB added": added(index, ({ rss }) => rss),
-  }));
-  console.log(`${waiting - WARM_UP} more tasks wait for a person:`);
-  console.table(rows);
+  console.log(`Megabytes that the three workers gained, by tasks that wait for a person (${waiting} in all):`);
+  console.table({ [`the first ${FIRST}`]: growth(before, filled), [`${TASKS} more`]: growth(filled, after) });
   console.log(`Processes under the sandbox service: ${childrenBefore} before, ${await childrenOf(workers[2])} after.`);
   stopCounting();
   const { value: last } = await client.list().next();

@@ -62,7 +62,7 @@ test("explain agrees with llama-server's own cache counts", async () => {
 });
 
 test("a planner's shared child takes up the executor's role, on the planner's cache", async () => {
-  const words = 'Find out how many lines access.log has. Delegate with context "shared".';
+  const words = 'Delegate this to an executor, with context "shared": how many lines does access.log have?';
   const task = await stack.submit(words, { agent: "planner", files: [LOG], limits, unattended: true });
   await show(task);
 

@@ -41,9 +41,10 @@ afterAll(async () => {
   await model?.stop();
 });
 
-async function show(task) {
+async function show(task, isLast = (_kind) => false) {
   for await (const { agent, kind } of task.events()) {
     if (/tool|message|plan/i.test(kind.$case)) console.log(agent?.id, JSON.stringify(kind.value).slice(0, 600));
+    if (isLast(kind)) return kind.value;
   }
 }
 
@@ -64,9 +65,11 @@ test("explain agrees with llama-server's own cache counts", async () => {
 test("a planner's shared child takes up the executor's role, on the planner's cache", async () => {
   const words = 'Delegate this to an executor, with context "shared": how many lines does access.log have?';
   const task = await stack.submit(words, { agent: "planner", files: [LOG], limits, unattended: true });
-  await show(task);
+  const returned = await show(task, ({ $case, value }) => $case === "toolCallFinished" && value.name === "delegate");
+  // With its answer in hand, a planner this small goes on to think of more work.
+  await task.cancel();
 
-  expect(await task.result()).toMatch(/\b400\b/);
+  expect(returned.result).toMatch(/\b400\b/);
   const { agents } = await stack.client.tasks.explainTask({ taskId: task.id });
   const child = agents.find(({ role }) => role === "executor");
   const { agent, steps } = await stack.client.tasks.explainTask({ taskId: task.id, agentId: child.id });

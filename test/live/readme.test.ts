@@ -16,7 +16,7 @@ test("with no provider configured, the README's task gets its right answer from 
   console.log(run.stderr + run.stdout);
 
   expect(status).toBe(0);
-  const failedRequests = read(file).match(/" 500 /g).length;
-  expect(run.stdout).toMatch(new RegExp(`\\b${failedRequests}\\b`));
+  const posts = read(file).match(/"POST /g).length;
+  expect(run.stdout).toMatch(new RegExp(`\\b${posts}\\b`));
   expect(run.stderr).toMatch(/shell|grep/);
 });

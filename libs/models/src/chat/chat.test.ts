@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { converse } from "../testing/conversation.ts";
+import { converse, promptOf } from "../testing/conversation.ts";
+import { chatRequest } from "./request.ts";
 
 const chunk = (delta, finish_reason = null) => ({ choices: [{ delta, finish_reason }] });
 const part = (args, name?, id?, index?) => ({ index, id, function: { name, arguments: args } });
@@ -137,4 +138,12 @@ it("keeps to OpenAI's own fields and lengths", async () => {
   expect(talk.lastBody()).toMatchObject({ max_completion_tokens: 99, reasoning_effort: "none" });
   expect(talk.lastBody().prompt_cache_key).toHaveLength(64);
   expect(talk.lastBody().messages[3].tool_call_id).toBe("call_0");
+});
+
+it.each([
+  ["local", false],
+  ["chat", undefined],
+] as const)("holds only the local model to one call in a reply: %s", async (provider, parallel) => {
+  const { model, messages } = await converse({});
+  expect(chatRequest({ ...model, provider }, promptOf(messages)).parallel_tool_calls).toBe(parallel);
 });

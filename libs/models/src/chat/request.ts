@@ -38,6 +38,8 @@ export function chatRequest(model: ModelSpec, prompt: Prompt): ChatCompletionCre
     reasoning_effort: reasoningEffort,
     prompt_cache_key: takesCacheKey ? cacheKeyOf(prompt) : undefined,
     tools: functions.length > 0 ? functions.map((spec) => ({ type: "function", function: spec })) : undefined,
+    // Free to go on, a small model repeats calls until its output limit, which takes many minutes on a CPU.
+    parallel_tool_calls: model.provider === "local" && functions.length > 0 ? false : undefined,
     tool_choice: responseSchema && functions.length > 0 ? "none" : undefined,
     response_format: responseSchema && { type: "json_schema", json_schema: openAiFormat(responseSchema) },
     messages: messagesOf(model, sendableHistory(model, prompt, dialect === "openai" ? /^.{1,40}$/ : /./)),

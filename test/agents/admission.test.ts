@@ -1,5 +1,6 @@
 import { TaskState, TenantServiceService } from "@cuebus/protocol/api";
-import { SandboxSettings, startSandboxService } from "@cuebus/sandbox";
+import { startSandboxService } from "@cuebus/sandbox";
+import { sandboxSettings } from "@cuebus/sandbox/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { call, gate, requestsOf, shell, startStack } from "../support/index.ts";
 
@@ -64,9 +65,7 @@ test("raising a tenant's limit starts its queued tasks", async () => {
 });
 
 test("a task that waits for a person gives up its sandbox when no other is free", async () => {
-  await stack.start("sandbox", (common) =>
-    startSandboxService({ ...common, settings: SandboxSettings.parse({}), slots: 2 }),
-  );
+  await stack.start("sandbox", (common) => startSandboxService({ ...common, settings: sandboxSettings(), slots: 2 }));
   const steps = [shell("sleep 600 & echo kept > a"), call("ask_user", { question: "Which?" }), shell("cat a")];
   const jobs = Array.from({ length: 4 }, () => stack.provider.job({ steps }));
   const tasks = await Promise.all(jobs.map((job) => stack.submit(job)));

@@ -7,7 +7,8 @@ import { startExecutor } from "@cuebus/executor";
 import { startGateway } from "@cuebus/gateway";
 import { createModels, type ModelSettings, type Models } from "@cuebus/models";
 import { startPlanner } from "@cuebus/planner";
-import { SandboxSettings, startSandboxService } from "@cuebus/sandbox";
+import { type SandboxSettings, startSandboxService } from "@cuebus/sandbox";
+import { sandboxSettings } from "@cuebus/sandbox/testing";
 import type { Logger } from "@cuebus/system";
 import type { z } from "zod";
 import { type Provider, type ProviderOptions, startProvider } from "./provider.ts";
@@ -79,7 +80,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
       stack.address = stack.gateway.address;
       return stack.gateway;
     },
-    sandbox: (given) => startSandboxService({ ...given, settings: SandboxSettings.parse(options.sandbox ?? {}) }),
+    sandbox: (given) => startSandboxService({ ...given, settings: sandboxSettings(options.sandbox) }),
     executor: (given) => startExecutor({ ...given, slots }),
     planner: (given) => startPlanner({ ...given, slots }),
   };

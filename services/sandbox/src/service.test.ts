@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import { startTestBus } from "@cuebus/actors/testing";
 import { loadWorkspace } from "@cuebus/workspace";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { probeSandbox, SandboxSettings } from "./index.ts";
+import { probeSandbox } from "./index.ts";
 import { removeFolder } from "./runtime-folder.ts";
-import { LEASE_MS, newTask, onHost, openFolder, spawnService, startService } from "./testing/rig.ts";
+import { LEASE_MS, newTask, onHost, openFolder, sandboxSettings, spawnService, startService } from "./testing/rig.ts";
 
 let nats, services;
 beforeEach(async () => {
@@ -216,7 +216,7 @@ test("a sandbox that cannot open gives an error", async () => {
 });
 
 describe("the probe", () => {
-  const probe = (settings) => probeSandbox(SandboxSettings.parse(settings));
+  const probe = (settings) => probeSandbox(sandboxSettings(settings));
 
   test("finds the programs", async () => {
     const { ok, programs } = await probe({});

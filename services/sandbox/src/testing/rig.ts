@@ -12,8 +12,12 @@ import { SandboxSettings, startSandboxService } from "../index.ts";
 export const LEASE_MS = 2_000;
 const FROM = { role: "executor", id: "root" };
 
+/** With the bubblewrap that the launcher found, which need not be on PATH. */
+export const sandboxSettings = (settings = {}) =>
+  SandboxSettings.parse({ bwrap: process.env.CUEBUS_BWRAP, ...settings });
+
 export const startService = (bus, settings = {}, worker = { leaseMs: LEASE_MS }) =>
-  startSandboxService({ bus, log: testLog, settings: SandboxSettings.parse(settings), ...worker });
+  startSandboxService({ bus, log: testLog, settings: sandboxSettings(settings), ...worker });
 
 /** A service that can be killed. */
 export async function spawnService(url, settings = {}, worker = undefined) {

@@ -14,20 +14,23 @@ const limits = { maxSteps: 12 };
 const timings = [];
 let model, tap, stack;
 
+async function forward(request, response) {
+  const headers = { authorization: `Bearer ${model.apiKey}` };
+  const upstream = await fetch(new URL(request.url, model.baseUrl), {
+    method: "POST",
+    headers,
+    body: await text(request),
+  });
+  const body = await upstream.text();
+  const last = body.split("\n").findLast((line) => line.includes('"timings"'));
+  if (last) timings.push(JSON.parse(last.replace(/^data: /, "")).timings);
+  response.writeHead(upstream.status, { "content-type": upstream.headers.get("content-type") }).end(body);
+}
+
 beforeAll(async () => {
   model = await startLocalModel({ onProgress() {} });
-  tap = createServer(async (request, response) => {
-    const headers = { authorization: `Bearer ${model.apiKey}` };
-    const upstream = await fetch(new URL(request.url, model.baseUrl), {
-      method: "POST",
-      headers,
-      body: await text(request),
-    });
-    const body = await upstream.text();
-    const last = body.split("\n").findLast((line) => line.includes('"timings"'));
-    if (last) timings.push(JSON.parse(last.replace(/^data: /, "")).timings);
-    response.writeHead(upstream.status, { "content-type": upstream.headers.get("content-type") }).end(body);
-  });
+  // A cancelled task's request is still under way when the model stops.
+  tap = createServer((request, response) => forward(request, response).catch(() => response.destroy()));
   await once(tap.listen(0, "127.0.0.1"), "listening");
   const local = { ...model, baseUrl: `http://127.0.0.1:${tap.address().port}/v1` };
   stack = await startStack({

@@ -73,9 +73,9 @@ function* commandsRunOnce(evidence: Evidence): Generator<string> {
     const count = runs.get(name) ?? 0;
     if (count > 1 || (count === 0 && completed.includes(name))) yield `${name} ran ${count} times`;
   }
-  // Only the loss of its sandbox excuses a command, and the model must be told.
+  // A command may lose its sandbox, or a request that a fault caught on its way out. Either way the model must be told.
   for (const { name, callId, result } of entriesOf(records, "returned")) {
-    const isExcused = /outcome is unknown|not run:/.test(result.text);
+    const isExcused = /outcome is unknown|not run:|may or may not have been sent/.test(result.text);
     if (result.isError && !(name === "shell" && isExcused)) yield `${name} ${callId} failed: ${result.text}`;
   }
 }

@@ -16,7 +16,8 @@ export async function startWitness(): Promise<Witness> {
   const runs = new Map<string, number>();
   const server = createServer(({ url = "" }, response) => {
     runs.set(url.slice(1), (runs.get(url.slice(1)) ?? 0) + 1);
-    response.end();
+    // Were the connection kept, it could time out under a frozen registry, which would then write to it.
+    response.setHeader("connection", "close").end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -94,7 +94,8 @@ async function launch(options: EmbeddedNatsOptions, listen: string, token: strin
     await writeFile(config, serverConfig(listen, token, storeLimitMb), { mode: 0o600 });
     server = spawnTethered(program, ["--config", config, "--store_dir", folder], {
       holdFd: lock.fd,
-      env: { PATH: process.env.PATH },
+      // Its live heap is small, so at Go's default it would collect many times a second.
+      env: { PATH: process.env.PATH, GOGC: "400" },
     });
   } finally {
     // The server's copy of the descriptor keeps the lock.

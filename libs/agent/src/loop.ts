@@ -13,7 +13,7 @@ import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
 import { Turn } from "./think.ts";
 
 /** Most commands answer within this time, which saves parking the agent and claiming it again. */
-const LINGER_MS = 500;
+const LINGER_MS = 2_000;
 const MAX_CRASHES = 10;
 
 export function createAgentBehavior(runtime: Runtime): Behavior<AgentState, AgentEntry, AgentMessage> {

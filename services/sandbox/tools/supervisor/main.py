@@ -113,6 +113,9 @@ def main() -> None:
     # The first process of a namespace gets no signal for which it has no handler, so commands cannot end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.umask(0o022)
+    # All tasks wait on the service's one thread, so a sandbox that it wakes should not take its core from it.
+    with suppress(OSError, AttributeError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     threading.stack_size(THREAD_STACK_BYTES)
     processes = Processes()
     incoming = requests()

@@ -1,10 +1,9 @@
 // Whether a very long task slows down or grows, and how long its takeover takes near the end.
 // Usage: npm run bench -- marathon [STEPS]
-import { join } from "node:path";
 import type { Exchange } from "../support/script.ts";
 import { gapsOf, quantile, round, stepsOf, wrongStepsOf } from "./compare/figures.ts";
 import { work } from "./compare/workloads.ts";
-import { startRig, until } from "./rig.ts";
+import { memoryOf, PROBED, startRig } from "./rig.ts";
 
 const STEPS = Number(process.argv[2] ?? 5_000);
 const PARTS = 5;
@@ -13,8 +12,7 @@ const BAND = { from: 40_000, to: 80_000 };
 
 const rig = await startRig();
 try {
-  const probed = { preload: [join(import.meta.dirname, "memory-probe.ts")], nodeFlags: ["--expose-gc"] };
-  const workers = await Promise.all(["gateway", "executor", "sandbox"].map((role) => rig.serve(role, probed)));
+  const workers = await Promise.all(["gateway", "executor", "sandbox"].map((role) => rig.serve(role, PROBED)));
   const workload = work(STEPS, 1);
   const steps = [...workload.steps];
   const job = rig.provider.job({ steps });
@@ -32,13 +30,9 @@ try {
   const liveMB: Record<string, number>[] = [];
   for (let part = 1; part <= PARTS; part++) {
     atStep((STEPS * part) / PARTS - 4, async () => {
-      const readings = workers.map(async ({ child, log, options }) => {
-        const from = log.length;
-        const reading = (): string | undefined => log.slice(from).find((line) => line.startsWith("memory "));
-        child.kill("SIGUSR2");
-        await until(() => reading() !== undefined);
-        const { heapUsed, external } = JSON.parse(reading().slice("memory ".length));
-        return [`${options.roles} MB`, round((heapUsed + external) / 1e6)];
+      const readings = workers.map(async (worker) => {
+        const { heapUsed, external } = await memoryOf(worker);
+        return [`${worker.options.roles} MB`, round((heapUsed + external) / 1e6)];
       });
       liveMB.push(Object.fromEntries(await Promise.all(readings)));
     });

@@ -57,6 +57,17 @@ export async function until(condition: () => boolean | Promise<boolean>, withinM
   }
 }
 
+/** The options of a replica that `memoryOf` can ask. */
+export const PROBED = { preload: [join(import.meta.dirname, "memory-probe.ts")], nodeFlags: ["--expose-gc"] };
+
+export async function memoryOf(replica: Replica): Promise<NodeJS.MemoryUsage> {
+  const from = replica.log.length;
+  const find = (): string | undefined => replica.log.slice(from).find((line) => line.startsWith("memory "));
+  replica.child.kill("SIGUSR2");
+  await until(() => find() !== undefined);
+  return JSON.parse(find().slice("memory ".length));
+}
+
 export function spread(ms: number[]): { min: number; median: number; max: number } {
   const sorted = ms.map(Math.round).sort((a, b) => a - b);
   return { min: sorted[0], median: sorted[Math.floor(sorted.length / 2)], max: sorted[sorted.length - 1] };

@@ -1,26 +1,17 @@
 // What tasks that wait for a person cost the workers. One in ten has run a command first.
 import { readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { taskIndex } from "@cuebus/task";
 import type { Replica } from "../chaos/replica.ts";
 import { call, shell } from "../support/script.ts";
 import { round, sum } from "./compare/figures.ts";
-import { inParallel, startRig, until } from "./rig.ts";
+import { inParallel, memoryOf, PROBED, startRig, until } from "./rig.ts";
 
 const TASKS = Number(process.argv[2] ?? 10_000);
 const WARM_UP = 100;
 /** Enough to fill the workers' caches, which have a fixed size. */
 const FIRST = 2_500;
 const ASK = call("ask_user", { question: "Which region?" });
-
-async function memoryOf(replica: Replica): Promise<NodeJS.MemoryUsage> {
-  const from = replica.log.length;
-  const find = (): string | undefined => replica.log.slice(from).find((line) => line.startsWith("memory "));
-  replica.child.kill("SIGUSR2");
-  await until(() => find() !== undefined);
-  return JSON.parse(find().slice("memory ".length));
-}
 
 async function childrenOf({ child: { pid } }: Replica): Promise<number> {
   const read = (thread: string): Promise<string> => readFile(`/proc/${pid}/task/${thread}/children`, "utf8");
@@ -35,10 +26,9 @@ function growth(before: NodeJS.MemoryUsage[], after: NodeJS.MemoryUsage[]): { li
 
 const rig = await startRig();
 try {
-  const probed = { preload: [join(import.meta.dirname, "memory-probe.ts")], nodeFlags: ["--expose-gc"] };
   const env = { CUEBUS_MAX_REQUESTS_PER_MINUTE: "1000000" };
   const workers = await Promise.all(
-    ["gateway", "executor", "sandbox"].map((role) => rig.serve(role, { ...probed, env })),
+    ["gateway", "executor", "sandbox"].map((role) => rig.serve(role, { ...PROBED, env })),
   );
   const client = rig.clientOf(workers[0]);
   let waiting = 0;

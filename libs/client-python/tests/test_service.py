@@ -1,4 +1,5 @@
 import asyncio
+import io
 import os
 import pickle
 import re
@@ -183,10 +184,42 @@ def test_a_repeated_request_id_gives_the_same_task(client, job):
     assert outputs(first) == ["a"]
 
 
-def test_refusals_name_their_cause(client, connect):
-    with pytest.raises(cuebus.ApiError, match="key") as raised:
-        connect(api_key="wrong").submit("Hello", files={"a": bytes(20_000_000)})
-    assert raised.value.code == grpc.StatusCode.UNAUTHENTICATED
+def test_a_refusal_that_races_with_the_upload_keeps_its_cause(connect):
+    stranger = connect(api_key="wrong")
+    files = {f"file{index}": b"a" for index in range(50)} | {"large": bytes(20_000_000)}
+    for _ in range(200):
+        with pytest.raises(cuebus.ApiError, match="key") as raised:
+            stranger.submit("Hello", files=files)
+        assert raised.value.code == grpc.StatusCode.UNAUTHENTICATED
+
+
+def test_a_cancelled_upload_leaves_no_task(client, loop, tmp_path, monkeypatch):
+    is_reading, may_go_on = threading.Event(), threading.Event()
+
+    def hold(*_):
+        is_reading.set()
+        may_go_on.wait()
+        return io.BytesIO(b"x")
+
+    async def submit_and_cancel():
+        async with cuebus.AsyncClient() as own:
+            submitting = asyncio.create_task(own.submit("Hello", files=[tmp_path / "slow"], metadata=metadata))
+            await asyncio.to_thread(is_reading.wait)
+            submitting.cancel()
+            with pytest.raises(asyncio.CancelledError):
+                await submitting
+            may_go_on.set()
+            await own.submit("Hello", files={"a": b"a"}, metadata=metadata)
+
+    (tmp_path / "slow").write_text("x")
+    metadata = {"batch": str(uuid.uuid4())}
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", hold)
+        loop.run_until_complete(submit_and_cancel())
+    assert len(list(client.list_tasks(metadata=metadata))) == 1
+
+
+def test_refusals_name_their_cause(client):
     with pytest.raises(cuebus.ApiError, match="leads out") as raised:
         client.submit("Hello", files={"../a": b""})
     assert raised.value.reason == "BAD_UPLOAD_PATH"

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 
 import grpc
@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 from cuebus._connection import CHANNEL_OPTIONS, Connection
 from cuebus._errors import api_error
 from cuebus._methods import Method, R, serialize
+from cuebus._sync_io import Wire
 
 sleep = asyncio.sleep
 run_blocking = asyncio.to_thread
@@ -19,6 +20,8 @@ run_blocking = asyncio.to_thread
 class AsyncWire:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        # grpc.aio overwrites the reason for a refusal that arrives between two writes with "Internal error from Core".
+        self._uploads = Wire(connection)
 
     @cached_property
     def _channel(self) -> grpc.aio.Channel:
@@ -44,20 +47,10 @@ class AsyncWire:
             call.cancel()
 
     async def upload(self, method: Method[R], requests: Iterator[Message]) -> R:
-        start = self._channel.stream_unary(method.path, serialize, method.response.FromString)
-        call = start(metadata=self._connection.metadata)
-        try:
-            # A write fails once the gateway has refused the call. The call's own status then says why.
-            with suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
-                while (request := await asyncio.to_thread(next, requests, None)) is not None:
-                    await call.write(request)
-                await call.done_writing()
-            with self._api_errors():
-                return await call
-        finally:
-            call.cancel()
+        return await asyncio.wrap_future(self._uploads.start_upload(method, requests))
 
     async def aclose(self) -> None:
+        self._uploads.close()
         await self._channel.close(None)
 
     @contextmanager

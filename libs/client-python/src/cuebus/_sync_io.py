@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -45,6 +46,15 @@ class Wire:
             call.cancel()
 
     def upload(self, method: Method[R], requests: Iterator[Message]) -> R:
+        outcome = self.start_upload(method, requests)
+        try:
+            return outcome.result()
+        finally:
+            outcome.cancel()
+
+    def start_upload(self, method: Method[R], requests: Iterator[Message]) -> Future[R]:
+        """Cancelling the future cancels the call."""
+        outcome: Future[R] = Future()
         # grpcio reads the requests on a thread of its own, and reports what they raise as a bare UNKNOWN.
         failures: list[Exception] = []
 
@@ -55,14 +65,20 @@ class Wire:
                 failures.append(error)
                 raise
 
-        start = self._channel.stream_unary(method.path, serialize, method.response.FromString)
-        with self._api_errors():
+        def settle(_: object) -> None:
+            if not outcome.set_running_or_notify_cancel():
+                return
             try:
-                return start(watched(), metadata=self._metadata)
-            except grpc.RpcError:
-                if failures:
-                    raise failures[0] from None
-                raise
+                with self._api_errors():
+                    outcome.set_result(call.result())
+            except Exception as error:
+                outcome.set_exception(failures[0] if failures else error)
+
+        start = self._channel.stream_unary(method.path, serialize, method.response.FromString)
+        call = start.future(watched(), metadata=self._metadata)
+        call.add_done_callback(settle)
+        outcome.add_done_callback(lambda _: call.cancel())
+        return outcome
 
     def close(self) -> None:
         self._channel.close()

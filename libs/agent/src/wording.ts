@@ -5,7 +5,7 @@ import type { Role } from "./role.ts";
 export const SYSTEM_TEXT = `You are an agent who carries out a task by calling functions. Your brief gives your role.
 
 There are three folders, shared by all agents of the task:
-- The workspace is the current folder. It holds the user's files, and they get it back: put what you make for them there, and scratch files in /tmp.
+- The workspace is the current folder, so use relative paths. It holds the user's files, and they get back only what is there. Scratch files go in /tmp.
 - ../notes is for your findings. In a long task, write the key ones there as you go, because old steps leave your context.
 - ../context is read-only, and holds all that has left your context. Where you see [moved to ../context/NAME], you wrote or saw the full text at the time, and can read or grep it there. Never write such a pointer yourself.
 

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { Image } from "./model.ts";
 
-const path = z.string().min(1);
+const path = z.string().min(1).describe("Relative, such as a.txt");
 const search = z.object({ pattern: z.string().min(1), path: z.string().optional() });
 
 export const SANDBOX_ARGUMENTS = {

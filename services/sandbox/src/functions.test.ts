@@ -31,6 +31,10 @@ describe("file_read", () => {
     [{ path: "data" }, "[binary file, 3 bytes; inspect it with a command]"],
     [{ path: "a.png" }, "[png image, 16 bytes; this model cannot see images]"],
     [{ path: "missing" }, "missing: No such file or directory"],
+    [
+      { path: "/workspace/a" },
+      "/workspace/a: No such file or directory. For a file of the workspace, use a relative path.",
+    ],
     [{ path: "." }, ".: Is a directory"],
     [{ path: "/dev/zero" }, "/dev/zero: Not a regular file"],
   ])("%j", async (args, text) => {

@@ -46,7 +46,10 @@ export async function perform(sandbox: Sandbox, request: Call, writer: ContentWr
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const subject = ("path" in call.args && call.args.path) || call.name;
-    return { result: { text: `${headOf(subject, 300).toWellFormed()}: ${error.message}`, isError: true } };
+    // Models guess at where the workspace is mounted.
+    const isGuess = subject.startsWith("/") && /^(No such file|Read-only)/.test(error.message);
+    const advice = isGuess ? ". For a file of the workspace, use a relative path." : "";
+    return { result: { text: `${headOf(subject, 300).toWellFormed()}: ${error.message}${advice}`, isError: true } };
   }
 }
 

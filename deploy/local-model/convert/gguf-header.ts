@@ -4,7 +4,7 @@ const VERSION = 3;
 const ALIGNMENT = 32;
 const VALUE_TYPE = { u32: 4, i32: 5, f32: 6, bool: 7, string: 8, array: 9 };
 
-export const ELEMENTS = {
+const ELEMENTS = {
   F32: { ggmlType: 0, bytes: 4 },
   F16: { ggmlType: 1, bytes: 2 },
   BF16: { ggmlType: 30, bytes: 2 },

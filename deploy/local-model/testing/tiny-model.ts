@@ -1,5 +1,5 @@
 // A Llama of one layer whose every weight is a small whole number, so that a test can tell where each one went.
-export const CONFIG = {
+const CONFIG = {
   model_type: "llama",
   vocab_size: 8,
   hidden_size: 8,
@@ -14,7 +14,7 @@ export const CONFIG = {
   eos_token_id: [1, 4],
 };
 
-export const TOKENIZER = {
+const TOKENIZER = {
   model: { type: "BPE", vocab: { a: 0, Ġ: 1, Ġa: 2 }, merges: [["Ġ", "a"]] },
   added_tokens: [
     { id: 3, content: "<tool_call>", special: false },

@@ -11,7 +11,7 @@ import type { OpenCall } from "./state.ts";
 /** Levels of agents below the root. */
 export const MAX_DEPTH = 4;
 /** Children of one agent at a time. */
-export const MAX_WIDTH = 128;
+const MAX_WIDTH = 128;
 
 type Arguments = Extract<ParsedCall, { name: "delegate" }>["args"];
 

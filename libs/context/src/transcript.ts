@@ -6,7 +6,7 @@ const SPEAKERS = { brief: "brief", task: "user", steer: "user", notice: "notice"
 
 export const transcriptOf = (parts: readonly Part[]): string => parts.map(transcribe).join("");
 
-export function transcribe(part: Part): string {
+function transcribe(part: Part): string {
   const lines =
     part.kind === "message"
       ? [`## ${SPEAKERS[part.source]}`, part.text]

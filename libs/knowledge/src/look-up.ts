@@ -36,7 +36,7 @@ export async function lookUpKnowledge(
   return { text: text.trimEnd(), isError: search.status === "rejected" };
 }
 
-export function citationOf({ source, page, section }: Pick<Hit, "source" | "page" | "section">): string {
+function citationOf({ source, page, section }: Pick<Hit, "source" | "page" | "section">): string {
   return oneLine([source, page && `page ${page}`, section].filter(Boolean).join(", "));
 }
 

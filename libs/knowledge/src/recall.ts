@@ -5,7 +5,7 @@ import { memoriesOf } from "./memories.ts";
 import { appliesTo, isAccepted, lineOf, type Memory } from "./memory.ts";
 import { queryTermsOf, rarity, termsOf } from "./terms.ts";
 
-export const BRIEF_MEMORY_TOKENS = 1_500;
+const BRIEF_MEMORY_TOKENS = 1_500;
 /** A long task says what it wants at its start or its end. */
 const TASK_EDGE_CHARS = 4_000;
 

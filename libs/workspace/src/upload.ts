@@ -11,7 +11,7 @@ export interface UploadLimits {
   entries: number;
 }
 
-export const DEFAULT_UPLOAD_LIMITS: UploadLimits = { bytes: 4 * 2 ** 30, entries: 250_000 };
+const DEFAULT_UPLOAD_LIMITS: UploadLimits = { bytes: 4 * 2 ** 30, entries: 250_000 };
 
 export interface UploadEntry {
   /** Relative to the workspace. Folders above it are made as needed. */

@@ -5,7 +5,7 @@ import { CuebusError } from "@cuebus/system";
 import { UsageError } from "./errors.ts";
 
 /** Just under the gateway's limit on a request. */
-export const MAX_TEXT_MB = 30;
+const MAX_TEXT_MB = 30;
 
 /** A UTF-8 text file, or standard input for "-", with no byte order mark and with LF line ends. */
 export async function readTextFile(path: string): Promise<string> {

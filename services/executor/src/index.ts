@@ -1,7 +1,7 @@
 import type { Worker } from "@cuebus/actors";
 import { type AgentServiceOptions, type Role, startAgentService } from "@cuebus/agent";
 
-export const EXECUTOR: Role = {
+const EXECUTOR: Role = {
   name: "executor",
   functions: [
     "shell",

@@ -1,7 +1,7 @@
 import type { Worker } from "@cuebus/actors";
 import { type AgentServiceOptions, type Role, startAgentService } from "@cuebus/agent";
 
-export const PLANNER: Role = {
+const PLANNER: Role = {
   name: "planner",
   functions: ["update_plan", "delegate", "file_read", "glob", "grep", "knowledge_search", "ask_user"],
   brief:

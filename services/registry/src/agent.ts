@@ -1,7 +1,7 @@
 import type { Worker } from "@cuebus/actors";
 import { type AgentServiceOptions, type Role, startAgentService } from "@cuebus/agent";
 
-export const REGISTRY_AGENT: Role = {
+const REGISTRY_AGENT: Role = {
   name: "registry",
   functions: ["shell"],
   brief:

@@ -53,7 +53,7 @@ export const textOf = ({ messages }: Prompt): string =>
 export const unmarked = ({ messages }: Prompt): string[] =>
   messages.map((message) => JSON.stringify({ ...message, breakpoint: undefined }));
 
-export function setupWith({ model, realWindow, tells, bytesPerToken, summarizer, ...rest }: Options): Setup {
+function setupWith({ model, realWindow, tells, bytesPerToken, summarizer, ...rest }: Options): Setup {
   return {
     functions: [{ name: "shell", description: "Runs a command.", parameters: { type: "object" } }],
     system: "You are an agent. ".repeat(40),

@@ -12,7 +12,7 @@ export interface OpenBus {
 }
 
 /** Connects to `CUEBUS_NATS_URL`, or else to the home's server, which another process runs at `homeUrl`. */
-export async function connectTo({ natsUrl, nats, home }: Settings, homeUrl = ""): Promise<Bus> {
+async function connectTo({ natsUrl, nats, home }: Settings, homeUrl = ""): Promise<Bus> {
   const { connectBus } = await import("@cuebus/actors");
   if (natsUrl) return connectBus({ ...nats, url: natsUrl });
   return connectBus({ url: homeUrl, storeLimitMb: nats.storeLimitMb, storeFolder: homeFiles(home).nats });

@@ -18,7 +18,7 @@ export function dollars(value: number | undefined): string {
   if (value === undefined) return UNKNOWN;
   const size = Math.abs(value);
   if (size > 0 && size < 0.00005) return value < 0 ? "$0.00" : "<$0.0001";
-  return `${value < 0 ? "−" : ""}$${size.toFixed(size === 0 || size >= 1 ? 2 : size >= 0.1 ? 3 : 4)}`;
+  return `${value < 0 ? "−" : ""}$${size.toFixed(size === 0 || size >= 1 ? 2 : 4)}`;
 }
 
 export function cachedShare(usage: Usage | undefined): string {

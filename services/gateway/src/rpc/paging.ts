@@ -1,8 +1,8 @@
 import { CuebusError } from "@cuebus/system";
 import type { ZodType } from "zod";
 
-export const DEFAULT_PAGE_SIZE = 100;
-export const MAX_PAGE_SIZE = 1_000;
+const DEFAULT_PAGE_SIZE = 100;
+const MAX_PAGE_SIZE = 1_000;
 /** Leaves room for the rest of a response under the 4 MB that gRPC clients take by default. */
 export const PAGE_BYTES = 2 * 2 ** 20;
 

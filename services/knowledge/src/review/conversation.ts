@@ -26,7 +26,7 @@ export async function readConversation(bus: Bus, key: TaskKey): Promise<Conversa
   throw new Error(`The end of task ${key.task} cannot be read yet.`);
 }
 
-export function utterancesOf(entries: TaskEntry[]): Utterance[] {
+function utterancesOf(entries: TaskEntry[]): Utterance[] {
   return entries.flatMap((entry): Utterance[] => {
     switch (entry.type) {
       case "submitted":

@@ -17,7 +17,7 @@ export function firstSentence(text: string | null | undefined): string {
 }
 
 /** A name that needs no quoting in a shell, and cannot pass for a flag. */
-export function plainId(name: string): string {
+function plainId(name: string): string {
   return headOf(name.replace(/[^\p{L}\p{N}_./:-]+/gu, "-").replace(/^-+|-+$/g, ""), 200);
 }
 

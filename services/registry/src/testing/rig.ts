@@ -5,7 +5,7 @@ import { newTaskKey, startTestBus, testLog } from "@cuebus/actors/testing";
 import { forwardHttp, registerApi, runApiCommand } from "@cuebus/registry";
 import { startRegistry } from "../index.ts";
 
-export const SECRET_KEY = "a key that only the tests use";
+const SECRET_KEY = "a key that only the tests use";
 export const MODEL_KEY = "sk-model-4f9a1c7e2b8d5f03";
 
 export async function startRig(first = {}) {

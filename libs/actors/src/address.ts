@@ -33,10 +33,10 @@ export function mailSubject({ role, tenant, context, task, actor }: Address): st
   return subjectOf("mail", role, tenant, context, task, actor);
 }
 
+const MailSubject = z.tuple([z.literal("cuebus"), z.literal("mail"), Token, Token, Token, Token, Token]);
+
 export function addressOf(subject: string): Address {
-  const [, , role, tenant, context, task, actor] = z
-    .tuple([z.literal("cuebus"), z.literal("mail"), Token, Token, Token, Token, Token])
-    .parse(subject.split("."));
+  const [, , role, tenant, context, task, actor] = MailSubject.parse(subject.split("."));
   return { role, tenant, context, task, actor };
 }
 

@@ -7,6 +7,10 @@ import { FUNCTION_NAMES, FUNCTIONS, type ParsedCall } from "./functions.ts";
 /** Far above any real schema or result, and far below what would overflow a parser's stack. */
 const MAX_NESTING = 100;
 
+const STRICT_ARGUMENTS = Object.fromEntries(
+  FUNCTION_NAMES.map((name) => [name, z.strictObject<z.ZodRawShape>(FUNCTIONS[name].arguments.shape)]),
+) as Record<ParsedCall["name"], z.ZodObject>;
+
 /** A call that can run, or what to tell the model instead. Nothing half understood gets through. */
 export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCall | { error: string } {
   const name = FUNCTION_NAMES.find((known) => known === call.name);
@@ -21,11 +25,13 @@ export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCa
     return { error: `Nothing ran: the arguments are not valid JSON (${messageOf(error).toWellFormed()}).` };
   }
   if (isNestedTooDeeply(value)) return { error: `Nothing ran: the arguments nest deeper than ${MAX_NESTING}.` };
-  const { shape } = FUNCTIONS[name].arguments;
-  const parsed = z.strictObject<z.ZodRawShape>(shape).safeParse(name === "submit_result" ? value : withoutNulls(value));
+  const schema = STRICT_ARGUMENTS[name];
+  const parsed = schema.safeParse(name === "submit_result" ? value : withoutNulls(value));
   if (!parsed.success) {
     const problems = headOf(z.prettifyError(parsed.error), 1_000);
-    return { error: `Nothing ran: wrong arguments. ${name} takes ${Object.keys(shape).join(", ")}.\n${problems}` };
+    return {
+      error: `Nothing ran: wrong arguments. ${name} takes ${Object.keys(schema.shape).join(", ")}.\n${problems}`,
+    };
   }
   const checked = { name, args: parsed.data } as ParsedCall;
   if (!writtenTexts(checked).some(holdsCompactForm)) return checked;

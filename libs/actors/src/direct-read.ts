@@ -12,8 +12,13 @@ export interface StoredMessage {
   data: Uint8Array;
 }
 
+interface Page {
+  messages: StoredMessage[];
+  left: number;
+}
+
 /**
- * The messages on a subject after a sequence, in order and with no gap, one page in memory at a time.
+ * The messages on a subject after a sequence, in order and with no gap, a page at a time.
  * A follower may answer, so the newest ones can be missing: absence proves nothing.
  */
 export async function* readStream(
@@ -22,11 +27,16 @@ export async function* readStream(
   subject: string,
   after = 0,
 ): AsyncGenerator<StoredMessage> {
-  for (let last = after, more = true; more; ) {
-    const page = await persist(connection, () => readPage(connection, stream, subject, last));
-    yield* page.messages;
-    last = page.messages.at(-1)?.sequence ?? last;
-    more = page.left > 0;
+  const fetchAfter = (last: number): Promise<Page> =>
+    persist(connection, () => readPage(connection, stream, subject, last));
+  let last = after;
+  for (let next: Promise<Page> | undefined = fetchAfter(last); next; ) {
+    const { messages, left }: Page = await next;
+    last = messages.at(-1)?.sequence ?? last;
+    // The server gathers the next page while the caller works through this one, which may be the last that it wants.
+    next = left > 0 ? fetchAfter(last) : undefined;
+    next?.catch(() => {});
+    yield* messages;
   }
 }
 
@@ -42,7 +52,7 @@ async function readPage(
   subject: string,
   after: number,
   size: { batch: number } = PAGE,
-): Promise<{ messages: StoredMessage[]; left: number }> {
+): Promise<Page> {
   const messages: StoredMessage[] = [];
   const { promise: left, resolve, reject } = Promise.withResolvers<number>();
   const replies = connection.subscribe(createInbox(), {

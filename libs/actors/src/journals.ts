@@ -38,7 +38,7 @@ export class Journals {
         if (await this.#contexts.isPurged({ tenant, context })) continue;
         throw error;
       }
-      yield { ...JournalRecord.parse(value), sequence, context, task, actor };
+      yield Object.assign(JournalRecord.parse(value), { sequence, context, task, actor });
     }
   }
 

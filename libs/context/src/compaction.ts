@@ -30,6 +30,10 @@ const estimateCompact = (step: Step, form: Step["form"]): number => showStep({ .
 
 export const isWhole = (part: Part): part is Step => isStep(part) && !part.form;
 
+/** Steps are compacted oldest first, so no whole one comes before this index. */
+export const compactedEnd = ({ parts }: History): number =>
+  parts.findLastIndex((part) => isStep(part) && part.form) + 1;
+
 /** The index of the first recent part. Only the window may reduce those, so that the model has true examples to follow. */
 export function recentStart(history: History): number {
   const wanted = Math.min(RECENT_TOKENS, boundsOf(history).limit * RECENT_SHARE) / scaleOf(history);
@@ -48,7 +52,9 @@ export function recentStart(history: History): number {
 }
 
 /** The whole steps that are not among the recent ones. */
-export const olderSteps = (history: History): Step[] => history.parts.slice(0, recentStart(history)).filter(isWhole);
+export function olderSteps(history: History): Step[] {
+  return history.parts.slice(compactedEnd(history), recentStart(history)).filter(isWhole);
+}
 
 /** `steps` are the oldest whole ones. Nothing if their compact forms are no smaller. */
 export function compact(

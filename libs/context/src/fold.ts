@@ -1,6 +1,6 @@
 // The fold of an agent's journal into its history.
 import type { AgentEntry, Compacted, Replied, Returned, Setup, Started, Summarized } from "@cuebus/protocol";
-import { gainOf, olderSteps } from "./compaction.ts";
+import { compactedEnd, gainOf, olderSteps } from "./compaction.ts";
 import { type History, isStep, messageCount, type Step, setupOf } from "./history.ts";
 import { learnFromOverflow, learnFromReply } from "./overflow.ts";
 import { showMessage, showOpening, showStep } from "./show.ts";
@@ -152,7 +152,7 @@ function applyCompaction(history: History, { forms, fromStep, toStep }: Compacte
     dropImages(step);
     revise(step, { form: formOf.get(step.step) ?? { step: step.step, calls: [] }, stale: true });
   }
-  const end = messageCount(history, history.parts.findLastIndex((part) => isStep(part) && part.form) + 1);
+  const end = messageCount(history, compactedEnd(history));
   // After several compactions in a row, the provider has seen only the mark from before the first.
   const { compacted, resume } = history.marks;
   history.marks = { compacted: end, resume: resume !== undefined && resume <= (compacted ?? 0) ? resume : compacted };
@@ -164,8 +164,7 @@ function applySummary(history: History, summary: Summarized): void {
   history.summaries++;
   history.opening = showOpening(setupOf(history), summary);
   history.parts = history.parts.slice(summary.covers);
-  const compactedParts = history.parts.findLastIndex((part) => isStep(part) && part.form) + 1;
-  history.marks = { compacted: messageCount(history, compactedParts) };
+  history.marks = { compacted: messageCount(history, compactedEnd(history)) };
   afterReduction(history);
 }
 

@@ -28,7 +28,12 @@ export function sum<T>(items: readonly T[], valueOfItem: (item: T) => number): n
   return items.reduce((total, item) => total + valueOfItem(item), 0);
 }
 
-export const estimateParts = (parts: readonly Shown[]): number => sum(parts, (part) => part.estimate);
+/** Runs over the whole history at every step of a replay, where a callback would take most of the time. */
+export function estimateParts(parts: readonly Shown[]): number {
+  let total = 0;
+  for (const part of parts) total += part.estimate;
+  return total;
+}
 
 export const estimateHistory = (history: History): number => history.opening.estimate + estimateParts(history.parts);
 

@@ -22,7 +22,9 @@ export function applyTrace(history: History, trace: PromptTrace | undefined): vo
 }
 
 function hashOf(message: PromptMessage): string {
-  const value = hashes.get(message) ?? fingerprint(contentOf(message));
+  const known = hashes.get(message);
+  if (known !== undefined) return known;
+  const value = fingerprint(contentOf(message));
   hashes.set(message, value);
   return value;
 }

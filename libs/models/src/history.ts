@@ -70,8 +70,19 @@ function resultOf(model: ModelSpec, { text, images }: ToolMessage): { text: stri
 
 const sendableName = (name: string) => name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
 
+/** Successive prompts share their calls, so each is parsed once. */
+const checkedArguments = new WeakMap<ModelCall, string>();
+
+function sendableArguments(call: ModelCall): string {
+  const known = checkedArguments.get(call);
+  if (known !== undefined) return known;
+  const text = asJsonObject(call.arguments);
+  checkedArguments.set(call, text);
+  return text;
+}
+
 /** Servers parse past arguments to fill their templates, and refuse any that are not a well-formed JSON object. */
-function sendableArguments({ arguments: text }: ModelCall): string {
+function asJsonObject(text: string): string {
   const value = parseJson(text);
   if (!isObject(value)) return isBlank(text) ? "{}" : wellFormedJson({ invalid_arguments: text });
   if (!/\\ud[89a-f]/i.test(text)) return text;

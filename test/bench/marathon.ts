@@ -8,7 +8,13 @@ import { memoryOf, PROBED, startRig } from "./rig.ts";
 const STEPS = Number(process.argv[2] ?? 5_000);
 const PARTS = 5;
 /** Prompts grow between summaries, so only steps with a prompt of about one size are compared. */
-const BAND = { from: 40_000, to: 80_000 };
+const BANDS = [30_000, 60_000, 100_000];
+const BAND_WIDTH = 10_000;
+
+function gapsInBand(steps: Exchange[], from: number): number[] {
+  const isInBand = ({ tokens }: Exchange): boolean => tokens >= from && tokens < from + BAND_WIDTH;
+  return gapsOf(steps).filter((_, before) => isInBand(steps[before + 1]));
+}
 
 const rig = await startRig();
 try {
@@ -48,9 +54,11 @@ try {
   const asked = stepsOf(job);
   const rows = liveMB.map((memory, part) => {
     const slice = asked.slice((STEPS * part) / PARTS, (STEPS * (part + 1)) / PARTS - 4);
-    const isInBand = ({ tokens }: Exchange): boolean => tokens >= BAND.from && tokens < BAND.to;
-    const gaps = gapsOf(slice).filter((_, before) => isInBand(slice[before + 1]));
-    return { "up to step": (STEPS * (part + 1)) / PARTS, stepMs: round(quantile(gaps, 0.5), 1), ...memory };
+    const times = BANDS.flatMap((from) => {
+      const gaps = gapsInBand(slice, from);
+      return gaps.length > 0 ? [[`stepMs from ${from / 1000}k`, round(quantile(gaps, 0.5), 1)]] : [];
+    });
+    return { "up to step": (STEPS * (part + 1)) / PARTS, ...Object.fromEntries(times), ...memory };
   });
   console.table(rows);
   const resumed = asked.find(({ receivedAt }) => receivedAt > killedAt);

@@ -7,7 +7,7 @@ import { startSite } from "@cuebus/registry-service/testing";
 import { EVERYTHING, FILESYSTEM, GITHUB, nodeServer } from "../apis/stack.ts";
 import { newFolder, shell, spawnCuebus } from "../support/index.ts";
 import { NEEDS } from "./api-needs/needs.ts";
-import { spread, startRig } from "./rig.ts";
+import { spread, startRig } from "./rig/index.ts";
 
 const IMPORTS = 3;
 const SHOWN = 10;

@@ -13,7 +13,7 @@ import { gapsOf, quantile, round, stepsOf, wrongStepsOf } from "./compare/figure
 import { megabytesOfTree } from "./compare/memory.ts";
 import { jobFor, runTrial } from "./compare/trial.ts";
 import { ticks } from "./compare/workloads.ts";
-import { inParallel, until } from "./rig.ts";
+import { inParallel, until } from "./rig/index.ts";
 
 const { values: flags } = parseArgs({
   options: {

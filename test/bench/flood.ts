@@ -1,7 +1,7 @@
 // One tenant's single task, alone and while another tenant floods the service with tasks whose model calls never end.
 import { setTimeout as sleep } from "node:timers/promises";
 import { KeyScope, TenantServiceService } from "@cuebus/protocol/api";
-import { inParallel, spread, startRig, until } from "./rig.ts";
+import { inParallel, spread, startRig, until } from "./rig/index.ts";
 
 const FLOOD = Number(process.argv[2] ?? 10_000);
 const rig = await startRig();

@@ -1,7 +1,7 @@
 // How soon two replicas agree: `npm run bench knowledge-replicas`. Each is a `serve` process with an index of its own.
 // A time runs from before the change is sent to one replica until the other has answered with it.
 import { KnowledgeServiceService, MemoryServiceService } from "@cuebus/protocol/api";
-import { spread, startRig, until } from "./rig.ts";
+import { spread, startRig, until } from "./rig/index.ts";
 
 const ROUNDS = 50;
 

@@ -3,7 +3,7 @@
 import type { Exchange } from "../support/script.ts";
 import { gapsOf, quantile, round, stepsOf, wrongStepsOf } from "./compare/figures.ts";
 import { work } from "./compare/workloads.ts";
-import { memoryOf, PROBED, startRig } from "./rig.ts";
+import { memoryOf, PROBED, startRig } from "./rig/index.ts";
 
 const STEPS = Number(process.argv[2] ?? 5_000);
 const PARTS = 5;

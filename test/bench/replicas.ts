@@ -1,5 +1,5 @@
 // One executor replica of ten slots against four, on a queue whose only cost is the model's latency.
-import { inParallel, startRig, until } from "./rig.ts";
+import { inParallel, startRig, until } from "./rig/index.ts";
 
 const [TASKS, LATENCY_MS] = [200, 2_000];
 

@@ -5,7 +5,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SandboxSettings } from "@cuebus/sandbox";
 import { call, newFolder, shell } from "../support/index.ts";
-import { spread, startRig } from "./rig.ts";
+import { spread, startRig } from "./rig/index.ts";
 
 const [fileCount = 30_000, moduleCount = 100_000] = process.argv.slice(2).map(Number);
 const FILES_IN_A_FOLDER = 12;

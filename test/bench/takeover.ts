@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { gate } from "../support/observe.ts";
 import { call, type Job, type Step, shell } from "../support/script.ts";
-import { spread, startRig, until } from "./rig.ts";
+import { spread, startRig, until } from "./rig/index.ts";
 
 const ROUNDS = 4;
 const rig = await startRig();

@@ -5,7 +5,7 @@ import { taskIndex } from "@cuebus/task";
 import type { Replica } from "../chaos/replica.ts";
 import { call, shell } from "../support/script.ts";
 import { round, sum } from "./compare/figures.ts";
-import { inParallel, memoryOf, PROBED, startRig, until } from "./rig.ts";
+import { inParallel, memoryOf, PROBED, startRig, until } from "./rig/index.ts";
 
 const TASKS = Number(process.argv[2] ?? 10_000);
 const WARM_UP = 100;

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { startRig } from "../bench/rig.ts";
+import { startRig } from "../bench/rig/index.ts";
 import { type ProviderOptions, renderPrompt } from "../support/index.ts";
 import { digestOf } from "./survey.ts";
 

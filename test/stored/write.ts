@@ -11,7 +11,7 @@ import {
   ReviewState,
   TenantServiceService,
 } from "@cuebus/protocol/api";
-import { until } from "../bench/rig.ts";
+import { until } from "../bench/rig/index.ts";
 import { proposing, reviewInputOf } from "../knowledge/reviews.ts";
 import { atOnce, call, delegate, firstEvents, gate, requestsOf, type Script, shell } from "../support/index.ts";
 import { API_SECRET, API_URL, FIXTURES, type Fixture, fingerprintOf, startService } from "./service.ts";

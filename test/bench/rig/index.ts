@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startTestBus } from "@cuebus/actors/testing";
 import { CuebusClient } from "@cuebus/client/source";
-import { Replica, type ReplicaOptions } from "../chaos/replica.ts";
-import { type ProviderOptions, startProvider } from "../support/provider.ts";
+import { Replica, type ReplicaOptions } from "../../chaos/replica.ts";
+import { type ProviderOptions, startProvider } from "../../support/provider.ts";
 
 export async function startRig(options: ProviderOptions = {}) {
   const [nats, provider, home] = await Promise.all([

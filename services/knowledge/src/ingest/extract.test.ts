@@ -80,6 +80,19 @@ describe("HTML", () => {
     expect(JSON.stringify(result)).not.toMatch(/steal|Home|p\{/);
   });
 
+  test("a control character written as an entity neither starts a heading nor ends one", async () => {
+    const page = (entity) => `<h1>Fe${entity}es</h1><p>before${entity}2after</p>`;
+    for (const entity of ["", "&#1;", "&#2;", "&#x02;", "&#3;", "&#31;"]) {
+      expect(await read("a.html", page(entity))).toMatchObject({
+        title: "Fees",
+        passages: [{ section: "Fees", text: "before2after" }],
+      });
+    }
+    expect((await read("a.html", "<h1>A&#0;&gt;B</h1><p>x&#0;&lt;2y</p>")).passages).toEqual([
+      { section: "A\ufffd>B", text: "x\ufffd<2y" },
+    ]);
+  });
+
   test("is read in the encoding that it declares", async () => {
     const page = Buffer.concat([Buffer.from('<meta charset="gbk"><p>'), Buffer.from("d6d0cec4", "hex")]);
     expect(await read("旧页面.htm", page)).toMatchObject({ passages: [{ text: "中文" }] });

@@ -1,9 +1,9 @@
 import { compile, type HtmlToTextOptions } from "html-to-text";
 import type { Section } from "./passages.ts";
 
-// The converter gives one text, in which these control characters mark each heading. No cleaned text has any.
-const HEADING_START = "\u0002";
-const HEADING_END = "\u0003";
+// The converter gives one text, in which these mark each heading. A page cannot hold a NUL, even as an entity.
+const HEADING_START = "\0<";
+const HEADING_END = "\0>";
 const UNREAD = ["title", "script", "style", "noscript", "template", "svg", "nav", "img"];
 const ROWS = ["tr", "dt", "dd", "figcaption", "caption", "summary", "option", "button"];
 

@@ -50,13 +50,13 @@ test("a repository is served on loopback, with a key that is not on the command 
   await expect(fetch(local.baseUrl)).rejects.toThrow();
 });
 
-test.each([{ config: { model_type: "smollm3" } }, { template: "<|im_start|>" }])(
-  "%j gets our template",
-  async (model) => {
-    await setUp(model);
-    expect((await start()).commandLine).toMatch(/--chat-template-file .*smollm3\.jinja/);
-  },
-);
+test.each([
+  [{ config: { model_type: "smollm3" } }, "smollm3.jinja"],
+  [{ template: "<|im_start|>" }, "chatml.jinja"],
+])("%j gets %s", async (model, template) => {
+  await setUp(model);
+  expect((await start()).commandLine).toContain(`--chat-template-file ${join(import.meta.dirname, template)}`);
+});
 
 test("a model that cannot be shown functions is refused", async () => {
   await setUp({ template: "[INST]" });

@@ -39,12 +39,12 @@ export async function startLocalModel(options: LocalModelOptions): Promise<Local
 
     const model = source.kind === "file" ? basename(file) : name;
     onProgress({ label: `Loading ${model}` });
-    const { trainedWindow, needsOurTemplate } = ownFile ?? (await inspectGguf(file));
+    const { trainedWindow, ourTemplate } = ownFile ?? (await inspectGguf(file));
     const window = contextWindow ?? Math.min(DEFAULT_WINDOW, trainedWindow);
     if (!Number.isInteger(window) || window < 1 || window > trainedWindow) {
       throw unusable(`CUEBUS_CONTEXT_WINDOW is ${window}, but ${model} takes from 1 to ${trainedWindow} tokens.`);
     }
-    return await startServer({ program, file, model, window, needsOurTemplate, signal });
+    return await startServer({ program, file, model, window, ourTemplate, signal });
   } catch (error) {
     signal?.throwIfAborted();
     throw withProviderAdvice(error);

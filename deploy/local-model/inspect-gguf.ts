@@ -6,8 +6,8 @@ import { unusable } from "./errors.ts";
 export interface ModelFacts {
   /** The longest context that the model was trained for. */
   trainedWindow: number;
-  /** Whether to use smollm3.jinja in place of the template in the file. */
-  needsOurTemplate: boolean;
+  /** The chat template in this folder to use in place of the model's own, if any. */
+  ourTemplate: "smollm3.jinja" | "chatml.jinja" | undefined;
 }
 
 export async function inspectGguf(path: string): Promise<ModelFacts> {
@@ -21,12 +21,10 @@ export async function inspectGguf(path: string): Promise<ModelFacts> {
   const window = z.coerce.number().int().positive().safeParse(metadata[`${architecture}.context_length`]);
   if (!window.success) throw unusable(`${path} is not a language model: it states no context length.`);
 
+  const trainedWindow = window.data;
+  if (architecture === "smollm3") return { trainedWindow, ourTemplate: "smollm3.jinja" };
   const template = String(metadata["tokenizer.chat_template.tool_use"] ?? metadata["tokenizer.chat_template"] ?? "");
-  const showsFunctions = /\btools\b/.test(template);
-  // Ours is ChatML, so it can stand in for another ChatML template that would hide the functions from the model.
-  const needsOurTemplate = architecture === "smollm3" || (!showsFunctions && template.includes("<|im_start|>"));
-  if (!showsFunctions && !needsOurTemplate) {
-    throw unusable(`The chat template of ${path} has no place for functions. Choose a model made for tool calling.`);
-  }
-  return { trainedWindow: window.data, needsOurTemplate };
+  if (/\btools\b/.test(template)) return { trainedWindow, ourTemplate: undefined };
+  if (template.includes("<|im_start|>")) return { trainedWindow, ourTemplate: "chatml.jinja" };
+  throw unusable(`The chat template of ${path} has no place for functions. Choose a model made for tool calling.`);
 }

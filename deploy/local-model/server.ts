@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { spawnTethered } from "@cuebus/system";
 import { unavailable } from "./errors.ts";
+import type { ModelFacts } from "./inspect-gguf.ts";
 import { keepLastLines } from "./last-lines.ts";
 
 const LOAD_TIMEOUT_MINUTES = 10;
@@ -30,7 +31,7 @@ export interface ServerOptions {
   file: string;
   model: string;
   window: number;
-  needsOurTemplate: boolean;
+  ourTemplate: ModelFacts["ourTemplate"];
   signal?: AbortSignal | undefined;
 }
 
@@ -69,7 +70,7 @@ export async function startServer(options: ServerOptions): Promise<LocalModel> {
   return { baseUrl: `${origin}/v1`, apiKey, model, window, exited: server.exited, stop: server.stop };
 }
 
-function serverArguments({ file, model, window, needsOurTemplate }: ServerOptions, port: number): string[] {
+function serverArguments({ file, model, window, ourTemplate }: ServerOptions, port: number): string[] {
   return [
     ["--model", file, "--alias", model, "--host", "127.0.0.1", "--port", port, "--no-webui", "--no-slots"],
     // A CPU gains little from answering several calls at once, and each further slot costs a window of memory and
@@ -80,7 +81,7 @@ function serverArguments({ file, model, window, needsOurTemplate }: ServerOption
     // The cap frees the slot from a small model that repeats itself without end.
     ["--temp", 0, "--n-predict", MAX_REPLY_TOKENS],
     ["--jinja", "--reasoning", "off"],
-    needsOurTemplate ? ["--chat-template-file", join(import.meta.dirname, "smollm3.jinja")] : [],
+    ourTemplate ? ["--chat-template-file", join(import.meta.dirname, ourTemplate)] : [],
     // llama.cpp counts the machine's cores, and stalls in a container that may use only a few of them.
     availableParallelism() < cpus().length ? ["--threads", availableParallelism()] : [],
   ].flatMap((group) => group.map(String));

@@ -133,7 +133,7 @@ test("all shards of a model are fetched, and the first is loaded", async () => {
 test("safetensors are converted, a failed quantisation costs no second download, and only the result is kept", async () => {
   const { hub, folder, ensure } = await setUp(tinyModel());
   await expect(ensure({ quantiser: "fail" })).rejects.toThrow(/status 3:\nno room/);
-  expect(await inspectGguf(await ensure())).toEqual({ trainedWindow: 2048, needsOurTemplate: false });
+  expect(await inspectGguf(await ensure())).toEqual({ trainedWindow: 2048, ourTemplate: undefined });
   expect(hub.downloads()).toHaveLength(5);
   expect((await readdir(folder, { recursive: true })).sort()).toEqual([
     "acme+tiny",

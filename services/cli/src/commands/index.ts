@@ -12,6 +12,7 @@ export const COMMAND_FILES: CommandFile[] = [
   { names: ["get", "list", "cancel", "delete"], load: () => import("./tasks.ts") },
   { names: ["send", "answer", "limit"], load: () => import("./steer.ts") },
   { names: ["files"], load: () => import("./files.ts") },
+  { names: ["apply"], load: () => import("./apply.ts") },
   { names: ["explain"], load: () => import("./explain.ts") },
   { names: ["api"], load: () => import("./api.ts") },
   { names: ["memory"], load: () => import("./memory.ts") },

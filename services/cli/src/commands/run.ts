@@ -10,7 +10,7 @@ const loadFollow = () => import("../follow/follow.ts");
 
 function addFollowFlags(command: Command): Command {
   return command
-    .option("--out <DIR>", "Save the files that the task made or changed")
+    .option("--out <DIR>", "Merge the task's changes into this folder at its end, as apply does")
     .option("-q, --quiet", "Show no progress");
 }
 

@@ -1,7 +1,7 @@
 import { ApiError, type CuebusClient, hasEnded, textOf } from "@cuebus/client/source";
 import { type Answer, Event, type InputRequest, Task, TaskState } from "@cuebus/protocol/api";
 import type { Cli } from "../cli.ts";
-import { saveTo } from "../commands/files.ts";
+import { applyTo } from "../commands/apply.ts";
 import { noticeProposals } from "../commands/memory/notice.ts";
 import { plural, totals } from "../display/figures.ts";
 import { EXIT } from "../errors.ts";
@@ -122,14 +122,14 @@ async function report(cli: Cli, client: CuebusClient, task: Task, options: Follo
 
   if (status?.state === TaskState.TASK_STATE_CANCELED) out.note("The task was canceled.", "red");
   else if (!isCompleted) out.note(`The task failed: ${textOf(status?.message)}`, "red");
-  if (options.out !== undefined) await saveTo(cli, client.task(id), options.out, { changedOnly: true });
+  const applied = options.out === undefined ? 0 : await applyTo(cli, client.task(id), options.out);
   if (!options.quiet) {
     const files = task.artifacts.filter(({ artifactId }) => artifactId !== "answer").length;
     if (files > 0 && options.out === undefined && !options.isThrowaway) {
-      out.note(`It made or changed ${plural(files, "file")}: cuebus files ${id} --changed --out DIR`, "dim");
+      out.note(`It made or changed ${plural(files, "file")}: cuebus files ${id} --diff, cuebus apply ${id}`, "dim");
     }
     out.note(totals(task.steps, task.usage), "dim");
     if (isCompleted && task.config?.review !== false) await noticeProposals(client, out, task.config?.user);
   }
-  return isCompleted ? 0 : EXIT.failed;
+  return isCompleted ? applied : EXIT.failed;
 }

@@ -92,7 +92,7 @@ export function brief(situation: Situation, role: Role, delegation: Delegation |
     now,
   });
   const briefing = together(
-    abandonCalls(state),
+    abandonCalls(state, submission.workspace),
     journal({ type: "told", source: "brief", text }),
     tell(situation, "task", delegation?.instruction ?? submission.text),
   );

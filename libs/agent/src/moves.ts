@@ -80,14 +80,15 @@ export function fail(situation: Pick<Situation, "self" | "state" | "parent">, re
 }
 
 /** Providers refuse a history in which a call has no result. */
-export function abandonCalls({ calls }: AgentState): Move {
+export function abandonCalls({ calls }: AgentState, { isWhole }: { isWhole?: boolean } = {}): Move {
+  const left = isWhole ? "It was cut short, and the files that it had written were kept" : "Its outcome is unknown";
   const results = [...calls.values()].map((call) =>
     call.held
       ? returned(call, call.held.result)
       : refused(
           call,
           call.phase === "running"
-            ? "The task was stopped during this call. Its outcome is unknown: look before you rely on it or repeat it."
+            ? `The task was stopped during this call. ${left}: look before you rely on it or repeat it.`
             : "The task was stopped before this call ran.",
         ),
   );

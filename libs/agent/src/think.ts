@@ -31,7 +31,7 @@ export class Turn {
     const situation = this.#situation;
     // Catching up on the whole task is how one budget, and one cancel, bind every agent in it.
     const { status, spending } = await this.#runtime.views.get(situation.task);
-    if (status.outcome) return cancel(situation);
+    if (status.isOver) return cancel(situation);
     const rut = breakRut(situation);
     if (rut) return rut;
     const { name, prices } = this.#model;

@@ -48,6 +48,8 @@ export const WorkspaceOrigin = z.object({
   earlier: JournalPoint.optional(),
   /** The manifest of the files that came with the task, laid over those. */
   upload: BlobRef.optional(),
+  /** The earlier task's files include all that its calls wrote, those that its end cut short too. */
+  isWhole: z.boolean().optional(),
 });
 export type WorkspaceOrigin = z.infer<typeof WorkspaceOrigin>;
 
@@ -123,7 +125,8 @@ export const PlanStep = z.object({
   id: z.string(),
   title: z.string(),
   dependsOn: z.array(z.string()),
-  status: z.enum(["pending", "running", "done", "failed"]),
+  /** No agent journals `canceled`: it is what a task's end makes of an open step. */
+  status: z.enum(["pending", "running", "done", "failed", "canceled"]),
 });
 export type PlanStep = z.infer<typeof PlanStep>;
 

@@ -1,6 +1,7 @@
 export { Admission } from "./admission.ts";
 export * from "./inherited.ts";
 export * from "./keys.ts";
+export { CLOSING_PULSE_MS } from "./last-files.ts";
 export * from "./offers.ts";
 export * from "./output-schema.ts";
 export * from "./permissions.ts";

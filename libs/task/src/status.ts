@@ -23,6 +23,8 @@ export interface Status {
   submission: Submission | undefined;
   state: TaskState;
   outcome: Outcome | undefined;
+  /** No more work is done. The outcome is there, or follows once the sandbox has stored its last files. */
+  isOver: boolean;
   limits: Limits;
   open: Map<string, OpenRequest>;
   answers: Map<string, Answer>;
@@ -45,6 +47,7 @@ export function emptyStatus(): Status {
     submission: undefined,
     state: "submitted",
     outcome: undefined,
+    isOver: false,
     limits: {},
     open: new Map(),
     answers: new Map(),
@@ -101,7 +104,11 @@ export function applyTaskEntry(
     case "limits_changed":
       status.limits = entry.limits;
       break;
+    case "ending":
+      status.isOver = true;
+      break;
     case "ended":
+      status.isOver = true;
       status.outcome = entry.outcome;
       status.open.clear();
       enter(status, entry.outcome.state, at);

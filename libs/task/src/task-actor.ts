@@ -3,6 +3,7 @@ import { isFinal, SANDBOX_ACTOR, TaskEntry, TaskMessage } from "@cuebus/protocol
 import type { Admission, Standing } from "./admission.ts";
 import { decide } from "./decide.ts";
 import { TASK_ROLE, toAgent, toSandbox } from "./keys.ts";
+import { hasFilesToCome, waitForLastFiles } from "./last-files.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
 import { summaryOf, taskIndex } from "./task-index.ts";
 import type { TaskViews } from "./views.ts";
@@ -18,8 +19,22 @@ export function createTaskBehavior(
   async function takeMail(actor: TaskActor): Promise<void> {
     for (const letter of actor.inbox) {
       const { spending } = await views.get(actor.address);
-      await actor.commit({ take: [letter], ...decide({ status: actor.state, spending, now: Date.now() }, letter) });
+      const decision = decide({ status: actor.state, spending, now: Date.now() }, letter);
+      if (decision.entries?.some(({ type }) => type === "ended")) await windDown(actor);
+      // The letter stays first in the inbox, so the next run comes to the same end.
+      if (actor.signal.aborted) return;
+      await actor.commit({ take: [letter], ...decision });
     }
+  }
+
+  /** Stops all work at once, and gives the sandbox time to store what was written until then. */
+  async function windDown(actor: TaskActor): Promise<void> {
+    if (!actor.state.isOver) {
+      if (!(await hasFilesToCome(bus, views, actor.address))) return;
+      await actor.commit({ entries: [{ type: "ending" }], send: [toSandbox("close", { type: "close" })] });
+    }
+    await dismissAgents(actor);
+    await waitForLastFiles(bus, views, actor.address, actor.signal);
   }
 
   /** An agent that starts after the task's end sees that end for itself, so those before it are all that need telling. */

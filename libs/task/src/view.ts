@@ -3,6 +3,7 @@ import { entriesOf, type StoredRecord } from "@cuebus/actors";
 import {
   AgentEntry,
   type AgentRef,
+  type Outcome,
   type PlanStep,
   ROOT_AGENT,
   SANDBOX_ACTOR,
@@ -11,6 +12,7 @@ import {
   TaskEntry,
 } from "@cuebus/protocol";
 import { REVIEW_ACTOR } from "./keys.ts";
+import { applySandboxRecord, emptySandboxView, type SandboxView } from "./sandbox-view.ts";
 import { addUsage, noSpending, type Spending } from "./spending.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
 import { advance, stoppedClock, type WorkClock } from "./work-clock.ts";
@@ -20,6 +22,9 @@ export interface AgentView extends AgentRef {
   finished: boolean;
   /** Set while it waits to call the model again. */
   retrying: { text: string; at: number } | undefined;
+  plan: PlanStep[] | undefined;
+  /** The task's end has closed steps of its plan. */
+  isPlanCut: boolean;
 }
 
 /** What became of a letter to the task's actor. */
@@ -45,6 +50,7 @@ export interface TaskView {
   updatedAt: number;
   /** Of the sandbox's last record, or 0. */
   sandboxSequence: number;
+  sandbox: SandboxView;
   /** Of the root agent's last record whose history refers to no file that is still on its way to the sandbox, or 0. */
   rootSequence: number;
   rootKeeps: number;
@@ -62,6 +68,7 @@ export function emptyView(): TaskView {
     sequence: 0,
     updatedAt: 0,
     sandboxSequence: 0,
+    sandbox: emptySandboxView(),
     rootSequence: 0,
     rootKeeps: 0,
   };
@@ -70,13 +77,15 @@ export function emptyView(): TaskView {
 export function applyToView(view: TaskView, record: StoredRecord): void {
   if (view.status.outcome || record.actor === REVIEW_ACTOR) return;
   const entries = record.step?.entries ?? [];
-  if (record.actor !== TASK_ACTOR) view.spending.workedMs += advance(view.clock, record);
+  if (record.actor !== TASK_ACTOR && !view.status.isOver) view.spending.workedMs += advance(view.clock, record);
   if (record.actor === SANDBOX_ACTOR) {
     view.sandboxSequence = record.sequence;
+    applySandboxRecord(view.sandbox, record);
   } else if (record.actor === TASK_ACTOR) {
     for (const entry of entriesOf(record, TaskEntry)) applyTaskEntry(view.status, entry, record);
     for (const id of record.step?.took ?? []) view.verdicts.set(id, verdictOf(record));
-  } else {
+    if (view.status.outcome) closePlans(view, view.status.outcome);
+  } else if (!view.status.isOver) {
     for (const entry of entriesOf(record, AgentEntry)) applyAgentEntry(view, record.actor, entry);
     if (record.actor === ROOT_AGENT && entries.length > 0 && view.rootKeeps === 0) view.rootSequence = record.sequence;
   }
@@ -89,9 +98,22 @@ export function verdictOf(record: StoredRecord): Verdict {
   return { sequence: record.sequence, refusal: entries.find((entry) => entry.type === "refused") };
 }
 
+/** Nothing runs after an end. What a completed task never started, it chose to leave. */
+function closePlans(view: TaskView, { state }: Outcome): void {
+  const isOpen = ({ status }: PlanStep): boolean =>
+    status === "running" || (status === "pending" && state !== "completed");
+  for (const agent of view.agents.values()) {
+    if (!agent.plan?.some(isOpen)) continue;
+    agent.plan = agent.plan.map((step) => (isOpen(step) ? { ...step, status: "canceled" } : step));
+    agent.isPlanCut = true;
+    if (agent.id === ROOT_AGENT) view.plan = agent.plan;
+  }
+}
+
 function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
   if (entry.type === "started") {
-    view.agents.set(id, { id, role: entry.role, parent: entry.parent, finished: false, retrying: undefined });
+    const { role, parent } = entry;
+    view.agents.set(id, { id, role, parent, finished: false, retrying: undefined, plan: undefined, isPlanCut: false });
   }
   const agent = view.agents.get(id);
   if (!agent) return;
@@ -115,6 +137,7 @@ function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
       agent.retrying = entry.retryAt === undefined ? undefined : { text: entry.text, at: entry.retryAt };
       break;
     case "planned":
+      agent.plan = entry.steps;
       if (isRoot) view.plan = entry.steps;
       break;
     case "keeping":
@@ -132,8 +155,11 @@ function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
 /** What a follow-up of this task starts from. If the task never got going, that is what it was to start from itself. */
 export function followUpPoints(task: string, view: TaskView): Pick<Submission, "continues" | "workspace"> {
   const root = { task, actor: ROOT_AGENT, sequence: view.rootSequence };
+  const gotGoing = view.rootSequence > 0 && view.agents.has(ROOT_AGENT);
+  const { submission } = view.status;
+  const isWhole = gotGoing ? view.sandbox.calls === 0 && !view.sandbox.hasLostCall : submission?.workspace.isWhole;
   return {
-    continues: view.rootSequence > 0 && view.agents.has(ROOT_AGENT) ? root : view.status.submission?.continues,
-    workspace: { earlier: { task, actor: SANDBOX_ACTOR, sequence: view.sandboxSequence } },
+    continues: gotGoing ? root : submission?.continues,
+    workspace: { earlier: { task, actor: SANDBOX_ACTOR, sequence: view.sandboxSequence }, isWhole },
   };
 }

@@ -18,12 +18,14 @@ export const NOTHING_UNSTORED: Unstored = { processes: false, temporary: false, 
 export const SandboxEntry = z.discriminatedUnion("type", [
   /** A call with effects is about to run, and will never be started again. */
   z.object({ type: z.literal("started"), callId: z.string(), from: AgentRef }),
-  z.object({ type: z.literal("finished"), callId: z.string() }),
+  /** `lost`: what it had written could not be stored. */
+  z.object({ type: z.literal("finished"), callId: z.string(), lost: z.literal(true).optional() }),
   z.object({ type: z.literal("changed"), changes: Changes }),
-  /** Written only when it differs from the last. */
+  /** Written when it differs from the last, and once by each sandbox that holds anything. */
   z.object({ type: z.literal("unstored"), unstored: Unstored }),
   /** A command reached beyond the sandbox, or tried to. */
   z.object({ type: z.literal("outside"), call: OutsideCall }),
+  /** Its task is over, and its last files are stored. */
   z.object({ type: z.literal("closed") }),
 ]);
 export type SandboxEntry = z.infer<typeof SandboxEntry>;

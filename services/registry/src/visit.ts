@@ -33,7 +33,7 @@ export const PLAIN_TEXT = { "content-type": "text/plain; charset=utf-8" };
 /** The task as it stands now, so that a grant counts at once on every replica. */
 export async function readTask({ runtime, task }: Visit): Promise<{ caller: Caller; status: Status }> {
   const { status } = await runtime.views.get(task);
-  if (!status.submission || status.outcome)
+  if (!status.submission || status.isOver)
     throw new CuebusError("forbidden", "TASK_NOT_RUNNING", "The task is not running.");
   return { caller: callerOf(task, status.submission), status };
 }

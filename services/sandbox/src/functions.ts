@@ -11,7 +11,7 @@ import { withLastLine } from "./notices.ts";
 import { Output } from "./output.ts";
 import type { Caller } from "./outside/logbook.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { describeLimit, type Ending, failureOf, runScript, type Script } from "./script.ts";
+import { describeLimit, type Ending, failureOf, Halted, runScript, type Script } from "./script.ts";
 import { BAD_PATH, searchScript } from "./search.ts";
 import { MB } from "./settings.ts";
 
@@ -34,6 +34,8 @@ export interface Performed {
   offloaded?: { entry: TreeEntry; present: boolean };
   /** The sandbox ended during the call. `result` holds the output until then. */
   lost?: SandboxLost;
+  /** The sandbox was halted during the call, and still has its files. `result` holds the output until then. */
+  isCutShort?: boolean;
 }
 
 /** A call with no effects needs no record of its start, and can be repeated. */
@@ -113,7 +115,7 @@ function browse(sandbox: Sandbox, browsing: Browsing, caller: Caller, writer: Co
       const script = { ...browserScript(browser, browsing, keyHash), ...bounds, route };
       return capture(sandbox, browsing.callId, script, writer, judge);
     });
-    if (performed.lost) return performed;
+    if (performed.lost || performed.isCutShort) return performed;
     await dropIncidentalNeeds(channel, caller);
     return { ...performed, result: await withScreenshot(channel, browsing, performed.result) };
   });
@@ -142,15 +144,17 @@ async function capture(
   const output = new Output(sandbox.folder, path);
   try {
     const ending = await runScript(sandbox.channel, script, output).catch((error) =>
-      error instanceof SandboxLost ? error : Promise.reject(error),
+      error instanceof SandboxLost || error instanceof Halted ? error : Promise.reject(error),
     );
     const lost = ending instanceof SandboxLost;
-    const { lastLine, isError }: Verdict = lost ? { isError: true } : judge(ending, output);
+    const isCutShort = ending instanceof Halted;
+    const { lastLine, isError }: Verdict = lost || isCutShort ? { isError: true } : judge(ending, output);
     const { text, file } = await output.finish(writer);
     return {
       result: { text: withLastLine(text, lastLine), isError, ...(file && { offloaded: true }) },
       ...(file && { offloaded: { entry: { path, node: file }, present: output.spilled } }),
       ...(lost && { lost: ending }),
+      isCutShort,
     };
   } finally {
     await output.close();

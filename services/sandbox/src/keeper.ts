@@ -26,6 +26,8 @@ export interface Surroundings {
   bus: Bus;
   host: Host;
   log: Logger;
+  /** Aborts before the service removes its folders, which no snapshot must take for a task's doing. */
+  gone: AbortSignal;
 }
 
 export interface Saving {
@@ -49,21 +51,20 @@ export class Keeper {
   readonly blobs: Blobs;
   readonly #actor: SandboxActor;
   readonly #surroundings: Surroundings;
-  readonly #signal: AbortSignal;
+  readonly #kill = new AbortController();
   readonly #logbook: Logbook;
   readonly #inTurn = pLimit(1);
   #sandbox: Sandbox | undefined;
   #notices: string[] = [];
   /** What the journal says is unstored, and what is. They differ until the model has been told of a loss. */
-  #journaled: Unstored = NOTHING_UNSTORED;
+  #journaled: Unstored | undefined = NOTHING_UNSTORED;
   #unstored: Unstored = NOTHING_UNSTORED;
+  #stoppedBy: string | undefined;
 
-  /** `signal` kills the sandbox, and keeps another from opening. */
-  constructor(actor: SandboxActor, surroundings: Surroundings, signal: AbortSignal) {
+  constructor(actor: SandboxActor, surroundings: Surroundings) {
     this.blobs = surroundings.bus.blobs(actor.address);
     this.#actor = actor;
     this.#surroundings = surroundings;
-    this.#signal = signal;
     // A commit that fails ends the run by itself.
     this.#logbook = new Logbook((entries) => actor.commit({ entries }).catch(() => {}));
   }
@@ -77,7 +78,27 @@ export class Keeper {
     return !isDeepStrictEqual(this.#unstored, NOTHING_UNSTORED);
   }
 
+  /** The first reason for which it was halted or killed. No sandbox opens after that. */
+  get stoppedBy(): string | undefined {
+    return this.#stoppedBy;
+  }
+
+  /** Ends the sandbox's processes, so that what they had written can be stored. */
+  halt(reason: string): void {
+    if (this.#stoppedBy) return;
+    this.#stoppedBy = reason;
+    if (this.live) this.live.halt();
+    else this.kill(reason);
+  }
+
+  /** Ends the sandbox, and gives up what it has not stored. */
+  kill(reason: string): void {
+    this.#stoppedBy ??= reason;
+    this.#kill.abort(new Error(reason));
+  }
+
   async open(): Promise<Sandbox> {
+    if (this.#stoppedBy) throw new Error(this.#stoppedBy);
     return this.live ?? this.#inTurn(() => this.live ?? this.#reopen());
   }
 
@@ -88,9 +109,14 @@ export class Keeper {
 
   /** Stores what background processes have written since the last call. */
   async retire(): Promise<void> {
-    const saving = { writer: new ContentWriter(this.blobs), changed: this.live };
-    if (saving.changed) await this.#inTurn(() => this.#save(saving, () => ({}), { last: true }));
-    await this.destroy();
+    const { live } = this;
+    if (live && this.#unstored.processes) {
+      live.halt();
+      const saving = { writer: new ContentWriter(this.blobs), changed: live };
+      await this.#inTurn(() => this.#save(saving, () => ({}), { last: true }));
+    }
+    live?.channel.end("it was closed");
+    await this.#sandbox?.channel.exited;
     const entries = this.#logbook.takeEntries();
     if (entries.length > 0) await this.#actor.commit({ entries });
   }
@@ -101,16 +127,17 @@ export class Keeper {
   }
 
   async #reopen(): Promise<Sandbox> {
-    this.#signal.throwIfAborted();
+    if (this.#stoppedBy) throw new Error(this.#stoppedBy);
     await this.destroy();
-    const { bus, host } = this.#surroundings;
+    const { bus, host, gone } = this.#surroundings;
     const { address, state } = this.#actor;
     const { current, unstored } = await loadWorkspace(bus, address, state.sequence);
     const passport = new Passport(bus, address, host.settings);
     const makings = { blobs: this.blobs, tree: current, passport, logbook: this.#logbook };
-    this.#sandbox = await Sandbox.open(host, makings, this.#signal);
+    this.#sandbox = await Sandbox.open(host, makings, AbortSignal.any([this.#kill.signal, gone]));
     this.#notices = describeLosses(unstored, current);
-    this.#journaled = unstored;
+    // What an earlier sandbox held says nothing of this one, even if this one comes to hold the same.
+    this.#journaled = isDeepStrictEqual(unstored, NOTHING_UNSTORED) ? unstored : undefined;
     this.#unstored = NOTHING_UNSTORED;
     return this.#sandbox;
   }
@@ -136,7 +163,7 @@ export class Keeper {
 
   async #snapshot(sandbox: Sandbox, writer: ContentWriter, last: boolean): Promise<Changes | Error> {
     try {
-      const { changes, report } = await sandbox.snapshot(writer, { last });
+      const { changes, report } = await sandbox.snapshot(writer);
       this.#unstored = unstoredOf(report);
       if (!last) this.#notices.push(...describeReport(report, sandbox.settings));
       return changes;

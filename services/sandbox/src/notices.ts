@@ -28,6 +28,9 @@ export function interrupted(cause: string): string {
   );
 }
 
+export const cutShort = (cause: string): string =>
+  `cut short: ${cause}. The files that it had written were kept, and it was not run again`;
+
 export function unstoredOf({ processes, temporary, unstored, refused }: Report): Unstored {
   return { processes, temporary, paths: [...refused, ...unstored.filter((path) => !CACHE_FOLDER.test(path))].sort() };
 }

@@ -1,9 +1,9 @@
 // A task's sandbox as an actor. It keeps its claim while it is open, so that every call reaches the same replica.
-import { type Behavior, Doorbell, type Letter, type Outgoing } from "@cuebus/actors";
+import { type Behavior, Doorbell, FencedError, type Letter, type Outgoing } from "@cuebus/actors";
 import { contextPathOf } from "@cuebus/context";
 import { type AgentRef, type CallResult, type OutsideReport, SandboxMessage } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
-import { SANDBOX_ROLE, toAgent } from "@cuebus/task";
+import { CLOSING_PULSE_MS, SANDBOX_ROLE, toAgent } from "@cuebus/task";
 import {
   applySandboxEntry,
   ContentWriter,
@@ -14,7 +14,7 @@ import {
 } from "@cuebus/workspace";
 import { hasEffects, type Performed, perform } from "./functions.ts";
 import { Keeper, type SandboxActor, type Surroundings } from "./keeper.ts";
-import { failed, interrupted, withLastLine, withNotices } from "./notices.ts";
+import { cutShort, failed, interrupted, withLastLine, withNotices } from "./notices.ts";
 import { Caller } from "./outside/logbook.ts";
 
 /** After this many runs in a row have vanished, the calls that wait are suspected of causing it. */
@@ -23,6 +23,7 @@ const MAX_CRASHES = 3;
 const REST_MS = 10_000;
 const LOOK_FOR_CROWD_MS = 500;
 const TASK_ENDED = "the task has ended";
+const SERVICE_STOPPED = "the service stopped";
 
 type Message<Type> = Extract<SandboxMessage, { type: Type }>;
 
@@ -51,25 +52,29 @@ class Run {
   readonly #actor: SandboxActor;
   readonly #surroundings: Surroundings;
   readonly #keeper: Keeper;
-  readonly #kill = new AbortController();
   readonly #doorbell = new Doorbell();
   /** By letter id. */
   readonly #jobs = new Map<string, Promise<void>>();
   readonly #isCrowded: () => boolean;
   #isResting = false;
+  #pulse: NodeJS.Timeout | undefined;
   #failure: { error: unknown } | undefined;
 
   constructor(actor: SandboxActor, surroundings: Surroundings, isCrowded: () => boolean) {
     this.#isCrowded = isCrowded;
     this.#actor = actor;
     this.#surroundings = surroundings;
-    this.#keeper = new Keeper(actor, surroundings, this.#kill.signal);
+    this.#keeper = new Keeper(actor, surroundings);
   }
 
   async work(): Promise<void> {
     const actor = this.#actor;
     const stopListening = actor.onChange(() => {
-      if (actor.signal.aborted) this.#kill.abort(new Error("the service stopped"));
+      // A service that is told to stop can still commit for a moment. After any other abort, nothing can.
+      const canCommit = actor.draining.aborted && !(actor.signal.reason instanceof FencedError);
+      if (actor.signal.aborted && canCommit) this.#keeper.halt(SERVICE_STOPPED);
+      else if (actor.signal.aborted) this.#keeper.kill(SERVICE_STOPPED);
+      this.#heedClose();
       this.#doorbell.ring();
     });
     try {
@@ -77,10 +82,26 @@ class Run {
       await this.#serve();
       if (this.#failure) throw this.#failure.error;
       await this.#keeper.retire();
+      const close = this.#closeLetter;
+      if (close) await actor.commit({ take: [close], entries: [{ type: "closed" }] });
     } finally {
       stopListening();
+      clearInterval(this.#pulse);
       await this.#keeper.destroy();
     }
+  }
+
+  /** It is taken last, since the task's end waits for that. */
+  get #closeLetter(): Letter | undefined {
+    return this.#actor.inbox.find(({ body }) => body.type === "close");
+  }
+
+  #heedClose(): void {
+    const actor = this.#actor;
+    if (this.#pulse || !(actor.state.closed || this.#closeLetter)) return;
+    this.#keeper.halt(TASK_ENDED);
+    // A commit that fails ends the run by itself.
+    this.#pulse = setInterval(() => actor.commit({}).catch(() => {}), CLOSING_PULSE_MS);
   }
 
   async #answerForEarlierRuns(): Promise<void> {
@@ -93,7 +114,7 @@ class Run {
     const notRun = failed("not run: the sandbox service failed on this call several times");
     await actor.commit({
       take: calls,
-      entries: started.map(([callId]) => ({ type: "finished", callId })),
+      entries: started.map(([callId]) => ({ type: "finished", callId, lost: true })),
       send: [
         ...started.map(([callId, from]) => resultLetter(from, callId, unknown)),
         ...calls.map(({ body }) => resultLetter(body.from, body.callId, notRun)),
@@ -106,12 +127,11 @@ class Run {
     const actor = this.#actor;
     for (;;) {
       const stopping = actor.draining.aborted || actor.signal.aborted || this.#failure !== undefined;
-      const { inbox } = actor;
-      if (actor.state.closed || inbox.some(({ body }) => body.type === "close"))
-        this.#kill.abort(new Error(TASK_ENDED));
-      if (!stopping) for (const letter of inbox) if (!this.#jobs.has(letter.id)) this.#startJob(letter);
+      this.#heedClose();
+      const fresh = actor.inbox.filter(({ id, body }) => body.type !== "close" && !this.#jobs.has(id));
+      if (!stopping) for (const letter of fresh) this.#startJob(letter);
       if (this.#jobs.size > 0) await this.#doorbell.wait();
-      else if (stopping || !this.#keeper.live || !(await this.#waitForMail())) return;
+      else if (stopping || this.#keeper.stoppedBy || !this.#keeper.live || !(await this.#waitForMail())) return;
     }
   }
 
@@ -131,7 +151,7 @@ class Run {
     const job = this.#handle(letter)
       .catch((error) => {
         this.#failure ??= { error };
-        this.#kill.abort(new Error("the service failed"));
+        this.#keeper.kill("the service failed");
       })
       .finally(() => {
         this.#jobs.delete(letter.id);
@@ -143,10 +163,9 @@ class Run {
   #handle(letter: Letter<SandboxMessage>): Promise<void> {
     const { body } = letter;
     this.#isResting = body.type === "rest";
-    if (body.type === "rest") return this.#actor.commit({ take: [letter] });
     if (body.type === "call") return this.#call(letter, body);
     if (body.type === "keep") return this.#keep(letter, body);
-    return this.#actor.commit({ take: [letter], entries: [{ type: "closed" }] });
+    return this.#actor.commit({ take: [letter] });
   }
 
   async #keep(letter: Letter, { from, keepId, files }: Message<"keep">): Promise<void> {
@@ -167,10 +186,10 @@ class Run {
     const sandbox = await this.#keeper.open().catch((error) => new Error(messageOf(error), { cause: error }));
     if (actor.draining.aborted || actor.signal.aborted || this.#failure) return;
     if (sandbox instanceof Error) {
-      const ended = this.#kill.signal.aborted;
-      if (!ended)
+      const { stoppedBy } = this.#keeper;
+      if (!stoppedBy)
         this.#surroundings.log.error({ err: sandbox.cause, task: actor.address.task }, "a sandbox did not open");
-      const reason = ended ? TASK_ENDED : `the sandbox could not be opened (${sandbox.message})`;
+      const reason = stoppedBy ?? `the sandbox could not be opened (${sandbox.message})`;
       return actor.commit({ take: [letter], send: [resultLetter(from, callId, failed(`not run: ${reason}`))] });
     }
 
@@ -178,14 +197,14 @@ class Run {
     if (effects) await actor.commit({ take: [letter], entries: [{ type: "started", callId, from }] });
     const writer = new ContentWriter(this.#keeper.blobs);
     const caller = new Caller({ agent: from.id, callId });
-    const { result, offloaded, lost } = await perform(sandbox, { ...request, caller }, writer).catch(
+    const { result, offloaded, lost, isCutShort } = await perform(sandbox, { ...request, caller }, writer).catch(
       (error): Performed => {
         sandbox.channel.end(messageOf(error));
         return { result: { text: "", isError: true }, lost: error };
       },
     );
     // A read that the service cut short stays in the inbox, for the next run to repeat.
-    if (lost && !effects && (actor.signal.aborted || this.#failure)) return;
+    if ((lost || isCutShort) && !effects && (actor.signal.aborted || this.#failure)) return;
 
     const saving = {
       writer,
@@ -195,12 +214,13 @@ class Run {
     };
     await this.#keeper.save(saving, (saved) => {
       const cause = lost ?? saved.lost;
-      const told = cause
-        ? { ...result, text: withLastLine(result.text, interrupted(cause.message)), isError: true }
-        : result;
+      const lastLine = cause ? interrupted(cause.message) : isCutShort && cutShort(this.#keeper.stoppedBy ?? "halted");
+      const told = lastLine ? { ...result, text: withLastLine(result.text, lastLine), isError: true } : result;
       const notices = [...saved.takeNotices(), ...caller.notices];
       const send = [resultLetter(from, callId, withNotices(told, notices), caller.report)];
-      return effects ? { entries: [{ type: "finished", callId }], send } : { take: [letter], send };
+      return effects
+        ? { entries: [{ type: "finished", callId, ...(cause && { lost: true }) }], send }
+        : { take: [letter], send };
     });
   }
 }

@@ -82,8 +82,13 @@ export class Sandbox {
   }
 
   /** One at a time, and a sandbox whose snapshot was not committed must be destroyed: it would not send it again. */
-  snapshot(writer: ContentWriter, { last = false } = {}): Promise<{ changes: Changes; report: Report }> {
-    return takeSnapshot(this.channel, { tree: this.#tree, writer, last, maxBytes: this.settings.diskMb * MB });
+  snapshot(writer: ContentWriter): Promise<{ changes: Changes; report: Report }> {
+    return takeSnapshot(this.channel, { tree: this.#tree, writer, maxBytes: this.settings.diskMb * MB });
+  }
+
+  /** Ends its processes for good, before it heeds any later request. Its files stay. */
+  halt(): void {
+    this.channel.tell({ op: "halt" }).catch(() => {});
   }
 
   destroy(): Promise<void> {

@@ -20,21 +20,28 @@ export interface Script {
 const Ending = z.object({
   /** Negative for a signal. */
   status: z.int(),
-  endedBy: Limit.nullable(),
+  endedBy: z.enum([...Limit.options, "halt"]).nullable(),
   droppedBytes: z.int().nonnegative(),
   droppedLines: z.int().nonnegative(),
   body: z.instanceof(Buffer),
 });
-export type Ending = Pick<z.infer<typeof Ending>, "status" | "endedBy">;
+export interface Ending {
+  status: number;
+  endedBy: Limit | null;
+}
+
+/** The sandbox was told to end all its processes before this script was done. */
+export class Halted extends Error {}
 
 export async function runScript(channel: Channel, script: Script, output: Output): Promise<Ending> {
   const { text, args = [], route, seconds, keepBytes, maxBytes } = script;
   const request = { op: "run", script: text, args, route, seconds, keep_bytes: keepBytes, max_bytes: maxBytes };
   for await (const frame of channel.stream(request, { patienceMs: seconds * 1000 + PATIENCE_MS })) {
     if (frame.type === "done") {
-      const { droppedBytes, droppedLines, body, ...ending } = channel.check(Ending, frame);
+      const { droppedBytes, droppedLines, body, status, endedBy } = channel.check(Ending, frame);
       output.count(droppedBytes, droppedLines, body);
-      return ending;
+      if (endedBy === "halt") throw new Halted();
+      return { status, endedBy };
     }
     if (output.bytes + frame.body.length > keepBytes) break;
     await output.add(frame.body);

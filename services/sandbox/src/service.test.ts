@@ -135,16 +135,24 @@ test("keep needs no sandbox, and reaches one that is open", async () => {
   expect(await task.text("cat ../context/a.txt")).toBe("second");
 });
 
-test("close kills what runs, frees the folders, and lets nothing run afterwards", async () => {
-  await start();
-  const task = await newTask(nats.bus);
-  const { result, workspace } = await startWaiting(task);
-  await task.send("close", { type: "close" });
-  expect((await result).text).toMatch(/^begun\n\[.*the task has ended/);
-  await expect.poll(task.isParked).toBe(true);
-  expect(existsSync(workspace)).toBe(false);
-  expect(await task.text("echo late")).toBe("[not run: the task has ended]");
-});
+test.each(["bubblewrap", "none"])(
+  "under %s, close ends what runs, stores its files, and lets nothing run",
+  async (driver) => {
+    await start({ driver });
+    const task = await newTask(nats.bus);
+    await task.shell(
+      "(trap '' TERM; while :; do sleep 0.02; done) & (trap 'rm lock; exit' TERM; touch lock; sleep 60) &",
+    );
+    await expect.poll(() => task.text("ls")).toBe("lock\n");
+    const { result, workspace, mark } = await startWaiting(task);
+    await task.send("close", { type: "close" });
+    expect((await result).text).toMatch(/^begun\n\[cut short: the task has ended.*were kept/);
+    expect([...(await task.tree()).list()].map(({ path }) => path)).toEqual([mark]);
+    await expect.poll(task.isParked).toBe(true);
+    expect(existsSync(workspace)).toBe(false);
+    expect(await task.text("echo late")).toBe("[not run: the task has ended]");
+  },
+);
 
 test("a command that outlasts three leases runs once", async () => {
   await Promise.all([start(), start()]);
@@ -191,11 +199,13 @@ test("a draining service lets a call finish, and leaves the next to another", as
   expect(await next).toBe("run\n");
 });
 
-test("a service that must stop reports the interruption with the output so far", async () => {
+test("a service that must stop reports the output so far, and keeps what the command had written", async () => {
   const service = await start();
-  const { result } = await startWaiting(await newTask(nats.bus));
+  const task = await newTask(nats.bus);
+  const { result, mark } = await startWaiting(task);
   await service.stop();
-  expect((await result).text).toMatch(/^begun\n\[the sandbox was lost .*the service stopped.*]$/);
+  expect((await result).text).toMatch(/^begun\n\[cut short: the service stopped.*were kept.*]$/);
+  expect(String(await task.stored(mark))).toBe("run\n");
 });
 
 test("a sandbox that dies gives an error, and the next call gets a new one", async () => {

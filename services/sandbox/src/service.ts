@@ -32,7 +32,8 @@ export async function startSandboxService({
   connecting.catch(() => {});
   const { host } = await prepareHost(settings, async () => {});
   if (settings.driver === "none") log.warn("commands run with no isolation");
-  const worker = await serve(connecting, host, { log, slots, leaseMs }).catch(async (error) => {
+  const gone = new AbortController();
+  const worker = await serve(connecting, host, gone.signal, { log, slots, leaseMs }).catch(async (error) => {
     await host.runtime.release();
     throw error;
   });
@@ -45,15 +46,20 @@ export async function startSandboxService({
     async stop(options) {
       clearInterval(timer);
       await worker.stop(options);
+      gone.abort(new Error("the service stopped"));
       released ??= tidying.then(() => host.runtime.release());
       await released;
     },
   };
 }
 
-async function serve(connecting: Promise<Bus>, host: Host, options: WorkerOptions): Promise<Worker> {
+async function serve(connecting: Promise<Bus>, host: Host, gone: AbortSignal, options: WorkerOptions): Promise<Worker> {
   const bus = await connecting;
   const functions = host.settings.browser ? ["browser"] : [];
   await publishOffers(bus, "sandbox", { functions, utilities: host.utilities });
-  return startWorker(bus, sandboxBehavior({ bus, host, log: options.log }, options.slots ?? DEFAULT_SLOTS), options);
+  return startWorker(
+    bus,
+    sandboxBehavior({ bus, host, gone, log: options.log }, options.slots ?? DEFAULT_SLOTS),
+    options,
+  );
 }

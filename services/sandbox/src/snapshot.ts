@@ -50,8 +50,6 @@ export interface SnapshotOptions {
   tree: Tree;
   writer: ContentWriter;
   maxBytes: number;
-  /** Kill every process first. */
-  last: boolean;
 }
 
 /** Gives the changed files' bytes to `writer`, and applies the changes to `tree`. */
@@ -59,8 +57,8 @@ export async function takeSnapshot(
   channel: Channel,
   options: SnapshotOptions,
 ): Promise<{ changes: Changes; report: Report }> {
-  const { tree, writer, maxBytes, last } = options;
-  const frames = channel.stream({ op: "snapshot", last });
+  const { tree, writer, maxBytes } = options;
+  const frames = channel.stream({ op: "snapshot" });
   const changes: Changes = [];
   let [bytes, count] = [0, 0];
 

@@ -27,7 +27,7 @@ export interface Line {
 const RESULT_LINES = 3;
 /** The argument that says most about a call. */
 const TELLING_ARGUMENTS = ["command", "pattern", "path", "query", "instruction", "question", "url"];
-const PLAN_MARKS: Record<string, string> = { pending: "○", running: "◐", done: "●", failed: "✗" };
+const PLAN_MARKS: Record<string, string> = { pending: "○", running: "◐", done: "●", failed: "✗", canceled: "–" };
 
 export function argumentsOf(call: ToolCall): Record<string, unknown> | undefined {
   try {

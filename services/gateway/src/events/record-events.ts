@@ -27,12 +27,13 @@ export interface Happening {
 /** Of the sandbox's entries only this one is public, and the others can be large. */
 const OutsideEntry = z.object({ type: z.literal("outside"), call: OutsideCall });
 
-/** Moves the fold on. The artifacts are not here, since they take a read. */
+/** Moves the fold on. The artifacts and the closed plans are not here, since they take a read. */
 export function applyRecord(fold: Fold, record: StoredRecord): Happening[] {
   const entries = record.step?.entries ?? [];
   if (fold.status.outcome) return [];
   if (record.actor === TASK_ACTOR) return applyTaskRecord(fold, entriesOf(record, TaskEntry), record);
   if (record.actor === SANDBOX_ACTOR) return entries.flatMap((entry) => outsideEvents(fold, entry));
+  if (fold.status.isOver) return [];
   return entriesOf(record, AgentEntry).flatMap((entry) => {
     if (entry.type === "started") fold.agents.set(record.actor, agentOf({ ...entry, id: record.actor }));
     const agent = fold.agents.get(record.actor);

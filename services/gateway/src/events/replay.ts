@@ -2,7 +2,7 @@ import { entriesOf, type StoredRecord, type TaskKey } from "@cuebus/actors";
 import { TaskEntry } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { applyTaskEntry, emptyStatus, type Status, type TaskView, taskAddress } from "@cuebus/task";
-import { agentOf } from "../present/values.ts";
+import { agentOf, planOf } from "../present/values.ts";
 import type { Tasks } from "../tasks/tasks.ts";
 import { Cursors, placed, START } from "./cursors.ts";
 import { applyRecord, type Fold, type Happening } from "./record-events.ts";
@@ -32,7 +32,7 @@ export class Replay {
   async eventsOf(record: StoredRecord): Promise<api.Event[]> {
     if (this.hasEnded) return [];
     const happenings = applyRecord(this.#fold, record);
-    if (this.hasEnded) happenings.splice(-1, 0, ...(await this.#artifacts(record.sequence)));
+    if (this.hasEnded) happenings.splice(-1, 0, ...(await this.#closingEvents(record.sequence)));
     const cursors = Cursors.ofTask(this.#key, this.#fold.status.createdAt);
     return placed(happenings, record.sequence, START).map(([happening, position]) => ({
       ...happening,
@@ -42,13 +42,21 @@ export class Replay {
     }));
   }
 
-  async #artifacts(end: number): Promise<Happening[]> {
+  async #closingEvents(end: number): Promise<Happening[]> {
     const { views, workspaces } = this.#tasks;
-    const artifacts = await workspaces.artifacts(this.#key, await views.get(this.#key, end));
-    return artifacts.map((artifact) => ({
-      agent: undefined,
-      kind: { $case: "artifactUpdated", value: { artifact, append: false, lastChunk: true } },
-    }));
+    const view = await views.get(this.#key, end);
+    const artifacts = (await workspaces.artifacts(this.#key, view)).map(
+      (artifact): Happening => ({
+        agent: undefined,
+        kind: { $case: "artifactUpdated", value: { artifact, append: false, lastChunk: true } },
+      }),
+    );
+    const plans = [...view.agents.values()].flatMap((agent): Happening[] =>
+      agent.plan && agent.isPlanCut
+        ? [{ agent: agentOf(agent), kind: { $case: "planUpdated", value: { plan: planOf(agent.plan) } } }]
+        : [],
+    );
+    return [...artifacts, ...plans];
   }
 }
 

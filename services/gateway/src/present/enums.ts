@@ -46,6 +46,7 @@ export const PLAN_STEP_STATES: Record<ours.PlanStep["status"], api.PlanStepState
   running: api.PlanStepState.PLAN_STEP_STATE_RUNNING,
   done: api.PlanStepState.PLAN_STEP_STATE_DONE,
   failed: api.PlanStepState.PLAN_STEP_STATE_FAILED,
+  canceled: api.PlanStepState.PLAN_STEP_STATE_CANCELED,
 };
 
 export const REDUCTION_KINDS: Record<"compaction" | "summary", api.ReductionKind> = {

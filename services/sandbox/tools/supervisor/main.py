@@ -48,6 +48,9 @@ class Supervisor:
         }
 
     def serve(self, request: dict[str, Any]) -> None:
+        if request["op"] == "halt":
+            # Not in a thread, which a sandbox at its limit could not start, and which a later request could overtake.
+            return self._processes.halt()
         reply = Reply(request.pop("id"))
         try:
             threading.Thread(target=self._handle, args=(reply, request), daemon=True).start()
@@ -69,11 +72,9 @@ class Supervisor:
         prelude = FULL_DISK_PRELUDE if self._limits.disk_is_full() else ""
         commands.run(self._processes, reply, prelude + script, env, **options)
 
-    def _snapshot(self, reply: Reply, last: bool) -> None:
-        """The service asks for one at a time. Before the last, everything is killed, so that nothing writes after it."""
+    def _snapshot(self, reply: Reply) -> None:
+        """The service asks for one at a time."""
         background = self._processes.any_in_background()
-        if last:
-            self._processes.kill_all()
         self._snapshots.send_changes(reply)
         reply.send(
             "done",

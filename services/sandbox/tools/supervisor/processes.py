@@ -5,10 +5,15 @@ from __future__ import annotations
 import os
 import signal
 import threading
+import time
 from contextlib import suppress
+
+from wire import Refusal
 
 # Without isolation, /proc shows the host's processes, so only the groups that were started here are touched.
 ISOLATED = os.getpid() == 1
+# How long a halt waits after each signal. The first lets programs such as git take their lock files away.
+HALT_SIGNALS = ((signal.SIGTERM, 0.3), (signal.SIGKILL, 2.0))
 
 
 class Process:
@@ -49,6 +54,8 @@ class Processes:
         self._lock = threading.Lock()
         self._jobs: dict[int, Job] = {}
         self._groups: set[int] = set()
+        self._halted = False
+        self._halted_background = False
         threading.Thread(target=self._reap, daemon=True).start()
 
     def start(self, argv: list[str], env: dict[str, str], descriptors: dict[int, int]) -> Job:
@@ -56,6 +63,8 @@ class Processes:
         job = Job()
         with self._lock:
             try:
+                if self._halted:
+                    raise Refusal("not run: the sandbox is closing")
                 job.pid = os.posix_spawnp(
                     argv[0],
                     argv,
@@ -67,7 +76,7 @@ class Processes:
                     setsid=True,
                     setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
                 )
-            except (OSError, ValueError):
+            except (OSError, ValueError, Refusal):
                 os.close(job.exit_pipe)
                 os.close(job.exit_signal)
                 raise
@@ -78,6 +87,9 @@ class Processes:
         return job
 
     def any_in_background(self) -> bool:
+        """After a halt, whether there were any before it."""
+        if self._halted:
+            return self._halted_background
         if ISOLATED:
             return self.busy.is_set() and any(not p.ended and p.session not in self._jobs for p in list_processes())
         with self._lock:
@@ -100,12 +112,25 @@ class Processes:
             _signal(pid, signal.SIGKILL)
         return job is not None
 
-    def kill_all(self, reason: str | None = None) -> None:
+    def halt(self) -> None:
+        """Ends every process and lets no other start, so that nothing writes any more."""
+        self._halted_background = self.any_in_background()
+        self._halted = True
+        for number, seconds in HALT_SIGNALS:
+            self.kill_all("halt", number)
+            deadline = time.monotonic() + seconds
+            while self._any_left() and time.monotonic() < deadline:
+                time.sleep(0.002)
+
+    def _any_left(self) -> bool:
+        return self.busy.is_set() if ISOLATED else any(_signal(-group, 0) for group in self._groups)
+
+    def kill_all(self, reason: str | None = None, number: int = signal.SIGKILL) -> None:
         with self._lock:
             for job in self._jobs.values():
                 job.ended_by = job.ended_by or reason
             for group in [1] if ISOLATED else self._groups:
-                _signal(-group, signal.SIGKILL)
+                _signal(-group, number)
 
     def _reap(self) -> None:
         while self.busy.wait():

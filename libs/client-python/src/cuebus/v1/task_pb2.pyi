@@ -61,6 +61,7 @@ class PlanStepState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     PLAN_STEP_STATE_RUNNING: _ClassVar[PlanStepState]
     PLAN_STEP_STATE_DONE: _ClassVar[PlanStepState]
     PLAN_STEP_STATE_FAILED: _ClassVar[PlanStepState]
+    PLAN_STEP_STATE_CANCELED: _ClassVar[PlanStepState]
 TASK_STATE_UNSPECIFIED: TaskState
 TASK_STATE_SUBMITTED: TaskState
 TASK_STATE_WORKING: TaskState
@@ -92,6 +93,7 @@ PLAN_STEP_STATE_PENDING: PlanStepState
 PLAN_STEP_STATE_RUNNING: PlanStepState
 PLAN_STEP_STATE_DONE: PlanStepState
 PLAN_STEP_STATE_FAILED: PlanStepState
+PLAN_STEP_STATE_CANCELED: PlanStepState
 
 class Task(_message.Message):
     __slots__ = ("id", "context_id", "status", "title", "config", "limits", "usage", "steps", "artifacts", "plan", "metadata", "continued_task_id", "create_time", "update_time", "last_cursor", "feedback")

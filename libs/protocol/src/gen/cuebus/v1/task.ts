@@ -345,6 +345,8 @@ export const PlanStepState = {
   PLAN_STEP_STATE_RUNNING: 2,
   PLAN_STEP_STATE_DONE: 3,
   PLAN_STEP_STATE_FAILED: 4,
+  /** PLAN_STEP_STATE_CANCELED - The task ended before the step did. */
+  PLAN_STEP_STATE_CANCELED: 5,
   UNRECOGNIZED: -1,
 } as const;
 
@@ -356,6 +358,7 @@ export namespace PlanStepState {
   export type PLAN_STEP_STATE_RUNNING = typeof PlanStepState.PLAN_STEP_STATE_RUNNING;
   export type PLAN_STEP_STATE_DONE = typeof PlanStepState.PLAN_STEP_STATE_DONE;
   export type PLAN_STEP_STATE_FAILED = typeof PlanStepState.PLAN_STEP_STATE_FAILED;
+  export type PLAN_STEP_STATE_CANCELED = typeof PlanStepState.PLAN_STEP_STATE_CANCELED;
   export type UNRECOGNIZED = typeof PlanStepState.UNRECOGNIZED;
 }
 
@@ -376,6 +379,9 @@ export function planStepStateFromJSON(object: any): PlanStepState {
     case 4:
     case "PLAN_STEP_STATE_FAILED":
       return PlanStepState.PLAN_STEP_STATE_FAILED;
+    case 5:
+    case "PLAN_STEP_STATE_CANCELED":
+      return PlanStepState.PLAN_STEP_STATE_CANCELED;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -395,6 +401,8 @@ export function planStepStateToJSON(object: PlanStepState): string {
       return "PLAN_STEP_STATE_DONE";
     case PlanStepState.PLAN_STEP_STATE_FAILED:
       return "PLAN_STEP_STATE_FAILED";
+    case PlanStepState.PLAN_STEP_STATE_CANCELED:
+      return "PLAN_STEP_STATE_CANCELED";
     case PlanStepState.UNRECOGNIZED:
     default:
       return "UNRECOGNIZED";

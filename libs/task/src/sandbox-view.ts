@@ -1,0 +1,43 @@
+// What a task's end needs to know of its sandbox's journal.
+import { entriesOf, type StoredRecord } from "@cuebus/actors";
+import { z } from "zod";
+
+const Entry = z.object({
+  type: z.string(),
+  lost: z.boolean().optional(),
+  unstored: z.object({ processes: z.boolean() }).optional(),
+});
+
+export interface SandboxView {
+  /** A service has it in hand, or had when that service died. */
+  isOpen: boolean;
+  /** Calls with effects that have started and not finished. */
+  calls: number;
+  /** It has background processes, which may write at any time. */
+  hasProcesses: boolean;
+  /** What some call had written could not be stored. */
+  hasLostCall: boolean;
+}
+
+export const emptySandboxView = (): SandboxView => ({
+  isOpen: false,
+  calls: 0,
+  hasProcesses: false,
+  hasLostCall: false,
+});
+
+export function applySandboxRecord(sandbox: SandboxView, record: StoredRecord): void {
+  if (record.claim) Object.assign(sandbox, { isOpen: true, hasProcesses: false });
+  if (record.step?.end) sandbox.isOpen = false;
+  for (const { type, lost, unstored } of entriesOf(record, Entry)) {
+    if (type === "started") sandbox.calls++;
+    if (type === "finished") sandbox.calls--;
+    if (type === "closed") sandbox.isOpen = false;
+    if (lost) sandbox.hasLostCall = true;
+    if (unstored) sandbox.hasProcesses = unstored.processes;
+  }
+}
+
+/** Whether its folders may hold what its journal does not. */
+export const hasMoreToStore = ({ isOpen, calls, hasProcesses }: SandboxView): boolean =>
+  isOpen && (calls > 0 || hasProcesses);

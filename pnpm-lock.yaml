@@ -372,6 +372,9 @@ importers:
       commander:
         specifier: ^15.1.0
         version: 15.1.0
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

@@ -78,9 +78,10 @@ import os, pty, sys
 sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))`;
 
 /** The real command on a real pseudo-terminal. */
-export function startOnTerminal(args: string[], env: Record<string, string>) {
+export function startOnTerminal(args: string[], env: Record<string, string>, cwd?: string) {
   const { PATH, HOME, XDG_CACHE_HOME, CUEBUS_NATS_SERVER, CUEBUS_BWRAP } = process.env;
   const child = spawn("python3", ["-c", PTY, process.execPath, CUEBUS, ...args], {
+    cwd,
     env: { PATH, HOME, XDG_CACHE_HOME, CUEBUS_NATS_SERVER, CUEBUS_BWRAP, TERM: "xterm-256color", ...env },
   });
   onTestFinished(() => void child.kill());
@@ -97,6 +98,8 @@ export function startOnTerminal(args: string[], env: Record<string, string>) {
       seen = terminal.text.indexOf(wanted, seen) + wanted.length;
     },
     type: (keys: string) => child.stdin.write(keys),
+    /** As when its window is closed. */
+    hangUp: () => child.kill("SIGKILL"),
   };
   child.stdout.setEncoding("utf8").on("data", (text) => {
     terminal.raw += text;

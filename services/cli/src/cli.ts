@@ -23,6 +23,8 @@ export class Cli {
   status = 0;
   /** How long running calls and commands may go on, if the stack ends with this command. */
   graceMs = 0;
+  /** What Ctrl-C does, in place of ending the command. */
+  onCtrlC: (() => void) | undefined;
   readonly #env: NodeJS.ProcessEnv;
   readonly #controller = new AbortController();
   readonly #closers: (() => unknown)[] = [];

@@ -1,6 +1,6 @@
 import { CuebusError } from "@cuebus/system";
 
-export const EXIT = { failed: 1, usage: 2, waiting: 3 } as const;
+export const EXIT = { failed: 1, usage: 2, waiting: 3, interrupted: 130 } as const;
 
 /** The command line, or a setting, cannot be right. */
 export class UsageError extends Error {

@@ -10,6 +10,7 @@ const cli = new Cli(new Output(stdout, stderr), process.env);
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   const status = 128 + constants.signals[signal];
   process.on(signal, () => {
+    if (signal === "SIGINT" && cli.onCtrlC) return cli.onCtrlC();
     // A second one does not wait, nor does one that finds nothing to wind up. A stack that was ours alone still ends.
     if (cli.signal.reason instanceof Interrupt || !cli.hasWorkToClose) process.exit(status);
     cli.abort(new Interrupt(status));

@@ -23,9 +23,14 @@ export class Output {
     return this.#toJson !== undefined;
   }
 
+  /** Whether a person types here, and sees both results and progress. */
+  get isConversable(): boolean {
+    return Boolean(this.#stream.isTTY && process.stdin.isTTY && process.stderr.isTTY);
+  }
+
   result(text: string): void {
     this.screen.status("");
-    this.#stream.write(visible(text.endsWith("\n") ? text : `${text}\n`));
+    this.screen.above(() => this.#stream.write(visible(text.endsWith("\n") ? text : `${text}\n`)));
   }
 
   note(text: string, style?: Style): void {

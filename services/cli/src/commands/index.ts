@@ -8,6 +8,7 @@ interface CommandFile {
 
 /** In the order of the help. */
 export const COMMAND_FILES: CommandFile[] = [
+  { names: ["chat"], load: () => import("./chat.ts") },
   { names: ["run", "submit", "watch"], load: () => import("./run.ts") },
   { names: ["get", "list", "cancel", "delete"], load: () => import("./tasks.ts") },
   { names: ["send", "answer", "limit"], load: () => import("./steer.ts") },

@@ -10,14 +10,28 @@ const FRAME_MS = 100;
 
 export type Style = "dim" | "bold" | "red" | "green" | "yellow" | "cyan";
 
+export interface Line {
+  text: string;
+  style?: Style | undefined;
+}
+
+/** A line that a person is typing, which stays below all else. */
+export interface Footer {
+  /** Leaves the cursor where its first row was. */
+  erase(): void;
+  /** With this status above it, if that is not empty. */
+  draw(status: string): void;
+}
+
 /** Standard error: lines that stay and, on a terminal, a status below them. */
 export class Screen {
   readonly #stream: NodeJS.WriteStream;
   readonly isLive: boolean;
+  footer: Footer | undefined;
   #status = "";
   #ticker: NodeJS.Timeout | undefined;
   #frame = 0;
-  #held: string[] | undefined;
+  #held: Line[] | undefined;
 
   constructor(stream: NodeJS.WriteStream) {
     this.#stream = stream;
@@ -29,9 +43,24 @@ export class Screen {
   }
 
   line(text: string, style?: Style): void {
-    const line = `${style ? styleText(style, visible(text), { stream: this.#stream }) : visible(text)}\n`;
-    if (this.#held) this.#held.push(line);
-    else this.#stream.write(this.#ticker ? CLEAR_LINE + line : line);
+    if (this.#held) this.#held.push({ text, style });
+    else this.print([{ text, style }]);
+  }
+
+  /** At once, even while other lines are held. */
+  print(lines: Line[]): void {
+    const styled = lines.map(({ text, style }) =>
+      style ? styleText(style, visible(text), { stream: this.#stream }) : visible(text),
+    );
+    if (lines.length > 0) this.above(() => this.#stream.write(`${styled.join("\n")}\n`));
+  }
+
+  /** Makes way for whole lines, which may come from another stream of the same terminal. */
+  above(write: () => void): void {
+    if (this.footer) this.footer.erase();
+    else if (this.#ticker) this.#stream.write(CLEAR_LINE);
+    write();
+    if (this.footer) this.#draw();
   }
 
   /** An empty one ends it. */
@@ -42,28 +71,32 @@ export class Screen {
     else this.#clear();
   }
 
-  /** Keeps all else off the screen while a person types. */
+  /** Keeps all else off the screen while a person answers. */
   async hold<T>(work: () => Promise<T>): Promise<T> {
-    const held: string[] = [];
+    const held: Line[] = [];
     this.#clear();
     this.#held = held;
     try {
       return await work();
     } finally {
       this.#held = undefined;
-      this.#stream.write(held.join(""));
+      this.print(held);
       this.status(this.#status);
     }
   }
 
   #draw(): void {
     const text = headOf(`${SPINNER[this.#frame++ % SPINNER.length]} ${oneLine(this.#status)}`, this.width - 1);
-    this.#stream.write(CLEAR_LINE + UNWRAPPED(styleText("dim", text, { stream: this.#stream })));
+    const status = this.#ticker ? styleText("dim", text, { stream: this.#stream }) : "";
+    if (this.footer) this.footer.draw(status);
+    else this.#stream.write(CLEAR_LINE + UNWRAPPED(status));
   }
 
   #clear(): void {
-    if (this.#ticker) this.#stream.write(CLEAR_LINE);
+    if (!this.#ticker) return;
     clearInterval(this.#ticker);
     this.#ticker = undefined;
+    if (this.footer) this.#draw();
+    else this.#stream.write(CLEAR_LINE);
   }
 }

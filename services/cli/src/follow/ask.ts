@@ -10,15 +10,24 @@ const PROMPTS: Partial<Record<InputKind, string>> = {
 
 export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 
-/** Undefined if the input has ended. Only a plain yes approves, and what follows a no goes to the agent. */
-export async function askOnTerminal({ kind }: InputRequest, signal: AbortSignal): Promise<Answer | undefined> {
+export const promptFor = ({ kind }: InputRequest): string => PROMPTS[kind] ?? 'Approve? [y/n, or "n" and why] ';
+
+/** Undefined if the line settles nothing. Only a plain yes approves, and what follows a no goes to the agent. */
+export function answerIn(line: string, { kind }: InputRequest): Answer | undefined {
+  const typed = line.trim();
+  if (kind === InputKind.INPUT_KIND_QUESTION && typed) return { decision: Decision.DECISION_ANSWERED, text: typed };
+  if (/^y(es)?$/i.test(typed)) return { decision: Decision.DECISION_APPROVED, text: "" };
+  const [denial, text = ""] = /^no?(?:[\s,.:]+(.*))?$/is.exec(typed) ?? [];
+  return denial ? { decision: Decision.DECISION_DENIED, text } : undefined;
+}
+
+/** Undefined if the input has ended. */
+export async function askOnTerminal(request: InputRequest, signal: AbortSignal): Promise<Answer | undefined> {
   for (;;) {
-    const typed = (await readLine(PROMPTS[kind] ?? 'Approve? [y/n, or "n" and why] ', signal))?.trim();
-    if (typed === undefined) return undefined;
-    if (kind === InputKind.INPUT_KIND_QUESTION && typed) return { decision: Decision.DECISION_ANSWERED, text: typed };
-    if (/^y(es)?$/i.test(typed)) return { decision: Decision.DECISION_APPROVED, text: "" };
-    const [denial, text = ""] = /^no?(?:[\s,.:]+(.*))?$/i.exec(typed) ?? [];
-    if (denial) return { decision: Decision.DECISION_DENIED, text };
+    const line = await readLine(promptFor(request), signal);
+    if (line === undefined) return undefined;
+    const answer = answerIn(line, request);
+    if (answer) return answer;
   }
 }
 

@@ -17,6 +17,8 @@ export interface FollowOptions {
   quiet?: boolean;
   /** In place of the terminal. */
   ask?: (request: InputRequest, signal: AbortSignal) => Promise<Answer | undefined>;
+  /** Sees each event first, and says whether it is shown. */
+  shows?: (event: Event) => boolean;
   /** The task cannot be taken up again, so nobody is told how. */
   isThrowaway?: boolean;
 }
@@ -40,7 +42,7 @@ export async function follow(cli: Cli, client: CuebusClient, id: string, options
   return report(cli, client, await client.task(id).get(), options);
 }
 
-async function showEvents(cli: Cli, client: CuebusClient, id: string, options: FollowOptions): Promise<void> {
+export async function showEvents(cli: Cli, client: CuebusClient, id: string, options: FollowOptions): Promise<void> {
   const { out } = cli;
   const printsEvents = out.json && !options.isNew;
   const narrator = options.quiet || printsEvents ? undefined : new Narrator(out.screen);
@@ -87,7 +89,7 @@ async function showEvents(cli: Cli, client: CuebusClient, id: string, options: F
       if (item?.$case !== "event") continue;
       const { kind } = item.value;
       if (printsEvents) out.message(Event, item.value);
-      narrator?.show(item.value);
+      if (options.shows?.(item.value) ?? true) narrator?.show(item.value);
       if (kind?.$case === "inputRequested" && kind.value.request) enqueue(kind.value.request);
       if (kind?.$case === "inputResolved") {
         open.get(kind.value.inputRequestId)?.abort();

@@ -13,18 +13,11 @@ import {
   Role,
   TaskState,
   type ToolCall,
-  type ToolCallFinished,
 } from "@cuebus/protocol/api";
 import { count, dollars, enumWord, plural } from "../display/figures.ts";
-import type { Style } from "../display/screen.ts";
+import type { Line } from "../display/screen.ts";
 import { oneLine } from "../display/text.ts";
 
-export interface Line {
-  text: string;
-  style?: Style;
-}
-
-const RESULT_LINES = 3;
 /** The argument that says most about a call. */
 const TELLING_ARGUMENTS = ["command", "pattern", "path", "query", "instruction", "question", "url"];
 const PLAN_MARKS: Record<string, string> = { pending: "○", running: "◐", done: "●", failed: "✗", canceled: "–" };
@@ -66,7 +59,7 @@ export function stepsOf({ fromStep, toStep, trigger }: ContextReduced): string {
   return `${fromStep === toStep ? `step ${toStep}` : `steps ${fromStep} to ${toStep}`}${trigger && ` (${trigger})`}`;
 }
 
-/** Kinds that this version does not know give no line. */
+/** Kinds that this version does not know give no line. A result needs its call, and so has `resultLines`. */
 export function linesOf({ kind, agent }: Event): Line[] {
   switch (kind?.$case) {
     case "messageAdded": {
@@ -78,8 +71,6 @@ export function linesOf({ kind, agent }: Event): Line[] {
     }
     case "toolCallStarted":
       return kind.value.toolCall ? [{ text: `${kind.value.step}. ${callLine(kind.value.toolCall)}` }] : [];
-    case "toolCallFinished":
-      return resultLines(kind.value);
     case "modelCallFinished":
       return modelLines(kind.value);
     case "outsideCall":
@@ -115,16 +106,6 @@ export function linesOf({ kind, agent }: Event): Line[] {
     default:
       return [];
   }
-}
-
-function resultLines({ name, result, isError, outputPath }: ToolCallFinished): Line[] {
-  // The plan and the child's own lines have said it.
-  if (!isError && (name === "update_plan" || name === "delegate")) return [];
-  const lines = result.split("\n").filter((line) => line.trim());
-  const more = lines.length - RESULT_LINES;
-  const rest = outputPath ? `… the whole is in ${outputPath}` : more > 0 && `… ${plural(more, "more line")}`;
-  const shown = [...lines.slice(0, RESULT_LINES), ...(rest ? [rest] : [])];
-  return shown.map((line) => ({ text: `   │ ${oneLine(line, 300)}`, style: isError ? "red" : "dim" }));
 }
 
 function modelLines({ finishReason, error, retryTime }: ModelCallFinished): Line[] {

@@ -1,7 +1,8 @@
 import { type Agent, type Delta, type Event, type Plan, Role } from "@cuebus/protocol/api";
 import { headOf, tailOf } from "@cuebus/system";
-import type { Screen } from "../display/screen.ts";
-import { callLine, type Line, linesOf } from "./lines.ts";
+import type { Line, Screen } from "../display/screen.ts";
+import { callLine, linesOf } from "./lines.ts";
+import { resultLines, type StartedCall } from "./results.ts";
 
 /** Shows a task as it goes: lines that stay, and a status that says what is happening now. */
 export class Narrator {
@@ -12,6 +13,8 @@ export class Narrator {
   readonly #activities = new Map<string, string>();
   /** An agent's words are shown once it goes on, since its last ones are its answer. */
   readonly #words = new Map<string, Line[]>();
+  /** By id, until they have finished. */
+  readonly #calls = new Map<string, StartedCall & { agentId: string }>();
   #writing = { messageId: "", text: "" };
 
   constructor(screen: Screen) {
@@ -21,7 +24,7 @@ export class Narrator {
   show(event: Event): void {
     const { agent, kind } = event;
     const id = agent?.id ?? "";
-    const lines = linesOf(kind?.$case === "planUpdated" ? this.#changesOfPlan(event, kind.value.plan) : event);
+    const lines = this.#linesOf(event);
     if (kind?.$case === "messageAdded" && kind.value.message?.role === Role.ROLE_AGENT) {
       this.#words.set(id, lines);
       return;
@@ -41,6 +44,24 @@ export class Narrator {
     const before = messageId === this.#writing.messageId ? this.#writing.text : "";
     this.#writing = { messageId, text: tailOf(before + (content?.value ?? ""), Math.max(10, this.#screen.width - 20)) };
     this.#screen.status((this.#labels.get(agentId) ?? "") + this.#writing.text);
+  }
+
+  #linesOf(event: Event): Line[] {
+    const { agent, kind } = event;
+    if (kind?.$case === "planUpdated") return linesOf(this.#changesOfPlan(event, kind.value.plan));
+    if (kind?.$case === "toolCallFinished") {
+      const started = this.#calls.get(kind.value.toolCallId);
+      this.#calls.delete(kind.value.toolCallId);
+      return resultLines(kind.value, started);
+    }
+    if (kind?.$case === "toolCallStarted" && kind.value.toolCall) {
+      const { toolCall: call } = kind.value;
+      const agentId = agent?.id ?? "";
+      const others = [...this.#calls.values()].filter((other) => other.agentId === agentId);
+      for (const other of others) other.isParallel = true;
+      this.#calls.set(call.id, { call, agentId, isParallel: others.length > 0 });
+    }
+    return linesOf(event);
   }
 
   #doing(agent: Agent | undefined, activity: string | undefined): void {

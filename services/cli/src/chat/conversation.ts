@@ -1,0 +1,269 @@
+// A conversation about the current folder. Each turn is a task that follows up the last, so it keeps nothing itself.
+import { EventEmitter, once } from "node:events";
+import { type CuebusClient, hasEnded, textOf } from "@cuebus/client/source";
+import { type Answer, type InputRequest, type Task, TaskState } from "@cuebus/protocol/api";
+import { maskSecrets } from "@cuebus/system";
+import type { Cli } from "../cli.ts";
+import { applyTo } from "../commands/apply.ts";
+import { noticeProposals } from "../commands/memory/notice.ts";
+import { prepareTask, type TaskFlags } from "../commands/task-flags.ts";
+import { plural, totals } from "../display/figures.ts";
+import type { Style } from "../display/screen.ts";
+import { table } from "../display/text.ts";
+import { EXIT, explain, Interrupt } from "../errors.ts";
+import { answerIn, promptFor } from "../follow/ask.ts";
+import { WORKERS } from "../stack/messages.ts";
+import { Editor, type Question } from "./editor.ts";
+import { costLines, diffLines } from "./reports.ts";
+import { Turn } from "./turn.ts";
+
+const HELP = table([
+  ["/diff", "Show what /apply would change in this folder"],
+  ["/apply", "Merge the changes into this folder. Until then they are only in the sandbox"],
+  ["/cost", "Show the tokens and cost of the last turn, and of all"],
+  ["/exit", "Leave, as Ctrl-D does"],
+  ["Ctrl-C", "Stop the turn, and keep the conversation"],
+  ["Any other line", "Begin a turn, or steer the one that is running"],
+]);
+
+/** A line that merely begins with a path is a message. */
+const commandIn = (line: string): string | undefined => /^\/([a-z]+)$/.exec(line.trim())?.[1];
+const isCommand = (line: string): boolean => /^(diff|apply|cost|help|exit|quit)$/.test(commandIn(line) ?? "");
+
+interface OpenQuestion extends Question {
+  request: InputRequest;
+  settle(answer: Answer): void;
+}
+
+/** The latest turn. */
+interface Last {
+  id: string;
+  /** Once it has ended. */
+  ended?: Task;
+  changedFiles?: number;
+  isApplied?: boolean;
+}
+
+export async function converse(cli: Cli, flags: TaskFlags): Promise<void> {
+  // A flag that cannot be right is told now, not after the first message.
+  await prepareTask(cli, ["?"], flags);
+  const client = await cli.connect(WORKERS);
+  const earlier = flags.continue === undefined ? undefined : await client.task(flags.continue).get();
+  cli.out.note(`Talking about ${process.cwd()}. Nothing in it changes until you /apply. /help lists the rest.`, "dim");
+  await new Conversation(cli, client, flags).run(earlier);
+}
+
+class Conversation {
+  readonly #cli: Cli;
+  readonly #client: CuebusClient;
+  readonly #flags: TaskFlags;
+  readonly #editor: Editor;
+  /** Lines are dealt with one at a time, in the order in which they were typed. */
+  readonly #lines: string[] = [];
+  readonly #news = new EventEmitter();
+  #last: Last | undefined;
+  #running: { turn: Turn; done: Promise<void>; thenApply?: boolean } | undefined;
+  #question: OpenQuestion | undefined;
+  /** It is never cut short, since a task might then exist that nobody knows of. */
+  #submitting: { isStopped: boolean } | undefined;
+  /** Since the last line, or the last turn's end. */
+  #hadCtrlC = false;
+
+  constructor(cli: Cli, client: CuebusClient, flags: TaskFlags) {
+    this.#cli = cli;
+    this.#client = client;
+    this.#flags = flags;
+    this.#editor = new Editor(cli.out.screen, {
+      isCommand,
+      onLine: (text, question) => this.#hear(text, question),
+      onCtrlC: (hadText) => this.#interrupt(hadText),
+      onEnd: () => this.#enqueue("/exit"),
+    });
+    cli.onCtrlC = () => this.#interrupt(false);
+  }
+
+  async run(earlier: Task | undefined): Promise<void> {
+    const { signal } = this.#cli;
+    try {
+      if (earlier) await this.#takeUp(earlier);
+      for (;;) {
+        while (this.#lines.length === 0) await once(this.#news, "line", { signal });
+        const line = this.#lines.shift() ?? "";
+        const command = commandIn(line);
+        if (command === "exit" || command === "quit") break;
+        await (command ? this.#obey(command) : this.#say(line)).catch((error) => this.#complain(error));
+        signal.throwIfAborted();
+      }
+      await this.#running?.turn.cancel();
+      await this.#running?.done;
+    } finally {
+      this.#cli.onCtrlC = undefined;
+      this.#cli.out.screen.status("");
+      this.#editor.close();
+      this.#sayHowToGoOn();
+    }
+    const config = this.#last?.ended?.config;
+    if (config?.review) await noticeProposals(this.#client, this.#cli.out, config.user);
+  }
+
+  async #takeUp(earlier: Task): Promise<void> {
+    this.#note(`It goes on from: ${earlier.title}`, "dim");
+    if (hasEnded(earlier)) this.#last = await this.#lastOf(earlier);
+    else this.#follow(earlier.id, []);
+  }
+
+  #hear(text: string, shown: Question | undefined): void {
+    this.#hadCtrlC = false;
+    if (!text.trim()) return;
+    const question = shown === this.#question && !isCommand(text) ? this.#question : undefined;
+    const answer = question && answerIn(text, question.request);
+    if (question && !answer) this.#note("That is neither y nor n, so it goes to the agent as a message.", "dim");
+    if (answer) question.settle(answer);
+    else this.#enqueue(text);
+  }
+
+  #enqueue(line: string): void {
+    this.#lines.push(line);
+    this.#news.emit("line");
+  }
+
+  #interrupt(hadText: boolean): void {
+    const isBusy = this.#submitting !== undefined || this.#running !== undefined;
+    if (hadText && !isBusy) return;
+    if (this.#hadCtrlC) this.#cli.abort(new Interrupt(EXIT.interrupted));
+    else if (isBusy) this.#stopTurn();
+    else this.#note("Ctrl-C again, or Ctrl-D, leaves.", "dim");
+    this.#hadCtrlC = true;
+  }
+
+  #stopTurn(): void {
+    this.#lines.length = 0;
+    this.#cli.out.screen.status("Stopping the turn. Ctrl-C again leaves");
+    if (this.#submitting) this.#submitting.isStopped = true;
+    this.#running?.turn.cancel().catch((error) => this.#complain(error));
+  }
+
+  async #obey(command: string): Promise<void> {
+    const { screen } = this.#cli.out;
+    const last = this.#last;
+    if (!isCommand(`/${command}`)) return this.#note(`There is no /${command}.\n${HELP}`);
+    if (command === "help") return this.#note(HELP);
+    if (!last) return this.#note("There has been no turn yet.");
+    if (command === "cost") return screen.print(await costLines(this.#client, last.id));
+    if (last.isApplied) return this.#note("All changes have been applied.");
+    if (command === "diff") {
+      const lines = await diffLines(this.#client, last.id);
+      return screen.print(lines.length > 0 ? lines : [{ text: "No file has changed." }]);
+    }
+    if (this.#running) {
+      this.#running.thenApply = true;
+      return this.#note("The changes will be applied if this turn completes.");
+    }
+    last.isApplied = (await applyTo(this.#cli, this.#client.task(last.id), ".")) === 0;
+  }
+
+  async #say(text: string): Promise<void> {
+    // The gateway was lost in the middle of this one.
+    if (this.#last && !this.#last.ended && !this.#running) this.#follow(this.#last.id, []);
+    const running = this.#running;
+    if (await running?.turn.steer(text)) return;
+    await running?.done;
+    const submitting = { isStopped: false };
+    this.#submitting = submitting;
+    try {
+      const flags = { ...this.#flags, file: [".", ...(this.#flags.file ?? [])], continue: this.#last?.id };
+      // A lone "-" would stand for standard input.
+      const submit = await prepareTask(this.#cli, [text === "-" ? "- " : text], flags as TaskFlags);
+      const { id } = await submit(await this.#cli.connect([...WORKERS, "model"]));
+      const turn = this.#follow(id, [text]);
+      if (submitting.isStopped) await turn.cancel();
+    } finally {
+      this.#submitting = undefined;
+    }
+  }
+
+  #follow(id: string, typed: string[]): Turn {
+    const turn = new Turn(this.#cli, this.#client, id, typed);
+    const done = turn
+      .follow((request, signal) => this.#ask(request, signal))
+      .then((task) => this.#conclude(turn, task))
+      .catch((error) => this.#complain(error))
+      .finally(() => {
+        this.#running = undefined;
+        this.#hadCtrlC = false;
+      });
+    this.#last = { id };
+    this.#running = { turn, done };
+    return turn;
+  }
+
+  async #conclude(turn: Turn, task: Task): Promise<void> {
+    const { out } = this.#cli;
+    const { state, message } = task.status ?? {};
+    this.#last = { id: task.id, ended: task };
+    const answer = state === TaskState.TASK_STATE_COMPLETED ? await turn.task.result() : undefined;
+    this.#last = await this.#lastOf(task);
+    if (answer !== undefined) {
+      out.result(answer);
+      if (this.#running?.thenApply) this.#enqueue("/apply");
+    } else if (state === TaskState.TASK_STATE_CANCELED) {
+      out.note("The turn was stopped.", "yellow");
+    } else {
+      out.note(`The turn failed: ${textOf(message)}`, "red");
+      // A task does not complete before it has read its messages, but it can fail.
+      if (turn.unread.length > 0) this.#lines.unshift(turn.unread.join("\n"));
+      this.#news.emit("line");
+    }
+    const { changedFiles } = this.#last;
+    const changes = changedFiles ? ` · ${plural(changedFiles, "file")} to /diff and /apply` : "";
+    out.note(totals(task.steps, task.usage) + changes, "dim");
+  }
+
+  async #lastOf(ended: Task): Promise<Last> {
+    const changed = await Array.fromAsync(this.#client.task(ended.id).files({ changedOnly: true }));
+    return { id: ended.id, ended, changedFiles: changed.length };
+  }
+
+  async #ask(request: InputRequest, signal: AbortSignal): Promise<Answer> {
+    const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+    const giveUp = (): void => reject(signal.reason);
+    const show = (question?: OpenQuestion): void => {
+      this.#question = question;
+      this.#editor.ask(question);
+    };
+    signal.throwIfAborted();
+    signal.addEventListener("abort", giveUp);
+    show({ prompt: promptFor(request), request, settle: resolve });
+    return promise.finally(() => {
+      signal.removeEventListener("abort", giveUp);
+      show();
+    });
+  }
+
+  #sayHowToGoOn(): void {
+    if (!this.#last) return;
+    const { id, ended, changedFiles, isApplied } = this.#last;
+    if (!ended) {
+      const state = this.#cli.isServed ? "goes on" : "is stopped";
+      this.#note(`The turn ${state}, and nothing of it is applied. End it with: cuebus cancel ${id}`, "yellow");
+    } else if (changedFiles !== 0 && !isApplied) {
+      const what = changedFiles === undefined ? "the changes" : `changes to ${plural(changedFiles, "file")}`;
+      this.#note(
+        `Not applied: ${what}.\n  See them:   cuebus files ${id} --diff\n  Apply them: cuebus apply ${id}`,
+        "yellow",
+      );
+    }
+    this.#note(`Go on with: cuebus --continue ${id}`);
+  }
+
+  /** No error ends the conversation, unless it has ended the command. */
+  #complain(error: unknown): void {
+    if (this.#cli.signal.aborted) return;
+    if (!this.#running) this.#cli.out.screen.status("");
+    this.#note(maskSecrets(explain(error), this.#cli.secrets), "red");
+  }
+
+  #note(text: string, style?: Style): void {
+    this.#cli.out.screen.print([{ text, style }]);
+  }
+}

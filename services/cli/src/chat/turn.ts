@@ -1,0 +1,69 @@
+// One task of a conversation, from when it exists until it has ended.
+import { ApiError, type CuebusClient, type TaskHandle, textOf } from "@cuebus/client/source";
+import { type Event, Role, type Task } from "@cuebus/protocol/api";
+import type { Cli } from "../cli.ts";
+import { type FollowOptions, showEvents } from "../follow/follow.ts";
+
+const isTooLate = (error: unknown): boolean => error instanceof ApiError && error.reason === "TASK_FINISHED";
+
+export class Turn {
+  readonly #cli: Cli;
+  readonly #client: CuebusClient;
+  readonly task: TaskHandle;
+  /** What the person typed here, which is on the screen already. */
+  readonly #typed: string[];
+  /** Steering messages since the root agent last had a reply, after which it reads its mail. */
+  #unread: string[] = [];
+  #isCanceled = false;
+
+  constructor(cli: Cli, client: CuebusClient, id: string, typed: string[]) {
+    this.#cli = cli;
+    this.#client = client;
+    this.task = client.task(id);
+    this.#typed = typed;
+  }
+
+  get unread(): string[] {
+    return this.#unread;
+  }
+
+  /** Shows the task until it ends. */
+  async follow(ask: NonNullable<FollowOptions["ask"]>): Promise<Task> {
+    const options = { isNew: false, ask, shows: (event: Event) => this.#sees(event) };
+    await showEvents(this.#cli, this.#client, this.task.id, options).finally(() => this.#cli.out.screen.status(""));
+    return this.task.get();
+  }
+
+  /** False if the task had ended, or is about to. */
+  async steer(text: string): Promise<boolean> {
+    if (this.#isCanceled) return false;
+    this.#typed.push(text);
+    this.#unread.push(text);
+    try {
+      await this.task.send(text);
+      return true;
+    } catch (error) {
+      this.#unread.pop();
+      if (isTooLate(error)) return false;
+      throw error;
+    }
+  }
+
+  async cancel(): Promise<void> {
+    this.#isCanceled = true;
+    await this.task.cancel().catch((error) => {
+      if (isTooLate(error)) return;
+      this.#isCanceled = false;
+      throw error;
+    });
+  }
+
+  #sees({ kind, agent }: Event): boolean {
+    if (agent?.parentId) return true;
+    if (kind?.$case === "modelCallFinished" && kind.value.finishReason !== "error") this.#unread = [];
+    if (kind?.$case !== "messageAdded" || kind.value.message?.role !== Role.ROLE_USER) return true;
+    // An event holds only the start of a long text.
+    const start = textOf(kind.value.message).trim();
+    return !this.#typed.some((text) => text.trim().startsWith(start));
+  }
+}

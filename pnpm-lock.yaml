@@ -611,6 +611,9 @@ importers:
       '@cuebus/registry':
         specifier: workspace:*
         version: link:../../libs/registry
+      '@cuebus/retention':
+        specifier: workspace:*
+        version: link:../../libs/retention
       '@cuebus/system':
         specifier: workspace:*
         version: link:../../libs/system

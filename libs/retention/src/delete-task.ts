@@ -17,6 +17,13 @@ export function deletions(bus: Bus, tenant: string): Table<Deletion> {
   return bus.table(DELETIONS, tenant, Deletion);
 }
 
+/** Calls back for the deletions of the last minutes, and then for each new one, until what it returns is called. */
+export function watchDeletions(bus: Bus, listener: (key: TaskKey) => void): Promise<() => void> {
+  return bus.everyTenant(DELETIONS, Deletion).follow(({ tenant, key: task, value }) => {
+    if (value) listener({ tenant, context: value.context, task });
+  });
+}
+
 /** Hides a task that has ended. With the last task of its context go the journals and blobs of them all. */
 export async function deleteTask(bus: Bus, views: TaskViews, key: TaskKey): Promise<void> {
   if (await isDeleted(bus, key)) throw taskNotFound(key.task);

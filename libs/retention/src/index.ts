@@ -1,4 +1,4 @@
-export { deleteTask } from "./delete-task.ts";
+export { deleteTask, watchDeletions } from "./delete-task.ts";
 export { isDeleted, joinContext } from "./members.ts";
 export { RetentionSettings } from "./settings.ts";
 export { expiredThrough, type Retention, type RetentionOptions, startRetention, sweep } from "./sweep.ts";

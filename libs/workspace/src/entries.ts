@@ -3,17 +3,21 @@ import { AgentRef, OutsideCall } from "@cuebus/protocol";
 import { z } from "zod";
 import { Changes } from "./nodes.ts";
 
-/** What a sandbox holds that is not stored, and so ends with it. */
+/** What a sandbox holds that is not stored, and so may end with it. */
 export const Unstored = z.object({
   processes: z.boolean(),
-  /** Files in /tmp or the home folder. */
+  /** Files in /tmp. Where `home` is absent, they may be in either. */
   temporary: z.boolean(),
+  /** Files in the home folder. */
+  home: z.boolean().optional(),
   /** Folders that can be made again, and whatever was past a limit. */
   paths: z.array(z.string()),
+  /** The name under which its machine keeps the home and those folders for a while, once it has closed. */
+  shelved: z.string().optional(),
 });
 export type Unstored = z.infer<typeof Unstored>;
 
-export const NOTHING_UNSTORED: Unstored = { processes: false, temporary: false, paths: [] };
+export const NOTHING_UNSTORED: Unstored = { processes: false, temporary: false, home: false, paths: [] };
 
 export const SandboxEntry = z.discriminatedUnion("type", [
   /** A call with effects is about to run, and will never be started again. */

@@ -12,8 +12,8 @@ export interface Launch {
   args: string[];
   cwd: string;
   env: Record<string, string>;
-  /** The folders of temporary files, as the supervisor sees them. */
-  scratch: string[];
+  /** As the supervisor sees them. */
+  scratch: [home: string, tmp: string];
   /** The folder of the service's sockets, as commands see it. */
   run: string;
 }

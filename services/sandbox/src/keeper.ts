@@ -18,13 +18,16 @@ import type { Host } from "./host.ts";
 import { describeLosses, describeReport, unstoredOf } from "./notices.ts";
 import { Logbook } from "./outside/logbook.ts";
 import { Passport } from "./outside/passport.ts";
+import { movable } from "./packages.ts";
 import { Sandbox } from "./sandbox.ts";
+import { newEntryName, type Shelf } from "./shelf.ts";
 
 export type SandboxActor = Actor<SandboxState, SandboxEntry, SandboxMessage>;
 
 export interface Surroundings {
   bus: Bus;
   host: Host;
+  shelf: Shelf;
   log: Logger;
   /** Aborts before the service removes its folders, which no snapshot must take for a task's doing. */
   gone: AbortSignal;
@@ -59,6 +62,7 @@ export class Keeper {
   /** What the journal says is unstored, and what is. They differ until the model has been told of a loss. */
   #journaled: Unstored | undefined = NOTHING_UNSTORED;
   #unstored: Unstored = NOTHING_UNSTORED;
+  #shelfName = "";
   #stoppedBy: string | undefined;
 
   constructor(actor: SandboxActor, surroundings: Surroundings) {
@@ -107,7 +111,7 @@ export class Keeper {
     return this.#inTurn(() => this.#save(saving, conclude));
   }
 
-  /** Stores what background processes have written since the last call. */
+  /** Stores what background processes have written since the last call, and puts its packages by. */
   async retire(): Promise<void> {
     const { live } = this;
     if (live && this.#unstored.processes) {
@@ -115,8 +119,15 @@ export class Keeper {
       const saving = { writer: new ContentWriter(this.blobs), changed: live };
       await this.#inTurn(() => this.#save(saving, () => ({}), { last: true }));
     }
-    live?.channel.end("it was closed");
+    const intact = this.live;
+    intact?.channel.end("it was closed");
     await this.#sandbox?.channel.exited;
+    const { shelf, log } = this.#surroundings;
+    if (this.#unstored.shelved) {
+      await intact
+        ?.shelvePackages(shelf, this.#unstored.shelved, this.#unstored)
+        .catch((err) => log.warn({ err }, "a sandbox's packages could not be kept"));
+    }
     const entries = this.#logbook.takeEntries();
     if (entries.length > 0) await this.#actor.commit({ entries });
   }
@@ -129,17 +140,28 @@ export class Keeper {
   async #reopen(): Promise<Sandbox> {
     if (this.#stoppedBy) throw new Error(this.#stoppedBy);
     await this.destroy();
-    const { bus, host, gone } = this.#surroundings;
+    const { bus, host, shelf, log, gone } = this.#surroundings;
     const { address, state } = this.#actor;
     const { current, unstored } = await loadWorkspace(bus, address, state.sequence);
     const passport = new Passport(bus, address, host.settings);
     const makings = { blobs: this.blobs, tree: current, passport, logbook: this.#logbook };
-    this.#sandbox = await Sandbox.open(host, makings, AbortSignal.any([this.#kill.signal, gone]));
-    this.#notices = describeLosses(unstored, current);
+    const sandbox = await Sandbox.open(host, makings, AbortSignal.any([this.#kill.signal, gone]));
+    const taking = unstored.shelved ? sandbox.takePackages(shelf, unstored.shelved) : undefined;
+    const kept = await taking?.catch((err) => void log.warn({ err }, "kept packages could not be used"));
+    this.#sandbox = sandbox;
+    this.#notices = describeLosses(unstored, current, kept);
     // What an earlier sandbox held says nothing of this one, even if this one comes to hold the same.
     this.#journaled = isDeepStrictEqual(unstored, NOTHING_UNSTORED) ? unstored : undefined;
-    this.#unstored = NOTHING_UNSTORED;
-    return this.#sandbox;
+    this.#shelfName = newEntryName(address);
+    this.#hold({ ...NOTHING_UNSTORED, paths: kept?.paths ?? [], home: Boolean(kept?.home && unstored.home) });
+    if (this.#stoppedBy) throw new Error(this.#stoppedBy);
+    return sandbox;
+  }
+
+  #hold(unstored: Unstored): void {
+    const { settings } = this.#surroundings.host;
+    const hasPackages = unstored.home || movable(unstored.paths, settings).length > 0;
+    this.#unstored = hasPackages && settings.packagesSeconds > 0 ? { ...unstored, shelved: this.#shelfName } : unstored;
   }
 
   async #save(saving: Saving, conclude: (saved: Saved) => Step<SandboxEntry>, { last = false } = {}): Promise<void> {
@@ -164,7 +186,7 @@ export class Keeper {
   async #snapshot(sandbox: Sandbox, writer: ContentWriter, last: boolean): Promise<Changes | Error> {
     try {
       const { changes, report } = await sandbox.snapshot(writer);
-      this.#unstored = unstoredOf(report);
+      this.#hold(unstoredOf(report));
       if (!last) this.#notices.push(...describeReport(report, sandbox.settings));
       return changes;
     } catch (error) {

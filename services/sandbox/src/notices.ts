@@ -1,13 +1,14 @@
 // What the model is told about its sandbox. Each stands in square brackets, and is paid for at every later step.
 import type { CallResult } from "@cuebus/protocol";
+import { headOf } from "@cuebus/system";
 import type { Tree, Unstored } from "@cuebus/workspace";
+import type { Packages } from "./packages.ts";
 import { describeLimit } from "./script.ts";
 import type { SandboxSettings } from "./settings.ts";
 import type { Report } from "./snapshot.ts";
 
 const LISTED_PATHS = 5;
-/** Their tools make them again unasked, so their loss is not worth a word. */
-const CACHE_FOLDER = /(^|\/)(__pycache__|\.\w+_cache)$/;
+const LISTED_CHARS = 200;
 
 export const failed = (reason: string): CallResult => ({ text: `[${reason}]`.toWellFormed(), isError: true });
 
@@ -31,15 +32,18 @@ export function interrupted(cause: string): string {
 export const cutShort = (cause: string): string =>
   `cut short: ${cause}. The files that it had written were kept, and it was not run again`;
 
-export function unstoredOf({ processes, temporary, unstored, refused }: Report): Unstored {
-  return { processes, temporary, paths: [...refused, ...unstored.filter((path) => !CACHE_FOLDER.test(path))].sort() };
+export function unstoredOf({ processes, temporary, home, unstored, refused }: Report): Unstored {
+  return { processes, temporary, home, paths: [...refused, ...unstored].sort() };
 }
 
-/** What an earlier sandbox held and this one, made from `tree`, does not. */
-export function describeLosses({ processes, temporary, paths }: Unstored, tree: Tree): string[] {
+/** What an earlier sandbox held and this one, made from `tree` and `kept`, does not. */
+export function describeLosses(earlier: Unstored, tree: Tree, kept: Packages | undefined): string[] {
+  const { processes, temporary, home = temporary } = earlier;
+  const paths = earlier.paths.filter((path) => !kept?.paths.includes(path));
+  const places = [...(temporary ? ["/tmp"] : []), ...(home && !kept?.home ? ["~"] : [])];
   const losses = [
     ...(processes ? ["background processes"] : []),
-    ...(temporary ? ["files in /tmp and ~"] : []),
+    ...(places.length > 0 ? [`files in ${places.join(" and ")}`] : []),
     ...listed(paths.map((path) => (tree.get(path) ? `any changes to ${path}` : path))),
   ];
   return losses.length > 0 ? [`the sandbox was reopened from its stored files. Gone: ${losses.join(", ")}`] : [];
@@ -53,6 +57,6 @@ export function describeReport({ ended, refused }: Report, settings: SandboxSett
 }
 
 const listed = (paths: string[]): string[] => [
-  ...paths.slice(0, LISTED_PATHS),
+  ...paths.slice(0, LISTED_PATHS).map((path) => headOf(path, LISTED_CHARS)),
   ...(paths.length > LISTED_PATHS ? ["…"] : []),
 ];

@@ -45,10 +45,12 @@ export async function claimRuntimeFolder(parent: string, userId: number | undefi
   };
 }
 
+export const sharedFolderIn = (parent: string): string => join(parent, `cuebus-${process.getuid?.()}`);
+
 async function sharedFolder(parent: string, userId: number | undefined): Promise<string> {
   const self = process.getuid?.();
   if (await mkdir(parent, { recursive: true })) await chmod(parent, 0o755);
-  const folder = join(await realpath(parent), `cuebus-${self}`);
+  const folder = sharedFolderIn(await realpath(parent));
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const status = await lstat(folder);
   if (!status.isDirectory() || status.uid !== self || status.mode & 0o022) {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Blobs } from "@cuebus/actors";
 import {
   type Changes,
@@ -15,9 +16,14 @@ import type { Enclosure, Host } from "./host.ts";
 import { Exits } from "./outside/exits.ts";
 import type { Logbook } from "./outside/logbook.ts";
 import type { Passport } from "./outside/passport.ts";
+import { type Packages, pack, type Site, unpack } from "./packages.ts";
 import { restoreContext, restoreFolders } from "./restore.ts";
 import { MB, type SandboxSettings } from "./settings.ts";
+import type { Shelf } from "./shelf.ts";
 import { MAX_ENTRIES, type Report, takeSnapshot } from "./snapshot.ts";
+
+/** Their tools make them again unasked, so they are not worth keeping, nor is their loss worth a word. */
+const CACHE_FOLDER = /^(__pycache__|\.\w+_cache)$/;
 
 /** What a task's sandbox is made from. */
 export interface Makings {
@@ -91,6 +97,23 @@ export class Sandbox {
     this.channel.tell({ op: "halt" }).catch(() => {});
   }
 
+  /** Before its first command. Returns what it has got. */
+  async takePackages(shelf: Shelf, name: string): Promise<Packages | undefined> {
+    const parcel = join(this.folder, "taken");
+    return (await shelf.take(name, parcel)) ? unpack(this.#site, parcel) : undefined;
+  }
+
+  /** After its supervisor has exited. */
+  async shelvePackages(shelf: Shelf, name: string, packages: Packages): Promise<void> {
+    const parcel = join(this.folder, "packed");
+    await pack(this.#site, packages, parcel);
+    await shelf.put(name, parcel);
+  }
+
+  get #site(): Site {
+    return { folder: this.folder, tree: this.#tree, settings: this.settings };
+  }
+
   destroy(): Promise<void> {
     this.#destroyed ??= this.#enclosure.destroy("it was closed");
     return this.#destroyed;
@@ -109,6 +132,7 @@ export async function startSupervisor({ channel, scratch }: Enclosure, settings:
   const limits = { memory: settings.memoryMb * MB, threads: settings.processes, disk };
   const snapshots = {
     unstored: settings.unstoredFolders,
+    caches: settings.unstoredFolders.filter((name) => CACHE_FOLDER.test(name)),
     max_bytes: disk,
     max_entries: MAX_ENTRIES,
     depth: MAX_DEPTH,

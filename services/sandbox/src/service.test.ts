@@ -53,12 +53,12 @@ describe.each(["bubblewrap", "none"])("with the driver %s", (driver) => {
   });
 
   test("an idle sandbox is stored and closed, and the model hears once of what was lost", async () => {
-    await start({ driver, idleSeconds: 0.5 });
+    await start({ driver, idleSeconds: 0.5, packagesSeconds: 0 });
     const task = await newTask(nats.bus);
     await task.shell("echo a > a; mkdir __pycache__");
     await expect.poll(task.isParked).toBe(true);
     expect(await task.text("cat a")).toBe("a\n");
-    await task.shell("mkdir node_modules; touch node_modules/x $TMPDIR/x; sleep 30 &");
+    await task.shell("mkdir node_modules; touch node_modules/x ~/x $TMPDIR/x; sleep 30 &");
     await expect.poll(task.isParked).toBe(true);
     expect((await task.call("file_read", { path: "a" })).text).toMatch(
       /^\[.*Gone: background processes, files in \/tmp and ~, node_modules]\na\n$/,

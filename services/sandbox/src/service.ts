@@ -1,13 +1,14 @@
 import { type Bus, DEFAULT_SLOTS, startWorker, type Worker, type WorkerOptions } from "@cuebus/actors";
 import type { Logger } from "@cuebus/system";
 import { publishOffers } from "@cuebus/task";
-import type { Host } from "./host.ts";
+import type { Surroundings } from "./keeper.ts";
 import { prepareHost } from "./probe.ts";
 import { sweep } from "./runtime-folder.ts";
 import { sandboxBehavior } from "./sandbox-actor.ts";
 import type { SandboxSettings } from "./settings.ts";
+import { Shelf } from "./shelf.ts";
 
-const SWEEP_EVERY_MS = 10 * 60_000;
+const SWEEP_EVERY_MS = 60_000;
 
 export interface SandboxServiceOptions {
   /** A promise lets the machine be prepared while the bus starts. */
@@ -33,12 +34,19 @@ export async function startSandboxService({
   const { host } = await prepareHost(settings, async () => {});
   if (settings.driver === "none") log.warn("commands run with no isolation");
   const gone = new AbortController();
-  const worker = await serve(connecting, host, gone.signal, { log, slots, leaseMs }).catch(async (error) => {
-    await host.runtime.release();
-    throw error;
-  });
+  const shelf = new Shelf(settings, log);
+  const worker = await serve(connecting, { host, shelf, log, gone: gone.signal }, { log, slots, leaseMs }).catch(
+    async (error) => {
+      await host.runtime.release();
+      throw error;
+    },
+  );
 
-  const tidy = (): Promise<void> => sweep(host.runtime).catch((err) => log.warn({ err }, "old sandbox folders remain"));
+  const leaveShelf = shelf.followDeletions(await connecting);
+  function tidy(): Promise<void> {
+    shelf.tidy();
+    return sweep(host.runtime).catch((err) => log.warn({ err }, "old sandbox folders remain"));
+  }
   let tidying = tidy();
   const timer = setInterval(() => (tidying = tidying.then(tidy)), SWEEP_EVERY_MS).unref();
   let released: Promise<void> | undefined;
@@ -47,19 +55,20 @@ export async function startSandboxService({
       clearInterval(timer);
       await worker.stop(options);
       gone.abort(new Error("the service stopped"));
-      released ??= tidying.then(() => host.runtime.release());
+      released ??= tidying.then(leaveShelf).then(() => host.runtime.release());
       await released;
     },
   };
 }
 
-async function serve(connecting: Promise<Bus>, host: Host, gone: AbortSignal, options: WorkerOptions): Promise<Worker> {
+async function serve(
+  connecting: Promise<Bus>,
+  given: Omit<Surroundings, "bus">,
+  options: WorkerOptions,
+): Promise<Worker> {
   const bus = await connecting;
+  const { host } = given;
   const functions = host.settings.browser ? ["browser"] : [];
   await publishOffers(bus, "sandbox", { functions, utilities: host.utilities });
-  return startWorker(
-    bus,
-    sandboxBehavior({ bus, host, gone, log: options.log }, options.slots ?? DEFAULT_SLOTS),
-    options,
-  );
+  return startWorker(bus, sandboxBehavior({ bus, ...given }, options.slots ?? DEFAULT_SLOTS), options);
 }

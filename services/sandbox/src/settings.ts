@@ -40,6 +40,12 @@ export const SandboxSettings = z.object({
     .default(["node_modules", ".venv", ".tox", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"])
     .describe("Names of folders that can be made again, and so are neither scanned nor stored"),
   idleSeconds: seconds.default(600).describe("How long an unused sandbox stays open"),
+  packagesSeconds: z
+    .number()
+    .nonnegative()
+    .default(3600)
+    .describe("How long a closed sandbox's unstored folders and home are kept for a follow-up. 0 keeps none"),
+  packagesMb: z.int().positive().default(10_240).describe("The disk space of all that is kept so, in MB"),
   allowedHosts: z.array(host).default([]).describe("Hosts that every task may reach: HOST or *.DOMAIN, with :PORT"),
   deniedHosts: z.array(hostOrRange).default([]).describe("Hosts and address ranges that no task may reach"),
   privateHosts: z

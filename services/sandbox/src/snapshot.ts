@@ -18,7 +18,7 @@ export const MAX_ENTRIES = 500_000;
 
 const path = StoredPath.refine((text) => rootOf(text) !== CONTEXT);
 const piece = { more: z.boolean(), body: z.instanceof(Buffer) };
-const paths = z.array(z.string().transform((text) => text.slice(0, 200).toWellFormed())).max(100);
+const paths = z.array(z.string().transform((text) => text.slice(0, 500).toWellFormed())).max(500);
 
 export const Limit = z.enum(["time", "output", "memory", "processes", "disk"]);
 export type Limit = z.infer<typeof Limit>;
@@ -27,6 +27,7 @@ const Report = z.object({
   type: z.literal("done"),
   processes: z.boolean(),
   temporary: z.boolean(),
+  home: z.boolean(),
   /** Folders that are not stored, and what is no file, folder or link. */
   unstored: paths,
   /** What is past a limit. */

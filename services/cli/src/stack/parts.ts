@@ -41,7 +41,7 @@ interface PartSpec {
 
 async function startGatewayPart({ settings, shared, apiKey }: Wiring): Promise<Gateway> {
   const [{ startGateway }, { bus, log, ...worker }] = await Promise.all([import("@cuebus/gateway"), shared]);
-  return startGateway({
+  const gateway = await startGateway({
     bus,
     log,
     worker,
@@ -50,6 +50,10 @@ async function startGatewayPart({ settings, shared, apiKey }: Wiring): Promise<G
     settings: settings.gateway,
     consoleAssets: async () => (await import("@cuebus/console")).consoleAssets(),
   });
+  // A task can be deleted while no sandbox service runs, and what its sandbox left on this machine must go too.
+  const { Shelf } = await import("@cuebus/sandbox/shelf");
+  const leaveShelf = new Shelf(settings.sandbox, log).followDeletions(bus);
+  return { ...gateway, stop: (options) => gateway.stop(options).finally(leaveShelf) };
 }
 
 export const PARTS: Record<ServicePart, PartSpec> = {

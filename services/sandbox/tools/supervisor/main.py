@@ -79,7 +79,8 @@ class Supervisor:
         reply.send(
             "done",
             processes=background,
-            temporary=any(_holds_anything(folder) for folder in self._scratch),
+            home=_holds_anything(self._scratch[0]),
+            temporary=_holds_anything(self._scratch[1]),
             unstored=self._snapshots.unstored,
             refused=self._snapshots.refused,
             ended=self._limits.take_ended(),

@@ -15,7 +15,8 @@ Signature = tuple[int, int, int, int, int]
 
 # A file's times advance in ticks, so one written within the last tick may change again and look the same.
 TICK_NS = 20_000_000
-MAX_LISTED_PATHS = 20
+MAX_LISTED_PATHS = 500
+MAX_LISTED_CHARS = 500
 # The entry was removed or swapped after it was listed. The next look finds what is there instead.
 RACES = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENXIO, errno.EINVAL)
 
@@ -38,11 +39,22 @@ def signature(status: os.stat_result) -> Signature:
 
 class Snapshots:
     def __init__(
-        self, roots: dict[str, str], unstored: list[str], max_bytes: int, max_entries: int, depth: int, path_bytes: int
+        self,
+        roots: dict[str, str],
+        unstored: list[str],
+        caches: list[str],
+        max_bytes: int,
+        max_entries: int,
+        depth: int,
+        path_bytes: int,
     ) -> None:
-        """`roots` maps each stored path prefix to its folder. What they hold now counts as stored."""
+        """`roots` maps each stored path prefix to its folder. What they hold now counts as stored.
+
+        Of the `unstored` names, `caches` are not worth reporting.
+        """
         self._roots = [(prefix, folder, Known()) for prefix, folder in roots.items()]
         self._unstored_names = frozenset(unstored)
+        self._cache_names = frozenset(caches)
         self._max_bytes = max_bytes
         self._max_entries = max_entries
         self._max_depth = depth
@@ -72,7 +84,8 @@ class Snapshots:
         found = {name: signature(status) for name, status in statuses(folder)}
         for name in self._unstored_names & found.keys():
             if stat.S_ISDIR(found[name][0]):
-                _note(self.unstored, prefix + name)
+                if name not in self._cache_names:
+                    _note(self.unstored, prefix + name)
                 # One that came with the task stays stored as it came.
                 if self._reply and not stat.S_ISDIR(known.entries.get(name, (0,))[0]):
                     del found[name]
@@ -139,7 +152,7 @@ class Snapshots:
 
 def _note(paths: list[str], path: str) -> None:
     if len(paths) < MAX_LISTED_PATHS:
-        paths.append(path)
+        paths.append(path[:MAX_LISTED_CHARS])
 
 
 def _send_file(reply: Reply, file: int, path: str, room: int) -> Signature:

@@ -1,0 +1,127 @@
+// Where closed sandboxes' packages wait for the next sandbox of their context. It is a cache, shared by this user's
+// services: an entry comes and goes by one rename, so only one taker gets it, and a crash leaves no half of one.
+import { hash, randomBytes } from "node:crypto";
+import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Bus, TaskKey } from "@cuebus/actors";
+import { watchDeletions } from "@cuebus/retention";
+import type { Logger } from "@cuebus/system";
+import { z } from "zod";
+import { removeFolder, run, sharedFolderIn } from "./runtime-folder.ts";
+import { MB, type SandboxSettings } from "./settings.ts";
+
+const MAX_ENTRIES = 256;
+const ENTRY = /^[0-9a-f]+-[0-9a-f]+$/;
+const LABEL = "label.json";
+
+const Label = z.object({ until: z.number(), bytes: z.number().optional() });
+
+const prefixOf = ({ tenant, task }: Omit<TaskKey, "context">): string =>
+  `${hash("sha256", `${tenant}/${task}`).slice(0, 16)}-`;
+
+/** Only the task's journal holds it, and no other context reads that. */
+export const newEntryName = (key: TaskKey): string => prefixOf(key) + randomBytes(12).toString("hex");
+
+export class Shelf {
+  readonly #folder: string;
+  readonly #settings: SandboxSettings;
+  readonly #log: Logger;
+  #chores: Promise<void> = Promise.resolve();
+  #isTidyDue = false;
+
+  constructor(settings: SandboxSettings, log: Logger) {
+    this.#folder = join(sharedFolderIn(settings.runtimeFolder), "packages");
+    this.#settings = settings;
+    this.#log = log;
+  }
+
+  /** Moves the folder `from` onto the shelf. */
+  async put(name: string, from: string): Promise<void> {
+    await writeFile(join(from, LABEL), JSON.stringify({ until: Date.now() + this.#settings.packagesSeconds * 1000 }));
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    await rename(from, join(this.#folder, name));
+    this.tidy();
+  }
+
+  /** Moves an entry to `to`. False if it is not on this machine, has expired, or went to another sandbox. */
+  async take(name: string, to: string): Promise<boolean> {
+    const label = ENTRY.test(name) && (await this.#labelOf(name));
+    if (!label || label.until <= Date.now()) return false;
+    return rename(join(this.#folder, name), to).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** In the background: keeps the newest entries that are within the limits. */
+  tidy(): void {
+    if (this.#isTidyDue) return;
+    this.#isTidyDue = true;
+    this.#later(async () => {
+      this.#isTidyDue = false;
+      const names = await this.#names();
+      const entries = await Array.fromAsync(names, async (name) => ({
+        name,
+        until: 0,
+        ...(await this.#labelOf(name)),
+      }));
+      let [room, places] = [this.#settings.packagesMb * MB, MAX_ENTRIES];
+      for (const { name, until, bytes } of entries.sort((a, b) => b.until - a.until)) {
+        const isWanted = ENTRY.test(name) && until > Date.now() && places > 0;
+        const size = isWanted ? (bytes ?? (await this.#measure(name, until))) : Number.POSITIVE_INFINITY;
+        if (size <= room) [room, places] = [room - size, places - 1];
+        else await this.#discard(name);
+      }
+    });
+  }
+
+  /** Discards each task's entries when it is deleted. What is returned stops that, and waits for the work under way. */
+  followDeletions(bus: Bus): () => Promise<void> {
+    const watching = watchDeletions(bus, (key) =>
+      this.#later(async () => {
+        for (const name of await this.#names()) if (name.startsWith(prefixOf(key))) await this.#discard(name);
+      }),
+    ).catch((err) => this.#log.warn({ err }, "deleted tasks' packages will stay until they expire"));
+    return async () => {
+      (await watching)?.();
+      await this.#chores;
+    };
+  }
+
+  #later(chore: () => Promise<void>): void {
+    this.#chores = this.#chores.then(chore).catch((err) => this.#log.warn({ err }, "old packages remain"));
+  }
+
+  #names(): Promise<string[]> {
+    return readdir(this.#folder).catch(() => []);
+  }
+
+  #labelOf(name: string): Promise<z.infer<typeof Label> | undefined> {
+    return readFile(join(this.#folder, name, LABEL), "utf8")
+      .then((text) => Label.parse(JSON.parse(text)))
+      .catch(() => undefined);
+  }
+
+  /** What cannot be measured whole counts as too large. */
+  async #measure(name: string, until: number): Promise<number> {
+    const [label, draft] = [join(this.#folder, name, LABEL), join(this.#folder, name, `${LABEL}.${process.pid}`)];
+    try {
+      const { stdout } = await run("du", ["-sk", join(this.#folder, name)]);
+      const bytes = Number.parseInt(stdout, 10) * 1024;
+      await writeFile(draft, JSON.stringify({ until, bytes }));
+      await rename(draft, label);
+      return bytes;
+    } catch {
+      return Number.POSITIVE_INFINITY;
+    }
+  }
+
+  async #discard(name: string): Promise<void> {
+    const doomed = join(this.#folder, `doomed-${randomBytes(6).toString("hex")}`);
+    // Another service may have been quicker.
+    await rename(join(this.#folder, name), doomed).then(
+      () => removeFolder(doomed),
+      () => {},
+    );
+  }
+}

@@ -66,21 +66,6 @@ test("calls that cannot be understood get an error, and nothing of them runs", a
   expect(await changedFiles(task)).toEqual([]);
 });
 
-test.each([
-  ["alone", shell("cat missing.txt")],
-  ["beside one that works", atOnce(shell("cat missing.txt"), shell("true"))],
-])("a model that repeats a failing call %s is told, and then stopped", async (_, step) => {
-  const job = stack.provider.job({ steps: Array(20).fill(step) });
-  expect(await failureOf(await stack.submit(job))).toEqual([TaskState.TASK_STATE_FAILED, "REPEATED_FAILURE"]);
-  expect(job.exchanges).toHaveLength(6);
-  expect(job.lastPrompt).toContain("You have made this same call 3 times");
-});
-
-test("a check that fails between edits is no rut", async () => {
-  const steps = Array.from({ length: 7 }, (_, round) => [shell("false"), shell(`echo ${round}`)]).flat();
-  expect(await (await stack.submit(stack.provider.job({ steps }))).result()).toBe("All done.");
-});
-
 test("an empty reply is pointed out, and the task ends if they go on", async () => {
   const once = stack.provider.job({ answer: (job) => (job.lastPrompt.includes("reply was empty") ? "Here." : " ") });
   expect(await (await stack.submit(once)).result()).toBe("Here.");

@@ -53,7 +53,10 @@ test("what a task changed comes as artifacts, a listing and a patch that git app
 
 test("each step's prompt and figures are those that the provider had, through compactions and a fork", async () => {
   const child = stack.provider.job({ steps: [shell("true")] });
-  const steps = [...Array(12).fill(shell("seq 1400")), delegate(child, { context: "shared" })];
+  const steps = [
+    ...Array.from({ length: 12 }, (_, n) => shell(`seq ${n} 1400`)),
+    delegate(child, { context: "shared" }),
+  ];
   const job = stack.provider.job({ steps });
   const { id: taskId } = await (await stack.submit(job, { contextLimit: 12_000 })).wait();
   const { tasks } = stack.client;

@@ -47,7 +47,10 @@ try {
       ? shell(`seq -f 'line %g of the log' ${count + 8} > log`)
       : call("file_read", { path: "log", offset: n, limit: 8 }),
   );
-  const task = await service.client.submit(service.stack.provider.job({ steps }).prompt, { contextLimit: 32_000 });
+  const task = await service.client.submit(service.stack.provider.job({ steps }).prompt, {
+    contextLimit: 32_000,
+    limits: { unlimitedSteps: true },
+  });
   const open = (): Promise<unknown> => page.goto(`${service.http}/#/tasks/${task.id}?key=${service.stack.apiKey}`);
   await open();
   await measure(`Following ${count} steps live`, untilWhole);

@@ -22,12 +22,12 @@ export function createAgentBehavior(runtime: Runtime): Behavior<AgentState, Agen
     entry: AgentEntry,
     message: AgentMessage,
     initial: initialState,
-    apply(state, entry, { address, sequence }) {
-      if (entry.type !== "started" || !entry.fork) return applyAgentEntry(state, entry, sequence);
-      const inherited = readInherited(runtime.bus, address, entry.fork);
+    apply(state, entry, position) {
+      if (entry.type !== "started" || !entry.fork) return applyAgentEntry(state, entry, position);
+      const inherited = readInherited(runtime.bus, position.address, entry.fork);
       return (async () => {
-        for await (const earlier of inherited) applyAgentEntry(state, earlier.entry, earlier.sequence);
-        applyAgentEntry(state, entry, sequence);
+        for await (const earlier of inherited) applyAgentEntry(state, earlier.entry, earlier);
+        applyAgentEntry(state, entry, position);
       })();
     },
     run: (actor) => run(runtime, actor),

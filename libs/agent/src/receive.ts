@@ -1,7 +1,7 @@
 // What each letter means to an agent that has started.
 import { offloadWords } from "@cuebus/context";
 import type { AgentMessage, Answer } from "@cuebus/protocol";
-import { toAgent } from "@cuebus/task";
+import { toAgent, toTask } from "@cuebus/task";
 import { childFinished } from "./delegation.ts";
 import {
   abandonCalls,
@@ -15,7 +15,8 @@ import {
   together,
 } from "./moves.ts";
 import { holdResult, releaseResult } from "./needs.ts";
-import { callAskedAbout, type OpenCall } from "./state.ts";
+import { failInLoop } from "./respond.ts";
+import { callAskedAbout, loopPauseOf, type OpenCall } from "./state.ts";
 import { STEERED_CHILD } from "./wording.ts";
 
 export function receive(situation: Situation, message: AgentMessage): Move {
@@ -39,6 +40,9 @@ export function receive(situation: Situation, message: AgentMessage): Move {
     case "answer": {
       const { requestId, answer } = message;
       const answered = journal({ type: "answered", requestId, answer });
+      const { loop } = state.repeats;
+      if (loop && loopPauseOf(state) === requestId && answer.decision !== "approved")
+        return together(answered, failInLoop(situation, loop));
       const call = callAskedAbout(state, requestId);
       if (!call) return answered;
       return together(
@@ -64,7 +68,15 @@ function steer(situation: Situation, text: string): Move {
   const { state, parent } = situation;
   const children = state.calls.values().flatMap(({ child }) => (child ? [child] : []));
   const send = children.map((child) => toAgent(child, `steer:${state.steers + 1}`, { type: "steer", text }));
-  return together(tell(situation, "steer", parent ? STEERED_CHILD + text : text), { entries: [], send: [...send] });
+  // The message ends such a pause. The task's actor has closed the request already, unless the two crossed.
+  const requestId = loopPauseOf(state);
+  const closing = requestId
+    ? [toTask(`close:${requestId}`, { type: "answer", requestId, answer: { decision: "approved" } })]
+    : [];
+  return together(tell(situation, "steer", parent ? STEERED_CHILD + text : text), {
+    entries: [],
+    send: [...send, ...closing],
+  });
 }
 
 export function cancel(situation: Situation): Move {

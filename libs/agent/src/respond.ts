@@ -4,11 +4,10 @@ import { type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
 import { toAgent } from "@cuebus/task";
 import { dispatch } from "./dispatch.ts";
 import { askPerson, fail, finish, journal, type Move, notice, refused, type Situation, together } from "./moves.ts";
-import { isUseless } from "./state.ts";
+import type { Loop } from "./repeats.ts";
+import { isUseless, loopRequestId } from "./state.ts";
 
 const MAX_USELESS_REPLIES = 3;
-const WARN_AT_REPEATS = 3;
-const STOP_AT_REPEATS = 6;
 
 const CUT_OFF = "Your reply was cut off at the output limit";
 
@@ -58,21 +57,25 @@ function consequenceOf(situation: Situation, reply: Replied, steered: boolean): 
   return steered ? journal() : finish(situation, { state: "completed", text: reply.text });
 }
 
-/** Warns a model that keeps making the same failing calls, and stops one that goes on regardless. */
-export function breakRut(situation: Situation): Move | undefined {
-  const { signature, failedSteps } = situation.state;
-  const repeats = signature === undefined ? 0 : (failedSteps.get(signature) ?? 0);
-  if (repeats >= STOP_AT_REPEATS) {
-    return fail(
-      situation,
-      "REPEATED_FAILURE",
-      `The model made the same failing call ${repeats} times, though it was warned.`,
-    );
+/** Warns a model that repeats itself, and asks a person about one that goes on regardless. */
+export function breakLoop(situation: Situation, loop: Loop): Move {
+  if (loop.action === "pause") {
+    const id = loopRequestId(situation.self.id, situation.state);
+    return askPerson(situation, { id, kind: "loop", text: describeLoop(loop) });
   }
-  if (repeats !== WARN_AT_REPEATS) return undefined;
   return notice(
-    `You have made this same call ${repeats} times, and it failed each time. Try another way, or say what stops you.`,
+    `You have made ${loop.what}. Unless that is getting you somewhere, try another way, or say what stops you. ` +
+      "To wait for something, sleep in the command.",
   );
+}
+
+/** Nobody has said to go on. */
+export function failInLoop(situation: Situation, loop: Loop): Move {
+  return fail(situation, loop.hasFailed ? "REPEATED_FAILURE" : "REPEATED_CALLS", describeLoop(loop));
+}
+
+function describeLoop({ what, calls }: Loop): string {
+  return `The model has made ${what}, though it was warned. The latest: ${calls}`;
 }
 
 export interface FailureFacts {

@@ -1,5 +1,4 @@
 // The fold of an agent's journal: its history, and where it stands in the loop.
-import { hash } from "node:crypto";
 import { applyEntry, emptyHistory, type History } from "@cuebus/context";
 import type {
   AgentEntry,
@@ -14,6 +13,7 @@ import type {
   Returned,
   Started,
 } from "@cuebus/protocol";
+import { beginStep, countResult, noRepeats, type Repeats } from "./repeats.ts";
 
 export interface OpenCall extends Call {
   /** `asked`: a person has yet to answer. `running`: it is with the sandbox, a child or a search. */
@@ -55,11 +55,7 @@ interface Progress {
   misfits: number;
   /** The passes of the summary under way, by the digest of their request. */
   passes: Map<string, Pick<Reply, "text" | "finish">>;
-  /** How often each set of calls has had a failure, since a call of any other set last succeeded. */
-  failedSteps: Map<string, number>;
-  hasFailedCall: boolean;
-  /** The latest step's calls, until the model has been told that it repeats them. */
-  signature: string | undefined;
+  repeats: Repeats;
 }
 
 function freshProgress(): Progress {
@@ -78,9 +74,7 @@ function freshProgress(): Progress {
     uselessReplies: 0,
     misfits: 0,
     passes: new Map(),
-    failedSteps: new Map(),
-    hasFailedCall: false,
-    signature: undefined,
+    repeats: noRepeats(),
   };
 }
 
@@ -88,7 +82,11 @@ export function initialState(): AgentState {
   return { history: emptyHistory(), calls: new Map(), ...freshProgress() };
 }
 
-export function applyAgentEntry(state: AgentState, entry: AgentEntry, sequence: number): void {
+export function applyAgentEntry(
+  state: AgentState,
+  entry: AgentEntry,
+  { sequence, at }: { sequence: number; at: number },
+): void {
   applyEntry(state.history, entry);
   switch (entry.type) {
     case "started":
@@ -96,15 +94,17 @@ export function applyAgentEntry(state: AgentState, entry: AgentEntry, sequence: 
       Object.assign(state, freshProgress(), { started: entry, hasReplied: entry.parent !== undefined });
       break;
     case "told":
-      state.signature = undefined;
+      if (state.repeats.loop?.action === "warn") state.repeats.loop = undefined;
       if (entry.source === "steer") hearSteer(state);
       break;
     case "asking":
+      state.repeats.loop = undefined;
       state.askedSequence = sequence;
       state.steersAsked = state.steers;
       break;
     case "replied":
       noteReply(state, entry);
+      beginStep(state.repeats, entry.calls, at);
       break;
     case "consulted":
       state.failures = 0;
@@ -130,6 +130,7 @@ export function applyAgentEntry(state: AgentState, entry: AgentEntry, sequence: 
       break;
     case "returned":
       noteResult(state, entry);
+      countResult(state.repeats, entry, at);
       break;
     case "requested":
       state.serial++;
@@ -171,8 +172,16 @@ export function needRequestId(callId: string, index: number): string {
   return `${callId}-need-${index + 1}`;
 }
 
+export const loopRequestId = (agent: string, { serial }: AgentState): string => `loop-${agent}-${serial}`;
+
+/** The id of the request, if the agent is paused because it repeats itself. */
+export function loopPauseOf({ pausedFor }: AgentState): string | undefined {
+  return pausedFor?.startsWith("loop-") ? pausedFor : undefined;
+}
+
 function noteAnswer(state: AgentState, requestId: string, answer: Answer): void {
   const call = callAskedAbout(state, requestId);
+  if (loopPauseOf(state) === requestId) state.repeats = noRepeats(state.repeats.patience * 2);
   if (state.pausedFor === requestId) Object.assign(state, { pausedFor: undefined, failures: 0 });
   else if (call?.held) call.held.answers.set(requestId, answer);
   else if (call && answer.decision === "approved") call.phase = "approved";
@@ -180,28 +189,21 @@ function noteAnswer(state: AgentState, requestId: string, answer: Answer): void 
 
 function hearSteer(state: AgentState): void {
   Object.assign(state, { outcome: undefined, steers: state.steers + 1, uselessReplies: 0, misfits: 0 });
-  state.failedSteps.clear();
+  state.repeats = noRepeats();
+  if (loopPauseOf(state)) state.pausedFor = undefined;
 }
 
 function noteReply(state: AgentState, reply: Replied): void {
   state.calls = new Map(reply.calls.map((call) => [call.id, { ...call, phase: "new" }]));
   state.hasReplied = true;
-  state.hasFailedCall = false;
   state.failures = 0;
   state.uselessReplies = isUseless(reply) ? state.uselessReplies + 1 : 0;
   if (state.started?.outputSchema && reply.calls.length === 0 && !isUseless(reply)) state.misfits++;
-  const calls = reply.calls.map((call) => [call.name, call.arguments]);
-  state.signature = calls.length > 0 ? hash("sha1", JSON.stringify(calls)) : undefined;
-  if (state.signature) state.failedSteps.set(state.signature, (state.failedSteps.get(state.signature) ?? 0) + 1);
 }
 
 function noteResult(state: AgentState, { callId, name, result }: Returned): void {
   state.calls.delete(callId);
-  state.hasFailedCall ||= result.isError;
   if (result.isError && name === "submit_result" && state.started?.outputSchema) state.misfits++;
-  if (!result.isError)
-    state.failedSteps = new Map(state.failedSteps.entries().filter(([key]) => key === state.signature));
-  if (state.calls.size === 0 && !state.hasFailedCall) state.failedSteps.clear();
 }
 
 function updateCall(state: AgentState, id: string, changes: Partial<OpenCall>): void {

@@ -3,12 +3,19 @@ import { hash } from "node:crypto";
 import { buildPrompt, nextReduction, type SummaryPlan, summarize, traceOf } from "@cuebus/context";
 import { type CompleteOptions, ModelError } from "@cuebus/models";
 import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta } from "@cuebus/protocol";
-import { describeSpent, limitThatCannotBeKept, sharedRequestId, spentLimits } from "@cuebus/task";
+import {
+  describeSpent,
+  limitsInForce,
+  limitThatCannotBeKept,
+  sharedRequestId,
+  spentLimits,
+  withoutLifted,
+} from "@cuebus/task";
 import { assumedCost } from "./metering.ts";
 import { askPerson, fail, finish, journal, keep, type Move, notice, type Situation, together } from "./moves.ts";
 import { parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
-import { breakRut, recordReply, respond, respondToFailure } from "./respond.ts";
+import { breakLoop, recordReply, respond, respondToFailure } from "./respond.ts";
 import { judgeResult } from "./result.ts";
 import { type AgentActor, hasMail, type Runtime, untilStopped } from "./runtime.ts";
 
@@ -32,12 +39,12 @@ export class Turn {
     // Catching up on the whole task is how one budget, and one cancel, bind every agent in it.
     const { status, spending } = await this.#runtime.views.get(situation.task);
     if (status.isOver) return cancel(situation);
-    const rut = breakRut(situation);
-    if (rut) return rut;
+    const { loop } = situation.state.repeats;
+    if (loop) return breakLoop(situation, loop);
     const { name, prices } = this.#model;
-    const unkept = limitThatCannotBeKept(status.limits, { ...spending, isUnpriced: !prices }, name);
+    const unkept = limitThatCannotBeKept(withoutLifted(status.limits), { ...spending, isUnpriced: !prices }, name);
     if (unkept) return fail(situation, unkept.reason, unkept.text);
-    const spent = spentLimits(status.limits, spending);
+    const spent = spentLimits(limitsInForce(status, spending), spending);
     if (spent.length > 0) {
       return askPerson(situation, {
         id: sharedRequestId(status, "budget"),

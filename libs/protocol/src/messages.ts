@@ -4,7 +4,7 @@ import { Setup } from "./agent-entries.ts";
 import { JsonSchema } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
 import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
-import { AgentRef, Answer, InputRequest, JournalPoint, Limits, Outcome, Submission } from "./task.ts";
+import { AgentRef, Answer, Budget, InputRequest, JournalPoint, Outcome, Submission } from "./task.ts";
 
 export const TaskMessage = z.discriminatedUnion("type", [
   // From the gateway. The actor journals `refused` under the letter's id, or else it has taken effect.
@@ -13,7 +13,7 @@ export const TaskMessage = z.discriminatedUnion("type", [
   /** With no `requestId`, it answers the only open request. */
   z.object({ type: z.literal("answer"), requestId: z.string().optional(), answer: Answer }),
   /** The limits that are named replace the task's. */
-  z.object({ type: z.literal("set_limits"), limits: Limits }),
+  z.object({ type: z.literal("set_limits"), limits: Budget }),
   z.object({ type: z.literal("cancel") }),
   /** From whichever task found that the tenant has room for this one. */
   z.object({ type: z.literal("admit") }),

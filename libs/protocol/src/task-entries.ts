@@ -1,6 +1,6 @@
 // The journal of a task's own actor: all that a person did, and every change of the public state.
 import { z } from "zod";
-import { AgentRef, Answer, InputRequest, Limits, Outcome, Submission } from "./task.ts";
+import { AgentRef, Answer, Budget, InputRequest, Limits, Outcome, Submission } from "./task.ts";
 
 export const TaskEntry = z.discriminatedUnion("type", [
   z.object({ type: z.literal("submitted"), submission: Submission }),
@@ -11,7 +11,14 @@ export const TaskEntry = z.discriminatedUnion("type", [
   /** A request that is already open only gains another waiting agent. */
   z.object({ type: z.literal("input_requested"), from: AgentRef, request: InputRequest }),
   z.object({ type: z.literal("input_resolved"), requestId: z.string(), answer: Answer }),
-  z.object({ type: z.literal("limits_changed"), limits: Limits }),
+  z.object({
+    type: z.literal("limits_changed"),
+    limits: Budget,
+    /** The default budget, where an approval has raised it. */
+    defaults: Limits.optional(),
+    /** What came of both, for watchers. */
+    inForce: Limits.optional(),
+  }),
   z.object({
     type: z.literal("refused"),
     letterId: z.string(),

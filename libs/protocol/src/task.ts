@@ -36,6 +36,17 @@ export const Limits = z.object({
 });
 export type Limits = z.infer<typeof Limits>;
 
+const none = z.literal("none");
+
+/** What a person asked for. `none` lifts a limit, and what is absent is left to the default. */
+export const Budget = z.object({
+  steps: Limits.shape.steps.or(none).optional(),
+  tokens: Limits.shape.tokens.or(none).optional(),
+  costUsd: Limits.shape.costUsd.or(none).optional(),
+  timeMs: Limits.shape.timeMs.or(none).optional(),
+});
+export type Budget = z.infer<typeof Budget>;
+
 export const CompactionPolicy = z.enum(["economy", "threshold"]);
 export type CompactionPolicy = z.infer<typeof CompactionPolicy>;
 
@@ -61,7 +72,9 @@ export const Submission = z.object({
   instructions: z.array(z.string()),
   outputSchema: JsonSchema.optional(),
   model: z.string().optional(),
-  limits: Limits,
+  limits: Budget,
+  /** The service's default budget at the time. */
+  defaultLimits: Limits.optional(),
   approve: ApprovalPolicy,
   /** Approved ahead: APIs, their operations, and registered hosts that may be written to. */
   allow: z.array(z.string()),
@@ -103,8 +116,11 @@ export type Outcome = z.infer<typeof Outcome>;
 /** Something that only a person can settle. Agents that wait for the same thing ask under the same id. */
 export const InputRequest = z.object({
   id: z.string(),
-  /** `budget`: a limit is spent. `provider`: the provider's quota is exhausted, or it no longer takes the key. */
-  kind: z.enum(["question", "approval", "budget", "provider"]),
+  /**
+   * `budget`: a limit is spent. `provider`: the provider's quota is exhausted, or it no longer takes the key.
+   * `loop`: an agent repeats itself.
+   */
+  kind: z.enum(["question", "approval", "budget", "provider", "loop"]),
   /** The question, or what is wrong. */
   text: z.string(),
   /** For an approval: exactly what will run. */

@@ -3,6 +3,7 @@ import type { Letter, Outgoing, Step } from "@cuebus/actors";
 import {
   type AgentRef,
   type Answer,
+  type Budget,
   type InputRequest,
   type Limits,
   type Outcome,
@@ -11,6 +12,7 @@ import {
   type TaskEntry,
   type TaskMessage,
 } from "@cuebus/protocol";
+import { limitsInForce, withoutLifted } from "./budget.ts";
 import { toAgent, toReviewer, toSandbox } from "./keys.ts";
 import { permits } from "./permissions.ts";
 import { describeSpent, limitThatCannotBeKept, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
@@ -50,7 +52,7 @@ function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>)
       return { entries: [{ type: "working" }] };
     case "steer":
       return {
-        entries: [{ type: "steered", messageId: id, text: body.text }],
+        entries: [{ type: "steered", messageId: id, text: body.text }, ...closeLoopRequests(status)],
         send: status.admitted ? [steer(submission, status.steers + 1, body.text)] : [],
       };
     case "finished":
@@ -74,6 +76,12 @@ function rootOf(submission: Submission): AgentRef {
 
 function steer(submission: Submission, number: number, text: string): Outgoing {
   return toAgent(rootOf(submission), `steer:${number}`, { type: "steer", text });
+}
+
+/** No answer is sent: an agent that paused in a loop goes on when it reads the message, and no sooner. */
+function closeLoopRequests({ open }: Status): TaskEntry[] {
+  const loops = [...open.values()].filter(({ request }) => request.kind === "loop");
+  return loops.map(({ request }) => ({ type: "input_resolved", requestId: request.id, answer: APPROVED }));
 }
 
 function start(submission: Submission, earlySteers: string[]): Decision {
@@ -100,7 +108,7 @@ function end(outcome: Outcome, ...before: TaskEntry[]): Decision {
 }
 
 function spent({ status, spending }: Situation, limits = status.limits): SpentLimit[] {
-  return spentLimits(limits, spending);
+  return spentLimits(limitsInForce({ ...status, limits }, spending), spending);
 }
 
 function ask(situation: Situation, letterId: string, from: AgentRef, request: InputRequest): Decision {
@@ -165,14 +173,12 @@ function settle(situation: Situation, open: OpenRequest, given: Answer): Decisio
     const covered = [...all.values()].filter(isCovered).map((other) => resolve(other, APPROVED));
     return covered.reduce(both, resolve(open, given));
   }
-  if (kind === "question" || kind === "approval") return resolve(open, given);
+  if (kind !== "budget" && kind !== "provider") return resolve(open, given);
   if (given.decision !== "approved") {
     const reason = kind === "budget" ? "BUDGET_SPENT" : "PROVIDER_REFUSED";
     return end({ state: "failed", reason, text }, { type: "input_resolved", requestId: id, answer: given });
   }
-  return kind === "budget"
-    ? resolve(open, given, { type: "limits_changed", limits: extended(situation) })
-    : resolve(open, given);
+  return kind === "budget" ? resolve(open, given, extended(situation)) : resolve(open, given);
 }
 
 function resolve({ request, waiting }: OpenRequest, given: Answer, ...before: TaskEntry[]): Decision {
@@ -183,17 +189,31 @@ function resolve({ request, waiting }: OpenRequest, given: Answer, ...before: Ta
   };
 }
 
-/** As much again of each spent limit as the task was first given. */
-function extended(situation: Situation): Limits {
-  const { limits, submission } = situation.status;
-  const raised = spent(situation).map(({ name, limit, used }) => [name, used + (submission?.limits[name] ?? limit)]);
-  return { ...limits, ...Object.fromEntries(raised) };
+/** As much again of each spent limit as the task was first given. A default stays one, and so asks for no price. */
+function extended(situation: Situation): TaskEntry {
+  const { status } = situation;
+  const [limits, defaults] = [{ ...status.limits }, { ...status.defaults }];
+  const given = withoutLifted(status.submission?.limits ?? {});
+  for (const { name, limit, used } of spent(situation)) {
+    if (name in limits) limits[name] = used + (given[name] ?? limit);
+    else defaults[name] = used + (status.submission?.defaultLimits?.[name] ?? limit);
+  }
+  return limitsChanged(situation, limits, defaults);
 }
 
-function setLimits(situation: Situation, limits: Limits): Decision | Refusal {
-  const unkept = limitThatCannotBeKept(limits, situation.spending);
+function limitsChanged({ status, spending }: Situation, limits: Budget, defaults: Limits): TaskEntry {
+  return {
+    type: "limits_changed",
+    limits,
+    defaults,
+    inForce: limitsInForce({ ...status, limits, defaults }, spending),
+  };
+}
+
+function setLimits(situation: Situation, limits: Budget): Decision | Refusal {
+  const unkept = limitThatCannotBeKept(withoutLifted(limits), situation.spending);
   if (unkept) return { kind: "conflict", ...unkept };
-  const changed: TaskEntry = { type: "limits_changed", limits };
+  const changed = limitsChanged(situation, limits, situation.status.defaults);
   const paused = situation.status.open.values().find(({ request }) => request.kind === "budget");
   if (!paused) return { entries: [changed] };
   const still = spent(situation, limits);

@@ -51,20 +51,24 @@ export interface SpentLimit {
   used: number;
 }
 
-export function spentLimits(limits: Limits, { steps, workedMs, reported, assumedUsd }: Spending): SpentLimit[] {
-  const used = {
+export function usedOf({ steps, workedMs, reported, assumedUsd }: Spending): Record<keyof Limits, number> {
+  return {
     steps,
     tokens: reported.inputTokens + reported.outputTokens,
     costUsd: reported.costUsd + assumedUsd,
     timeMs: workedMs,
   };
+}
+
+export function spentLimits(limits: Limits, spending: Spending): SpentLimit[] {
+  const used = usedOf(spending);
   return (["steps", "tokens", "costUsd", "timeMs"] as const).flatMap((name) => {
     const limit = limits[name];
     return limit !== undefined && used[name] >= limit ? [{ name, limit, used: used[name] }] : [];
   });
 }
 
-/** A limit is a promise, so what a provider leaves unreported must not pass for free. */
+/** A person's own limit is a promise, so what a provider leaves unreported must not pass for free. */
 export function limitThatCannotBeKept(
   { costUsd, tokens }: Limits,
   { incomplete, isUnpriced }: Pick<Spending, "incomplete" | "isUnpriced">,

@@ -2,6 +2,7 @@
 import type {
   AgentRef,
   Answer,
+  Budget,
   InputRequest,
   Limits,
   Outcome,
@@ -25,7 +26,9 @@ export interface Status {
   outcome: Outcome | undefined;
   /** No more work is done. The outcome is there, or follows once the sandbox has stored its last files. */
   isOver: boolean;
-  limits: Limits;
+  /** The task's own, and the service's. `limitsInForce` says which bind. */
+  limits: Budget;
+  defaults: Limits;
   open: Map<string, OpenRequest>;
   answers: Map<string, Answer>;
   /** What people have granted since it was submitted. */
@@ -49,6 +52,7 @@ export function emptyStatus(): Status {
     outcome: undefined,
     isOver: false,
     limits: {},
+    defaults: {},
     open: new Map(),
     answers: new Map(),
     grants: [],
@@ -72,6 +76,7 @@ export function applyTaskEntry(
       Object.assign(status, {
         submission: entry.submission,
         limits: entry.submission.limits,
+        defaults: entry.submission.defaultLimits ?? {},
         createdAt: at,
         stateAt: at,
       });
@@ -103,6 +108,7 @@ export function applyTaskEntry(
     }
     case "limits_changed":
       status.limits = entry.limits;
+      status.defaults = entry.defaults ?? status.defaults;
       break;
     case "ending":
       status.isOver = true;

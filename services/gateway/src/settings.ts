@@ -3,7 +3,17 @@ import { z } from "zod";
 
 const count = z.int32().positive();
 
+/** The union makes it a setting of text, so the number may come as text too. */
+const orNone = (limit: z.ZodNumber, error: string) =>
+  z.union([z.literal("none"), limit, z.string().transform(Number).pipe(limit)], { error });
+
 export const GatewaySettings = z.object({
+  defaultMaxSteps: orNone(count, "Give a whole number above zero, or none")
+    .default(2_000)
+    .describe("The model calls at which a task with no budget pauses, or none"),
+  defaultMaxCost: orNone(z.number().positive(), "Give US dollars above zero, or none")
+    .default(50)
+    .describe("The cost in US dollars at which a task with no budget pauses, or none"),
   review: z.boolean().default(true).describe("Whether a completed task is reviewed for memories, unless it says"),
   maxRunningTasks: count
     .default(1_000)

@@ -30,7 +30,13 @@ export async function runTrial(contender: Contender, jobs: Job[], provider: Prov
   const startedAt = performance.now();
   const child = spawn(process.execPath, [...command, ...jobs.map(({ prompt }) => prompt)], {
     cwd,
-    env: { ...ownEnvironment(), ...provider.env, ...contender.env, CUEBUS_HOME: home },
+    env: {
+      ...ownEnvironment(),
+      ...provider.env,
+      ...contender.env,
+      CUEBUS_HOME: home,
+      CUEBUS_DEFAULT_MAX_STEPS: "none",
+    },
     stdio: ["ignore", "ignore", "pipe"],
     timeout: TIMEOUT_MS,
   });

@@ -22,6 +22,7 @@ export async function startRig(options: ProviderOptions = {}) {
     CUEBUS_NATS_URL: nats.url,
     CUEBUS_API_KEY: apiKey,
     CUEBUS_REVIEW: "false",
+    CUEBUS_DEFAULT_MAX_STEPS: "none",
   };
   const replicas: Replica[] = [];
   return {

@@ -10,12 +10,12 @@ from cuebus._upload import Files
 
 
 class LimitOptions(TypedDict, total=False):
-    """For all of a task's agents together. A spent limit pauses the task."""
+    """For all of a task's agents together. A spent limit pauses the task. "none" lifts one; None leaves it as it is."""
 
-    max_steps: int | None
-    max_tokens: int | None
-    max_cost_usd: float | None
-    max_time: timedelta | float | None
+    max_steps: int | Literal["none"] | None
+    max_tokens: int | Literal["none"] | None
+    max_cost_usd: float | Literal["none"] | None
+    max_time: timedelta | float | Literal["none"] | None
 
 
 class TaskOptions(LimitOptions, total=False):
@@ -55,12 +55,18 @@ def _names(value: Iterable[str]) -> list[str]:
 
 
 def _limits(options: LimitOptions) -> v1.Limits:
+    steps, tokens = options.get("max_steps"), options.get("max_tokens")
+    cost, time = options.get("max_cost_usd"), options.get("max_time")
     limits = v1.Limits(
-        max_steps=options.get("max_steps"),
-        max_tokens=options.get("max_tokens"),
-        max_cost_usd=options.get("max_cost_usd"),
+        max_steps=None if steps == "none" else steps,
+        max_tokens=None if tokens == "none" else tokens,
+        max_cost_usd=None if cost == "none" else cost,
+        unlimited_steps=steps == "none" or None,
+        unlimited_tokens=tokens == "none" or None,
+        unlimited_cost=cost == "none" or None,
+        unlimited_time=time == "none" or None,
     )
-    if (time := options.get("max_time")) is not None:
+    if time is not None and time != "none":
         duration = Duration()
         duration.FromTimedelta(time if isinstance(time, timedelta) else timedelta(seconds=time))
         limits.max_time.CopyFrom(duration)

@@ -39,24 +39,42 @@ export function pairs(text: string, earlier: Record<string, string> = {}): Recor
   return { ...earlier, [key]: value };
 }
 
+export type Limit = number | "none";
+
 export interface LimitFlags {
-  maxSteps?: number;
-  maxTokens?: number;
-  maxCost?: number;
-  maxTime?: number;
+  maxSteps?: Limit;
+  maxTokens?: Limit;
+  maxCost?: Limit;
+  maxTime?: Limit;
+}
+
+function orNone(parse: (text: string) => number): (text: string) => Limit {
+  return (text) => {
+    try {
+      return text.trim().toLowerCase() === "none" ? "none" : parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError(`${(error as Error).message} For no limit, give none.`);
+    }
+  };
 }
 
 export function addLimitFlags(command: Command): Command {
+  const upTo = (most: number) => orNone(wholeNumber(1, most));
   return command
-    .option("--max-steps <N>", "Pause after this many model replies", wholeNumber(1, INT32_MAX))
-    .option("--max-tokens <N>", "Pause after this many tokens, in and out", wholeNumber(1, Number.MAX_SAFE_INTEGER))
-    .option("--max-cost <USD>", "Pause at this cost", usd)
-    .option("--max-time <DURATION>", "Pause after this long, such as 90s or 1h30m", milliseconds);
+    .option("--max-steps <N>", "Pause after this many model calls; none lifts the default", upTo(INT32_MAX))
+    .option("--max-tokens <N>", "Pause after this many tokens, in and out", upTo(Number.MAX_SAFE_INTEGER))
+    .option("--max-cost <USD>", "Pause at this cost; none lifts the default", orNone(usd))
+    .option("--max-time <DURATION>", "Pause after this long, such as 90s or 1h30m", orNone(milliseconds));
 }
 
 /** Undefined if no limit is named. */
-export function limitsOf({ maxSteps, maxTokens, maxCost: maxCostUsd, maxTime: ms }: LimitFlags): Limits | undefined {
-  if (!maxSteps && !maxTokens && !maxCostUsd && !ms) return undefined;
-  const maxTime = ms ? { seconds: Math.floor(ms / 1000), nanos: (ms % 1000) * 1e6 } : undefined;
-  return { maxSteps, maxTokens, maxCostUsd, maxTime };
+export function limitsOf({ maxSteps, maxTokens, maxCost, maxTime: ms }: LimitFlags): Limits | undefined {
+  if (!maxSteps && !maxTokens && !maxCost && !ms) return undefined;
+  return {
+    ...(maxSteps === "none" ? { unlimitedSteps: true } : { maxSteps }),
+    ...(maxTokens === "none" ? { unlimitedTokens: true } : { maxTokens }),
+    ...(maxCost === "none" ? { unlimitedCost: true } : { maxCostUsd: maxCost }),
+    ...(ms === "none" && { unlimitedTime: true }),
+    maxTime: typeof ms === "number" ? { seconds: Math.floor(ms / 1000), nanos: (ms % 1000) * 1e6 } : undefined,
+  };
 }

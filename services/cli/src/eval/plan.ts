@@ -1,6 +1,6 @@
 // Which tasks are to run under which settings, and which of those have a result.
 import { hash } from "node:crypto";
-import type { LimitFlags } from "../commands/values.ts";
+import type { Limit, LimitFlags } from "../commands/values.ts";
 import type { Settings } from "../settings/table.ts";
 import type { LoadedTask } from "./files.ts";
 import type { Result, Variant } from "./results.ts";
@@ -56,8 +56,8 @@ function variantsOf({ models, agent, compaction, contextLimit }: Comparison): Va
   );
 }
 
-const lower = (one?: number, other?: number): number | undefined =>
-  one && other ? Math.min(one, other) : (one ?? other);
+const lower = (one?: Limit, other?: number): Limit | undefined =>
+  typeof one === "number" && other ? Math.min(one, other) : (other ?? one);
 
 export function latestResult({ task, setup }: Trial, results: Result[]): Result | undefined {
   return results.findLast((result) => result.setup === setup && result.digest === task.digest);

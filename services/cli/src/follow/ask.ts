@@ -5,6 +5,7 @@ import { type Answer, Decision, InputKind, type InputRequest } from "@cuebus/pro
 const PROMPTS: Partial<Record<InputKind, string>> = {
   [InputKind.INPUT_KIND_QUESTION]: "Your answer: ",
   [InputKind.INPUT_KIND_BUDGET]: "Allow as much again? No ends the task. [y/n] ",
+  [InputKind.INPUT_KIND_LOOP]: "Let it go on? No ends the agent. [y/n] ",
   [InputKind.INPUT_KIND_PROVIDER]: "Try again? No ends the task. [y/n] ",
 };
 

@@ -33,7 +33,10 @@ type JsonValue<Value> = unknown extends Value
 
 /** Every field is optional, because defaults are left out. A oneof's case is a field like any other. */
 export type Json<Message> = {
-  [Field in keyof Message as NonNullable<Message[Field]> extends Oneof ? never : Field]?: Field extends Int64Field
+  [Field in keyof Message as NonNullable<Message[Field]> extends Oneof ? never : Field]?: [
+    Field,
+    NonNullable<Message[Field]>,
+  ] extends [Int64Field, number]
     ? string
     : JsonValue<NonNullable<Message[Field]>>;
 } & { [Case in Extract<Message[keyof Message], Oneof> as Case["$case"]]?: JsonValue<Case["value"]> };

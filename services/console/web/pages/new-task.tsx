@@ -65,7 +65,7 @@ export function NewTaskDialog({ followsUp = "", onClose }: { followsUp?: string;
         <details>
           <summary>Limits, model and more</summary>
           <div class="stack">
-            <LimitFields none={inherited} />
+            <LimitFields empty={inherited} />
             <div class="columns">
               <Field label="Model">
                 <input name="model" placeholder={inherited ?? "The service's own"} />

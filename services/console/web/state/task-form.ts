@@ -9,13 +9,19 @@ const APPROVALS = ["APPROVAL_POLICY_NEVER", "APPROVAL_POLICY_WRITES", "APPROVAL_
 export const userMessage = (text: string): Message => ({ role: "ROLE_USER", parts: [{ text }] });
 
 export function limitsFrom(values: Values): Limits {
-  const figure = (name: string): number | undefined => (values(name) === "" ? undefined : Number(values(name)));
+  const isLifted = (name: string): true | undefined => values(name).toLowerCase() === "none" || undefined;
+  const figure = (name: string): number | undefined =>
+    values(name) === "" || isLifted(name) ? undefined : Number(values(name));
   const minutes = figure("maxMinutes");
   return {
     maxSteps: figure("maxSteps"),
     maxTokens: figure("maxTokens")?.toFixed(),
     maxCostUsd: figure("maxCostUsd"),
     maxTime: minutes === undefined ? undefined : `${Number((minutes * 60).toFixed(3))}s`,
+    unlimitedSteps: isLifted("maxSteps"),
+    unlimitedTokens: isLifted("maxTokens"),
+    unlimitedCost: isLifted("maxCostUsd"),
+    unlimitedTime: isLifted("maxMinutes"),
   };
 }
 

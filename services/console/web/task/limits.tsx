@@ -16,8 +16,10 @@ export function LimitsDialog({ task, onChange, onClose }: { task: Task; onChange
   return (
     <Dialog title="Limits" onClose={onClose}>
       <Form action={useAction()} onSubmit={save} class="stack">
-        <LimitFields limits={task.limits} none="" />
-        <p class="muted">For all the task's agents together. An empty field leaves that limit as it is.</p>
+        <LimitFields limits={task.limits} empty="none" />
+        <p class="muted">
+          For all the task's agents together. An empty field leaves that limit as it is, and “none” lifts it.
+        </p>
         <footer>
           <Button kind="primary">Save</Button>
         </footer>

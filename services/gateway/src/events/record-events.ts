@@ -72,7 +72,7 @@ function taskEvents({ status, agents }: Fold, entry: TaskEntry, at: number): Hap
       return event({ $case: "inputResolved", value: { inputRequestId: entry.requestId, answer } }, asker);
     }
     case "limits_changed":
-      return event({ $case: "limitsChanged", value: { limits: limitsOf(entry.limits) } });
+      return event({ $case: "limitsChanged", value: { limits: limitsOf(entry.inForce ?? entry.limits) } });
     default:
       return [];
   }

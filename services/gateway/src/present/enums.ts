@@ -27,6 +27,7 @@ export const INPUT_KINDS: Record<ours.InputRequest["kind"], api.InputKind> = {
   approval: api.InputKind.INPUT_KIND_APPROVAL,
   budget: api.InputKind.INPUT_KIND_BUDGET,
   provider: api.InputKind.INPUT_KIND_PROVIDER,
+  loop: api.InputKind.INPUT_KIND_LOOP,
 };
 
 /** Those that a caller may send. */

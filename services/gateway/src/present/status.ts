@@ -12,7 +12,11 @@ export const ANSWER_ID = "answer";
 const REQUEST_CHARS = 300_000;
 const REQUEST_BYTES = 2.25 * MIB;
 
-const PAUSES: Partial<Record<string, string>> = { budget: "BUDGET_SPENT", provider: "PROVIDER_REFUSED" };
+const PAUSES: Partial<Record<string, string>> = {
+  budget: "BUDGET_SPENT",
+  provider: "PROVIDER_REFUSED",
+  loop: "REPEATED_CALLS",
+};
 
 type Completed = Extract<Outcome, { state: "completed" }>;
 

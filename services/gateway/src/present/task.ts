@@ -1,6 +1,6 @@
 import type { Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { type TaskSummary, type TaskView, titleOf, totalUsage } from "@cuebus/task";
+import { limitsInForce, type TaskSummary, type TaskView, titleOf, totalUsage } from "@cuebus/task";
 import { Cursors } from "../events/cursors.ts";
 import type { OpenTask } from "../tasks/tasks.ts";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES, TASK_STATES } from "./enums.ts";
@@ -15,7 +15,7 @@ export function taskOf({ key, view, submission }: OpenTask): api.Task {
     status: { ...statusOf(view.status), ...retrying(view) },
     title: titleOf(submission.text),
     config: { ...configOf(submission), model: view.model ?? submission.model ?? "" },
-    limits: limitsOf(view.status.limits),
+    limits: limitsOf(limitsInForce(view.status, view.spending)),
     usage: totalUsage(view.spending),
     steps: view.spending.steps,
     artifacts: [],

@@ -2,7 +2,7 @@
 import type * as ours from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { headOf } from "@cuebus/system";
-import type { OpenRequest } from "@cuebus/task";
+import { type OpenRequest, withoutLifted } from "@cuebus/task";
 import { EVENT_TEXT_CHARS, KIB, MAX_NAME_CHARS } from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
 import { INPUT_KINDS, PLAN_STEP_STATES } from "./enums.ts";
@@ -38,9 +38,18 @@ export function durationOf(ms: number): api.Duration {
   return { seconds: Math.floor(ms / 1_000), nanos: Math.floor((ms % 1_000) * 1_000_000) };
 }
 
-export function limitsOf({ steps, tokens, costUsd, timeMs }: ours.Limits): api.Limits {
-  const maxTime = timeMs === undefined ? undefined : durationOf(timeMs);
-  return { maxSteps: steps && Math.min(steps, 2 ** 31 - 1), maxTokens: tokens, maxCostUsd: costUsd, maxTime };
+export function limitsOf(budget: ours.Budget): api.Limits {
+  const { steps, tokens, costUsd, timeMs } = withoutLifted(budget);
+  return {
+    maxSteps: steps && Math.min(steps, 2 ** 31 - 1),
+    maxTokens: tokens,
+    maxCostUsd: costUsd,
+    maxTime: timeMs === undefined ? undefined : durationOf(timeMs),
+    unlimitedSteps: budget.steps === "none" || undefined,
+    unlimitedTokens: budget.tokens === "none" || undefined,
+    unlimitedCost: budget.costUsd === "none" || undefined,
+    unlimitedTime: budget.timeMs === "none" || undefined,
+  };
 }
 
 export function agentOf({ id, role, parent }: ours.AgentRef & { parent?: ours.AgentRef | undefined }): api.Agent {

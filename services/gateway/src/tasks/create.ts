@@ -42,7 +42,7 @@ export async function createTask(
     directory.tenant(call.tenant),
   ]);
   const tenantInstructions = tenant?.instructions ?? "";
-  const terms = termsOf(request, { call, tenantInstructions, review: settings.review, earlier: earlier?.submission });
+  const terms = termsOf(request, { call, tenantInstructions, settings, earlier: earlier?.submission });
   // Users who share a tenant must not meet in each other's request ids.
   const requestId = request.requestId && JSON.stringify([call.user, request.requestId]);
   const key = mintTaskKey(call.tenant, { requestId, context: earlier?.key.context });

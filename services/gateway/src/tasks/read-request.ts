@@ -1,5 +1,5 @@
 // The parts of requests that several calls share, checked and put into our own terms.
-import type { Answer, Limits } from "@cuebus/protocol";
+import type { Answer, Budget } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { z } from "zod";
 import { PERSONS_DECISIONS } from "../present/enums.ts";
@@ -31,13 +31,17 @@ export function readMessage(message: api.Message | undefined): Words {
 const Positive = z.number("must be a number").positive("must be more than zero").max(1e15, "is too large").optional();
 
 /** Only the limits that are named. */
-export function readLimits(field: string, limits: api.Limits | undefined): Limits {
-  const time = limits?.maxTime;
-  const all: Limits = {
-    steps: checked(`${field}.max_steps`, Positive, limits?.maxSteps),
-    tokens: checked(`${field}.max_tokens`, Positive, limits?.maxTokens),
-    costUsd: checked(`${field}.max_cost_usd`, Positive, limits?.maxCostUsd),
-    timeMs: checked(`${field}.max_time`, Positive, time && Math.ceil(time.seconds * 1_000 + time.nanos / 1_000_000)),
+export function readLimits(field: string, limits = api.Limits.create()): Budget {
+  function read(name: string, limit: number | undefined, isLifted = false): Budget["steps"] {
+    if (isLifted && limit !== undefined) throw invalid("INVALID_FIELD", `${field}.${name} is both set and lifted.`);
+    return isLifted ? "none" : checked(`${field}.${name}`, Positive, limit);
+  }
+  const time = limits.maxTime;
+  const all: Budget = {
+    steps: read("max_steps", limits.maxSteps, limits.unlimitedSteps),
+    tokens: read("max_tokens", limits.maxTokens, limits.unlimitedTokens),
+    costUsd: read("max_cost_usd", limits.maxCostUsd, limits.unlimitedCost),
+    timeMs: read("max_time", time && Math.ceil(time.seconds * 1_000 + time.nanos / 1_000_000), limits.unlimitedTime),
   };
   return Object.fromEntries(Object.entries(all).filter(([, limit]) => limit !== undefined));
 }

@@ -2,7 +2,7 @@
 import { domainToASCII } from "node:url";
 import { JsonSchema, type Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { compileSchema } from "@cuebus/task";
+import { compileSchema, withoutLifted } from "@cuebus/task";
 import { z } from "zod";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES } from "../present/enums.ts";
 import { nestsDeeper } from "../present/values.ts";
@@ -10,6 +10,7 @@ import * as limits from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
 import { boundToUser, type Call, runsService } from "../rpc/service.ts";
 import { checked, fromEnum, invalid, limitBytes, Name } from "../rpc/validate.ts";
+import type { GatewaySettings } from "../settings.ts";
 import { readLimits } from "./read-request.ts";
 
 const HOST = /^(\*\.)?([^\s/:*@[\]?#\\]+|\[[0-9a-f:.]+])(?::([1-9]\d{0,4}))?$/i;
@@ -28,8 +29,7 @@ const ContextLimit = z.int().positive("must be more than zero").optional();
 export interface Background {
   call: Pick<Call, "tenant" | "scope" | "user" | "traceParent">;
   tenantInstructions: string;
-  /** The service's default. */
-  review: boolean;
+  settings: Pick<GatewaySettings, "review" | "defaultMaxSteps" | "defaultMaxCost">;
   /** Of the task that this one follows up. */
   earlier: Submission | undefined;
 }
@@ -38,7 +38,7 @@ export interface Background {
 export type Terms = Omit<Submission, "text" | "workspace" | "files" | "continues">;
 
 export function termsOf(request: api.CreateTaskRequest, background: Background): Terms {
-  const { call, earlier } = background;
+  const { call, earlier, settings } = background;
   const config = request.config ?? api.TaskConfig.create();
   const orEarlier = (list: string[], before: string[] = []): string[] => (list.length > 0 ? list : before);
   limitBytes("config.instructions", Buffer.byteLength(config.instructions), limits.MAX_INSTRUCTION_BYTES);
@@ -51,6 +51,7 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
     instructions: [background.tenantInstructions, config.instructions || (earlier?.instructions[1] ?? "")],
     outputSchema: config.outputSchema && schemaOf(config.outputSchema),
     limits: { ...earlier?.limits, ...readLimits("config.limits", config.limits) },
+    defaultLimits: withoutLifted({ steps: settings.defaultMaxSteps, costUsd: settings.defaultMaxCost }),
     approve: fromEnum("config.approval", APPROVAL_POLICIES, config.approval) ?? earlier?.approve ?? "writes",
     allow: orEarlier(checked("config.allow", Name.min(1, "is empty").array(), config.allow), earlier?.allow),
     allowHosts: orEarlier(checked("config.allow_hosts", Host.array(), config.allowHosts), earlier?.allowHosts),
@@ -60,7 +61,7 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
     compaction: fromEnum("config.compaction", COMPACTION_POLICIES, config.compaction) ?? earlier?.compaction,
     contextLimit: checked("config.context_limit", ContextLimit, config.contextLimit) ?? earlier?.contextLimit,
     user: userOf(config.user, call.user) ?? earlier?.user,
-    review: config.review ?? earlier?.review ?? background.review,
+    review: config.review ?? earlier?.review ?? settings.review,
     metadata: request.metadata,
     traceParent: call.traceParent,
   };

@@ -45,6 +45,7 @@ class InputKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     INPUT_KIND_APPROVAL: _ClassVar[InputKind]
     INPUT_KIND_BUDGET: _ClassVar[InputKind]
     INPUT_KIND_PROVIDER: _ClassVar[InputKind]
+    INPUT_KIND_LOOP: _ClassVar[InputKind]
 
 class Decision(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -83,6 +84,7 @@ INPUT_KIND_QUESTION: InputKind
 INPUT_KIND_APPROVAL: InputKind
 INPUT_KIND_BUDGET: InputKind
 INPUT_KIND_PROVIDER: InputKind
+INPUT_KIND_LOOP: InputKind
 DECISION_UNSPECIFIED: Decision
 DECISION_APPROVED: Decision
 DECISION_DENIED: Decision
@@ -193,16 +195,24 @@ class TaskConfig(_message.Message):
     def __init__(self, agent: _Optional[str] = ..., model: _Optional[str] = ..., instructions: _Optional[str] = ..., output_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., approval: _Optional[_Union[ApprovalPolicy, str]] = ..., allow: _Optional[_Iterable[str]] = ..., unattended: bool = ..., compaction: _Optional[_Union[CompactionPolicy, str]] = ..., context_limit: _Optional[int] = ..., allow_hosts: _Optional[_Iterable[str]] = ..., user: _Optional[str] = ..., review: bool = ...) -> None: ...
 
 class Limits(_message.Message):
-    __slots__ = ("max_steps", "max_tokens", "max_cost_usd", "max_time")
+    __slots__ = ("max_steps", "max_tokens", "max_cost_usd", "max_time", "unlimited_steps", "unlimited_tokens", "unlimited_cost", "unlimited_time")
     MAX_STEPS_FIELD_NUMBER: _ClassVar[int]
     MAX_TOKENS_FIELD_NUMBER: _ClassVar[int]
     MAX_COST_USD_FIELD_NUMBER: _ClassVar[int]
     MAX_TIME_FIELD_NUMBER: _ClassVar[int]
+    UNLIMITED_STEPS_FIELD_NUMBER: _ClassVar[int]
+    UNLIMITED_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    UNLIMITED_COST_FIELD_NUMBER: _ClassVar[int]
+    UNLIMITED_TIME_FIELD_NUMBER: _ClassVar[int]
     max_steps: int
     max_tokens: int
     max_cost_usd: float
     max_time: _duration_pb2.Duration
-    def __init__(self, max_steps: _Optional[int] = ..., max_tokens: _Optional[int] = ..., max_cost_usd: _Optional[float] = ..., max_time: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+    unlimited_steps: bool
+    unlimited_tokens: bool
+    unlimited_cost: bool
+    unlimited_time: bool
+    def __init__(self, max_steps: _Optional[int] = ..., max_tokens: _Optional[int] = ..., max_cost_usd: _Optional[float] = ..., max_time: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., unlimited_steps: bool = ..., unlimited_tokens: bool = ..., unlimited_cost: bool = ..., unlimited_time: bool = ...) -> None: ...
 
 class Usage(_message.Message):
     __slots__ = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "reasoning_tokens", "cost_usd")

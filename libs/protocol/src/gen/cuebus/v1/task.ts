@@ -219,6 +219,8 @@ export const InputKind = {
   INPUT_KIND_BUDGET: 3,
   /** INPUT_KIND_PROVIDER - The provider's quota is exhausted, or it no longer takes the key. Approving tries again; denying ends the task. */
   INPUT_KIND_PROVIDER: 4,
+  /** INPUT_KIND_LOOP - An agent repeats itself, though it was warned. Approving goes on, and so does SendMessage; denying fails that agent. */
+  INPUT_KIND_LOOP: 5,
   UNRECOGNIZED: -1,
 } as const;
 
@@ -230,6 +232,7 @@ export namespace InputKind {
   export type INPUT_KIND_APPROVAL = typeof InputKind.INPUT_KIND_APPROVAL;
   export type INPUT_KIND_BUDGET = typeof InputKind.INPUT_KIND_BUDGET;
   export type INPUT_KIND_PROVIDER = typeof InputKind.INPUT_KIND_PROVIDER;
+  export type INPUT_KIND_LOOP = typeof InputKind.INPUT_KIND_LOOP;
   export type UNRECOGNIZED = typeof InputKind.UNRECOGNIZED;
 }
 
@@ -250,6 +253,9 @@ export function inputKindFromJSON(object: any): InputKind {
     case 4:
     case "INPUT_KIND_PROVIDER":
       return InputKind.INPUT_KIND_PROVIDER;
+    case 5:
+    case "INPUT_KIND_LOOP":
+      return InputKind.INPUT_KIND_LOOP;
     case -1:
     case "UNRECOGNIZED":
     default:
@@ -269,6 +275,8 @@ export function inputKindToJSON(object: InputKind): string {
       return "INPUT_KIND_BUDGET";
     case InputKind.INPUT_KIND_PROVIDER:
       return "INPUT_KIND_PROVIDER";
+    case InputKind.INPUT_KIND_LOOP:
+      return "INPUT_KIND_LOOP";
     case InputKind.UNRECOGNIZED:
     default:
       return "UNRECOGNIZED";
@@ -504,7 +512,10 @@ export interface TaskConfig {
   review?: boolean | undefined;
 }
 
-/** For all the task's agents together; absent means no limit. A spent limit pauses the task. */
+/**
+ * For all the task's agents together. A spent limit pauses the task. A task that is created with no limit gets the
+ * service's default budget of steps and cost. Among the limits in force, absent means no limit.
+ */
 export interface Limits {
   maxSteps?:
     | number
@@ -515,7 +526,14 @@ export interface Limits {
     | number
     | undefined;
   /** Time spent waiting for a person does not count. */
-  maxTime: Duration | undefined;
+  maxTime:
+    | Duration
+    | undefined;
+  /** Each lifts one limit, be it the default, an earlier task's or the task's own. False is the same as absent. */
+  unlimitedSteps?: boolean | undefined;
+  unlimitedTokens?: boolean | undefined;
+  unlimitedCost?: boolean | undefined;
+  unlimitedTime?: boolean | undefined;
 }
 
 /** An absent field is unknown, which is not the same as zero. */
@@ -1596,7 +1614,16 @@ export const TaskConfig: MessageFns<TaskConfig> = {
 };
 
 function createBaseLimits(): Limits {
-  return { maxSteps: undefined, maxTokens: undefined, maxCostUsd: undefined, maxTime: undefined };
+  return {
+    maxSteps: undefined,
+    maxTokens: undefined,
+    maxCostUsd: undefined,
+    maxTime: undefined,
+    unlimitedSteps: undefined,
+    unlimitedTokens: undefined,
+    unlimitedCost: undefined,
+    unlimitedTime: undefined,
+  };
 }
 
 export const Limits: MessageFns<Limits> = {
@@ -1612,6 +1639,18 @@ export const Limits: MessageFns<Limits> = {
     }
     if (message.maxTime !== undefined) {
       Duration.encode(message.maxTime, writer.uint32(34).fork()).join();
+    }
+    if (message.unlimitedSteps !== undefined) {
+      writer.uint32(40).bool(message.unlimitedSteps);
+    }
+    if (message.unlimitedTokens !== undefined) {
+      writer.uint32(48).bool(message.unlimitedTokens);
+    }
+    if (message.unlimitedCost !== undefined) {
+      writer.uint32(56).bool(message.unlimitedCost);
+    }
+    if (message.unlimitedTime !== undefined) {
+      writer.uint32(64).bool(message.unlimitedTime);
     }
     return writer;
   },
@@ -1661,6 +1700,38 @@ export const Limits: MessageFns<Limits> = {
             message.maxTime = Duration.decode(reader, reader.uint32());
             continue;
           }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.unlimitedSteps = reader.bool();
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.unlimitedTokens = reader.bool();
+            continue;
+          }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.unlimitedCost = reader.bool();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.unlimitedTime = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1695,6 +1766,26 @@ export const Limits: MessageFns<Limits> = {
         : isSet(object.max_time)
         ? Duration.fromJSON(object.max_time)
         : undefined,
+      unlimitedSteps: isSet(object.unlimitedSteps)
+        ? globalThis.Boolean(object.unlimitedSteps)
+        : isSet(object.unlimited_steps)
+        ? globalThis.Boolean(object.unlimited_steps)
+        : undefined,
+      unlimitedTokens: isSet(object.unlimitedTokens)
+        ? globalThis.Boolean(object.unlimitedTokens)
+        : isSet(object.unlimited_tokens)
+        ? globalThis.Boolean(object.unlimited_tokens)
+        : undefined,
+      unlimitedCost: isSet(object.unlimitedCost)
+        ? globalThis.Boolean(object.unlimitedCost)
+        : isSet(object.unlimited_cost)
+        ? globalThis.Boolean(object.unlimited_cost)
+        : undefined,
+      unlimitedTime: isSet(object.unlimitedTime)
+        ? globalThis.Boolean(object.unlimitedTime)
+        : isSet(object.unlimited_time)
+        ? globalThis.Boolean(object.unlimited_time)
+        : undefined,
     };
   },
 
@@ -1712,6 +1803,18 @@ export const Limits: MessageFns<Limits> = {
     if (message.maxTime !== undefined) {
       obj.maxTime = Duration.toJSON(message.maxTime);
     }
+    if (message.unlimitedSteps !== undefined) {
+      obj.unlimitedSteps = message.unlimitedSteps;
+    }
+    if (message.unlimitedTokens !== undefined) {
+      obj.unlimitedTokens = message.unlimitedTokens;
+    }
+    if (message.unlimitedCost !== undefined) {
+      obj.unlimitedCost = message.unlimitedCost;
+    }
+    if (message.unlimitedTime !== undefined) {
+      obj.unlimitedTime = message.unlimitedTime;
+    }
     return obj;
   },
 
@@ -1726,6 +1829,10 @@ export const Limits: MessageFns<Limits> = {
     message.maxTime = (object.maxTime !== undefined && object.maxTime !== null)
       ? Duration.fromPartial(object.maxTime)
       : undefined;
+    message.unlimitedSteps = object.unlimitedSteps ?? undefined;
+    message.unlimitedTokens = object.unlimitedTokens ?? undefined;
+    message.unlimitedCost = object.unlimitedCost ?? undefined;
+    message.unlimitedTime = object.unlimitedTime ?? undefined;
     return message;
   },
 };

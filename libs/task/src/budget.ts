@@ -1,0 +1,26 @@
+// Which limits bind a task: its own, and the service's default where it has none.
+import { type Budget, Limits } from "@cuebus/protocol";
+import { type Spending, usedOf } from "./spending.ts";
+import type { Status } from "./status.ts";
+
+const NAMES = Limits.keyof().options;
+
+export function withoutLifted(budget: Budget): Limits {
+  return Object.fromEntries(NAMES.flatMap((name) => (typeof budget[name] === "number" ? [[name, budget[name]]] : [])));
+}
+
+/**
+ * A task that came with a limit is not cut short by the default, as long as that limit can end it. One that is set
+ * later replaces only the default of its name, so that tightening one limit never lifts another.
+ */
+export function limitsInForce(
+  { submission, limits, defaults }: Pick<Status, "submission" | "limits" | "defaults">,
+  spending: Spending,
+): Limits {
+  const costsNothing = spending.steps > 0 && usedOf(spending).costUsd === 0;
+  const [given, own] = [withoutLifted(submission?.limits ?? {}), withoutLifted(limits)];
+  if (NAMES.some((name) => given[name] && own[name] && !(name === "costUsd" && costsNothing))) return own;
+  // The default asks for no price: it counts what is known, and is not shown where nothing is.
+  const costUsd = costsNothing && spending.isUnpriced ? undefined : defaults.costUsd;
+  return withoutLifted({ ...defaults, costUsd, ...limits });
+}

@@ -100,6 +100,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  libs/checkout:
+    dependencies:
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      ignore:
+        specifier: ^7.0.18
+        version: 7.0.18
+
   libs/client:
     dependencies:
       '@bufbuild/protobuf':
@@ -108,6 +117,12 @@ importers:
       '@grpc/grpc-js':
         specifier: ^1.14.7
         version: 1.14.7
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      ignore:
+        specifier: ^7.0.18
+        version: 7.0.18
 
   libs/context:
     dependencies:
@@ -306,6 +321,9 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../actors
+      '@cuebus/checkout':
+        specifier: workspace:*
+        version: link:../checkout
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -384,6 +402,9 @@ importers:
 
   services/console:
     devDependencies:
+      '@cuebus/checkout':
+        specifier: workspace:*
+        version: link:../../libs/checkout
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol
@@ -423,6 +444,9 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../../libs/actors
+      '@cuebus/checkout':
+        specifier: workspace:*
+        version: link:../../libs/checkout
       '@cuebus/context':
         specifier: workspace:*
         version: link:../../libs/context
@@ -2176,6 +2200,10 @@ packages:
 
   ieee754@1.2.1:
     resolution: {integrity: sha512-dcyqhDvX1C46lXZcVqCpK+FtMRQVdIMN6/Df5js2zouUsqG7I6sFxitIC+7KYK29KdXOLHdu9zL4sFnoVQnqaA==}
+
+  ignore@7.0.18:
+    resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
+    engines: {node: '>= 4'}
 
   immediate@3.0.6:
     resolution: {integrity: sha512-XXOFtyqDjNDAQxVfYxuF7g9Il/IbWmmlQg2MYKOH8ExIT1qg6xc4zyS3HaEEATgs1btfzxq15ciUiY7gjSXRGQ==}
@@ -4416,6 +4444,8 @@ snapshots:
       safer-buffer: 2.1.2
 
   ieee754@1.2.1: {}
+
+  ignore@7.0.18: {}
 
   immediate@3.0.6: {}
 

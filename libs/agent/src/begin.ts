@@ -86,6 +86,7 @@ export function brief(situation: Situation, role: Role, delegation: Delegation |
     follows,
     isChild,
     files,
+    edits: isChild ? undefined : submission.workspace.edits,
     hosts,
     surroundings,
     outputSchema,

@@ -1,5 +1,5 @@
 // What the models are told. All of it is frozen into a task's journal, so a change here moves no running task's prefix.
-import type { JsonSchema, Surroundings } from "@cuebus/protocol";
+import type { JsonSchema, LaterEdits, Surroundings } from "@cuebus/protocol";
 import type { Role } from "./role.ts";
 
 export const SYSTEM_TEXT = `You are an agent who carries out a task by calling functions. Your brief gives your role.
@@ -25,6 +25,7 @@ export interface BriefFacts {
   follows: "parent" | "earlier task" | undefined;
   isChild: boolean;
   files: string[];
+  edits: LaterEdits | undefined;
   hosts: string[];
   surroundings: Surroundings | undefined;
   outputSchema: JsonSchema | undefined;
@@ -39,7 +40,7 @@ const OPENINGS = {
 };
 
 export function writeBrief(facts: BriefFacts): string {
-  const { role, callable, follows, isChild, files, hosts, surroundings, outputSchema, now } = facts;
+  const { role, callable, follows, isChild, files, edits, hosts, surroundings, outputSchema, now } = facts;
   const memories = surroundings?.memories.map(({ line }) => line) ?? [];
   const reader = isChild ? "the agent who asked, who sees nothing else of your work" : "the user";
   return [
@@ -51,12 +52,41 @@ export function writeBrief(facts: BriefFacts): string {
     `Today is ${now.toISOString().slice(0, 10)}.`,
     files.length > 0 &&
       `${isChild ? "Files to look at" : "Files in the workspace"}: ${nameSome(files, MAX_NAMED_FILES)}`,
+    ...(edits ? describeEdits(edits) : []),
     outputSchema
       ? `Finish by calling submit_result with a result that fits this schema:\n\`\`\`json\n${JSON.stringify(outputSchema)}\n\`\`\``
       : `When you are done, reply without a call. That reply is your answer to ${reader}.`,
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function describeEdits({
+  changed,
+  added,
+  deleted,
+  marked,
+  replaced,
+  keptIn,
+  hasCommitted,
+  setAside,
+}: LaterEdits): string[] {
+  const say = (words: string, { names, count }: LaterEdits["changed"]): string[] =>
+    count > 0 ? [`${words}: ${nameSome(names, MAX_NAMED_FILES, count)}`] : [];
+  const lines = [
+    ...say("Changed", changed),
+    ...say("Added", added),
+    ...say("Deleted", deleted),
+    ...say("In conflict with your changes, so resolve the markers first", marked),
+    ...say(`In conflict with your changes, so the user's version stands, and any of yours is in ${keptIn}`, replaced),
+    ...(hasCommitted ? ["The user has committed or switched branches, and HEAD is now theirs."] : []),
+    ...(setAside.length > 0
+      ? [`Your earlier commits are on ${nameSome(setAside, MAX_NAMED_FILES)}. What they changed is still in the files.`]
+      : []),
+  ];
+  return lines.length > 0
+    ? ["The user has worked on the files since, and that is merged into the workspace.", ...lines]
+    : [];
 }
 
 function describeSandbox(hosts: string[], surroundings: Surroundings | undefined): string[] {
@@ -72,8 +102,8 @@ function describeSandbox(hosts: string[], surroundings: Surroundings | undefined
 }
 
 /** A name is quoted unless it is plain, so that it cannot pass for part of the brief. */
-function nameSome(names: string[], most: number): string {
+function nameSome(names: string[], most: number, count = names.length): string {
   const named = names.slice(0, most).map((name) => (/^[\p{L}\p{N}_./:*-]+$/u.test(name) ? name : JSON.stringify(name)));
-  const more = names.length - named.length;
+  const more = count - named.length;
   return named.join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -2,16 +2,17 @@ import { randomUUID } from "node:crypto";
 import {
   type CreateTaskRequest,
   type CreateTaskWithFilesRequest,
+  type CreateTaskWithFilesResponse,
   type ListTasksRequest,
   type Task,
   type TaskConfig,
   TaskServiceService,
 } from "./api.ts";
 import { type CallOptions, type ClientOptions, Connection } from "./connection.ts";
+import type { FileSource, Sent, UploadOptions } from "./files/upload.ts";
 import { type JsonSchema, jsonSchemaOf, type ResultSchema, type TypedSchema } from "./schema.ts";
 import { allPages, bindService, type Init, type Service, type ServiceDefinition } from "./service.ts";
 import { messageOf, TaskHandle, taskIn } from "./task-handle.ts";
-import { type FileSource, type UploadOptions, uploadItems } from "./upload.ts";
 
 /** The fields of `TaskConfig`, and what else goes with a new task. */
 export interface SubmitOptions extends Omit<Init<TaskConfig>, "outputSchema">, UploadOptions, CallOptions {
@@ -55,15 +56,32 @@ export class CuebusClient {
       continueTaskId,
       requestId,
     };
-    async function* withFiles(): AsyncGenerator<Init<CreateTaskWithFilesRequest>> {
-      yield { item: { $case: "task", value: request } };
-      for await (const item of uploadItems(files, options)) yield { item };
-      yield { item: { $case: "done", value: true } };
-    }
     const response = await (files.length === 0
       ? this.tasks.createTask(request, { signal })
-      : this.tasks.createTaskWithFiles(withFiles, { signal }));
+      : this.#createWithFiles(request, files, options));
     return new TaskHandle(this.tasks, taskIn(response).id, schema);
+  }
+
+  async #createWithFiles(
+    request: Init<CreateTaskRequest>,
+    files: FileSource[],
+    options: SubmitOptions,
+  ): Promise<CreateTaskWithFilesResponse> {
+    const { continueTaskId: taskId, signal } = options;
+    const { sourcesOf, uploadItems } = await import("./files/upload.ts");
+    const earlier = taskId ? (await this.tasks.listRepositories({ taskId }, { signal })).repositories : [];
+    let sent: Sent | undefined;
+    async function* requests(): AsyncGenerator<Init<CreateTaskWithFilesRequest>> {
+      const counted: Sent = { files: 0, bytes: 0, histories: 0, stayed: [], conflicts: [] };
+      yield { item: { $case: "task", value: { ...request, sources: sourcesOf(files) } } };
+      for await (const item of uploadItems(files, options, earlier, counted)) yield { item };
+      sent = counted;
+      yield { item: { $case: "done", value: true } };
+    }
+    const response = await this.tasks.createTaskWithFiles(requests, { signal });
+    // A request id that repeats is answered before the files have gone.
+    if (sent) options.onSent?.({ ...sent, conflicts: response.conflicts });
+    return response;
   }
 
   /** A task that was submitted earlier. */

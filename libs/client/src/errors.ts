@@ -34,7 +34,26 @@ export class TaskError extends Error {
 
 /** A fault on this side: an option that cannot be right, or a file that cannot be read or saved. */
 export class ClientError extends Error {
-  override readonly name = "ClientError";
+  override readonly name: string = "ClientError";
+}
+
+export interface Conflict {
+  path: string;
+  /** In words, such as "you deleted it, and the task changed it". */
+  why: string;
+}
+
+/** The folder's changes and the task's cannot be merged. Nothing was written. */
+export class ConflictError extends ClientError {
+  override readonly name = "ConflictError";
+  readonly conflicts: Conflict[];
+
+  constructor(conflicts: Conflict[]) {
+    super(
+      `Nothing was written, because of conflicts. ${conflicts.map(({ path, why }) => `${path}: ${why}.`).join(" ")}`,
+    );
+    this.conflicts = conflicts;
+  }
 }
 
 export function apiErrorOf(error: ServiceError, address: string): ApiError {

@@ -38,7 +38,8 @@ export type Service<Methods> = {
 type Message = Record<string, unknown>;
 type Complete = (request: Message) => Message;
 
-const READS = /\/(Get|List|Search|Explain)[^/]*$/;
+/** Calls that can be made again though they have no request id. */
+const REPEATABLE = /\/(Get|List|Search|Explain|MarkApplied)[^/]*$/;
 
 export function bindService<Methods extends ServiceDefinition>(
   connection: Connection,
@@ -65,7 +66,7 @@ function bindUnary(connection: Connection, method: Method<Message, unknown>, com
   return async (partial: Message, options?: CallOptions): Promise<unknown> => {
     const request = complete(partial);
     if (request.requestId === "") request.requestId = randomUUID();
-    const mayRepeat = "requestId" in request || READS.test(method.path);
+    const mayRepeat = "requestId" in request || REPEATABLE.test(method.path);
     const { signal, retries } = await connection.begin(options);
     for (;;) {
       try {

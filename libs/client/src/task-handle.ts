@@ -10,8 +10,8 @@ import {
   TaskState,
 } from "./api.ts";
 import type { CallOptions } from "./connection.ts";
-import { type Saved, saveFiles } from "./download.ts";
 import { ApiError, TaskError } from "./errors.ts";
+import type { Applied, Saved } from "./files/apply.ts";
 import { applySchema, type ResultSchema } from "./schema.ts";
 import { allPages, type Init, type Service } from "./service.ts";
 
@@ -21,6 +21,8 @@ export interface FileSelection {
   /** Only what differs from what was submitted. */
   changedOnly?: boolean | undefined;
 }
+
+const loadApply = () => import("./files/apply.ts");
 
 /** One task. It holds no state but the id, so any process may make one at any time. */
 export class TaskHandle<Result = string> {
@@ -125,9 +127,21 @@ export class TaskHandle<Result = string> {
     );
   }
 
-  /** Saves files into a folder. Nothing is written outside it, or through a link. */
-  download(folder: string, selection: FileSelection = {}): Promise<Saved> {
-    return saveFiles(this.#tasks.downloadFiles({ ...selection, taskId: this.id }), folder);
+  /**
+   * Merges the task's changes into a folder, and brings its commits back as a branch. The task must have ended.
+   * A `ConflictError` means that nothing was written.
+   */
+  async apply(folder = "."): Promise<Applied> {
+    const task = await this.get();
+    if (!hasEnded(task))
+      throw new TaskError(task, "The task has not ended. Wait for it, or cancel it, and then apply it.");
+    return (await loadApply()).applyTask(this.#tasks, this.id, folder);
+  }
+
+  /** Saves files by the same merge, with what git ignores and without the commits. */
+  async download(folder: string, { path, changedOnly }: FileSelection = {}): Promise<Saved> {
+    const request = { taskId: this.id, path, includeIgnored: true, includeUnchanged: !changedOnly };
+    return (await loadApply()).saveFiles(this.#tasks, request, folder);
   }
 
   async #settle(answer: Init<Answer>, inputRequestId: string | undefined): Promise<Task> {

@@ -53,6 +53,25 @@ export type CompactionPolicy = z.infer<typeof CompactionPolicy>;
 export const ApprovalPolicy = z.enum(["never", "writes", "always"]);
 export type ApprovalPolicy = z.infer<typeof ApprovalPolicy>;
 
+/** The first few of some paths. */
+const SomePaths = z.object({ count: z.int().nonnegative(), names: z.array(z.string()) });
+
+/** What the files that came with a follow-up did to those of the earlier task. */
+export const LaterEdits = z.object({
+  changed: SomePaths,
+  added: SomePaths,
+  deleted: SomePaths,
+  /** Both sides changed the same lines, which now stand between markers. */
+  marked: SomePaths,
+  /** Both sides changed them, and the person's stand. The agent's are in the folder `keptIn`. */
+  replaced: SomePaths,
+  keptIn: z.string(),
+  hasCommitted: z.boolean(),
+  /** Branches that hold the agent's commits, since the person's took their place. */
+  setAside: z.array(z.string()),
+});
+export type LaterEdits = z.infer<typeof LaterEdits>;
+
 /** Where a task's workspace starts. */
 export const WorkspaceOrigin = z.object({
   /** A follow-up starts from the files of the earlier task's sandbox at this point. */
@@ -61,6 +80,7 @@ export const WorkspaceOrigin = z.object({
   upload: BlobRef.optional(),
   /** The earlier task's files include all that its calls wrote, those that its end cut short too. */
   isWhole: z.boolean().optional(),
+  edits: LaterEdits.optional(),
 });
 export type WorkspaceOrigin = z.infer<typeof WorkspaceOrigin>;
 

@@ -1,3 +1,4 @@
+export { lastApplied, noteApplied, readApplied } from "./applied.ts";
 export { deleteTask, watchDeletions } from "./delete-task.ts";
 export { isDeleted, joinContext } from "./members.ts";
 export { RetentionSettings } from "./settings.ts";

@@ -5,6 +5,7 @@ import { isBackingUp } from "@cuebus/actors/backup";
 import { CuebusError, type Logger } from "@cuebus/system";
 import { TaskSummary, type TaskViews, taskIndex, taskKeyOf } from "@cuebus/task";
 import { z } from "zod";
+import { appliedTable } from "./applied.ts";
 import { DELETIONS, Deletion, deleteTask, deletions, hide } from "./delete-task.ts";
 import { leaveContext, membersTable, remaining, tasksOf } from "./members.ts";
 import type { RetentionSettings } from "./settings.ts";
@@ -123,6 +124,7 @@ async function settle(bus: Bus, views: TaskViews, key: TaskKey, now: number): Pr
   if (remaining(key, members).length === 0 || (await bus.contexts.isPurged(key))) {
     await bus.contexts.purge(key);
     for (const task of new Set([key.task, ...tasksOf(key, members)])) await taskIndex(bus, key.tenant).delete(task);
+    await appliedTable(bus, key.tenant).delete(key.context);
     await membersTable(bus, key.tenant).delete(key.context);
   }
   views.forget(key);

@@ -21,4 +21,9 @@ export class ContentReader {
       else yield (await this.#packs.memo(name)).subarray(offset, offset + size);
     }
   }
+
+  /** For a file that is known to be small. */
+  async whole(content: Content): Promise<Buffer> {
+    return Buffer.concat(await Array.fromAsync(this.read(content)));
+  }
 }

@@ -1,8 +1,12 @@
 export { ContentReader } from "./content-reader.ts";
 export { type Bytes, ContentWriter } from "./content-writer.ts";
 export * from "./entries.ts";
+export { type Arrival, mergeUpload } from "./follow-up.ts";
+export { readRefs } from "./git-folder.ts";
+export { appliedIndex, type Lineage, loadLineage, type PastVersion } from "./lineage.ts";
 export { loadWorkspace, type Workspace } from "./load.ts";
+export * from "./manifest.ts";
 export * from "./nodes.ts";
-export { CONTEXT, MAX_DEPTH, MAX_PATH_BYTES, NOTES, ROOTS, rootOf } from "./paths.ts";
+export { bytesOfName, CONTEXT, MAX_DEPTH, MAX_PATH_BYTES, NOTES, ROOTS, rootOf } from "./paths.ts";
 export { type Difference, Tree, type TreeEntry } from "./tree.ts";
 export * from "./upload.ts";

@@ -2,49 +2,49 @@ import type { Bus, TaskKey } from "@cuebus/actors";
 import { SANDBOX_ACTOR } from "@cuebus/protocol";
 import { readSubmission } from "@cuebus/task";
 import { NOTHING_UNSTORED, SandboxEntry, type Unstored } from "./entries.ts";
-import { Manifest } from "./nodes.ts";
+import { type Manifest, readManifest } from "./manifest.ts";
 import { Tree } from "./tree.ts";
 
 export interface Workspace {
-  /** What the task started from: the earlier task's files, with the upload laid over them. */
+  /** What the task started from: the earlier task's files, with the upload merged in. */
   initial: Tree;
   current: Tree;
   /** What the sandbox that last wrote held besides. */
   unstored: Unstored;
 }
 
+/** One task's part in a workspace: what came with it, and then what its sandbox did. */
+export interface Turn {
+  task: string;
+  manifest: Manifest | undefined;
+  entries: AsyncIterable<SandboxEntry>;
+}
+
 /** `upToSequence` is that of one of the sandbox's own records, or 0. Without it, all that is written so far counts. */
-export async function loadWorkspace(bus: Bus, task: TaskKey, upToSequence?: number): Promise<Workspace> {
-  const { tree: initial, unstored } = await loadOrigin(bus, task);
-  const folders = { tree: initial.clone(), unstored };
-  await foldJournal(bus, task, upToSequence, folders);
-  return { initial, current: folders.tree, unstored: folders.unstored };
-}
-
-interface Folders {
-  tree: Tree;
-  unstored: Unstored;
-}
-
-async function loadOrigin(bus: Bus, task: TaskKey): Promise<Folders> {
-  const { earlier, upload } = (await readSubmission(bus, task)).workspace;
-  let folders = { tree: new Tree(), unstored: NOTHING_UNSTORED };
-  if (earlier) {
-    const earlierTask = { ...task, task: earlier.task };
-    folders = await loadOrigin(bus, earlierTask);
-    await foldJournal(bus, earlierTask, earlier.sequence, folders);
+export async function loadWorkspace(bus: Bus, key: TaskKey, upToSequence?: number): Promise<Workspace> {
+  const workspace = { initial: new Tree(), current: new Tree(), unstored: NOTHING_UNSTORED };
+  for await (const { task, manifest, entries } of readTurns(bus, key, upToSequence)) {
+    workspace.current.apply(manifest?.changes ?? []);
+    if (task === key.task) workspace.initial = workspace.current.clone();
+    for await (const entry of entries) {
+      if (entry.type === "changed") workspace.current.apply(entry.changes);
+      if (entry.type === "unstored") workspace.unstored = entry.unstored;
+    }
   }
-  if (upload) folders.tree.apply(Manifest.parse(JSON.parse((await bus.blobs(task).get(upload)).toString())).changes);
-  return folders;
+  return workspace;
 }
 
-async function foldJournal(bus: Bus, task: TaskKey, upTo: number | undefined, folders: Folders): Promise<void> {
+/** The tasks that this one follows up, oldest first, and then itself. */
+export async function* readTurns(bus: Bus, key: TaskKey, upToSequence?: number): AsyncGenerator<Turn> {
+  const { earlier, upload } = (await readSubmission(bus, key)).workspace;
+  if (earlier) yield* readTurns(bus, { ...key, task: earlier.task }, earlier.sequence);
+  const manifest = upload && (await readManifest(bus.blobs(key), upload));
+  yield { task: key.task, manifest, entries: readEntries(bus, key, upToSequence) };
+}
+
+async function* readEntries(bus: Bus, task: TaskKey, upTo: number | undefined): AsyncGenerator<SandboxEntry> {
   const key = { ...task, actor: SANDBOX_ACTOR };
   for await (const { step } of upTo === undefined ? bus.journals.read(key) : bus.journals.readThrough(key, upTo)) {
-    for (const stored of step?.entries ?? []) {
-      const entry = SandboxEntry.parse(stored);
-      if (entry.type === "changed") folders.tree.apply(entry.changes);
-      if (entry.type === "unstored") folders.unstored = entry.unstored;
-    }
+    for (const stored of step?.entries ?? []) yield SandboxEntry.parse(stored);
   }
 }

@@ -28,10 +28,6 @@ export type TreeNode = z.infer<typeof TreeNode>;
 export const Changes = z.array(z.tuple([StoredPath, TreeNode.nullable()]));
 export type Changes = z.infer<typeof Changes>;
 
-/** The files that came with a task. */
-export const Manifest = z.object({ version: z.literal(1), changes: Changes });
-export type Manifest = z.infer<typeof Manifest>;
-
 export const DEFAULT_FILE_MODE = 0o644;
 export const DEFAULT_FOLDER_MODE = 0o755;
 
@@ -43,3 +39,7 @@ export function sameNode(a: TreeNode, b: TreeNode): boolean {
   if (a.kind === "folder") return b.kind === "folder" && a.mode === b.mode;
   return b.kind === "file" && a.mode === b.mode && sameContent(a, b);
 }
+
+/** Whether two paths hold the same, as far as a person's folder goes: a folder's mode does not travel back. */
+export const sameResult = (a: TreeNode | undefined, b: TreeNode | undefined): boolean =>
+  a && b ? sameNode(a, b) || (a.kind === "folder" && b.kind === "folder") : a === b;

@@ -24,8 +24,6 @@ export function namesOf(path: string): string[] {
   return path === root ? [] : path.slice(root ? root.length + 1 : 0).split("/");
 }
 
-export const joinPath = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
-
 /** Why a path cannot name an entry of the three folders, or undefined if it can. */
 export function pathFault(path: string): string | undefined {
   const names = namesOf(path);
@@ -39,6 +37,14 @@ export function pathFault(path: string): string | undefined {
 
 export function linkFault(target: string): string | undefined {
   return target === "" ? "is empty" : textFault(target, MAX_LINK_BYTES);
+}
+
+/** A stored name as the file system has it. */
+export function bytesOfName(name: string): Buffer {
+  const pieces = name.split(/([\uDC80-\uDCFF])/u);
+  return Buffer.concat(
+    pieces.map((piece, index) => (index % 2 ? Buffer.of(piece.charCodeAt(0) - 0xdc00) : Buffer.from(piece))),
+  );
 }
 
 const bytesOf = (text: string): number => Buffer.byteLength(text.replace(ESCAPED_BYTE, "?"));

@@ -1,5 +1,6 @@
+import { pathIn } from "@cuebus/checkout";
 import { type Changes, DEFAULT_FOLDER_MODE, sameNode, type TreeNode } from "./nodes.ts";
-import { joinPath, namesOf, type Root, rootOf } from "./paths.ts";
+import { namesOf, type Root, rootOf } from "./paths.ts";
 
 interface Slot {
   node: TreeNode;
@@ -30,6 +31,11 @@ export class Tree {
   /** Links are never followed. "", "../notes" and "../context" are always folders. */
   get(path: string): TreeNode | undefined {
     return this.#find(path)?.node;
+  }
+
+  /** What a folder holds. */
+  names(path: string): string[] {
+    return [...(this.#find(path)?.children?.keys() ?? [])];
   }
 
   apply(changes: Changes): void {
@@ -96,6 +102,6 @@ function* compareSlots(path: string, old: Slot | undefined, now: Slot | undefine
   if (!old?.children && !now?.children) return;
   const names = new Set([...(old?.children?.keys() ?? []), ...(now?.children?.keys() ?? [])]);
   for (const name of [...names].sort()) {
-    yield* compareSlots(joinPath(path, name), old?.children?.get(name), now?.children?.get(name));
+    yield* compareSlots(pathIn(path, name), old?.children?.get(name), now?.children?.get(name));
   }
 }

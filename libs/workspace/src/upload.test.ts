@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { CHUNK_BYTES } from "@cuebus/actors";
 import { newTaskKey, startTestBus } from "@cuebus/actors/testing";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { ContentReader, ContentWriter, createUpload, Manifest, Tree } from "./index.ts";
+import { ContentReader, ContentWriter, createUpload, readManifest, Tree, writeManifest } from "./index.ts";
 
 let nats;
 beforeAll(async () => {
@@ -16,9 +16,9 @@ async function upload(entries, limits?) {
   const puts = vi.spyOn(blobs, "putChunk");
   const uploading = createUpload(blobs, limits);
   for (const { parts, ...entry } of entries) await uploading.add({ kind: "file", ...entry }, parts);
-  const { manifest, topLevel } = await uploading.finish();
+  const { changes, topLevel } = await uploading.finish();
   const tree = new Tree();
-  tree.apply(Manifest.parse(JSON.parse((await blobs.get(manifest)).toString())).changes);
+  tree.apply((await readManifest(blobs, await writeManifest(blobs, { version: 1, changes }))).changes);
   return { blobs, tree, topLevel, puts };
 }
 

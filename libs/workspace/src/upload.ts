@@ -1,8 +1,9 @@
-import type { BlobRef, Blobs } from "@cuebus/actors";
+import type { Blobs } from "@cuebus/actors";
 import { CuebusError, headOf } from "@cuebus/system";
 import { type Bytes, ContentWriter } from "./content-writer.ts";
-import { DEFAULT_FILE_MODE, DEFAULT_FOLDER_MODE, type Manifest, type TreeNode } from "./nodes.ts";
+import { type Changes, DEFAULT_FILE_MODE, DEFAULT_FOLDER_MODE, type TreeNode } from "./nodes.ts";
 import { linkFault, pathFault } from "./paths.ts";
+import type { Tree } from "./tree.ts";
 
 export interface UploadLimits {
   /** Of all files together. */
@@ -25,22 +26,30 @@ export interface UploadEntry {
 export interface Upload {
   /** Await each before the next. After a refusal the upload is of no further use. */
   add(entry: UploadEntry, content?: Bytes): Promise<void>;
-  /** For `Submission.workspace.upload` and `Submission.files`. */
-  finish(): Promise<{ manifest: BlobRef; topLevel: string[] }>;
+  /** Notes a path that the sender kept back. */
+  addStayed(path: string): void;
+  /** `topLevel` is for `Submission.files`. */
+  finish(): Promise<{ changes: Changes; stayed: string[]; topLevel: string[] }>;
 }
 
-export function createUpload(blobs: Pick<Blobs, "put" | "putChunk">, limits: Partial<UploadLimits> = {}): Upload {
+/** What a file shares with the one at its path in `earlier` is not stored again. */
+export function createUpload(
+  blobs: Pick<Blobs, "putChunk">,
+  limits: Partial<UploadLimits> = {},
+  earlier?: Tree,
+): Upload {
   const { bytes: maxBytes = DEFAULT_UPLOAD_LIMITS.bytes, entries: maxEntries = DEFAULT_UPLOAD_LIMITS.entries } = limits;
   const writer = new ContentWriter(blobs);
-  const manifest: Manifest = { version: 1, changes: [] };
+  const changes: Changes = [];
+  const stayed: string[] = [];
   /** `implied`: a folder known only by what lies in it. */
   const kinds = new Map<string, TreeNode["kind"] | "implied">();
   let bytes = 0;
 
   function reserve(path: string, kind: TreeNode["kind"]): void {
-    const earlier = kinds.get(path);
-    if (earlier === "implied" && kind !== "folder") throw refusal(path, `is a ${kind}, yet other paths lie under it`);
-    if (earlier && earlier !== "implied") throw refusal(path, "comes twice");
+    const known = kinds.get(path);
+    if (known === "implied" && kind !== "folder") throw refusal(path, `is a ${kind}, yet other paths lie under it`);
+    if (known && known !== "implied") throw refusal(path, "comes twice");
     for (const { index } of path.matchAll(/\//g)) {
       const folder = path.slice(0, index);
       const above = kinds.get(folder) ?? "implied";
@@ -61,7 +70,9 @@ export function createUpload(blobs: Pick<Blobs, "put" | "putChunk">, limits: Par
 
   async function nodeOf({ path, kind, mode, linkTarget = "" }: UploadEntry, content: Bytes): Promise<TreeNode> {
     if (kind === "file") {
-      return { kind, mode: (mode ?? DEFAULT_FILE_MODE) & 0o777, ...(await writer.add(counted(content))) };
+      const old = earlier?.get(path);
+      const stored = await writer.add(counted(content), old?.kind === "file" ? old : undefined);
+      return { kind, mode: (mode ?? DEFAULT_FILE_MODE) & 0o777, ...stored };
     }
     for await (const part of content) if (part.length > 0) throw refusal(path, `is a ${kind}, yet has content`);
     if (kind === "folder") return { kind, mode: (mode ?? DEFAULT_FOLDER_MODE) & 0o777 };
@@ -74,7 +85,10 @@ export function createUpload(blobs: Pick<Blobs, "put" | "putChunk">, limits: Par
     async add(entry, content = []) {
       const path = plainPath(entry.path);
       reserve(path, entry.kind);
-      manifest.changes.push([path, await nodeOf(entry, content)]);
+      changes.push([path, await nodeOf({ ...entry, path }, content)]);
+    },
+    addStayed(path) {
+      if (stayed.push(plainPath(path)) > maxEntries) throw tooLarge(`${maxEntries} paths that stayed behind`);
     },
     async finish() {
       await writer.flush();
@@ -82,12 +96,12 @@ export function createUpload(blobs: Pick<Blobs, "put" | "putChunk">, limits: Par
         .entries()
         .filter(([path]) => !path.includes("/"))
         .map(([name, kind]) => (kind === "file" || kind === "link" ? name : `${name}/`).toWellFormed());
-      return { manifest: await blobs.put(Buffer.from(JSON.stringify(manifest))), topLevel: [...topLevel].sort() };
+      return { changes, stayed, topLevel: [...topLevel].sort() };
     },
   };
 }
 
-function plainPath(given: string): string {
+export function plainPath(given: string): string {
   const names = given.split("/").filter((name) => name !== "" && name !== ".");
   const path = names.join("/");
   const fault = given.startsWith("/") || names.includes("..") ? "leads out of the workspace" : pathFault(path);

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import type { CuebusClient, FileSelection, TaskHandle } from "@cuebus/client/source";
+import { type CuebusClient, hasEnded } from "@cuebus/client/source";
 import { FileChange, FileInfo, FileKind } from "@cuebus/protocol/api";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
-import { count, enumWord, plural } from "../display/figures.ts";
-import { oneLine } from "../display/text.ts";
+import { count, enumWord } from "../display/figures.ts";
+import { applyTo, showMerge } from "./apply.ts";
 
 interface Flags {
   changed?: boolean;
@@ -19,13 +19,18 @@ export function register(program: Command, cli: Cli): void {
     .argument("<id>")
     .argument("[path]", "A file to print, or a folder. The agents' notes are in ../notes")
     .option("--changed", "Only what differs from what was submitted")
-    .addOption(new Option("--diff", "Print the changes as a patch for git apply").conflicts("out"))
-    .option("--out <DIR>", "Save into this folder")
+    .addOption(new Option("--diff", "Print all that apply would do, as a patch for git apply").conflicts("out"))
+    .option("--out <DIR>", "Save into this folder, by the same merge as apply")
     .action(async (taskId: string, path: string | undefined, { changed: changedOnly, diff, out }: Flags) => {
       const client = await cli.connect();
       const task = client.task(taskId);
       if (diff) return cli.out.bytes(patchOf(client, taskId, path));
-      if (out !== undefined) return saveTo(cli, task, out, { path, changedOnly });
+      if (out !== undefined) {
+        cli.status = await (changedOnly && !path && hasEnded(await task.get())
+          ? applyTo(cli, task, out, { isResult: true })
+          : showMerge(cli, taskId, out, task.download(out, { path, changedOnly }), true));
+        return;
+      }
       const files = await Array.fromAsync(task.files({ path, changedOnly }));
       if (path && !cli.out.json && isTheFile(files, path)) return cli.out.bytes(contentOf(client, taskId, path));
       cli.out.list(FileInfo, files, COLUMNS, changedOnly ? "Nothing has changed." : "There are no files.");
@@ -40,13 +45,6 @@ const COLUMNS: Record<string, (file: FileInfo) => string> = {
     return kind === FileKind.FILE_KIND_FOLDER ? `${path}/` : path;
   },
 };
-
-export async function saveTo(cli: Cli, task: TaskHandle, folder: string, selection: FileSelection): Promise<void> {
-  const { saved, skippedLinks } = await task.download(folder, selection);
-  for (const link of skippedLinks)
-    cli.out.note(`Not saved, as it could lead out of the folder: the link ${oneLine(link)}`);
-  cli.out.note(`Saved ${plural(saved.length, "file")} in ${folder}`);
-}
 
 /** Not a folder that holds just one. */
 function isTheFile([file, ...others]: FileInfo[], path: string): boolean {

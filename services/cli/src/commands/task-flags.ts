@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
-import type { CuebusClient, JsonSchema, TaskHandle } from "@cuebus/client/source";
+import { relative } from "node:path";
+import type { CuebusClient, JsonSchema, Sent, TaskHandle } from "@cuebus/client/source";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
-import { enumValue } from "../display/figures.ts";
+import { bytes, enumValue, plural } from "../display/figures.ts";
+import { oneLine, someOf } from "../display/text.ts";
 import { UsageError } from "../errors.ts";
 import { readTextFile, textArgument, unreadable } from "../input.ts";
 import { readDataFile } from "../settings/config-file.ts";
@@ -17,10 +19,10 @@ import {
   wholeNumber,
 } from "./values.ts";
 
-const SKIPS_NAMED = 3;
-
 export interface TaskFlags extends LimitFlags {
   file?: string[];
+  exclude?: string[];
+  include?: string[];
   instructions?: string;
   agent?: string;
   schema?: string;
@@ -34,6 +36,7 @@ export interface TaskFlags extends LimitFlags {
   user?: string;
   metadata?: Record<string, string>;
   requestId?: string;
+  quiet?: boolean;
 }
 
 export function addTaskFlags(command: Command): Command {
@@ -42,6 +45,8 @@ export function addTaskFlags(command: Command): Command {
   command
     .argument("<text...>", 'The task, or "-" to read it from standard input')
     .option("-f, --file <PATH>", 'A file or folder for the workspace; "." is all of this folder. Repeatable', repeated)
+    .option("--exclude <GLOB>", "Keep this back from a folder, as a .gitignore would. Repeatable", repeated)
+    .option("--include <GLOB>", "Send this though it is ignored or secret. Repeatable", repeated)
     .option("--instructions <FILE>", "Standing instructions, which are cached across tasks")
     .addOption(choice("--agent <NAME>", "The agent that takes the task", ["executor", "planner"]))
     .option("--schema <FILE>", "A JSON Schema that the result must fit")
@@ -80,12 +85,13 @@ export async function prepareTask(
   return async (client) => {
     const { ApprovalPolicy, CompactionPolicy } = await import("@cuebus/protocol/api");
     const { settings, given } = cli.configuration;
-    const skipped = new Set<string>();
     if (flags.file) cli.out.screen.status("Sending the files");
     const task = await client.submit(text, {
       files: flags.file,
       skipFolders: settings.sandbox.unstoredFolders,
-      onSkip: (path) => skipped.add(path),
+      exclude: [...(flags.exclude ?? []), ...(flags.file ?? []).flatMap((path) => patternOf(settings.home, path))],
+      include: flags.include,
+      onSent: (sent) => showSent(cli, sent, flags),
       instructions: instructions?.trim(),
       schema,
       agent: flags.agent,
@@ -105,14 +111,34 @@ export async function prepareTask(
       review: given.review && settings.gateway.review,
     });
     cli.out.screen.status("");
-    if (skipped.size > 0) {
-      const more = skipped.size > SKIPS_NAMED ? ` and ${skipped.size - SKIPS_NAMED} more` : "";
-      cli.out.note(
-        `Not sent, as workspaces do not store them: ${[...skipped].slice(0, SKIPS_NAMED).join(", ")}${more}.`,
-      );
-    }
     return task;
   };
+}
+
+/** The home holds keys and other tasks' files, so it stays behind even where it lies in a folder that is sent. */
+function patternOf(home: string, folder: string): string[] {
+  const inner = relative(folder, home);
+  return /^(\.\.(\/|$)|$)/.test(inner) ? [] : [`/${inner.replace(/[\\*?[]/g, "\\$&")}/`];
+}
+
+function showSent(
+  { out }: Cli,
+  { files, bytes: size, histories, stayed, conflicts }: Sent,
+  { quiet }: TaskFlags,
+): void {
+  const groups = (["secret", "excluded", "ignored", "special"] as const).flatMap((reason) => {
+    const paths = stayed.filter((one) => one.reason === reason).map(({ path }) => path);
+    return paths.length > 0 ? [`${someOf(paths)} (${reason})`] : [];
+  });
+  const sent = `Sent ${plural(files, "file")} (${bytes(size)})${histories > 0 ? " and the git history" : ""}.`;
+  if (groups.length > 0) out.note(oneLine(`${sent} Not sent: ${groups.join("; ")}.`, 2_000));
+  else if (!quiet) out.note(sent, "dim");
+  if (conflicts.length > 0) {
+    out.note(
+      oneLine(`Your edits clash with the agent's in ${someOf(conflicts)}. It has both, and is told so.`, 2_000),
+      "yellow",
+    );
+  }
 }
 
 async function readSchema(file: string): Promise<JsonSchema> {

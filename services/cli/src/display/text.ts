@@ -44,3 +44,11 @@ export function table(rows: string[][]): string {
   };
   return rows.map((row) => row.map(aligned).join("  ").trimEnd()).join("\n");
 }
+
+export const shellWord = (text: string): string =>
+  /^[\w.:/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+/** The first few, and how many more there are. */
+export function someOf(names: string[], most = 5): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}

@@ -1,5 +1,7 @@
 // One task under one variant: submit it or find it again, follow it, and judge it.
 import { hash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { ApiError, type CuebusClient, type TaskHandle, textOf } from "@cuebus/client/source";
 import { CompactionPolicy, type Task, TaskState } from "@cuebus/protocol/api";
 import type { Examiner } from "@cuebus/sandbox";
@@ -77,7 +79,9 @@ function submit(
     files: Array.isArray(task.files)
       ? task.files
       : Object.entries(task.files).map(([path, content]) => ({ path, content, mode: modeOf(content) })),
-    skipFolders,
+    // A suite's folders are its fixtures, whatever the checkout that holds the suite ignores.
+    include: ["*"],
+    exclude: [...skipFolders.map((name) => `${name}/`), ...(hasCheckout(task.files) ? [] : [".git"])],
     model: variant.model,
     agent: variant.agent ?? task.agent,
     compaction: enumValue(CompactionPolicy, variant.compaction),
@@ -93,6 +97,10 @@ function submit(
     signal,
   });
 }
+
+/** The history of a folder in some larger checkout could give the answer away. */
+const hasCheckout = (files: SuiteTask["files"]): boolean =>
+  Array.isArray(files) && files.some((path) => existsSync(join(path, ".git")));
 
 async function judge(bench: Bench, { task }: Trial, { id: taskId, status }: Task, outage: string): Promise<Verdict> {
   const isScored = task.answer !== undefined || task.check !== undefined;

@@ -1,7 +1,7 @@
 // How a request for input is put to a person, on a terminal or as commands to run.
 import type { TaskHandle } from "@cuebus/client/source";
 import { InputKind, type InputRequest } from "@cuebus/protocol/api";
-import { indented } from "../display/text.ts";
+import { indented, shellWord } from "../display/text.ts";
 import { argumentsOf } from "./lines.ts";
 
 /** All of a request, never cut, since a person approves what they see. */
@@ -26,5 +26,3 @@ export function howToAnswer(taskId: string, { id, kind }: InputRequest): string 
   const limit = kind === InputKind.INPUT_KIND_BUDGET ? `, or set another limit with: cuebus limit ${taskId}` : "";
   return `Answer with: ${answer} --approve (or --deny)${limit}`;
 }
-
-const shellWord = (text: string): string => (/^[\w.:/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);

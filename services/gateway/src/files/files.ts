@@ -1,5 +1,6 @@
 // A task's files, read from the store. No path here ever meets a file system, so no link can be followed.
 import { posix } from "node:path";
+import { isGitsOwn } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
 import { ContentReader, type Difference, type FileNode } from "@cuebus/workspace";
@@ -24,6 +25,12 @@ interface Selection {
 export const noSuchFile = (path: string): CuebusError =>
   new CuebusError("not_found", "FILE_NOT_FOUND", `The task has no file ${quote(path)}.`);
 
+export const plainSelection = (given: string): string =>
+  posix
+    .normalize(given)
+    .replace(/(?<=.)\/$/, "")
+    .replace(/^\.$/, "");
+
 /** `deletedToo`: a path that the task has deleted is no error. */
 export async function select(
   { bus, workspaces }: Tasks,
@@ -32,10 +39,7 @@ export async function select(
   deletedToo: boolean,
 ): Promise<Selection> {
   const { initial, current } = await workspaces.load(key, view);
-  const path = posix
-    .normalize(given)
-    .replace(/(?<=.)\/$/, "")
-    .replace(/^\.$/, "");
+  const path = plainSelection(given);
   const node = current.get(path);
   if (!node && !(deletedToo && initial.get(path))) throw noSuchFile(given);
   const file = node?.kind === "file" ? node : undefined;
@@ -53,6 +57,7 @@ export async function listFiles(
   const { entries } = await select(tasks, await tasks.open(call, taskId), path, changedOnly);
   const files = entries
     .filter(({ change }) => change !== (changedOnly ? "unchanged" : "deleted"))
+    .filter((entry) => !(changedOnly && isGitsOwn(entry.path)))
     .filter((entry) => after === undefined || inTreeOrder(entry.path) > inTreeOrder(after))
     .map(fileInfoOf);
   const { items, last } = await takePage(files, size, (file) => encodedBytes(api.FileInfo, file));
@@ -60,31 +65,23 @@ export async function listFiles(
 }
 
 /** What a folder holds comes before a name that merely begins with the folder's. */
-const inTreeOrder = (path: string): string => path.replaceAll("/", "\0");
+export const inTreeOrder = (path: string): string => path.replaceAll("/", "\0");
 
 export async function downloadFiles(
   tasks: Tasks,
-  { taskId, path, changedOnly }: api.DownloadFilesRequest,
+  { taskId, path, changedOnly, skipPrefix }: api.DownloadFilesRequest,
   call: Call,
 ): Promise<AsyncIterable<api.DownloadFilesResponse>> {
   const { entries, reader } = await select(tasks, await tasks.open(call, taskId), path, changedOnly);
   async function* send(): AsyncGenerator<api.DownloadFilesResponse> {
     for (const entry of entries) {
-      if (entry.change === "deleted" || (changedOnly && entry.change === "unchanged")) continue;
+      if (entry.change === "deleted" || (changedOnly && (entry.change === "unchanged" || isGitsOwn(entry.path))))
+        continue;
+      if (skipPrefix && entry.path.startsWith(skipPrefix)) continue;
       yield { item: { $case: "file", value: fileInfoOf(entry) } };
       if (entry.node.kind !== "file") continue;
       for await (const value of reader.read(entry.node)) yield { item: { $case: "data", value } };
     }
   }
   return send();
-}
-
-export async function diffFiles(
-  tasks: Tasks,
-  { taskId, path }: api.DiffFilesRequest,
-  call: Call,
-): Promise<AsyncIterable<Buffer>> {
-  const { entries, reader } = await select(tasks, await tasks.open(call, taskId), path, true);
-  const { patchOf } = await import("./patch.ts");
-  return patchOf(entries, reader);
 }

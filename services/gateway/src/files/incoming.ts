@@ -1,13 +1,32 @@
 // Takes the stream of CreateTaskWithFiles apart.
 import * as api from "@cuebus/protocol/api";
-import type { Bytes, UploadEntry } from "@cuebus/workspace";
-import { fromEnum, invalid, quote } from "../rpc/validate.ts";
+import { type Bytes, plainPath, type Repository, type Source, type UploadEntry } from "@cuebus/workspace";
+import { z } from "zod";
+import { checked, fromEnum, invalid, quote } from "../rpc/validate.ts";
 import { FILE_KINDS } from "./file-info.ts";
 
-export interface IncomingFile {
-  entry: UploadEntry;
-  /** Read it to its end before asking for the next file. */
-  content: Bytes;
+export type Incoming =
+  /** Read `content` to its end before asking for the next. */
+  { entry: UploadEntry; content: Bytes } | { stayed: string } | { repository: Repository };
+
+export const MAX_SOURCES = 10_000;
+export const Place = z.string().max(128, "must be at most 128 characters");
+const Commit = z.string().regex(/^([0-9a-f]{40}([0-9a-f]{24})?)?$/, "must be the id of a commit");
+
+/** Empty stands for the workspace. */
+const folderPath = (given: string): string => given && plainPath(given);
+
+export function readSources(sources: api.FileSource[]): Source[] {
+  if (sources.length > MAX_SOURCES) throw invalid("INVALID_FIELD", `An upload has at most ${MAX_SOURCES} sources.`);
+  return sources.map(({ path, place }) => ({ path: folderPath(path), place: checked("sources.place", Place, place) }));
+}
+
+function readRepository({ path, subfolder, commit }: api.Repository): Repository {
+  return {
+    path: folderPath(path),
+    subfolder: folderPath(subfolder),
+    commit: checked("repository.commit", Commit, commit),
+  };
 }
 
 const outOfOrder = (): Error =>
@@ -18,7 +37,7 @@ const outOfOrder = (): Error =>
 
 export async function splitUpload(
   stream: AsyncIterable<api.CreateTaskWithFilesRequest>,
-): Promise<{ request: api.CreateTaskRequest; files: AsyncIterable<IncomingFile> }> {
+): Promise<{ request: api.CreateTaskRequest; files: AsyncIterable<Incoming> }> {
   const items = stream[Symbol.asyncIterator]();
   let next = await items.next();
   const current = (): api.CreateTaskWithFilesRequest["item"] => (next.done ? undefined : next.value.item);
@@ -40,11 +59,16 @@ export async function splitUpload(
     }
   }
 
-  async function* files(): AsyncGenerator<IncomingFile> {
+  async function* files(): AsyncGenerator<Incoming> {
     next = await items.next();
     while (!next.done) {
       const item = current();
       if (item?.$case === "done" && item.value) return;
+      if (item?.$case === "stayed" || item?.$case === "repository") {
+        yield item.$case === "stayed" ? { stayed: item.value } : { repository: readRepository(item.value) };
+        next = await items.next();
+        continue;
+      }
       if (item?.$case !== "file") throw outOfOrder();
       const { path, kind, mode, linkTarget } = item.value;
       const entry = { path, kind: fromEnum("file.kind", FILE_KINDS, kind) ?? "file", mode, linkTarget };

@@ -4,10 +4,9 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { chunkHash } from "@cuebus/actors";
-import { ContentReader, ContentWriter, Tree } from "@cuebus/workspace";
+import { bytesOfName, ContentReader, ContentWriter, Tree } from "@cuebus/workspace";
 import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { bytesOfName } from "./file-info.ts";
 import { patchOf } from "./patch.ts";
 
 const scratch = fs.mkdtempSync(join(tmpdir(), "cuebus-patch-"));

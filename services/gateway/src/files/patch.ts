@@ -4,10 +4,10 @@ import { createHash } from "node:crypto";
 import { pipeline, Readable } from "node:stream";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { createDeflate } from "node:zlib";
-import type { Bytes, ContentReader, Difference, TreeNode } from "@cuebus/workspace";
+import { isGitsOwn } from "@cuebus/checkout";
+import { type Bytes, bytesOfName, type ContentReader, type Difference, type TreeNode } from "@cuebus/workspace";
 import { structuredPatch } from "diff";
 import { MIB } from "../rpc/limits.ts";
-import { bytesOfName, isGitsOwn } from "./file-info.ts";
 
 /** A larger file goes as binary, which needs no more than a piece of it in memory. */
 const MAX_TEXT_BYTES = 8 * MIB;
@@ -20,6 +20,8 @@ const NO_BLOB = "0".repeat(40);
 /** A file or a link, as git sees it. */
 interface Side {
   mode: "100644" | "100755" | "120000";
+  /** With all the permission bits, of which git heeds one. */
+  fullMode: string;
   size: number;
   /** Equal for equal bytes. */
   digest: string;
@@ -41,23 +43,30 @@ export async function* patchOf(entries: Iterable<Difference>, reader: ContentRea
 function sideOf(node: TreeNode | undefined, reader: ContentReader): Side | undefined {
   if (node?.kind === "file") {
     const mode = node.mode & 0o100 ? "100755" : "100644";
-    return { mode, size: node.size, digest: node.digest, read: () => reader.read(node) };
+    return {
+      mode,
+      fullMode: (0o100000 | node.mode).toString(8),
+      size: node.size,
+      digest: node.digest,
+      read: () => reader.read(node),
+    };
   }
   if (node?.kind !== "link") return undefined;
   const target = bytesOfName(node.target);
-  return { mode: "120000", size: target.length, digest: node.target, read: () => [target] };
+  return { mode: "120000", fullMode: "120000", size: target.length, digest: node.target, read: () => [target] };
 }
 
 async function* filePatch(path: string, { old, now }: { old?: Side; now?: Side }): AsyncGenerator<string> {
   const isSameContent = old?.digest === now?.digest;
-  if (isSameContent && old?.mode === now?.mode) return;
+  const isSameMode = old?.fullMode === now?.fullMode;
+  if (isSameContent && isSameMode) return;
   const [a, b] = [quoted(`a/${path}`), quoted(`b/${path}`)];
   yield `diff --git ${a} ${b}\n`;
   if (!old) yield `new file mode ${now?.mode}\n`;
   else if (!now) yield `deleted file mode ${old.mode}\n`;
-  else if (old.mode !== now.mode) yield `old mode ${old.mode}\nnew mode ${now.mode}\n`;
+  else if (!isSameMode) yield `old mode ${old.fullMode}\nnew mode ${now.fullMode}\n`;
   if (isSameContent) return;
-  yield `index ${await blobId(old)}..${await blobId(now)}${old?.mode === now?.mode ? ` ${now?.mode}` : ""}\n`;
+  yield `index ${await blobId(old)}..${await blobId(now)}${isSameMode ? ` ${now?.mode}` : ""}\n`;
   const [oldText, nowText] = [await textOf(old), await textOf(now)];
   if (oldText === undefined || nowText === undefined) {
     yield* binaryHunk(now);

@@ -1,4 +1,5 @@
 import type { Bus, TaskKey } from "@cuebus/actors";
+import { isGitsOwn } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
 import type { TaskView } from "@cuebus/task";
 import { type Difference, loadWorkspace, type Workspace } from "@cuebus/workspace";
@@ -7,7 +8,6 @@ import { answerArtifact, urlOf } from "../present/status.ts";
 import { partOf, withinBytes } from "../present/values.ts";
 import { KIB } from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
-import { isGitsOwn } from "./file-info.ts";
 
 /** Enough for the pages of a listing, and for the calls that follow a task's end. A tree can take tens of MB. */
 const CACHE = { max: 16, ttl: 30_000, ttlAutopurge: true, updateAgeOnGet: true };

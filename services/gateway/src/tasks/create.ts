@@ -1,13 +1,12 @@
 import type { TaskKey } from "@cuebus/actors";
 import type { Submission } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
-import { isDeleted, joinContext, noteUpload } from "@cuebus/retention";
+import { isDeleted, joinContext } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
 import { followUpPoints, mintTaskKey } from "@cuebus/task";
 import type { Directory } from "@cuebus/tenants";
-import { createUpload } from "@cuebus/workspace";
-import { type IncomingFile, splitUpload } from "../files/incoming.ts";
-import { MIB } from "../rpc/limits.ts";
+import { type Incoming, readSources, splitUpload } from "../files/incoming.ts";
+import { storeUpload } from "../files/store.ts";
 import type { Call } from "../rpc/service.ts";
 import type { GatewaySettings } from "../settings.ts";
 import { readMessage } from "./read-request.ts";
@@ -24,16 +23,18 @@ export async function createTaskWithFiles(
   intake: Intake,
   items: AsyncIterable<api.CreateTaskWithFilesRequest>,
   call: Call,
-): Promise<api.Task> {
+): Promise<api.CreateTaskWithFilesResponse> {
   const { request, files } = await splitUpload(items);
-  return createTask(intake, request, call, files);
+  const task = await createTask(intake, request, call, files);
+  const { edits } = (await intake.tasks.open(call, task.id)).submission.workspace;
+  return { task, conflicts: edits ? [...edits.marked.names, ...edits.replaced.names] : [] };
 }
 
 export async function createTask(
   intake: Intake,
   request: api.CreateTaskRequest,
   call: Call,
-  streamed: AsyncIterable<IncomingFile> | [] = [],
+  streamed: AsyncIterable<Incoming> | [] = [],
 ): Promise<api.Task> {
   const { tasks, directory, settings } = intake;
   const { text, files: inline } = readMessage(request.message);
@@ -50,17 +51,17 @@ export async function createTask(
   if (existing) return tasks.show(existing);
 
   await tasks.bus.ensureRoom();
-  async function* files(): AsyncGenerator<IncomingFile> {
+  async function* files(): AsyncGenerator<Incoming> {
     for (const { path, bytes } of inline) yield { entry: { path, kind: "file" }, content: [bytes] };
     yield* streamed;
   }
-  const uploaded = await store(intake, key, files());
+  const uploaded = await storeUpload(intake, { key, earlier, sources: readSources(request.sources) }, files());
   const origin = earlier && followUpPoints(earlier.key.task, earlier.view);
   const submission: Submission = {
     ...terms,
     text,
     files: uploaded?.topLevel ?? [],
-    workspace: { ...origin?.workspace, upload: uploaded?.manifest },
+    workspace: { ...origin?.workspace, upload: uploaded?.manifest, edits: uploaded?.edits },
     continues: origin?.continues,
   };
   call.signal.throwIfAborted();
@@ -82,25 +83,4 @@ async function madeBefore({ bus, views }: Tasks, key: TaskKey): Promise<OpenTask
   }
   const { submission } = view.status;
   return submission && { key, view, submission };
-}
-
-async function store(
-  { tasks: { bus }, settings }: Intake,
-  key: TaskKey,
-  files: AsyncIterable<IncomingFile>,
-): Promise<{ manifest: Submission["workspace"]["upload"]; topLevel: string[] } | undefined> {
-  const blobs = bus.blobs(key);
-  const guarded = {
-    put: (bytes: Uint8Array) => blobs.put(bytes),
-    // One upload must not take the room that running tasks need.
-    putChunk: (bytes: Uint8Array) => bus.ensureRoom().then(() => blobs.putChunk(bytes)),
-  };
-  const upload = createUpload(guarded, { bytes: settings.maxUploadMb * MIB, entries: settings.maxUploadEntries });
-  let isEmpty = true;
-  for await (const { entry, content } of files) {
-    if (isEmpty) await noteUpload(bus, key);
-    isEmpty = false;
-    await upload.add(entry, content);
-  }
-  return isEmpty ? undefined : upload.finish();
 }

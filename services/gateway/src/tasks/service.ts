@@ -8,7 +8,8 @@ import { explainTask } from "../explain/explain-task.ts";
 import { Explainer } from "../explain/explainer.ts";
 import { getPrompt } from "../explain/prompt.ts";
 import { readArtifact } from "../files/artifacts.ts";
-import { diffFiles, downloadFiles, listFiles } from "../files/files.ts";
+import { diffFiles, downloadChanges, listRepositories, markApplied } from "../files/changes.ts";
+import { downloadFiles, listFiles } from "../files/files.ts";
 import { inPieces } from "../files/pieces.ts";
 import { type Call, defineService, type Service } from "../rpc/service.ts";
 import { invalid } from "../rpc/validate.ts";
@@ -35,10 +36,7 @@ export function taskService(intake: Intake, catalog: Catalog): Service {
 
   return defineService(TaskServiceService, {
     createTask: { scope: "user", handle: async (request, call) => ({ task: await createTask(intake, request, call) }) },
-    createTaskWithFiles: {
-      scope: "user",
-      handle: async (items, call) => ({ task: await createTaskWithFiles(intake, items, call) }),
-    },
+    createTaskWithFiles: { scope: "user", handle: (items, call) => createTaskWithFiles(intake, items, call) },
     getTask: {
       scope: "read_only",
       handle: async ({ taskId }, call) => ({ task: await tasks.show(await tasks.open(call, taskId)) }),
@@ -84,6 +82,9 @@ export function taskService(intake: Intake, catalog: Catalog): Service {
     listFiles: { scope: "read_only", handle: (request, call) => listFiles(tasks, request, call) },
     downloadFiles: { scope: "read_only", handle: (request, call) => downloadFiles(tasks, request, call) },
     diffFiles: { scope: "read_only", handle: async (request, call) => inPieces(await diffFiles(tasks, request, call)) },
+    downloadChanges: { scope: "read_only", handle: (request, call) => downloadChanges(tasks, request, call) },
+    markApplied: { scope: "user", handle: (request, call) => markApplied(tasks, request, call) },
+    listRepositories: { scope: "read_only", handle: (request, call) => listRepositories(tasks, request, call) },
     readArtifact: {
       scope: "read_only",
       handle: async (request, call) => inPieces(await readArtifact(tasks, request, call)),

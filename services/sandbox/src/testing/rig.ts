@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { newTaskKey, testLog } from "@cuebus/actors/testing";
-import { ContentReader, createUpload, loadWorkspace } from "@cuebus/workspace";
+import { ContentReader, createUpload, loadWorkspace, writeManifest } from "@cuebus/workspace";
 import { SandboxSettings, startSandboxService } from "../index.ts";
 
 export const LEASE_MS = 2_000;
@@ -51,7 +51,8 @@ export async function newTask(bus, { files = {}, key = newTaskKey(), earlier = u
     const { content, ...entry } = typeof value === "string" || Buffer.isBuffer(value) ? { content: value } : value;
     await upload.add({ path, kind: "file", ...entry }, content ? [Buffer.from(content)] : []);
   }
-  const { manifest, topLevel } = await upload.finish();
+  const { changes, topLevel } = await upload.finish();
+  const manifest = await writeManifest(bus.blobs(key), { version: 1, changes });
   const submission = {
     ...{ text: "A test", agent: "executor", instructions: [], limits: {}, approve: "never", allow: [] },
     ...{ unattended: true, metadata: {}, workspace: { upload: manifest, earlier }, files: topLevel },

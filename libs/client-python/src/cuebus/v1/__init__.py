@@ -35,6 +35,13 @@ from cuebus.v1.explain_pb2 import PromptChange as PromptChange
 from cuebus.v1.file_pb2 import FileKind as FileKind
 from cuebus.v1.file_pb2 import FileChange as FileChange
 from cuebus.v1.file_pb2 import FileInfo as FileInfo
+from cuebus.v1.file_pb2 import FileSource as FileSource
+from cuebus.v1.file_pb2 import Repository as Repository
+from cuebus.v1.file_pb2 import FileVersion as FileVersion
+from cuebus.v1.file_pb2 import PathChange as PathChange
+from cuebus.v1.file_pb2 import LeftOut as LeftOut
+from cuebus.v1.file_pb2 import ChangeSummary as ChangeSummary
+from cuebus.v1.file_pb2 import SentSource as SentSource
 from cuebus.v1.knowledge_pb2 import MemoryState as MemoryState
 from cuebus.v1.knowledge_pb2 import ReviewState as ReviewState
 from cuebus.v1.knowledge_pb2 import DocumentChange as DocumentChange
@@ -135,6 +142,12 @@ from cuebus.v1.task_service_pb2 import DownloadFilesRequest as DownloadFilesRequ
 from cuebus.v1.task_service_pb2 import DownloadFilesResponse as DownloadFilesResponse
 from cuebus.v1.task_service_pb2 import DiffFilesRequest as DiffFilesRequest
 from cuebus.v1.task_service_pb2 import DiffFilesResponse as DiffFilesResponse
+from cuebus.v1.task_service_pb2 import DownloadChangesRequest as DownloadChangesRequest
+from cuebus.v1.task_service_pb2 import DownloadChangesResponse as DownloadChangesResponse
+from cuebus.v1.task_service_pb2 import MarkAppliedRequest as MarkAppliedRequest
+from cuebus.v1.task_service_pb2 import MarkAppliedResponse as MarkAppliedResponse
+from cuebus.v1.task_service_pb2 import ListRepositoriesRequest as ListRepositoriesRequest
+from cuebus.v1.task_service_pb2 import ListRepositoriesResponse as ListRepositoriesResponse
 from cuebus.v1.task_service_pb2 import ReadArtifactRequest as ReadArtifactRequest
 from cuebus.v1.task_service_pb2 import ReadArtifactResponse as ReadArtifactResponse
 from cuebus.v1.task_service_pb2 import ExplainTaskRequest as ExplainTaskRequest

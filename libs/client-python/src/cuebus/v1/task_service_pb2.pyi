@@ -15,7 +15,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CreateTaskRequest(_message.Message):
-    __slots__ = ("message", "request_id", "config", "metadata", "continue_task_id")
+    __slots__ = ("message", "request_id", "config", "metadata", "continue_task_id", "sources")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -28,12 +28,14 @@ class CreateTaskRequest(_message.Message):
     CONFIG_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
     CONTINUE_TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
     message: _message_pb2.Message
     request_id: str
     config: _task_pb2.TaskConfig
     metadata: _containers.ScalarMap[str, str]
     continue_task_id: str
-    def __init__(self, message: _Optional[_Union[_message_pb2.Message, _Mapping]] = ..., request_id: _Optional[str] = ..., config: _Optional[_Union[_task_pb2.TaskConfig, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., continue_task_id: _Optional[str] = ...) -> None: ...
+    sources: _containers.RepeatedCompositeFieldContainer[_file_pb2.FileSource]
+    def __init__(self, message: _Optional[_Union[_message_pb2.Message, _Mapping]] = ..., request_id: _Optional[str] = ..., config: _Optional[_Union[_task_pb2.TaskConfig, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., continue_task_id: _Optional[str] = ..., sources: _Optional[_Iterable[_Union[_file_pb2.FileSource, _Mapping]]] = ...) -> None: ...
 
 class CreateTaskResponse(_message.Message):
     __slots__ = ("task",)
@@ -42,22 +44,28 @@ class CreateTaskResponse(_message.Message):
     def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ...) -> None: ...
 
 class CreateTaskWithFilesRequest(_message.Message):
-    __slots__ = ("task", "file", "data", "done")
+    __slots__ = ("task", "file", "data", "done", "stayed", "repository")
     TASK_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
+    STAYED_FIELD_NUMBER: _ClassVar[int]
+    REPOSITORY_FIELD_NUMBER: _ClassVar[int]
     task: CreateTaskRequest
     file: _file_pb2.FileInfo
     data: bytes
     done: bool
-    def __init__(self, task: _Optional[_Union[CreateTaskRequest, _Mapping]] = ..., file: _Optional[_Union[_file_pb2.FileInfo, _Mapping]] = ..., data: _Optional[bytes] = ..., done: bool = ...) -> None: ...
+    stayed: str
+    repository: _file_pb2.Repository
+    def __init__(self, task: _Optional[_Union[CreateTaskRequest, _Mapping]] = ..., file: _Optional[_Union[_file_pb2.FileInfo, _Mapping]] = ..., data: _Optional[bytes] = ..., done: bool = ..., stayed: _Optional[str] = ..., repository: _Optional[_Union[_file_pb2.Repository, _Mapping]] = ...) -> None: ...
 
 class CreateTaskWithFilesResponse(_message.Message):
-    __slots__ = ("task",)
+    __slots__ = ("task", "conflicts")
     TASK_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     task: _task_pb2.Task
-    def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ...) -> None: ...
+    conflicts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ..., conflicts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class GetTaskRequest(_message.Message):
     __slots__ = ("task_id",)
@@ -263,14 +271,16 @@ class ListFilesResponse(_message.Message):
     def __init__(self, files: _Optional[_Iterable[_Union[_file_pb2.FileInfo, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class DownloadFilesRequest(_message.Message):
-    __slots__ = ("task_id", "path", "changed_only")
+    __slots__ = ("task_id", "path", "changed_only", "skip_prefix")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     CHANGED_ONLY_FIELD_NUMBER: _ClassVar[int]
+    SKIP_PREFIX_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     path: str
     changed_only: bool
-    def __init__(self, task_id: _Optional[str] = ..., path: _Optional[str] = ..., changed_only: bool = ...) -> None: ...
+    skip_prefix: str
+    def __init__(self, task_id: _Optional[str] = ..., path: _Optional[str] = ..., changed_only: bool = ..., skip_prefix: _Optional[str] = ...) -> None: ...
 
 class DownloadFilesResponse(_message.Message):
     __slots__ = ("file", "data")
@@ -293,6 +303,56 @@ class DiffFilesResponse(_message.Message):
     DATA_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     def __init__(self, data: _Optional[bytes] = ...) -> None: ...
+
+class DownloadChangesRequest(_message.Message):
+    __slots__ = ("task_id", "path", "place", "include_ignored", "include_unchanged")
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    PLACE_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_IGNORED_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_UNCHANGED_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    path: str
+    place: str
+    include_ignored: bool
+    include_unchanged: bool
+    def __init__(self, task_id: _Optional[str] = ..., path: _Optional[str] = ..., place: _Optional[str] = ..., include_ignored: bool = ..., include_unchanged: bool = ...) -> None: ...
+
+class DownloadChangesResponse(_message.Message):
+    __slots__ = ("summary", "change", "content", "data")
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    CHANGE_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    summary: _file_pb2.ChangeSummary
+    change: _file_pb2.PathChange
+    content: str
+    data: bytes
+    def __init__(self, summary: _Optional[_Union[_file_pb2.ChangeSummary, _Mapping]] = ..., change: _Optional[_Union[_file_pb2.PathChange, _Mapping]] = ..., content: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class MarkAppliedRequest(_message.Message):
+    __slots__ = ("task_id", "place")
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    PLACE_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    place: str
+    def __init__(self, task_id: _Optional[str] = ..., place: _Optional[str] = ...) -> None: ...
+
+class MarkAppliedResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListRepositoriesRequest(_message.Message):
+    __slots__ = ("task_id",)
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    def __init__(self, task_id: _Optional[str] = ...) -> None: ...
+
+class ListRepositoriesResponse(_message.Message):
+    __slots__ = ("repositories",)
+    REPOSITORIES_FIELD_NUMBER: _ClassVar[int]
+    repositories: _containers.RepeatedCompositeFieldContainer[_file_pb2.Repository]
+    def __init__(self, repositories: _Optional[_Iterable[_Union[_file_pb2.Repository, _Mapping]]] = ...) -> None: ...
 
 class ReadArtifactRequest(_message.Message):
     __slots__ = ("task_id", "artifact_id")

@@ -144,6 +144,93 @@ export interface FileInfo {
   rawPath: Buffer;
 }
 
+/**
+ * A file or folder of the caller's that an upload was made from. With it, the service can tell a later edit or deletion
+ * from a file that never came, and merge a follow-up's files. Files that belong to no source replace the earlier ones.
+ */
+export interface FileSource {
+  /** Where it lands in the workspace. Empty if what it holds lands in the workspace itself. */
+  path: string;
+  /** Stands for the caller's folder that answers to the workspace. The clients send a hash of its real path. */
+  place: string;
+}
+
+/** A git checkout among an upload's files. */
+export interface Repository {
+  /** Its folder in the workspace. Its history, if that was sent, is `.git` there. */
+  path: string;
+  /**
+   * If the folder is only a part of the caller's checkout: its path in that, and the commit that was checked out.
+   * The history that was sent is then that of the folder alone.
+   */
+  subfolder: string;
+  commit: string;
+  /** The commits that the sent branches and tags point at. Not read in an upload. */
+  sentTips: string[];
+  /** The commit of each branch that points elsewhere now, by its name, and that of "HEAD". Not read in an upload. */
+  newTips: { [key: string]: string };
+}
+
+export interface Repository_NewTipsEntry {
+  key: string;
+  value: string;
+}
+
+/** What a path held at some time. With no `kind`, it held nothing. */
+export interface FileVersion {
+  kind: FileKind;
+  mode: number;
+  sizeBytes: number;
+  /** Of a file's bytes or a link's target, in hex. */
+  sha256: string;
+}
+
+/** A path whose content differs between what was sent, the results of earlier tasks, and this task's result. */
+export interface PathChange {
+  path: string;
+  /** Only where the name is not UTF-8. */
+  rawPath: Buffer;
+  /** What was last sent, and then each version that applying an earlier task would have written. */
+  earlier: FileVersion[];
+  /** The index in `earlier` of the last that is known to have been applied at the request's `place`. */
+  applied: number;
+  result:
+    | FileVersion
+    | undefined;
+  /** The caller kept a file of this name back, which must not be replaced. */
+  stayed: boolean;
+}
+
+/** A file or folder of the task's that is no part of its changes. */
+export interface LeftOut {
+  path: string;
+  /** "ignored" by git, in a checkout, or a "link" that could lead out of the folder or into `.git`. */
+  reason: string;
+}
+
+/** What a client needs to know about the changes as a whole. */
+export interface ChangeSummary {
+  sources: SentSource[];
+  repositories: Repository[];
+  /** At most 1,000. */
+  leftOut: LeftOut[];
+  /** This task has been applied at the request's `place` before. */
+  applied: boolean;
+}
+
+export interface SentSource {
+  source:
+    | FileSource
+    | undefined;
+  /** The SHA-256 of a few of its files as they were sent, by path, by which a copy of it can be recognised. */
+  sample: { [key: string]: string };
+}
+
+export interface SentSource_SampleEntry {
+  key: string;
+  value: string;
+}
+
 function createBaseFileInfo(): FileInfo {
   return { path: "", kind: 0, sizeBytes: 0, mode: undefined, linkTarget: "", change: 0, rawPath: Buffer.alloc(0) };
 }
@@ -321,6 +408,1042 @@ export const FileInfo: MessageFns<FileInfo> = {
   },
 };
 
+function createBaseFileSource(): FileSource {
+  return { path: "", place: "" };
+}
+
+export const FileSource: MessageFns<FileSource> = {
+  encode(message: FileSource, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.path !== "") {
+      writer.uint32(10).string(message.path);
+    }
+    if (message.place !== "") {
+      writer.uint32(18).string(message.place);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FileSource {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFileSource();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.path = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.place = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): FileSource {
+    return {
+      path: isSet(object.path) ? globalThis.String(object.path) : "",
+      place: isSet(object.place) ? globalThis.String(object.place) : "",
+    };
+  },
+
+  toJSON(message: FileSource): unknown {
+    const obj: any = {};
+    if (message.path !== "") {
+      obj.path = message.path;
+    }
+    if (message.place !== "") {
+      obj.place = message.place;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<FileSource>): FileSource {
+    return FileSource.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<FileSource>): FileSource {
+    const message = createBaseFileSource();
+    message.path = object.path ?? "";
+    message.place = object.place ?? "";
+    return message;
+  },
+};
+
+function createBaseRepository(): Repository {
+  return { path: "", subfolder: "", commit: "", sentTips: [], newTips: {} };
+}
+
+export const Repository: MessageFns<Repository> = {
+  encode(message: Repository, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.path !== "") {
+      writer.uint32(10).string(message.path);
+    }
+    if (message.subfolder !== "") {
+      writer.uint32(18).string(message.subfolder);
+    }
+    if (message.commit !== "") {
+      writer.uint32(26).string(message.commit);
+    }
+    for (const v of message.sentTips) {
+      writer.uint32(34).string(v!);
+    }
+    globalThis.Object.entries(message.newTips).forEach(([key, value]: [string, string]) => {
+      Repository_NewTipsEntry.encode({ key: key as any, value }, writer.uint32(42).fork()).join();
+    });
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Repository {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRepository();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.path = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.subfolder = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.commit = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.sentTips.push(reader.string());
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            const entry5 = Repository_NewTipsEntry.decode(reader, reader.uint32());
+            if (entry5.value !== undefined) {
+              message.newTips[entry5.key] = entry5.value;
+            }
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Repository {
+    return {
+      path: isSet(object.path) ? globalThis.String(object.path) : "",
+      subfolder: isSet(object.subfolder) ? globalThis.String(object.subfolder) : "",
+      commit: isSet(object.commit) ? globalThis.String(object.commit) : "",
+      sentTips: globalThis.Array.isArray(object?.sentTips)
+        ? object.sentTips.map((e: any) => globalThis.String(e))
+        : globalThis.Array.isArray(object?.sent_tips)
+        ? object.sent_tips.map((e: any) => globalThis.String(e))
+        : [],
+      newTips: isObject(object.newTips)
+        ? (globalThis.Object.entries(object.newTips) as [string, any][]).reduce(
+          (acc: { [key: string]: string }, [key, value]: [string, any]) => {
+            globalThis.Object.defineProperty(acc, key, {
+              value: globalThis.String(value),
+              enumerable: true,
+              configurable: true,
+              writable: true,
+            });
+            return acc;
+          },
+          {},
+        )
+        : isObject(object.new_tips)
+        ? (globalThis.Object.entries(object.new_tips) as [string, any][]).reduce(
+          (acc: { [key: string]: string }, [key, value]: [string, any]) => {
+            globalThis.Object.defineProperty(acc, key, {
+              value: globalThis.String(value),
+              enumerable: true,
+              configurable: true,
+              writable: true,
+            });
+            return acc;
+          },
+          {},
+        )
+        : {},
+    };
+  },
+
+  toJSON(message: Repository): unknown {
+    const obj: any = {};
+    if (message.path !== "") {
+      obj.path = message.path;
+    }
+    if (message.subfolder !== "") {
+      obj.subfolder = message.subfolder;
+    }
+    if (message.commit !== "") {
+      obj.commit = message.commit;
+    }
+    if (message.sentTips?.length) {
+      obj.sentTips = message.sentTips;
+    }
+    if (message.newTips) {
+      const entries = globalThis.Object.entries(message.newTips) as [string, string][];
+      if (entries.length > 0) {
+        obj.newTips = {};
+        entries.forEach(([k, v]) => {
+          obj.newTips[k] = v;
+        });
+      }
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<Repository>): Repository {
+    return Repository.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Repository>): Repository {
+    const message = createBaseRepository();
+    message.path = object.path ?? "";
+    message.subfolder = object.subfolder ?? "";
+    message.commit = object.commit ?? "";
+    message.sentTips = object.sentTips?.map((e) => e) || [];
+    message.newTips = (globalThis.Object.entries(object.newTips ?? {}) as [string, string][]).reduce(
+      (acc: { [key: string]: string }, [key, value]: [string, string]) => {
+        if (value !== undefined) {
+          acc[key] = globalThis.String(value);
+        }
+        return acc;
+      },
+      {},
+    );
+    return message;
+  },
+};
+
+function createBaseRepository_NewTipsEntry(): Repository_NewTipsEntry {
+  return { key: "", value: "" };
+}
+
+export const Repository_NewTipsEntry: MessageFns<Repository_NewTipsEntry> = {
+  encode(message: Repository_NewTipsEntry, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.value !== "") {
+      writer.uint32(18).string(message.value);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Repository_NewTipsEntry {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRepository_NewTipsEntry();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.value = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Repository_NewTipsEntry {
+    return {
+      key: isSet(object.key) ? globalThis.String(object.key) : "",
+      value: isSet(object.value) ? globalThis.String(object.value) : "",
+    };
+  },
+
+  toJSON(message: Repository_NewTipsEntry): unknown {
+    const obj: any = {};
+    if (message.key !== "") {
+      obj.key = message.key;
+    }
+    if (message.value !== "") {
+      obj.value = message.value;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<Repository_NewTipsEntry>): Repository_NewTipsEntry {
+    return Repository_NewTipsEntry.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<Repository_NewTipsEntry>): Repository_NewTipsEntry {
+    const message = createBaseRepository_NewTipsEntry();
+    message.key = object.key ?? "";
+    message.value = object.value ?? "";
+    return message;
+  },
+};
+
+function createBaseFileVersion(): FileVersion {
+  return { kind: 0, mode: 0, sizeBytes: 0, sha256: "" };
+}
+
+export const FileVersion: MessageFns<FileVersion> = {
+  encode(message: FileVersion, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.kind !== 0) {
+      writer.uint32(8).int32(message.kind);
+    }
+    if (message.mode !== 0) {
+      writer.uint32(16).int32(message.mode);
+    }
+    if (message.sizeBytes !== 0) {
+      writer.uint32(24).int64(message.sizeBytes);
+    }
+    if (message.sha256 !== "") {
+      writer.uint32(34).string(message.sha256);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FileVersion {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFileVersion();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.kind = reader.int32() as any;
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.mode = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.sizeBytes = longToNumber(reader.int64());
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.sha256 = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): FileVersion {
+    return {
+      kind: isSet(object.kind) ? fileKindFromJSON(object.kind) : 0,
+      mode: isSet(object.mode) ? globalThis.Number(object.mode) : 0,
+      sizeBytes: isSet(object.sizeBytes)
+        ? globalThis.Number(object.sizeBytes)
+        : isSet(object.size_bytes)
+        ? globalThis.Number(object.size_bytes)
+        : 0,
+      sha256: isSet(object.sha256) ? globalThis.String(object.sha256) : "",
+    };
+  },
+
+  toJSON(message: FileVersion): unknown {
+    const obj: any = {};
+    if (message.kind !== 0) {
+      obj.kind = fileKindToJSON(message.kind);
+    }
+    if (message.mode !== 0) {
+      obj.mode = Math.round(message.mode);
+    }
+    if (message.sizeBytes !== 0) {
+      obj.sizeBytes = Math.round(message.sizeBytes);
+    }
+    if (message.sha256 !== "") {
+      obj.sha256 = message.sha256;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<FileVersion>): FileVersion {
+    return FileVersion.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<FileVersion>): FileVersion {
+    const message = createBaseFileVersion();
+    message.kind = object.kind ?? 0;
+    message.mode = object.mode ?? 0;
+    message.sizeBytes = object.sizeBytes ?? 0;
+    message.sha256 = object.sha256 ?? "";
+    return message;
+  },
+};
+
+function createBasePathChange(): PathChange {
+  return { path: "", rawPath: Buffer.alloc(0), earlier: [], applied: 0, result: undefined, stayed: false };
+}
+
+export const PathChange: MessageFns<PathChange> = {
+  encode(message: PathChange, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.path !== "") {
+      writer.uint32(10).string(message.path);
+    }
+    if (message.rawPath.length !== 0) {
+      writer.uint32(18).bytes(message.rawPath);
+    }
+    for (const v of message.earlier) {
+      FileVersion.encode(v!, writer.uint32(26).fork()).join();
+    }
+    if (message.applied !== 0) {
+      writer.uint32(32).int32(message.applied);
+    }
+    if (message.result !== undefined) {
+      FileVersion.encode(message.result, writer.uint32(42).fork()).join();
+    }
+    if (message.stayed !== false) {
+      writer.uint32(48).bool(message.stayed);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): PathChange {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePathChange();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.path = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.rawPath = Buffer.from(reader.bytes());
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.earlier.push(FileVersion.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.applied = reader.int32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.result = FileVersion.decode(reader, reader.uint32());
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.stayed = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): PathChange {
+    return {
+      path: isSet(object.path) ? globalThis.String(object.path) : "",
+      rawPath: isSet(object.rawPath)
+        ? Buffer.from(bytesFromBase64(object.rawPath))
+        : isSet(object.raw_path)
+        ? Buffer.from(bytesFromBase64(object.raw_path))
+        : Buffer.alloc(0),
+      earlier: globalThis.Array.isArray(object?.earlier) ? object.earlier.map((e: any) => FileVersion.fromJSON(e)) : [],
+      applied: isSet(object.applied) ? globalThis.Number(object.applied) : 0,
+      result: isSet(object.result) ? FileVersion.fromJSON(object.result) : undefined,
+      stayed: isSet(object.stayed) ? globalThis.Boolean(object.stayed) : false,
+    };
+  },
+
+  toJSON(message: PathChange): unknown {
+    const obj: any = {};
+    if (message.path !== "") {
+      obj.path = message.path;
+    }
+    if (message.rawPath.length !== 0) {
+      obj.rawPath = base64FromBytes(message.rawPath);
+    }
+    if (message.earlier?.length) {
+      obj.earlier = message.earlier.map((e) => FileVersion.toJSON(e));
+    }
+    if (message.applied !== 0) {
+      obj.applied = Math.round(message.applied);
+    }
+    if (message.result !== undefined) {
+      obj.result = FileVersion.toJSON(message.result);
+    }
+    if (message.stayed !== false) {
+      obj.stayed = message.stayed;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<PathChange>): PathChange {
+    return PathChange.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<PathChange>): PathChange {
+    const message = createBasePathChange();
+    message.path = object.path ?? "";
+    message.rawPath = object.rawPath ?? Buffer.alloc(0);
+    message.earlier = object.earlier?.map((e) => FileVersion.fromPartial(e)) || [];
+    message.applied = object.applied ?? 0;
+    message.result = (object.result !== undefined && object.result !== null)
+      ? FileVersion.fromPartial(object.result)
+      : undefined;
+    message.stayed = object.stayed ?? false;
+    return message;
+  },
+};
+
+function createBaseLeftOut(): LeftOut {
+  return { path: "", reason: "" };
+}
+
+export const LeftOut: MessageFns<LeftOut> = {
+  encode(message: LeftOut, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.path !== "") {
+      writer.uint32(10).string(message.path);
+    }
+    if (message.reason !== "") {
+      writer.uint32(18).string(message.reason);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): LeftOut {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLeftOut();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.path = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.reason = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): LeftOut {
+    return {
+      path: isSet(object.path) ? globalThis.String(object.path) : "",
+      reason: isSet(object.reason) ? globalThis.String(object.reason) : "",
+    };
+  },
+
+  toJSON(message: LeftOut): unknown {
+    const obj: any = {};
+    if (message.path !== "") {
+      obj.path = message.path;
+    }
+    if (message.reason !== "") {
+      obj.reason = message.reason;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<LeftOut>): LeftOut {
+    return LeftOut.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<LeftOut>): LeftOut {
+    const message = createBaseLeftOut();
+    message.path = object.path ?? "";
+    message.reason = object.reason ?? "";
+    return message;
+  },
+};
+
+function createBaseChangeSummary(): ChangeSummary {
+  return { sources: [], repositories: [], leftOut: [], applied: false };
+}
+
+export const ChangeSummary: MessageFns<ChangeSummary> = {
+  encode(message: ChangeSummary, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.sources) {
+      SentSource.encode(v!, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.repositories) {
+      Repository.encode(v!, writer.uint32(18).fork()).join();
+    }
+    for (const v of message.leftOut) {
+      LeftOut.encode(v!, writer.uint32(26).fork()).join();
+    }
+    if (message.applied !== false) {
+      writer.uint32(32).bool(message.applied);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ChangeSummary {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseChangeSummary();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.sources.push(SentSource.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.repositories.push(Repository.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.leftOut.push(LeftOut.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.applied = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ChangeSummary {
+    return {
+      sources: globalThis.Array.isArray(object?.sources) ? object.sources.map((e: any) => SentSource.fromJSON(e)) : [],
+      repositories: globalThis.Array.isArray(object?.repositories)
+        ? object.repositories.map((e: any) => Repository.fromJSON(e))
+        : [],
+      leftOut: globalThis.Array.isArray(object?.leftOut)
+        ? object.leftOut.map((e: any) => LeftOut.fromJSON(e))
+        : globalThis.Array.isArray(object?.left_out)
+        ? object.left_out.map((e: any) => LeftOut.fromJSON(e))
+        : [],
+      applied: isSet(object.applied) ? globalThis.Boolean(object.applied) : false,
+    };
+  },
+
+  toJSON(message: ChangeSummary): unknown {
+    const obj: any = {};
+    if (message.sources?.length) {
+      obj.sources = message.sources.map((e) => SentSource.toJSON(e));
+    }
+    if (message.repositories?.length) {
+      obj.repositories = message.repositories.map((e) => Repository.toJSON(e));
+    }
+    if (message.leftOut?.length) {
+      obj.leftOut = message.leftOut.map((e) => LeftOut.toJSON(e));
+    }
+    if (message.applied !== false) {
+      obj.applied = message.applied;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<ChangeSummary>): ChangeSummary {
+    return ChangeSummary.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ChangeSummary>): ChangeSummary {
+    const message = createBaseChangeSummary();
+    message.sources = object.sources?.map((e) => SentSource.fromPartial(e)) || [];
+    message.repositories = object.repositories?.map((e) => Repository.fromPartial(e)) || [];
+    message.leftOut = object.leftOut?.map((e) => LeftOut.fromPartial(e)) || [];
+    message.applied = object.applied ?? false;
+    return message;
+  },
+};
+
+function createBaseSentSource(): SentSource {
+  return { source: undefined, sample: {} };
+}
+
+export const SentSource: MessageFns<SentSource> = {
+  encode(message: SentSource, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.source !== undefined) {
+      FileSource.encode(message.source, writer.uint32(10).fork()).join();
+    }
+    globalThis.Object.entries(message.sample).forEach(([key, value]: [string, string]) => {
+      SentSource_SampleEntry.encode({ key: key as any, value }, writer.uint32(18).fork()).join();
+    });
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SentSource {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSentSource();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.source = FileSource.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            const entry2 = SentSource_SampleEntry.decode(reader, reader.uint32());
+            if (entry2.value !== undefined) {
+              message.sample[entry2.key] = entry2.value;
+            }
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): SentSource {
+    return {
+      source: isSet(object.source) ? FileSource.fromJSON(object.source) : undefined,
+      sample: isObject(object.sample)
+        ? (globalThis.Object.entries(object.sample) as [string, any][]).reduce(
+          (acc: { [key: string]: string }, [key, value]: [string, any]) => {
+            globalThis.Object.defineProperty(acc, key, {
+              value: globalThis.String(value),
+              enumerable: true,
+              configurable: true,
+              writable: true,
+            });
+            return acc;
+          },
+          {},
+        )
+        : {},
+    };
+  },
+
+  toJSON(message: SentSource): unknown {
+    const obj: any = {};
+    if (message.source !== undefined) {
+      obj.source = FileSource.toJSON(message.source);
+    }
+    if (message.sample) {
+      const entries = globalThis.Object.entries(message.sample) as [string, string][];
+      if (entries.length > 0) {
+        obj.sample = {};
+        entries.forEach(([k, v]) => {
+          obj.sample[k] = v;
+        });
+      }
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<SentSource>): SentSource {
+    return SentSource.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<SentSource>): SentSource {
+    const message = createBaseSentSource();
+    message.source = (object.source !== undefined && object.source !== null)
+      ? FileSource.fromPartial(object.source)
+      : undefined;
+    message.sample = (globalThis.Object.entries(object.sample ?? {}) as [string, string][]).reduce(
+      (acc: { [key: string]: string }, [key, value]: [string, string]) => {
+        if (value !== undefined) {
+          acc[key] = globalThis.String(value);
+        }
+        return acc;
+      },
+      {},
+    );
+    return message;
+  },
+};
+
+function createBaseSentSource_SampleEntry(): SentSource_SampleEntry {
+  return { key: "", value: "" };
+}
+
+export const SentSource_SampleEntry: MessageFns<SentSource_SampleEntry> = {
+  encode(message: SentSource_SampleEntry, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.value !== "") {
+      writer.uint32(18).string(message.value);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SentSource_SampleEntry {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSentSource_SampleEntry();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.value = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): SentSource_SampleEntry {
+    return {
+      key: isSet(object.key) ? globalThis.String(object.key) : "",
+      value: isSet(object.value) ? globalThis.String(object.value) : "",
+    };
+  },
+
+  toJSON(message: SentSource_SampleEntry): unknown {
+    const obj: any = {};
+    if (message.key !== "") {
+      obj.key = message.key;
+    }
+    if (message.value !== "") {
+      obj.value = message.value;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<SentSource_SampleEntry>): SentSource_SampleEntry {
+    return SentSource_SampleEntry.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<SentSource_SampleEntry>): SentSource_SampleEntry {
+    const message = createBaseSentSource_SampleEntry();
+    message.key = object.key ?? "";
+    message.value = object.value ?? "";
+    return message;
+  },
+};
+
 function bytesFromBase64(b64: string): Uint8Array {
   return Uint8Array.from(globalThis.Buffer.from(b64, "base64"));
 }
@@ -347,6 +1470,10 @@ function longToNumber(int64: { toString(): string }): number {
     throw new globalThis.Error("Value is smaller than Number.MIN_SAFE_INTEGER");
   }
   return num;
+}
+
+function isObject(value: any): boolean {
+  return typeof value === "object" && value !== null;
 }
 
 function isSet(value: any): boolean {

@@ -31,7 +31,7 @@ import {
   StepExplanation,
   Takeover,
 } from "./explain.ts";
-import { FileInfo } from "./file.ts";
+import { ChangeSummary, FileInfo, FileSource, PathChange, Repository } from "./file.ts";
 import { Message } from "./message.ts";
 import { Answer, Limits, Task, TaskConfig, TaskState, taskStateFromJSON, taskStateToJSON, Usage } from "./task.ts";
 
@@ -46,6 +46,8 @@ export interface CreateTaskRequest {
   metadata: { [key: string]: string };
   /** Makes this a follow-up, with the history and the files of a task that has ended. */
   continueTaskId: string;
+  /** Where the files that come with it are from. */
+  sources: FileSource[];
 }
 
 export interface CreateTaskRequest_MetadataEntry {
@@ -64,11 +66,19 @@ export interface CreateTaskWithFilesRequest {
     value: Buffer;
   } | //
   /** True. Some gRPC libraries end a stream as they cancel it, so its end alone does not say that all was sent. */
-  { $case: "done"; value: boolean } | undefined;
+  { $case: "done"; value: boolean } | //
+  /** The path that a file or folder would have had, which was kept back. Anywhere between entries. */
+  { $case: "stayed"; value: string } | //
+  /** Anywhere between entries. */
+  { $case: "repository"; value: Repository } | undefined;
 }
 
 export interface CreateTaskWithFilesResponse {
-  task: Task | undefined;
+  task:
+    | Task
+    | undefined;
+  /** Of a follow-up: the first of the files in which the caller's edits clash with the earlier task's. The agent is told. */
+  conflicts: string[];
 }
 
 export interface GetTaskRequest {
@@ -217,6 +227,8 @@ export interface DownloadFilesRequest {
   path: string;
   /** Only what was added or modified. */
   changedOnly: boolean;
+  /** Leaves out each entry whose path begins with this text. */
+  skipPrefix: string;
 }
 
 /** For each entry, `file` and as many `data` as its bytes need. */
@@ -231,6 +243,44 @@ export interface DiffFilesRequest {
 
 export interface DiffFilesResponse {
   data: Buffer;
+}
+
+export interface DownloadChangesRequest {
+  taskId: string;
+  path: string;
+  /** Stands for the folder that they are for, as in FileSource. */
+  place: string;
+  includeIgnored: boolean;
+  includeUnchanged: boolean;
+}
+
+/**
+ * First `summary`. Then each `change`, and before it the contents that it needs and that have not come yet:
+ * that of its result, and those of earlier versions of up to 8 MiB. A content is its SHA-256 and then its `data`.
+ */
+export interface DownloadChangesResponse {
+  item:
+    | { $case: "summary"; value: ChangeSummary }
+    | { $case: "change"; value: PathChange }
+    | { $case: "content"; value: string }
+    | { $case: "data"; value: Buffer }
+    | undefined;
+}
+
+export interface MarkAppliedRequest {
+  taskId: string;
+  place: string;
+}
+
+export interface MarkAppliedResponse {
+}
+
+export interface ListRepositoriesRequest {
+  taskId: string;
+}
+
+export interface ListRepositoriesResponse {
+  repositories: Repository[];
 }
 
 export interface ReadArtifactRequest {
@@ -324,7 +374,7 @@ export interface ListFeedbackResponse {
 }
 
 function createBaseCreateTaskRequest(): CreateTaskRequest {
-  return { message: undefined, requestId: "", config: undefined, metadata: {}, continueTaskId: "" };
+  return { message: undefined, requestId: "", config: undefined, metadata: {}, continueTaskId: "", sources: [] };
 }
 
 export const CreateTaskRequest: MessageFns<CreateTaskRequest> = {
@@ -343,6 +393,9 @@ export const CreateTaskRequest: MessageFns<CreateTaskRequest> = {
     });
     if (message.continueTaskId !== "") {
       writer.uint32(42).string(message.continueTaskId);
+    }
+    for (const v of message.sources) {
+      FileSource.encode(v!, writer.uint32(50).fork()).join();
     }
     return writer;
   },
@@ -403,6 +456,14 @@ export const CreateTaskRequest: MessageFns<CreateTaskRequest> = {
             message.continueTaskId = reader.string();
             continue;
           }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.sources.push(FileSource.decode(reader, reader.uint32()));
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -443,6 +504,7 @@ export const CreateTaskRequest: MessageFns<CreateTaskRequest> = {
         : isSet(object.continue_task_id)
         ? globalThis.String(object.continue_task_id)
         : "",
+      sources: globalThis.Array.isArray(object?.sources) ? object.sources.map((e: any) => FileSource.fromJSON(e)) : [],
     };
   },
 
@@ -469,6 +531,9 @@ export const CreateTaskRequest: MessageFns<CreateTaskRequest> = {
     if (message.continueTaskId !== "") {
       obj.continueTaskId = message.continueTaskId;
     }
+    if (message.sources?.length) {
+      obj.sources = message.sources.map((e) => FileSource.toJSON(e));
+    }
     return obj;
   },
 
@@ -494,6 +559,7 @@ export const CreateTaskRequest: MessageFns<CreateTaskRequest> = {
       {},
     );
     message.continueTaskId = object.continueTaskId ?? "";
+    message.sources = object.sources?.map((e) => FileSource.fromPartial(e)) || [];
     return message;
   },
 };
@@ -669,6 +735,12 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
       case "done":
         writer.uint32(32).bool(message.item.value);
         break;
+      case "stayed":
+        writer.uint32(42).string(message.item.value);
+        break;
+      case "repository":
+        Repository.encode(message.item.value, writer.uint32(50).fork()).join();
+        break;
     }
     return writer;
   },
@@ -718,6 +790,22 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
             message.item = { $case: "done", value: reader.bool() };
             continue;
           }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.item = { $case: "stayed", value: reader.string() };
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.item = { $case: "repository", value: Repository.decode(reader, reader.uint32()) };
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -740,6 +828,10 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
         ? { $case: "data", value: Buffer.from(bytesFromBase64(object.data)) }
         : isSet(object.done)
         ? { $case: "done", value: globalThis.Boolean(object.done) }
+        : isSet(object.stayed)
+        ? { $case: "stayed", value: globalThis.String(object.stayed) }
+        : isSet(object.repository)
+        ? { $case: "repository", value: Repository.fromJSON(object.repository) }
         : undefined,
     };
   },
@@ -754,6 +846,10 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
       obj.data = base64FromBytes(message.item.value);
     } else if (message.item?.$case === "done") {
       obj.done = message.item.value;
+    } else if (message.item?.$case === "stayed") {
+      obj.stayed = message.item.value;
+    } else if (message.item?.$case === "repository") {
+      obj.repository = Repository.toJSON(message.item.value);
     }
     return obj;
   },
@@ -788,19 +884,34 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
         }
         break;
       }
+      case "stayed": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "stayed", value: object.item.value };
+        }
+        break;
+      }
+      case "repository": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "repository", value: Repository.fromPartial(object.item.value) };
+        }
+        break;
+      }
     }
     return message;
   },
 };
 
 function createBaseCreateTaskWithFilesResponse(): CreateTaskWithFilesResponse {
-  return { task: undefined };
+  return { task: undefined, conflicts: [] };
 }
 
 export const CreateTaskWithFilesResponse: MessageFns<CreateTaskWithFilesResponse> = {
   encode(message: CreateTaskWithFilesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.task !== undefined) {
       Task.encode(message.task, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.conflicts) {
+      writer.uint32(18).string(v!);
     }
     return writer;
   },
@@ -826,6 +937,14 @@ export const CreateTaskWithFilesResponse: MessageFns<CreateTaskWithFilesResponse
             message.task = Task.decode(reader, reader.uint32());
             continue;
           }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.conflicts.push(reader.string());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -839,13 +958,21 @@ export const CreateTaskWithFilesResponse: MessageFns<CreateTaskWithFilesResponse
   },
 
   fromJSON(object: any): CreateTaskWithFilesResponse {
-    return { task: isSet(object.task) ? Task.fromJSON(object.task) : undefined };
+    return {
+      task: isSet(object.task) ? Task.fromJSON(object.task) : undefined,
+      conflicts: globalThis.Array.isArray(object?.conflicts)
+        ? object.conflicts.map((e: any) => globalThis.String(e))
+        : [],
+    };
   },
 
   toJSON(message: CreateTaskWithFilesResponse): unknown {
     const obj: any = {};
     if (message.task !== undefined) {
       obj.task = Task.toJSON(message.task);
+    }
+    if (message.conflicts?.length) {
+      obj.conflicts = message.conflicts;
     }
     return obj;
   },
@@ -856,6 +983,7 @@ export const CreateTaskWithFilesResponse: MessageFns<CreateTaskWithFilesResponse
   fromPartial(object: DeepPartial<CreateTaskWithFilesResponse>): CreateTaskWithFilesResponse {
     const message = createBaseCreateTaskWithFilesResponse();
     message.task = (object.task !== undefined && object.task !== null) ? Task.fromPartial(object.task) : undefined;
+    message.conflicts = object.conflicts?.map((e) => e) || [];
     return message;
   },
 };
@@ -3172,7 +3300,7 @@ export const ListFilesResponse: MessageFns<ListFilesResponse> = {
 };
 
 function createBaseDownloadFilesRequest(): DownloadFilesRequest {
-  return { taskId: "", path: "", changedOnly: false };
+  return { taskId: "", path: "", changedOnly: false, skipPrefix: "" };
 }
 
 export const DownloadFilesRequest: MessageFns<DownloadFilesRequest> = {
@@ -3185,6 +3313,9 @@ export const DownloadFilesRequest: MessageFns<DownloadFilesRequest> = {
     }
     if (message.changedOnly !== false) {
       writer.uint32(24).bool(message.changedOnly);
+    }
+    if (message.skipPrefix !== "") {
+      writer.uint32(34).string(message.skipPrefix);
     }
     return writer;
   },
@@ -3226,6 +3357,14 @@ export const DownloadFilesRequest: MessageFns<DownloadFilesRequest> = {
             message.changedOnly = reader.bool();
             continue;
           }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.skipPrefix = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -3251,6 +3390,11 @@ export const DownloadFilesRequest: MessageFns<DownloadFilesRequest> = {
         : isSet(object.changed_only)
         ? globalThis.Boolean(object.changed_only)
         : false,
+      skipPrefix: isSet(object.skipPrefix)
+        ? globalThis.String(object.skipPrefix)
+        : isSet(object.skip_prefix)
+        ? globalThis.String(object.skip_prefix)
+        : "",
     };
   },
 
@@ -3265,6 +3409,9 @@ export const DownloadFilesRequest: MessageFns<DownloadFilesRequest> = {
     if (message.changedOnly !== false) {
       obj.changedOnly = message.changedOnly;
     }
+    if (message.skipPrefix !== "") {
+      obj.skipPrefix = message.skipPrefix;
+    }
     return obj;
   },
 
@@ -3276,6 +3423,7 @@ export const DownloadFilesRequest: MessageFns<DownloadFilesRequest> = {
     message.taskId = object.taskId ?? "";
     message.path = object.path ?? "";
     message.changedOnly = object.changedOnly ?? false;
+    message.skipPrefix = object.skipPrefix ?? "";
     return message;
   },
 };
@@ -3533,6 +3681,579 @@ export const DiffFilesResponse: MessageFns<DiffFilesResponse> = {
   fromPartial(object: DeepPartial<DiffFilesResponse>): DiffFilesResponse {
     const message = createBaseDiffFilesResponse();
     message.data = object.data ?? Buffer.alloc(0);
+    return message;
+  },
+};
+
+function createBaseDownloadChangesRequest(): DownloadChangesRequest {
+  return { taskId: "", path: "", place: "", includeIgnored: false, includeUnchanged: false };
+}
+
+export const DownloadChangesRequest: MessageFns<DownloadChangesRequest> = {
+  encode(message: DownloadChangesRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.taskId !== "") {
+      writer.uint32(10).string(message.taskId);
+    }
+    if (message.path !== "") {
+      writer.uint32(18).string(message.path);
+    }
+    if (message.place !== "") {
+      writer.uint32(26).string(message.place);
+    }
+    if (message.includeIgnored !== false) {
+      writer.uint32(32).bool(message.includeIgnored);
+    }
+    if (message.includeUnchanged !== false) {
+      writer.uint32(40).bool(message.includeUnchanged);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DownloadChangesRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDownloadChangesRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.taskId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.path = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.place = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.includeIgnored = reader.bool();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.includeUnchanged = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): DownloadChangesRequest {
+    return {
+      taskId: isSet(object.taskId)
+        ? globalThis.String(object.taskId)
+        : isSet(object.task_id)
+        ? globalThis.String(object.task_id)
+        : "",
+      path: isSet(object.path) ? globalThis.String(object.path) : "",
+      place: isSet(object.place) ? globalThis.String(object.place) : "",
+      includeIgnored: isSet(object.includeIgnored)
+        ? globalThis.Boolean(object.includeIgnored)
+        : isSet(object.include_ignored)
+        ? globalThis.Boolean(object.include_ignored)
+        : false,
+      includeUnchanged: isSet(object.includeUnchanged)
+        ? globalThis.Boolean(object.includeUnchanged)
+        : isSet(object.include_unchanged)
+        ? globalThis.Boolean(object.include_unchanged)
+        : false,
+    };
+  },
+
+  toJSON(message: DownloadChangesRequest): unknown {
+    const obj: any = {};
+    if (message.taskId !== "") {
+      obj.taskId = message.taskId;
+    }
+    if (message.path !== "") {
+      obj.path = message.path;
+    }
+    if (message.place !== "") {
+      obj.place = message.place;
+    }
+    if (message.includeIgnored !== false) {
+      obj.includeIgnored = message.includeIgnored;
+    }
+    if (message.includeUnchanged !== false) {
+      obj.includeUnchanged = message.includeUnchanged;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<DownloadChangesRequest>): DownloadChangesRequest {
+    return DownloadChangesRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<DownloadChangesRequest>): DownloadChangesRequest {
+    const message = createBaseDownloadChangesRequest();
+    message.taskId = object.taskId ?? "";
+    message.path = object.path ?? "";
+    message.place = object.place ?? "";
+    message.includeIgnored = object.includeIgnored ?? false;
+    message.includeUnchanged = object.includeUnchanged ?? false;
+    return message;
+  },
+};
+
+function createBaseDownloadChangesResponse(): DownloadChangesResponse {
+  return { item: undefined };
+}
+
+export const DownloadChangesResponse: MessageFns<DownloadChangesResponse> = {
+  encode(message: DownloadChangesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    switch (message.item?.$case) {
+      case "summary":
+        ChangeSummary.encode(message.item.value, writer.uint32(10).fork()).join();
+        break;
+      case "change":
+        PathChange.encode(message.item.value, writer.uint32(18).fork()).join();
+        break;
+      case "content":
+        writer.uint32(26).string(message.item.value);
+        break;
+      case "data":
+        writer.uint32(34).bytes(message.item.value);
+        break;
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DownloadChangesResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDownloadChangesResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.item = { $case: "summary", value: ChangeSummary.decode(reader, reader.uint32()) };
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.item = { $case: "change", value: PathChange.decode(reader, reader.uint32()) };
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.item = { $case: "content", value: reader.string() };
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.item = { $case: "data", value: Buffer.from(reader.bytes()) };
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): DownloadChangesResponse {
+    return {
+      item: isSet(object.summary)
+        ? { $case: "summary", value: ChangeSummary.fromJSON(object.summary) }
+        : isSet(object.change)
+        ? { $case: "change", value: PathChange.fromJSON(object.change) }
+        : isSet(object.content)
+        ? { $case: "content", value: globalThis.String(object.content) }
+        : isSet(object.data)
+        ? { $case: "data", value: Buffer.from(bytesFromBase64(object.data)) }
+        : undefined,
+    };
+  },
+
+  toJSON(message: DownloadChangesResponse): unknown {
+    const obj: any = {};
+    if (message.item?.$case === "summary") {
+      obj.summary = ChangeSummary.toJSON(message.item.value);
+    } else if (message.item?.$case === "change") {
+      obj.change = PathChange.toJSON(message.item.value);
+    } else if (message.item?.$case === "content") {
+      obj.content = message.item.value;
+    } else if (message.item?.$case === "data") {
+      obj.data = base64FromBytes(message.item.value);
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<DownloadChangesResponse>): DownloadChangesResponse {
+    return DownloadChangesResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<DownloadChangesResponse>): DownloadChangesResponse {
+    const message = createBaseDownloadChangesResponse();
+    switch (object.item?.$case) {
+      case "summary": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "summary", value: ChangeSummary.fromPartial(object.item.value) };
+        }
+        break;
+      }
+      case "change": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "change", value: PathChange.fromPartial(object.item.value) };
+        }
+        break;
+      }
+      case "content": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "content", value: object.item.value };
+        }
+        break;
+      }
+      case "data": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "data", value: object.item.value };
+        }
+        break;
+      }
+    }
+    return message;
+  },
+};
+
+function createBaseMarkAppliedRequest(): MarkAppliedRequest {
+  return { taskId: "", place: "" };
+}
+
+export const MarkAppliedRequest: MessageFns<MarkAppliedRequest> = {
+  encode(message: MarkAppliedRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.taskId !== "") {
+      writer.uint32(10).string(message.taskId);
+    }
+    if (message.place !== "") {
+      writer.uint32(18).string(message.place);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): MarkAppliedRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseMarkAppliedRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.taskId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.place = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): MarkAppliedRequest {
+    return {
+      taskId: isSet(object.taskId)
+        ? globalThis.String(object.taskId)
+        : isSet(object.task_id)
+        ? globalThis.String(object.task_id)
+        : "",
+      place: isSet(object.place) ? globalThis.String(object.place) : "",
+    };
+  },
+
+  toJSON(message: MarkAppliedRequest): unknown {
+    const obj: any = {};
+    if (message.taskId !== "") {
+      obj.taskId = message.taskId;
+    }
+    if (message.place !== "") {
+      obj.place = message.place;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<MarkAppliedRequest>): MarkAppliedRequest {
+    return MarkAppliedRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<MarkAppliedRequest>): MarkAppliedRequest {
+    const message = createBaseMarkAppliedRequest();
+    message.taskId = object.taskId ?? "";
+    message.place = object.place ?? "";
+    return message;
+  },
+};
+
+function createBaseMarkAppliedResponse(): MarkAppliedResponse {
+  return {};
+}
+
+export const MarkAppliedResponse: MessageFns<MarkAppliedResponse> = {
+  encode(_: MarkAppliedResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): MarkAppliedResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseMarkAppliedResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(_: any): MarkAppliedResponse {
+    return {};
+  },
+
+  toJSON(_: MarkAppliedResponse): unknown {
+    const obj: any = {};
+    return obj;
+  },
+
+  create(base?: DeepPartial<MarkAppliedResponse>): MarkAppliedResponse {
+    return MarkAppliedResponse.fromPartial(base ?? {});
+  },
+  fromPartial(_: DeepPartial<MarkAppliedResponse>): MarkAppliedResponse {
+    const message = createBaseMarkAppliedResponse();
+    return message;
+  },
+};
+
+function createBaseListRepositoriesRequest(): ListRepositoriesRequest {
+  return { taskId: "" };
+}
+
+export const ListRepositoriesRequest: MessageFns<ListRepositoriesRequest> = {
+  encode(message: ListRepositoriesRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.taskId !== "") {
+      writer.uint32(10).string(message.taskId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListRepositoriesRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListRepositoriesRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.taskId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListRepositoriesRequest {
+    return {
+      taskId: isSet(object.taskId)
+        ? globalThis.String(object.taskId)
+        : isSet(object.task_id)
+        ? globalThis.String(object.task_id)
+        : "",
+    };
+  },
+
+  toJSON(message: ListRepositoriesRequest): unknown {
+    const obj: any = {};
+    if (message.taskId !== "") {
+      obj.taskId = message.taskId;
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<ListRepositoriesRequest>): ListRepositoriesRequest {
+    return ListRepositoriesRequest.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ListRepositoriesRequest>): ListRepositoriesRequest {
+    const message = createBaseListRepositoriesRequest();
+    message.taskId = object.taskId ?? "";
+    return message;
+  },
+};
+
+function createBaseListRepositoriesResponse(): ListRepositoriesResponse {
+  return { repositories: [] };
+}
+
+export const ListRepositoriesResponse: MessageFns<ListRepositoriesResponse> = {
+  encode(message: ListRepositoriesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.repositories) {
+      Repository.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListRepositoriesResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListRepositoriesResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.repositories.push(Repository.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListRepositoriesResponse {
+    return {
+      repositories: globalThis.Array.isArray(object?.repositories)
+        ? object.repositories.map((e: any) => Repository.fromJSON(e))
+        : [],
+    };
+  },
+
+  toJSON(message: ListRepositoriesResponse): unknown {
+    const obj: any = {};
+    if (message.repositories?.length) {
+      obj.repositories = message.repositories.map((e) => Repository.toJSON(e));
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<ListRepositoriesResponse>): ListRepositoriesResponse {
+    return ListRepositoriesResponse.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<ListRepositoriesResponse>): ListRepositoriesResponse {
+    const message = createBaseListRepositoriesResponse();
+    message.repositories = object.repositories?.map((e) => Repository.fromPartial(e)) || [];
     return message;
   },
 };
@@ -4962,7 +5683,10 @@ export const TaskServiceService = {
       Buffer.from(DownloadFilesResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): DownloadFilesResponse => DownloadFilesResponse.decode(value),
   },
-  /** What the task changed, as a patch for `git apply`. */
+  /**
+   * All that applying the task would do to the files that were sent, as a patch for `git apply`.
+   * That includes the work of the tasks that it follows up, unless they have been applied.
+   */
   diffFiles: {
     path: "/cuebus.v1.TaskService/DiffFiles" as const,
     requestStream: false as const,
@@ -4971,6 +5695,40 @@ export const TaskServiceService = {
     requestDeserialize: (value: Buffer): DiffFilesRequest => DiffFilesRequest.decode(value),
     responseSerialize: (value: DiffFilesResponse): Buffer => Buffer.from(DiffFilesResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): DiffFilesResponse => DiffFilesResponse.decode(value),
+  },
+  /** The same changes, with what a client needs to merge them into a folder that has changed too. */
+  downloadChanges: {
+    path: "/cuebus.v1.TaskService/DownloadChanges" as const,
+    requestStream: false as const,
+    responseStream: true as const,
+    requestSerialize: (value: DownloadChangesRequest): Buffer =>
+      Buffer.from(DownloadChangesRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): DownloadChangesRequest => DownloadChangesRequest.decode(value),
+    responseSerialize: (value: DownloadChangesResponse): Buffer =>
+      Buffer.from(DownloadChangesResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): DownloadChangesResponse => DownloadChangesResponse.decode(value),
+  },
+  /** Notes that a task's changes are in a folder, so that what is missing there later counts as the person's doing. */
+  markApplied: {
+    path: "/cuebus.v1.TaskService/MarkApplied" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: MarkAppliedRequest): Buffer => Buffer.from(MarkAppliedRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): MarkAppliedRequest => MarkAppliedRequest.decode(value),
+    responseSerialize: (value: MarkAppliedResponse): Buffer => Buffer.from(MarkAppliedResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): MarkAppliedResponse => MarkAppliedResponse.decode(value),
+  },
+  /** The checkouts that came with the task or with those that it follows up. */
+  listRepositories: {
+    path: "/cuebus.v1.TaskService/ListRepositories" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListRepositoriesRequest): Buffer =>
+      Buffer.from(ListRepositoriesRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListRepositoriesRequest => ListRepositoriesRequest.decode(value),
+    responseSerialize: (value: ListRepositoriesResponse): Buffer =>
+      Buffer.from(ListRepositoriesResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListRepositoriesResponse => ListRepositoriesResponse.decode(value),
   },
   /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact: {
@@ -5050,8 +5808,17 @@ export interface TaskServiceServer extends UntypedServiceImplementation {
   /** The workspace as it was last stored: after the latest call, or when the task ended. */
   listFiles: handleUnaryCall<ListFilesRequest, ListFilesResponse>;
   downloadFiles: handleServerStreamingCall<DownloadFilesRequest, DownloadFilesResponse>;
-  /** What the task changed, as a patch for `git apply`. */
+  /**
+   * All that applying the task would do to the files that were sent, as a patch for `git apply`.
+   * That includes the work of the tasks that it follows up, unless they have been applied.
+   */
   diffFiles: handleServerStreamingCall<DiffFilesRequest, DiffFilesResponse>;
+  /** The same changes, with what a client needs to merge them into a folder that has changed too. */
+  downloadChanges: handleServerStreamingCall<DownloadChangesRequest, DownloadChangesResponse>;
+  /** Notes that a task's changes are in a folder, so that what is missing there later counts as the person's doing. */
+  markApplied: handleUnaryCall<MarkAppliedRequest, MarkAppliedResponse>;
+  /** The checkouts that came with the task or with those that it follows up. */
+  listRepositories: handleUnaryCall<ListRepositoriesRequest, ListRepositoriesResponse>;
   /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact: handleServerStreamingCall<ReadArtifactRequest, ReadArtifactResponse>;
   /** Where one agent's tokens and money went, step by step. */
@@ -5261,13 +6028,58 @@ export interface TaskServiceClient extends Client {
     metadata?: Metadata,
     options?: Partial<CallOptions>,
   ): ClientReadableStream<DownloadFilesResponse>;
-  /** What the task changed, as a patch for `git apply`. */
+  /**
+   * All that applying the task would do to the files that were sent, as a patch for `git apply`.
+   * That includes the work of the tasks that it follows up, unless they have been applied.
+   */
   diffFiles(request: DiffFilesRequest, options?: Partial<CallOptions>): ClientReadableStream<DiffFilesResponse>;
   diffFiles(
     request: DiffFilesRequest,
     metadata?: Metadata,
     options?: Partial<CallOptions>,
   ): ClientReadableStream<DiffFilesResponse>;
+  /** The same changes, with what a client needs to merge them into a folder that has changed too. */
+  downloadChanges(
+    request: DownloadChangesRequest,
+    options?: Partial<CallOptions>,
+  ): ClientReadableStream<DownloadChangesResponse>;
+  downloadChanges(
+    request: DownloadChangesRequest,
+    metadata?: Metadata,
+    options?: Partial<CallOptions>,
+  ): ClientReadableStream<DownloadChangesResponse>;
+  /** Notes that a task's changes are in a folder, so that what is missing there later counts as the person's doing. */
+  markApplied(
+    request: MarkAppliedRequest,
+    callback: (error: ServiceError | null, response: MarkAppliedResponse) => void,
+  ): ClientUnaryCall;
+  markApplied(
+    request: MarkAppliedRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: MarkAppliedResponse) => void,
+  ): ClientUnaryCall;
+  markApplied(
+    request: MarkAppliedRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: MarkAppliedResponse) => void,
+  ): ClientUnaryCall;
+  /** The checkouts that came with the task or with those that it follows up. */
+  listRepositories(
+    request: ListRepositoriesRequest,
+    callback: (error: ServiceError | null, response: ListRepositoriesResponse) => void,
+  ): ClientUnaryCall;
+  listRepositories(
+    request: ListRepositoriesRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ListRepositoriesResponse) => void,
+  ): ClientUnaryCall;
+  listRepositories(
+    request: ListRepositoriesRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ListRepositoriesResponse) => void,
+  ): ClientUnaryCall;
   /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact(
     request: ReadArtifactRequest,

@@ -1,0 +1,68 @@
+// What stays behind when a folder is sent.
+import ignore, { type Ignore } from "ignore";
+
+/** Patterns as in a .gitignore. A folder's path is tested with a "/" at its end. */
+export type Patterns = Pick<Ignore, "ignores">;
+
+const OPTIONS = { ignorecase: false, allowRelativePaths: true };
+
+export const patternsOf = (lines: string[]): Ignore => ignore(OPTIONS).add(lines);
+
+const SECRET_NAMES = ignore({ ...OPTIONS, ignorecase: true }).add(
+  `.env .env.* .env-* *.env .envrc .dev.vars !.env*.example !.env*.sample !.env*.template !.env*.dist !example.env !sample.env
+  id_rsa id_dsa id_ecdsa id_ecdsa_sk id_ed25519 id_ed25519_sk *.key *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx
+  .netrc _netrc .npmrc .pypirc .git-credentials .pgpass .my.cnf .htpasswd .vault-token .s3cfg hgrc kubeconfig
+  credentials.json client_secret*.json secrets.json secrets.yaml secrets.yml secrets.toml *.tfstate *.tfstate.* *.tfvars
+  .ssh/ .gnupg/ .aws/ .azure/ .kube/ **/.docker/config.json **/.config/gcloud/ **/.config/gh/ **/.local/share/cuebus/`.split(
+    /\s+/,
+  ),
+);
+
+/** A Python environment is often called `.env` too, so give a folder's path with its "/". */
+export const hasSecretName = (path: string): boolean => SECRET_NAMES.ignores(path);
+
+/** A larger file is no key, whatever it quotes. */
+export const MAX_KEY_BYTES = 64 * 1024;
+/** With its body, in PEM or inside a JSON string, so that code which only names the heading is no key. */
+const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|[\w-]+: [^\n]*\n){1,20}[A-Za-z0-9+/]{40}/;
+
+export const holdsPrivateKey = (text: string): boolean => PRIVATE_KEY.test(text);
+
+const linesOf = (text: string): string[] =>
+  text
+    .replace(/^\uFEFF/, "")
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== "" && !line.startsWith("#"));
+
+/** `names` lead to the match from the folder of the pattern's file. */
+function parsePattern(line: string): { sign: string; names: string[] } {
+  const sign = line.startsWith("!") ? "!" : "";
+  const body = line.slice(sign.length);
+  const isAnchored = /\/./.test(body.trimEnd());
+  return { sign, names: (isAnchored ? body.replace(/^\//, "") : `**/${body}`).split(/\/(?=.)/) };
+}
+
+/** The rules in force in a folder: those from above it, and then those of its own .gitignore. */
+export function withIgnoreFile(above: Ignore, folder: string, text: string): Ignore {
+  const start = folder ? `/${folder.replace(/[\\*?[]/g, "\\$&")}/` : "/";
+  const lines = linesOf(text).map((line) => {
+    const { sign, names } = parsePattern(line);
+    return folder ? sign + start + names.join("/") : line;
+  });
+  return ignore(OPTIONS).add(above).add(lines);
+}
+
+/** What a .gitignore says of a folder further down, as lines for a .gitignore of that folder. */
+export function patternsBelow(text: string, folder: string): string[] {
+  function descend(names: string[], [next, ...way]: string[]): string[][] {
+    const [first = "", ...rest] = names;
+    if (next === undefined || names.length === 0) return names.length > 0 ? [names] : [];
+    if (first === "**")
+      return [names, ...descend(rest, [next, ...way]), ...way.flatMap((_, n) => descend(rest, way.slice(n)))];
+    return patternsOf([`/${first}`]).ignores(`${next}/`) ? descend(rest, way) : [];
+  }
+  return linesOf(text).flatMap((line) => {
+    const { sign, names } = parsePattern(line);
+    return descend(names, folder.split("/")).map((rest) => `${sign}${rest[0] === "**" ? "" : "/"}${rest.join("/")}`);
+  });
+}

@@ -1,0 +1,125 @@
+// Carries a plan out, whole or not at all. Every file is made beside the folder's own first, and takes its place by a
+// rename. So if the process is killed, each file is its old self or its new one, and applying again does the rest.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { ClientError } from "../errors.ts";
+import { foldersAbove, type Merged } from "./checkout.ts";
+import { STAGE_PREFIX, systemWords } from "./disk.ts";
+import { asText, type Folder, type OnDisk } from "./folder.ts";
+import { isBlocked, type Plan } from "./plan.ts";
+
+/** Gives the new name of each path that was set aside. */
+export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, string>> {
+  const undos: (() => void)[] = [];
+  const keptAs = new Map<string, string>();
+  let [stage, current, made] = ["", "", 0];
+  const staged = (): string => join(stage, String(made++));
+
+  function move(from: fs.PathLike, to: fs.PathLike): void {
+    fs.renameSync(from, to);
+    undos.push(() => fs.renameSync(to, from));
+  }
+
+  function makeFolder(path: string): void {
+    for (const one of [...foldersAbove(path), path].filter((above) => !folder.fresh(above)?.isDirectory())) {
+      fs.mkdirSync(folder.at(one));
+      undos.push(() => fs.rmdirSync(folder.at(one)));
+    }
+  }
+
+  /** The person may be working meanwhile. */
+  function check(path: string, isAsPlanned = folder.isUnchanged(path)): void {
+    current = path;
+    if (!isAsPlanned) throw new Error("it changed just now, so try again");
+  }
+
+  function put([path, { draft, old }]: [string, { draft: string; old: string | undefined }]): void {
+    current = path;
+    for (const above of foldersAbove(path).slice(-1)) makeFolder(above);
+    check(path, old ? undefined : !folder.fresh(path));
+    fs.renameSync(draft, folder.at(path));
+    undos.push(() => (old ? fs.renameSync(old, folder.at(path)) : fs.unlinkSync(folder.at(path))));
+  }
+
+  try {
+    fs.mkdirSync(folder.path, { recursive: true });
+    removeOldStages(folder.path);
+    stage = fs.mkdtempSync(join(folder.path, `${STAGE_PREFIX}${process.pid}-`));
+    // It keeps git from seeing the stage, and its mode shows the umask.
+    fs.writeFileSync(join(stage, ".gitignore"), "*\n", { mode: 0o777 });
+    const allowed = fs.statSync(join(stage, ".gitignore")).mode;
+    const drafts = new Map<string, { draft: string; old: string | undefined }>();
+    for (const [path, { content, mode }] of plan.writes) {
+      current = path;
+      const present = plan.setAside.has(path) ? undefined : folder.version(path);
+      const [draft, old] = [staged(), present && staged()];
+      await make(
+        draft,
+        { content, mode: present?.kind === "file" ? mode : mode & allowed },
+        present && folder.stat(path),
+      );
+      if (present && old) await make(old, { content: present, mode: present.mode }, folder.stat(path));
+      drafts.set(path, { draft, old });
+    }
+
+    // No await from here on, so that a signal's handler cannot end the process midway.
+    for (const path of plan.setAside) {
+      current = path;
+      let number = 1;
+      while (folder.fresh(`${path}.~${number}~`) || plan.writes.has(`${path}.~${number}~`)) number++;
+      move(folder.at(path), folder.at(`${path}.~${number}~`));
+      keptAs.set(path, `${path}.~${number}~`);
+    }
+    // A moved file is written before its old self goes.
+    for (const entry of drafts) if (!isBlocked(folder, entry[0])) put(entry);
+    for (const path of plan.deletions) {
+      check(path);
+      move(folder.at(path), staged());
+    }
+    for (const path of [...new Set(plan.oldFolders)].sort().reverse()) {
+      current = path;
+      const stats = folder.fresh(path);
+      if (!stats?.isDirectory() || fs.readdirSync(folder.at(path)).length > 0) continue;
+      fs.rmdirSync(folder.at(path));
+      undos.push(() => fs.mkdirSync(folder.at(path), Number(stats.mode)));
+    }
+    for (const entry of drafts) if (isBlocked(folder, entry[0])) put(entry);
+    for (current of plan.newFolders) makeFolder(current);
+    return keptAs;
+  } catch (cause) {
+    const failed = `Cannot write ${join(folder.path, asText(current))}: ${systemWords(cause)}.`;
+    try {
+      for (const undo of undos.reverse()) undo();
+    } catch {
+      throw new ClientError(`${failed} Some of the changes are in place. Apply them again for the rest.`, { cause });
+    }
+    throw new ClientError(`${failed} Nothing was changed.`, { cause });
+  } finally {
+    if (stage) fs.rmSync(stage, { recursive: true, force: true });
+  }
+}
+
+async function make(path: string, { content, mode }: Merged<OnDisk>, owner: fs.BigIntStats | undefined): Promise<void> {
+  if (Buffer.isBuffer(content)) fs.writeFileSync(path, content);
+  else if (content.kind === "link") return fs.symlinkSync(await content.read(), path);
+  else fs.copyFileSync(content.file, path, fs.constants.COPYFILE_FICLONE);
+  // The person's own bytes, which the service cannot give again, must outlast a loss of power.
+  if (Buffer.isBuffer(content)) {
+    const descriptor = fs.openSync(path, "r+");
+    fs.fsyncSync(descriptor);
+    fs.closeSync(descriptor);
+  }
+  if (owner && process.getuid?.() === 0) fs.chownSync(path, Number(owner.uid), Number(owner.gid));
+  fs.chmodSync(path, mode);
+}
+
+/** Of processes that were killed. A stage holds nothing that is not in the folder or with the service too. */
+function removeOldStages(folder: string): void {
+  for (const name of fs.readdirSync(folder).filter((entry) => entry.startsWith(STAGE_PREFIX))) {
+    try {
+      process.kill(Number.parseInt(name.slice(STAGE_PREFIX.length), 10), 0);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ESRCH") fs.rmSync(join(folder, name), { recursive: true });
+    }
+  }
+}

@@ -1,0 +1,28 @@
+// Where a context's tasks have been applied. The row goes with the context, since follow-ups outlive a deleted task.
+import type { Bus, ContextKey, Table, TaskKey } from "@cuebus/actors";
+import { z } from "zod";
+
+/** Well within what a row holds. It is the latest that count. */
+const KEPT = 2_000;
+
+/** Oldest first. */
+const Applied = z.array(z.object({ task: z.string(), place: z.string() }));
+export type Applied = z.infer<typeof Applied>;
+
+export function appliedTable(bus: Bus, tenant: string): Table<Applied> {
+  return bus.table("applied", tenant, Applied);
+}
+
+export async function readApplied(bus: Bus, { tenant, context }: ContextKey): Promise<Applied> {
+  return (await appliedTable(bus, tenant).get(context)) ?? [];
+}
+
+export async function noteApplied(bus: Bus, { tenant, context, task }: TaskKey, place: string): Promise<void> {
+  await appliedTable(bus, tenant).update(context, (all = []) =>
+    all.some((one) => one.task === task && one.place === place) ? undefined : [...all, { task, place }].slice(-KEPT),
+  );
+}
+
+/** The index of the last of these tasks that was applied at a place, or -1. */
+export const lastApplied = (applied: Applied, tasks: string[], place: string): number =>
+  Math.max(-1, ...applied.filter((one) => one.place === place).map((one) => tasks.indexOf(one.task)));

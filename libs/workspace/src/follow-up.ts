@@ -1,0 +1,199 @@
+// Merges the files that come with a follow-up into those that the earlier task left.
+import { setImmediate as letOthersRun } from "node:timers/promises";
+import type { Blobs } from "@cuebus/actors";
+import {
+  foldersAbove,
+  isGitsOwn,
+  isWithin,
+  lastTakenIn,
+  type Merged,
+  merge,
+  nearest,
+  pathIn,
+  type Sides,
+  type Version,
+} from "@cuebus/checkout";
+import type { LaterEdits } from "@cuebus/protocol";
+import { ContentReader } from "./content-reader.ts";
+import { ContentWriter } from "./content-writer.ts";
+import { mergeHistory } from "./git-folder.ts";
+import { appliedIndex, type Lineage } from "./lineage.ts";
+import type { Manifest, Repository, Source } from "./manifest.ts";
+import { type Changes, sameResult, type TreeNode } from "./nodes.ts";
+import { bytesOfName, NOTES, pathFault } from "./paths.ts";
+import { Tree } from "./tree.ts";
+
+/** An upload as it came. */
+export interface Arrival {
+  changes: Changes;
+  sources: Source[];
+  repositories: Repository[];
+  stayed: string[];
+}
+
+type Stored = Version & { node: TreeNode };
+
+const NAMES_KEPT = 30;
+
+/** `lastApplied` gives the index of the last of the lineage's tasks that was applied at a place, or -1. */
+export async function mergeUpload(
+  lineage: Lineage,
+  arrival: Arrival,
+  lastApplied: (place: string) => number,
+  blobs: Pick<Blobs, "getChunk" | "putChunk">,
+): Promise<{ manifest: Manifest; edits: LaterEdits }> {
+  const { current, sent, versions } = lineage;
+  const [reader, writer, arrived] = [new ContentReader(blobs), new ContentWriter(blobs), new Tree()];
+  arrived.apply(arrival.changes);
+  const { sources, speaksFor } = coverageOf(lineage, arrival, arrived);
+  const known = new Set([...[...sent.list(), ...arrived.list()].map(({ path }) => path), ...versions.keys()]);
+  const covered = [...known].filter((path) => !isGitsOwn(path) && speaksFor(path));
+  const differs = (path: string): boolean => !sameResult(sent.get(path), arrived.get(path));
+
+  const sides = new Map<string, Sides<Stored>>();
+  const folders: Changes = [];
+  for (const path of covered.filter((one) => differs(one) || versions.has(one))) {
+    const source = nearest(arrival.sources, path);
+    const past = versions.get(path) ?? [{ node: sent.get(path), turn: -1 }];
+    const since = past.slice(appliedIndex(past, source ? lastApplied(source.place) : -1)).map(({ node }) => node);
+    const [target, incoming] = [current, arrived].map((tree) => versionOf(tree.get(path), reader));
+    const base = source
+      ? await lastTakenIn(
+          since.map((node) => versionOf(node, reader)),
+          incoming,
+        )
+      : target;
+    sides.set(path, { base, target, incoming });
+    const [was, is] = [since[0], arrived.get(path)];
+    if (is?.kind === "folder" && was?.kind !== "folder" && !current.get(path)) folders.push([path, is]);
+    if (was?.kind === "folder" && !is) folders.push([path, null]);
+    await letOthersRun();
+  }
+  const { changes: merged, conflicts } = await merge(sides);
+
+  async function nodeOf({ content, mode }: Merged<Stored>): Promise<TreeNode> {
+    if (Buffer.isBuffer(content)) return { kind: "file", mode, ...(await writer.add([content])) };
+    return content.node.kind === "file" ? { ...content.node, mode } : content.node;
+  }
+  const laid: Changes = [];
+  for (const [path, one] of merged) laid.push([path, one ? await nodeOf(one) : null]);
+  const [marked, displaced]: [string[], Changes] = [[], []];
+  for (const [path, { target, incoming, marked: text }] of conflicts) {
+    laid.push([path, incoming ? await nodeOf({ content: text ?? incoming, mode: incoming.mode }) : null]);
+    if (text) marked.push(path);
+    else displaced.push([path, target?.node ?? null]);
+  }
+  const { changes, buried } = layOver(current, laid, folders);
+  displaced.push(...buried);
+  const keptIn = `${NOTES}/replaced/${lineage.tasks.at(-1)}`;
+  for (const [path, node] of displaced)
+    if (node && !pathFault(`${keptIn}/${path}`)) changes.push([`${keptIn}/${path}`, node]);
+
+  const histories = { sent, current, arrived, task: lineage.tasks.at(-1) ?? "", reader, writer };
+  const checkouts = arrival.repositories.filter(({ path }) => arrived.get(pathIn(path, ".git")));
+  const mergedHistories = await Array.fromAsync(checkouts, ({ path }) => mergeHistory(path, histories));
+  await writer.flush();
+  const gitFiles = arrival.changes.filter(([path]) => isGitsOwn(path));
+  const undeclared = gitFiles.filter(([path]) => !checkouts.some((one) => isWithin(path, pathIn(one.path, ".git"))));
+
+  const named = (paths: string[]): LaterEdits["changed"] => ({
+    count: paths.length,
+    names: paths.slice(0, NAMES_KEPT).map((path) => path.toWellFormed()),
+  });
+  const edited = (keep: (now: unknown, old: unknown) => unknown): LaterEdits["changed"] =>
+    named([...merged].filter(([path, now]) => keep(now, sides.get(path)?.target)).map(([path]) => path));
+  const isRenewed = ({ path }: Repository): boolean =>
+    arrival.repositories.some(
+      (one) => one.path === path && (checkouts.includes(one) || !sent.get(pathIn(path, ".git"))),
+    );
+  const repositories = lineage.repositories.filter((one) => !isRenewed(one));
+  return {
+    manifest: {
+      version: 1,
+      changes: [...changes, ...undeclared, ...mergedHistories.flatMap((history) => history.changes)],
+      sent: [
+        ...covered
+          .filter(differs)
+          .sort()
+          .map((path): Changes[number] => [path, arrived.get(path) ?? null]),
+        ...gitFiles,
+      ],
+      settled: covered.filter((path) => versions.has(path)),
+      sources,
+      repositories: [
+        ...repositories,
+        ...arrival.repositories.filter((one) => !repositories.some(({ path }) => path === one.path)),
+      ],
+      stayed: [...new Set([...[...lineage.stayed].filter((path) => !speaksFor(path)), ...arrival.stayed])],
+    },
+    edits: {
+      changed: edited((now, old) => now && old),
+      added: edited((now, old) => now && !old),
+      deleted: edited((now) => !now),
+      marked: named(marked),
+      replaced: named(displaced.map(([path]) => path)),
+      keptIn,
+      hasCommitted: mergedHistories.some(({ hasMoved }) => hasMoved),
+      setAside: mergedHistories.flatMap(({ setAside }) => setAside).slice(0, NAMES_KEPT),
+    },
+  };
+}
+
+/** `speaksFor`: whether the upload tells what the person has at a path, be it by the path's absence. */
+function coverageOf(
+  { sent, sources: earlier, repositories }: Lineage,
+  arrival: Arrival,
+  arrived: Tree,
+): { sources: Source[]; speaksFor(path: string): boolean } {
+  /** What another folder of the same name lacks has not been deleted. */
+  function isSameFolder({ path, place }: Source): boolean {
+    if (earlier.some((old) => old.place === place && (isWithin(path, old.path) || isWithin(old.path, path))))
+      return true;
+    if ([repositories, arrival.repositories].every((all) => all.some((one) => one.path === path))) return true;
+    const files = [...sent.list(path)].filter((entry) => !isGitsOwn(entry.path));
+    return files.length === 0 || 2 * files.filter((entry) => arrived.get(entry.path)).length > files.length;
+  }
+  const whole = arrival.sources.filter(isSameFolder);
+  const isSuperseded = (old: Source): boolean =>
+    arrival.sources.some(({ path, place }) => path === old.path || (place === old.place && isWithin(old.path, path)));
+  const sources = [...earlier.filter((old) => !isSuperseded(old)), ...arrival.sources];
+  const stayed = new Set(arrival.stayed);
+  return {
+    sources,
+    speaksFor(path) {
+      if (arrived.get(path)) return true;
+      const source = nearest(sources, path);
+      return !!source && whole.includes(source) && ![...foldersAbove(path), path].some((one) => stayed.has(one));
+    },
+  };
+}
+
+/** Orders the changes so that each applies, and finds the files that lie where the person now has a file or a folder. */
+function layOver(current: Tree, files: Changes, folders: Changes): { changes: Changes; buried: Changes } {
+  const [tree, changes, buried]: [Tree, Changes, Changes] = [current.clone(), [], []];
+  function lay(path: string, node: TreeNode | null): void {
+    changes.push([path, node]);
+    tree.apply([[path, node]]);
+  }
+  for (const [path, node] of files) if (!node && tree.get(path)?.kind !== "folder") lay(path, null);
+  for (const [path, node] of [...folders, ...files]) {
+    if (!node) continue;
+    const above = foldersAbove(path).map((folder) => ({ path: folder, node: tree.get(folder) }));
+    const below = node.kind === "folder" ? [] : [...tree.list(path)].slice(1);
+    for (const entry of [...above, ...below]) {
+      if (entry.node && entry.node.kind !== "folder") buried.push([entry.path, entry.node]);
+    }
+    lay(path, node);
+  }
+  for (const [path, node] of folders.toSorted(([a], [b]) => b.length - a.length)) {
+    if (!node && tree.get(path)?.kind === "folder" && tree.names(path).length === 0) lay(path, null);
+  }
+  return { changes, buried };
+}
+
+function versionOf(node: TreeNode | undefined, reader: ContentReader): Stored | undefined {
+  if (node?.kind === "file") return { ...node, node, read: () => reader.whole(node) };
+  if (node?.kind !== "link") return undefined;
+  const target = bytesOfName(node.target);
+  return { kind: "link", mode: 0, size: target.length, digest: node.target, node, read: async () => target };
+}

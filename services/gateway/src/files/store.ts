@@ -1,0 +1,59 @@
+// Stores the files that come with a task, and for a follow-up merges them with the earlier task's.
+import type { BlobRef, TaskKey } from "@cuebus/actors";
+import type { LaterEdits } from "@cuebus/protocol";
+import { lastApplied, noteUpload, readApplied } from "@cuebus/retention";
+import { createUpload, mergeUpload, type Repository, type Source, writeManifest } from "@cuebus/workspace";
+import { MIB } from "../rpc/limits.ts";
+import { invalid } from "../rpc/validate.ts";
+import type { GatewaySettings } from "../settings.ts";
+import type { OpenTask, Tasks } from "../tasks/tasks.ts";
+import { lineageOf } from "./changes.ts";
+import { type Incoming, MAX_SOURCES } from "./incoming.ts";
+
+export interface StoredUpload {
+  manifest: BlobRef;
+  topLevel: string[];
+  edits?: LaterEdits;
+}
+
+/** Undefined if nothing came. An empty folder is something: the person may have deleted all that it held. */
+export async function storeUpload(
+  { tasks, settings }: { tasks: Tasks; settings: GatewaySettings },
+  { key, earlier, sources }: { key: TaskKey; earlier: OpenTask | undefined; sources: Source[] },
+  incoming: AsyncGenerator<Incoming>,
+): Promise<StoredUpload | undefined> {
+  let next = await incoming.next();
+  if (next.done && sources.length === 0) return undefined;
+  const { bus } = tasks;
+  const blobs = bus.blobs(key);
+  const guarded = {
+    getChunk: (name: string) => blobs.getChunk(name),
+    // One upload must not take the room that running tasks need.
+    putChunk: (bytes: Uint8Array) => bus.ensureRoom().then(() => blobs.putChunk(bytes)),
+  };
+  await noteUpload(bus, key);
+  const lineage = earlier && (await lineageOf(tasks, earlier));
+  const limits = { bytes: settings.maxUploadMb * MIB, entries: settings.maxUploadEntries };
+  const upload = createUpload(guarded, limits, lineage?.sent);
+  const repositories: Repository[] = [];
+  for (; !next.done; next = await incoming.next()) {
+    const item = next.value;
+    if ("entry" in item) await upload.add(item.entry, item.content);
+    else if ("stayed" in item) upload.addStayed(item.stayed);
+    else if (repositories.push(item.repository) > MAX_SOURCES) {
+      throw invalid("INVALID_FIELD", `An upload has at most ${MAX_SOURCES} repositories.`);
+    }
+  }
+  const { topLevel, ...files } = await upload.finish();
+  const arrival = { ...files, sources, repositories };
+  if (!lineage) return { manifest: await writeManifest(blobs, { version: 1, ...arrival }), topLevel };
+
+  const applied = await readApplied(bus, key);
+  const { manifest, edits } = await mergeUpload(
+    lineage,
+    arrival,
+    (place) => lastApplied(applied, lineage.tasks, place),
+    guarded,
+  );
+  return { manifest: await writeManifest(blobs, manifest), topLevel, edits };
+}

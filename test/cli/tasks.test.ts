@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { atOnce, call, delegate, gate, requestsOf, type Stack, shell, startStack } from "../support/index.ts";
@@ -213,7 +213,10 @@ describe("files", () => {
     symlinkSync("../elsewhere", join(folder, "out/z"));
     const script = "echo new > a; ln -s ../elsewhere/mine b; ln -s a c; mkdir z; echo new > z/mine";
     const ran = await cuebus("run", "--out", `${folder}/out`, stack.provider.job({ steps: [shell(script)] }).prompt);
-    expect(ran).toMatchObject({ status: 1, stdout: "All done.\n", stderr: expect.stringContaining("out/z is a link") });
+    expect(ran).toMatchObject({ status: 1, stdout: "All done.\n", stderr: expect.stringContaining("z: it is a link") });
+    expect(readdirSync(`${folder}/out`)).toEqual(["a", "keep", "z"]);
+    unlinkSync(`${folder}/out/z`);
+    expect((await cuebus("apply", idIn(ran), `${folder}/out`)).status).toBe(0);
     expect(readFileSync(`${folder}/elsewhere/mine`, "utf8")).toBe("mine");
     expect(readFileSync(`${folder}/out/c`, "utf8")).toBe("new\n");
     expect(lstatSync(`${folder}/out/b`, { throwIfNoEntry: false })).toBeUndefined();

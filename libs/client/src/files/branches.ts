@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileS
 import { dirname, join } from "node:path";
 import type { DownloadFilesResponse, Repository } from "../api.ts";
 import { pathIn } from "./checkout.ts";
-import { type Checkout, findCheckout, GitError, itemsOf, lookUp, makeScratch, type Scratch } from "./git.ts";
+import { type Checkout, findCheckout, GitError, gitIn, itemsOf, lookUp, makeScratch, type Scratch } from "./git.ts";
 import { SENT_PACK } from "./history.ts";
 import { widenHistory } from "./subfolder.ts";
 
@@ -81,11 +81,13 @@ async function saveObjects(
 
 /** Undefined if the checkout has the commit already. No branch that exists is ever moved. */
 async function bringBranch(
-  { git }: Checkout,
+  { top }: Checkout,
   scratch: Scratch,
   commit: string,
   name: string,
 ): Promise<string | undefined> {
+  // In a subfolder, index-pack does not find the objects that the checkout has.
+  const git = gitIn(top);
   const have = itemsOf(await git(["rev-list", "--no-walk", "--all"]));
   const range = [commit, ...have.map((id) => `^${id}`)].map((line) => `${line}\n`).join("");
   if (!(await scratch.git(["rev-list", "--max-count=1", "--stdin"], range))) return undefined;

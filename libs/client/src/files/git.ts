@@ -14,7 +14,7 @@ export class GitError extends ClientError {}
 /** Runs git, and gives its output. With "latin1", input and output have one character for each byte. */
 export type Git = (args: string[], input?: string | Buffer, encoding?: "utf8" | "latin1") => Promise<string>;
 
-function gitIn(cwd: string, variables: Record<string, string> = {}): Git {
+export function gitIn(cwd: string, variables: Record<string, string> = {}): Git {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => KEPT_VARIABLES.test(name)));
   const env = { ...inherited, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", ...variables };
   return (args, input = "", encoding = "utf8") =>

@@ -75,8 +75,6 @@ export async function planApply(folder: Folder, received: Received, options: Pla
       : earlier.find((version) => version && sameBytes(version, target));
     // Where it is not the person's deletion that a file is missing, it is written.
     if (!target && (options.isWhole || (!isCopy && !sameBytes(base, result)))) base = undefined;
-    // This very task made the file, and the person has edited it since.
-    if (target && !base && isCopy && received.summary.applied) base = result;
     sides.set(path, { base, target, incoming: result });
     const isNew = !change.hasFolder || !isCopy || options.isWhole;
     if (change.isFolder && isNew && !folder.stat(path)?.isDirectory()) plan.newFolders.push(path);
@@ -99,6 +97,8 @@ export async function planApply(folder: Folder, received: Received, options: Pla
   for (const [path, merged] of changes) merged ? plan.writes.set(path, merged) : plan.deletions.add(path);
   for (const [path, { base, target, incoming, marked }] of conflicts) {
     if (!base && incoming) {
+      // This very task made the file, and the person has edited it since.
+      if (received.summary.applied && isInCopy(path)) continue;
       plan.writes.set(path, { content: incoming, mode: incoming.mode });
       plan.setAside.add(path);
     } else if (!target) refuse(path, "you deleted it, and the task changed it");

@@ -14,7 +14,7 @@ import { modeOf } from "./files.ts";
 import { measure } from "./measure.ts";
 import { latestResult, type Trial } from "./plan.ts";
 import type { Result, ResultsFile } from "./results.ts";
-import { isAnswer } from "./suite.ts";
+import { isAnswer, type SuiteTask } from "./suite.ts";
 
 const ANSWER_KEPT = 2_000;
 /** The ends that a model brings on itself. Any other is a fault of the provider or the service. */

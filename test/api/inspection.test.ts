@@ -21,9 +21,7 @@ test("what a task changed comes as artifacts, a listing and a patch that git app
   expect(artifacts.map(({ name }) => name)).toEqual(["answer", "caf\ufffd", "edited.txt", "new.bin"]);
   expect((await eventsOf(task, "artifactUpdated")).map(({ artifact }) => artifact)).toEqual(artifacts);
 
-  const changed = (await Array.fromAsync(task.files({ changedOnly: true }))).filter(
-    ({ path }) => !path.startsWith(".git"),
-  );
+  const changed = await Array.fromAsync(task.files({ changedOnly: true }));
   expect(changed).toMatchObject([
     { rawPath: Buffer.from("caf\xe9", "latin1") },
     { path: "edited.txt", change: FileChange.FILE_CHANGE_MODIFIED },
@@ -43,11 +41,8 @@ test("what a task changed comes as artifacts, a listing and a patch that git app
   );
   execFileSync("git", ["apply", "--whitespace=nowarn"], { cwd, input });
   const read = (path) => readFileSync(join(cwd, path), "latin1");
-  expect([read("edited.txt"), read("new.bin"), readlinkSync(join(cwd, "link"))]).toEqual([
-    "one\r\n2\r\n",
-    "\0\x01",
-    "/etc/passwd",
-  ]);
+  expect([read("edited.txt"), read("new.bin")]).toEqual(["one\r\n2\r\n", "\0\x01"]);
+  expect(() => readlinkSync(join(cwd, "link"))).toThrow("ENOENT");
   expect(() => read("gone.txt")).toThrow("ENOENT");
 });
 

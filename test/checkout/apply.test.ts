@@ -113,6 +113,15 @@ describe("apply", () => {
     expect(sh(folder, `git fsck; git log --format=%s cuebus/${id}`)).toBe("by-agent\nfirst\n");
   });
 
+  test("makes no repository, but brings the commits of the task's own into one that the person makes", async () => {
+    const out = folderWith();
+    const { task, id } = await work(undefined, "git init -q app; cd app; touch a; git add a; git commit -qm by-agent");
+    expect([(await task.apply(out)).commitsLeft, readdirSync(`${out}/app`)]).toEqual([["app"], ["a"]]);
+    sh(out, "git init -q app");
+    await task.apply(out);
+    expect(sh(`${out}/app`, `git log --format=%s cuebus/${id}`)).toBe("by-agent\n");
+  });
+
   test("merges in a copy of the folder too", async () => {
     const files = { a: lines(5), b: "b" };
     const [folder, copy] = [folderWith(files), folderWith({ ...files, a: `me\n${lines(5)}` })];
@@ -156,14 +165,19 @@ describe("apply", () => {
       const { CuebusClient } = await import(${JSON.stringify(join(ROOT, "libs/client/src/index.ts"))});
       await new CuebusClient().task("${id}").apply(".").catch((error) => console.log(error.message));`;
     const said = await new Promise<string>((done) => {
-      execFile(process.execPath, ["--input-type=module", "-e", program], { cwd: folder, env: env() }, (error, out) => done(error?.signal ?? out));
+      execFile(process.execPath, ["--input-type=module", "-e", program], { cwd: folder, env: env() }, (error, out) =>
+        done(error?.signal ?? out),
+      );
     });
     return { task, folder, before, said };
   }
 
   test("that fails at its last write takes the others back", async () => {
     const { folder, before, said } = await interrupted(7, 'throw new Error("the disk is full")');
-    expect([said, contentsOf(folder)]).toEqual([expect.stringContaining("tool/x: the disk is full. Nothing was changed"), before]);
+    expect([said, contentsOf(folder)]).toEqual([
+      expect.stringContaining("tool/x: the disk is full. Nothing was changed"),
+      before,
+    ]);
   });
 
   test.each([1, 4, 7])("that is killed after %i renames is finished by the next", async (renames) => {

@@ -58,6 +58,9 @@ test("submits a task, follows it across a gateway restart, approves, opens a pro
   const folder = join(newFolder(), "data");
   mkdirSync(join(folder, "deep"), { recursive: true });
   writeFileSync(join(folder, "deep/note.txt"), "from a folder");
+  mkdirSync(join(folder, ".git"));
+  const staying = { ".env": "A=1", ".git/config": "token", "deep/a.log": "log", "deep/.gitignore": "*.log\n" };
+  for (const [path, text] of Object.entries(staying)) writeFileSync(join(folder, path), text);
 
   await page.goto(service.http);
   await page.getByLabel("API key").fill("not-the-key");
@@ -71,7 +74,8 @@ test("submits a task, follows it across a gateway restart, approves, opens a pro
     .getByLabel("Add files")
     .setInputFiles({ name: "año 1.csv", mimeType: "text/csv", buffer: Buffer.from("a,b\nc,d\n") });
   await page.getByLabel("Add a folder").setInputFiles(folder);
-  await sees("1 file, 13 B");
+  await sees("2 files, 19 B");
+  await sees("Not sent: data/.env (secret); data/.git/, data/deep/a.log (ignored).");
   await page.getByLabel("Ask for approval").selectOption("Before every command");
   await press("Submit");
   await sees("wc -l < 'año 1.csv'", region("Open requests"));

@@ -1,11 +1,11 @@
-// What stays behind when a folder is sent.
+// What stays behind when a folder is sent. The console runs this in a browser.
 import ignore, { type Ignore } from "ignore";
 
-/** Patterns as in a .gitignore. A folder's path is tested with a "/" at its end. */
-export type Patterns = Pick<Ignore, "ignores">;
+export * from "./paths.ts";
 
 const OPTIONS = { ignorecase: false, allowRelativePaths: true };
 
+/** As in a .gitignore. A folder's path is tested with a "/" at its end. */
 export const patternsOf = (lines: string[]): Ignore => ignore(OPTIONS).add(lines);
 
 const SECRET_NAMES = ignore({ ...OPTIONS, ignorecase: true }).add(
@@ -18,7 +18,6 @@ const SECRET_NAMES = ignore({ ...OPTIONS, ignorecase: true }).add(
   ),
 );
 
-/** A Python environment is often called `.env` too, so give a folder's path with its "/". */
 export const hasSecretName = (path: string): boolean => SECRET_NAMES.ignores(path);
 
 /** A larger file is no key, whatever it quotes. */

@@ -147,7 +147,7 @@ function coverageOf(
 ): { sources: Source[]; speaksFor(path: string): boolean } {
   /** What another folder of the same name lacks has not been deleted. */
   function isSameFolder({ path, place }: Source): boolean {
-    if (earlier.some((old) => old.place === place && (isWithin(path, old.path) || isWithin(old.path, path))))
+    if (place && earlier.some((old) => old.place === place && (isWithin(path, old.path) || isWithin(old.path, path))))
       return true;
     if ([repositories, arrival.repositories].every((all) => all.some((one) => one.path === path))) return true;
     const files = [...sent.list(path)].filter((entry) => !isGitsOwn(entry.path));

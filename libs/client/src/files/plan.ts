@@ -150,7 +150,7 @@ function isCopyOf(
 ): boolean {
   if (source?.place === placeOf(folder.path)) return true;
   const isCheckout = summary.repositories.some(
-    ({ path }) => path === source?.path && folder.stat(asBytes(pathIn(path, ".git"))),
+    ({ path, sentTips }) => path === source?.path && sentTips.length > 0 && folder.stat(asBytes(pathIn(path, ".git"))),
   );
   // An earlier download of everything looks like a copy too.
   if (isCheckout || isWhole) return isCheckout;

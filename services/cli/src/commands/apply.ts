@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Applied, ConflictError, Saved, TaskHandle } from "@cuebus/client/source";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
@@ -73,6 +74,8 @@ function* remarksOn(outcome: Saved & Partial<Applied>, id: string, folder: strin
   for (const branch of branches) {
     yield `The task's commits are on the branch ${branch.name}${branch.folder === "." ? "" : ` in ${branch.folder}`}`;
   }
-  if (commitsLeft.length > 0)
-    yield `The task made commits, and ${folder} is not their checkout. To get them, run there: cuebus apply ${id}`;
+  for (const left of commitsLeft) {
+    const where = join(folder, left);
+    yield `The task made commits, and ${where} is not their checkout. Apply it in that, or again after: git init ${shellWord(where)}`;
+  }
 }

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type Attachment, newRequestId, submitTask } from "../api/http.ts";
+import { newRequestId, submitTask } from "../api/http.ts";
+import { type Chosen, topOf } from "../state/attachments.ts";
 import { requestFrom } from "../state/task-form.ts";
 import { FilePicker } from "../ui/file-picker.tsx";
 import { useAction } from "../ui/hooks.ts";
@@ -12,19 +13,21 @@ const unsent = new Map<string, string>();
 
 export function NewTaskDialog({ followsUp = "", onClose }: { followsUp?: string; onClose(): void }): VNode {
   const action = useAction();
-  const [files, setFiles] = useState<Attachment[]>([]);
+  const [files, setFiles] = useState<Chosen[]>([]);
   const text = useRef<HTMLTextAreaElement>(null);
   const attempt = useRef({ json: "", files, requestId: "" });
   useEffect(() => text.current?.focus(), []);
 
   async function submit(values: Values): Promise<void> {
-    const request = { ...requestFrom(values), continueTaskId: followsUp };
+    const sent = files.filter(({ stays }) => !stays);
+    const sources = [...new Set(sent.map(topOf))].map((path) => ({ path }));
+    const request = { ...requestFrom(values), continueTaskId: followsUp, sources };
     // Pressing again after a lost reply must find the same task, and a changed form must not.
     const json = JSON.stringify(request);
     if (attempt.current.json !== json || attempt.current.files !== files) {
       attempt.current = { json, files, requestId: newRequestId() };
     }
-    const task = await submitTask({ ...request, requestId: attempt.current.requestId }, files);
+    const task = await submitTask({ ...request, requestId: attempt.current.requestId }, sent);
     unsent.delete(followsUp);
     location.hash = `#/tasks/${task.id}`;
   }

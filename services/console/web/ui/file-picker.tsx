@@ -1,11 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Attachment } from "../api/http.ts";
+import { type Chosen, describeStayed, sift, topOf } from "../state/attachments.ts";
 import { byteSize, counted } from "../state/format.ts";
 import { useAction } from "./hooks.ts";
 import { Button, Problem } from "./parts.tsx";
-
-const topOf = ({ path }: Attachment): string => path.replace(/\/.*/s, "/");
 
 async function attachmentsIn(entry: FileSystemEntry): Promise<Attachment[]> {
   if (entry.isFile) {
@@ -22,17 +21,19 @@ async function attachmentsIn(entry: FileSystemEntry): Promise<Attachment[]> {
 }
 
 /** Files and folders, chosen or dropped. A later one takes the place of an earlier one with its name. */
-export function FilePicker({ files, onChange }: { files: Attachment[]; onChange(files: Attachment[]): void }): VNode {
+export function FilePicker({ files, onChange }: { files: Chosen[]; onChange(files: Chosen[]): void }): VNode {
   const [isOver, setOver] = useState(false);
   const action = useAction();
+  const stayed = describeStayed(files);
 
-  function add(added: Attachment[]): void {
+  async function add(added: Attachment[]): Promise<void> {
     const replaced = new Set(added.map(topOf));
-    onChange([...files.filter((file) => !replaced.has(topOf(file))), ...added]);
+    onChange([...files.filter((file) => !replaced.has(topOf(file))), ...(await sift(added))]);
   }
 
   function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-    add([...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+    const chosen = [...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+    void action.run(() => add(chosen));
     input.value = "";
   }
 
@@ -52,7 +53,12 @@ export function FilePicker({ files, onChange }: { files: Attachment[]; onChange(
       onDragLeave={drag}
       onDrop={drag}
     >
-      {[...Map.groupBy(files, topOf)].map(([name, group]) => (
+      {[
+        ...Map.groupBy(
+          files.filter(({ stays }) => !stays),
+          topOf,
+        ),
+      ].map(([name, group]) => (
         <span key={name} class="chip">
           <code>{name}</code>
           <span class="muted">
@@ -82,6 +88,7 @@ export function FilePicker({ files, onChange }: { files: Attachment[]; onChange(
         />
       </label>
       {files.length === 0 && <span class="muted">or drop them here</span>}
+      {stayed && <span class="muted">{stayed}</span>}
       <Problem error={action.error} />
     </fieldset>
   );

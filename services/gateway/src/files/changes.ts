@@ -1,6 +1,6 @@
 // A task's changes as a person's folder is to get them: as a patch, or with all that a merge needs.
 import { createHash } from "node:crypto";
-import { foldersAbove, isGitsOwn, isWithin, MAX_MERGED_BYTES, nearest, parentOf } from "@cuebus/checkout";
+import { foldersAbove, isGitsOwn, isWithin, MAX_MERGED_BYTES, nameOf, nearest, parentOf } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
 import { lastApplied, noteApplied, readApplied } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
@@ -13,6 +13,7 @@ import {
   type Lineage,
   loadLineage,
   type PastVersion,
+  type Repository,
   readRefs,
   rootOf,
   type Source,
@@ -118,7 +119,10 @@ export async function downloadChanges(
       source,
       sample: await sampleOf(lineage, source, contents),
     })),
-    repositories: await repositoriesOf(lineage, reader),
+    repositories: await repositoriesOf(
+      { ...lineage, repositories: [...lineage.repositories, ...tasksOwn(lineage)] },
+      reader,
+    ),
     leftOut: lineage.leftOut
       .entries()
       .filter(([path]) => isWithin(path, within) && isMissed(path) && !isMissed(parentOf(path)))
@@ -183,6 +187,14 @@ function repositoriesOf({ repositories, sent, current }: Lineage, reader: Conten
     const newTips = [...branches, ["HEAD", now.head]].filter(([, commit]) => commit && !sentTips.has(commit));
     return { ...repository, sentTips: [...sentTips], newTips: Object.fromEntries(newTips) };
   });
+}
+
+/** The repositories that a task has made or cloned. */
+function tasksOwn({ current, repositories, leftOut }: Lineage): Repository[] {
+  const folders = [...current.list()].filter(({ path }) => nameOf(path) === ".git").map(({ path }) => parentOf(path));
+  return folders
+    .filter((path) => !isGitsOwn(path) && !leftOut.has(path) && !repositories.some((sent) => sent.path === path))
+    .map((path) => ({ path, subfolder: "", commit: "" }));
 }
 
 /** Files that came with no source count as one of an unknown place. */

@@ -384,6 +384,9 @@ importers:
       '@cuebus/system':
         specifier: workspace:*
         version: link:../../libs/system
+      '@cuebus/task':
+        specifier: workspace:*
+        version: link:../../libs/task
       '@cuebus/telemetry':
         specifier: workspace:*
         version: link:../../libs/telemetry

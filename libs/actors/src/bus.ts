@@ -3,6 +3,7 @@ import type { ZodType } from "zod";
 import { type ContextKey, subjectOf, type TaskKey } from "./address.ts";
 import { type BlobOwner, Blobs } from "./blobs.ts";
 import { Contexts } from "./contexts.ts";
+import { Holds } from "./holds.ts";
 import { Journals } from "./journals.ts";
 import { Mailboxes } from "./mailboxes.ts";
 import { type Observer, Observers, type Slots } from "./observers.ts";
@@ -26,6 +27,7 @@ export class Bus {
   readonly link: Link;
   /** Likewise. */
   readonly watchers = new Observers();
+  readonly holds = new Holds();
   readonly mail: Mailboxes;
   readonly journals: Journals;
   readonly contexts: Contexts;

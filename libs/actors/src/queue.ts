@@ -23,6 +23,8 @@ export class Queue {
   readonly #link: Link;
   readonly #options: QueueOptions;
   readonly #held = new Map<JsMsg, Promise<void>>();
+  /** By sequence. They keep their leases, and take no slot. */
+  readonly #aside = new Map<number, JsMsg>();
   readonly #slotFreed = new Doorbell();
   #pull: ConsumerMessages | undefined;
   #pulling: Promise<void> | undefined;
@@ -38,7 +40,8 @@ export class Queue {
   async start(handle: (message: JsMsg) => Promise<void>): Promise<void> {
     const consumer = await this.#ensureConsumer();
     this.#heartbeat = setInterval(() => {
-      if (!this.#link.connection.isClosed()) for (const message of this.#held.keys()) message.working();
+      if (this.#link.connection.isClosed()) return;
+      for (const message of [...this.#held.keys(), ...this.#aside.values()]) message.working();
     }, this.#options.leaseMs / 4);
     this.#pulling = this.#pullForever(consumer, handle);
   }
@@ -50,6 +53,19 @@ export class Queue {
     await this.#pull?.close();
     await this.#pulling;
     await this.flush();
+  }
+
+  setAside(message: JsMsg): void {
+    this.#aside.set(message.seq, message);
+  }
+
+  /** Has those that were set aside delivered again. */
+  giveBack(isDue: (mailbox: string) => boolean): void {
+    for (const [sequence, message] of this.#aside) {
+      if (!isDue(message.subject)) continue;
+      this.#aside.delete(sequence);
+      if (!this.#link.connection.isClosed()) message.nak();
+    }
   }
 
   get used(): number {
@@ -67,6 +83,7 @@ export class Queue {
 
   close(): void {
     clearInterval(this.#heartbeat);
+    this.giveBack(() => true);
   }
 
   #ensureConsumer(): Promise<Consumer> {

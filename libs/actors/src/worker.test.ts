@@ -168,6 +168,39 @@ test("a stopping worker hands its actor over, which counts as no crash", async (
   expect(crashes).toEqual([0]);
 });
 
+test("a held actor is handed over, takes no slot, and goes on with its mail in order once it is let go", async () => {
+  const held = newAddress();
+  const other = { ...newTaskKey(), role: held.role, actor: "a" };
+  const own = await connectBus({ url: nats.url });
+  let isHeld = false;
+  own.holds.decideBy(({ task }) => isHeld && task === held.task);
+  const running = Promise.withResolvers();
+  const crashes = [];
+  const behavior = tally(held.role, {
+    async beforeCommit(actor) {
+      if (crashes.push(actor.crashes) > 1) return;
+      running.resolve();
+      await once(actor.signal, "abort");
+      actor.signal.throwIfAborted();
+    },
+  });
+  const worker = await startWorker(own, behavior, { log: testLog, slots: 1, leaseMs: 600_000 });
+  onTestFinished(() => worker.stop().then(() => own.close()));
+  await say(held, "first");
+  await running.promise;
+  isHeld = true;
+  own.holds.changed({ task: held.task });
+  await say(held, "second");
+  await say(other, "passes");
+  await expectWords(other, ["passes"]);
+  expect(await wordsOf(bus, held)).toEqual([]);
+  isHeld = false;
+  own.holds.changed({ task: held.task });
+  await expectWords(held, ["first", "second"]);
+  await expectEmptyMailbox(held);
+  expect(crashes).toEqual([0, 0, 0, 0]);
+});
+
 test("a running actor hears new mail though its worker has no free slot", async () => {
   const address = newAddress();
   const running = Promise.withResolvers();

@@ -8,6 +8,7 @@ import { type Address, addressOf, type ContextKey } from "./address.ts";
 import { type Behavior, FencedError } from "./behavior.ts";
 import type { Bus } from "./bus.ts";
 import { PurgedError } from "./contexts.ts";
+import type { HoldChange } from "./holds.ts";
 import { decideOnArrival } from "./ledger.ts";
 import type { Slots, Takeover } from "./observers.ts";
 import { OpenJournal } from "./open-journal.ts";
@@ -68,7 +69,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
   /** The sequences of the messages in hand. */
   readonly #leases = new Set<number>();
   readonly #slots: () => Slots;
-  #stopHearingPurges: (() => void) | undefined;
+  #unsubscribe: (() => void)[] = [];
   #stopping: Promise<void> | undefined;
 
   constructor(bus: Bus, behavior: Behavior<State, Entry, Message>, options: WorkerOptions) {
@@ -82,7 +83,10 @@ class RoleWorker<State, Entry, Message> implements Worker {
 
   async start(): Promise<void> {
     await this.#queue.start((message) => this.#handle(message));
-    this.#stopHearingPurges = this.#bus.contexts.onPurge((key) => this.#drop(key));
+    this.#unsubscribe = [
+      this.#bus.contexts.onPurge((key) => this.#drop(key)),
+      this.#bus.holds.onChange((change) => this.#reconsider(change)),
+    ];
     this.#bus.watchers.workers.add(this.#slots);
   }
 
@@ -97,7 +101,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
     await idleWithin(LAST_WORDS_MS);
     this.#queue.close();
     this.#parked.clear();
-    this.#stopHearingPurges?.();
+    for (const unsubscribe of this.#unsubscribe) unsubscribe();
     this.#bus.watchers.workers.delete(this.#slots);
     await this.#queue.flush();
   }
@@ -113,6 +117,24 @@ class RoleWorker<State, Entry, Message> implements Worker {
     for (const [subject, journal] of [...this.#parked.entries()]) if (isHit(journal)) this.#parked.delete(subject);
   }
 
+  #reconsider({ task, graceMs = 0 }: HoldChange): void {
+    const isHit = (address: Address): boolean => task === undefined || address.task === task;
+    this.#queue.giveBack((mailbox) => isHit(addressOf(mailbox)));
+    for (const activation of this.#activations()) {
+      if (!isHit(activation.address)) continue;
+      this.#handOverIfHeld(activation, graceMs).catch((err) => this.#log.warn({ err }, "an actor was not held"));
+    }
+  }
+
+  async #handOverIfHeld(activation: Activation<State, Entry, Message>, graceMs: number): Promise<void> {
+    const { holds } = this.#bus;
+    if (!(await holds.has(activation.address))) return;
+    activation.drain();
+    if (graceMs > 0) await sleep(graceMs, 0, { ref: false });
+    if (activation.signal.aborted || !(await holds.has(activation.address))) return;
+    activation.abort(new Error("The actor is held."));
+  }
+
   async #handle(message: JsMsg): Promise<void> {
     // After a stall our own lease can come back to us. The first delivery goes on, and renews it.
     if (this.#leases.has(message.seq)) return;
@@ -125,8 +147,12 @@ class RoleWorker<State, Entry, Message> implements Worker {
   /** Works on a delivery, and returns what to tell the broker about it, if anything. */
   async #settlementOf(message: JsMsg): Promise<(() => void) | undefined> {
     const mailbox = message.subject;
+    const { holds } = this.#bus;
+    const { version } = holds;
+    const isStale = (): boolean => holds.version !== version;
     try {
-      const verdict = await this.#withCell(message, (cell) => this.#deliver(message, cell));
+      if (await holds.has(addressOf(mailbox))) return () => (isStale() ? message.nak() : this.#queue.setAside(message));
+      const verdict = await this.#withCell(message, (cell) => this.#deliver(message, cell, isStale));
       if (verdict === "done") return () => message.ack();
       await this.#stopping;
       return () => message.nak();
@@ -171,7 +197,11 @@ class RoleWorker<State, Entry, Message> implements Worker {
     return cell;
   }
 
-  async #deliver(message: JsMsg, cell: Cell<State, Entry, Message>): Promise<"done" | "give back"> {
+  async #deliver(
+    message: JsMsg,
+    cell: Cell<State, Entry, Message>,
+    mayBeHeld: () => boolean,
+  ): Promise<"done" | "give back"> {
     const { ledger, address } = cell.journal;
     const letter = await this.#bus.mail.open(address, message.data);
     await [...cell.activations].find((activation) => activation.holdsClaim)?.receive(letter);
@@ -183,6 +213,8 @@ class RoleWorker<State, Entry, Message> implements Worker {
     const activation = new Activation(this.#bus, this.#behavior, cell.journal);
     cell.activations.add(activation);
     try {
+      // A change from now on finds the activation, and one since the letter came has not.
+      if (mayBeHeld() && (await this.#bus.holds.has(address))) return "give back";
       await this.#tryToClaim(message, letter, cell.journal, activation);
       if (activation.holdsClaim) return (await activation.work()) === "release" ? "done" : "give back";
       if (isLease()) throw new FencedError();

@@ -4,7 +4,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { connectBus, startEmbeddedNats, startWorker } from "@cuebus/actors";
 import { fillStore, NATS_SERVER, storedSubjects, testLog } from "@cuebus/actors/testing";
-import { Admission, createTaskBehavior, mintTaskKey, TaskViews, taskAddress, taskIndex, tellTask } from "@cuebus/task";
+import {
+  Admission,
+  createTaskBehavior,
+  mintTaskKey,
+  Stops,
+  TaskViews,
+  taskAddress,
+  taskIndex,
+  tellTask,
+} from "@cuebus/task";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { deleteTask, expiredThrough, isDeleted, joinContext, noteUpload, startRetention, sweep } from "./index.ts";
@@ -19,9 +28,14 @@ beforeAll(async () => {
   const server = await startEmbeddedNats({ folder, program: NATS_SERVER, log: testLog, storeLimitMb: 4 });
   bus = await connectBus({ url: server.url });
   views = new TaskViews(bus);
-  const worker = await startWorker(bus, createTaskBehavior(bus, views, new Admission(bus, async () => 1)), {
-    log: testLog,
-  });
+  const stops = await Stops.open(bus);
+  const worker = await startWorker(
+    bus,
+    createTaskBehavior(bus, views, new Admission(bus, stops, async () => 1), stops),
+    {
+      log: testLog,
+    },
+  );
   stop = async () => {
     await worker.stop();
     await bus.close();

@@ -6,6 +6,7 @@ import type { Bus, TaskKey } from "@cuebus/actors";
 import type { TaskMessage } from "@cuebus/protocol";
 import { z } from "zod";
 import { taskAddress, taskKeyOf } from "./keys.ts";
+import type { Stops } from "./stops.ts";
 import { taskIndex } from "./task-index.ts";
 
 const ROW = "places";
@@ -31,12 +32,14 @@ interface Batch {
 export class Admission {
   readonly #bus: Bus;
   readonly #maxRunning: (tenant: string) => Promise<number>;
+  readonly #stops: Stops;
   /** For each tenant, the latest batch. It takes more changes until it begins, so that a burst is few writes. */
   readonly #batches = new Map<string, Batch & { begun: boolean }>();
 
-  /** Past `maxRunning`, a tenant's tasks stay `submitted`, and start in order. */
-  constructor(bus: Bus, maxRunning: (tenant: string) => Promise<number>) {
+  /** Past `maxRunning`, a tenant's tasks stay `submitted`, and start in order. A stopped task does not count. */
+  constructor(bus: Bus, stops: Stops, maxRunning: (tenant: string) => Promise<number>) {
     this.#bus = bus;
+    this.#stops = stops;
     this.#maxRunning = maxRunning;
   }
 
@@ -78,6 +81,7 @@ export class Admission {
       .every(([task, { is }]) => is === "running" && stored?.running.includes(task));
     if (isUnchanged && standings.size > 0) return true;
     const admitted = await this.#takeFromQueue(tenant, places, limit);
+    admitted.push(...(await this.#takeServed(tenant, places, limit)));
     const body: TaskMessage = { type: "admit" };
     await Promise.all(admitted.map((key) => this.#bus.mail.send(taskAddress(key), { id: randomUUID(), body })));
     let isWritten = false;
@@ -90,7 +94,8 @@ export class Admission {
 
   async #takeFromQueue(tenant: string, places: Places, limit: number): Promise<TaskKey[]> {
     const admitted: TaskKey[] = [];
-    const hasRoom = (): boolean => places.running.length < limit;
+    const hasRoom = (): boolean =>
+      places.running.length < limit || places.running.filter((task) => !this.#stops.has(task)).length < limit;
     for (let tries = 0; hasRoom() && places.admittedThrough < places.queuedThrough; tries++) {
       // A row that never shows has been deleted.
       if (tries === LAGGING_REPLICA_TRIES) places.admittedThrough = places.queuedThrough;
@@ -103,6 +108,19 @@ export class Admission {
         places.running.push(row.key);
         admitted.push(key);
       }
+    }
+    return admitted;
+  }
+
+  /** Where only some tasks are served, they must not wait behind the others, which nothing runs. */
+  async #takeServed(tenant: string, places: Places, limit: number): Promise<TaskKey[]> {
+    const served = this.#stops.served(tenant);
+    const admitted: TaskKey[] = [];
+    for (const key of served.filter(({ task }) => !places.running.includes(task))) {
+      if (served.filter(({ task }) => places.running.includes(task)).length >= limit) break;
+      if ((await taskIndex(this.#bus, tenant).get(key.task))?.state !== "submitted") continue;
+      places.running.push(key.task);
+      admitted.push(key);
     }
     return admitted;
   }

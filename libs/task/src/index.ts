@@ -8,6 +8,7 @@ export * from "./output-schema.ts";
 export * from "./permissions.ts";
 export * from "./spending.ts";
 export * from "./status.ts";
+export * from "./stops.ts";
 export * from "./task-actor.ts";
 export * from "./task-index.ts";
 export * from "./tell-task.ts";

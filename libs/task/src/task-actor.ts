@@ -5,6 +5,7 @@ import { decide } from "./decide.ts";
 import { TASK_ROLE, toAgent, toSandbox } from "./keys.ts";
 import { hasFilesToCome, waitForLastFiles } from "./last-files.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
+import type { Stops } from "./stops.ts";
 import { summaryOf, taskIndex } from "./task-index.ts";
 import type { TaskViews } from "./views.ts";
 
@@ -15,6 +16,7 @@ export function createTaskBehavior(
   bus: Bus,
   views: TaskViews,
   admission: Admission,
+  stops: Stops,
 ): Behavior<Status, TaskEntry, TaskMessage> {
   async function takeMail(actor: TaskActor): Promise<void> {
     for (const letter of actor.inbox) {
@@ -64,6 +66,7 @@ export function createTaskBehavior(
       if (actor.state.state === "input_required") await restSandbox(actor);
       if (!actor.state.submission) return;
       const row = await updateIndex(bus, views, actor.address, actor.state.sequence);
+      if (actor.state.outcome) await stops.forget(actor.address);
       await admission.settle(actor.address, standingOf(actor.state, row));
     },
   };

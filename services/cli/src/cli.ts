@@ -3,7 +3,7 @@ import type { Bus } from "@cuebus/actors";
 import type { ClientOptions, CuebusClient } from "@cuebus/client/source";
 import { createLogger, lockFile } from "@cuebus/system";
 import { progressDisplay } from "./display/progress.ts";
-import { failure, UsageError } from "./errors.ts";
+import { EXIT, failure, UsageError } from "./errors.ts";
 import { readTextFile } from "./input.ts";
 import type { Output } from "./output.ts";
 import { type Configuration, loadSettings } from "./settings/load.ts";
@@ -100,6 +100,21 @@ export class Cli {
     return this.#client;
   }
 
+  /** Has a task worked on, though it was stopped. With no service, that lasts until this command ends. */
+  async carryOn(taskId: string): Promise<void> {
+    await this.follow(taskId);
+    await this.#client?.tasks.resumeTask({ taskId }).catch((error) => {
+      // A key that may only read, or an older gateway, can still watch.
+      if (error.code !== "PERMISSION_DENIED" && error.code !== "UNIMPLEMENTED") throw error;
+      if (!this.isServed) this.out.note("This key cannot run the task, so it waits for another command.", "yellow");
+    });
+  }
+
+  /** A stack that does not stay works only on what its commands follow: a task with its review, or all "reviews". */
+  async follow(what: string): Promise<void> {
+    if (!this.isServed) await this.#attachment?.need([], { follows: what });
+  }
+
   /** The bus of `CUEBUS_NATS_URL` or of the home. With `alone`, the home must have no stack, and gets none meanwhile. */
   async bus({ alone = false } = {}): Promise<Bus> {
     const { settings } = this;
@@ -132,7 +147,7 @@ export class Cli {
         // A `serve` may be restarting, and the client waits for that.
         onLost: (error, { stays }) => (stays && this.#client) || this.abort(error),
       });
-      this.onClose(() => attachment.leave(this.graceMs));
+      this.onClose(() => attachment.leave({ graceMs: this.graceMs, stops: this.status !== EXIT.waiting }));
       this.#attachment = attachment;
     }
     this.#facts = await this.#attachment.need(parts, options).finally(() => screen.status(""));

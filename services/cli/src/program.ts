@@ -3,6 +3,7 @@ import { maskSecrets } from "@cuebus/system";
 import { Command, CommanderError } from "commander";
 import type { Cli } from "./cli.ts";
 import { COMMAND_FILES } from "./commands/index.ts";
+import { resolveTaskIds } from "./commands/task-ids.ts";
 import { EXIT, exitStatusOf, explain, Interrupt, UsageError } from "./errors.ts";
 import { addSettingFlags } from "./settings/flags.ts";
 
@@ -10,6 +11,7 @@ const ASKS_ABOUT_PROGRAM = /^(-h|--help|-V|--version|--json|--)$/;
 
 const AFTERWORD = `
 On a terminal, "cuebus" with no command is "cuebus chat".
+A task's id may be cut to a unique prefix, and "last" is the newest task.
 Each setting is a flag, a variable and a key of the configuration file: "cuebus settings" lists them.
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 the task waits for a person and there is no terminal.`;
 
@@ -72,8 +74,12 @@ async function createProgram(cli: Cli, args: string[]): Promise<Command> {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: (text) => cli.out.result(text), writeErr: (text) => cli.out.note(text.trimEnd()) })
     .exitOverride()
-    // Help must come even where a setting is wrong.
-    .hook("preAction", (_, command) => (command.name() === "help" ? undefined : cli.configure(program.opts())));
+    .hook("preAction", async (_, command) => {
+      // Help must come even where a setting is wrong.
+      if (command.name() === "help") return;
+      await cli.configure(program.opts());
+      await resolveTaskIds(cli, command);
+    });
   addSettingFlags(program);
 
   // Only the files of commands that the line names are loaded, unless all may have to be listed.

@@ -2,7 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import { type Bus, startWorker, type WorkerOptions } from "@cuebus/actors";
 import { startRetention } from "@cuebus/retention";
 import { CuebusError, type Logger } from "@cuebus/system";
-import { Admission, createTaskBehavior, TaskViews } from "@cuebus/task";
+import { Admission, createTaskBehavior, Stops, TaskViews } from "@cuebus/task";
 import { Directory } from "@cuebus/tenants";
 import type { z } from "zod";
 import { startGrpcServer } from "./grpc/server.ts";
@@ -30,6 +30,8 @@ export interface GatewayOptions {
   /** For the tasks' own actors, which gateways serve. */
   worker?: Omit<WorkerOptions, "log"> | undefined;
   consoleAssets?: ConsoleAssets | undefined;
+  /** Those of the stack that it is a part of. By default it opens its own. */
+  stops?: Stops | undefined;
 }
 
 export interface Gateway {
@@ -60,19 +62,26 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const directory = await Directory.open(bus, { log, onRevoked: (keyId) => gate.revoke(keyId) });
   const catalog = new Catalog(bus);
   const views = new TaskViews(bus);
-  const tasks = new Tasks(bus, views);
+  const stops = options.stops ?? (await Stops.open(bus));
+  const tasks = new Tasks(bus, views, stops);
   const admission = new Admission(
     bus,
+    stops,
     async (tenant) => (await directory.tenant(tenant))?.maxRunningTasks ?? settings.maxRunningTasks,
   );
   const methods = [
-    taskService({ tasks, directory, settings }, catalog),
+    taskService({ tasks, directory, settings }, catalog, admission),
     tenantService(directory, settings, admission),
     ...knowledgeServices(tasks),
     ...registryServices({ bus, log }),
   ].flat();
 
+  const stopAdmitting = stops.onStop((tenant) => {
+    admission.admitMore(tenant).catch((err) => log.debug({ err }, "a stopped task's place is still to be given away"));
+  });
   const stopReading = (): void => {
+    stopAdmitting();
+    if (!options.stops) stops.close();
     catalog.stop();
     directory.close();
   };
@@ -80,7 +89,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     stopReading();
     throw error;
   });
-  const behavior = createTaskBehavior(bus, views, admission);
+  const behavior = createTaskBehavior(bus, views, admission, stops);
   const worker = await startWorker(bus, behavior, { ...options.worker, log }).catch(async (error) => {
     await grpc.stop(gate.drain(0));
     stopReading();

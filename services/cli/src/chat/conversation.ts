@@ -103,7 +103,7 @@ class Conversation {
       this.#sayHowToGoOn();
     }
     const config = this.#last?.ended?.config;
-    if (config?.review) await noticeProposals(this.#client, this.#cli.out, config.user);
+    if (config?.review) await noticeProposals(this.#cli, this.#client, config.user);
   }
 
   async #takeUp(earlier: Task): Promise<void> {

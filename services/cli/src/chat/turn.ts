@@ -29,6 +29,7 @@ export class Turn {
 
   /** Shows the task until it ends. */
   async follow(ask: NonNullable<FollowOptions["ask"]>): Promise<Task> {
+    await this.#cli.carryOn(this.task.id);
     const options = { isNew: false, ask, shows: (event: Event) => this.#sees(event) };
     await showEvents(this.#cli, this.#client, this.task.id, options).finally(() => this.#cli.out.screen.status(""));
     return this.task.get();

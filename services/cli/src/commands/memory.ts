@@ -14,7 +14,7 @@ import type { Cli } from "../cli.ts";
 import { enumWord, plural } from "../display/figures.ts";
 import { UsageError } from "../errors.ts";
 import { textArgument } from "../input.ts";
-import { describeCost, describeMemory, HOW_TO_DECIDE, type MemoryClient } from "./memory/display.ts";
+import { describeCost, describeMemory, HOW_TO_DECIDE, HOW_TO_REVIEW, type MemoryClient } from "./memory/display.ts";
 
 const POLL_MS = 200;
 /** The home's own stack ends with this command, and its reviews with it. A service goes on without us. */
@@ -33,6 +33,7 @@ export function register(program: Command, cli: Cli): void {
     .action(async ({ pending, wait, user }: { pending?: boolean; wait: boolean; user?: string }) => {
       const waits = pending && wait;
       const client = waits ? (await cli.connect(["knowledge-agent"])).service(MemoryServiceService) : await connect();
+      if (waits) await cli.follow("reviews");
       const unfinished = await unfinishedReviews(
         cli,
         client,
@@ -97,7 +98,7 @@ export function register(program: Command, cli: Cli): void {
     });
 
   memory
-    .command("review <task>")
+    .command("review <id>")
     .description("Show what the review of a task cost and proposed")
     .action(async (taskId: string) => {
       const { review } = await (await connect()).getReview({ taskId });
@@ -105,6 +106,7 @@ export function register(program: Command, cli: Cli): void {
       const summary = [`Review: ${enumWord(ReviewState, review.state)}`, review.usage && describeCost(review)];
       const lines = [summary.filter(Boolean).join(" · "), review.error, ...review.memories.map(describeMemory)];
       cli.out.message(Review, review, lines.filter(Boolean).join("\n"));
+      if (review.state === ReviewState.REVIEW_STATE_PENDING && !cli.isServed) cli.out.note(HOW_TO_REVIEW, "dim");
     });
 }
 

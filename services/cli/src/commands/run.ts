@@ -20,8 +20,8 @@ export function register(program: Command, cli: Cli): void {
     .action(async (words: string[], flags: TaskFlags & FollowFlags) => {
       const submit = await prepareTask(cli, words, flags);
       const client = await cli.connect([...WORKERS, "model"]);
-      const { id } = await submit(client);
-      const { follow } = await loadFollow();
+      const [{ id }, { follow }] = await Promise.all([submit(client), loadFollow()]);
+      await cli.carryOn(id);
       cli.status = await follow(cli, client, id, { ...flags, isNew: true });
     });
 
@@ -40,13 +40,16 @@ export function register(program: Command, cli: Cli): void {
     });
 
   addFollowFlags(program.command("watch"))
-    .description("Follow a task to its end, carrying it on if no service does")
+    .description("Follow a task to its end, resuming it if it was stopped or has no service")
     .argument("<id>")
     .option("--after <CURSOR>", "Only the events after this one")
     .action(async (id: string, flags: FollowFlags) => {
       const client = await cli.connect();
       const [{ follow }, { hasEnded }] = await Promise.all([loadFollow(), import("@cuebus/client/source")]);
-      if (!hasEnded(await client.task(id).get())) await cli.connect(WORKERS);
+      if (!hasEnded(await client.task(id).get())) {
+        await cli.connect(WORKERS);
+        await cli.carryOn(id);
+      }
       cli.status = await follow(cli, client, id, { ...flags, isNew: false });
     });
 }

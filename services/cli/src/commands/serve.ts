@@ -3,6 +3,7 @@ import { chooseProvider } from "@cuebus/models/settings";
 import { createLogger, lockFile } from "@cuebus/system";
 import type { Command } from "commander";
 import { type Cli, reachable } from "../cli.ts";
+import { plural } from "../display/figures.ts";
 import { progressDisplay } from "../display/progress.ts";
 import { EXIT, failure, Interrupt } from "../errors.ts";
 import { parseSettings } from "../settings/load.ts";
@@ -86,6 +87,10 @@ async function serve(cli: Cli): Promise<void> {
   await announce(cli, stack, http.origin);
   if (parts.some((part) => PARTS[part].sections.includes("models")) && chooseProvider(settings.models) === "local") {
     cli.out.note("No provider is configured, so the first task loads the local model, and downloads it if need be.");
+  }
+  const { count } = (await stack.base).stops;
+  if (hasGateway && count > 0) {
+    cli.out.note(`Not resumed: ${plural(count, "stopped task")}. See "cuebus list --state stopped".`);
   }
   log.info({ roles: settings.roles, http: http.origin }, "ready");
 

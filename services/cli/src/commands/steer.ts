@@ -1,10 +1,11 @@
-import { hasEnded } from "@cuebus/client/source";
+import { textOf } from "@cuebus/client/source";
 import { Task } from "@cuebus/protocol/api";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { UsageError } from "../errors.ts";
 import { limitsText } from "../follow/lines.ts";
 import { textArgument } from "../input.ts";
+import { isIdle } from "./tasks.ts";
 import { addLimitFlags, type LimitFlags, limitsOf } from "./values.ts";
 
 interface AnswerFlags {
@@ -17,8 +18,7 @@ export function register(program: Command, cli: Cli): void {
   function confirm(task: Task, text: string): void {
     cli.out.message(Task, task);
     cli.out.note(text);
-    if (!cli.isServed && !hasEnded(task))
-      cli.out.note(`Unless a command is following the task, resume it with: cuebus watch ${task.id}`);
+    if (isIdle(task)) cli.out.note(textOf(task.status?.message));
   }
 
   program

@@ -8,12 +8,12 @@ import { limitsText, planLines } from "../follow/lines.ts";
 import { describeRequest, howToAnswer } from "../follow/requests.ts";
 import { commaList, INT32_MAX, milliseconds, pairs, wholeNumber } from "./values.ts";
 
-const STATES = ["submitted", "working", "input-required", "completed", "failed", "canceled"];
+const STATES = ["submitted", "working", "input-required", "stopped", "completed", "failed", "canceled"];
 /** Of a table. JSON is for programs, which get every task. */
 const DEFAULT_ROWS = 50;
 
 interface ListFlags {
-  state?: TaskState[];
+  state?: string[];
   since?: number;
   search?: string;
   user?: string;
@@ -22,7 +22,14 @@ interface ListFlags {
   limit?: number;
 }
 
-export const stateOf = ({ status }: Task): string => enumWord(TaskState, status?.state);
+/** Whether nothing works on it, though it waits for no answer. Its status then says what would. */
+export const isIdle = ({ status }: Task): boolean => status?.reason === "STOPPED" || status?.reason === "NOT_SERVED";
+
+export function stateOf(task: Task): string {
+  const { state, reason } = task.status ?? {};
+  if (reason === "STOPPED") return "stopped";
+  return isIdle(task) && state === TaskState.TASK_STATE_WORKING ? "queued" : enumWord(TaskState, state);
+}
 
 export function register(program: Command, cli: Cli): void {
   program
@@ -87,20 +94,23 @@ export function register(program: Command, cli: Cli): void {
     });
 }
 
-function states(text: string, earlier: TaskState[] = []): TaskState[] {
-  const named = commaList(text).map((word) => {
-    const state = enumValue(TaskState, word.toLowerCase().replaceAll("_", "-"));
-    if (state === undefined || state <= 0) throw new InvalidArgumentError(`Give some of ${STATES.join(", ")}.`);
-    return state;
-  });
-  return [...earlier, ...named];
+function states(text: string, earlier: string[] = []): string[] {
+  const named = commaList(text).map((word) => word.toLowerCase().replaceAll("_", "-"));
+  if (named.every((word) => STATES.includes(word) || Number(enumValue(TaskState, word)) > 0)) {
+    return [...earlier, ...named];
+  }
+  throw new InvalidArgumentError(`Give some of ${STATES.join(", ")}.`);
 }
 
 async function list(cli: Cli, flags: ListFlags): Promise<void> {
   const { out } = cli;
   const { limit = out.json ? Number.POSITIVE_INFINITY : DEFAULT_ROWS } = flags;
+  // To the API, a stopped task is in the state that it had.
+  const words = flags.state?.flatMap((word) => (word === "stopped" ? ["submitted", "working"] : word));
+  const isWanted = (task: Task): boolean =>
+    flags.state?.some((word) => word === stateOf(task) || word === enumWord(TaskState, task.status?.state)) ?? true;
   const tasks = (await cli.connect()).list({
-    states: flags.state,
+    states: words?.flatMap((word) => enumValue(TaskState, word) ?? []),
     statusTimeAfter: flags.since ? new Date(Date.now() - flags.since) : undefined,
     titleContains: flags.search,
     user: flags.user,
@@ -111,6 +121,7 @@ async function list(cli: Cli, flags: ListFlags): Promise<void> {
   const shown: Task[] = [];
   let hasMore = false;
   for await (const task of tasks) {
+    if (!isWanted(task)) continue;
     hasMore = shown.length === limit;
     if (hasMore) break;
     shown.push(task);
@@ -132,7 +143,7 @@ function factsOf(task: Task): string {
   const facts = {
     Task: task.id,
     Title: task.title,
-    State: stateOf(task) + (status?.reason ? ` (${status.reason})` : ""),
+    State: stateOf(task) + (status?.reason && !isIdle(task) ? ` (${status.reason})` : ""),
     Agent: [config?.agent, config?.model].filter(Boolean).join(" on "),
     User: config?.user,
     Continues: task.continuedTaskId,

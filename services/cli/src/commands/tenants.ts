@@ -97,7 +97,7 @@ function registerKeys(keys: Command, cli: Cli): void {
   keys
     .command("revoke")
     .description("Revoke a key on every gateway, and end its open streams")
-    .argument("<id>")
+    .argument("<key-id>")
     .action(async (keyId: string) => {
       const { key } = await (await serviceOf(cli)).revokeKey({ keyId });
       if (key) cli.out.message(Key, key);
@@ -127,7 +127,7 @@ function registerTenants(tenants: Command, cli: Cli): void {
   tenants
     .command("limit")
     .description("Set a tenant's limits. Zero returns one to the service's default")
-    .argument("<id>")
+    .argument("<tenant>")
     .option("--running <N>", "How many of its tasks run at once", wholeNumber(0, INT32_MAX))
     .option("--rate <N>", "How many of its calls each gateway takes in a minute", wholeNumber(0, INT32_MAX))
     .action(async (tenantId: string, { running, rate }: { running?: number; rate?: number }) => {

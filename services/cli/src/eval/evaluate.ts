@@ -50,7 +50,7 @@ export async function evaluate(cli: Cli, evaluation: Evaluation): Promise<void> 
     const parallel = evaluation.parallel ?? (local ? 1 : DEFAULT_PARALLEL);
     await inParallel(batch, parallel, own.signal, async (trial, signal) => {
       out.screen.status(`${done} of ${trials.length} done; ${trial.task.id} with ${nameOf(trial.variant)}`);
-      const bench: Bench = { client, file, examiner, skipFolders, signal };
+      const bench: Bench = { client, file, carryOn: (id) => own.carryOn(id), examiner, skipFolders, signal };
       const result = await runTrial(bench, trial);
       file.append(result);
       out.note(`[${++done}/${trials.length}] ${describe(result)}`, STYLES[result.outcome]);

@@ -30,6 +30,7 @@ const OWN_FAILURES = new Set([
 export interface Bench {
   client: CuebusClient;
   file: ResultsFile;
+  carryOn(taskId: string): Promise<void>;
   examiner(): Promise<Examiner>;
   skipFolders: string[];
   signal: AbortSignal;
@@ -39,6 +40,7 @@ type Verdict = Pick<Result, "outcome" | "why" | "answer">;
 
 export async function runTrial(bench: Bench, trial: Trial): Promise<Result> {
   const { handle, attempt } = await begin(bench, trial);
+  await bench.carryOn(handle.id);
   const { measures, outage } = await measure(handle, bench.signal);
   const ended = await handle.get();
   return {

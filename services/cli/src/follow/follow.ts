@@ -32,7 +32,7 @@ export async function follow(cli: Cli, client: CuebusClient, id: string, options
   } catch (error) {
     const isStopped = cli.signal.aborted || (error instanceof ApiError && error.code === "UNAVAILABLE");
     if (isStopped && !options.isThrowaway) {
-      const state = cli.isServed ? "goes on. Follow it" : "is kept. Resume it";
+      const state = cli.isServed ? "goes on. Follow it" : "is stopped. Resume it";
       out.note(`The task ${state} with "cuebus watch ${id}", or end it with "cuebus cancel ${id}".`, "yellow");
     }
     throw error;
@@ -131,7 +131,7 @@ async function report(cli: Cli, client: CuebusClient, task: Task, options: Follo
       out.note(`It made or changed ${plural(files, "file")}: cuebus files ${id} --diff, cuebus apply ${id}`, "dim");
     }
     out.note(totals(task.steps, task.usage), "dim");
-    if (isCompleted && task.config?.review !== false) await noticeProposals(client, out, task.config?.user);
+    if (isCompleted && task.config?.review !== false) await noticeProposals(cli, client, task.config?.user);
   }
   return isCompleted ? applied : EXIT.failed;
 }

@@ -21,7 +21,9 @@ export function resultLines(finished: ToolCallFinished, started: StartedCall | u
   if (!isError && (name === "update_plan" || name === "delegate")) return [];
   const diff = name === "file_edit" && !isError && started ? editLines(started.call) : [];
   const lines = diff.length > 0 ? diff : outputLines(finished);
-  const label: Line[] = started?.isParallel ? [{ text: `   ┌ ${callLine(started.call)}`, style: "dim" }] : [];
+  // A follow-up begins with the results of the calls that the earlier task left open.
+  const caller = started ? started.isParallel && callLine(started.call) : `${name}, called earlier`;
+  const label: Line[] = caller ? [{ text: `   ┌ ${caller}`, style: "dim" }] : [];
   return [...label, ...lines.map(({ text, style }) => ({ text: `   │ ${text.replaceAll("\t", "  ")}`, style }))];
 }
 

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { Progress } from "@cuebus/deploy/local-model";
 import { lockFile } from "@cuebus/system";
+import type { Leaving } from "@cuebus/task";
 import { failure } from "../errors.ts";
 import type { Configuration } from "../settings/load.ts";
 import { homeFiles, makeHome, socketPath } from "./home.ts";
@@ -25,6 +26,11 @@ export interface AttachOptions extends Configuration {
   onLost(error: Error, facts: StackFacts): void;
 }
 
+export interface NeedOptions {
+  mustAgree?: boolean;
+  follows?: string;
+}
+
 export class Attachment {
   readonly #options: AttachOptions;
   #socket: Socket | undefined;
@@ -32,6 +38,7 @@ export class Attachment {
   #reply: PromiseWithResolvers<StackFacts | undefined> | undefined;
   #daemon: ChildProcess | undefined;
   #isLeaving = false;
+  #lastNeed: Promise<unknown> = Promise.resolve();
   readonly #asked = Promise.withResolvers<void>();
 
   constructor(options: AttachOptions) {
@@ -43,8 +50,15 @@ export class Attachment {
     return this.#asked.promise;
   }
 
-  /** Resolves once these parts run, in a stack that is started if the home has none. One call at a time. */
-  async need(parts: Part[], { mustAgree = false } = {}): Promise<StackFacts> {
+  /** Resolves once these parts run, in a stack that is started if the home has none. */
+  need(parts: Part[], options: NeedOptions = {}): Promise<StackFacts> {
+    // Replies carry no id, so calls take turns.
+    const facts = this.#lastNeed.then(() => this.#need(parts, options));
+    this.#lastNeed = facts.catch(() => {});
+    return facts;
+  }
+
+  async #need(parts: Part[], { mustAgree = false, follows }: NeedOptions): Promise<StackFacts> {
     const { given, signal } = this.#options;
     const deadline = performance.now() + WAIT_FOR_HOME_MS;
     for (;;) {
@@ -54,7 +68,7 @@ export class Attachment {
       this.#reply = reply;
       signal.throwIfAborted();
       signal.addEventListener("abort", abort);
-      send(this.#socket, { type: "need", parts, given, mustAgree });
+      send(this.#socket, { type: "need", parts, given, mustAgree, follows });
       this.#asked.resolve();
       const facts = await reply.promise.finally(() => signal.removeEventListener("abort", abort));
       if (facts) {
@@ -68,12 +82,12 @@ export class Attachment {
   }
 
   /** If no other command is left, this waits until the stack has ended. */
-  async leave(graceMs: number): Promise<void> {
+  async leave(leaving: Leaving): Promise<void> {
     this.#isLeaving = true;
     this.#daemon?.stdin?.destroy();
     if (!this.#socket) return;
     const closed = new Promise((resolve) => this.#socket?.once("close", resolve));
-    send(this.#socket, { type: "leave", graceMs });
+    send(this.#socket, { type: "leave", ...leaving });
     await closed;
   }
 

@@ -2,15 +2,21 @@
 import { once } from "node:events";
 import { existsSync, unlinkSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Leaving } from "@cuebus/task";
 import { explain } from "../errors.ts";
 import { homeFiles, socketPath } from "./home.ts";
 import { receive, type StackFacts, send, type ToCommand, ToStack } from "./messages.ts";
+
+/** A bus that does not answer must not keep a stack alive. */
+const MAX_LEAVING_MS = 5_000;
 
 export type Need = Extract<ToStack, { type: "need" }>;
 
 export interface ControlOptions {
   home: string;
-  onNeed(need: Need): Promise<StackFacts>;
+  /** `left` resolves when the command has gone, however it went. Its leaving waits for what is given to `defer`. */
+  onNeed(need: Need, command: { left: Promise<Leaving>; defer(work: Promise<void>): void }): Promise<StackFacts>;
   /** Ends the process once the last command has left; that command waits for it. Without this the stack stays. */
   onEmpty?(graceMs: number): void;
 }
@@ -26,17 +32,20 @@ export interface Control {
 export async function listenForCommands({ home, onNeed, onEmpty }: ControlOptions): Promise<Control> {
   const commands = new Set<Socket>();
   const server = createServer((socket) => {
-    const leave = (graceMs: number): void => {
-      if (!commands.delete(socket)) return;
+    const { promise: left, resolve: leave } = Promise.withResolvers<Leaving>();
+    const deferred: Promise<void>[] = [];
+    void left.then(async ({ graceMs }) => {
+      await Promise.race([Promise.allSettled(deferred), sleep(MAX_LEAVING_MS, 0, { ref: false })]);
+      commands.delete(socket);
       if (onEmpty && commands.size === 0) onEmpty(graceMs);
       else socket.end();
-    };
+    });
     commands.add(socket);
     send(socket, { type: "hello", pid: process.pid, stays: !onEmpty });
-    socket.once("close", () => leave(0));
+    socket.once("close", () => leave({ stops: true, graceMs: 0 }));
     receive(socket, ToStack, (message) => {
-      if (message.type === "leave") return leave(message.graceMs);
-      onNeed(message).then(
+      if (message.type === "leave") return leave(message);
+      onNeed(message, { left, defer: (work) => deferred.push(work) }).then(
         (facts) => send(socket, { type: "ready", facts }),
         (error) => send(socket, { type: "failed", text: explain(error) }),
       );

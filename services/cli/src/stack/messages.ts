@@ -27,8 +27,10 @@ export const ToStack = z.discriminatedUnion("type", [
     given: z.record(z.string(), z.object({ value: z.unknown(), source: z.string() })),
     /** Whether the command's settings must agree with those of what is running. */
     mustAgree: z.boolean(),
+    /** The id of a task, or "reviews", that a stack which does not stay works on until this command has left. */
+    follows: z.string().optional(),
   }),
-  z.object({ type: z.literal("leave"), graceMs: z.number() }),
+  z.object({ type: z.literal("leave"), graceMs: z.number(), stops: z.boolean().default(true) }),
 ]);
 export type ToStack = z.infer<typeof ToStack>;
 

@@ -4,6 +4,7 @@ import type { Progress } from "@cuebus/deploy/local-model";
 import { ensureTool } from "@cuebus/deploy/tools";
 import type { Gateway } from "@cuebus/gateway";
 import type { Models } from "@cuebus/models";
+import type { Stops } from "@cuebus/task";
 import type { Role } from "../settings/sections.ts";
 import type { Section, Settings } from "../settings/table.ts";
 import { homeFiles } from "./home.ts";
@@ -20,6 +21,7 @@ export interface Wiring {
   /** Resolves when the part may start. It is a promise so that modules load meanwhile. */
   shared: Promise<WorkerOptions & { bus: Bus }>;
   models(): Promise<Models>;
+  stops(): Promise<Stops>;
   apiKey(): string;
   secretKey(): string | undefined;
   secrets: Iterable<string>;
@@ -39,12 +41,13 @@ interface PartSpec {
   start(wiring: Wiring): Promise<Running>;
 }
 
-async function startGatewayPart({ settings, shared, apiKey }: Wiring): Promise<Gateway> {
+async function startGatewayPart({ settings, shared, stops, apiKey }: Wiring): Promise<Gateway> {
   const [{ startGateway }, { bus, log, ...worker }] = await Promise.all([import("@cuebus/gateway"), shared]);
   const gateway = await startGateway({
     bus,
     log,
     worker,
+    stops: await stops(),
     address: settings.grpc,
     apiKey: apiKey(),
     settings: settings.gateway,

@@ -1,8 +1,8 @@
-import type { Bus } from "@cuebus/actors";
 import type { Progress } from "@cuebus/deploy/local-model";
 import type { Gateway } from "@cuebus/gateway";
 import type { Models } from "@cuebus/models";
 import type { Logger } from "@cuebus/system";
+import type { Stops } from "@cuebus/task";
 import { startTelemetry, type Telemetry } from "@cuebus/telemetry";
 import { failure } from "../errors.ts";
 import type { Configuration } from "../settings/load.ts";
@@ -29,10 +29,12 @@ export interface StackOptions {
   onFatal(error: Error): void;
 }
 
+type Base = OpenBus & { telemetry: Telemetry; stops: Stops };
+
 /** A bus, and the services of this process. Parts are started as they are asked for, each once. */
 export class Stack {
   readonly #options: StackOptions;
-  readonly #base: Promise<OpenBus & { telemetry: Telemetry }>;
+  readonly #base: Promise<Base>;
   readonly #parts = new Map<ServicePart, { settings: Settings; running: Promise<Running> }>();
   readonly #stopping = new AbortController();
   #models: Promise<StackModels> | undefined;
@@ -45,7 +47,7 @@ export class Stack {
     this.#base.catch(() => {});
   }
 
-  get base(): Promise<{ bus: Bus; telemetry: Telemetry }> {
+  get base(): Promise<Pick<Base, "bus" | "telemetry" | "stops">> {
     return this.#base;
   }
 
@@ -105,18 +107,22 @@ export class Stack {
     }
     const [base, models] = await Promise.all([this.#base.catch(() => undefined), this.#models?.catch(() => undefined)]);
     await Promise.all([models?.stop(), base?.telemetry.stop()]);
+    base?.stops.close();
     await base?.close();
   }
 
-  async #open(): Promise<OpenBus & { telemetry: Telemetry }> {
+  async #open(): Promise<Base> {
     const { settings, log, stays, onFatal } = this.#options;
-    const opened = await openBus(settings, this.#options);
+    const [opened, { Stops }] = await Promise.all([openBus(settings, this.#options), import("@cuebus/task")]);
     this.#learn(...secretsOf({ ...settings, natsUrl: opened.url }));
     void opened.embedded?.exited.then((status) => {
       if (!this.#stopping.signal.aborted) onFatal(failure(`nats-server has ended with status ${status}.`));
     });
     const telemetry = await startTelemetry({ bus: opened.bus, log, settings: settings.telemetry, metrics: stays });
-    return { ...opened, telemetry };
+    // On CUEBUS_NATS_URL a stack is one more replica, and must not sit on the others' work.
+    const isAlone = opened.embedded !== undefined;
+    const stops = await Stops.open(opened.bus, { isAlone, onlyFollowed: isAlone && !stays });
+    return { ...opened, telemetry, stops };
   }
 
   #launch(part: ServicePart, settings: Settings): { running: Promise<Running> } {
@@ -136,6 +142,7 @@ export class Stack {
       onProgress,
       models: () => this.#openModels(settings),
       apiKey: () => this.#apiKey(),
+      stops: async () => (await this.#base).stops,
       secretKey: () => this.#secretKey(),
     };
     shared.catch(() => {});

@@ -8,6 +8,7 @@ import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } fro
 import type { Call } from "../rpc/service.ts";
 import type { Catalog } from "./catalog.ts";
 import { feedbackOf, feedbackTable } from "./feedback.ts";
+import { withStop } from "./stopped.ts";
 import { maySee, type Tasks } from "./tasks.ts";
 
 /** A row changes only with its task's state. For this many working tasks of a page, the figures are read afresh. */
@@ -31,7 +32,7 @@ export async function listTasks(
   const rows = [...(await catalog.rows(call.tenant)).values()].filter(matcherOf(request, call)).reverse();
   const rest = rows.values().filter(({ sequence }) => sequence < before);
   const page = await pageOf(
-    rest.map((row) => ({ task: listed(call, row), sequence: row.sequence })),
+    rest.map((row) => ({ task: withStop(tasks.stops, listed(call, row)), sequence: row.sequence })),
     size,
   );
   const working = page.tasks.filter(({ status }) => status?.state === TASK_STATES.working).slice(0, LIVE_ROWS);

@@ -2,6 +2,7 @@ import { hash, randomUUID } from "node:crypto";
 import type { TaskMessage } from "@cuebus/protocol";
 import { type Task, TaskServiceService } from "@cuebus/protocol/api";
 import { deleteTask } from "@cuebus/retention";
+import type { Admission } from "@cuebus/task";
 import { watchEvents } from "../events/feed.ts";
 import { listTaskEvents, watchTask } from "../events/watch.ts";
 import { explainTask } from "../explain/explain-task.ts";
@@ -19,7 +20,7 @@ import { writeFeedback } from "./feedback.ts";
 import { listFeedback, listTasks } from "./list.ts";
 import { readAnswer, readLimits, readMessage } from "./read-request.ts";
 
-export function taskService(intake: Intake, catalog: Catalog): Service {
+export function taskService(intake: Intake, catalog: Catalog, admission: Admission): Service {
   const { tasks } = intake;
   const explainer = new Explainer(tasks.bus);
 
@@ -29,9 +30,14 @@ export function taskService(intake: Intake, catalog: Catalog): Service {
     call: Call,
     body: TaskMessage,
   ): Promise<{ task: Task }> {
-    const { key } = await tasks.open(call, request.taskId);
+    const { key, view } = await tasks.open(call, request.taskId);
+    const settles = view.status.state === "input_required" && (body.type === "answer" || body.type === "set_limits");
     const id = `${body.type}-${hash("sha256", request.requestId || randomUUID()).slice(0, 24)}`;
-    return { task: await tasks.tell(call, key, id, body) };
+    const task = await tasks.tell(call, key, id, body);
+    if (!settles || task.status?.reason !== "STOPPED") return { task };
+    // Whoever gives a stopped task what it was waiting for means it to go on.
+    await tasks.stops.resume(key);
+    return { task: await tasks.show(await tasks.open(call, key.task)) };
   }
 
   return defineService(TaskServiceService, {
@@ -43,6 +49,15 @@ export function taskService(intake: Intake, catalog: Catalog): Service {
     },
     listTasks: { scope: "read_only", handle: (request, call) => listTasks(tasks, catalog, request, call) },
     cancelTask: { scope: "user", handle: (request, call) => tell(request, call, { type: "cancel" }) },
+    resumeTask: {
+      scope: "user",
+      async handle({ taskId }, call) {
+        const { key, view } = await tasks.open(call, taskId);
+        await tasks.stops.resume(key);
+        if (!view.status.admitted && tasks.stops.served(key.tenant).length > 0) await admission.admitMore(key.tenant);
+        return {};
+      },
+    },
     deleteTask: {
       scope: "user",
       async handle({ taskId }, call) {

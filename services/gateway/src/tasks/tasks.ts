@@ -3,12 +3,13 @@ import type { Submission, TaskMessage } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { isDeleted } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
-import { type TaskView, type TaskViews, taskKeyOf, tellTask, updateIndex } from "@cuebus/task";
+import { type Stops, type TaskView, type TaskViews, taskKeyOf, tellTask, updateIndex } from "@cuebus/task";
 import { Workspaces } from "../files/workspaces.ts";
 import { taskOf } from "../present/task.ts";
 import type { Call } from "../rpc/service.ts";
 import { quote } from "../rpc/validate.ts";
 import { readFeedback } from "./feedback.ts";
+import { withStop } from "./stopped.ts";
 
 /** How long a call waits for a task's actor. Longer than a takeover, and than a broker's restart. */
 const DECISION_MS = 60_000;
@@ -27,11 +28,13 @@ const notFound = (id: string): CuebusError =>
 export class Tasks {
   readonly bus: Bus;
   readonly views: TaskViews;
+  readonly stops: Stops;
   readonly workspaces: Workspaces;
 
-  constructor(bus: Bus, views: TaskViews) {
+  constructor(bus: Bus, views: TaskViews, stops: Stops) {
     this.bus = bus;
     this.views = views;
+    this.stops = stops;
     this.workspaces = new Workspaces(bus);
   }
 
@@ -51,7 +54,7 @@ export class Tasks {
 
   async show(task: OpenTask): Promise<api.Task> {
     const shown = taskOf(task);
-    if (!task.view.status.outcome) return shown;
+    if (!task.view.status.outcome) return withStop(this.stops, shown);
     const [artifacts, feedback] = await Promise.all([
       this.workspaces.artifacts(task.key, task.view),
       readFeedback(this.bus, task),

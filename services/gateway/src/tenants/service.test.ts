@@ -89,7 +89,7 @@ test("to another tenant, even the service's operator, a task is not there", asyn
   const task = await owner.submit("Private.", { requestId: "shared" });
   await task.cancel();
   for (const client of [stranger, one.client]) {
-    expect(await callsAbout(client, task.id)).toEqual(Array(16).fill("NOT_FOUND TASK_NOT_FOUND"));
+    expect(await callsAbout(client, task.id)).toEqual(Array(20).fill("NOT_FOUND TASK_NOT_FOUND"));
   }
   const own = await stranger.submit("Mine.", { requestId: "shared" });
   expect((await stranger.tasks.listTasks({})).tasks.map(({ id }) => id)).toEqual([own.id]);

@@ -1,5 +1,6 @@
-import { type Bus, Doorbell } from "@cuebus/actors";
-import { taskIndex } from "@cuebus/task";
+import { type Address, type Bus, Doorbell } from "@cuebus/actors";
+import { ROOT_AGENT } from "@cuebus/protocol";
+import { taskIndex, taskKeyOf } from "@cuebus/task";
 
 /**
  * Does `work` while none of the tenant's tasks is running, and starts it over if one begins meanwhile.
@@ -11,27 +12,44 @@ export async function whileIdle<T>(
   signal: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const running = new Set<string>();
+  const unfinished = new Map<string, Address>();
   const doorbell = new Doorbell();
-  let attempt = new AbortController();
-  const stop = await taskIndex(bus, tenant).follow(({ key, value }) => {
-    if (value?.state === "submitted" || value?.state === "working") running.add(key);
-    else running.delete(key);
-    if (running.size > 0) attempt.abort();
-    else doorbell.ring();
+  const stopFollowing = await taskIndex(bus, tenant).follow(({ key: task, value }) => {
+    const key = taskKeyOf(tenant, task);
+    const isOpen = value?.state === "submitted" || value?.state === "working";
+    if (key && isOpen) unfinished.set(task, { ...key, role: value.agent, actor: ROOT_AGENT });
+    else unfinished.delete(task);
+    doorbell.ring();
   });
+  const stopListening = bus.holds.onChange(() => doorbell.ring());
+
+  /** A task that is stopped, or that nothing serves, uses no model, and may stay so for good. */
+  async function until(wantsBusy: boolean, stop: AbortSignal): Promise<void> {
+    while (!stop.aborted) {
+      const held = await Promise.all(unfinished.values().map((agent) => bus.holds.has(agent)));
+      if (held.includes(false) === wantsBusy) return;
+      await doorbell.wait({ signal: stop });
+    }
+  }
+
   try {
     for (;;) {
-      while (running.size > 0 && !signal.aborted) await doorbell.wait({ signal });
+      await until(false, signal);
       signal.throwIfAborted();
-      attempt = new AbortController();
+      const attempt = new AbortController();
+      const watching = until(true, attempt.signal).finally(() => attempt.abort());
+      watching.catch(() => {});
       try {
         return await work(AbortSignal.any([signal, attempt.signal]));
       } catch (error) {
         if (!attempt.signal.aborted) throw error;
+      } finally {
+        attempt.abort();
+        await watching;
       }
     }
   } finally {
-    stop();
+    stopListening();
+    stopFollowing();
   }
 }

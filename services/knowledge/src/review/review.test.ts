@@ -62,8 +62,12 @@ test("a conversation of any length fits a small window, with the start and the e
 test("work that shares a local model gives way to a task, and starts over when that has ended", async () => {
   const nats = await startTestBus();
   const row = { sequence: 1, title: "", agent: "executor" as const, metadata: {}, createdAt: 0, stateAt: 0, steps: 0 };
-  const set = (state: TaskSummary["state"]) =>
-    taskIndex(nats.bus, "t").update("task", () => ({ ...row, usage: {}, state }));
+  const set = (state: TaskSummary["state"], task = "a".repeat(16)) =>
+    taskIndex(nats.bus, "t").update(task, () => ({ ...row, usage: {}, state }));
+  // One that a person stopped keeps nothing waiting.
+  const stopped = "b".repeat(16);
+  nats.bus.holds.decideBy(({ task }) => task === stopped);
+  await set("working", stopped);
   const attempts: AbortSignal[] = [];
   const result = whileIdle(nats.bus, "t", new AbortController().signal, async (signal) => {
     if (attempts.push(signal) > 1) return "reviewed";

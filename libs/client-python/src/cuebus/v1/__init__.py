@@ -122,6 +122,8 @@ from cuebus.v1.task_service_pb2 import ListTasksRequest as ListTasksRequest
 from cuebus.v1.task_service_pb2 import ListTasksResponse as ListTasksResponse
 from cuebus.v1.task_service_pb2 import CancelTaskRequest as CancelTaskRequest
 from cuebus.v1.task_service_pb2 import CancelTaskResponse as CancelTaskResponse
+from cuebus.v1.task_service_pb2 import ResumeTaskRequest as ResumeTaskRequest
+from cuebus.v1.task_service_pb2 import ResumeTaskResponse as ResumeTaskResponse
 from cuebus.v1.task_service_pb2 import DeleteTaskRequest as DeleteTaskRequest
 from cuebus.v1.task_service_pb2 import DeleteTaskResponse as DeleteTaskResponse
 from cuebus.v1.task_service_pb2 import WatchTaskRequest as WatchTaskRequest

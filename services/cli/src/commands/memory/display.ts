@@ -6,6 +6,8 @@ export type MemoryClient = Service<typeof MemoryServiceService>;
 
 export const HOW_TO_DECIDE = "Decide with: cuebus memory accept ID [--text TEXT], or cuebus memory reject ID";
 
+export const HOW_TO_REVIEW = "With no service, reviews run only for: cuebus memory list --pending";
+
 /** Whole, since a person must see all that they accept. */
 export function describeMemory(memory: Memory): string {
   const isPending = memory.state === MemoryState.MEMORY_STATE_PENDING;

@@ -1,17 +1,17 @@
 import { allPages, type CuebusClient } from "@cuebus/client/source";
 import { MemoryServiceService, MemoryState } from "@cuebus/protocol/api";
+import type { Cli } from "../../cli.ts";
 import { plural } from "../../display/figures.ts";
-import type { Output } from "../../output.ts";
-import { describeCost, describeMemory, HOW_TO_DECIDE } from "./display.ts";
+import { describeCost, describeMemory, HOW_TO_DECIDE, HOW_TO_REVIEW } from "./display.ts";
 
 const SHOWN = 3;
 const PATIENCE_MS = 1_000;
 
 /**
- * After `run`: the proposals that are pending by now. It waits for no review, so on a stack that ends with the
- * command these are an earlier task's, whose review ran beside this one. It never fails the command.
+ * After `run`: the proposals that are pending by now. It waits for no review. A stack that ends with the command leaves
+ * those that are due, and this says so. It never fails the command.
  */
-export async function noticeProposals(client: CuebusClient, out: Output, user = ""): Promise<void> {
+export async function noticeProposals({ out, isServed }: Cli, client: CuebusClient, user = ""): Promise<void> {
   const memories = client.service(MemoryServiceService);
   const options = { signal: AbortSignal.timeout(PATIENCE_MS) };
   let unfinished = 0;
@@ -32,12 +32,11 @@ export async function noticeProposals(client: CuebusClient, out: Output, user = 
       if (review?.usage) out.note(`    from the review of task ${taskId}: ${describeCost(review)}`, "dim");
     }
     if (shown.length > 0) out.note(HOW_TO_DECIDE, "dim");
-    // One unfinished review is this task's own.
-    const more = [
-      pending.length > SHOWN && `${plural(pending.length, "proposal")} in all`,
-      unfinished > 1 && `${plural(unfinished, "task")} still to be reviewed`,
-    ].filter(Boolean);
-    if (more.length > 0) out.note(`${more.join(", and ")}: cuebus memory list --pending`, "dim");
+    if (pending.length > SHOWN)
+      out.note(`${plural(pending.length, "proposal")} in all: cuebus memory list --pending`, "dim");
+    if (unfinished > 0 && !isServed) {
+      out.note(`The memory review of ${plural(unfinished, "task")} is due. ${HOW_TO_REVIEW}`, "dim");
+    }
   } catch {
     // The answer is out, and the proposals keep.
   }

@@ -101,14 +101,6 @@ test("depth is limited, with an error that the model can act on", async () => {
   expect(chain[5].exchanges).toEqual([]);
 });
 
-test("width is limited too", async () => {
-  const child = script();
-  const parent = script({ steps: [atOnce(...Array(129).fill(delegate(child)))] });
-  await (await stack.submit(parent)).result();
-  expect(child.exchanges).toHaveLength(128);
-  expect(parent.results[0].split("\n").at(-1)).toMatch(/at most 128 agents/);
-});
-
 test("a result that does not fit goes back with the reason, and is then asked for under the schema", async () => {
   const wrong = call("submit_result", { result: { count: "three" } });
   const child = script({ steps: [wrong, wrong], result: { count: 3 } });

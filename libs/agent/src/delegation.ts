@@ -1,47 +1,82 @@
-// An agent as a function: the call starts a child, and the child's outcome is the call's result.
+// An agent as a function: the call queues a child and starts it, and the child's outcome is the call's result.
 import { offloadResult } from "@cuebus/context";
 import type { AgentRef, CallResult, Delegation, Outcome } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
-import { compileSchema, toAgent } from "@cuebus/task";
+import { compileSchema, MAX_AGENTS, type TaskView, toAgent } from "@cuebus/task";
 import type { ParsedCall } from "./functions.ts";
-import { journal, keep, type Move, returned, type Situation, together } from "./moves.ts";
+import { journal, keep, type Move, refused, returned, type Situation, together } from "./moves.ts";
+import { parseCall } from "./parse-call.ts";
 import { withStatus } from "./plan.ts";
-import type { OpenCall } from "./state.ts";
+import type { AgentState, OpenCall } from "./state.ts";
+import { STEERED_CHILD } from "./wording.ts";
 
 /** Levels of agents below the root. */
 export const MAX_DEPTH = 4;
-/** Children of one agent at a time. */
-const MAX_WIDTH = 128;
 
 type Arguments = Extract<ParsedCall, { name: "delegate" }>["args"];
 
-/** `siblings` counts the children that the agent has running already. */
-export function delegate(
-  situation: Situation,
-  call: OpenCall,
-  args: Arguments,
-  siblings: number,
-): Move | { error: string } {
-  const { task, self, state } = situation;
-  const depth = (state.started?.depth ?? 0) + 1;
-  if (depth > MAX_DEPTH) {
+export function delegate({ state }: Situation, call: OpenCall, args: Arguments): Move | { error: string } {
+  if ((state.started?.depth ?? 0) >= MAX_DEPTH) {
     return {
       error: `Agents nest at most ${MAX_DEPTH} deep, and you are at that depth. Do this yourself, or report that you cannot.`,
     };
-  }
-  if (siblings >= MAX_WIDTH) {
-    return { error: `Not started: at most ${MAX_WIDTH} agents run for you at once. Delegate this again now.` };
   }
   try {
     if (args.output_schema) compileSchema(args.output_schema);
   } catch (error) {
     return { error: messageOf(error) };
   }
+  return journal({ type: "queued", callId: call.id, planStep: args.step });
+}
+
+export function queuedCalls({ calls }: AgentState): OpenCall[] {
+  return [...calls.values()].filter(({ phase }) => phase === "queued");
+}
+
+/**
+ * Acts on what the agent's own entries did to the queue: it starts its children that have a place, refuses those that
+ * are too many, and tells the other parents for whose children it has made room. This can be repeated.
+ */
+export function followQueue(situation: Situation, { queue, agents }: TaskView): Move {
+  const { self, state } = situation;
+  const queued = queuedCalls(state);
+  const send = [...queue.due].flatMap(([callId, madeRoom]) => {
+    const parent = agents.get(queue.parents.get(callId) ?? "");
+    if (madeRoom !== self.id || !parent || parent.id === self.id) return [];
+    return [toAgent(parent, `place:${callId}`, { type: "place", callId })];
+  });
+  if (state.outcome) return { entries: [], send };
+  return together(
+    { entries: [], send },
+    ...queued.filter(({ id }) => queue.due.has(id)).map((call) => launch(situation, call)),
+    refuseChildren(
+      state,
+      queued.filter(({ id }) => !queue.parents.has(id)),
+    ),
+  );
+}
+
+function refuseChildren({ history: { plan } }: AgentState, calls: OpenCall[]): Move {
+  const text = `Not started: a task has at most ${MAX_AGENTS} agents in all, and this one has had them. Do this yourself, or report that you cannot.`;
+  const steps = calls.reduce((steps, { planStep }) => (planStep ? withStatus(steps, planStep, "failed") : steps), plan);
+  return together(
+    ...calls.map((call) => refused(call, text)),
+    steps === plan ? journal() : journal({ type: "planned", steps }),
+  );
+}
+
+/** Starts a queued call's child. */
+export function launch({ task, self, state, parent }: Situation, call: OpenCall): Move {
+  const parsed = parseCall(call, ["delegate"]);
+  if ("error" in parsed || parsed.name !== "delegate") throw new Error(`Call ${call.id} is no delegation.`);
+  const { args } = parsed;
+  // A child's own history has these with their preface already.
+  const steers = (call.steers ?? []).map((text) => (parent ? text : STEERED_CHILD + text));
   const child: AgentRef = { role: args.agent ?? "executor", id: call.id };
   const delegation: Delegation = {
     parent: self,
-    depth,
-    instruction: args.instruction,
+    depth: (state.started?.depth ?? 0) + 1,
+    instruction: [args.instruction, ...steers].join("\n\n"),
     files: args.files ?? [],
     outputSchema: args.output_schema,
     // The provider has answered that request, so its prefix is in the cache before any child reads it.

@@ -17,7 +17,6 @@ const MAX_APPROVAL_CHARS = 100_000;
 /** What the calls of one commit have changed so far. */
 interface Batch {
   plan: PlanStep[];
-  children: number;
   /** The steps of the plan that are delegated, in whatever order. */
   steps: string[];
 }
@@ -31,7 +30,7 @@ export function dispatch(situation: Situation, calls: OpenCall[]): Move {
   });
   const starting = ready.map(({ parsed }) => ("name" in parsed && parsed.name === "delegate" ? parsed.args.step : []));
   const steps = [...calls.map((call) => call.planStep), ...starting].flatMap((step) => step ?? []);
-  const batch: Batch = { plan, children: calls.filter((call) => call.child).length, steps };
+  const batch: Batch = { plan, steps };
   const moves = ready.map(({ call, parsed }) => {
     if (call.name === "submit_result" && calls.length > 1) return refused(call, "A later result replaces this one.");
     const move = "error" in parsed ? parsed : start(situation, call, parsed, batch);
@@ -57,9 +56,8 @@ function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: 
     case "delegate": {
       const { step } = parsed.args;
       const obstacle = step === undefined ? undefined : obstacleTo(batch.plan, step, batch.steps);
-      const move = obstacle ? { error: obstacle } : delegate(situation, call, parsed.args, batch.children);
+      const move = obstacle ? { error: obstacle } : delegate(situation, call, parsed.args);
       if ("error" in move) return move;
-      batch.children++;
       if (step !== undefined) batch.plan = withStatus(batch.plan, step, "running");
       return move;
     }

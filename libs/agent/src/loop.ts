@@ -3,9 +3,10 @@ import type { Behavior, Letter } from "@cuebus/actors";
 import { AgentEntry, AgentMessage, type Delegation } from "@cuebus/protocol";
 import { readInherited, taskOf } from "@cuebus/task";
 import { brief, startChild } from "./begin.ts";
+import { followQueue, queuedCalls } from "./delegation.ts";
 import { dispatch } from "./dispatch.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
-import { receive } from "./receive.ts";
+import { cancel, receive } from "./receive.ts";
 import type { AgentActor, Runtime } from "./runtime.ts";
 import { openSearches, runSearches } from "./searches.ts";
 import { setUpRoot } from "./set-up.ts";
@@ -51,6 +52,7 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
   while (!actor.draining.aborted && !actor.signal.aborted) {
     const [letter] = actor.inbox;
     if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
+    else if (await serveQueue(runtime, actor, situation)) continue;
     else if (state.outcome) return;
     else if (await commitAny(actor, dispatch(situation, [...state.calls.values()]))) continue;
     else if (openSearches(state).length > 0) await commitAny(actor, await runSearches(runtime, actor, situation));
@@ -61,6 +63,17 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
 
 async function commitAny(actor: AgentActor, move: Move): Promise<boolean> {
   if (move.entries.length > 0) await actor.commit(move);
+  return move.entries.length > 0;
+}
+
+/** Whether that has changed the agent's own calls. */
+async function serveQueue({ views }: Runtime, actor: AgentActor, situation: Situation): Promise<boolean> {
+  const { state, parent, task } = situation;
+  if (state.outcome ? !parent || state.outcome.state === "canceled" : queuedCalls(state).length === 0) return false;
+  const view = await views.get(task, state.queueSequence);
+  if (view.status.isOver) return !state.outcome && commitAny(actor, cancel(situation));
+  const move = followQueue(situation, view);
+  if (move.entries.length + move.send.length > 0) await actor.commit(move);
   return move.entries.length > 0;
 }
 

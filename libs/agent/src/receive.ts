@@ -2,7 +2,7 @@
 import { offloadWords } from "@cuebus/context";
 import type { AgentMessage, Answer } from "@cuebus/protocol";
 import { toAgent, toTask } from "@cuebus/task";
-import { childFinished } from "./delegation.ts";
+import { childFinished, launch } from "./delegation.ts";
 import {
   abandonCalls,
   finish,
@@ -37,6 +37,8 @@ export function receive(situation: Situation, message: AgentMessage): Move {
       );
     case "child_finished":
       return withCall(message.callId, (call) => childFinished(situation, call, message.outcome));
+    case "place":
+      return withCall(message.callId, (call) => (call.phase === "queued" ? launch(situation, call) : journal()));
     case "answer": {
       const { requestId, answer } = message;
       const answered = journal({ type: "answered", requestId, answer });
@@ -59,6 +61,7 @@ export function receive(situation: Situation, message: AgentMessage): Move {
     case "cancel":
       return cancel(situation);
     case "start":
+    case "time_changed":
       return journal();
   }
 }

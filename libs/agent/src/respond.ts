@@ -3,6 +3,7 @@ import { type ModelError, nextAttempt } from "@cuebus/models";
 import { type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
 import { toAgent } from "@cuebus/task";
 import { dispatch } from "./dispatch.ts";
+import type { LostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, type Move, notice, refused, type Situation, together } from "./moves.ts";
 import type { Loop } from "./repeats.ts";
 import { isUseless, loopRequestId } from "./state.ts";
@@ -83,17 +84,22 @@ export interface FailureFacts {
   random: number;
   /** Shared by the agents that the provider stops at the same time. */
   requestId: string;
+  lost: LostCall | undefined;
+  /** It was no side call, such as a summary's. */
+  wasStep: boolean;
 }
 
 export function respondToFailure(
   situation: Situation,
   error: ModelError,
-  { now, random, requestId }: FailureFacts,
+  { now, random, requestId, lost, wasStep }: FailureFacts,
 ): Move {
   const { self, state } = situation;
   const step = state.history.lastStep + 1;
   const reason = `MODEL_${error.kind.toUpperCase()}`;
-  const failed = { type: "model_failed", step, reason, text: error.message } as const;
+  const failed = { type: "model_failed", step, reason, text: error.message, lost } as const;
+  // The next turn finds the budget spent.
+  if (error.kind === "out_of_time") return journal(failed);
   if (error.kind === "overflow") {
     return journal(failed, { type: "overflowed", step, window: error.window, promptTokens: error.promptTokens });
   }
@@ -103,8 +109,10 @@ export function respondToFailure(
     return together(journal(failed), askPerson(situation, { id: requestId, kind: "provider", text: error.message }));
   }
   const retryAt = now + next.delayMs;
-  return {
+  const retry: Move = {
     entries: [{ ...failed, retryAt }],
     send: [{ ...toAgent(self, `wake:${state.serial}`, { type: "wake" }), at: retryAt }],
   };
+  if (error.kind !== "reply_too_large" || !wasStep) return retry;
+  return together(retry, notice("Your reply was too long, and is lost. Nothing ran. Work in smaller pieces."));
 }

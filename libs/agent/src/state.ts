@@ -16,12 +16,14 @@ import type {
 import { beginStep, countResult, noRepeats, type Repeats } from "./repeats.ts";
 
 export interface OpenCall extends Call {
-  /** `asked`: a person has yet to answer. `running`: it is with the sandbox, a child or a search. */
-  phase: "new" | "asked" | "approved" | "running";
+  /** `asked`: a person has yet to answer. `queued`: its child waits for a place. `running`: it is with the sandbox, a child or a search. */
+  phase: "new" | "asked" | "approved" | "queued" | "running";
   /** It has run, and was refused something. The answers so far are by request id. */
   held?: { result: CallResult; outside: OutsideReport; answers: Map<string, Answer> };
   child?: AgentRef | undefined;
   planStep?: string | undefined;
+  /** What the user has said while it was queued. */
+  steers?: string[];
 }
 
 export interface AgentState extends Progress {
@@ -36,6 +38,8 @@ interface Progress {
   outcome: Outcome | undefined;
   /** The sequence of the latest model request, which is where a child that shares the context forks. */
   askedSequence: number;
+  /** The sequence of its latest entry that changed the task's queue of agents. */
+  queueSequence: number;
   /** Counts the entries that send a letter whose id nothing else makes unique. */
   serial: number;
   /** Files on their way to `../context`. */
@@ -63,6 +67,7 @@ function freshProgress(): Progress {
     started: undefined,
     outcome: undefined,
     askedSequence: 0,
+    queueSequence: 0,
     serial: 0,
     keeps: new Set(),
     pausedFor: undefined,
@@ -95,7 +100,7 @@ export function applyAgentEntry(
       break;
     case "told":
       if (state.repeats.loop?.action === "warn") state.repeats.loop = undefined;
-      if (entry.source === "steer") hearSteer(state);
+      if (entry.source === "steer") hearSteer(state, entry.text);
       break;
     case "asking":
       state.repeats.loop = undefined;
@@ -121,6 +126,10 @@ export function applyAgentEntry(
       break;
     case "woke":
       state.awaitsRetry = false;
+      break;
+    case "queued":
+      state.queueSequence = sequence;
+      updateCall(state, entry.callId, { phase: "queued", planStep: entry.planStep, steers: [] });
       break;
     case "dispatched":
       updateCall(state, entry.callId, { phase: "running", child: entry.child, planStep: entry.planStep });
@@ -149,6 +158,7 @@ export function applyAgentEntry(
       break;
     case "finished":
       state.serial++;
+      state.queueSequence = sequence;
       state.outcome = entry.outcome;
       break;
   }
@@ -187,7 +197,8 @@ function noteAnswer(state: AgentState, requestId: string, answer: Answer): void 
   else if (call && answer.decision === "approved") call.phase = "approved";
 }
 
-function hearSteer(state: AgentState): void {
+function hearSteer(state: AgentState, text: string): void {
+  for (const call of state.calls.values()) if (call.phase === "queued") call.steers?.push(text);
   Object.assign(state, { outcome: undefined, steers: state.steers + 1, uselessReplies: 0, misfits: 0 });
   state.repeats = noRepeats();
   if (loopPauseOf(state)) state.pausedFor = undefined;

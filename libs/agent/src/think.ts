@@ -11,13 +11,14 @@ import {
   spentLimits,
   withoutLifted,
 } from "@cuebus/task";
-import { assumedCost } from "./metering.ts";
+import { type Attempt, assumedCost, lostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, keep, type Move, notice, type Situation, together } from "./moves.ts";
 import { parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
 import { breakLoop, recordReply, respond, respondToFailure } from "./respond.ts";
 import { judgeResult } from "./result.ts";
 import { type AgentActor, hasMail, type Runtime, untilStopped } from "./runtime.ts";
+import { watchTime } from "./time-limit.ts";
 
 /** After this many results that did not fit, the provider is asked to enforce the schema. */
 const MISFITS_BEFORE_CONSTRAINT = 2;
@@ -26,6 +27,8 @@ export class Turn {
   readonly #runtime: Runtime;
   readonly #actor: AgentActor;
   readonly #situation: Situation;
+  /** The model call under way, or the one that has just failed. */
+  #attempt: (Attempt & { isStep: boolean }) | undefined;
 
   constructor(runtime: Runtime, actor: AgentActor, situation: Situation) {
     this.#runtime = runtime;
@@ -37,7 +40,8 @@ export class Turn {
   async think(): Promise<Move> {
     const situation = this.#situation;
     // Catching up on the whole task is how one budget, and one cancel, bind every agent in it.
-    const { status, spending } = await this.#runtime.views.get(situation.task);
+    const view = await this.#runtime.views.get(situation.task);
+    const { status, spending } = view;
     if (status.isOver) return cancel(situation);
     const { loop } = situation.state.repeats;
     if (loop) return breakLoop(situation, loop);
@@ -52,19 +56,24 @@ export class Turn {
         text: describeSpent(spent),
       });
     }
+    const time = watchTime(this.#runtime, this.#actor, view);
     try {
       const { misfits, started } = situation.state;
       const schema = misfits >= MISFITS_BEFORE_CONSTRAINT ? started?.outputSchema : undefined;
-      const move = await untilStopped(
-        this.#actor,
-        async (signal) =>
-          (await this.#reduce(signal)) ?? (schema ? this.#askForResult(schema, signal) : this.#askForStep(signal)),
-      );
+      const move = await untilStopped(this.#actor, async (stopped) => {
+        const signal = AbortSignal.any([stopped, time.signal]);
+        return (await this.#reduce(signal)) ?? (schema ? this.#askForResult(schema, signal) : this.#askForStep(signal));
+      });
       return move ?? journal();
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       const requestId = sharedRequestId(status, "provider");
-      return respondToFailure(situation, error, { now: Date.now(), random: Math.random(), requestId });
+      const lost = this.#attempt && lostCall(error, this.#attempt, this.#model);
+      const wasStep = this.#attempt?.isStep ?? false;
+      return respondToFailure(situation, error, { now: Date.now(), random: Math.random(), requestId, lost, wasStep });
+    } finally {
+      time.stop();
+      this.#attempt = undefined;
     }
   }
 
@@ -101,7 +110,7 @@ export class Turn {
       const delta: ReplyDelta = { agent: self.id, step, ...piece };
       announced.then(() => this.#runtime.bus.announce(task, delta)).catch(() => {});
     };
-    const completing = this.#runtime.models.complete(this.#model, prompt, { signal, onDelta });
+    const completing = this.#complete(prompt, { signal, onDelta }, true);
     // Whatever becomes of the call, the next move is decided from a state that holds the entry.
     const reply = await completing.finally(() => announced);
     const replied = recordReply(this.#situation, reply, { ...sent, ...assumedCost(reply.usage, this.#model) });
@@ -132,11 +141,20 @@ export class Turn {
   }
 
   async #consult(purpose: "summary" | "result", prompt: Prompt, signal: AbortSignal, digest?: string): Promise<Reply> {
-    const reply = await this.#runtime.models.complete(this.#model, prompt, { signal });
+    const reply = await this.#complete(prompt, { signal }, false);
     const { usage, text, finish } = reply;
     const pass = digest === undefined ? undefined : { digest, text, finish };
     await this.#actor.commit(journal({ type: "consulted", purpose, usage, pass, ...assumedCost(usage, this.#model) }));
     return reply;
+  }
+
+  #complete(prompt: Prompt, options: CompleteOptions, isStep: boolean): Promise<Reply> {
+    const attempt = { prompt, written: 0, isStep };
+    this.#attempt = attempt;
+    const onWritten = (chars: number): void => {
+      attempt.written = chars;
+    };
+    return this.#runtime.models.complete(this.#model, prompt, { ...options, onWritten });
   }
 
   get #model(): ModelSpec {

@@ -10,4 +10,5 @@ export { nextReduction, type Reduction } from "./policy.ts";
 export { buildPrompt } from "./prompt.ts";
 export { summarize } from "./summarize.ts";
 export type { SummaryPlan } from "./summary-plan.ts";
+export { estimateMessage } from "./tokens.ts";
 export { traceOf } from "./trace.ts";

@@ -16,13 +16,22 @@ export interface Adapter {
   reader(model: ModelSpec, onDelta: (delta: Delta) => void): ReplyReader;
 }
 
-export type Send = (body: Uint8Array, signal: AbortSignal) => Promise<AsyncIterable<unknown>>;
+/** `onBytes` hears of the answer's bytes before an SDK buffers them. */
+export type Send = (body: Uint8Array, signal: AbortSignal, onBytes: OnBytes) => Promise<AsyncIterable<unknown>>;
+export type OnBytes = (count: number) => void;
+
+export interface ReplySize {
+  /** Of text, reasoning and calls together. */
+  chars: number;
+  calls: number;
+}
 
 export interface ReplyReader {
   /** Throws a `StreamError` at an event that reports one. */
   push(event: unknown): void;
   /** Whether the answer is being written. Until then the model may be reading or thinking in silence. */
   isWriting(): boolean;
+  size(): ReplySize;
   /** Undefined if the stream has not said that the reply is whole. */
   reply(): Reply | undefined;
 }

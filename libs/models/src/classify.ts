@@ -1,7 +1,7 @@
 // Providers disagree on statuses, codes and the shape of an error, so all three are read, and then the wording.
 import type { IncomingHttpHeaders } from "node:http";
 import { headOf } from "@cuebus/system";
-import { ModelError, type ModelErrorKind } from "./model-error.ts";
+import { ModelError, type ProviderErrorKind } from "./model-error.ts";
 import type { Endpoint } from "./settings.ts";
 
 export interface Refusal {
@@ -45,7 +45,7 @@ const PROMPT_TOKENS = [
   /(?:requested(?: about)?|request contains) (\d+)/i,
 ];
 
-const SUMMARIES: Record<ModelErrorKind, string> = {
+const SUMMARIES: Record<ProviderErrorKind, string> = {
   overflow: "found the prompt too long",
   rate_limit: "is limiting the rate of requests",
   outage: "failed",
@@ -83,7 +83,7 @@ export function classify({ host, apiKey, keySetting }: Endpoint, { status, heade
   return new ModelError(kind, message, { window: numberIn(plain, WINDOW), promptTokens });
 }
 
-function kindOf(status: number | undefined, labels: string, whole: string): ModelErrorKind {
+function kindOf(status: number | undefined, labels: string, whole: string): ProviderErrorKind {
   if (status === 401) return "auth";
   if (status === 402 || QUOTA.test(whole)) return "quota";
   if (status === 413 || ABOVE_ALLOWANCE.test(whole)) return "overflow";

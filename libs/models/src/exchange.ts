@@ -5,6 +5,7 @@ import type { Adapter, Delta, Send } from "./adapter.ts";
 import { classify } from "./classify.ts";
 import { wellFormedJson } from "./json.ts";
 import { ModelError } from "./model-error.ts";
+import { ReplyMeter } from "./reply-limits.ts";
 import type { Endpoint } from "./settings.ts";
 import { TransportFailure } from "./transport.ts";
 
@@ -19,6 +20,8 @@ export interface Connection {
 export interface CompleteOptions {
   signal: AbortSignal;
   onDelta?(delta: Delta): void;
+  /** The characters that the model has written so far, which are all that is known of a call that then fails. */
+  onWritten?(chars: number): void;
 }
 
 /** One request and its stream. Throws a `ModelError`, or the signal's reason. */
@@ -26,7 +29,7 @@ export async function exchange(
   { adapter, endpoint, send, firstOutputTimeoutMs, stallTimeoutMs }: Connection,
   model: ModelSpec,
   prompt: Prompt,
-  { signal, onDelta }: CompleteOptions,
+  { signal, onDelta, onWritten }: CompleteOptions,
 ): Promise<Reply> {
   signal.throwIfAborted();
   const body = Buffer.from(wellFormedJson(adapter.request(model, prompt)));
@@ -38,14 +41,31 @@ export async function exchange(
   // Only events count as progress: the SDKs drop the pings with which a gateway keeps a dead stream open.
   const watch = (ms: number) =>
     setTimeout(() => {
-      stop.abort(new ModelError("outage", `${endpoint.host} sent nothing for ${ms / 1000} s.`, { timedOut: true }));
+      stop.abort(
+        new ModelError("outage", `${endpoint.host} sent nothing for ${ms / 1000} s.`, {
+          timedOut: true,
+          wasCutShort: true,
+        }),
+      );
     }, ms);
   let timer = watch(firstOutputTimeoutMs);
   let wasWriting = false;
   let failure: unknown;
+  const meter = new ReplyMeter(endpoint.host);
+  const onBytes = (count: number) => {
+    const excess = meter.addBytes(count);
+    if (excess) stop.abort(excess);
+  };
   try {
-    for await (const event of await send(body, stop.signal)) {
+    for await (const event of await send(body, stop.signal, onBytes)) {
       reader.push(event);
+      const size = reader.size();
+      onWritten?.(size.chars);
+      const excess = meter.addEvent(size);
+      if (excess) {
+        stop.abort(excess);
+        throw excess;
+      }
       if (reader.isWriting() === wasWriting) timer.refresh();
       else {
         wasWriting = !wasWriting;
@@ -60,6 +80,7 @@ export async function exchange(
     signal.removeEventListener("abort", cancel);
   }
   signal.throwIfAborted();
+  if (failure instanceof ModelError) throw failure;
   if (failure instanceof Error && "error" in failure && failure.error)
     throw classify(endpoint, { body: failure.error });
   // A reply that is whole has been paid for, even if the connection broke before its usage came.
@@ -67,7 +88,7 @@ export async function exchange(
   if (reply) return reply;
   stop.signal.throwIfAborted();
   if (failure instanceof Error && failure.cause instanceof TransportFailure) throw failure.cause.failure;
-  throw new ModelError("outage", `${endpoint.host} ${describeBreak(failure)}.`);
+  throw new ModelError("outage", `${endpoint.host} ${describeBreak(failure)}.`, { wasCutShort: true });
 }
 
 function describeBreak(failure: unknown): string {

@@ -16,3 +16,10 @@ export function wellFormedJson(value: unknown): string {
   if (!json.includes("\\ud")) return json;
   return json.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (match) => (match.length === 2 ? match : "\uFFFD"));
 }
+
+/** The length of all the strings in a value. */
+export function charsIn(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (typeof value !== "object" || value === null) return 0;
+  return Object.values(value).reduce<number>((sum, inner) => sum + charsIn(inner), 0);
+}

@@ -1,4 +1,6 @@
-export type ModelErrorKind = "overflow" | "rate_limit" | "outage" | "unreachable" | "quota" | "auth" | "rejected";
+export type ProviderErrorKind = "overflow" | "rate_limit" | "outage" | "unreachable" | "quota" | "auth" | "rejected";
+/** The last two are calls that we ended ourselves. */
+export type ModelErrorKind = ProviderErrorKind | "reply_too_large" | "out_of_time";
 
 export interface ModelErrorDetails {
   retryAfterMs?: number;
@@ -6,6 +8,7 @@ export interface ModelErrorDetails {
   promptTokens?: number;
   timedOut?: boolean;
   notFound?: boolean;
+  wasCutShort?: boolean;
 }
 
 /** A failed attempt at a model call. Its message is for a person: it names the host and the cause, and never a key. */
@@ -21,6 +24,8 @@ export class ModelError extends Error {
   readonly timedOut?: boolean;
   /** The server has no such model or path. */
   readonly notFound?: boolean;
+  /** The provider had the request and did not refuse it, so it may bill the call. */
+  readonly wasCutShort?: boolean;
 
   constructor(kind: ModelErrorKind, message: string, details: ModelErrorDetails = {}) {
     super(message);
@@ -30,5 +35,6 @@ export class ModelError extends Error {
     this.promptTokens = details.promptTokens;
     this.timedOut = details.timedOut;
     this.notFound = details.notFound;
+    this.wasCutShort = details.wasCutShort;
   }
 }

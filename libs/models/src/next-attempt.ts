@@ -18,6 +18,7 @@ const LONGEST_RETRY_AFTER_MS = 24 * 3_600_000;
 const FIRST_CONNECTION_ATTEMPTS = 4;
 const FIRST_OUTAGE_ATTEMPTS = 9;
 const FIRST_OUTAGE_WAIT_MS = 150_000;
+const TOO_LARGE_ATTEMPTS = 3;
 
 /** What to do after a failed attempt. An overflow is the caller's to mend, so it is never retried as it stands. */
 export function nextAttempt(
@@ -42,7 +43,10 @@ export function nextAttempt(
     case "rejected":
       // A model that has answered before is missing because of a setting, which a person can put right.
       return hasEverReplied && error.notFound ? { action: "pause" } : fail;
+    case "reply_too_large":
+      return failures < TOO_LARGE_ATTEMPTS ? retry : fail;
     case "overflow":
+    case "out_of_time":
       return fail;
   }
 }

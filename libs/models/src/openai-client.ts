@@ -1,6 +1,6 @@
 import { SDK_OPTIONS, type Send } from "./adapter.ts";
 import type { Endpoint } from "./settings.ts";
-import { createFetch } from "./transport.ts";
+import { createFetch, streamOptions } from "./transport.ts";
 
 export async function connectOpenAi(endpoint: Endpoint, path: string): Promise<Send> {
   const { OpenAI } = await import("openai/client");
@@ -16,5 +16,5 @@ export async function connectOpenAi(endpoint: Endpoint, path: string): Promise<S
     fetch: createFetch(endpoint, endpoint.apiKey ? { authorization: `Bearer ${endpoint.apiKey}` } : {}),
   });
   // `create` would serialise the body again, with a callback for every value in it.
-  return (body, signal) => client.post<AsyncIterable<unknown>>(path, { body, signal, stream: true });
+  return (...request) => client.post<AsyncIterable<unknown>>(path, streamOptions(...request));
 }

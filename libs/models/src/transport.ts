@@ -4,6 +4,7 @@ import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { text as readText } from "node:stream/consumers";
 import { messageOf } from "@cuebus/system";
+import type { OnBytes } from "./adapter.ts";
 import { classify } from "./classify.ts";
 import { parseJson } from "./json.ts";
 import { ModelError } from "./model-error.ts";
@@ -22,17 +23,24 @@ export class TransportFailure extends Error {
   }
 }
 
+/** An SDK's options for one request. It hands `fetchOptions` on to our `fetch`, whatever they hold. */
+export function streamOptions(body: Uint8Array, signal: AbortSignal, onBytes: OnBytes) {
+  const fetchOptions: object = { onBytes };
+  return { body, signal, stream: true, fetchOptions };
+}
+
 /** Sends `headers` and the SDK's name, and so none of the headers that an SDK takes from the environment. */
 export function createFetch(endpoint: Endpoint, headers: Record<string, string>): typeof fetch {
-  return async (url, init = {}) => {
+  return async (url, init: RequestInit & { onBytes?: OnBytes } = {}) => {
     const userAgent = new Headers(init.headers).get("user-agent") ?? "cuebus";
     const sent = { ...headers, "content-type": "application/json", "user-agent": userAgent };
     const response = await post(endpoint.host, String(url), sent, init);
+    const chunks = counted(response, init.onBytes);
     const status = response.statusCode ?? 0;
     const type = response.headers["content-type"] ?? "";
-    if (status === 200 && !/json|html/.test(type)) return new Response(streamOf(response));
+    if (status === 200 && !/json|html/.test(type)) return new Response(streamOf(response, chunks));
 
-    const text = await readText(response).catch((error) => (status === 200 ? Promise.reject(error) : ""));
+    const text = await readText(chunks).catch((error) => (status === 200 ? Promise.reject(error) : ""));
     const json = parseJson(text);
     // A server that ignores `stream` sends its whole answer, which is read as one event.
     if (status === 200 && type.includes("json")) return new Response(json ? `data: ${JSON.stringify(json)}\n\n` : text);
@@ -88,9 +96,15 @@ function post(host: string, url: string, headers: Record<string, string>, { body
   });
 }
 
+async function* counted(response: IncomingMessage, onBytes: OnBytes | undefined): AsyncGenerator<Buffer> {
+  for await (const chunk of response) {
+    onBytes?.(chunk.length);
+    yield chunk;
+  }
+}
+
 /** An SDK cancels the body at the last event. Reading on to its end keeps the connection for the next request. */
-function streamOf(response: IncomingMessage): ReadableStream<Uint8Array> {
-  const chunks = response[Symbol.asyncIterator]();
+function streamOf(response: IncomingMessage, chunks: AsyncGenerator<Buffer>): ReadableStream<Uint8Array> {
   return new ReadableStream({
     async pull(controller) {
       const { done, value } = await chunks.next();
@@ -100,7 +114,7 @@ function streamOf(response: IncomingMessage): ReadableStream<Uint8Array> {
     cancel() {
       const timer = setTimeout(() => response.destroy(), DRAIN_TIMEOUT_MS).unref();
       const stop = () => clearTimeout(timer);
-      Array.fromAsync(chunks).then(stop, stop);
+      Array.fromAsync(chunks, () => 0).then(stop, stop);
     },
   });
 }

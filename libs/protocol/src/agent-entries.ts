@@ -103,6 +103,8 @@ export const AgentEntry = z.discriminatedUnion("type", [
     reason: z.string(),
     text: z.string(),
     retryAt: z.number().optional(),
+    /** What a budget counts for a call that the provider worked on, and so may bill, though it reported nothing. */
+    lost: z.object({ tokens: z.int().nonnegative(), assumedUsd }).optional(),
   }),
   /** The time to retry has come. */
   z.object({ type: z.literal("woke") }),
@@ -122,6 +124,8 @@ export const AgentEntry = z.discriminatedUnion("type", [
     /** Of a summary: the reply, under a digest of its request. */
     pass: Reply.pick({ text: true, finish: true }).extend({ digest: z.string() }).optional(),
   }),
+  /** A `delegate` call waits for a place among the task's running agents. */
+  z.object({ type: z.literal("queued"), callId: z.string(), planStep: z.string().optional() }),
   /** Intent before effect: the call is on its way to the sandbox, a child or a person. */
   z.object({
     type: z.literal("dispatched"),

@@ -47,6 +47,10 @@ export const AgentMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("kept"), keepId: z.string() }),
   z.object({ type: z.literal("steer"), text: z.string() }),
   z.object({ type: z.literal("answer"), requestId: z.string(), answer: Answer }),
+  /** A queued child has a place now. */
+  z.object({ type: z.literal("place"), callId: z.string() }),
+  /** The task's time limit is another since this sequence, which bears on a model call under way. */
+  z.object({ type: z.literal("time_changed"), sequence: z.int() }),
   /** A retry time has come. */
   z.object({ type: z.literal("wake") }),
   z.object({ type: z.literal("cancel") }),

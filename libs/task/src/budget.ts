@@ -17,7 +17,8 @@ export function limitsInForce(
   { submission, limits, defaults }: Pick<Status, "submission" | "limits" | "defaults">,
   spending: Spending,
 ): Limits {
-  const costsNothing = spending.steps > 0 && usedOf(spending).costUsd === 0;
+  const used = usedOf(spending);
+  const costsNothing = used.steps > 0 && used.costUsd === 0;
   const [given, own] = [withoutLifted(submission?.limits ?? {}), withoutLifted(limits)];
   if (NAMES.some((name) => given[name] && own[name] && !(name === "costUsd" && costsNothing))) return own;
   // The default asks for no price: it counts what is known, and is not shown where nothing is.

@@ -1,4 +1,5 @@
 export { Admission } from "./admission.ts";
+export * from "./agent-queue.ts";
 export * from "./budget.ts";
 export * from "./inherited.ts";
 export * from "./keys.ts";

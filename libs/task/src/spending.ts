@@ -14,6 +14,8 @@ export interface Spending {
   assumedUsd: number;
   /** Some call had neither a cost nor an assumed one. */
   isUnpriced: boolean;
+  /** Calls that ended with no reply, by estimate. They count for the limits, and are in no reported figure. */
+  lost: { calls: number; tokens: number };
 }
 
 export function noSpending(): Spending {
@@ -25,7 +27,15 @@ export function noSpending(): Spending {
     reasoningTokens: 0,
     costUsd: 0,
   };
-  return { steps: 0, workedMs: 0, reported, incomplete: new Set(), assumedUsd: 0, isUnpriced: false };
+  return {
+    steps: 0,
+    workedMs: 0,
+    reported,
+    incomplete: new Set(),
+    assumedUsd: 0,
+    isUnpriced: false,
+    lost: { calls: 0, tokens: 0 },
+  };
 }
 
 export function addUsage(spending: Spending, usage: Usage, assumedUsd?: number): void {
@@ -36,6 +46,12 @@ export function addUsage(spending: Spending, usage: Usage, assumedUsd?: number):
     if (value === undefined) spending.incomplete.add(field);
     else spending.reported[field] += value;
   }
+}
+
+export function addLostCall(spending: Spending, { tokens, assumedUsd }: { tokens: number; assumedUsd?: number }): void {
+  spending.lost.calls++;
+  spending.lost.tokens += tokens;
+  spending.assumedUsd += assumedUsd ?? 0;
 }
 
 /** A total with an unknown part is unknown. */
@@ -51,10 +67,10 @@ export interface SpentLimit {
   used: number;
 }
 
-export function usedOf({ steps, workedMs, reported, assumedUsd }: Spending): Record<keyof Limits, number> {
+export function usedOf({ steps, workedMs, reported, assumedUsd, lost }: Spending): Record<keyof Limits, number> {
   return {
-    steps,
-    tokens: reported.inputTokens + reported.outputTokens,
+    steps: steps + lost.calls,
+    tokens: reported.inputTokens + reported.outputTokens + lost.tokens,
     costUsd: reported.costUsd + assumedUsd,
     timeMs: workedMs,
   };

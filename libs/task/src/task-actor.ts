@@ -26,7 +26,17 @@ export function createTaskBehavior(
       // The letter stays first in the inbox, so the next run comes to the same end.
       if (actor.signal.aborted) return;
       await actor.commit({ take: [letter], ...decision });
+      if (letter.body.type === "set_limits" && letter.body.limits.timeMs) await announceTime(actor);
     }
+  }
+
+  /** An agent that is parked now reads the new limit before its next call. */
+  async function announceTime(actor: TaskActor): Promise<void> {
+    const { sequence } = actor.state;
+    const { agents, clock } = await views.get(actor.address, sequence);
+    const running = [...agents.values()].filter(({ id }) => clock.held.has(id));
+    const send = running.map((agent) => toAgent(agent, `time:${sequence}`, { type: "time_changed", sequence }));
+    if (send.length > 0) await actor.commit({ send });
   }
 
   /** Stops all work at once, and gives the sandbox time to store what was written until then. */

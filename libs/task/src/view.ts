@@ -11,9 +11,10 @@ import {
   TASK_ACTOR,
   TaskEntry,
 } from "@cuebus/protocol";
+import { type AgentQueue, applyToQueue, emptyQueue } from "./agent-queue.ts";
 import { REVIEW_ACTOR } from "./keys.ts";
 import { applySandboxRecord, emptySandboxView, type SandboxView } from "./sandbox-view.ts";
-import { addUsage, noSpending, type Spending } from "./spending.ts";
+import { addLostCall, addUsage, noSpending, type Spending } from "./spending.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
 import { advance, stoppedClock, type WorkClock } from "./work-clock.ts";
 
@@ -41,6 +42,7 @@ export interface TaskView {
   spending: Spending;
   clock: WorkClock;
   agents: Map<string, AgentView>;
+  queue: AgentQueue;
   /** The model in use, once the root agent has started. */
   model: string | undefined;
   /** The root agent's. */
@@ -63,6 +65,7 @@ export function emptyView(): TaskView {
     spending: noSpending(),
     clock: stoppedClock(),
     agents: new Map(),
+    queue: emptyQueue(),
     model: undefined,
     plan: undefined,
     sequence: 0,
@@ -111,6 +114,7 @@ function closePlans(view: TaskView, { state }: Outcome): void {
 }
 
 function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
+  applyToQueue(view.queue, id, entry);
   if (entry.type === "started") {
     const { role, parent } = entry;
     view.agents.set(id, { id, role, parent, finished: false, retrying: undefined, plan: undefined, isPlanCut: false });
@@ -134,6 +138,7 @@ function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
       addUsage(view.spending, entry.usage, entry.assumedUsd);
       break;
     case "model_failed":
+      if (entry.lost) addLostCall(view.spending, entry.lost);
       agent.retrying = entry.retryAt === undefined ? undefined : { text: entry.text, at: entry.retryAt };
       break;
     case "planned":

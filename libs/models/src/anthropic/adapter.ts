@@ -1,6 +1,6 @@
 import { type Adapter, SDK_OPTIONS } from "../adapter.ts";
 import { ANTHROPIC_STRICT, qualifiesAsStrict } from "../response-schema.ts";
-import { createFetch } from "../transport.ts";
+import { createFetch, streamOptions } from "../transport.ts";
 import { anthropicReader } from "./reader.ts";
 import { anthropicRequest } from "./request.ts";
 
@@ -18,7 +18,7 @@ export const anthropicAdapter: Adapter = {
       streamIdleTimeout: null,
       fetch: createFetch(endpoint, { "anthropic-version": "2023-06-01", ...key }),
     });
-    return (body, signal) => client.post<AsyncIterable<unknown>>("/v1/messages", { body, signal, stream: true });
+    return (...request) => client.post<AsyncIterable<unknown>>("/v1/messages", streamOptions(...request));
   },
   // Anthropic enforces a schema strictly or not at all.
   schemaSupport: (_model, { responseSchema }) =>

@@ -1,6 +1,7 @@
 import type { ModelSpec, Reply } from "@cuebus/protocol";
 import { z } from "zod";
 import { type Delta, type ReplyReader, StreamError } from "../adapter.ts";
+import { charsIn } from "../json.ts";
 import { type Item, pack } from "../layout.ts";
 import { Count, knownCounts } from "../usage.ts";
 
@@ -49,12 +50,15 @@ export function anthropicReader(model: ModelSpec, onDelta: (delta: Delta) => voi
   let finish: Reply["finish"] | undefined;
   let explanation = "";
   let isWriting = false;
+  const size = { chars: 0, calls: 0 };
   return {
     push(given) {
       const { index, content_block: started, delta = {}, message, usage = message?.usage } = Event.parse(given);
       // Counts are cumulative, and a later event leaves out or nulls those that have not changed.
       counts = { ...counts, ...Object.fromEntries(Object.entries(usage ?? {}).filter(([, count]) => count != null)) };
       if (started) blocks.set(index, { block: started, json: "" });
+      if (started?.type === "tool_use") size.calls++;
+      size.chars += charsIn([started, delta]);
       const open = blocks.get(index);
       if (open) {
         for (const field of ["text", "thinking", "signature"] as const) {
@@ -73,6 +77,7 @@ export function anthropicReader(model: ModelSpec, onDelta: (delta: Delta) => voi
       explanation = delta.stop_details?.explanation ?? "";
     },
     isWriting: () => isWriting || finish !== undefined,
+    size: () => size,
     reply() {
       if (!finish) return undefined;
       const items = [...blocks.values()].flatMap(({ block, json }) => itemOf(block, json));

@@ -2,6 +2,7 @@ import type { ModelSpec, Reply, Usage } from "@cuebus/protocol";
 import { z } from "zod";
 import { type Delta, type ReplyReader, StreamError } from "../adapter.ts";
 import { claimId } from "../history.ts";
+import { charsIn } from "../json.ts";
 import { toNative } from "../native.ts";
 import { Count, knownCounts } from "../usage.ts";
 import { addFragment, CallFragment, type PartialCall } from "./call-accumulator.ts";
@@ -58,6 +59,7 @@ export function chatReader(model: ModelSpec, onDelta: (delta: Delta) => void): R
   let isRefusal = false;
   let finishReason: string | undefined;
   let usage: Usage = {};
+  let chars = 0;
 
   function add(delta: z.infer<typeof Content>) {
     // Servers that are changing the field's name send the same text under both.
@@ -72,7 +74,12 @@ export function chatReader(model: ModelSpec, onDelta: (delta: Delta) => void): R
     text += said;
     if (said) onDelta({ kind: "text", text: said });
     if (delta.refusal) isRefusal = true;
-    for (const fragment of delta.tool_calls ?? []) addFragment(calls, fragment);
+    // Details repeat the reasoning that comes as text.
+    chars += said.length + (thought?.length || charsIn(delta.reasoning_details));
+    for (const fragment of delta.tool_calls ?? []) {
+      addFragment(calls, fragment);
+      chars += charsIn([fragment.function, fragment.extra_content]);
+    }
   }
 
   return {
@@ -88,6 +95,7 @@ export function chatReader(model: ModelSpec, onDelta: (delta: Delta) => void): R
       if (chunk.usage || chunk.timings) usage = { ...usage, ...usageOf(chunk) };
     },
     isWriting: () => text !== "" || calls.length > 0,
+    size: () => ({ chars, calls: calls.length }),
     reply() {
       if (!finishReason) return undefined;
       const made = calls.filter((call) => call.name || call.arguments);

@@ -1,6 +1,7 @@
 import type { ModelSpec, Reply } from "@cuebus/protocol";
 import { z } from "zod";
-import { type Delta, type ReplyReader, StreamError } from "../adapter.ts";
+import { type Delta, type ReplyReader, type ReplySize, StreamError } from "../adapter.ts";
+import { charsIn } from "../json.ts";
 import { type Item, Phase, pack } from "../layout.ts";
 import { Count, knownCounts } from "../usage.ts";
 
@@ -43,6 +44,10 @@ export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => voi
   const done: OutputItem[] = [];
   let ending: z.infer<typeof Ending> | undefined;
   let isWriting = false;
+  // A reply comes up to three times: in deltas, in finished items, and in its ending.
+  const streamed = { chars: 0, calls: 0 };
+  const finished = { chars: 0, calls: 0 };
+  const ended = { chars: 0, calls: 0 };
   return {
     push(given) {
       const event = Event.parse(given);
@@ -50,13 +55,19 @@ export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => voi
       if (kind) onDelta({ kind, text: z.string().parse(event.delta) });
       // A model may think again, in silence, after it has finished an item.
       isWriting = kind === "text" || event.type === "response.function_call_arguments.delta";
+      streamed.chars += charsIn(event.delta);
       switch (event.type) {
+        case "response.output_item.added":
+          addItems(streamed, [OutputItem.safeParse(event.item).data ?? []].flat());
+          break;
         case "response.output_item.done":
           done.push(OutputItem.parse(event.item));
+          addItems(finished, done.slice(-1));
           break;
         case "response.completed":
         case "response.incomplete":
           ending = Ending.parse(event.response);
+          addItems(ended, ending.output ?? []);
           break;
         case "response.failed":
           throw new StreamError(Ending.parse(event.response).error ?? "the response failed");
@@ -65,6 +76,10 @@ export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => voi
       }
     },
     isWriting: () => isWriting || ending !== undefined,
+    size: () => ({
+      chars: Math.max(streamed.chars, finished.chars, ended.chars),
+      calls: Math.max(streamed.calls, finished.calls, ended.calls),
+    }),
     reply() {
       if (!ending) return undefined;
       const { usage } = ending;
@@ -83,6 +98,11 @@ export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => voi
       };
     },
   };
+}
+
+function addItems(size: ReplySize, items: OutputItem[]): void {
+  size.chars += charsIn(items);
+  size.calls += items.filter(({ type }) => type === "function_call").length;
 }
 
 function itemOf(item: OutputItem): Item[] {

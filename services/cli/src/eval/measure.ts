@@ -4,6 +4,7 @@ import { ReductionKind } from "@cuebus/protocol/api";
 import type { Result } from "./results.ts";
 
 const READERS = new Set(["shell", "file_read", "grep"]);
+const ENDED_BY_US = new Set(["MODEL_OUT_OF_TIME", "MODEL_REPLY_TOO_LARGE"]);
 const CONTEXT_FOLDER = /(\.\.|\/task)\/context(?![\w.-])/;
 
 export type Measures = Pick<Result, "compactions" | "summaries" | "offloads" | "readBacks" | "modelSeconds">;
@@ -24,7 +25,7 @@ export async function measure(
     if (kind?.$case === "modelCallFinished") {
       const { seconds = 0, nanos = 0 } = kind.value.duration ?? {};
       modelMs += 1000 * seconds + nanos / 1e6;
-      outage = kind.value.error;
+      if (!ENDED_BY_US.has(kind.value.errorReason)) outage = kind.value.error;
     }
     if (kind?.$case === "toolCallStarted" && kind.value.toolCall && READERS.has(kind.value.toolCall.name)) {
       const { id, truncated, arguments: start } = kind.value.toolCall;

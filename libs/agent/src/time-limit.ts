@@ -1,0 +1,57 @@
+// The task's time limit, as it ends a model call that is under way.
+import { ModelError } from "@cuebus/models";
+import { type TaskView, withoutLifted } from "@cuebus/task";
+import type { AgentActor, Runtime } from "./runtime.ts";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** `signal` aborts, with a `ModelError`, once the time is spent. A limit that is changed meanwhile counts. */
+export function watchTime(
+  { views }: Runtime,
+  actor: AgentActor,
+  known: TaskView,
+): { signal: AbortSignal; stop(): void } {
+  const abort = new AbortController();
+  let view = known;
+  let changedAt = 0;
+  let isStopped = false;
+  let timer: NodeJS.Timeout | undefined;
+
+  function arm(): void {
+    clearTimeout(timer);
+    const left = timeLeft(view, Date.now());
+    if (!isStopped && left !== undefined) timer = setTimeout(check, Math.min(Math.max(left, 0), LONGEST_TIMER_MS));
+  }
+
+  async function check(): Promise<void> {
+    // While the bus is away, the limit that was last seen holds.
+    view = await views.get(actor.address, changedAt).catch(() => view);
+    if ((timeLeft(view, Date.now()) ?? 1) > 0) return arm();
+    abort.abort(new ModelError("out_of_time", "The task's time ran out during this call.", { wasCutShort: true }));
+  }
+
+  function hearChanges(): void {
+    const latest = Math.max(...actor.inbox.map(({ body }) => (body.type === "time_changed" ? body.sequence : 0)));
+    if (latest <= changedAt) return;
+    changedAt = latest;
+    void check();
+  }
+
+  const stopHearing = actor.onChange(hearChanges);
+  arm();
+  hearChanges();
+  return {
+    signal: abort.signal,
+    stop() {
+      isStopped = true;
+      clearTimeout(timer);
+      stopHearing();
+    },
+  };
+}
+
+/** The agent that asks is running, so all the time since the task's last record counts. */
+function timeLeft({ status, spending, clock }: TaskView, now: number): number | undefined {
+  const { timeMs } = withoutLifted(status.limits);
+  return timeMs && timeMs - spending.workedMs - Math.max(0, now - clock.at);
+}

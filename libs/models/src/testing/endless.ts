@@ -1,0 +1,34 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+
+export interface EndlessServer extends AsyncDisposable {
+  url: string;
+  /** For each request, a promise that its connection has closed. */
+  closed: Promise<unknown>[];
+}
+
+/** A server on loopback that answers every request with pieces, for as long as they are read. */
+export async function startEndlessServer(
+  piece: (index: number) => string | Promise<string>,
+  { status = 200, type = "text/event-stream" } = {},
+): Promise<EndlessServer> {
+  async function* pieces(): AsyncGenerator<string> {
+    for (let index = 0; ; index++) yield piece(index);
+  }
+  const closed: Promise<unknown>[] = [];
+  const server = createServer((request, response) => {
+    request.resume();
+    closed.push(
+      pipeline(Readable.from(pieces()), response.writeHead(status, { "content-type": type })).catch(() => {}),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    closed,
+    [Symbol.asyncDispose]: async () => server.close().closeAllConnections(),
+  };
+}

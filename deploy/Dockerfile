@@ -10,7 +10,6 @@ ARG EXTRA_PACKAGES=""
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends \
       bubblewrap ca-certificates curl git jq patch procps python3 python3-pip python3-venv tini unzip ${EXTRA_PACKAGES} \
- && dpkg --compare-versions "$(bwrap --version | cut -d ' ' -f 2)" ge 0.12 \
  && rm -rf /var/lib/apt/lists/*
 
 FROM base AS build

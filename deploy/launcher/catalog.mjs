@@ -8,6 +8,7 @@
  * @property {string} [minimum]
  * @property {string} [variable] The environment variable that names the program explicitly.
  * @property {string} [companion] A program that must lie in the same folder.
+ * @property {boolean} [prefersSystem] One under /usr goes before others on PATH, such as a conda environment's.
  * @property {string[]} [namesOnPath] What to look for on PATH, if not just the tool's name.
  */
 
@@ -45,13 +46,19 @@ export const TOOLS = {
       "or set CUEBUS_NATS_URL to a server that is already running.",
   },
   bwrap: {
-    // Earlier versions can be led out of the sandbox by a symbolic link.
-    minimum: "0.12",
+    minimum: "0.8",
+    // A distribution's AppArmor profile covers only its own.
+    prefersSystem: true,
     versionArgs: ["--version"],
     variable: "CUEBUS_BWRAP",
-    advice:
-      "Install bubblewrap 0.12 or later, which needs Linux (the package bubblewrap, or " +
-      "https://github.com/containers/bubblewrap/releases), or pass --sandbox none to run commands with no isolation.",
+    advice: [
+      "Install bubblewrap 0.8 or later, which needs Linux: the package bubblewrap. Where that is older, as on Ubuntu " +
+        "22.04, put micromamba or conda on PATH and cuebus fetches one, or build it:",
+      "  sudo apt-get install -y curl gcc libcap-dev meson pkg-config xz-utils",
+      "  curl -fL https://github.com/containers/bubblewrap/releases/download/v0.12.0/bubblewrap-0.12.0.tar.xz | tar xJ",
+      "  meson setup bubblewrap-0.12.0/build bubblewrap-0.12.0 && sudo meson install -C bubblewrap-0.12.0/build",
+      "To run commands with no isolation at all, pass --sandbox none.",
+    ].join("\n"),
   },
   "llama-server": {
     versionArgs: ["--version"],

@@ -111,7 +111,7 @@ test("a tool that cannot be had is reported once, and the CLI still runs", async
   const machine = await machineOn(24);
   rmSync(join(machine.home, "bin/bwrap"));
   const first = await machine.launch("doctor").ended;
-  expect(first.stderr).toContain("Could not get bwrap.\n  - apt: no apt-get on PATH");
+  expect(first.stderr).toMatch(/Could not get bwrap.\n$/);
   expect(JSON.parse(first.stdout).env).not.toHaveProperty("CUEBUS_BWRAP");
   expect(await machine.launch("doctor").ended).toMatchObject({ status: 0, stderr: "" });
 });

@@ -18,8 +18,7 @@ export async function locate(name) {
     return { tool: { path: process.execPath, version: process.versions.node }, rejected: [] };
   }
   const named = namedProgram(name);
-  const { namesOnPath = [name] } = TOOLS[name];
-  const programs = named ? [named] : [...namesOnPath.flatMap(onPath), ...fetchedEarlier(name)];
+  const programs = named ? [named] : [...inOrderOfChoice(name, onPathAs(name)), ...fetchedEarlier(name)];
   /** @type {Candidate[]} */
   const rejected = [];
   for (const program of programs) {
@@ -74,6 +73,20 @@ export function onPath(name) {
   const programs = folders.map((folder) => join(folder, name)).filter(isProgram);
   const targets = programs.map((program) => realpathSync.native(program));
   return programs.filter((_, index) => targets.indexOf(targets[index] ?? "") === index);
+}
+
+/** @param {ToolName} name */
+function onPathAs(name) {
+  return (TOOLS[name].namesOnPath ?? [name]).flatMap(onPath);
+}
+
+/**
+ * @param {ToolName} name
+ * @param {string[]} programs As PATH has them.
+ */
+export function inOrderOfChoice(name, programs) {
+  const rank = (/** @type {string} */ program) => (TOOLS[name].prefersSystem && /^\/(usr|bin)\//.test(program) ? 0 : 1);
+  return programs.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /** @param {ToolName} name */

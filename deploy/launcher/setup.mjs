@@ -33,7 +33,8 @@ export async function setUp({ required = [], optional = [], ahead = [] }) {
     try {
       return await get(name);
     } catch (error) {
-      say(messageOf(error));
+      // Whatever needs the tool gives the reasons and the advice.
+      say(messageOf(error).replace(/\n.*/s, ""));
       if (!namedProgram(name)) touch(failure);
       return undefined;
     }

@@ -57,7 +57,7 @@ export const SOURCES = {
       ? [
           apt("bubblewrap", "usr/bin/bwrap", { freshLists: false }),
           apt("bubblewrap", "usr/bin/bwrap", { freshLists: true }),
-          condaForge("bubblewrap>=0.12", "bwrap"),
+          condaForge("bubblewrap>=0.8", "bwrap"),
         ]
       : [],
   "llama-server": [

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { inOrderOfChoice } from "./locate.mjs";
 import { createMachine, isRunning } from "./testing/machine.ts";
 
 const NATS = "echo nats-server: v2.15.3";
@@ -61,17 +62,37 @@ describe("finding", () => {
 
   test("the report says what is wrong with each tool, and installs nothing", async () => {
     const machine = await machineWithGo();
-    const bwrap = machine.script("bin/bwrap", "echo bubblewrap 0.8.0");
+    const bwrap = machine.script("bin/bwrap", "echo bubblewrap 0.6.1");
     machine.script("bin/llama-server", "echo 'version: 9222 (9a532ae4b)'");
     const { value } = await machine.call("inspectTools");
     expect(value).toMatchObject([
       { name: "node", ok: true, path: process.execPath },
       { name: "pnpm", ok: false },
       { name: "nats-server", ok: false, advice: expect.stringContaining("Install nats-server 2.15.1") },
-      { name: "bwrap", ok: false, wanted: "0.12 or later", path: bwrap, version: "0.8.0" },
+      { name: "bwrap", ok: false, wanted: "0.8 or later", path: bwrap, version: "0.6.1" },
       { name: "llama-server", ok: false, advice: expect.stringContaining("no llama-quantize beside it") },
     ]);
     expect(existsSync(join(machine.home, "builds"))).toBe(false);
+  });
+});
+
+describe("bubblewrap", () => {
+  test.each(["0.8.0", "0.9.0", "0.11.1"])("%s is taken as it is", async (version) => {
+    const machine = await machineWithGo();
+    const path = machine.script("bin/bwrap", `echo bubblewrap ${version}`);
+    expect((await machine.call("ensureTool", "bwrap")).value).toEqual({ path, version });
+  });
+
+  test("where only an older one is to be had, the error has the commands that build one", async () => {
+    const machine = await machineWithGo();
+    machine.script("bin/bwrap", "echo bubblewrap 0.6.1");
+    expect((await machine.call("ensureTool", "bwrap")).error).toMatch(/is version 0.6.1.*\n {2}meson setup /s);
+  });
+
+  test("the system's goes before a conda environment's, as no other tool's does", () => {
+    const found = ["/opt/conda/bin/tool", "/usr/local/bin/tool", "/usr/bin/tool"];
+    expect(inOrderOfChoice("bwrap", found)).toEqual([found[1], found[2], found[0]]);
+    expect(inOrderOfChoice("nats-server", found)).toEqual(found);
   });
 });
 

@@ -1,5 +1,7 @@
+// Before 0.12, bubblewrap follows a link that lies on the way to a mount point, even out of the sandbox
+// (CVE-2026-87766). So no mount point lies behind a link, or within a folder that a task has written to.
 import { existsSync, globSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import {
   BROWSER_SCRIPT,
   BYTECODE,
@@ -9,7 +11,7 @@ import {
   READ_ONLY_FOLDERS,
   supervisorArgs,
 } from "./driver.ts";
-import { unusable } from "./runtime-folder.ts";
+import { run, unusable } from "./runtime-folder.ts";
 import { MB, type SandboxSettings } from "./settings.ts";
 import type { Toolchain } from "./toolchain.ts";
 
@@ -44,6 +46,17 @@ const HOST_CONFIGURATION =
 const OWN_CONFIGURATION = ["etc/passwd", "etc/group", "etc/hosts"];
 const OWN_MOUNTS = new Set(["proc", "dev", "sys", "tmp", "task", "cuebus"]);
 
+/** 0.8 brought --disable-userns. A program that does not tell its version is left to the trial. */
+export async function refuseOldBubblewrap(program: string): Promise<void> {
+  const { stdout } = await run(program, ["--version"], { timeout: 60_000 }).catch(() => ({ stdout: "" }));
+  const version = /^bubblewrap (0\.[0-7]\b\S*)/.exec(stdout)?.[1];
+  if (!version) return;
+  throw unusable(
+    `${program} is bubblewrap ${version}, and 0.8 or later is needed. ` +
+      "Name a later one in CUEBUS_BWRAP or the setting bwrap, or unset that to have one found or fetched.",
+  );
+}
+
 export function bubblewrap(settings: SandboxSettings, toolchain: Toolchain, program: string, userId?: number): Driver {
   const { tools, ripgrep, node, browser } = toolchain;
   // An operator's root file system may bring a Node of its own, and ours may not run on its C library.
@@ -60,6 +73,7 @@ export function bubblewrap(settings: SandboxSettings, toolchain: Toolchain, prog
     ...Object.entries(env).map((variable) => ["--setenv", ...variable]),
   ].flat();
   return {
+    program,
     userId,
     browser: browser && {
       script: join(TOOLS, BROWSER_SCRIPT),
@@ -91,7 +105,8 @@ function hostRoot(tools: string): string[][] {
 
 function operatorRoot(root: string, tools: string): string[][] {
   if (!existsSync(join(root, "usr"))) throw unusable(`${root} is not a root file system: it has no usr folder.`);
-  const isFile = (name: string): boolean => !!lstatSync(join(root, name), { throwIfNoEntry: false })?.isFile();
+  const statusOf = (name: string) => lstatSync(join(root, name), { throwIfNoEntry: false });
+  const isFile = (name: string): boolean => !!(statusOf(dirname(name))?.isDirectory() && statusOf(name)?.isFile());
   return [
     ...readdirSync(root).flatMap((name) => (OWN_MOUNTS.has(name) ? [] : [mirror(root, name)])),
     ...OWN_CONFIGURATION.filter(isFile).map((name) => mirror(tools, name)),

@@ -19,6 +19,8 @@ export interface Launch {
 }
 
 export interface Driver {
+  /** What isolates, as it is run. */
+  program?: string;
   /** The user and group to run as, where that is not the service's own. */
   userId: number | undefined;
   browser: BrowserTools | undefined;

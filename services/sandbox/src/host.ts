@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { z } from "zod";
-import { bubblewrap } from "./bubblewrap.ts";
+import { bubblewrap, refuseOldBubblewrap } from "./bubblewrap.ts";
 import { Channel } from "./channel.ts";
 import { BYTECODE, type Driver, type Launch, READ_ONLY_FOLDERS, WRITABLE_FOLDERS } from "./driver.ts";
 import { noIsolation } from "./no-isolation.ts";
@@ -30,7 +30,7 @@ export class Host {
   readonly runtime: RuntimeFolder;
   /** The names of the programs that are meant for agents. */
   readonly utilities: string[];
-  readonly #driver: Driver;
+  readonly driver: Driver;
   /** A thousand starts at once would starve the event loop that renews the leases. */
   readonly #starting = pLimit(2 * availableParallelism());
   #started = 0;
@@ -41,6 +41,7 @@ export class Host {
     const runtime = await claimRuntimeFolder(settings.runtimeFolder, userId);
     try {
       const program = isolated && (await reachableProgram(runtime, settings.bwrap, userId));
+      if (program) await refuseOldBubblewrap(program);
       const withNode = isolated && (settings.rootfs !== "" || !isSystemProgram(process.execPath));
       const toolchain = await stageToolchain(runtime, settings, { withNode });
       await makeFolder(join(toolchain.tools, BYTECODE), 0o755, userId);
@@ -56,7 +57,7 @@ export class Host {
     this.utilities = utilities;
     this.settings = settings;
     this.runtime = runtime;
-    this.#driver = driver;
+    this.driver = driver;
   }
 
   enclose(signal: AbortSignal, { isTrial = false } = {}): Promise<Enclosure> {
@@ -71,8 +72,8 @@ export class Host {
       }
       try {
         await this.#makeFolders(folder);
-        const { userId, browser } = this.#driver;
-        const { program, args, cwd, env, scratch, run } = this.#driver.launch(folder, isTrial);
+        const { userId, browser } = this.driver;
+        const { program, args, cwd, env, scratch, run } = this.driver.launch(folder, isTrial);
         // Detached, so that Ctrl-C reaches the service alone, which then decides.
         channel = new Channel(spawn(program, args, { cwd, env, uid: userId, gid: userId, detached: true }));
         await channel.ask({ op: "ping" }, z.unknown());
@@ -85,7 +86,7 @@ export class Host {
   }
 
   async #makeFolders(folder: string): Promise<void> {
-    const { userId } = this.#driver;
+    const { userId } = this.driver;
     await makeFolder(folder, 0o710);
     await Promise.all([
       userId !== undefined && chown(folder, 0, userId),

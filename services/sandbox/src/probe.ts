@@ -1,4 +1,5 @@
 import { CuebusError, messageOf } from "@cuebus/system";
+import { commandsToAllow, looksLikeAppArmor } from "./apparmor.ts";
 import { type Enclosure, Host } from "./host.ts";
 import { Output } from "./output.ts";
 import { unusable } from "./runtime-folder.ts";
@@ -8,6 +9,9 @@ import type { SandboxSettings } from "./settings.ts";
 
 const PROGRAMS = ["bash", "git", "curl", "python3", "node"] as const;
 const BOUNDS = { seconds: 60, keepBytes: 2_000, maxBytes: 2 ** 20 };
+const GENERAL_ADVICE =
+  "It needs Linux, bubblewrap 0.8 or later, and unprivileged user namespaces. A container needs seccomp and AppArmor " +
+  "profiles that allow them, and an unmasked /proc. To run commands with no isolation at all, pass --sandbox none.";
 
 export interface SandboxProbe {
   /** Whether the service would start. */
@@ -60,7 +64,8 @@ export async function prepareHost<T>(
   } catch (error) {
     await host?.runtime.release();
     if (error instanceof CuebusError) throw error;
-    throw unusable(`The sandbox cannot start: ${messageOf(error)}. ${adviceFor(messageOf(error), settings)}`);
+    const problem = messageOf(error);
+    throw unusable(`The sandbox cannot start: ${problem}. ${adviceFor(problem, settings, host?.driver.program)}`);
   }
 }
 
@@ -70,7 +75,14 @@ async function outputOf({ channel, folder }: Enclosure, text: string, args?: str
   return ending?.status === 0 ? output.start : undefined;
 }
 
-function adviceFor(problem: string, { driver, rootfs, runtimeFolder }: SandboxSettings): string {
+function adviceFor(problem: string, { driver, rootfs, runtimeFolder }: SandboxSettings, program?: string): string {
+  if (program && looksLikeAppArmor(problem)) {
+    return [
+      `AppArmor causes this on Ubuntu 23.10 and later. To let ${program} make sandboxes, run once:`,
+      ...commandsToAllow(program).map((command) => `  ${command}`),
+      `On any other system, or in a container: ${GENERAL_ADVICE}`,
+    ].join("\n");
+  }
   if (driver === "none" || /python3|bash|Error: /.test(problem)) {
     return `It needs bash and Python 3.9 or later, ${rootfs ? `in ${rootfs}` : "installed under /usr"}.`;
   }
@@ -78,9 +90,5 @@ function adviceFor(problem: string, { driver, rootfs, runtimeFolder }: SandboxSe
     const folders = rootfs ? `${runtimeFolder} and ${rootfs}` : runtimeFolder;
     return `The sandbox's user must be able to enter ${folders}, and run programs from there. Name another folder.`;
   }
-  return (
-    "It needs Linux, bubblewrap 0.12 or later, and unprivileged user namespaces: on Ubuntu 24.04 an AppArmor profile " +
-    "that grants bwrap `userns`, and in a container seccomp and AppArmor profiles that allow them and an unmasked " +
-    "/proc. To run commands with no isolation at all, pass --sandbox none."
-  );
+  return GENERAL_ADVICE;
 }

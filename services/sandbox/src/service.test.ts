@@ -246,7 +246,7 @@ describe("the probe", () => {
     writeFileSync(bwrap, "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1", { mode: 0o755 });
     await expect(start({ bwrap, runtimeFolder: folder })).rejects.toMatchObject({
       name: "CuebusError",
-      message: expect.stringMatching(/uid map.*user namespaces.*--sandbox none/),
+      message: expect.stringMatching(/uid map.*user namespaces.*--sandbox none/s),
     });
     expect((await probe({ bwrap: "no-such-bwrap" })).problem).toContain("no-such-bwrap was not found");
     expect((await probe({ rootfs: folder })).problem).toContain("not a root file system");

@@ -9,7 +9,7 @@ import { maskSecrets, messageOf } from "@cuebus/system";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { count, dollars } from "../display/figures.ts";
-import { oneLine, table } from "../display/text.ts";
+import { oneLine, table, visible } from "../display/text.ts";
 import { EXIT, failure } from "../errors.ts";
 import type { Settings } from "../settings/table.ts";
 import { withBubblewrap } from "../stack/parts.ts";
@@ -39,9 +39,16 @@ export function register(program: Command, cli: Cli): void {
         .flat()
         .map((finding) => ({ ...finding, detail: maskSecrets(finding.detail, cli.secrets) }));
       if (cli.out.json) for (const finding of shown) cli.out.data(finding);
-      else cli.out.result(table(shown.map(({ part, state, detail }) => [state, part, oneLine(detail)])));
+      else cli.out.result(render(shown));
       if (shown.some(({ state }) => state === "fail")) cli.status = EXIT.failed;
     });
+}
+
+/** A row for each. What has several lines goes on below the table, so that its commands can be copied. */
+function render(findings: Finding[]): string {
+  const rows = findings.map(({ part, state, detail }) => [state, part, oneLine(detail.split("\n")[0] ?? "")]);
+  const long = findings.filter(({ state, detail }) => state === "fail" && detail.includes("\n"));
+  return [table(rows), ...long.map(({ part, detail }) => `${part}: ${visible(detail)}`)].join("\n\n");
 }
 
 async function check(part: string, look: () => string | Promise<string>): Promise<Finding> {
@@ -64,7 +71,7 @@ async function tools({ natsUrl, sandbox: { driver } }: Settings): Promise<Findin
   return (await inspectTools()).map(({ name, ok, version, path, advice = "" }) => ({
     part: name,
     state: ok ? "ok" : "note",
-    detail: ok ? `${version}, ${path}` : `Not found. ${unneeded[name] || advice}`,
+    detail: ok ? `${version}, ${path}` : `${path ? "Not usable" : "Not found"}. ${unneeded[name] || advice}`,
   }));
 }
 

@@ -1,0 +1,56 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { commandsToAllow } from "./apparmor.ts";
+import { bubblewrap } from "./bubblewrap.ts";
+import { probeSandbox } from "./index.ts";
+import { removeFolder } from "./runtime-folder.ts";
+import { openFolder, sandboxSettings } from "./testing/rig.ts";
+
+const folder = openFolder();
+afterAll(() => removeFolder(folder));
+
+function standIn(name, version, complaint) {
+  const script = `#!/bin/sh\n[ "$1" = --version ] && exec echo bubblewrap ${version}\necho "$0: ${complaint}" >&2; exit 1`;
+  writeFileSync(join(folder, name), script, { mode: 0o755 });
+  return join(folder, name);
+}
+
+const problemWith = async (bwrap) => (await probeSandbox(sandboxSettings({ bwrap, runtimeFolder: folder }))).problem;
+
+test("a program that is named and too old is refused with the reason", async () => {
+  expect(await problemWith(standIn("old", "0.6.1", "Unknown option"))).toMatch(/is bubblewrap 0.6.1, and 0.8 or later/);
+});
+
+test("where AppArmor blocks it, the commands are for the very file that was run", async () => {
+  symlinkSync(
+    standIn("blocked", "0.9.0", "loopback: Failed RTM_NEWADDR: Operation not permitted"),
+    join(folder, "link"),
+  );
+  const problem = await problemWith(join(folder, "link"));
+  const [, run] = /cannot start: (\S+\/blocked): loopback/.exec(problem);
+  expect(problem).toContain(`\n  ${commandsToAllow(run).join("\n  ")}\n`);
+});
+
+test("the commands keep an odd path whole through the shell, and the manual has the usual ones", () => {
+  const [print] = commandsToAllow("/home/o'neil/$x [1]/bwrap")[0].split(" | sudo ");
+  expect(execFileSync("sh", ["-c", print], { encoding: "utf8" })).toContain(` "/home/o'neil/$x \\[1\\]/bwrap" flags=`);
+  const manual = readFileSync(join(import.meta.dirname, "../../../docs/setup.md"), "utf8");
+  expect(manual).toContain(commandsToAllow("/usr/bin/bwrap").join("\n"));
+});
+
+test.each([
+  ["a folder", ["/etc", "/etc/passwd"]],
+  ["a link", ["/etc"]],
+])("in a root file system whose etc is %s, no mount point lies behind a link", (kind, expected) => {
+  const rootfs = join(folder, kind);
+  const etc = join(rootfs, kind === "a link" ? "usr/etc" : "etc");
+  for (const made of [etc, join(rootfs, "usr")]) mkdirSync(made, { recursive: true });
+  if (kind === "a link") symlinkSync("usr/etc", join(rootfs, "etc"));
+  writeFileSync(join(etc, "passwd"), "");
+  symlinkSync("passwd", join(etc, "hosts"));
+  const toolchain = { tools: join(import.meta.dirname, "../tools"), ripgrep: folder };
+  const { args } = bubblewrap(sandboxSettings({ rootfs }), toolchain, "bwrap").launch(folder, false);
+  expect(args.filter((arg) => arg.startsWith("/etc"))).toEqual(expected);
+});

@@ -14,7 +14,7 @@ if (callerFolder) {
   process.env.PWD = callerFolder;
 }
 
-const { node, root } = await setUp({ optional: toolsFor(args, process.env) }).catch(giveUp);
+const { node, root } = await setUp({ ahead: toolsFor(args, process.env) }).catch(giveUp);
 
 // The variable reaches a new Node, and the call this one, where it has the cache at all.
 process.env.NODE_COMPILE_CACHE ||= join(cacheFolder(), "compiled");

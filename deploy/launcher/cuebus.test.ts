@@ -25,7 +25,7 @@ async function machineOn(version: 20 | 22 | 24) {
 }
 
 describe.each([20, 22, 24] as const)("started on Node %i", (version) => {
-  test("runs the CLI quietly in the caller's folder, with the tools named", async () => {
+  test("runs the CLI quietly in the caller's folder, and names no tool over its settings", async () => {
     const machine = await machineOn(version);
     machine.env.INIT_CWD = machine.root;
     const { child, ended } = machine.launch("run", "a $b 'c'", "");
@@ -36,11 +36,10 @@ describe.each([20, 22, 24] as const)("started on Node %i", (version) => {
       args: ["run", "a $b 'c'", ""],
       cwd: machine.home,
       env: {
-        CUEBUS_NATS_SERVER: join(machine.home, "bin/nats-server"),
-        CUEBUS_BWRAP: join(machine.home, "bin/bwrap"),
         NODE_COMPILE_CACHE: join(machine.home, ".cache/cuebus/compiled"),
       },
     });
+    expect(seen.env).not.toHaveProperty("CUEBUS_BWRAP");
     expect(seen.pid === child.pid).toBe(version !== 20);
   });
 

@@ -6,19 +6,19 @@ import { namedProgram } from "./locate.mjs";
 import { findCode, installPackages, packagesAreCurrent } from "./packages.mjs";
 import { createProgressDisplay } from "./progress.mjs";
 import { messageOf, SetupError } from "./setup-error.mjs";
-import { ensureTool, findTool } from "./tools.mjs";
+import { ensureTool } from "./tools.mjs";
 
 /** @import { ToolName } from "./catalog.mjs" */
 
 const RETRY_AFTER_MS = 60 * 60 * 1000;
 
 /**
- * Gets Node, the packages and the given tools side by side. Each required or optional tool is named in its environment
- * variable; those fetched `ahead` only wait in the cache for whoever asks.
- * @param {{ required?: ToolName[], optional?: ToolName[], ahead?: readonly ToolName[] }} tools
+ * Gets Node, the packages and the given tools side by side. Each required tool is named in its environment
+ * variable; those fetched `ahead` only wait in the cache for whoever asks, so a configuration file can name others.
+ * @param {{ required?: ToolName[], ahead?: readonly ToolName[] }} tools
  * @returns {Promise<{ node: string, root: string }>} The path of Node, and the workspace to run from.
  */
-export async function setUp({ required = [], optional = [], ahead = [] }) {
+export async function setUp({ required = [], ahead = [] }) {
   const code = findCode();
   const { step, say } = createProgressDisplay(() => process.stderr);
 
@@ -29,14 +29,13 @@ export async function setUp({ required = [], optional = [], ahead = [] }) {
   async function tryToGet(name) {
     // Commands that can do without the tool should not sit through the same failure each time.
     const failure = join(cacheFolder(), "failed", name);
-    if (isRecent(failure)) return (await findTool(name))?.path;
+    if (isRecent(failure)) return;
     try {
-      return await get(name);
+      await get(name);
     } catch (error) {
       // Whatever needs the tool gives the reasons and the advice.
       say(messageOf(error).replace(/\n.*/s, ""));
       if (!namedProgram(name)) touch(failure);
-      return undefined;
     }
   }
 
@@ -50,7 +49,6 @@ export async function setUp({ required = [], optional = [], ahead = [] }) {
     node,
     getPackages(),
     ...required.map(async (name) => announce(name, await get(name))),
-    ...optional.map(async (name) => announce(name, await tryToGet(name))),
     ...ahead.map(tryToGet),
   ]);
   return { node: await node, root: code.root };
@@ -69,11 +67,11 @@ export function giveUp(error) {
 
 /**
  * @param {ToolName} name
- * @param {string | undefined} path
+ * @param {string} path
  */
 function announce(name, path) {
   const { variable } = TOOLS[name];
-  if (variable && path) process.env[variable] = path;
+  if (variable) process.env[variable] = path;
 }
 
 /** @param {string} file */

@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PlanStepState, TaskState } from "@cuebus/protocol/api";
 import { onHost, spawnService } from "@cuebus/sandbox/testing";
+import { TaskViews, taskKeyOf } from "@cuebus/task";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { atOnce, call, delegate, eventsOf, requestsOf, shell, startStack } from "../support/index.ts";
 
@@ -93,7 +94,13 @@ test("a cancel does not wait for ever for a dead sandbox service, and nobody is 
   const task = await stack.submit(script({ steps: [shell("touch early"), step] }));
   await hasWritten();
   await doomed.kill();
-  const canceled = await task.cancel();
+  const canceling = task.cancel();
+  // Another gateway must carry the end through.
+  await expect
+    .poll(async () => (await new TaskViews(stack.bus).get(taskKeyOf("default", task.id))).status.isOver)
+    .toBe(true);
+  await stack.restart("gateway");
+  const canceled = await canceling;
   expect(namesOf(canceled)).toEqual(["early"]);
 
   await stack.start("sandbox");

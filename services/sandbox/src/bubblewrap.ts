@@ -47,12 +47,12 @@ const OWN_CONFIGURATION = ["etc/passwd", "etc/group", "etc/hosts"];
 const OWN_MOUNTS = new Set(["proc", "dev", "sys", "tmp", "task", "cuebus"]);
 
 /** 0.8 brought --disable-userns. A program that does not tell its version is left to the trial. */
-export async function refuseOldBubblewrap(program: string): Promise<void> {
+export async function refuseOldBubblewrap(program: string, named: string): Promise<void> {
   const { stdout } = await run(program, ["--version"], { timeout: 60_000 }).catch(() => ({ stdout: "" }));
   const version = /^bubblewrap (0\.[0-7]\b\S*)/.exec(stdout)?.[1];
   if (!version) return;
   throw unusable(
-    `${program} is bubblewrap ${version}, and 0.8 or later is needed. ` +
+    `${named} is bubblewrap ${version}, and 0.8 or later is needed. ` +
       "Name a later one in CUEBUS_BWRAP or the setting bwrap, or unset that to have one found or fetched.",
   );
 }

@@ -41,7 +41,7 @@ export class Host {
     const runtime = await claimRuntimeFolder(settings.runtimeFolder, userId);
     try {
       const program = isolated && (await reachableProgram(runtime, settings.bwrap, userId));
-      if (program) await refuseOldBubblewrap(program);
+      if (program) await refuseOldBubblewrap(program, settings.bwrap);
       const withNode = isolated && (settings.rootfs !== "" || !isSystemProgram(process.execPath));
       const toolchain = await stageToolchain(runtime, settings, { withNode });
       await makeFolder(join(toolchain.tools, BYTECODE), 0o755, userId);

@@ -75,10 +75,14 @@ async function outputOf({ channel, folder }: Enclosure, text: string, args?: str
   return ending?.status === 0 ? output.start : undefined;
 }
 
-function adviceFor(problem: string, { driver, rootfs, runtimeFolder }: SandboxSettings, program?: string): string {
+function adviceFor(
+  problem: string,
+  { driver, bwrap, rootfs, runtimeFolder }: SandboxSettings,
+  program?: string,
+): string {
   if (program && looksLikeAppArmor(problem)) {
     return [
-      `AppArmor causes this on Ubuntu 23.10 and later. To let ${program} make sandboxes, run once:`,
+      `AppArmor causes this on Ubuntu 23.10 and later. To let ${bwrap} make sandboxes, run once:`,
       ...commandsToAllow(program).map((command) => `  ${command}`),
       `On any other system, or in a container: ${GENERAL_ADVICE}`,
     ].join("\n");

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Configuration } from "../settings/load.ts";
 import { ROWS, type Row, type Section, type Settings, valueIn } from "../settings/table.ts";
 
-/** A task chooses these for itself, and the launcher sets `bwrap`. */
+/** A task chooses these for itself, and any `bwrap` that works will do. */
 const FREE = new Set(["model", "review", "bwrap"]);
 /** Together they say where prompts go, so one of them that is left out means as much as one that is set. */
 const ENDPOINT = new Set(["openaiApiKey", "openaiBaseUrl", "anthropicApiKey", "anthropicBaseUrl"]);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { atOnce, call, gate, type Stack, shell, startStack } from "../support/index.ts";
@@ -63,6 +63,26 @@ test("each line follows up the last, a line meanwhile steers, and Ctrl-C stops o
   expect(again.text).not.toContain("Not applied");
 });
 
+test("it keeps count of what earlier turns left unapplied, and of what was applied elsewhere", async () => {
+  const folder = folderWith({ "a.txt": "one\n" });
+  const terminal = await converse(folder);
+  terminal.type(`${stack.provider.job({ steps: [shell("echo two > a.txt")] }).prompt}\r`);
+  await terminal.shows("1 file to /diff");
+  writeFileSync(join(folder, "mine.txt"), "mine\n");
+  const second = stack.provider.job({ steps: [shell("cat a.txt mine.txt")] });
+  terminal.type(`${second.prompt}\r`);
+  await terminal.shows("1 file to /diff");
+  expect(second.results[0]).toContain("two\nmine");
+  terminal.type("\x04");
+  await terminal.shows("Not applied: 1 file.");
+  await terminal.exited;
+
+  expect((await runHere(["apply", "last", folder], env())).status).toBe(0);
+  const again = await converse(folder, "--continue", "last");
+  again.type("/diff\r");
+  await again.shows("All changes have been applied.");
+});
+
 test("it asks within a turn, takes no half-typed line for an answer, and outlives a failed turn", async () => {
   const terminal = await converse(folderWith({ "a.txt": "" }), "--approve", "always");
   const held = gate();
@@ -95,7 +115,7 @@ test("it asks within a turn, takes no half-typed line for an answer, and outlive
   await terminal.shows("The turn failed");
   await terminal.shows("Not lost.");
   terminal.type("\x03");
-  await terminal.shows("Ctrl-C again");
+  await terminal.shows("Ctrl-C again, or");
   terminal.type("\x03");
   expect(await terminal.exited).toBe(130);
   expect(terminal.text).toContain("Go on with: cuebus --continue");

@@ -7,14 +7,14 @@ import type { Cli } from "../cli.ts";
 import { applyTo } from "../commands/apply.ts";
 import { noticeProposals } from "../commands/memory/notice.ts";
 import { prepareTask, type TaskFlags } from "../commands/task-flags.ts";
-import { plural, totals } from "../display/figures.ts";
+import { totals } from "../display/figures.ts";
 import type { Style } from "../display/screen.ts";
 import { table } from "../display/text.ts";
 import { EXIT, explain, Interrupt } from "../errors.ts";
 import { answerIn, promptFor } from "../follow/ask.ts";
 import { WORKERS } from "../stack/messages.ts";
 import { Editor, type Question } from "./editor.ts";
-import { costLines, diffLines } from "./reports.ts";
+import { costLines, describePending, diffLines, type Pending, pendingOf } from "./reports.ts";
 import { Turn } from "./turn.ts";
 
 const HELP = table([
@@ -40,8 +40,8 @@ interface Last {
   id: string;
   /** Once it has ended. */
   ended?: Task;
-  changedFiles?: number;
-  isApplied?: boolean;
+  /** Kept, so that it can be told on leaving, when the gateway may be out of reach. */
+  pending?: Pending;
 }
 
 export async function converse(cli: Cli, flags: TaskFlags): Promise<void> {
@@ -88,7 +88,10 @@ class Conversation {
       if (earlier) await this.#takeUp(earlier);
       for (;;) {
         while (this.#lines.length === 0) await once(this.#news, "line", { signal });
+        // A turn that has ended may still be saying so.
+        if (this.#last?.ended) await this.#running?.done;
         const line = this.#lines.shift() ?? "";
+        if (!line) continue;
         const command = commandIn(line);
         if (command === "exit" || command === "quit") break;
         await (command ? this.#obey(command) : this.#say(line)).catch((error) => this.#complain(error));
@@ -108,8 +111,9 @@ class Conversation {
 
   async #takeUp(earlier: Task): Promise<void> {
     this.#note(`It goes on from: ${earlier.title}`, "dim");
-    if (hasEnded(earlier)) this.#last = await this.#lastOf(earlier);
-    else this.#follow(earlier.id, []);
+    const { id } = earlier;
+    if (hasEnded(earlier)) this.#last = { id, ended: earlier, pending: await pendingOf(this.#client, id) };
+    else this.#follow(id, []);
   }
 
   #hear(text: string, shown: Question | undefined): void {
@@ -122,13 +126,14 @@ class Conversation {
     else this.#enqueue(text);
   }
 
-  #enqueue(line: string): void {
-    this.#lines.push(line);
+  #enqueue(line: string, { isNext = false } = {}): void {
+    if (isNext) this.#lines.unshift(line);
+    else this.#lines.push(line);
     this.#news.emit("line");
   }
 
   #interrupt(hadText: boolean): void {
-    const isBusy = this.#submitting !== undefined || this.#running !== undefined;
+    const isBusy = this.#submitting !== undefined || (this.#running !== undefined && !this.#last?.ended);
     if (hadText && !isBusy) return;
     if (this.#hadCtrlC) this.#cli.abort(new Interrupt(EXIT.interrupted));
     else if (isBusy) this.#stopTurn();
@@ -150,16 +155,21 @@ class Conversation {
     if (command === "help") return this.#note(HELP);
     if (!last) return this.#note("There has been no turn yet.");
     if (command === "cost") return screen.print(await costLines(this.#client, last.id));
-    if (last.isApplied) return this.#note("All changes have been applied.");
     if (command === "diff") {
+      if (last.pending?.isApplied) return this.#note("All changes have been applied.");
       const lines = await diffLines(this.#client, last.id);
-      return screen.print(lines.length > 0 ? lines : [{ text: "No file has changed." }]);
+      if (last.pending?.hasCommits) lines.push({ text: "The agent's commits would become a branch.", style: "bold" });
+      return screen.print(lines.length > 0 ? lines : [{ text: "There is nothing to apply." }]);
     }
     if (this.#running) {
       this.#running.thenApply = true;
       return this.#note("The changes will be applied if this turn completes.");
     }
-    last.isApplied = (await applyTo(this.#cli, this.#client.task(last.id), ".")) === 0;
+    if ((await applyTo(this.#cli, this.#client.task(last.id), ".")) === 0) {
+      last.pending = { isApplied: true, files: 0, hasCommits: false };
+    } else {
+      this.#note('Or say "Resolve the conflicts." here, and then /apply again.');
+    }
   }
 
   async #say(text: string): Promise<void> {
@@ -167,11 +177,17 @@ class Conversation {
     if (this.#last && !this.#last.ended && !this.#running) this.#follow(this.#last.id, []);
     const running = this.#running;
     if (await running?.turn.steer(text)) return;
-    await running?.done;
     const submitting = { isStopped: false };
     this.#submitting = submitting;
     try {
-      const flags = { ...this.#flags, file: [".", ...(this.#flags.file ?? [])], continue: this.#last?.id };
+      await running?.done;
+      if (submitting.isStopped) return;
+      const flags = {
+        ...this.#flags,
+        file: [".", ...(this.#flags.file ?? [])],
+        continue: this.#last?.id,
+        quiet: !!this.#last,
+      };
       // A lone "-" would stand for standard input.
       const submit = await prepareTask(this.#cli, [text === "-" ? "- " : text], flags as TaskFlags);
       const { id } = await submit(await this.#cli.connect([...WORKERS, "model"]));
@@ -190,7 +206,6 @@ class Conversation {
       .catch((error) => this.#complain(error))
       .finally(() => {
         this.#running = undefined;
-        this.#hadCtrlC = false;
       });
     this.#last = { id };
     this.#running = { turn, done };
@@ -201,27 +216,20 @@ class Conversation {
     const { out } = this.#cli;
     const { state, message } = task.status ?? {};
     this.#last = { id: task.id, ended: task };
-    const answer = state === TaskState.TASK_STATE_COMPLETED ? await turn.task.result() : undefined;
-    this.#last = await this.#lastOf(task);
-    if (answer !== undefined) {
-      out.result(answer);
-      if (this.#running?.thenApply) this.#enqueue("/apply");
+    this.#hadCtrlC = false;
+    if (state === TaskState.TASK_STATE_COMPLETED) {
+      out.result(await turn.task.result());
     } else if (state === TaskState.TASK_STATE_CANCELED) {
       out.note("The turn was stopped.", "yellow");
     } else {
       out.note(`The turn failed: ${textOf(message)}`, "red");
       // A task does not complete before it has read its messages, but it can fail.
-      if (turn.unread.length > 0) this.#lines.unshift(turn.unread.join("\n"));
-      this.#news.emit("line");
+      if (turn.unread.length > 0) this.#enqueue(turn.unread.join("\n"), { isNext: true });
     }
-    const { changedFiles } = this.#last;
-    const changes = changedFiles ? ` · ${plural(changedFiles, "file")} to /diff and /apply` : "";
-    out.note(totals(task.steps, task.usage) + changes, "dim");
-  }
-
-  async #lastOf(ended: Task): Promise<Last> {
-    const changed = await Array.fromAsync(this.#client.task(ended.id).files({ changedOnly: true }));
-    return { id: ended.id, ended, changedFiles: changed.length };
+    this.#last.pending = await pendingOf(this.#client, task.id);
+    const pending = describePending(this.#last.pending);
+    out.note(totals(task.steps, task.usage) + (pending && ` · ${pending} to /diff and /apply`), "dim");
+    if (state === TaskState.TASK_STATE_COMPLETED && this.#running?.thenApply) this.#enqueue("/apply", { isNext: true });
   }
 
   async #ask(request: InputRequest, signal: AbortSignal): Promise<Answer> {
@@ -242,12 +250,12 @@ class Conversation {
 
   #sayHowToGoOn(): void {
     if (!this.#last) return;
-    const { id, ended, changedFiles, isApplied } = this.#last;
+    const { id, ended, pending } = this.#last;
+    const what = pending ? describePending(pending) : "any changes";
     if (!ended) {
       const state = this.#cli.isServed ? "goes on" : "is stopped";
       this.#note(`The turn ${state}, and nothing of it is applied. End it with: cuebus cancel ${id}`, "yellow");
-    } else if (changedFiles !== 0 && !isApplied) {
-      const what = changedFiles === undefined ? "the changes" : `changes to ${plural(changedFiles, "file")}`;
+    } else if (what) {
       this.#note(
         `Not applied: ${what}.\n  See them:   cuebus files ${id} --diff\n  Apply them: cuebus apply ${id}`,
         "yellow",

@@ -14,6 +14,7 @@ export class Turn {
   readonly #typed: string[];
   /** Steering messages since the root agent last had a reply, after which it reads its mail. */
   #unread: string[] = [];
+  #sending: Promise<unknown> = Promise.resolve();
   #isCanceled = false;
 
   constructor(cli: Cli, client: CuebusClient, id: string, typed: string[]) {
@@ -32,6 +33,8 @@ export class Turn {
     await this.#cli.carryOn(this.task.id);
     const options = { isNew: false, ask, shows: (event: Event) => this.#sees(event) };
     await showEvents(this.#cli, this.#client, this.task.id, options).finally(() => this.#cli.out.screen.status(""));
+    // Until then it is not known whether a last message is this turn's or the next one's.
+    await this.#sending;
     return this.task.get();
   }
 
@@ -40,11 +43,12 @@ export class Turn {
     if (this.#isCanceled) return false;
     this.#typed.push(text);
     this.#unread.push(text);
+    const sent = this.task.send(text);
+    this.#sending = sent.catch(() => this.#unread.pop());
     try {
-      await this.task.send(text);
+      await sent;
       return true;
     } catch (error) {
-      this.#unread.pop();
       if (isTooLate(error)) return false;
       throw error;
     }

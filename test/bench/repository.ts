@@ -10,6 +10,7 @@ import { spread, startRig } from "./rig/index.ts";
 const [fileCount = 30_000, moduleCount = 100_000] = process.argv.slice(2).map(Number);
 const FILES_IN_A_FOLDER = 12;
 const STEPS = 30;
+const APPLIED = 1_000;
 const EDITED = "packages/p0/src/m0/f0.ts";
 
 /** Stands in for `npm install`, on the user's disk and in the sandbox. */
@@ -66,7 +67,6 @@ try {
   const task = await client.submit(job.prompt, { files: [`${repository}/.`], skipFolders });
   const results = { "upload and submission": spread([performance.now() - start]) };
   await task.result();
-  client.close();
   const failed = job.results.find((text) => /\[(exit|killed|timed out)/.test(text));
   if (failed) throw new Error(`A step failed: ${failed}`);
   if (!job.results.at(-1).endsWith(`${fileCount}\n// ${STEPS - 1}\n`)) {
@@ -76,6 +76,23 @@ try {
   // A step lasts from the model's reply to its next request.
   const times = job.exchanges.slice(1).map(({ receivedAt }, n) => receivedAt - job.exchanges[n].answeredAt);
   for (const [name, steps] of Object.entries(phases)) results[name] = spread(times.splice(0, steps.length));
+
+  async function timed(name, work) {
+    const begun = performance.now();
+    const outcome = await work();
+    results[name] = spread([performance.now() - begun]);
+    return outcome;
+  }
+  const edit = (how) => `find packages -type f | sort | sed -n 1,${APPLIED}p | xargs sed -i '${how}'`;
+  const next = rig.provider.job({ steps: [shell(edit("$a // by the task"))] });
+  const followUp = await timed("upload and merge of a follow-up", () =>
+    client.submit(next.prompt, { files: [`${repository}/.`], skipFolders, continueTaskId: task.id }),
+  );
+  await followUp.result();
+  execFileSync("bash", ["-c", edit("1i // by the person")], { cwd: repository });
+  const { merged } = await timed(`apply of ${APPLIED} files that both sides changed`, () => followUp.apply(repository));
+  if (merged.length !== Math.min(APPLIED, fileCount)) throw new Error(`${merged.length} files were merged.`);
+  client.close();
   console.log(
     `${fileCount} files of ${Math.round(bytes / 2 ** 20)} MB, and ${moduleCount} in node_modules. Milliseconds:`,
   );

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folderWith, ROOT } from "../cli/helpers.ts";
+import { folderWith, ROOT, run } from "../cli/helpers.ts";
 import { checkoutWith, contentsOf, lines, sh, useStack } from "./kit.ts";
 
 const { work, cuebus, job, env } = useStack();
@@ -120,6 +120,59 @@ describe("apply", () => {
     sh(out, "git init -q app");
     await task.apply(out);
     expect(sh(`${out}/app`, `git log --format=%s cuebus/${id}`)).toBe("by-agent\n");
+  });
+
+  test("takes another project for none of the person's copies, and a clone for one", async () => {
+    const folder = checkoutWith({ LICENSE: "same\n", README: lines(5) });
+    const [other, clone] = [checkoutWith({ LICENSE: "same\n", README: "other\n" }), folderWith()];
+    const { task } = await work(folder, "git rm -q LICENSE; git commit -qm gone");
+    sh(clone, `git clone -q ${folder} .; echo me > README`);
+    expect(await task.apply(other)).toMatchObject({ deleted: [], branches: [], commitsLeft: ["."] });
+    expect(await task.apply(clone)).toMatchObject({ deleted: ["LICENSE"], branches: [{ folder: "." }] });
+  });
+
+  test("finds a folder that was sent by its name or through a link, and makes no copy of one inside itself", async () => {
+    const root = folderWith({ "repo/src/a": "1\n", "real/b": "1\n", private: "" });
+    sh(root, "ln -s real link");
+    const named = await work(undefined, "echo 2 >> repo/src/a; touch report", { files: [`${root}/repo`] });
+    const inside = await run(["apply", named.id], env(), `${root}/repo/src`);
+    expect(inside).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`The files were sent from ${root}/repo.`),
+    });
+    await named.task.apply(`${root}/repo`);
+    const linked = await work(undefined, "echo 2 >> link/b", { files: [`${root}/link`] });
+    await linked.task.apply(root);
+    expect(contentsOf(root)).toEqual({
+      "repo/src/a": "1\n2\n",
+      "repo/report": "",
+      "real/b": "1\n2\n",
+      link: "-> real",
+      private: "",
+    });
+    // The way out of a conflict sends no more than was sent.
+    sh(root, "echo me > real/b");
+    expect((await cuebus("apply", linked.id, root)).stderr).toContain(` --file ${root}/link --out ${root} `);
+  });
+
+  test("follows no move into a file that was excluded", async () => {
+    const folder = folderWith({ conf: lines(9), "conf.prod": `secret\n${lines(9)}` });
+    const { task } = await work(folder, "echo task >> conf", { exclude: ["*.prod"] });
+    sh(folder, "rm conf");
+    await expect(task.apply(folder)).rejects.toMatchObject({ conflicts: [{ path: "conf" }] });
+  });
+
+  test("ignores what the person's git does, but nothing that is tracked, and brings a stash back", async () => {
+    const folder = checkoutWith({ ".gitignore": "*.gen\n", "node_modules/v/x": "1\n" });
+    sh(folder, "echo '*.o' > .git/info/exclude; echo mine > draft; git branch cuebus");
+    const script = "git stash -qu; touch a.o a.gen forced.gen; git add -f forced.gen; echo 2 >> node_modules/v/x";
+    const { task, id } = await work(folder, script);
+    const { written, ignored } = await task.apply(folder);
+    expect([written, ignored.sort()]).toEqual([
+      ["forced.gen", "node_modules/v/x"],
+      ["a.gen", "a.o"],
+    ]);
+    expect(sh(folder, `git stash apply -q cuebus-${id}-stash >/dev/null; cat draft`)).toBe("mine\n");
   });
 
   test("merges in a copy of the folder too", async () => {
@@ -249,6 +302,25 @@ describe("a follow-up", () => {
     await expect(second.task.apply(folder)).rejects.toMatchObject({ conflicts: [{ path: "a" }] });
     await (await work(folder, "echo both > a", { continueTaskId: second.id })).task.apply(folder);
     expect(contentsOf(folder)).toEqual({ a: "both\n" });
+  });
+
+  test("that comes to ignore an applied file leaves it alone, as its sibling does what it has changed", async () => {
+    const folder = checkoutWith({ a: "1\n" });
+    const first = await work(folder, "echo data > results; echo 2 > a");
+    const [second, sibling] = [
+      await work(undefined, "echo 3 > a", { continueTaskId: first.id }),
+      await work(undefined, "echo results > .gitignore", { continueTaskId: first.id }),
+    ];
+    for (const { task } of [second, sibling]) await task.apply(folder);
+    expect(contentsOf(folder)).toEqual({ a: "3\n", results: "data\n", ".gitignore": "results\n" });
+  });
+
+  test("keeps back what was excluded before, until it is included", async () => {
+    const folder = folderWith({ a: "", customers: "" });
+    const first = await work(folder, "true", { exclude: ["customers"] });
+    const second = await work(folder, "ls", { continueTaskId: first.id });
+    const third = await work(folder, "ls", { continueTaskId: second.id, include: ["customers"] });
+    expect([second.output, third.output]).toEqual(["a\n", "a\ncustomers\n"]);
   });
 
   test("keeps both sides' commits, and sends only the new history", async () => {

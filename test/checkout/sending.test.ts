@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { writeFileSync } from "node:fs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { folderWith, runHere } from "../cli/helpers.ts";
 import { checkoutWith, lines, sh, useStack } from "./kit.ts";
 
@@ -34,6 +35,27 @@ describe("a folder", () => {
     const script = `${LIST}; ls -d empty; git status --short; ${ALL_OBJECTS} | grep -ac token- || true`;
     const { output } = await work(folder, script, { skipFolders: ["node_modules"] });
     expect(output).toBe(".gitignore a forced.o new node_modules/v/x test/.env\nempty\nM  a\n D gone\n?? new\n0\n");
+  });
+
+  test("keeps back a key in a tracked file, a bare repository's settings, and a name that is not UTF-8", async () => {
+    const folder = checkoutWith({ "account.json": "{}", fixture: KEY });
+    writeFileSync(`${folder}/account.json`, JSON.stringify({ private_key: KEY }));
+    sh(folder, "git init -q --bare --template= m.git; touch $'caf\\351'; git add caf*; git commit -qm name");
+    const { output, sent } = await work(folder, `${LIST}; git status --short`);
+    expect(output).toBe("fixture m.git/HEAD\n?? m.git/\n");
+    expect(sent.stayed.map(({ path }) => path)).toEqual(["account.json", "caf\ufffd", "m.git/config"]);
+  });
+
+  test("in a checkout is not sent where no git can tell what it ignores", async () => {
+    const folder = checkoutWith({ a: "" });
+    vi.stubEnv("PATH", "/nonexistent");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const submit = (...flags) => cuebus("submit", "--file", folder, ...flags, job("true").prompt);
+    expect(await submit()).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("Install git, or exclude .git"),
+    });
+    expect(await submit("--exclude", ".git")).toMatchObject({ status: 0 });
   });
 
   test("takes --exclude and --include, sends what is named, and says in one line what stayed", async () => {

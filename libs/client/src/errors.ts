@@ -47,12 +47,15 @@ export interface Conflict {
 export class ConflictError extends ClientError {
   override readonly name = "ConflictError";
   readonly conflicts: Conflict[];
+  /** The `files` for a follow-up that is to settle them. None if the folder is no copy of what was sent. */
+  readonly files: string[];
 
-  constructor(conflicts: Conflict[]) {
+  constructor(conflicts: Conflict[], files: string[]) {
     super(
       `Nothing was written, because of conflicts. ${conflicts.map(({ path, why }) => `${path}: ${why}.`).join(" ")}`,
     );
     this.conflicts = conflicts;
+    this.files = files;
   }
 }
 

@@ -128,10 +128,11 @@ export class TaskHandle<Result = string> {
   }
 
   /**
-   * Merges the task's changes into a folder, and brings its commits back as a branch. The task must have ended.
+   * Merges the task's changes into a folder, by default the current one, and brings its commits back as a branch.
+   * The task must have ended.
    * A `ConflictError` means that nothing was written.
    */
-  async apply(folder = "."): Promise<Applied> {
+  async apply(folder?: string): Promise<Applied> {
     const task = await this.get();
     if (!hasEnded(task))
       throw new TaskError(task, "The task has not ended. Wait for it, or cancel it, and then apply it.");

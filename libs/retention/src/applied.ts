@@ -1,5 +1,5 @@
 // Where a context's tasks have been applied. The row goes with the context, since follow-ups outlive a deleted task.
-import type { Bus, ContextKey, Table, TaskKey } from "@cuebus/actors";
+import type { Bus, ContextKey, Table } from "@cuebus/actors";
 import { z } from "zod";
 
 /** Well within what a row holds. It is the latest that count. */
@@ -17,10 +17,12 @@ export async function readApplied(bus: Bus, { tenant, context }: ContextKey): Pr
   return (await appliedTable(bus, tenant).get(context)) ?? [];
 }
 
-export async function noteApplied(bus: Bus, { tenant, context, task }: TaskKey, place: string): Promise<void> {
-  await appliedTable(bus, tenant).update(context, (all = []) =>
-    all.some((one) => one.task === task && one.place === place) ? undefined : [...all, { task, place }].slice(-KEPT),
-  );
+export async function noteApplied(bus: Bus, key: ContextKey, tasks: string[], place: string): Promise<void> {
+  await appliedTable(bus, key.tenant).update(key.context, (all = []) => {
+    const known = new Set(all.filter((one) => one.place === place).map(({ task }) => task));
+    const added = tasks.filter((task) => !known.has(task)).map((task) => ({ task, place }));
+    return added.length > 0 ? [...all, ...added].slice(-KEPT) : undefined;
+  });
 }
 
 /** The index of the last of these tasks that was applied at a place, or -1. */

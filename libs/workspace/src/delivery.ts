@@ -1,9 +1,10 @@
 // Which of a task's files are its results. In a checkout, what git would ignore is none.
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { createContext, Script } from "node:vm";
-import { foldersAbove, linkStaysInside, nearest, parentOf, pathIn, patternsOf, withIgnoreFile } from "@cuebus/checkout";
+import { foldersAbove, linkStaysInside, parentOf, pathIn, patternsOf, withIgnoreFile } from "@cuebus/checkout";
 import { CuebusError } from "@cuebus/system";
 import type { ContentReader } from "./content-reader.ts";
+import { readIndex } from "./git-folder.ts";
 import type { Repository } from "./manifest.ts";
 import { sameNode, type TreeNode } from "./nodes.ts";
 import type { Tree } from "./tree.ts";
@@ -16,7 +17,7 @@ interface Files {
   repositories: Repository[];
 }
 
-const MAX_IGNORE_FILE_BYTES = 2 ** 20;
+export const MAX_IGNORE_FILE_BYTES = 2 ** 20;
 const PATHS_AT_ONCE = 200;
 const MATCH_WITHIN_MS = 2_000;
 
@@ -63,6 +64,7 @@ async function findIgnored(
 ): Promise<string[]> {
   type Rules = ReturnType<typeof patternsOf>;
   const known = new Map<string, Promise<Rules | undefined>>();
+  const checkouts: string[] = [];
 
   async function extend(rules: Rules, folder: string, file: TreeNode | undefined): Promise<Rules> {
     if (file?.kind !== "file" || file.size > MAX_IGNORE_FILE_BYTES) return rules;
@@ -70,9 +72,11 @@ async function findIgnored(
   }
 
   async function readRules(folder: string): Promise<Rules | undefined> {
-    const isCheckout = nearest(repositories, folder)?.path === folder || sent.get(pathIn(folder, ".git"));
+    const sentRules = repositories.find(({ path }) => path === folder)?.ignoreRules;
+    const isCheckout = sentRules !== undefined || sent.get(pathIn(folder, ".git"));
+    if (isCheckout) checkouts.push(folder);
     const above = isCheckout
-      ? await extend(patternsOf([]), folder, sent.get(pathIn(folder, ".git/info/exclude")))
+      ? withIgnoreFile(patternsOf([]), folder, sentRules ?? "")
       : folder && (await rulesIn(parentOf(folder)));
     return above ? extend(above, folder, current.get(pathIn(folder, ".gitignore"))) : undefined;
   }
@@ -92,7 +96,12 @@ async function findIgnored(
     if (rules.some(Boolean)) ignored.push(...inTime(() => batch.filter(isIgnored)));
     await letOthersRun();
   }
-  return ignored;
+  // Git ignores nothing that it has been told to add.
+  const added = await Array.fromAsync(ignored.length > 0 ? checkouts : [], (folder) =>
+    readIndex(current, folder, reader),
+  );
+  const tracked = new Set(added.flat().flatMap((path) => [...foldersAbove(path), path]));
+  return ignored.filter((path) => !tracked.has(path));
 }
 
 const watched = { script: new Script("work()"), context: createContext() };

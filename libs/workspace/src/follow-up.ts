@@ -141,7 +141,7 @@ export async function mergeUpload(
 
 /** `speaksFor`: whether the upload tells what the person has at a path, be it by the path's absence. */
 function coverageOf(
-  { sent, sources: earlier, repositories }: Lineage,
+  { sent, sources: earlier }: Lineage,
   arrival: Arrival,
   arrived: Tree,
 ): { sources: Source[]; speaksFor(path: string): boolean } {
@@ -149,7 +149,6 @@ function coverageOf(
   function isSameFolder({ path, place }: Source): boolean {
     if (place && earlier.some((old) => old.place === place && (isWithin(path, old.path) || isWithin(old.path, path))))
       return true;
-    if ([repositories, arrival.repositories].every((all) => all.some((one) => one.path === path))) return true;
     const files = [...sent.list(path)].filter((entry) => !isGitsOwn(entry.path));
     return files.length === 0 || 2 * files.filter((entry) => arrived.get(entry.path)).length > files.length;
   }

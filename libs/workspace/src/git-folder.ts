@@ -5,7 +5,7 @@ import type { ContentWriter } from "./content-writer.ts";
 import { type Changes, DEFAULT_FILE_MODE, type TreeNode } from "./nodes.ts";
 import type { Tree } from "./tree.ts";
 
-const MAX_REFS_FILE_BYTES = 64 * 2 ** 20;
+const MAX_FILE_BYTES = 64 * 2 ** 20;
 const COMMIT = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 const BRANCHES = "refs/heads/";
 
@@ -22,7 +22,7 @@ export interface Refs {
 export async function readRefs(tree: Tree, folder: string, reader: ContentReader): Promise<Refs> {
   const git = pathIn(folder, ".git");
   const text = async (node: TreeNode | undefined): Promise<string> =>
-    node?.kind === "file" && node.size <= MAX_REFS_FILE_BYTES ? (await reader.whole(node)).toString().trim() : "";
+    node?.kind === "file" && node.size <= MAX_FILE_BYTES ? (await reader.whole(node)).toString().trim() : "";
   const named = new Map<string, string>();
   const note = (name = "", commit = ""): unknown =>
     COMMIT.test(commit) && /^refs\/\S+$/.test(name) && named.set(name, commit);
@@ -34,6 +34,24 @@ export async function readRefs(tree: Tree, folder: string, reader: ContentReader
   const head = await text(tree.get(`${git}/HEAD`));
   const branch = /^ref: (\S+)$/.exec(head)?.[1];
   return { branch, head: branch ? named.get(branch) : COMMIT.exec(head)?.[0], named };
+}
+
+/** The paths in the index of the repository in `folder`. None of one in the rare version 4, whose paths are compressed. */
+export async function readIndex(tree: Tree, folder: string, reader: ContentReader): Promise<string[]> {
+  const node = tree.get(pathIn(folder, ".git/index"));
+  if (node?.kind !== "file" || node.size < 12 || node.size > MAX_FILE_BYTES) return [];
+  const [index, { head = "" }] = [await reader.whole(node), await readRefs(tree, folder, reader)];
+  // An entry is its times and sizes, an object's id, flags, perhaps more flags, and its path, padded to eight bytes.
+  const flagsAt = 40 + Math.max(20, head.length / 2);
+  const paths: string[] = [];
+  for (let at = 12; index.readUInt32BE(4) <= 3 && paths.length < index.readUInt32BE(8); ) {
+    const start = at + flagsAt + ((index[at + flagsAt] ?? 0) & 0x40 ? 4 : 2);
+    const end = index.indexOf(0, start);
+    if (end < 0) break;
+    paths.push(pathIn(folder, index.toString("utf8", start, end)));
+    at += (end - at + 8) & ~7;
+  }
+  return paths;
 }
 
 export interface Histories {

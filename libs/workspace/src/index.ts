@@ -1,5 +1,6 @@
 export { ContentReader } from "./content-reader.ts";
 export { type Bytes, ContentWriter } from "./content-writer.ts";
+export { MAX_IGNORE_FILE_BYTES } from "./delivery.ts";
 export * from "./entries.ts";
 export { type Arrival, mergeUpload } from "./follow-up.ts";
 export { readRefs } from "./git-folder.ts";

@@ -3,11 +3,16 @@ import { z } from "zod";
 import { Changes } from "./nodes.ts";
 
 /** See `FileSource` of the API. */
-export const Source = z.object({ path: z.string(), place: z.string() });
+export const Source = z.object({ path: z.string(), place: z.string(), exclude: z.array(z.string()) });
 export type Source = z.infer<typeof Source>;
 
 /** See `Repository` of the API. */
-export const Repository = z.object({ path: z.string(), subfolder: z.string(), commit: z.string() });
+export const Repository = z.object({
+  path: z.string(),
+  subfolder: z.string(),
+  commit: z.string(),
+  ignoreRules: z.string(),
+});
 export type Repository = z.infer<typeof Repository>;
 
 /** The files that came with a task. Its lists are those in force, with what earlier uploads left standing. */

@@ -72,11 +72,11 @@ test("of two follow-ups one gets them and the other is told, and no other task g
   expect(both.sort()).toEqual(["2\n", expect.stringMatching(/^\[.*Gone: files in ~, node_modules]\n0\n$/)]);
 });
 
-test("stored files win where they have changed, and no package is moved through a link", async () => {
+test("a folder that was sent is stored, what is sent later wins, and no package is moved through a link", async () => {
   await restart();
   const elsewhere = join(runtimeFolder, "elsewhere");
   mkdirSync(elsewhere);
-  const sent = { "same/node_modules/s": "sent\n", "other/node_modules/s": "sent\n" };
+  const sent = { "same/node_modules/s": "sent\n" };
   const first = await ended(
     install(...["same", "other", "linked", "file"].map((name) => `${name}/node_modules`)),
     sent,

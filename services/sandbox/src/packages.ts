@@ -1,7 +1,6 @@
 // Moves what a sandbox has installed, its unstored folders and its home, out when it has closed and into a new one.
 // No command lives in either at the time, so a path that leads through no link stays that way. bubblewrap has made its
 // mounts by then, on empty folders: before 0.12 it would follow a task's link while making them.
-import { hash } from "node:crypto";
 import { lstat, mkdir, readdir, readFile, realpath, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { StoredPath, type Tree, type Unstored } from "@cuebus/workspace";
@@ -12,8 +11,8 @@ const CONTENTS = "contents.json";
 
 const Contents = z.object({
   system: z.string(),
-  /** Each lies in the parcel under its index. `over` stands for what was stored at its path. */
-  folders: z.array(z.object({ path: StoredPath, over: z.string() })),
+  /** Each lies in the parcel under its index. */
+  folders: z.array(StoredPath),
 });
 
 export type Packages = Pick<Unstored, "paths" | "home">;
@@ -34,33 +33,29 @@ export function movable(paths: string[], { driver, unstoredFolders }: SandboxSet
 }
 
 /** Fills the new folder `parcel`. */
-export async function pack({ folder, tree, settings }: Site, { paths }: Packages, parcel: string): Promise<void> {
+export async function pack({ folder, settings }: Site, { paths }: Packages, parcel: string): Promise<void> {
   await mkdir(parcel, { mode: 0o700 });
-  const folders = movable(paths, settings).map((path) => ({ path, over: fingerprintOf(tree, path) }));
-  for (const [index, { path }] of folders.entries()) {
+  const folders = movable(paths, settings);
+  for (const [index, path] of folders.entries()) {
     await succeeds(async () => rename(await placeOf(folder, path), join(parcel, String(index))));
   }
   await succeeds(() => rename(join(folder, "home"), join(parcel, "home")));
   await writeFile(join(parcel, CONTENTS), JSON.stringify({ system: systemOf(settings), folders }));
 }
 
-/** Returns what the sandbox has got. Where the stored files have since changed at a folder's path, they win. */
+/** Returns what the sandbox has got. What has since been stored at a folder's path wins. */
 export async function unpack({ folder, tree, settings }: Site, parcel: string): Promise<Packages> {
   const { system, folders } = Contents.parse(JSON.parse(await readFile(join(parcel, CONTENTS), "utf8")));
   if (system !== systemOf(settings)) return { paths: [], home: false };
   const paths: string[] = [];
-  for (const [index, { path, over }] of folders.entries()) {
-    if (movable([path], settings).length === 0 || over !== fingerprintOf(tree, path)) continue;
+  for (const [index, path] of folders.entries()) {
+    if (movable([path], settings).length === 0 || tree.get(path)) continue;
     const kept = join(parcel, String(index));
     await succeeds(async () => {
       const place = await placeOf(folder, path);
       if (!(await lstat(kept)).isDirectory()) return;
-      const aside = tree.get(path) && `${kept}.stored`;
-      if (aside) await rename(place, aside);
-      await rename(kept, place).then(
-        () => paths.push(path),
-        () => (aside ? rename(aside, place) : undefined),
-      );
+      await rename(kept, place);
+      paths.push(path);
     });
   }
   return { paths, home: await succeeds(() => moveContents(join(parcel, "home"), join(folder, "home"))) };
@@ -68,13 +63,6 @@ export async function unpack({ folder, tree, settings }: Site, parcel: string): 
 
 /** What was built for one system or user need not run on another. */
 const systemOf = ({ driver, rootfs, userId }: SandboxSettings): string => JSON.stringify([driver, rootfs, userId]);
-
-function fingerprintOf(tree: Tree, path: string): string {
-  const entries = Array.from(tree.list(path), ({ path, node }) =>
-    node.kind === "file" ? [path, node.mode, node.digest] : [path, node],
-  );
-  return hash("sha256", JSON.stringify(entries));
-}
 
 /** Where a stored path lies on the host. It throws if a link is on the way there. */
 async function placeOf(folder: string, path: string): Promise<string> {

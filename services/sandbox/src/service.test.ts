@@ -108,7 +108,7 @@ test("a follow-up starts from the earlier task's files at that point, with its u
   await start();
   const first = await newTask(nats.bus, { files: { a: "1\n", b: "1\n", "node_modules/m": "1\n" } });
   await first.keep("k", [{ name: "c.txt", text: "kept\n" }]);
-  await first.shell("echo 2 > a; echo note > ../notes/n; ln -s /tmp link");
+  await first.shell("echo 2 > a; echo edited > node_modules/m; echo note > ../notes/n; ln -s /tmp link");
   const { sequence } = (await first.records()).findLast(({ step }) => step);
   await first.shell("echo 3 > a");
   const follow = (earlier, sequence, files) =>
@@ -119,7 +119,7 @@ test("a follow-up starts from the earlier task's files at that point, with its u
     });
   const third = await follow(await follow(first, sequence, { b: "new\n" }), 0, { "link/d": "d\n" });
   expect(await third.text("cat a b link/d node_modules/m ../notes/n ../context/c.txt; rm b")).toMatch(
-    /^\[.*Gone: any changes to node_modules]\n2\nnew\nd\n1\nnote\nkept\n$/,
+    /^2\nnew\nd\nedited\nnote\nkept\n$/,
   );
   const { initial, current } = await loadWorkspace(nats.bus, third.key);
   expect([...current.compare(initial)].filter(({ change }) => change === "deleted")).toMatchObject([{ path: "b" }]);

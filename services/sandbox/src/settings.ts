@@ -38,7 +38,7 @@ export const SandboxSettings = z.object({
   unstoredFolders: z
     .array(z.string().regex(/^[^/]+$/, "Give a folder's name, not a path"))
     .default(["node_modules", ".venv", ".tox", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"])
-    .describe("Names of folders that can be made again, and so are neither scanned nor stored"),
+    .describe("Names of folders that can be made again, and so are not stored, unless they came with the task"),
   idleSeconds: seconds.default(600).describe("How long an unused sandbox stays open"),
   packagesSeconds: z
     .number()

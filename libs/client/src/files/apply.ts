@@ -2,12 +2,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { DownloadChangesRequest, TaskServiceService } from "../api.ts";
+import type { DownloadChangesRequest, FileSource, TaskServiceService } from "../api.ts";
 import { ApiError, ClientError, ConflictError } from "../errors.ts";
 import { allPages, type Init, type Service } from "../service.ts";
 import { bringBranches, type TaskObjects } from "./branches.ts";
-import { placeOf } from "./disk.ts";
-import { asText, Folder } from "./folder.ts";
+import { nearest } from "./checkout.ts";
+import { type Destination, destinationAt, placeFor, refuseSubfolder } from "./destination.ts";
+import { asBytes, asText, type Folder } from "./folder.ts";
 import { GitError } from "./git.ts";
 import { planApply } from "./plan.ts";
 import { checkPath, type Received, receive } from "./receive.ts";
@@ -22,6 +23,8 @@ export interface Saved {
   written: string[];
   merged: string[];
   deleted: string[];
+  /** Where one side's edits have followed a file that the other side moved. */
+  moved: { from: string; to: string }[];
   /** What the task never saw and was in its way, with the name that it has now. */
   kept: { path: string; keptAs: string }[];
   /** Not replaced by the task's, since yours stayed behind when the files were sent. */
@@ -43,11 +46,11 @@ type Tasks = Service<TaskServiceService>;
 type Request = Init<DownloadChangesRequest> & { taskId: string };
 
 export async function saveFiles(tasks: Tasks, request: Request, path: string): Promise<Saved> {
-  return (await mergeFiles(tasks, request, new Folder(path))).saved;
+  return (await mergeFiles(tasks, request, path)).saved;
 }
 
-export async function applyTask(tasks: Tasks, taskId: string, path: string): Promise<Applied> {
-  const { saved, summary } = await mergeFiles(tasks, { taskId }, new Folder(path));
+export async function applyTask(tasks: Tasks, taskId: string, path: string | undefined): Promise<Applied> {
+  const { saved, summary, destination } = await mergeFiles(tasks, { taskId }, path);
   const applied: Applied = { ...saved, branches: [], commitsLeft: [] };
   const task: TaskObjects = {
     taskId,
@@ -55,13 +58,17 @@ export async function applyTask(tasks: Tasks, taskId: string, path: string): Pro
   };
   for (const repository of summary.repositories.filter(({ newTips }) => Object.keys(newTips).length > 0)) {
     if (repository.path) checkPath(repository.path);
-    const folder = repository.path || ".";
-    const names = await bringBranches(task, repository, join(path, folder)).catch((cause) => {
+    const [folder, inner] = [repository.path || ".", asBytes(repository.path)];
+    const isStranger = repository.sentTips.length > 0 && !nearest(destination.sources, inner)?.isCopy;
+    const isThere = !isStranger && (!inner || destination.folder.fresh(inner)?.isDirectory());
+    try {
+      const names = isThere && (await bringBranches(task, repository, destination.folder.at(inner).toString()));
+      if (names) applied.branches.push(...names.map((name) => ({ folder, name })));
+      else applied.commitsLeft.push(folder);
+    } catch (cause) {
       if (!(cause instanceof GitError)) throw cause;
       throw new ClientError(`The files are applied, but the task's commits are not. ${cause.message}`, { cause });
-    });
-    if (names) applied.branches.push(...names.map((name) => ({ folder, name })));
-    else applied.commitsLeft.push(folder);
+    }
   }
   return applied;
 }
@@ -69,20 +76,27 @@ export async function applyTask(tasks: Tasks, taskId: string, path: string): Pro
 async function mergeFiles(
   tasks: Tasks,
   request: Request,
-  folder: Folder,
-): Promise<{ saved: Saved; summary: Received["summary"] }> {
-  const { taskId } = request;
-  const place = placeOf(folder.path);
+  path: string | undefined,
+): Promise<{ saved: Saved; summary: Received["summary"]; destination: Destination }> {
+  const { taskId, includeUnchanged: isWhole = false } = request;
+  const { sources } = await tasks.listSources({ taskId });
+  if (path === undefined) refuseSubfolder(sources);
+  const place = placeFor(path ?? ".", sources);
   const store = mkdtempSync(join(tmpdir(), "cuebus-changes-"));
   try {
     const received = await receive(tasks.downloadChanges({ ...request, place }), store);
-    const findUnknown = (source: string): Promise<string[]> => unknownFiles(tasks, taskId, folder, source);
-    const plan = await planApply(folder, received, { isWhole: !!request.includeUnchanged, findUnknown });
-    if (plan.conflicts.length > 0) throw new ConflictError(plan.conflicts);
+    const destination = await destinationAt(path ?? ".", received, isWhole);
+    const { folder } = destination;
+    const plan = await planApply(destination, received, {
+      isWhole,
+      findUnknown: (source) => unknownFiles(tasks, taskId, folder, source),
+    });
+    if (plan.conflicts.length > 0) throw new ConflictError(plan.conflicts, toResend(destination, sources));
     const keptAs = await carryOut(plan, folder);
     // Without the note, as with a key that only reads, later merges go by the files' contents.
-    if (!request.path)
+    if (!request.path) {
       await tasks.markApplied({ taskId, place }).catch((error) => error instanceof ApiError || Promise.reject(error));
+    }
 
     const { summary, changes, links } = received;
     const leftOut = (why: string): string[] =>
@@ -95,18 +109,33 @@ async function mergeFiles(
       written: [...plan.writes.keys()].map(asText),
       merged: [...plan.writes].filter(([, { content }]) => Buffer.isBuffer(content)).map(([path]) => asText(path)),
       deleted: [...plan.deletions].map(asText),
+      moved: Array.from(plan.moves, ([from, to]) => ({ from: asText(from), to: asText(to) })),
       kept: Array.from(keptAs, ([path, name]) => ({ path: asText(path), keptAs: asText(name) })),
       stayed: plan.stayed.map(asText),
       ignored: leftOut("ignored"),
       skippedLinks: [...new Set([...leftOut("link"), ...links])],
     };
-    return { saved, summary };
+    return { saved, summary, destination };
   } finally {
     rmSync(store, { recursive: true, force: true });
   }
 }
 
-async function unknownFiles(tasks: Tasks, taskId: string, folder: Folder, source: string): Promise<string[]> {
+/** The sources that the folder has, as `files` would name them. */
+function toResend({ folder, sources }: Destination, sent: FileSource[]): string[] {
+  const copies = sources.filter(({ path, isCopy }) => isCopy && sent.some((one) => asBytes(one.path) === path));
+  return copies.map(({ path }) => {
+    const [there, name] = [folder.at(path).toString(), asText(path)];
+    return there === folder.path ? there : `${folder.path}/${name || "."}`;
+  });
+}
+
+async function unknownFiles(
+  tasks: Tasks,
+  taskId: string,
+  folder: Folder,
+  source: Destination["sources"][number],
+): Promise<string[]> {
   const known = new Set<string>();
   const pages = allPages(
     (pageToken) => tasks.listFiles({ taskId, pageToken, pageSize: 10_000 }),
@@ -114,7 +143,7 @@ async function unknownFiles(tasks: Tasks, taskId: string, folder: Folder, source
   );
   for await (const { path } of pages) known.add(path);
   const unknown: string[] = [];
-  for await (const { is, path } of selectFiles(join(folder.path, source), source, {})) {
+  for await (const { is, path } of selectFiles(folder.at(source.path).toString(), asText(source.path), source)) {
     if (is === "file" && !known.has(path)) unknown.push(path);
   }
   return unknown;

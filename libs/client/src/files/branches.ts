@@ -3,12 +3,24 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileS
 import { dirname, join } from "node:path";
 import type { DownloadFilesResponse, Repository } from "../api.ts";
 import { pathIn } from "./checkout.ts";
-import { type Checkout, findCheckout, GitError, gitIn, itemsOf, lookUp, makeScratch, type Scratch } from "./git.ts";
+import {
+  type Checkout,
+  findCheckout,
+  GitError,
+  gitIn,
+  itemsOf,
+  lookUp,
+  makeScratch,
+  type Scratch,
+  withoutGit,
+} from "./git.ts";
 import { SENT_PACK } from "./history.ts";
 import { widenHistory } from "./subfolder.ts";
 
 const OBJECT_FILE = /^objects\/([0-9a-f]{2}\/[0-9a-f]{38,62}|pack\/[\w-]+\.pack)$/;
 const MAX_BRANCHES = 100;
+/** An agent that stashes the person's uncommitted work takes it out of their files too. */
+const STASH = "refs/stash";
 
 export interface TaskObjects {
   taskId: string;
@@ -21,10 +33,14 @@ export async function bringBranches(
   repository: Repository,
   folder: string,
 ): Promise<string[] | undefined> {
-  const checkout = existsSync(folder) ? await findCheckout(folder) : undefined;
+  const checkout = existsSync(folder) ? await findCheckout(folder).catch(withoutGit) : undefined;
   if (checkout?.subfolder !== repository.subfolder) return undefined;
-  const { HEAD, ...others } = repository.newTips;
-  const tips = [...(HEAD ? [["", HEAD] as const] : []), ...Object.entries(others)]
+  const { HEAD, [STASH]: stash, ...others } = repository.newTips;
+  const tips = [
+    ...(HEAD ? [["", HEAD] as const] : []),
+    ...Object.entries(others),
+    ...(stash ? [[STASH, stash] as const] : []),
+  ]
     .filter(([, id]) => /^[0-9a-f]+$/.test(id))
     .slice(0, MAX_BRANCHES);
   const git = pathIn(repository.path, ".git");
@@ -39,7 +55,7 @@ export async function bringBranches(
         ? await widenHistory(scratch.git, repository.commit, repository.subfolder, ids)
         : ids;
       for (const [n, [name]] of tips.entries()) {
-        const own = `cuebus/${task.taskId}${made.length > 0 ? `-${name.replace(/[^\w-]+/g, "-")}` : ""}`;
+        const own = `cuebus/${task.taskId}${made.length > 0 || name === STASH ? `-${name.replace("refs/", "").replace(/[^\w-]+/g, "-")}` : ""}`;
         const branch = await bringBranch(
           checkout,
           scratch,
@@ -95,9 +111,11 @@ async function bringBranch(
   const hash = (await scratch.git(["pack-objects", "--revs", "--quiet", pack], range)).trim();
   await git(["index-pack", "--stdin", "--strict"], readFileSync(`${pack}-${hash}.pack`));
   await git(["rev-list", "--objects", "--quiet", "--stdin"], range);
-  let branch = name;
-  for (let number = 2; (await lookUp(git, [`refs/heads/${branch}`], "commit"))[0]; number++)
-    branch = `${name}-${number}`;
+  const isTaken = async (one: string): Promise<unknown> => (await lookUp(git, [`refs/heads/${one}`], "commit"))[0];
+  // Git cannot have a branch and a folder of branches under one name.
+  const first = (await isTaken("cuebus")) ? name.replace("/", "-") : name;
+  let branch = first;
+  for (let number = 2; await isTaken(branch); number++) branch = `${first}-${number}`;
   await git(["update-ref", "-m", "cuebus apply", `refs/heads/${branch}`, commit, ""]);
   return branch;
 }

@@ -25,12 +25,18 @@ export class Folder {
   /** Each path as it was first seen, which is what a plan rests on. */
   readonly #seen = new Map<string, BigIntStats | undefined>();
 
-  constructor(path: string) {
+  readonly #elsewhere: Map<string, string>;
+
+  /** `elsewhere` has the real paths of those of its entries that are not simply in it. */
+  constructor(path: string, elsewhere = new Map<string, string>()) {
     this.path = resolve(path);
+    this.#elsewhere = new Map(Array.from(elsewhere, ([name, real]) => [asBytes(name), asBytes(real)]));
   }
 
   at(path: string): Buffer {
-    return Buffer.from(`${asBytes(this.path)}/${path}`, "latin1");
+    const [name = ""] = path.split("/", 1);
+    const start = this.#elsewhere.get(name) ?? `${asBytes(this.path)}/${name}`;
+    return Buffer.from(start + path.slice(name.length), "latin1");
   }
 
   /** What stands where a folder above the path should be. */

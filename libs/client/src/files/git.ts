@@ -10,6 +10,12 @@ const SAFE = [`core.hooksPath=${devNull}`, "core.fsmonitor=false", "safe.bareRep
 const KEPT_VARIABLES = /^(?!GIT_)|^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY|VALUE)|CEILING|DISCOVERY|EXEC_PATH)/;
 
 export class GitError extends ClientError {}
+class NoGit extends ClientError {}
+
+/** For what can do without git where none is installed. */
+export function withoutGit(error: unknown): undefined {
+  if (!(error instanceof NoGit)) throw error;
+}
 
 /** Runs git, and gives its output. With "latin1", input and output have one character for each byte. */
 export type Git = (args: string[], input?: string | Buffer, encoding?: "utf8" | "latin1") => Promise<string>;
@@ -49,7 +55,7 @@ export interface Checkout {
   shallow: string | undefined;
 }
 
-/** The checkout that a folder lies in, if it does, and if git is installed. */
+/** The checkout that a folder lies in, if it does. */
 export async function findCheckout(folder: string): Promise<Checkout | undefined> {
   const real = realpathSync.native(folder);
   for (let above = real; !existsSync(join(above, ".git")); above = dirname(above)) {
@@ -79,8 +85,11 @@ export async function findCheckout(folder: string): Promise<Checkout | undefined
   } catch (error) {
     const { cause, message } = error as GitError;
     const isNone = /not a git repository|invalid gitfile|must be run in a work tree|cannot use bare/.test(message);
-    if (isNone || (cause as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
+    if (isNone) return undefined;
+    if ((cause as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    throw new NoGit(
+      `${real} is in a git checkout, and only git can tell what it ignores. Install git, or exclude .git to go by its .gitignore files.`,
+    );
   }
 }
 

@@ -1,10 +1,12 @@
 // A checkout's history as a new `.git` folder. It is made, not copied, so that it holds the branches and tags and
 // nothing else: no credentials, hooks, personal settings, stashes or reflogs.
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { foldersAbove, patternsBelow } from "./checkout.ts";
-import { type Checkout, configOf, itemsOf, lookUp, makeScratch, orNone, type Scratch } from "./git.ts";
+import { ClientError } from "../errors.ts";
+import { asText, Folder } from "./folder.ts";
+import { configOf, type Git, GitError, itemsOf, lookUp, makeScratch, orNone, type Scratch } from "./git.ts";
 import type { GitEntry, GitView } from "./git-view.ts";
+import { rulesFromAbove } from "./ignore-rules.ts";
 import { narrowHistory } from "./subfolder.ts";
 
 /** The packs that we send are named so, which spares fetching them back. */
@@ -60,6 +62,12 @@ export async function* historyOf(
       yield { path, source: join(scratch.folder, path) };
       if (isPartial && name.endsWith(".pack")) yield { path: path.replace(/pack$/, "promisor"), content: "" };
     }
+  } catch (cause) {
+    if (!(cause instanceof GitError)) throw cause;
+    throw new ClientError(
+      `The history of ${checkout.top} cannot be sent. Exclude .git to go without it. ${cause.message}`,
+      { cause },
+    );
   } finally {
     rmSync(scratch.folder, { recursive: true, force: true });
   }
@@ -91,48 +99,33 @@ async function refsOf(
  * What is staged stays staged. Git is told not to look at a file that stayed behind, or that only a filter such as LFS
  * can compare, so that a commit of everything neither deletes nor rewrites it.
  */
-async function writeIndex(view: GitView, { git }: Scratch, wasSent: (path: string) => boolean): Promise<GitEntry[]> {
-  const joined = (lines: string[]): string => lines.map((line) => `${line}\0`).join("");
+async function writeIndex(view: GitView, scratch: Scratch, wasSent: (path: string) => boolean): Promise<GitEntry[]> {
+  const feed = (git: Git, args: string[], lines: string[]): Promise<string> =>
+    git(args, lines.map((line) => `${line}\0`).join(""), "latin1");
   const paths = [...new Set(view.index.map(({ path }) => path))];
-  const attributes = itemsOf(await view.checkout.git(["check-attr", "-z", "--stdin", "filter"], joined(paths)), "\0");
+  const attributes = itemsOf(await feed(view.checkout.git, ["check-attr", "-z", "--stdin", "filter"], paths), "\0");
   const filtered = paths.filter((_, n) => !["unspecified", "unset"].includes(attributes[3 * n + 2] ?? ""));
-  const deleted = new Set(
-    await deletedFiles(
-      view,
-      paths.filter((path) => !wasSent(path)),
-    ),
-  );
-  const absent = new Set(paths.filter((path) => !wasSent(path) && !deleted.has(path)));
+  const unsent = paths.filter((path) => !wasSent(asText(path)));
+  const deleted = new Set(await deletedFiles(view, unsent));
+  const absent = new Set(unsent.filter((path) => !deleted.has(path)));
   const index = [
     ...view.index.filter(({ path }) => !absent.has(path)),
     ...[...absent].flatMap((path) => view.committed.get(path) ?? []),
   ];
+  const entries = index.map(({ mode, id, stage, path }) => `${mode} ${id} ${stage}\t${path}`);
   const unwatched = new Set([...filtered, ...absent]);
-  await git(["read-tree", "--empty"]);
-  await git(
-    ["update-index", "-z", "--index-info"],
-    joined(index.map(({ mode, id, stage, path }) => `${mode} ${id} ${stage}\t${path}`)),
-  );
-  const skipped = index.filter(({ path, stage }) => stage === "0" && unwatched.has(path));
-  await git(["update-index", "-z", "--skip-worktree", "--stdin"], joined(skipped.map(({ path }) => path)));
+  const skipped = index.filter(({ path, stage }) => stage === "0" && unwatched.has(path)).map(({ path }) => path);
+  await scratch.git(["read-tree", "--empty"]);
+  await feed(scratch.git, ["update-index", "-z", "--index-info"], entries);
+  await feed(scratch.git, ["update-index", "-z", "--skip-worktree", "--stdin"], skipped);
   return index;
 }
 
 /** Those that the person has deleted, as against those that stayed, or that a sparse checkout leaves out. */
 async function deletedFiles({ checkout }: GitView, unsent: string[]): Promise<string[]> {
-  const missing = unsent.filter((path) => !existsSync(join(checkout.top, checkout.subfolder, path)));
+  const folder = new Folder(join(checkout.top, checkout.subfolder));
+  const missing = unsent.filter((path) => !existsSync(folder.at(path)));
   if (missing.length === 0) return [];
-  const tagged = new Set(itemsOf(await checkout.git(["ls-files", "-z", "-t"]), "\0"));
+  const tagged = new Set(itemsOf(await checkout.git(["ls-files", "-z", "-t"], "", "latin1"), "\0"));
   return missing.filter((path) => !tagged.has(`S ${path}`));
-}
-
-/** What the .gitignore files above a subfolder say of it. */
-function rulesFromAbove({ top, subfolder }: Checkout): string {
-  const lines = ["", ...foldersAbove(subfolder)].flatMap((folder) => {
-    const file = join(top, folder, ".gitignore");
-    return existsSync(file)
-      ? patternsBelow(readFileSync(file, "utf8"), subfolder.slice(folder ? folder.length + 1 : 0))
-      : [];
-  });
-  return lines.map((line) => `${line}\n`).join("");
 }

@@ -1,5 +1,4 @@
 // Decides what applying a task does to a folder. It reads, and writes nothing.
-import type { SentSource } from "../api.ts";
 import type { Conflict } from "../errors.ts";
 import {
   hasConflictMarkers,
@@ -7,12 +6,11 @@ import {
   type Merged,
   merge,
   nearest,
-  pathIn,
   type Sides,
   sameBytes,
   textOf,
 } from "./checkout.ts";
-import { placeOf } from "./disk.ts";
+import type { Destination } from "./destination.ts";
 import { asBytes, asText, type Folder, type OnDisk } from "./folder.ts";
 import type { Change, Received } from "./receive.ts";
 
@@ -26,6 +24,8 @@ export interface Plan {
   oldFolders: string[];
   /** Left alone, since the person's own stayed behind. */
   stayed: string[];
+  /** From old path to new, where edits have followed a file that the other side moved. */
+  moves: Map<string, string>;
   conflicts: Conflict[];
 }
 
@@ -33,10 +33,14 @@ export interface PlanOptions {
   /** The changes hold every file, and those that the folder lacks are wanted. */
   isWhole: boolean;
   /** The files in a source's folder that the task has never had. */
-  findUnknown(source: string): Promise<string[]>;
+  findUnknown(source: Destination["sources"][number]): Promise<string[]>;
 }
 
-export async function planApply(folder: Folder, received: Received, options: PlanOptions): Promise<Plan> {
+export async function planApply(
+  { folder, sources }: Destination,
+  received: Received,
+  options: PlanOptions,
+): Promise<Plan> {
   const plan: Plan = {
     writes: new Map(),
     deletions: new Set(),
@@ -44,12 +48,9 @@ export async function planApply(folder: Folder, received: Received, options: Pla
     newFolders: [],
     oldFolders: [],
     stayed: [],
+    moves: new Map(),
     conflicts: [],
   };
-  const sources = received.summary.sources.map((sent) => ({
-    path: asBytes(sent.source?.path ?? ""),
-    isCopy: isCopyOf(sent, folder, received, options),
-  }));
   const isInCopy = (path: string): boolean => !!nearest(sources, path)?.isCopy;
   // An output folder that has been emptied since starts anew.
   const isEmptied = !received.changes.some(
@@ -73,6 +74,8 @@ export async function planApply(folder: Folder, received: Received, options: Pla
     let base = isRelated
       ? await lastTakenIn(since, target)
       : earlier.find((version) => version && sameBytes(version, target));
+    // In a stranger's folder, only what a task has made may go.
+    if (!isRelated && !result && base === earlier[0]) base = undefined;
     // Where it is not the person's deletion that a file is missing, it is written.
     if (!target && (options.isWhole || (!isCopy && !sameBytes(base, result)))) base = undefined;
     sides.set(path, { base, target, incoming: result });
@@ -85,14 +88,15 @@ export async function planApply(folder: Folder, received: Received, options: Pla
   const missed = [...sides].filter(
     ([, { base, target, incoming }]) => base && !target && incoming && !sameBytes(base, incoming),
   );
-  for (const source of new Set(missed.map(([path]) => nearest(sources, path)?.path ?? ""))) {
-    if (source && !folder.stat(source)?.isDirectory()) continue;
-    for (const path of (await options.findUnknown(asText(source))).map(asBytes)) {
+  for (const source of new Set(missed.flatMap(([path]) => nearest(sources, path) ?? []))) {
+    if (source.path && !folder.stat(source.path)?.isDirectory()) continue;
+    for (const path of (await options.findUnknown(source)).map(asBytes)) {
       if (!sides.has(path)) sides.set(path, { target: folder.version(path) });
     }
   }
 
   const { changes, conflicts, moves } = await merge(sides);
+  plan.moves = moves;
   const refuse = (path: string, why: string): unknown => plan.conflicts.push({ path: asText(path), why });
   for (const [path, merged] of changes) merged ? plan.writes.set(path, merged) : plan.deletions.add(path);
   for (const [path, { base, target, incoming, marked }] of conflicts) {
@@ -112,7 +116,7 @@ export async function planApply(folder: Folder, received: Received, options: Pla
       );
   }
   for (const [path, { content }] of plan.writes) {
-    if (!isInCopy(path) || !folder.stat(path)) continue;
+    if (!isInCopy(path) || (options.isWhole && !folder.stat(path))) continue;
     const text = Buffer.isBuffer(content) ? content.toString("latin1") : await textOf(content);
     if (hasConflictMarkers(text ?? "") && !hasConflictMarkers((await textOf(folder.version(path))) ?? "")) {
       refuse(path, "the task left the markers of a conflict in it");
@@ -137,26 +141,6 @@ export async function planApply(folder: Folder, received: Received, options: Pla
 /** Whether something must go before a file can be written. */
 export const isBlocked = (folder: Folder, path: string): boolean =>
   folder.blocker(path) !== undefined || !!folder.stat(path)?.isDirectory();
-
-/**
- * Whether the folder holds the person's own copy of a source, whose differences from what was sent are their edits.
- * Any other folder is one for output, where files of the same names are strangers.
- */
-function isCopyOf(
-  { source, sample }: SentSource,
-  folder: Folder,
-  { summary }: Received,
-  { isWhole }: PlanOptions,
-): boolean {
-  if (source?.place === placeOf(folder.path)) return true;
-  const isCheckout = summary.repositories.some(
-    ({ path, sentTips }) => path === source?.path && sentTips.length > 0 && folder.stat(asBytes(pathIn(path, ".git"))),
-  );
-  // An earlier download of everything looks like a copy too.
-  if (isCheckout || isWhole) return isCheckout;
-  const found = Object.entries(sample).map(([path, digest]) => [folder.version(asBytes(path))?.digest, digest]);
-  return found.some(([here, sent]) => here === sent) && 2 * found.filter(([here]) => here).length > found.length;
-}
 
 /** Plans for what stands where a file or a folder is to be, and gives what cannot be moved, with the reason. */
 function clearTheWay(

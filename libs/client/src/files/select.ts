@@ -1,8 +1,9 @@
 // Walks a folder, and decides what goes and what stays.
-import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { hasSecretName, isGitsOwn, parentOf, pathIn, patternsOf, withIgnoreFile } from "./checkout.ts";
 import { reading, STAGE_PREFIX } from "./disk.ts";
+import { withoutGit } from "./git.ts";
 import { type GitView, isAsCommitted, viewOf } from "./git-view.ts";
 
 export interface SelectOptions {
@@ -14,14 +15,14 @@ export interface SelectOptions {
   skipFolders?: string[] | undefined;
 }
 
-/** `special`: a socket, a pipe or a device. */
+/** `special`: a socket, a pipe, a device, or a name that is not UTF-8. */
 export type Reason = "secret" | "excluded" | "ignored" | "special";
 
 /** `path` is in the workspace, and `source` on disk. */
 export type Found = { path: string; source: string } & (
   | { is: "folder" | "link" }
-  /** `mayBeKey`: only its content can tell whether it is a secret. */
-  | { is: "file"; mayBeKey: boolean }
+  /** `goesAnyway`: also if its content turns out to be a secret. */
+  | { is: "file"; goesAnyway(): Promise<boolean> }
   | { is: "stayed"; reason: Reason; isFolder: boolean }
   /** Comes after all that it holds. */
   | { is: "checkout"; view: GitView; withHistory: boolean }
@@ -42,22 +43,30 @@ interface Folder {
 export function selectFiles(
   source: string,
   name: string,
-  options: SelectOptions,
+  options: SelectOptions & { excludedBefore?: string[] },
   named = new Set<string>(),
 ): AsyncGenerator<Found> {
-  const { exclude = [], include = [], skipFolders = [] } = options;
-  const [isExcluded, isIncluded] = [matcherOf(exclude, name), matcherOf(include, name)];
+  const { exclude = [], include = [], excludedBefore = [], skipFolders = [] } = options;
+  const [isExcluded, isIncluded, wasExcluded] = [
+    matcherOf(exclude, name),
+    matcherOf(include, name),
+    matcherOf(excludedBefore, name),
+  ];
 
   async function fateOf(folder: Folder, entry: Dirent): Promise<Folder["fate"] | "named"> {
     const inner = pathIn(folder.inner, entry.name) + (entry.isDirectory() ? "/" : "");
     if (named.size > 0 && named.has(resolve(folder.source, entry.name))) return "named";
+    if (entry.name.includes("\uFFFD") && !existsSync(join(folder.source, entry.name))) return "special";
     if (isExcluded(inner)) return "excluded";
     if (isIncluded(inner)) return "named";
+    if (wasExcluded(inner)) return "excluded";
     if (folder.fate && folder.fate !== "included") return folder.fate;
     const { view, inner: above = "" } = folder.git ?? {};
-    const inGit = pathIn(above, entry.name).normalize();
-    const isTracked = view?.tracked.has(inGit);
-    if (hasSecretName(inner) && !entry.isSymbolicLink()) {
+    const inGit = pathIn(above, entry.name);
+    const isTracked = view?.tracked.has(inGit.normalize());
+    const isBareSettings =
+      entry.name === "config" && ["HEAD", "objects"].every((one) => existsSync(join(folder.source, one)));
+    if ((hasSecretName(inner) || isBareSettings) && !entry.isSymbolicLink()) {
       const isKnown = view && isTracked && (entry.isDirectory() || (await isAsCommitted(view, inGit)));
       // A secret folder that was let in is no reason to hold back what lies in it.
       if (!isKnown && !(folder.fate && hasSecretName(`${folder.inner}/`))) return "secret";
@@ -65,7 +74,7 @@ export function selectFiles(
     if (isTracked || folder.fate) return folder.fate;
     if (entry.isDirectory() && skipFolders.includes(entry.name)) return "ignored";
     if (!view) return folder.ignored.ignores(inner) ? "ignored" : undefined;
-    if (view.seen.has(inGit)) return undefined;
+    if (view.seen.has(inGit.normalize())) return undefined;
     // Git sees no empty folder, yet a program may count on one.
     return entry.isDirectory() && holdsNoFile(join(folder.source, entry.name)) ? undefined : "ignored";
   }
@@ -78,7 +87,9 @@ export function selectFiles(
     const entries = reading(given.source, () => readdirSync(given.source, { withFileTypes: true }));
     const has = (wanted: string): Dirent | undefined => entries.find((entry) => entry.name === wanted);
     const stays = given.fate !== undefined && given.fate !== "included";
-    const view = !stays && (has(".git") || !given.inner) ? await viewOf(given.source) : undefined;
+    const withHistory = ![isExcluded, wasExcluded].some((matches) => matches(pathIn(given.inner, ".git/")));
+    const viewing = !stays && (has(".git") || !given.inner) ? viewOf(given.source) : undefined;
+    const view = await (withHistory ? viewing : viewing?.catch(withoutGit));
     const own = view && (!given.inner || !view.checkout.subfolder) ? view : undefined;
     const folder = own ? { ...given, git: { view: own, inner: "" } } : { ...given };
     if (!folder.git && has(".gitignore")?.isFile()) {
@@ -109,7 +120,12 @@ export function selectFiles(
       } as const;
       if (below.fate && below.fate !== "included") {
         const inside: Found[] = [];
-        if (kind.isDirectory() && !isGitsOwn(entry.name) && (mayHoldIncluded(entry.name) || holdsNamed(place.source))) {
+        if (
+          kind.isDirectory() &&
+          !isGitsOwn(entry.name) &&
+          fate !== "special" &&
+          (mayHoldIncluded(entry.name) || holdsNamed(place.source))
+        ) {
           for await (const found of walk(below)) inside.push(found);
         }
         if (inside.some(({ is }) => is !== "stayed")) yield* [{ ...place, is: "folder" } as const, ...inside];
@@ -118,7 +134,11 @@ export function selectFiles(
         yield { ...place, is: "folder" };
         yield* walk(below);
       } else if (kind.isFile()) {
-        yield { ...place, is: "file", mayBeKey: fate !== "named" && !git?.view.committed.has(git.inner) };
+        yield {
+          ...place,
+          is: "file",
+          goesAnyway: async () => fate === "named" || (!!git && isAsCommitted(git.view, git.inner)),
+        };
       } else {
         yield kind.isSymbolicLink()
           ? { ...place, is: "link" }
@@ -127,7 +147,6 @@ export function selectFiles(
     }
     // A folder that its checkout knows nothing of has no history.
     if (own && (!own.checkout.subfolder || own.index.length > 0)) {
-      const withHistory = !isExcluded(pathIn(folder.inner, ".git/"));
       yield { path: pathIn(name, folder.inner), source: folder.source, is: "checkout", view: own, withHistory };
     }
   }

@@ -1,11 +1,17 @@
 import { createReadStream, lstatSync, readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { type CreateTaskWithFilesRequest, FileKind, type Repository, type FileSource as Source } from "../api.ts";
+import {
+  type CreateTaskWithFilesRequest,
+  FileKind,
+  type ListSourcesResponse,
+  type FileSource as Source,
+} from "../api.ts";
 import { ClientError } from "../errors.ts";
 import type { Init } from "../service.ts";
 import { holdsPrivateKey, MAX_KEY_BYTES, nearest, pathIn } from "./checkout.ts";
 import { placeOf, reading, unreadable } from "./disk.ts";
 import { historyOf } from "./history.ts";
+import { personalRules, rulesFromAbove } from "./ignore-rules.ts";
 import { type Found, type Reason, type SelectOptions, selectFiles } from "./select.ts";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -47,15 +53,25 @@ function distinct(files: FileSource[]): string[] {
   return [...new Map(own.map((path) => [`${nameOf(path)}/${resolve(path)}`, path])).values()];
 }
 
-export function sourcesOf(files: FileSource[]): Source[] {
-  return distinct(files).map((path) => ({ path: nameOf(path), place: placeOf(nameOf(path) ? dirname(path) : path) }));
+/** What an earlier task's upload excluded stays behind until it is included. */
+function excludedBefore({ sources }: ListSourcesResponse, { include = [] }: UploadOptions): string[] {
+  return [...new Set(sources.flatMap(({ exclude }) => exclude))].filter((pattern) => !include.includes(pattern));
 }
 
-/** Counts in `sent` as it goes. `earlier` are the checkouts of the task that is followed up. */
+export function sourcesOf(files: FileSource[], options: UploadOptions, earlier: ListSourcesResponse): Source[] {
+  const exclude = [...new Set([...excludedBefore(earlier, options), ...(options.exclude ?? [])])];
+  return distinct(files).map((path) => ({
+    path: nameOf(path),
+    place: placeOf(nameOf(path) ? dirname(path) : path),
+    exclude,
+  }));
+}
+
+/** Counts in `sent` as it goes. `earlier` is of the task that is followed up. */
 export async function* uploadItems(
   files: FileSource[],
   options: UploadOptions,
-  earlier: Repository[],
+  earlier: ListSourcesResponse,
   sent: Sent,
 ): AsyncGenerator<Item> {
   const paths = files.filter((source) => typeof source === "string");
@@ -72,7 +88,7 @@ export async function* uploadItems(
   async function* entryItems(found: Extract<Found, { is: "file" | "folder" | "link" }>): AsyncGenerator<Item> {
     const { path, source } = found;
     const stats = reading(source, () =>
-      (found.is === "link" ? lstatSync : statSync)(source, { throwIfNoEntry: source.includes("\uFFFD") }),
+      (found.is === "link" ? lstatSync : statSync)(source, { throwIfNoEntry: false }),
     );
     // An editor's or a build's file may have gone since it was listed.
     if (!stats) return;
@@ -80,7 +96,8 @@ export async function* uploadItems(
     // Small files are read synchronously: for a repository of many, that is several times as fast as the thread pool.
     const bytes =
       found.is === "file" && stats.size <= CHUNK_BYTES ? reading(source, () => readFileSync(source)) : undefined;
-    if (found.is === "file" && found.mayBeKey && bytes && isKey(bytes)) return yield* stay(found, "secret");
+    if (found.is === "file" && bytes && isKey(bytes) && !(await found.goesAnyway()))
+      return yield* stay(found, "secret");
     sentPaths.add(path.normalize());
     if (found.is === "folder") return yield { $case: "file", value: { path, kind: FileKind.FILE_KIND_FOLDER, mode } };
     sent.files++;
@@ -94,10 +111,11 @@ export async function* uploadItems(
 
   async function* checkoutItems({ path, view, withHistory }: Extract<Found, { is: "checkout" }>): AsyncGenerator<Item> {
     const { subfolder } = view.checkout;
-    const known = nearest(earlier, path);
+    const known = nearest(earlier.repositories, path);
     // It is a part of a checkout that the workspace has whole.
     if (subfolder && known && known.path !== path) return;
-    yield { $case: "repository", value: { path, subfolder, commit: subfolder && view.head } };
+    const ignoreRules = (await personalRules(view.checkout)) + rulesFromAbove(view.checkout);
+    yield { $case: "repository", value: { path, subfolder, commit: subfolder && view.head, ignoreRules } };
     if (!withHistory) return;
     sent.histories++;
     const wasSent = (inner: string): boolean => sentPaths.has(pathIn(path, inner).normalize());
@@ -112,9 +130,16 @@ export async function* uploadItems(
     const path = nameOf(source);
     const isFile = kinds.get(source)?.isFile();
     if (path)
-      yield* entryItems(isFile ? { is: "file", path, source, mayBeKey: false } : { is: "folder", path, source });
+      yield* entryItems(
+        isFile ? { is: "file", path, source, goesAnyway: async () => true } : { is: "folder", path, source },
+      );
     if (isFile) continue;
-    for await (const found of selectFiles(source, path, options, named)) {
+    for await (const found of selectFiles(
+      source,
+      path,
+      { ...options, excludedBefore: excludedBefore(earlier, options) },
+      named,
+    )) {
       if (found.is === "stayed") yield* stay(found, found.reason, found.isFolder);
       else yield* found.is === "checkout" ? checkoutItems(found) : entryItems(found);
     }

@@ -5,8 +5,10 @@ import { join } from "node:path";
 import { ClientError } from "../errors.ts";
 import { foldersAbove, type Merged } from "./checkout.ts";
 import { STAGE_PREFIX, systemWords } from "./disk.ts";
-import { asText, type Folder, type OnDisk } from "./folder.ts";
+import type { Folder, OnDisk } from "./folder.ts";
 import { isBlocked, type Plan } from "./plan.ts";
+
+const FLUSHED_AT_ONCE = 64;
 
 /** Gives the new name of each path that was set aside. */
 export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, string>> {
@@ -53,14 +55,14 @@ export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, 
       current = path;
       const present = plan.setAside.has(path) ? undefined : folder.version(path);
       const [draft, old] = [staged(), present && staged()];
-      await make(
-        draft,
-        { content, mode: present?.kind === "file" ? mode : mode & allowed },
-        present && folder.stat(path),
-      );
+      await make(draft, { content, mode: mode & (allowed | (present?.mode ?? 0)) }, present && folder.stat(path));
       if (present && old) await make(old, { content: present, mode: present.mode }, folder.stat(path));
       drafts.set(path, { draft, old });
     }
+
+    // A merged file holds the person's own bytes, which the service cannot give again after a loss of power.
+    const merged = [...drafts].filter(([path]) => Buffer.isBuffer(plan.writes.get(path)?.content));
+    while (merged.length > 0) await Promise.all(merged.splice(0, FLUSHED_AT_ONCE).map(([, { draft }]) => flush(draft)));
 
     // No await from here on, so that a signal's handler cannot end the process midway.
     for (const path of plan.setAside) {
@@ -87,7 +89,7 @@ export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, 
     for (current of plan.newFolders) makeFolder(current);
     return keptAs;
   } catch (cause) {
-    const failed = `Cannot write ${join(folder.path, asText(current))}: ${systemWords(cause)}.`;
+    const failed = `Cannot write ${folder.at(current)}: ${systemWords(cause)}.`;
     try {
       for (const undo of undos.reverse()) undo();
     } catch {
@@ -103,14 +105,13 @@ async function make(path: string, { content, mode }: Merged<OnDisk>, owner: fs.B
   if (Buffer.isBuffer(content)) fs.writeFileSync(path, content);
   else if (content.kind === "link") return fs.symlinkSync(await content.read(), path);
   else fs.copyFileSync(content.file, path, fs.constants.COPYFILE_FICLONE);
-  // The person's own bytes, which the service cannot give again, must outlast a loss of power.
-  if (Buffer.isBuffer(content)) {
-    const descriptor = fs.openSync(path, "r+");
-    fs.fsyncSync(descriptor);
-    fs.closeSync(descriptor);
-  }
   if (owner && process.getuid?.() === 0) fs.chownSync(path, Number(owner.uid), Number(owner.gid));
   fs.chmodSync(path, mode);
+}
+
+async function flush(path: string): Promise<void> {
+  const file = await fs.promises.open(path);
+  await file.sync().finally(() => file.close());
 }
 
 /** Of processes that were killed. A stage holds nothing that is not in the folder or with the service too. */

@@ -12,70 +12,85 @@ export function register(program: Command, cli: Cli): void {
     .description("Merge a task's changes into a folder, and bring its commits back as a branch")
     .argument("<id>")
     .argument("[dir]", "By default the current folder")
-    .action(async (id: string, folder = ".") => {
-      cli.status = await applyTo(cli, (await cli.connect()).task(id), folder, { isResult: true });
+    .action(async (id: string, folder?: string) => {
+      const task = (await cli.connect()).task(id);
+      cli.status = await showMerge(cli, task.apply(folder), { id, folder: folder ?? ".", isResult: true });
     });
 }
 
-/** Says what was done, and gives the exit status. With `isResult`, `--json` prints that. */
-export function applyTo(cli: Cli, task: TaskHandle, folder: string, { isResult = false } = {}): Promise<number> {
-  return showMerge(cli, task.id, folder, task.apply(folder), isResult);
+export interface Merging {
+  id: string;
+  folder: string;
+  /** With `--json`, what was done is printed. */
+  isResult?: boolean;
+  /** What to do about a conflict, in place of the commands. */
+  advice?: string;
 }
 
-export async function showMerge(
-  { out }: Cli,
-  id: string,
-  folder: string,
-  merging: Promise<Saved | Applied>,
-  isResult: boolean,
-): Promise<number> {
+/** Says what was done, and gives the exit status. */
+export function applyTo(cli: Cli, task: TaskHandle, folder: string, more?: Partial<Merging>): Promise<number> {
+  return showMerge(cli, task.apply(folder), { id: task.id, folder, ...more });
+}
+
+export async function showMerge({ out }: Cli, work: Promise<Saved | Applied>, merging: Merging): Promise<number> {
+  const { folder, isResult, advice } = merging;
+  const where = folder === "." ? "this folder" : folder;
   try {
-    const outcome = await merging;
+    const outcome = await work;
     if (isResult && out.json) out.data(outcome);
-    out.note(summaryOf(outcome, folder));
-    for (const line of remarksOn(outcome, id, folder)) out.note(oneLine(line, 2_000), "yellow");
+    out.note(summaryOf(outcome, where));
+    for (const line of remarksOn(outcome, merging)) out.note(oneLine(line, 2_000), "yellow");
     return 0;
   } catch (error) {
     if (!(error instanceof Error && error.name === "ConflictError")) throw error;
-    const { conflicts } = error as ConflictError;
+    const { conflicts, files } = error as ConflictError;
     if (isResult && out.json) out.data({ conflicts });
-    out.note(`Nothing was written to ${folder}, because of ${plural(conflicts.length, "conflict")}:`, "red");
+    out.note(`Nothing was written to ${where}, because of ${plural(conflicts.length, "conflict")}:`, "red");
     for (const { path, why } of conflicts) out.note(`  ${oneLine(`${path}: ${why}`, 2_000)}`, "red");
-    const here = shellWord(folder);
-    const files = folder === "." ? "." : shellWord(`${folder.replace(/\/$/, "")}/.`);
-    out.note(
-      `Have the agent merge your changes: cuebus run --continue ${id} --file ${files} --out ${here} "Resolve the conflicts."`,
-    );
-    out.note(
-      `Or set yours aside and run "cuebus apply ${id} ${here}", or get the task's files with "cuebus apply ${id} NEW_FOLDER".`,
-    );
+    for (const line of advice ? [advice] : waysOut(merging, files)) out.note(line);
     return EXIT.failed;
   }
 }
 
-function summaryOf({ written, merged, deleted }: Saved, folder: string): string {
-  if (written.length + deleted.length === 0) return `No file in ${folder} had to change.`;
+function waysOut({ id, folder }: Merging, files: string[]): string[] {
+  const shortest = (file: string): string =>
+    file.startsWith(`${process.cwd()}/`) ? file.slice(process.cwd().length + 1) : file;
+  const flags = files.map((file) => `--file ${shellWord(shortest(file))}`).join(" ");
+  const followUp = `cuebus run --continue ${id} ${flags} --out ${shellWord(folder)} "Resolve the conflicts."`;
+  return [
+    ...(files.length > 0 ? [`Have the agent settle them: ${followUp}`] : []),
+    `Set yours aside and apply again: cuebus apply ${id} ${shellWord(folder)}`,
+    `Or get the task's files apart: cuebus apply ${id} NEW_FOLDER`,
+  ];
+}
+
+function summaryOf({ written, merged, deleted }: Saved, where: string): string {
+  if (written.length + deleted.length === 0) return `No file in ${where} had to change.`;
   const withYours = merged.length > 0 ? ` (${count(merged.length)} merged with your edits)` : "";
   const parts = [
     written.length > 0 && `saved ${plural(written.length, "file")}${withYours}`,
-    deleted.length > 0 && `deleted ${plural(deleted.length, "file")}`,
+    deleted.length > 0 && `deleted ${oneLine(someOf(deleted), 2_000)}`,
   ];
-  return `${parts.filter(Boolean).join(" and ")} in ${folder}`.replace(/^./, (first) => first.toUpperCase());
+  return `In ${where}: ${parts.filter(Boolean).join(", and ")}`;
 }
 
-function* remarksOn(outcome: Saved & Partial<Applied>, id: string, folder: string): Generator<string> {
-  const { kept, stayed, ignored, skippedLinks, branches = [], commitsLeft = [] } = outcome;
+function* remarksOn(outcome: Saved & Partial<Applied>, { id, folder }: Merging): Generator<string> {
+  const { moved, kept, stayed, ignored, skippedLinks, branches = [], commitsLeft = [] } = outcome;
+  if (moved.length > 0)
+    yield `Edits have followed what was moved: ${someOf(moved.map(({ from, to }) => `${from} → ${to}`))}`;
   for (const { path, keptAs } of kept) yield `The task never saw ${path}, so the old one is kept as ${keptAs}`;
-  if (stayed.length > 0)
+  if (stayed.length > 0) {
     yield `Not replaced, as yours stayed behind: ${someOf(stayed)}. See the task's with: cuebus files ${id} PATH`;
-  if (ignored.length > 0)
+  }
+  if (ignored.length > 0) {
     yield `Left out, as git ignores them: ${someOf(ignored)}. Get them with: cuebus files ${id} PATH --out DIR`;
+  }
   for (const link of skippedLinks) yield `Not saved, as it could lead out of the folder: the link ${link}`;
-  for (const branch of branches) {
-    yield `The task's commits are on the branch ${branch.name}${branch.folder === "." ? "" : ` in ${branch.folder}`}`;
+  for (const { name, folder: checkout } of branches) {
+    const what = name.endsWith("-stash") ? "What the task stashed is" : "The task's commits are";
+    yield `${what} on the branch ${name}${checkout === "." ? "" : ` in ${checkout}`}`;
   }
   for (const left of commitsLeft) {
-    const where = join(folder, left);
-    yield `The task made commits, and ${where} is not their checkout. Apply it in that, or again after: git init ${shellWord(where)}`;
+    yield `The task made commits, and ${join(folder, left)} is not their checkout. Apply it there, or in a new one from git init.`;
   }
 }

@@ -28,7 +28,7 @@ export function register(program: Command, cli: Cli): void {
       if (out !== undefined) {
         cli.status = await (changedOnly && !path && hasEnded(await task.get())
           ? applyTo(cli, task, out, { isResult: true })
-          : showMerge(cli, taskId, out, task.download(out, { path, changedOnly }), true));
+          : showMerge(cli, task.download(out, { path, changedOnly }), { id: taskId, folder: out, isResult: true }));
         return;
       }
       const files = await Array.fromAsync(task.files({ path, changedOnly }));

@@ -1,6 +1,6 @@
 // A task's changes as a person's folder is to get them: as a patch, or with all that a merge needs.
 import { createHash } from "node:crypto";
-import { foldersAbove, isGitsOwn, isWithin, MAX_MERGED_BYTES, nameOf, nearest, parentOf } from "@cuebus/checkout";
+import { foldersAbove, isGitsOwn, isWithin, MAX_MERGED_BYTES, nearest, parentOf } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
 import { lastApplied, noteApplied, readApplied } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
@@ -11,10 +11,7 @@ import {
   ContentReader,
   type Difference,
   type Lineage,
-  loadLineage,
   type PastVersion,
-  type Repository,
-  readRefs,
   rootOf,
   type Source,
   sameResult,
@@ -26,6 +23,7 @@ import type { OpenTask, Tasks } from "../tasks/tasks.ts";
 import { FILE_KINDS, rawPathOf } from "./file-info.ts";
 import { inTreeOrder, noSuchFile, plainSelection } from "./files.ts";
 import { Place } from "./incoming.ts";
+import { repositoriesOf } from "./sources.ts";
 
 const MAX_LEFT_OUT = 1_000;
 const SAMPLED_FILES = 16;
@@ -43,15 +41,15 @@ interface Chosen {
   wasApplied(place: string): boolean;
 }
 
-export const lineageOf = ({ bus }: Tasks, { key, view }: OpenTask): Promise<Lineage> =>
-  loadLineage(bus, key, view.sandboxSequence);
-
 async function choose(
   tasks: Tasks,
   task: OpenTask,
   request: Pick<api.DownloadChangesRequest, "path"> & Partial<api.DownloadChangesRequest>,
 ): Promise<Chosen> {
-  const [lineage, applied] = await Promise.all([lineageOf(tasks, task), readApplied(tasks.bus, task.key)]);
+  const [lineage, applied] = await Promise.all([
+    tasks.workspaces.lineage(task.key, task.view),
+    readApplied(tasks.bus, task.key),
+  ]);
   const { current, sent, versions, leftOut } = lineage;
   const within = plainSelection(request.path);
   if (!current.get(within) && !sent.get(within) && !versions.has(within)) throw noSuchFile(request.path);
@@ -62,9 +60,11 @@ async function choose(
   const all = new Set([...versions.keys(), ...(takesIgnored ? leftOut.keys() : []), ...listed]);
   const paths = [...all]
     .filter((path) => isWithin(path, within) && !isGitsOwn(path))
+    // What is left out stays as it is in the folder, also if an earlier task has put it there.
+    .filter((path) => !leftOut.has(path) || (takesIgnored && leftOut.get(path) === "ignored"))
     .map((path) => {
       const past = versions.get(path) ?? [{ node: sent.get(path), turn: -1 }];
-      const isAsStored = isBeside || (takesIgnored && leftOut.get(path) === "ignored");
+      const isAsStored = isBeside || leftOut.has(path);
       return {
         path,
         versions: past,
@@ -110,19 +110,15 @@ export async function downloadChanges(
     request,
   );
   const [turn, contents] = [appliedAt(request.place), new Contents(reader)];
-  const delivered = new Set(paths.filter(({ result }) => result).map(({ path }) => path));
-  const isMissed = (path: string): boolean =>
-    lineage.leftOut.get(path) === "link" || (lineage.leftOut.has(path) && !delivered.has(path));
+  const chosen = new Set(paths.map(({ path }) => path));
+  const isMissed = (path: string): boolean => lineage.leftOut.has(path) && !chosen.has(path);
   const within = plainSelection(request.path);
   const summary: api.ChangeSummary = {
     sources: await Array.fromAsync(sourcesOf(lineage), async (source) => ({
       source,
       sample: await sampleOf(lineage, source, contents),
     })),
-    repositories: await repositoriesOf(
-      { ...lineage, repositories: [...lineage.repositories, ...tasksOwn(lineage)] },
-      reader,
-    ),
+    repositories: await repositoriesOf(lineage, reader, { madeToo: true }),
     leftOut: lineage.leftOut
       .entries()
       .filter(([path]) => isWithin(path, within) && isMissed(path) && !isMissed(parentOf(path)))
@@ -159,57 +155,20 @@ export async function markApplied(
 ): Promise<api.MarkAppliedResponse> {
   const { key, view } = await tasks.open(call, request.taskId);
   if (!view.status.outcome) throw new CuebusError("conflict", "TASK_NOT_FINISHED", "The task has not ended.");
-  await noteApplied(tasks.bus, key, checked("place", Place.min(1, "must not be empty"), request.place));
+  const place = checked("place", Place.min(1, "must not be empty"), request.place);
+  // The work of those that it follows up has come with it.
+  await noteApplied(tasks.bus, key, (await tasks.workspaces.lineage(key, view)).tasks, place);
   return {};
-}
-
-export async function listRepositories(
-  tasks: Tasks,
-  { taskId }: api.ListRepositoriesRequest,
-  call: Call,
-): Promise<api.ListRepositoriesResponse> {
-  const task = await tasks.open(call, taskId);
-  return {
-    repositories: await repositoriesOf(await lineageOf(tasks, task), new ContentReader(tasks.bus.blobs(task.key))),
-  };
-}
-
-function repositoriesOf({ repositories, sent, current }: Lineage, reader: ContentReader): Promise<api.Repository[]> {
-  return Array.fromAsync(repositories, async (repository) => {
-    const [old, now] = [
-      await readRefs(sent, repository.path, reader),
-      await readRefs(current, repository.path, reader),
-    ];
-    const sentTips = new Set([...old.named.values(), ...(old.head ? [old.head] : [])]);
-    const branches = [...now.named].flatMap(([name, commit]) =>
-      name.startsWith("refs/heads/") ? [[name.slice("refs/heads/".length), commit]] : [],
-    );
-    const newTips = [...branches, ["HEAD", now.head]].filter(([, commit]) => commit && !sentTips.has(commit));
-    return { ...repository, sentTips: [...sentTips], newTips: Object.fromEntries(newTips) };
-  });
-}
-
-/** The repositories that a task has made or cloned. */
-function tasksOwn({ current, repositories, leftOut }: Lineage): Repository[] {
-  const folders = [...current.list()].filter(({ path }) => nameOf(path) === ".git").map(({ path }) => parentOf(path));
-  return folders
-    .filter((path) => !isGitsOwn(path) && !leftOut.has(path) && !repositories.some((sent) => sent.path === path))
-    .map((path) => ({ path, subfolder: "", commit: "" }));
 }
 
 /** Files that came with no source count as one of an unknown place. */
 const sourcesOf = ({ sources }: Lineage): Source[] =>
-  sources.some(({ path }) => path === "") ? sources : [{ path: "", place: "" }, ...sources];
+  sources.some(({ path }) => path === "") ? sources : [{ path: "", place: "", exclude: [] }, ...sources];
 
-/** Spread over the source, and of files that no task has changed, since no output folder has those. */
+/** Spread over the source. */
 async function sampleOf(lineage: Lineage, source: Source, contents: Contents): Promise<Record<string, string>> {
   const files = [...lineage.sent.list(source.path)].filter(
-    ({ path, node }) =>
-      node.kind === "file" &&
-      node.size > 0 &&
-      node.size <= MAX_SAMPLED_BYTES &&
-      !isGitsOwn(path) &&
-      !lineage.versions.has(path),
+    ({ path, node }) => node.kind === "file" && node.size > 0 && node.size <= MAX_SAMPLED_BYTES && !isGitsOwn(path),
   );
   const step = Math.ceil(files.length / SAMPLED_FILES);
   const sample = files.filter(

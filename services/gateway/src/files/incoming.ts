@@ -1,8 +1,15 @@
 // Takes the stream of CreateTaskWithFiles apart.
 import * as api from "@cuebus/protocol/api";
-import { type Bytes, plainPath, type Repository, type Source, type UploadEntry } from "@cuebus/workspace";
+import {
+  type Bytes,
+  MAX_IGNORE_FILE_BYTES,
+  plainPath,
+  type Repository,
+  type Source,
+  type UploadEntry,
+} from "@cuebus/workspace";
 import { z } from "zod";
-import { checked, fromEnum, invalid, quote } from "../rpc/validate.ts";
+import { checked, fromEnum, invalid, limitBytes, quote } from "../rpc/validate.ts";
 import { FILE_KINDS } from "./file-info.ts";
 
 export type Incoming =
@@ -18,11 +25,17 @@ const folderPath = (given: string): string => given && plainPath(given);
 
 export function readSources(sources: api.FileSource[]): Source[] {
   if (sources.length > MAX_SOURCES) throw invalid("INVALID_FIELD", `An upload has at most ${MAX_SOURCES} sources.`);
-  return sources.map(({ path, place }) => ({ path: folderPath(path), place: checked("sources.place", Place, place) }));
+  return sources.map(({ path, place, exclude }) => ({
+    path: folderPath(path),
+    place: checked("sources.place", Place, place),
+    exclude,
+  }));
 }
 
-function readRepository({ path, subfolder, commit }: api.Repository): Repository {
+function readRepository({ path, subfolder, commit, ignoreRules }: api.Repository): Repository {
+  limitBytes("repository.ignore_rules", Buffer.byteLength(ignoreRules), MAX_IGNORE_FILE_BYTES);
   return {
+    ignoreRules,
     path: folderPath(path),
     subfolder: folderPath(subfolder),
     commit: checked("repository.commit", Commit, commit),

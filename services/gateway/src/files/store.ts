@@ -7,7 +7,6 @@ import { MIB } from "../rpc/limits.ts";
 import { invalid } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
-import { lineageOf } from "./changes.ts";
 import { type Incoming, MAX_SOURCES } from "./incoming.ts";
 
 export interface StoredUpload {
@@ -32,7 +31,7 @@ export async function storeUpload(
     putChunk: (bytes: Uint8Array) => bus.ensureRoom().then(() => blobs.putChunk(bytes)),
   };
   await noteUpload(bus, key);
-  const lineage = earlier && (await lineageOf(tasks, earlier));
+  const lineage = earlier && (await tasks.workspaces.lineage(earlier.key, earlier.view));
   const limits = { bytes: settings.maxUploadMb * MIB, entries: settings.maxUploadEntries };
   const upload = createUpload(guarded, limits, lineage?.sent);
   const repositories: Repository[] = [];

@@ -2,7 +2,7 @@ import type { Bus, TaskKey } from "@cuebus/actors";
 import { isGitsOwn } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
 import type { TaskView } from "@cuebus/task";
-import { type Difference, loadWorkspace, type Workspace } from "@cuebus/workspace";
+import { type Difference, type Lineage, loadLineage, loadWorkspace, type Workspace } from "@cuebus/workspace";
 import { LRUCache } from "lru-cache";
 import { answerArtifact, urlOf } from "../present/status.ts";
 import { partOf, withinBytes } from "../present/values.ts";
@@ -17,19 +17,34 @@ const FILE_ARTIFACT_BYTES = 512 * KIB;
 export class Workspaces {
   readonly #bus: Bus;
   readonly #loaded = new LRUCache<string, Promise<Workspace>>(CACHE);
+  readonly #lineages = new LRUCache<string, Promise<Lineage>>({ ...CACHE, max: 4 });
 
   constructor(bus: Bus) {
     this.#bus = bus;
   }
 
   /** As of the view, so the workspace of a task that has ended never changes. Do not change it. */
-  load(key: TaskKey, { status, sandboxSequence }: TaskView): Promise<Workspace> {
+  load(key: TaskKey, view: TaskView): Promise<Workspace> {
+    return this.#cached(this.#loaded, loadWorkspace, key, view);
+  }
+
+  /** Likewise. */
+  lineage(key: TaskKey, view: TaskView): Promise<Lineage> {
+    return this.#cached(this.#lineages, loadLineage, key, view);
+  }
+
+  #cached<Value>(
+    cache: LRUCache<string, Promise<Value>>,
+    load: (bus: Bus, key: TaskKey, sequence: number) => Promise<Value>,
+    key: TaskKey,
+    { status, sandboxSequence }: TaskView,
+  ): Promise<Value> {
     const name = [key.tenant, key.task, status.createdAt, sandboxSequence].join();
-    const cached = this.#loaded.get(name);
+    const cached = cache.get(name);
     if (cached) return cached;
-    const loading = loadWorkspace(this.#bus, key, sandboxSequence);
-    this.#loaded.set(name, loading);
-    loading.catch(() => this.#loaded.delete(name));
+    const loading = load(this.#bus, key, sandboxSequence);
+    cache.set(name, loading);
+    loading.catch(() => cache.delete(name));
     return loading;
   }
 

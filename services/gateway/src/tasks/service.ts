@@ -9,9 +9,10 @@ import { explainTask } from "../explain/explain-task.ts";
 import { Explainer } from "../explain/explainer.ts";
 import { getPrompt } from "../explain/prompt.ts";
 import { readArtifact } from "../files/artifacts.ts";
-import { diffFiles, downloadChanges, listRepositories, markApplied } from "../files/changes.ts";
+import { diffFiles, downloadChanges, markApplied } from "../files/changes.ts";
 import { downloadFiles, listFiles } from "../files/files.ts";
 import { inPieces } from "../files/pieces.ts";
+import { listSources } from "../files/sources.ts";
 import { type Call, defineService, type Service } from "../rpc/service.ts";
 import { invalid } from "../rpc/validate.ts";
 import type { Catalog } from "./catalog.ts";
@@ -99,7 +100,7 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
     diffFiles: { scope: "read_only", handle: async (request, call) => inPieces(await diffFiles(tasks, request, call)) },
     downloadChanges: { scope: "read_only", handle: (request, call) => downloadChanges(tasks, request, call) },
     markApplied: { scope: "user", handle: (request, call) => markApplied(tasks, request, call) },
-    listRepositories: { scope: "read_only", handle: (request, call) => listRepositories(tasks, request, call) },
+    listSources: { scope: "read_only", handle: (request, call) => listSources(tasks, request, call) },
     readArtifact: {
       scope: "read_only",
       handle: async (request, call) => inPieces(await readArtifact(tasks, request, call)),

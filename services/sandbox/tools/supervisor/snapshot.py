@@ -83,21 +83,19 @@ class Snapshots:
     def _walk(self, folder: int, prefix: str, known: Known, depth: int) -> None:
         found = {name: signature(status) for name, status in statuses(folder)}
         for name in self._unstored_names & found.keys():
-            if stat.S_ISDIR(found[name][0]):
+            # One that came with the task is the user's, and is stored like any other.
+            if self._reply and stat.S_ISDIR(found[name][0]) and name not in known.folders:
                 if name not in self._cache_names:
                     _note(self.unstored, prefix + name)
-                # One that came with the task stays stored as it came.
-                if self._reply and not stat.S_ISDIR(known.entries.get(name, (0,))[0]):
-                    del found[name]
+                del found[name]
         if found != known.entries:
             self._reconcile(folder, prefix, known, found, depth)
         for name, child in known.folders.items():
-            if name not in self._unstored_names:
-                try:
-                    with entered(name, folder, found[name][0]) as descriptor:
-                        self._walk(descriptor, f"{prefix}{name}/", child, depth + 1)
-                except OSError as error:
-                    self._failed(prefix + name, error)
+            try:
+                with entered(name, folder, found[name][0]) as descriptor:
+                    self._walk(descriptor, f"{prefix}{name}/", child, depth + 1)
+            except OSError as error:
+                self._failed(prefix + name, error)
 
     def _reconcile(self, folder: int, prefix: str, known: Known, found: dict[str, Signature], depth: int) -> None:
         for name, old in list(known.entries.items()):

@@ -148,8 +148,8 @@ from cuebus.v1.task_service_pb2 import DownloadChangesRequest as DownloadChanges
 from cuebus.v1.task_service_pb2 import DownloadChangesResponse as DownloadChangesResponse
 from cuebus.v1.task_service_pb2 import MarkAppliedRequest as MarkAppliedRequest
 from cuebus.v1.task_service_pb2 import MarkAppliedResponse as MarkAppliedResponse
-from cuebus.v1.task_service_pb2 import ListRepositoriesRequest as ListRepositoriesRequest
-from cuebus.v1.task_service_pb2 import ListRepositoriesResponse as ListRepositoriesResponse
+from cuebus.v1.task_service_pb2 import ListSourcesRequest as ListSourcesRequest
+from cuebus.v1.task_service_pb2 import ListSourcesResponse as ListSourcesResponse
 from cuebus.v1.task_service_pb2 import ReadArtifactRequest as ReadArtifactRequest
 from cuebus.v1.task_service_pb2 import ReadArtifactResponse as ReadArtifactResponse
 from cuebus.v1.task_service_pb2 import ExplainTaskRequest as ExplainTaskRequest

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x63uebus/v1/file.proto\x12\tcuebus.v1\"\xb9\x01\n\x08\x46ileInfo\x12\x0c\n\x04path\x18\x01 \x01(\t\x12!\n\x04kind\x18\x02 \x01(\x0e\x32\x13.cuebus.v1.FileKind\x12\x12\n\nsize_bytes\x18\x03 \x01(\x03\x12\x11\n\x04mode\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0blink_target\x18\x05 \x01(\t\x12%\n\x06\x63hange\x18\x06 \x01(\x0e\x32\x15.cuebus.v1.FileChange\x12\x10\n\x08raw_path\x18\x07 \x01(\x0c\x42\x07\n\x05_mode\")\n\nFileSource\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\r\n\x05place\x18\x02 \x01(\t\"\xb6\x01\n\nRepository\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x11\n\tsubfolder\x18\x02 \x01(\t\x12\x0e\n\x06\x63ommit\x18\x03 \x01(\t\x12\x11\n\tsent_tips\x18\x04 \x03(\t\x12\x34\n\x08new_tips\x18\x05 \x03(\x0b\x32\".cuebus.v1.Repository.NewTipsEntry\x1a.\n\x0cNewTipsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"b\n\x0b\x46ileVersion\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.cuebus.v1.FileKind\x12\x0c\n\x04mode\x18\x02 \x01(\x05\x12\x12\n\nsize_bytes\x18\x03 \x01(\x03\x12\x0e\n\x06sha256\x18\x04 \x01(\t\"\x9e\x01\n\nPathChange\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x10\n\x08raw_path\x18\x02 \x01(\x0c\x12\'\n\x07\x65\x61rlier\x18\x03 \x03(\x0b\x32\x16.cuebus.v1.FileVersion\x12\x0f\n\x07\x61pplied\x18\x04 \x01(\x05\x12&\n\x06result\x18\x05 \x01(\x0b\x32\x16.cuebus.v1.FileVersion\x12\x0e\n\x06stayed\x18\x06 \x01(\x08\"\'\n\x07LeftOut\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x9b\x01\n\rChangeSummary\x12&\n\x07sources\x18\x01 \x03(\x0b\x32\x15.cuebus.v1.SentSource\x12+\n\x0crepositories\x18\x02 \x03(\x0b\x32\x15.cuebus.v1.Repository\x12$\n\x08left_out\x18\x03 \x03(\x0b\x32\x12.cuebus.v1.LeftOut\x12\x0f\n\x07\x61pplied\x18\x04 \x01(\x08\"\x95\x01\n\nSentSource\x12%\n\x06source\x18\x01 \x01(\x0b\x32\x15.cuebus.v1.FileSource\x12\x31\n\x06sample\x18\x02 \x03(\x0b\x32!.cuebus.v1.SentSource.SampleEntry\x1a-\n\x0bSampleEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*c\n\x08\x46ileKind\x12\x19\n\x15\x46ILE_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x46ILE_KIND_FILE\x10\x01\x12\x14\n\x10\x46ILE_KIND_FOLDER\x10\x02\x12\x12\n\x0e\x46ILE_KIND_LINK\x10\x03*\x8e\x01\n\nFileChange\x12\x1b\n\x17\x46ILE_CHANGE_UNSPECIFIED\x10\x00\x12\x19\n\x15\x46ILE_CHANGE_UNCHANGED\x10\x01\x12\x15\n\x11\x46ILE_CHANGE_ADDED\x10\x02\x12\x18\n\x14\x46ILE_CHANGE_MODIFIED\x10\x03\x12\x17\n\x13\x46ILE_CHANGE_DELETED\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x63uebus/v1/file.proto\x12\tcuebus.v1\"\xb9\x01\n\x08\x46ileInfo\x12\x0c\n\x04path\x18\x01 \x01(\t\x12!\n\x04kind\x18\x02 \x01(\x0e\x32\x13.cuebus.v1.FileKind\x12\x12\n\nsize_bytes\x18\x03 \x01(\x03\x12\x11\n\x04mode\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0blink_target\x18\x05 \x01(\t\x12%\n\x06\x63hange\x18\x06 \x01(\x0e\x32\x15.cuebus.v1.FileChange\x12\x10\n\x08raw_path\x18\x07 \x01(\x0c\x42\x07\n\x05_mode\":\n\nFileSource\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\r\n\x05place\x18\x02 \x01(\t\x12\x0f\n\x07\x65xclude\x18\x03 \x03(\t\"\xcc\x01\n\nRepository\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x11\n\tsubfolder\x18\x02 \x01(\t\x12\x0e\n\x06\x63ommit\x18\x03 \x01(\t\x12\x11\n\tsent_tips\x18\x04 \x03(\t\x12\x34\n\x08new_tips\x18\x05 \x03(\x0b\x32\".cuebus.v1.Repository.NewTipsEntry\x12\x14\n\x0cignore_rules\x18\x06 \x01(\t\x1a.\n\x0cNewTipsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"b\n\x0b\x46ileVersion\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.cuebus.v1.FileKind\x12\x0c\n\x04mode\x18\x02 \x01(\x05\x12\x12\n\nsize_bytes\x18\x03 \x01(\x03\x12\x0e\n\x06sha256\x18\x04 \x01(\t\"\x9e\x01\n\nPathChange\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x10\n\x08raw_path\x18\x02 \x01(\x0c\x12\'\n\x07\x65\x61rlier\x18\x03 \x03(\x0b\x32\x16.cuebus.v1.FileVersion\x12\x0f\n\x07\x61pplied\x18\x04 \x01(\x05\x12&\n\x06result\x18\x05 \x01(\x0b\x32\x16.cuebus.v1.FileVersion\x12\x0e\n\x06stayed\x18\x06 \x01(\x08\"\'\n\x07LeftOut\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x9b\x01\n\rChangeSummary\x12&\n\x07sources\x18\x01 \x03(\x0b\x32\x15.cuebus.v1.SentSource\x12+\n\x0crepositories\x18\x02 \x03(\x0b\x32\x15.cuebus.v1.Repository\x12$\n\x08left_out\x18\x03 \x03(\x0b\x32\x12.cuebus.v1.LeftOut\x12\x0f\n\x07\x61pplied\x18\x04 \x01(\x08\"\x95\x01\n\nSentSource\x12%\n\x06source\x18\x01 \x01(\x0b\x32\x15.cuebus.v1.FileSource\x12\x31\n\x06sample\x18\x02 \x03(\x0b\x32!.cuebus.v1.SentSource.SampleEntry\x1a-\n\x0bSampleEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*c\n\x08\x46ileKind\x12\x19\n\x15\x46ILE_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x46ILE_KIND_FILE\x10\x01\x12\x14\n\x10\x46ILE_KIND_FOLDER\x10\x02\x12\x12\n\x0e\x46ILE_KIND_LINK\x10\x03*\x8e\x01\n\nFileChange\x12\x1b\n\x17\x46ILE_CHANGE_UNSPECIFIED\x10\x00\x12\x19\n\x15\x46ILE_CHANGE_UNCHANGED\x10\x01\x12\x15\n\x11\x46ILE_CHANGE_ADDED\x10\x02\x12\x18\n\x14\x46ILE_CHANGE_MODIFIED\x10\x03\x12\x17\n\x13\x46ILE_CHANGE_DELETED\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,28 +35,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REPOSITORY_NEWTIPSENTRY']._serialized_options = b'8\001'
   _globals['_SENTSOURCE_SAMPLEENTRY']._loaded_options = None
   _globals['_SENTSOURCE_SAMPLEENTRY']._serialized_options = b'8\001'
-  _globals['_FILEKIND']._serialized_start=1063
-  _globals['_FILEKIND']._serialized_end=1162
-  _globals['_FILECHANGE']._serialized_start=1165
-  _globals['_FILECHANGE']._serialized_end=1307
+  _globals['_FILEKIND']._serialized_start=1102
+  _globals['_FILEKIND']._serialized_end=1201
+  _globals['_FILECHANGE']._serialized_start=1204
+  _globals['_FILECHANGE']._serialized_end=1346
   _globals['_FILEINFO']._serialized_start=36
   _globals['_FILEINFO']._serialized_end=221
   _globals['_FILESOURCE']._serialized_start=223
-  _globals['_FILESOURCE']._serialized_end=264
-  _globals['_REPOSITORY']._serialized_start=267
-  _globals['_REPOSITORY']._serialized_end=449
-  _globals['_REPOSITORY_NEWTIPSENTRY']._serialized_start=403
-  _globals['_REPOSITORY_NEWTIPSENTRY']._serialized_end=449
-  _globals['_FILEVERSION']._serialized_start=451
-  _globals['_FILEVERSION']._serialized_end=549
-  _globals['_PATHCHANGE']._serialized_start=552
-  _globals['_PATHCHANGE']._serialized_end=710
-  _globals['_LEFTOUT']._serialized_start=712
-  _globals['_LEFTOUT']._serialized_end=751
-  _globals['_CHANGESUMMARY']._serialized_start=754
-  _globals['_CHANGESUMMARY']._serialized_end=909
-  _globals['_SENTSOURCE']._serialized_start=912
-  _globals['_SENTSOURCE']._serialized_end=1061
-  _globals['_SENTSOURCE_SAMPLEENTRY']._serialized_start=1016
-  _globals['_SENTSOURCE_SAMPLEENTRY']._serialized_end=1061
+  _globals['_FILESOURCE']._serialized_end=281
+  _globals['_REPOSITORY']._serialized_start=284
+  _globals['_REPOSITORY']._serialized_end=488
+  _globals['_REPOSITORY_NEWTIPSENTRY']._serialized_start=442
+  _globals['_REPOSITORY_NEWTIPSENTRY']._serialized_end=488
+  _globals['_FILEVERSION']._serialized_start=490
+  _globals['_FILEVERSION']._serialized_end=588
+  _globals['_PATHCHANGE']._serialized_start=591
+  _globals['_PATHCHANGE']._serialized_end=749
+  _globals['_LEFTOUT']._serialized_start=751
+  _globals['_LEFTOUT']._serialized_end=790
+  _globals['_CHANGESUMMARY']._serialized_start=793
+  _globals['_CHANGESUMMARY']._serialized_end=948
+  _globals['_SENTSOURCE']._serialized_start=951
+  _globals['_SENTSOURCE']._serialized_end=1100
+  _globals['_SENTSOURCE_SAMPLEENTRY']._serialized_start=1055
+  _globals['_SENTSOURCE_SAMPLEENTRY']._serialized_end=1100
 # @@protoc_insertion_point(module_scope)

@@ -50,15 +50,17 @@ class FileInfo(_message.Message):
     def __init__(self, path: _Optional[str] = ..., kind: _Optional[_Union[FileKind, str]] = ..., size_bytes: _Optional[int] = ..., mode: _Optional[int] = ..., link_target: _Optional[str] = ..., change: _Optional[_Union[FileChange, str]] = ..., raw_path: _Optional[bytes] = ...) -> None: ...
 
 class FileSource(_message.Message):
-    __slots__ = ("path", "place")
+    __slots__ = ("path", "place", "exclude")
     PATH_FIELD_NUMBER: _ClassVar[int]
     PLACE_FIELD_NUMBER: _ClassVar[int]
+    EXCLUDE_FIELD_NUMBER: _ClassVar[int]
     path: str
     place: str
-    def __init__(self, path: _Optional[str] = ..., place: _Optional[str] = ...) -> None: ...
+    exclude: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, path: _Optional[str] = ..., place: _Optional[str] = ..., exclude: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Repository(_message.Message):
-    __slots__ = ("path", "subfolder", "commit", "sent_tips", "new_tips")
+    __slots__ = ("path", "subfolder", "commit", "sent_tips", "new_tips", "ignore_rules")
     class NewTipsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -71,12 +73,14 @@ class Repository(_message.Message):
     COMMIT_FIELD_NUMBER: _ClassVar[int]
     SENT_TIPS_FIELD_NUMBER: _ClassVar[int]
     NEW_TIPS_FIELD_NUMBER: _ClassVar[int]
+    IGNORE_RULES_FIELD_NUMBER: _ClassVar[int]
     path: str
     subfolder: str
     commit: str
     sent_tips: _containers.RepeatedScalarFieldContainer[str]
     new_tips: _containers.ScalarMap[str, str]
-    def __init__(self, path: _Optional[str] = ..., subfolder: _Optional[str] = ..., commit: _Optional[str] = ..., sent_tips: _Optional[_Iterable[str]] = ..., new_tips: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    ignore_rules: str
+    def __init__(self, path: _Optional[str] = ..., subfolder: _Optional[str] = ..., commit: _Optional[str] = ..., sent_tips: _Optional[_Iterable[str]] = ..., new_tips: _Optional[_Mapping[str, str]] = ..., ignore_rules: _Optional[str] = ...) -> None: ...
 
 class FileVersion(_message.Message):
     __slots__ = ("kind", "mode", "size_bytes", "sha256")

@@ -354,17 +354,19 @@ class MarkAppliedResponse(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
-class ListRepositoriesRequest(_message.Message):
+class ListSourcesRequest(_message.Message):
     __slots__ = ("task_id",)
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     def __init__(self, task_id: _Optional[str] = ...) -> None: ...
 
-class ListRepositoriesResponse(_message.Message):
-    __slots__ = ("repositories",)
+class ListSourcesResponse(_message.Message):
+    __slots__ = ("sources", "repositories")
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
     REPOSITORIES_FIELD_NUMBER: _ClassVar[int]
+    sources: _containers.RepeatedCompositeFieldContainer[_file_pb2.FileSource]
     repositories: _containers.RepeatedCompositeFieldContainer[_file_pb2.Repository]
-    def __init__(self, repositories: _Optional[_Iterable[_Union[_file_pb2.Repository, _Mapping]]] = ...) -> None: ...
+    def __init__(self, sources: _Optional[_Iterable[_Union[_file_pb2.FileSource, _Mapping]]] = ..., repositories: _Optional[_Iterable[_Union[_file_pb2.Repository, _Mapping]]] = ...) -> None: ...
 
 class ReadArtifactRequest(_message.Message):
     __slots__ = ("task_id", "artifact_id")

@@ -153,6 +153,8 @@ export interface FileSource {
   path: string;
   /** Stands for the caller's folder that answers to the workspace. The clients send a hash of its real path. */
   place: string;
+  /** The patterns by which the caller kept files back. The clients go on heeding them in follow-ups. */
+  exclude: string[];
 }
 
 /** A git checkout among an upload's files. */
@@ -167,8 +169,13 @@ export interface Repository {
   commit: string;
   /** The commits that the sent branches and tags point at. Not read in an upload. */
   sentTips: string[];
-  /** The commit of each branch that points elsewhere now, by its name, and that of "HEAD". Not read in an upload. */
+  /**
+   * The commit of each branch that points elsewhere now, by its name, and those of "HEAD" and "refs/stash".
+   * Not read in an upload.
+   */
   newTips: { [key: string]: string };
+  /** Only in an upload: what the caller's git ignores there by rules outside the folder, as lines of a .gitignore. */
+  ignoreRules: string;
 }
 
 export interface Repository_NewTipsEntry {
@@ -409,7 +416,7 @@ export const FileInfo: MessageFns<FileInfo> = {
 };
 
 function createBaseFileSource(): FileSource {
-  return { path: "", place: "" };
+  return { path: "", place: "", exclude: [] };
 }
 
 export const FileSource: MessageFns<FileSource> = {
@@ -419,6 +426,9 @@ export const FileSource: MessageFns<FileSource> = {
     }
     if (message.place !== "") {
       writer.uint32(18).string(message.place);
+    }
+    for (const v of message.exclude) {
+      writer.uint32(26).string(v!);
     }
     return writer;
   },
@@ -452,6 +462,14 @@ export const FileSource: MessageFns<FileSource> = {
             message.place = reader.string();
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.exclude.push(reader.string());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -468,6 +486,7 @@ export const FileSource: MessageFns<FileSource> = {
     return {
       path: isSet(object.path) ? globalThis.String(object.path) : "",
       place: isSet(object.place) ? globalThis.String(object.place) : "",
+      exclude: globalThis.Array.isArray(object?.exclude) ? object.exclude.map((e: any) => globalThis.String(e)) : [],
     };
   },
 
@@ -479,6 +498,9 @@ export const FileSource: MessageFns<FileSource> = {
     if (message.place !== "") {
       obj.place = message.place;
     }
+    if (message.exclude?.length) {
+      obj.exclude = message.exclude;
+    }
     return obj;
   },
 
@@ -489,12 +511,13 @@ export const FileSource: MessageFns<FileSource> = {
     const message = createBaseFileSource();
     message.path = object.path ?? "";
     message.place = object.place ?? "";
+    message.exclude = object.exclude?.map((e) => e) || [];
     return message;
   },
 };
 
 function createBaseRepository(): Repository {
-  return { path: "", subfolder: "", commit: "", sentTips: [], newTips: {} };
+  return { path: "", subfolder: "", commit: "", sentTips: [], newTips: {}, ignoreRules: "" };
 }
 
 export const Repository: MessageFns<Repository> = {
@@ -514,6 +537,9 @@ export const Repository: MessageFns<Repository> = {
     globalThis.Object.entries(message.newTips).forEach(([key, value]: [string, string]) => {
       Repository_NewTipsEntry.encode({ key: key as any, value }, writer.uint32(42).fork()).join();
     });
+    if (message.ignoreRules !== "") {
+      writer.uint32(50).string(message.ignoreRules);
+    }
     return writer;
   },
 
@@ -573,6 +599,14 @@ export const Repository: MessageFns<Repository> = {
             }
             continue;
           }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.ignoreRules = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -622,6 +656,11 @@ export const Repository: MessageFns<Repository> = {
           {},
         )
         : {},
+      ignoreRules: isSet(object.ignoreRules)
+        ? globalThis.String(object.ignoreRules)
+        : isSet(object.ignore_rules)
+        ? globalThis.String(object.ignore_rules)
+        : "",
     };
   },
 
@@ -648,6 +687,9 @@ export const Repository: MessageFns<Repository> = {
         });
       }
     }
+    if (message.ignoreRules !== "") {
+      obj.ignoreRules = message.ignoreRules;
+    }
     return obj;
   },
 
@@ -669,6 +711,7 @@ export const Repository: MessageFns<Repository> = {
       },
       {},
     );
+    message.ignoreRules = object.ignoreRules ?? "";
     return message;
   },
 };

@@ -283,11 +283,12 @@ export interface MarkAppliedRequest {
 export interface MarkAppliedResponse {
 }
 
-export interface ListRepositoriesRequest {
+export interface ListSourcesRequest {
   taskId: string;
 }
 
-export interface ListRepositoriesResponse {
+export interface ListSourcesResponse {
+  sources: FileSource[];
   repositories: Repository[];
 }
 
@@ -4267,19 +4268,19 @@ export const MarkAppliedResponse: MessageFns<MarkAppliedResponse> = {
   },
 };
 
-function createBaseListRepositoriesRequest(): ListRepositoriesRequest {
+function createBaseListSourcesRequest(): ListSourcesRequest {
   return { taskId: "" };
 }
 
-export const ListRepositoriesRequest: MessageFns<ListRepositoriesRequest> = {
-  encode(message: ListRepositoriesRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+export const ListSourcesRequest: MessageFns<ListSourcesRequest> = {
+  encode(message: ListSourcesRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.taskId !== "") {
       writer.uint32(10).string(message.taskId);
     }
     return writer;
   },
 
-  decode(input: BinaryReader | Uint8Array, length?: number): ListRepositoriesRequest {
+  decode(input: BinaryReader | Uint8Array, length?: number): ListSourcesRequest {
     const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
     const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
     if (previousRecursionDepth >= 100) {
@@ -4288,7 +4289,7 @@ export const ListRepositoriesRequest: MessageFns<ListRepositoriesRequest> = {
     (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
     try {
       const end = length === undefined ? reader.len : reader.pos + length;
-      const message = createBaseListRepositoriesRequest();
+      const message = createBaseListSourcesRequest();
       while (reader.pos < end) {
         const tag = reader.uint32();
         switch (tag >>> 3) {
@@ -4312,7 +4313,7 @@ export const ListRepositoriesRequest: MessageFns<ListRepositoriesRequest> = {
     }
   },
 
-  fromJSON(object: any): ListRepositoriesRequest {
+  fromJSON(object: any): ListSourcesRequest {
     return {
       taskId: isSet(object.taskId)
         ? globalThis.String(object.taskId)
@@ -4322,7 +4323,7 @@ export const ListRepositoriesRequest: MessageFns<ListRepositoriesRequest> = {
     };
   },
 
-  toJSON(message: ListRepositoriesRequest): unknown {
+  toJSON(message: ListSourcesRequest): unknown {
     const obj: any = {};
     if (message.taskId !== "") {
       obj.taskId = message.taskId;
@@ -4330,29 +4331,32 @@ export const ListRepositoriesRequest: MessageFns<ListRepositoriesRequest> = {
     return obj;
   },
 
-  create(base?: DeepPartial<ListRepositoriesRequest>): ListRepositoriesRequest {
-    return ListRepositoriesRequest.fromPartial(base ?? {});
+  create(base?: DeepPartial<ListSourcesRequest>): ListSourcesRequest {
+    return ListSourcesRequest.fromPartial(base ?? {});
   },
-  fromPartial(object: DeepPartial<ListRepositoriesRequest>): ListRepositoriesRequest {
-    const message = createBaseListRepositoriesRequest();
+  fromPartial(object: DeepPartial<ListSourcesRequest>): ListSourcesRequest {
+    const message = createBaseListSourcesRequest();
     message.taskId = object.taskId ?? "";
     return message;
   },
 };
 
-function createBaseListRepositoriesResponse(): ListRepositoriesResponse {
-  return { repositories: [] };
+function createBaseListSourcesResponse(): ListSourcesResponse {
+  return { sources: [], repositories: [] };
 }
 
-export const ListRepositoriesResponse: MessageFns<ListRepositoriesResponse> = {
-  encode(message: ListRepositoriesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+export const ListSourcesResponse: MessageFns<ListSourcesResponse> = {
+  encode(message: ListSourcesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.sources) {
+      FileSource.encode(v!, writer.uint32(10).fork()).join();
+    }
     for (const v of message.repositories) {
-      Repository.encode(v!, writer.uint32(10).fork()).join();
+      Repository.encode(v!, writer.uint32(18).fork()).join();
     }
     return writer;
   },
 
-  decode(input: BinaryReader | Uint8Array, length?: number): ListRepositoriesResponse {
+  decode(input: BinaryReader | Uint8Array, length?: number): ListSourcesResponse {
     const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
     const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
     if (previousRecursionDepth >= 100) {
@@ -4361,12 +4365,20 @@ export const ListRepositoriesResponse: MessageFns<ListRepositoriesResponse> = {
     (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
     try {
       const end = length === undefined ? reader.len : reader.pos + length;
-      const message = createBaseListRepositoriesResponse();
+      const message = createBaseListSourcesResponse();
       while (reader.pos < end) {
         const tag = reader.uint32();
         switch (tag >>> 3) {
           case 1: {
             if (tag !== 10) {
+              break;
+            }
+
+            message.sources.push(FileSource.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
               break;
             }
 
@@ -4385,27 +4397,32 @@ export const ListRepositoriesResponse: MessageFns<ListRepositoriesResponse> = {
     }
   },
 
-  fromJSON(object: any): ListRepositoriesResponse {
+  fromJSON(object: any): ListSourcesResponse {
     return {
+      sources: globalThis.Array.isArray(object?.sources) ? object.sources.map((e: any) => FileSource.fromJSON(e)) : [],
       repositories: globalThis.Array.isArray(object?.repositories)
         ? object.repositories.map((e: any) => Repository.fromJSON(e))
         : [],
     };
   },
 
-  toJSON(message: ListRepositoriesResponse): unknown {
+  toJSON(message: ListSourcesResponse): unknown {
     const obj: any = {};
+    if (message.sources?.length) {
+      obj.sources = message.sources.map((e) => FileSource.toJSON(e));
+    }
     if (message.repositories?.length) {
       obj.repositories = message.repositories.map((e) => Repository.toJSON(e));
     }
     return obj;
   },
 
-  create(base?: DeepPartial<ListRepositoriesResponse>): ListRepositoriesResponse {
-    return ListRepositoriesResponse.fromPartial(base ?? {});
+  create(base?: DeepPartial<ListSourcesResponse>): ListSourcesResponse {
+    return ListSourcesResponse.fromPartial(base ?? {});
   },
-  fromPartial(object: DeepPartial<ListRepositoriesResponse>): ListRepositoriesResponse {
-    const message = createBaseListRepositoriesResponse();
+  fromPartial(object: DeepPartial<ListSourcesResponse>): ListSourcesResponse {
+    const message = createBaseListSourcesResponse();
+    message.sources = object.sources?.map((e) => FileSource.fromPartial(e)) || [];
     message.repositories = object.repositories?.map((e) => Repository.fromPartial(e)) || [];
     return message;
   },
@@ -5881,17 +5898,15 @@ export const TaskServiceService = {
     responseSerialize: (value: MarkAppliedResponse): Buffer => Buffer.from(MarkAppliedResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): MarkAppliedResponse => MarkAppliedResponse.decode(value),
   },
-  /** The checkouts that came with the task or with those that it follows up. */
-  listRepositories: {
-    path: "/cuebus.v1.TaskService/ListRepositories" as const,
+  /** Where the files came from, of the task and of those that it follows up. */
+  listSources: {
+    path: "/cuebus.v1.TaskService/ListSources" as const,
     requestStream: false as const,
     responseStream: false as const,
-    requestSerialize: (value: ListRepositoriesRequest): Buffer =>
-      Buffer.from(ListRepositoriesRequest.encode(value).finish()),
-    requestDeserialize: (value: Buffer): ListRepositoriesRequest => ListRepositoriesRequest.decode(value),
-    responseSerialize: (value: ListRepositoriesResponse): Buffer =>
-      Buffer.from(ListRepositoriesResponse.encode(value).finish()),
-    responseDeserialize: (value: Buffer): ListRepositoriesResponse => ListRepositoriesResponse.decode(value),
+    requestSerialize: (value: ListSourcesRequest): Buffer => Buffer.from(ListSourcesRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListSourcesRequest => ListSourcesRequest.decode(value),
+    responseSerialize: (value: ListSourcesResponse): Buffer => Buffer.from(ListSourcesResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListSourcesResponse => ListSourcesResponse.decode(value),
   },
   /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact: {
@@ -5982,8 +5997,8 @@ export interface TaskServiceServer extends UntypedServiceImplementation {
   downloadChanges: handleServerStreamingCall<DownloadChangesRequest, DownloadChangesResponse>;
   /** Notes that a task's changes are in a folder, so that what is missing there later counts as the person's doing. */
   markApplied: handleUnaryCall<MarkAppliedRequest, MarkAppliedResponse>;
-  /** The checkouts that came with the task or with those that it follows up. */
-  listRepositories: handleUnaryCall<ListRepositoriesRequest, ListRepositoriesResponse>;
+  /** Where the files came from, of the task and of those that it follows up. */
+  listSources: handleUnaryCall<ListSourcesRequest, ListSourcesResponse>;
   /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact: handleServerStreamingCall<ReadArtifactRequest, ReadArtifactResponse>;
   /** Where one agent's tokens and money went, step by step. */
@@ -6245,21 +6260,21 @@ export interface TaskServiceClient extends Client {
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: MarkAppliedResponse) => void,
   ): ClientUnaryCall;
-  /** The checkouts that came with the task or with those that it follows up. */
-  listRepositories(
-    request: ListRepositoriesRequest,
-    callback: (error: ServiceError | null, response: ListRepositoriesResponse) => void,
+  /** Where the files came from, of the task and of those that it follows up. */
+  listSources(
+    request: ListSourcesRequest,
+    callback: (error: ServiceError | null, response: ListSourcesResponse) => void,
   ): ClientUnaryCall;
-  listRepositories(
-    request: ListRepositoriesRequest,
+  listSources(
+    request: ListSourcesRequest,
     metadata: Metadata,
-    callback: (error: ServiceError | null, response: ListRepositoriesResponse) => void,
+    callback: (error: ServiceError | null, response: ListSourcesResponse) => void,
   ): ClientUnaryCall;
-  listRepositories(
-    request: ListRepositoriesRequest,
+  listSources(
+    request: ListSourcesRequest,
     metadata: Metadata,
     options: Partial<CallOptions>,
-    callback: (error: ServiceError | null, response: ListRepositoriesResponse) => void,
+    callback: (error: ServiceError | null, response: ListSourcesResponse) => void,
   ): ClientUnaryCall;
   /** The bytes of an artifact, or the whole of a text that was `truncated`. */
   readArtifact(

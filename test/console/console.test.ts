@@ -130,6 +130,20 @@ test("submits a task, follows it across a gateway restart, approves, opens a pro
   expect(readFileSync(await download.path())).toEqual(Buffer.from("rows: 2\n\xff", "latin1"));
 });
 
+test("the default budget is lifted, and an agent that repeats itself is let go on", async () => {
+  await open("/tasks");
+  await sees("New task");
+  await page.keyboard.press("n");
+  await page.getByRole("textbox", { name: "Task" }).fill(job({ steps: Array(7).fill(shell("true")) }).prompt);
+  await page.getByText("Limits, model and more").click();
+  await page.getByLabel("Max steps").fill("none");
+  await page.keyboard.press("Control+Enter");
+  await page.getByRole("button", { name: "Let it go on" }).click();
+  await hasState("Completed");
+  const { config, limits } = await service.client.task(page.url().split("/").at(-1)).get();
+  expect([config.limits.unlimitedSteps, limits.maxSteps]).toEqual([true, undefined]);
+});
+
 test("a task is answered, steered, given more budget and rated, by keyboard alone", async () => {
   const asking = job({ steps: [call("ask_user", { question: "Which region?" }), shell("true")] });
   async function tabTo(target) {

@@ -142,6 +142,15 @@ def test_both_clients_resume_across_a_gateway_restart(job, control, loop):
     loop.run_until_complete(scenario())
 
 
+def test_a_loop_is_approved_and_the_default_budget_lifted(client, job):
+    task = client.submit(job(*[shell("true")] * 7), max_steps="none")
+    paused = task.wait()
+    assert paused.status.input_requests[0].kind == v1.InputKind.INPUT_KIND_LOOP
+    assert not paused.limits.HasField("max_steps")
+    task.approve()
+    assert task.result() == "All done."
+
+
 def test_a_person_settles_requests(client, job):
     task = client.submit(job(ASK, shell("echo yes"), shell("echo no")), approval="always", max_steps=3)
     with pytest.raises(cuebus.InputRequiredError, match="Which one") as raised:

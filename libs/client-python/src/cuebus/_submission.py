@@ -61,11 +61,10 @@ def _limits(options: LimitOptions) -> v1.Limits:
         max_steps=None if steps == "none" else steps,
         max_tokens=None if tokens == "none" else tokens,
         max_cost_usd=None if cost == "none" else cost,
-        unlimited_steps=steps == "none" or None,
-        unlimited_tokens=tokens == "none" or None,
-        unlimited_cost=cost == "none" or None,
-        unlimited_time=time == "none" or None,
     )
+    for name, limit in {"steps": steps, "tokens": tokens, "cost": cost, "time": time}.items():
+        if limit == "none":
+            setattr(limits, f"unlimited_{name}", True)
     if time is not None and time != "none":
         duration = Duration()
         duration.FromTimedelta(time if isinstance(time, timedelta) else timedelta(seconds=time))

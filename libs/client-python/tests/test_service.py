@@ -173,6 +173,7 @@ def test_a_person_settles_requests(client, job):
 
 def test_a_canceled_task_is_an_error_that_can_be_pickled(client, job):
     task = client.submit(job(ASK))
+    task.resume()
     task.cancel()
     with pytest.raises(cuebus.TaskFailedError, match="ended as canceled") as raised:
         task.result()

@@ -103,6 +103,11 @@ export class TaskHandle<Result = string> {
     return taskIn(await this.#tasks.cancelTask({ taskId: this.id }));
   }
 
+  /** Lets a task go on that was stopped with the command that ran it. */
+  async resume(): Promise<void> {
+    await this.#tasks.resumeTask({ taskId: this.id });
+  }
+
   /** From 1, the worst, to 5. The task must have ended. */
   async rate(rating: number, comment?: string): Promise<Task> {
     return taskIn(await this.#tasks.setFeedback({ taskId: this.id, rating, comment }));

@@ -103,11 +103,14 @@ export class Cli {
   /** Has a task worked on, though it was stopped. With no service, that lasts until this command ends. */
   async carryOn(taskId: string): Promise<void> {
     await this.follow(taskId);
-    await this.#client?.tasks.resumeTask({ taskId }).catch((error) => {
-      // A key that may only read, or an older gateway, can still watch.
-      if (error.code !== "PERMISSION_DENIED" && error.code !== "UNIMPLEMENTED") throw error;
-      if (!this.isServed) this.out.note("This key cannot run the task, so it waits for another command.", "yellow");
-    });
+    await this.#client
+      ?.task(taskId)
+      .resume()
+      .catch((error) => {
+        // A key that may only read, or an older gateway, can still watch.
+        if (error.code !== "PERMISSION_DENIED" && error.code !== "UNIMPLEMENTED") throw error;
+        if (!this.isServed) this.out.note("This key cannot run the task, so it waits for another command.", "yellow");
+      });
   }
 
   /** A stack that does not stay works only on what its commands follow: a task with its review, or all "reviews". */

@@ -113,12 +113,13 @@ export class Stack {
 
   async #open(): Promise<Base> {
     const { settings, log, stays, onFatal } = this.#options;
-    const [opened, { Stops }] = await Promise.all([openBus(settings, this.#options), import("@cuebus/task")]);
+    const opened = await openBus(settings, this.#options);
     this.#learn(...secretsOf({ ...settings, natsUrl: opened.url }));
     void opened.embedded?.exited.then((status) => {
       if (!this.#stopping.signal.aborted) onFatal(failure(`nats-server has ended with status ${status}.`));
     });
     const telemetry = await startTelemetry({ bus: opened.bus, log, settings: settings.telemetry, metrics: stays });
+    const { Stops } = await import("@cuebus/task");
     // On CUEBUS_NATS_URL a stack is one more replica, and must not sit on the others' work.
     const isAlone = opened.embedded !== undefined;
     const stops = await Stops.open(opened.bus, { isAlone, onlyFollowed: isAlone && !stays });

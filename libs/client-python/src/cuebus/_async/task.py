@@ -106,6 +106,10 @@ class AsyncTask(Generic[T]):
     async def cancel(self) -> v1.Task:
         return (await self._caller.call(v1.CancelTaskRequest(task_id=self.id), v1.CancelTaskResponse)).task
 
+    async def resume(self) -> None:
+        """Lets a task go on that was stopped with the command that ran it."""
+        await self._caller.call(v1.ResumeTaskRequest(task_id=self.id), v1.ResumeTaskResponse)
+
     async def rate(self, rating: int, comment: str = "") -> v1.Task:
         """From 1, the worst, to 5, for a task that has ended."""
         request = v1.SetFeedbackRequest(task_id=self.id, rating=rating, comment=comment)

@@ -107,6 +107,10 @@ class Task(Generic[T]):
     def cancel(self) -> v1.Task:
         return (self._caller.call(v1.CancelTaskRequest(task_id=self.id), v1.CancelTaskResponse)).task
 
+    def resume(self) -> None:
+        """Lets a task go on that was stopped with the command that ran it."""
+        self._caller.call(v1.ResumeTaskRequest(task_id=self.id), v1.ResumeTaskResponse)
+
     def rate(self, rating: int, comment: str = "") -> v1.Task:
         """From 1, the worst, to 5, for a task that has ended."""
         request = v1.SetFeedbackRequest(task_id=self.id, rating=rating, comment=comment)

@@ -1,8 +1,11 @@
 import { nameOf } from "./paths.ts";
-import { sameBytes, splitLines, textOf, type Version } from "./version.ts";
+import { MAX_MERGED_BYTES, sameBytes, splitLines, textOf, type Version } from "./version.ts";
 
-/** Each comparison reads two files, so a huge rearrangement is matched only where the bytes are the same. */
-const MAX_COMPARISONS = 20_000;
+/** The work that comparing may take, counted in bytes and at least so many a pair. Past it, only equal files are matched. */
+const MAX_WORK = 64 * 2 ** 20;
+const LEAST_WORK = 64;
+/** Among more equal files than this, one is as good a guess as another. */
+const MAX_TWINS = 100;
 /** As in git. */
 const LEAST_SHARED = 0.5;
 
@@ -23,12 +26,14 @@ export async function findMoves(gone: Entry[], fresh: Entry[]): Promise<Map<stri
     return known;
   }
 
-  let comparisons = 0;
+  let work = 0;
   for (const [from, old] of gone.filter(([, { size }]) => size > 0)) {
-    for (const [to, now] of byDigest.get(old.digest) ?? fresh) {
-      if (Math.min(old.size, now.size) < LEAST_SHARED * Math.max(old.size, now.size)) continue;
+    for (const [to, now] of byDigest.get(old.digest)?.slice(0, MAX_TWINS) ?? fresh) {
       const isSame = sameBytes(old, now);
-      if (!isSame && ++comparisons > MAX_COMPARISONS) break;
+      const isNear = Math.min(old.size, now.size) >= LEAST_SHARED * Math.max(old.size, now.size);
+      if (!isSame) work += LEAST_WORK + (isNear ? Math.min(old.size, MAX_MERGED_BYTES) : 0);
+      if (!isSame && work > MAX_WORK) break;
+      if (!isNear) continue;
       const share = isSame ? 2 : sharedPart(await linesOf(old), await linesOf(now));
       if (share >= LEAST_SHARED) pairs.push({ from, to, score: share + (nameOf(from) === nameOf(to) ? 0.25 : 0) });
     }

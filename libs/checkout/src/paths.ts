@@ -13,9 +13,16 @@ export const isWithin = (path: string, folder: string): boolean =>
 export const foldersAbove = (path: string): string[] =>
   Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 
-/** Of things that stand at a path, the one that lies nearest above this path, or at it. */
-export function nearest<Placed extends { path: string }>(all: Placed[], path: string): Placed | undefined {
-  return all.filter((one) => isWithin(path, one.path)).sort((a, b) => b.path.length - a.path.length)[0];
+/** A path and each folder above it, from the inside out, with "" last. */
+export const upFrom = (path: string): string[] => (path ? [path, ...foldersAbove(path).reverse(), ""] : [""]);
+
+/** Finds, of things that stand at a path, the one that lies nearest above another path, or at it. */
+export function nearestOf<Placed extends { path: string }>(all: Placed[]): (path: string) => Placed | undefined {
+  const byPath = new Map(all.map((one) => [one.path, one]));
+  return (path) =>
+    upFrom(path)
+      .map((above) => byPath.get(above))
+      .find(Boolean);
 }
 
 /** What macOS skips in a name. */

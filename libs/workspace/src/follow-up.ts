@@ -8,9 +8,10 @@ import {
   lastTakenIn,
   type Merged,
   merge,
-  nearest,
+  nearestOf,
   pathIn,
   type Sides,
+  upFrom,
   type Version,
 } from "@cuebus/checkout";
 import type { LaterEdits } from "@cuebus/protocol";
@@ -50,10 +51,11 @@ export async function mergeUpload(
   const covered = [...known].filter((path) => !isGitsOwn(path) && speaksFor(path));
   const differs = (path: string): boolean => !sameResult(sent.get(path), arrived.get(path));
 
+  const sourceOf = nearestOf(arrival.sources);
   const sides = new Map<string, Sides<Stored>>();
   const folders: Changes = [];
   for (const path of covered.filter((one) => differs(one) || versions.has(one))) {
-    const source = nearest(arrival.sources, path);
+    const source = sourceOf(path);
     const past = versions.get(path) ?? [{ node: sent.get(path), turn: -1 }];
     const since = past.slice(appliedIndex(past, source ? lastApplied(source.place) : -1)).map(({ node }) => node);
     const [target, incoming] = [current, arrived].map((tree) => versionOf(tree.get(path), reader));
@@ -145,24 +147,32 @@ function coverageOf(
   arrival: Arrival,
   arrived: Tree,
 ): { sources: Source[]; speaksFor(path: string): boolean } {
+  const keysOf = ({ path, place }: Source): string[] => upFrom(path).map((above) => `${place}/${above}`);
+  const ownKeys = (all: Source[]): Set<string> => new Set(all.map(({ path, place }) => `${place}/${path}`));
+  const [oldKeys, oldAndAbove, newKeys] = [
+    ownKeys(earlier),
+    new Set(earlier.flatMap(keysOf)),
+    ownKeys(arrival.sources),
+  ];
+
   /** What another folder of the same name lacks has not been deleted. */
-  function isSameFolder({ path, place }: Source): boolean {
-    if (place && earlier.some((old) => old.place === place && (isWithin(path, old.path) || isWithin(old.path, path))))
-      return true;
+  function isSameFolder(source: Source): boolean {
+    const { path, place } = source;
+    if (place && (oldAndAbove.has(`${place}/${path}`) || keysOf(source).some((key) => oldKeys.has(key)))) return true;
     const files = [...sent.list(path)].filter((entry) => !isGitsOwn(entry.path));
     return files.length === 0 || 2 * files.filter((entry) => arrived.get(entry.path)).length > files.length;
   }
-  const whole = arrival.sources.filter(isSameFolder);
-  const isSuperseded = (old: Source): boolean =>
-    arrival.sources.some(({ path, place }) => path === old.path || (place === old.place && isWithin(old.path, path)));
+  const whole = new Set(arrival.sources.filter(isSameFolder));
+  const newPaths = new Set(arrival.sources.map(({ path }) => path));
+  const isSuperseded = (old: Source): boolean => newPaths.has(old.path) || keysOf(old).some((key) => newKeys.has(key));
   const sources = [...earlier.filter((old) => !isSuperseded(old)), ...arrival.sources];
-  const stayed = new Set(arrival.stayed);
+  const [sourceOf, stayed] = [nearestOf(sources), new Set(arrival.stayed)];
   return {
     sources,
     speaksFor(path) {
       if (arrived.get(path)) return true;
-      const source = nearest(sources, path);
-      return !!source && whole.includes(source) && ![...foldersAbove(path), path].some((one) => stayed.has(one));
+      const source = sourceOf(path);
+      return !!source && whole.has(source) && !upFrom(path).some((one) => stayed.has(one));
     },
   };
 }
@@ -191,7 +201,7 @@ function layOver(current: Tree, files: Changes, folders: Changes): { changes: Ch
 }
 
 function versionOf(node: TreeNode | undefined, reader: ContentReader): Stored | undefined {
-  if (node?.kind === "file") return { ...node, node, read: () => reader.whole(node) };
+  if (node?.kind === "file") return { ...node, node, read: () => letOthersRun().then(() => reader.whole(node)) };
   if (node?.kind !== "link") return undefined;
   const target = bytesOfName(node.target);
   return { kind: "link", mode: 0, size: target.length, digest: node.target, node, read: async () => target };

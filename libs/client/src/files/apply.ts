@@ -6,7 +6,7 @@ import type { DownloadChangesRequest, FileSource, TaskServiceService } from "../
 import { ApiError, ClientError, ConflictError } from "../errors.ts";
 import { allPages, type Init, type Service } from "../service.ts";
 import { bringBranches, type TaskObjects } from "./branches.ts";
-import { nearest } from "./checkout.ts";
+import { nearestOf } from "./checkout.ts";
 import { type Destination, destinationAt, placeFor, refuseSubfolder } from "./destination.ts";
 import { asBytes, asText, type Folder } from "./folder.ts";
 import { GitError } from "./git.ts";
@@ -59,7 +59,7 @@ export async function applyTask(tasks: Tasks, taskId: string, path: string | und
   for (const repository of summary.repositories.filter(({ newTips }) => Object.keys(newTips).length > 0)) {
     if (repository.path) checkPath(repository.path);
     const [folder, inner] = [repository.path || ".", asBytes(repository.path)];
-    const isStranger = repository.sentTips.length > 0 && !nearest(destination.sources, inner)?.isCopy;
+    const isStranger = repository.sentTips.length > 0 && !nearestOf(destination.sources)(inner)?.isCopy;
     const isThere = !isStranger && (!inner || destination.folder.fresh(inner)?.isDirectory());
     try {
       const names = isThere && (await bringBranches(task, repository, destination.folder.at(inner).toString()));
@@ -123,7 +123,8 @@ async function mergeFiles(
 
 /** The sources that the folder has, as `files` would name them. */
 function toResend({ folder, sources }: Destination, sent: FileSource[]): string[] {
-  const copies = sources.filter(({ path, isCopy }) => isCopy && sent.some((one) => asBytes(one.path) === path));
+  const named = new Set(sent.map(({ path }) => asBytes(path)));
+  const copies = sources.filter(({ path, isCopy }) => isCopy && named.has(path));
   return copies.map(({ path }) => {
     const [there, name] = [folder.at(path).toString(), asText(path)];
     return there === folder.path ? there : `${folder.path}/${name || "."}`;

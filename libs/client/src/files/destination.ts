@@ -50,10 +50,10 @@ export async function destinationAt(
   const elsewhere = new Map(own ? [[own.path, resolve(path)]] : []);
   // A link that was named was followed when the files were sent.
   for (const { path: name } of own ? [] : all.filter((source) => source.path && source.place === place)) {
+    if (!existsSync(join(path, name)) || !lstatSync(join(path, name)).isSymbolicLink()) continue;
     const { earlier = [], result } = changes.find((change) => change.path === asBytes(name)) ?? {};
-    const isFollowed =
-      ![...earlier, result].some((version) => version?.kind === "link") && existsSync(join(path, name));
-    if (isFollowed && lstatSync(join(path, name)).isSymbolicLink()) elsewhere.set(name, realpathSync(join(path, name)));
+    if (![...earlier, result].some((version) => version?.kind === "link"))
+      elsewhere.set(name, realpathSync(join(path, name)));
   }
   const folder = new Folder(path, elsewhere);
 

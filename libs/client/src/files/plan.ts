@@ -5,7 +5,7 @@ import {
   lastTakenIn,
   type Merged,
   merge,
-  nearest,
+  nearestOf,
   type Sides,
   sameBytes,
   textOf,
@@ -51,7 +51,8 @@ export async function planApply(
     moves: new Map(),
     conflicts: [],
   };
-  const isInCopy = (path: string): boolean => !!nearest(sources, path)?.isCopy;
+  const sourceOf = nearestOf(sources);
+  const isInCopy = (path: string): boolean => !!sourceOf(path)?.isCopy;
   // An output folder that has been emptied since starts anew.
   const isEmptied = !received.changes.some(
     ({ path, earlier, applied }) => applied > 0 && earlier[applied] && folder.stat(path),
@@ -88,7 +89,7 @@ export async function planApply(
   const missed = [...sides].filter(
     ([, { base, target, incoming }]) => base && !target && incoming && !sameBytes(base, incoming),
   );
-  for (const source of new Set(missed.flatMap(([path]) => nearest(sources, path) ?? []))) {
+  for (const source of new Set(missed.flatMap(([path]) => sourceOf(path) ?? []))) {
     if (source.path && !folder.stat(source.path)?.isDirectory()) continue;
     for (const path of (await options.findUnknown(source)).map(asBytes)) {
       if (!sides.has(path)) sides.set(path, { target: folder.version(path) });

@@ -8,7 +8,7 @@ import {
 } from "../api.ts";
 import { ClientError } from "../errors.ts";
 import type { Init } from "../service.ts";
-import { holdsPrivateKey, MAX_KEY_BYTES, nearest, pathIn } from "./checkout.ts";
+import { holdsPrivateKey, MAX_KEY_BYTES, nearestOf, pathIn } from "./checkout.ts";
 import { placeOf, reading, unreadable } from "./disk.ts";
 import { historyOf } from "./history.ts";
 import { personalRules, rulesFromAbove } from "./ignore-rules.ts";
@@ -111,7 +111,7 @@ export async function* uploadItems(
 
   async function* checkoutItems({ path, view, withHistory }: Extract<Found, { is: "checkout" }>): AsyncGenerator<Item> {
     const { subfolder } = view.checkout;
-    const known = nearest(earlier.repositories, path);
+    const known = nearestOf(earlier.repositories)(path);
     // It is a part of a checkout that the workspace has whole.
     if (subfolder && known && known.path !== path) return;
     const ignoreRules = (await personalRules(view.checkout)) + rulesFromAbove(view.checkout);

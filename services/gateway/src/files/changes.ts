@@ -1,6 +1,6 @@
 // A task's changes as a person's folder is to get them: as a patch, or with all that a merge needs.
 import { createHash } from "node:crypto";
-import { foldersAbove, isGitsOwn, isWithin, MAX_MERGED_BYTES, nearest, parentOf } from "@cuebus/checkout";
+import { isGitsOwn, isWithin, MAX_MERGED_BYTES, nearestOf, parentOf, upFrom } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
 import { lastApplied, noteApplied, readApplied } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
@@ -13,8 +13,8 @@ import {
   type Lineage,
   type PastVersion,
   rootOf,
-  type Source,
   sameResult,
+  type TreeEntry,
   type TreeNode,
 } from "@cuebus/workspace";
 import type { Call } from "../rpc/service.ts";
@@ -89,8 +89,9 @@ export async function diffFiles(
   call: Call,
 ): Promise<AsyncIterable<Buffer>> {
   const { lineage, reader, paths, appliedAt } = await choose(tasks, await tasks.open(call, request.taskId), request);
+  const sourceOf = nearestOf(lineage.sources);
   const differences = paths.flatMap(({ path, versions, result }): Difference[] => {
-    const before = versions[appliedIndex(versions, appliedAt(nearest(lineage.sources, path)?.place))]?.node;
+    const before = versions[appliedIndex(versions, appliedAt(sourceOf(path)?.place))]?.node;
     const node = result ?? before;
     if (!node || sameResult(before, result)) return [];
     return [{ path, node, before, change: !result ? "deleted" : before ? "modified" : "added" }];
@@ -114,10 +115,7 @@ export async function downloadChanges(
   const isMissed = (path: string): boolean => lineage.leftOut.has(path) && !chosen.has(path);
   const within = plainSelection(request.path);
   const summary: api.ChangeSummary = {
-    sources: await Array.fromAsync(sourcesOf(lineage), async (source) => ({
-      source,
-      sample: await sampleOf(lineage, source, contents),
-    })),
+    sources: await sampledSources(lineage, contents),
     repositories: await repositoriesOf(lineage, reader, { madeToo: true }),
     leftOut: lineage.leftOut
       .entries()
@@ -140,7 +138,7 @@ export async function downloadChanges(
         earlier: await Array.fromAsync(nodes, (node) => contents.describe(node)),
         applied: appliedIndex(versions, turn),
         result: await contents.describe(result),
-        stayed: [...foldersAbove(path), path].some((one) => lineage.stayed.has(one)),
+        stayed: upFrom(path).some((one) => lineage.stayed.has(one)),
       };
       yield { item: { $case: "change", value } };
     }
@@ -162,21 +160,21 @@ export async function markApplied(
 }
 
 /** Files that came with no source count as one of an unknown place. */
-const sourcesOf = ({ sources }: Lineage): Source[] =>
-  sources.some(({ path }) => path === "") ? sources : [{ path: "", place: "", exclude: [] }, ...sources];
-
-/** Spread over the source. */
-async function sampleOf(lineage: Lineage, source: Source, contents: Contents): Promise<Record<string, string>> {
-  const files = [...lineage.sent.list(source.path)].filter(
-    ({ path, node }) => node.kind === "file" && node.size > 0 && node.size <= MAX_SAMPLED_BYTES && !isGitsOwn(path),
-  );
-  const step = Math.ceil(files.length / SAMPLED_FILES);
-  const sample = files.filter(
-    ({ path }, n) => n % step === 0 && nearest(sourcesOf(lineage), path)?.path === source.path,
-  );
-  return Object.fromEntries(
-    await Array.fromAsync(sample, async ({ path, node }) => [path, (await contents.describe(node)).sha256]),
-  );
+function sampledSources({ sources, sent }: Lineage, contents: Contents): Promise<api.SentSource[]> {
+  const all = sources.some(({ path }) => path === "") ? sources : [{ path: "", place: "", exclude: [] }, ...sources];
+  const sourceOf = nearestOf(all);
+  const isTelling = ({ path, node }: TreeEntry): boolean =>
+    node.kind === "file" && node.size > 0 && node.size <= MAX_SAMPLED_BYTES && !isGitsOwn(path);
+  const bySource = Map.groupBy(sent.list().filter(isTelling), ({ path }) => sourceOf(path));
+  return Array.fromAsync(all, async (source) => {
+    const files = bySource.get(source) ?? [];
+    const spread = files.filter((_, n) => n % Math.ceil(files.length / SAMPLED_FILES) === 0);
+    const sample = await Array.fromAsync(spread, async ({ path, node }) => [
+      path,
+      (await contents.describe(node)).sha256,
+    ]);
+    return { source, sample: Object.fromEntries(sample) };
+  });
 }
 
 /** Names contents by their SHA-256, and sends each once. */

@@ -16,7 +16,6 @@ export type Incoming =
   /** Read `content` to its end before asking for the next. */
   { entry: UploadEntry; content: Bytes } | { stayed: string } | { repository: Repository };
 
-export const MAX_SOURCES = 10_000;
 export const Place = z.string().max(128, "must be at most 128 characters");
 const Commit = z.string().regex(/^([0-9a-f]{40}([0-9a-f]{24})?)?$/, "must be the id of a commit");
 
@@ -24,7 +23,6 @@ const Commit = z.string().regex(/^([0-9a-f]{40}([0-9a-f]{24})?)?$/, "must be the
 const folderPath = (given: string): string => given && plainPath(given);
 
 export function readSources(sources: api.FileSource[]): Source[] {
-  if (sources.length > MAX_SOURCES) throw invalid("INVALID_FIELD", `An upload has at most ${MAX_SOURCES} sources.`);
   return sources.map(({ path, place, exclude }) => ({
     path: folderPath(path),
     place: checked("sources.place", Place, place),

@@ -5,6 +5,7 @@ import { ContentReader, type Lineage, readRefs } from "@cuebus/workspace";
 import type { Call } from "../rpc/service.ts";
 import type { Tasks } from "../tasks/tasks.ts";
 
+const MAX_MADE = 100;
 const BRANCHES = "refs/heads/";
 
 export async function listSources(
@@ -49,5 +50,6 @@ function madeByTasks({ current, repositories, leftOut }: Lineage): { path: strin
   return [...current.list()]
     .filter(({ path }) => nameOf(path) === ".git")
     .map(({ path }) => ({ path: parentOf(path) }))
-    .filter(({ path }) => !isGitsOwn(path) && !leftOut.has(path) && !repositories.some((sent) => sent.path === path));
+    .filter(({ path }) => !isGitsOwn(path) && !leftOut.has(path) && !repositories.some((sent) => sent.path === path))
+    .slice(0, MAX_MADE);
 }

@@ -7,7 +7,9 @@ import { MIB } from "../rpc/limits.ts";
 import { invalid } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
-import { type Incoming, MAX_SOURCES } from "./incoming.ts";
+import type { Incoming } from "./incoming.ts";
+
+const MAX_REPOSITORIES = 1_000;
 
 export interface StoredUpload {
   manifest: BlobRef;
@@ -39,8 +41,8 @@ export async function storeUpload(
     const item = next.value;
     if ("entry" in item) await upload.add(item.entry, item.content);
     else if ("stayed" in item) upload.addStayed(item.stayed);
-    else if (repositories.push(item.repository) > MAX_SOURCES) {
-      throw invalid("INVALID_FIELD", `An upload has at most ${MAX_SOURCES} repositories.`);
+    else if (repositories.push(item.repository) > MAX_REPOSITORIES) {
+      throw invalid("INVALID_FIELD", `An upload has at most ${MAX_REPOSITORIES} repositories.`);
     }
   }
   const { topLevel, ...files } = await upload.finish();

@@ -18,7 +18,9 @@ export function answerIn(line: string, { kind }: InputRequest): Answer | undefin
   const typed = line.trim();
   if (kind === InputKind.INPUT_KIND_QUESTION && typed) return { decision: Decision.DECISION_ANSWERED, text: typed };
   if (/^y(es)?$/i.test(typed)) return { decision: Decision.DECISION_APPROVED, text: "" };
-  const [denial, text = ""] = /^no?(?:[\s,.:]+(.*))?$/is.exec(typed) ?? [];
+  const [denial, rest = ""] = /^no?(?:[\s,.:!]+(.*))?$/is.exec(typed) ?? [];
+  // Without its first word, "no need to push" would say the opposite.
+  const text = /^no\s/i.test(typed) ? typed : rest;
   return denial ? { decision: Decision.DECISION_DENIED, text } : undefined;
 }
 

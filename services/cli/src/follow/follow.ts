@@ -51,10 +51,14 @@ export async function showEvents(cli: Cli, client: CuebusClient, id: string, opt
   const nobodyToAsk = new Error("The task waits for a person.");
   let asking = Promise.resolve();
 
-  async function put(request: InputRequest, settled: AbortSignal): Promise<void> {
-    // In a replay, its answer may still be on its way to us.
+  /** In a replay, its answer may still be on its way to us. */
+  async function isOpen(request: InputRequest): Promise<boolean> {
     const { status } = await client.task(id).get();
-    if (settled.aborted || !status?.inputRequests.some((other) => other.id === request.id)) return;
+    return status?.inputRequests.some((other) => other.id === request.id) ?? false;
+  }
+
+  async function put(request: InputRequest, settled: AbortSignal): Promise<void> {
+    if (!(await isOpen(request)) || settled.aborted) return;
     const ask = options.ask ?? (hasTerminal() && !printsEvents ? askOnTerminal : undefined);
     if (!ask && options.isNew) return stop.abort(nobodyToAsk);
     out.note(await describeRequest(client.task(id), request), "yellow");
@@ -89,8 +93,11 @@ export async function showEvents(cli: Cli, client: CuebusClient, id: string, opt
       if (item?.$case !== "event") continue;
       const { kind } = item.value;
       if (printsEvents) out.message(Event, item.value);
-      if (options.shows?.(item.value) ?? true) narrator?.show(item.value);
-      if (kind?.$case === "inputRequested" && kind.value.request) enqueue(kind.value.request);
+      const request = kind?.$case === "inputRequested" ? kind.value.request : undefined;
+      // An open request is about to be shown whole.
+      const shown = narrator && request && (await isOpen(request)) ? withoutRequest(item.value) : item.value;
+      if (options.shows?.(item.value) ?? true) narrator?.show(shown);
+      if (request) enqueue(request);
       if (kind?.$case === "inputResolved") {
         open.get(kind.value.inputRequestId)?.abort();
         open.delete(kind.value.inputRequestId);
@@ -104,6 +111,11 @@ export async function showEvents(cli: Cli, client: CuebusClient, id: string, opt
     await asking;
   }
 }
+
+const withoutRequest = (event: Event): Event => ({
+  ...event,
+  kind: { $case: "inputRequested", value: { request: undefined } },
+});
 
 async function report(cli: Cli, client: CuebusClient, task: Task, options: FollowOptions): Promise<number> {
   const { out } = cli;

@@ -94,7 +94,7 @@ export function linesOf({ kind, agent }: Event): Line[] {
     case "planUpdated":
       return kind.value.plan ? planLines(kind.value.plan) : [];
     case "inputRequested":
-      return [{ text: `Waiting for a person: ${kind.value.request?.text}`, style: "yellow" }];
+      return [{ text: `Waiting for a person: ${kind.value.request?.text ?? ""}`.trimEnd(), style: "yellow" }];
     case "inputResolved": {
       const { decision, text } = kind.value.answer ?? {};
       const word =

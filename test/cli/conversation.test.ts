@@ -63,7 +63,7 @@ test("each line follows up the last, a line meanwhile steers, and Ctrl-C stops o
   expect(again.text).not.toContain("Not applied");
 });
 
-test("it keeps count of what earlier turns left unapplied, and of what was applied elsewhere", async () => {
+test("it keeps count of what is unapplied or was applied elsewhere, and says how to get past a conflict", async () => {
   const folder = folderWith({ "a.txt": "one\n" });
   const terminal = await converse(folder);
   terminal.type(`${stack.provider.job({ steps: [shell("echo two > a.txt")] }).prompt}\r`);
@@ -73,6 +73,13 @@ test("it keeps count of what earlier turns left unapplied, and of what was appli
   terminal.type(`${second.prompt}\r`);
   await terminal.shows("1 file to /diff");
   expect(second.results[0]).toContain("two\nmine");
+  writeFileSync(join(folder, "a.txt"), "three\n");
+  terminal.type("/Apply\r/apply a.txt\r/apply\r");
+  await terminal.shows("There is no /Apply.");
+  await terminal.shows("/apply takes nothing after it.");
+  await terminal.shows('Tell the agent "Resolve the conflicts.", and then give /apply again.');
+  expect(terminal.text).not.toMatch(/cuebus (run|apply)/);
+  writeFileSync(join(folder, "a.txt"), "one\n");
   terminal.type("\x04");
   await terminal.shows("Not applied: 1 file.");
   await terminal.exited;
@@ -98,9 +105,9 @@ test("it asks within a turn, takes no half-typed line for an answer, and outlive
   await terminal.shows("command: echo ran");
   terminal.type("\r");
   await terminal.shows("Approve?");
-  terminal.type("n not now\r");
+  terminal.type("no need to run it\r");
   await terminal.shows("Asked.");
-  expect(asking.results).toEqual(["Monday", expect.stringMatching(/denied.*not now/)]);
+  expect(asking.results).toEqual(["Monday", expect.stringMatching(/denied.*no need to run it/)]);
 
   const failing = stack.provider.job({});
   const refusal = gate();
@@ -119,6 +126,29 @@ test("it asks within a turn, takes no half-typed line for an answer, and outlive
   terminal.type("\x03");
   expect(await terminal.exited).toBe(130);
   expect(terminal.text).toContain("Go on with: cuebus --continue");
+});
+
+test("a pause is told once and asked in place, and a no begins no further turn", async () => {
+  const terminal = await converse(folderWith(), "--max-steps", "7");
+  const looping = stack.provider.job({ steps: Array(20).fill(call("glob", { pattern: "*" })) });
+  terminal.type(`${looping.prompt}\r`);
+  await terminal.shows("Let it go on?");
+  terminal.type("y\r");
+  await terminal.shows("Allow as much again?");
+  expect(terminal.text.match(/made the same call|budget is spent/g)).toEqual(["made the same call", "budget is spent"]);
+  terminal.type("Hurry up.\r/cost\r");
+  await terminal.shows("In all");
+  terminal.type("n\r");
+  await terminal.shows("has not acted on what you typed");
+  terminal.type("/cost\r");
+  await terminal.shows("In all, 1 turn: 7 steps");
+
+  const paused = stack.provider.job({ steps: Array(2).fill(call("glob", { pattern: "*" })) });
+  const timesTold = ({ stderr }) => stderr.match(/budget is spent/g).length;
+  const first = await runHere(["run", "--no-review", "--max-steps", "1", paused.prompt], env());
+  expect([first.status, timesTold(first)]).toEqual([3, 1]);
+  await runHere(["limit", "last", "--max-steps", "none"], env());
+  expect(timesTold(await runHere(["watch", "last"], env()))).toBe(1);
 });
 
 test("progress labels parallel results, and shows an edit's diff and a command's last lines", async () => {

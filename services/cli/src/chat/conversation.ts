@@ -26,9 +26,11 @@ const HELP = table([
   ["Any other line", "Begin a turn, or steer the one that is running"],
 ]);
 
+const AFTER_CONFLICT = 'Tell the agent "Resolve the conflicts.", and then give /apply again.';
+
 /** A line that merely begins with a path is a message. */
-const commandIn = (line: string): string | undefined => /^\/([a-z]+)$/.exec(line.trim())?.[1];
-const isCommand = (line: string): boolean => /^(diff|apply|cost|help|exit|quit)$/.test(commandIn(line) ?? "");
+const commandIn = (line: string): string | undefined => /^\/([a-z]+)$/i.exec(line.trim())?.[1];
+const isCommand = (line: string): boolean => /^\/(diff|apply|cost|help|exit|quit)( .*)?$/.test(line.trim());
 
 interface OpenQuestion extends Question {
   request: InputRequest;
@@ -93,6 +95,10 @@ class Conversation {
         const line = this.#lines.shift() ?? "";
         if (!line) continue;
         const command = commandIn(line);
+        if (!command && isCommand(line)) {
+          this.#note(`${line.trim().split(" ")[0]} takes nothing after it.`);
+          continue;
+        }
         if (command === "exit" || command === "quit") break;
         await (command ? this.#obey(command) : this.#say(line)).catch((error) => this.#complain(error));
         signal.throwIfAborted();
@@ -165,11 +171,8 @@ class Conversation {
       this.#running.thenApply = true;
       return this.#note("The changes will be applied if this turn completes.");
     }
-    if ((await applyTo(this.#cli, this.#client.task(last.id), ".")) === 0) {
-      last.pending = { isApplied: true, files: 0, hasCommits: false };
-    } else {
-      this.#note('Or say "Resolve the conflicts." here, and then /apply again.');
-    }
+    const status = await applyTo(this.#cli, this.#client.task(last.id), ".", { advice: AFTER_CONFLICT });
+    if (status === 0) last.pending = { isApplied: true, files: 0, hasCommits: false };
   }
 
   async #say(text: string): Promise<void> {
@@ -224,7 +227,12 @@ class Conversation {
     } else {
       out.note(`The turn failed: ${textOf(message)}`, "red");
       // A task does not complete before it has read its messages, but it can fail.
-      if (turn.unread.length > 0) this.#enqueue(turn.unread.join("\n"), { isNext: true });
+      if (turn.unread.length > 0 && turn.wasRefused) {
+        out.note("The agent has not acted on what you typed meanwhile.", "dim");
+      } else if (turn.unread.length > 0) {
+        out.note("The agent had not read what you typed meanwhile, so that begins the next turn.", "dim");
+        this.#enqueue(turn.unread.join("\n"), { isNext: true });
+      }
     }
     this.#last.pending = await pendingOf(this.#client, task.id);
     const pending = describePending(this.#last.pending);

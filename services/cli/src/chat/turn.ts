@@ -1,6 +1,6 @@
 // One task of a conversation, from when it exists until it has ended.
 import { ApiError, type CuebusClient, type TaskHandle, textOf } from "@cuebus/client/source";
-import { type Event, Role, type Task } from "@cuebus/protocol/api";
+import { Decision, type Event, Role, type Task } from "@cuebus/protocol/api";
 import type { Cli } from "../cli.ts";
 import { type FollowOptions, showEvents } from "../follow/follow.ts";
 
@@ -16,6 +16,8 @@ export class Turn {
   #unread: string[] = [];
   #sending: Promise<unknown> = Promise.resolve();
   #isCanceled = false;
+  /** A person has said no, and the root agent has not gone on since. If the task has failed, that is what ended it. */
+  wasRefused = false;
 
   constructor(cli: Cli, client: CuebusClient, id: string, typed: string[]) {
     this.#cli = cli;
@@ -64,7 +66,9 @@ export class Turn {
   }
 
   #sees({ kind, agent }: Event): boolean {
+    if (kind?.$case === "inputResolved") this.wasRefused = kind.value.answer?.decision === Decision.DECISION_DENIED;
     if (agent?.parentId) return true;
+    if (kind?.$case === "modelCallStarted") this.wasRefused = false;
     if (kind?.$case === "modelCallFinished" && kind.value.finishReason !== "error") this.#unread = [];
     if (kind?.$case !== "messageAdded" || kind.value.message?.role !== Role.ROLE_USER) return true;
     // An event holds only the start of a long text.

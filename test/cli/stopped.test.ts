@@ -80,45 +80,41 @@ test("however its command goes, a task is left alone by other runs and by serve,
   expect((await runHere(["list"], env)).stdout.match(/ stopped /g)).toHaveLength(4);
   expect((await runHere(["get", stopped[0].id], env)).stdout).toMatch(/State +stopped\n.*cuebus watch/s);
   await endStack();
+
+  const endSecondStack = await keepStack(env);
   await runAnother(env);
   expect(queued.exchanges).toEqual([]);
   expect(await runHere(["watch", stopped[0].id], env)).toMatchObject({ status: 0, stdout: "Went on.\n" });
 
-  const serve = await startServe([], env);
-  await expect.poll(() => listed(env, "completed"), { timeout: 60_000 }).toContain(queuedId);
-  await runAnother(env);
-  expect(serve.stderr).toContain("Not resumed: 3 stopped tasks");
-  expect(stopped.map(({ job }) => job.exchanges.length)).toEqual([2, 1, 1, 1]);
-  const remote = { CUEBUS_HOME: env.CUEBUS_HOME, CUEBUS_URL: serve.grpc };
-  expect(await runHere(["watch", stopped[1].id], remote)).toMatchObject({ status: 0, stdout: "Went on.\n" });
-  expect((await runHere(["cancel", stopped[2].id], remote)).stdout).toBe("canceled\n");
-  expect(await listed(env, "stopped")).toEqual([stopped[3].id]);
-  await serve.kill("SIGTERM");
-});
-
-test("a task is stopped though its stack was killed too, and one that waited for a person goes on under serve", async () => {
-  const env = newEnv();
+  // Nobody stopped one that waited for a person.
   const asking = provider.job({ steps: [call("ask_user", { question: "Which day?" })] });
-  const endStack = await keepStack(env);
   expect((await runHere(["run", asking.prompt], env)).status).toBe(3);
   const askingId = await lastId(env);
   expect((await runHere(["answer", "last", "Monday"], env)).stderr).toContain(`cuebus watch ${askingId}`);
   expect((await runHere(["list"], env)).stdout).toContain(" queued ");
 
-  const { held, job } = heldJob();
-  const running = startHere(["run", job.prompt], env);
-  await held.reached;
-  const id = await lastId(env);
+  // This one's stack is killed too, and so cannot write down that it is stopped.
+  const orphan = heldJob();
+  const running = startHere(["run", orphan.job.prompt], env);
+  await orphan.held.reached;
+  const orphanId = await lastId(env);
   const daemon = processesOf(env.CUEBUS_HOME).find((line) => line.includes("daemon.ts")) ?? "";
   process.kill(Number.parseInt(daemon, 10), "SIGKILL");
-  await Promise.all([running.done, endStack()]);
+  await Promise.all([running.done, endSecondStack()]);
   await expect.poll(() => processesOf(env.CUEBUS_HOME)).toEqual([]);
   expect(asking.exchanges).toHaveLength(1);
 
   const serve = await startServe([], env);
-  await expect.poll(() => listed(env, "completed"), { timeout: 60_000 }).toEqual([askingId]);
-  expect(await listed(env, "stopped")).toEqual([id]);
-  expect(job.exchanges).toHaveLength(1);
+  await expect
+    .poll(() => listed(env, "completed"), { timeout: 60_000 })
+    .toEqual(expect.arrayContaining([queuedId, askingId]));
+  await runAnother(env);
+  expect(serve.stderr).toContain("Not resumed: 4 stopped tasks");
+  expect([...stopped, orphan].map(({ job }) => job.exchanges.length)).toEqual([2, 1, 1, 1, 1]);
+  const remote = { CUEBUS_HOME: env.CUEBUS_HOME, CUEBUS_URL: serve.grpc };
+  expect(await runHere(["watch", stopped[1].id], remote)).toMatchObject({ status: 0, stdout: "Went on.\n" });
+  expect((await runHere(["cancel", stopped[2].id], remote)).stdout).toBe("canceled\n");
+  expect(await listed(env, "stopped")).toEqual([orphanId, stopped[3].id]);
   await serve.kill("SIGTERM");
 });
 

@@ -55,7 +55,9 @@ export class Stops {
     const stops = new Stops(bus, onlyFollowed);
     const marks = bus.everyTenant(TABLE, Mark);
     for await (const { tenant, key, value } of isAlone ? marks.rows() : []) {
-      if (!value.isStopped) await stops.#table(tenant).update(key, () => ({ isStopped: true }));
+      // A NATS server that was killed can bring back an earlier value of a row that it had deleted.
+      if (await stops.#hasEnded({ tenant, task: key })) await stops.#table(tenant).delete(key);
+      else if (!value.isStopped) await stops.#table(tenant).update(key, () => ({ isStopped: true }));
     }
     stops.close = await marks.follow(({ tenant, key, value }) =>
       stops.#know({ tenant, task: key }, !!value?.isStopped),

@@ -110,9 +110,16 @@ test("a tool that cannot be had is reported once, and the CLI still runs", async
   const machine = await machineOn(24);
   rmSync(join(machine.home, "bin/bwrap"));
   const first = await machine.launch("doctor").ended;
-  expect(first.stderr).toMatch(/Could not get bwrap.\n$/);
+  expect(first.stderr).toMatch(/bwrap: failed after \d+ s\n$/);
   expect(JSON.parse(first.stdout).env).not.toHaveProperty("CUEBUS_BWRAP");
   expect(await machine.launch("doctor").ended).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("a named program that does not suit is left to the CLI to refuse, so that it is told once", async () => {
+  const machine = await machineOn(24);
+  machine.script("old/bwrap", "echo bubblewrap 0.6.1");
+  machine.env.CUEBUS_BWRAP = join(machine.home, "old/bwrap");
+  expect(await machine.launch("run").ended).toMatchObject({ status: 0, stderr: "" });
 });
 
 test("without Node 24 it stops, and says what to install", async () => {

@@ -55,7 +55,7 @@ export function createProgressDisplay(openStream) {
     }
   }
 
-  return { step, say };
+  return { step };
 }
 
 /** @param {{ since: number, done?: number, total?: number }} step */

@@ -5,7 +5,7 @@ import { cacheFolder } from "./folders.mjs";
 import { namedProgram } from "./locate.mjs";
 import { findCode, installPackages, packagesAreCurrent } from "./packages.mjs";
 import { createProgressDisplay } from "./progress.mjs";
-import { messageOf, SetupError } from "./setup-error.mjs";
+import { SetupError } from "./setup-error.mjs";
 import { ensureTool } from "./tools.mjs";
 
 /** @import { ToolName } from "./catalog.mjs" */
@@ -20,7 +20,7 @@ const RETRY_AFTER_MS = 60 * 60 * 1000;
  */
 export async function setUp({ required = [], ahead = [] }) {
   const code = findCode();
-  const { step, say } = createProgressDisplay(() => process.stderr);
+  const { step } = createProgressDisplay(() => process.stderr);
 
   /** @param {ToolName} name */
   const get = async (name) => (await step(name, (onProgress) => ensureTool(name, { onProgress }))).path;
@@ -29,14 +29,9 @@ export async function setUp({ required = [], ahead = [] }) {
   async function tryToGet(name) {
     // Commands that can do without the tool should not sit through the same failure each time.
     const failure = join(cacheFolder(), "failed", name);
-    if (isRecent(failure)) return;
-    try {
-      await get(name);
-    } catch (error) {
-      // Whatever needs the tool gives the reasons and the advice.
-      say(messageOf(error).replace(/\n.*/s, ""));
-      if (!namedProgram(name)) touch(failure);
-    }
+    if (namedProgram(name) || isRecent(failure)) return;
+    // The display says that it failed, and whatever needs the tool gives the reasons and the advice.
+    await get(name).catch(() => touch(failure));
   }
 
   const node = get("node");

@@ -23,6 +23,11 @@ test("a program that is named and too old is refused with the reason", async () 
   expect(await problemWith(standIn("old", "0.6.1", "Unknown option"))).toMatch(/is bubblewrap 0.6.1, and 0.8 or later/);
 });
 
+test("a kernel that has no user namespaces is not taken for AppArmor", async () => {
+  const complaint = "No permissions to create new namespace, likely because the kernel does not allow them.";
+  expect(await problemWith(standIn("refused", "0.9.0", complaint))).toContain(`${complaint} It needs Linux`);
+});
+
 test("where AppArmor blocks it, the commands are for the very file that was run", async () => {
   symlinkSync(
     standIn("blocked", "0.9.0", "loopback: Failed RTM_NEWADDR: Operation not permitted"),

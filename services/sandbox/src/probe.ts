@@ -64,7 +64,7 @@ export async function prepareHost<T>(
   } catch (error) {
     await host?.runtime.release();
     if (error instanceof CuebusError) throw error;
-    const problem = messageOf(error);
+    const problem = messageOf(error).replace(/\.$/, "");
     throw unusable(`The sandbox cannot start: ${problem}. ${adviceFor(problem, settings, host?.driver.program)}`);
   }
 }

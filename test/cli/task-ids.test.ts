@@ -33,7 +33,7 @@ test("a task is also named by a unique prefix, or as the last that was made", as
   expect(ambiguous.status).toBe(2);
   for (const id of [newer.id, followUp.id]) expect(ambiguous.stderr).toContain(`  ${id}  `);
   expect((await json("get", newer.id))[0].id).toBe(newer.id);
-  expect(await json("list", "--context", prefix)).toHaveLength(2);
+  for (const id of [prefix, followUp.id, "last"]) expect(await json("list", "--context", id), id).toHaveLength(2);
   expect(await cuebus("get", `${older.id}-0`)).toMatchObject({ status: 1, stderr: expect.stringMatching("no task") });
 
   const deleted = await cuebus("delete", "last", older.id.slice(0, 9));

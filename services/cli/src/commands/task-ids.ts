@@ -21,7 +21,8 @@ const FLAGS: Record<string, Field> = { continue: "id", context: "contextId" };
 export async function resolveTaskIds(cli: Cli, command: Command): Promise<void> {
   async function resolve(text: string, field: Field): Promise<string> {
     if (text === "last") return (await lastTask(await cli.connect()))[field];
-    return WHOLE_ID.test(text) || !PREFIX.test(text) ? text : byPrefix(await cli.connect(), text, field);
+    if (WHOLE_ID.test(text)) return field === "contextId" ? text.replace(/-.*/, "") : text;
+    return PREFIX.test(text) ? byPrefix(await cli.connect(), text, field) : text;
   }
   for (const [index, argument] of command.registeredArguments.entries()) {
     const given: string | string[] | undefined = command.processedArgs[index];

@@ -205,6 +205,7 @@ describe("files", () => {
     expect((await cuebus("files", id, "../notes/n")).stdout).toBe("n\n");
     expect((await cuebus("files", id, "edit", "--diff")).stdout).toContain(" a\n+b\n");
     expect((await cuebus("files", id, "nothing")).status).toBe(1);
+    expect((await cuebus("apply", id, `${folder}/in/same`)).stderr).toContain("in/same is not a folder.");
   });
 
   test("are never saved through a link, and no link that leads out is made", async () => {

@@ -1,5 +1,5 @@
 // Brings a task's files into a folder, as a three-way merge against what was sent.
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { DownloadChangesRequest, FileSource, TaskServiceService } from "../api.ts";
@@ -79,6 +79,7 @@ async function mergeFiles(
   path: string | undefined,
 ): Promise<{ saved: Saved; summary: Received["summary"]; destination: Destination }> {
   const { taskId, includeUnchanged: isWhole = false } = request;
+  if (path && existsSync(path) && !statSync(path).isDirectory()) throw new ClientError(`${path} is not a folder.`);
   const { sources } = await tasks.listSources({ taskId });
   if (path === undefined) refuseSubfolder(sources);
   const place = placeFor(path ?? ".", sources);

@@ -140,7 +140,7 @@ export class TaskHandle<Result = string> {
   async apply(folder?: string): Promise<Applied> {
     const task = await this.get();
     if (!hasEnded(task))
-      throw new TaskError(task, "The task has not ended. Wait for it, or cancel it, and then apply it.");
+      throw new TaskError(task, "The task has not ended. Watch it to its end, or cancel it, and then apply it.");
     return (await loadApply()).applyTask(this.#tasks, this.id, folder);
   }
 

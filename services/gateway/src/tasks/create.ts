@@ -72,7 +72,7 @@ export async function createTask(
 async function openEnded(tasks: Tasks, call: Call, id: string): Promise<OpenTask> {
   const task = await tasks.open(call, id);
   if (task.view.status.outcome) return task;
-  const text = `Task ${id} has not ended, so it cannot be followed up. Send it a message instead.`;
+  const text = `Task ${id} has not ended, so it cannot be followed up. Send it a message, watch it to its end, or cancel it.`;
   throw new CuebusError("conflict", "TASK_NOT_FINISHED", text);
 }
 

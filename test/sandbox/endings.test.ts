@@ -4,9 +4,9 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PlanStepState, TaskState } from "@cuebus/protocol/api";
 import { onHost, spawnService } from "@cuebus/sandbox/testing";
-import { TaskViews, taskKeyOf } from "@cuebus/task";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { atOnce, call, delegate, eventsOf, requestsOf, shell, startStack } from "../support/index.ts";
+import { TASK_ROLE, TaskViews, taskKeyOf } from "@cuebus/task";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { atOnce, call, delegate, eventsOf, gate, requestsOf, shell, startStack } from "../support/index.ts";
 
 const { PLAN_STEP_STATE_DONE: DONE, PLAN_STEP_STATE_CANCELED: CANCELED } = PlanStepState;
 
@@ -84,6 +84,26 @@ test("a completed task has what a background process wrote after the last call, 
     expect(namesOf(await task.wait())).toEqual([late]);
     continueTaskId = task.id;
   }
+});
+
+test("a cancel stops the work before any view of the task has caught up", async () => {
+  const job = script({ answer: () => new Promise(() => {}) });
+  const task = await stack.submit(job);
+  const key = taskKeyOf("default", task.id);
+  await expect.poll(() => job.exchanges).toHaveLength(1);
+  await expect.poll(() => stack.bus.mail.count(TASK_ROLE, "default")).toBe(0);
+  const [behind, { get }] = [gate(), TaskViews.prototype];
+  const spy = vi.spyOn(TaskViews.prototype, "get").mockImplementation(async function (...given) {
+    await behind.pass();
+    return get.apply(this, given);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const canceling = task.cancel();
+  await expect
+    .poll(async () => (await get.call(new TaskViews(stack.bus), key)).status.isOver)
+    .toBe(true)
+    .finally(() => behind.open());
+  expect((await canceling).status.state).toBe(TaskState.TASK_STATE_CANCELED);
 });
 
 test("a cancel does not wait for ever for a dead sandbox service, and nobody is told that files were kept", async () => {

@@ -26,7 +26,7 @@ export const TaskEntry = z.discriminatedUnion("type", [
     reason: z.string(),
     text: z.string(),
   }),
-  /** Its end is decided, and waits for the sandbox's last files. What its agents journal from here on is not part of it. */
+  /** Its end is decided, and may wait for the sandbox's last files. What its agents journal from here on is not part of it. */
   z.object({ type: z.literal("ending") }),
   /** The task's last event. What its other actors journal afterwards is not part of it. */
   z.object({ type: z.literal("ended"), outcome: Outcome }),

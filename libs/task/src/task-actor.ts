@@ -20,6 +20,8 @@ export function createTaskBehavior(
 ): Behavior<Status, TaskEntry, TaskMessage> {
   async function takeMail(actor: TaskActor): Promise<void> {
     for (const letter of actor.inbox) {
+      // Agents go on calling the model until they read this, so it waits for no catch-up, and for no earlier letter.
+      if (actor.inbox.some(({ body }) => body.type === "cancel")) await stopWork(actor);
       const { spending } = await views.get(actor.address);
       const decision = decide({ status: actor.state, spending, now: Date.now() }, letter);
       if (decision.entries?.some(({ type }) => type === "ended")) await windDown(actor);
@@ -39,12 +41,15 @@ export function createTaskBehavior(
     if (send.length > 0) await actor.commit({ send });
   }
 
+  async function stopWork(actor: TaskActor): Promise<void> {
+    if (actor.state.submission && !actor.state.isOver) await actor.commit({ entries: [{ type: "ending" }] });
+  }
+
   /** Stops all work at once, and gives the sandbox time to store what was written until then. */
   async function windDown(actor: TaskActor): Promise<void> {
-    if (!actor.state.isOver) {
-      if (!(await hasFilesToCome(bus, views, actor.address))) return;
-      await actor.commit({ entries: [{ type: "ending" }], send: [toSandbox("close", { type: "close" })] });
-    }
+    if (!(await hasFilesToCome(bus, views, actor.address))) return;
+    await stopWork(actor);
+    await actor.commit({ send: [toSandbox("close", { type: "close" })] });
     await dismissAgents(actor);
     await waitForLastFiles(bus, views, actor.address, actor.signal);
   }

@@ -15,22 +15,22 @@ export async function tellTask(
   letter: Letter<TaskMessage>,
   signal: AbortSignal,
 ): Promise<number> {
+  // First, since catching up on a busy task takes time, and a cancel has none to lose.
+  await bus.mail.send(taskAddress(key), letter);
   const { verdicts, sequence: known } = await views.get(key);
-  const { sequence, refusal } = verdicts.get(letter.id) ?? (await sendAndWait(bus, key, letter, known, signal));
+  const { sequence, refusal } = verdicts.get(letter.id) ?? (await waitForVerdict(bus, key, letter, known, signal));
   if (refusal) throw new CuebusError(refusal.kind, refusal.reason, refusal.text);
   return sequence;
 }
 
-async function sendAndWait(
+async function waitForVerdict(
   bus: Bus,
   key: TaskKey,
   letter: Letter,
   after: number,
   signal: AbortSignal,
 ): Promise<Verdict> {
-  const address = taskAddress(key);
-  await bus.mail.send(address, letter);
-  for await (const record of bus.journals.follow(address, after, signal)) {
+  for await (const record of bus.journals.follow(taskAddress(key), after, signal)) {
     if (record.step?.took?.includes(letter.id)) return verdictOf(record);
   }
   throw new CuebusError("unavailable", "NOT_YET_APPLIED", "The request is stored, but has not taken effect yet.");

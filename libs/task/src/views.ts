@@ -70,12 +70,19 @@ export class TaskViews {
   }
 }
 
-/** What a task that exists was submitted with. It never changes. */
-export async function readSubmission(bus: Bus, key: TaskKey): Promise<Submission> {
+/** What a task was submitted with. It never changes, and takes one read however large the task has grown. */
+export async function findSubmission(bus: Bus, key: TaskKey): Promise<Submission | undefined> {
   for await (const record of bus.journals.read(taskAddress(key))) {
     for (const entry of entriesOf(record, TaskEntry)) {
       if (entry.type === "submitted") return entry.submission;
     }
   }
-  throw new Error(`Task ${key.task} has no submission.`);
+  return undefined;
+}
+
+/** Of a task that exists. */
+export async function readSubmission(bus: Bus, key: TaskKey): Promise<Submission> {
+  const submission = await findSubmission(bus, key);
+  if (!submission) throw new Error(`Task ${key.task} has no submission.`);
+  return submission;
 }

@@ -31,8 +31,9 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
     call: Call,
     body: TaskMessage,
   ): Promise<{ task: Task }> {
-    const { key, view } = await tasks.open(call, request.taskId);
-    const settles = view.status.state === "input_required" && (body.type === "answer" || body.type === "set_limits");
+    const key = await tasks.find(call, request.taskId);
+    const maySettle = body.type === "answer" || body.type === "set_limits";
+    const settles = maySettle && (await tasks.views.get(key)).status.state === "input_required";
     const id = `${body.type}-${hash("sha256", request.requestId || randomUUID()).slice(0, 24)}`;
     const task = await tasks.tell(call, key, id, body);
     if (!settles || task.status?.reason !== "STOPPED") return { task };

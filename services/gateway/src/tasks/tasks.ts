@@ -3,7 +3,15 @@ import type { Submission, TaskMessage } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { isDeleted } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
-import { type Stops, type TaskView, type TaskViews, taskKeyOf, tellTask, updateIndex } from "@cuebus/task";
+import {
+  findSubmission,
+  type Stops,
+  type TaskView,
+  type TaskViews,
+  taskKeyOf,
+  tellTask,
+  updateIndex,
+} from "@cuebus/task";
 import { Workspaces } from "../files/workspaces.ts";
 import { taskOf } from "../present/task.ts";
 import type { Call } from "../rpc/service.ts";
@@ -46,6 +54,15 @@ export class Tasks {
     const { submission } = view.status;
     if (!submission || !maySee(call, submission)) throw notFound(id);
     return { key, view, submission };
+  }
+
+  /** As `open`, with no wait for the task's view. */
+  async find(call: Call, id: string): Promise<TaskKey> {
+    const key = taskKeyOf(call.tenant, id);
+    if (!key) throw notFound(id);
+    const [submission] = await Promise.all([findSubmission(this.bus, key), this.refuseDeleted(key)]);
+    if (!submission || !maySee(call, submission)) throw notFound(id);
+    return key;
   }
 
   async refuseDeleted(key: TaskKey): Promise<void> {

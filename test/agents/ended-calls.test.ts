@@ -42,6 +42,13 @@ test("a time limit ends a call whose model is silent", async () => {
   expect((await task.wait()).status.reason).toBe("BUDGET_SPENT");
 });
 
+test("a time limit ends the wait for a retry", async () => {
+  stack.provider.options.fault = () => ({ status: 429, headers: { "retry-after": "3600" } });
+  const task = await stack.submit(stack.provider.job({}), { limits: SHORT, unattended: true });
+  expect((await task.wait()).status.reason).toBe("BUDGET_SPENT");
+  stack.provider.options.fault = undefined;
+});
+
 test("a time limit ends a summary's call too", async () => {
   let isAsked = false;
   stack.provider.options.fault = (_, { step }) => {

@@ -81,6 +81,8 @@ function describeLoop({ what, calls }: Loop): string {
 
 export interface FailureFacts {
   now: number;
+  /** Under the task's time limit, if it has one. */
+  timeLeftMs: number | undefined;
   random: number;
   /** Shared by the agents that the provider stops at the same time. */
   requestId: string;
@@ -92,7 +94,7 @@ export interface FailureFacts {
 export function respondToFailure(
   situation: Situation,
   error: ModelError,
-  { now, random, requestId, lost, wasStep }: FailureFacts,
+  { now, timeLeftMs = Infinity, random, requestId, lost, wasStep }: FailureFacts,
 ): Move {
   const { self, state } = situation;
   const step = state.history.lastStep + 1;
@@ -108,7 +110,8 @@ export function respondToFailure(
   if (next.action === "pause") {
     return together(journal(failed), askPerson(situation, { id: requestId, kind: "provider", text: error.message }));
   }
-  const retryAt = now + next.delayMs;
+  // The wait spends the task's time, and a provider may ask for a day.
+  const retryAt = now + Math.min(next.delayMs, Math.max(0, Math.ceil(timeLeftMs)));
   const retry: Move = {
     entries: [{ ...failed, retryAt }],
     send: [{ ...toAgent(self, `wake:${state.serial}`, { type: "wake" }), at: retryAt }],

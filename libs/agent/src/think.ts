@@ -18,7 +18,7 @@ import { cancel } from "./receive.ts";
 import { breakLoop, recordReply, respond, respondToFailure } from "./respond.ts";
 import { judgeResult } from "./result.ts";
 import { type AgentActor, hasMail, type Runtime, untilStopped } from "./runtime.ts";
-import { watchTime } from "./time-limit.ts";
+import { timeLeft, watchTime } from "./time-limit.ts";
 
 /** After this many results that did not fit, the provider is asked to enforce the schema. */
 const MISFITS_BEFORE_CONSTRAINT = 2;
@@ -70,7 +70,9 @@ export class Turn {
       const requestId = sharedRequestId(status, "provider");
       const lost = this.#attempt && lostCall(error, this.#attempt, this.#model);
       const wasStep = this.#attempt?.isStep ?? false;
-      return respondToFailure(situation, error, { now: Date.now(), random: Math.random(), requestId, lost, wasStep });
+      const now = Date.now();
+      const facts = { now, timeLeftMs: timeLeft(view, now), random: Math.random(), requestId, lost, wasStep };
+      return respondToFailure(situation, error, facts);
     } finally {
       time.stop();
       this.#attempt = undefined;

@@ -51,7 +51,7 @@ export function watchTime(
 }
 
 /** The agent that asks is running, so all the time since the task's last record counts. */
-function timeLeft({ status, spending, clock }: TaskView, now: number): number | undefined {
+export function timeLeft({ status, spending, clock }: TaskView, now: number): number | undefined {
   const { timeMs } = withoutLifted(status.limits);
   return timeMs && timeMs - spending.workedMs - Math.max(0, now - clock.at);
 }

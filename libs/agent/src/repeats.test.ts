@@ -10,9 +10,9 @@ function verdictsOn(stepAt) {
   const verdicts = {};
   for (let n = 1; n <= 150 && !verdicts.pause; n++) {
     const runs = [stepAt(n)].flat();
-    const calls = runs.map(({ command }, i) => ({
+    const calls = runs.map(({ command, name = "shell" }, i) => ({
       id: `${n}-${i}`,
-      name: "shell",
+      name,
       arguments: JSON.stringify({ command }),
     }));
     beginStep(repeats, calls, 0);
@@ -40,6 +40,7 @@ test.each([
   ],
   ["a sleep of nothing", () => run("sleep 0; ls", "a", { ms: 2_000 }), 3, 6],
   ["writing a script that sleeps", () => run("echo 'sleep 5' > poll.sh"), 3, 6],
+  ["a slow child", () => run("Look again.", "ok", { name: "delegate", ms: 60_000 }), 3, 6],
   ["a slow command", () => run("make test", "ok", { ms: 60_000 }), 3, 6],
   ["a duration", (n) => run("npm test", `3 passed in 0.${n}s (${n * 7} ms), real 0m1.${n}s`), 6, 12],
   ["the time of day", (n) => run("date", `${new Date(n * 1_001).toISOString()} ${new Date(n * 1_001)}`), 6, 12],
@@ -56,6 +57,9 @@ test.each([
   ["polling", () => run("sleep 0.2; cat state", "pending", { ms: 210 })],
   ["polling that fails", () => run("cd app\nsleep 30 && curl -f localhost", "", { ms: 30_010, isError: true })],
   ["polling in two steps", (n) => (n % 2 ? run("sleep $DELAY", "", { ms: 5_000 }) : run("cat state", "pending"))],
+  ["polling for a quoted time", () => run('sleep "0.2"; cat state', "pending", { ms: 210 })],
+  ["polling for a variable's time", () => run('sleep "$DELAY"; cat state', "pending", { ms: 210 })],
+  ["polling through a child", () => run("Wait a minute, and look.", "pending", { name: "delegate", ms: 65_000 })],
   ["polling by a script", () => run("./wait-for-build.sh", "pending", { ms: 3_000 })],
   ["a call that gives something new", (n) => run("./next", `Item ${word(n)}`)],
   ["a call that nears its end", (n) => run("./migrate", n % 2 ? `Migrated ${n}/500` : `${n}% done`)],

@@ -13,7 +13,9 @@ const TIME =
   /\b\d\d?:\d\d(:\d\d)?(\.\d+)?|T\d\d:[\d:.]+|\b[12]\d{9}(\d{3}){0,3}(\.\d+)?\b|\b(\d+m)?\d+(\.\d+)? ?(ms|s|secs?|seconds)\b/g;
 /** Any word with a digit, so ids too. What is captured, such as "3/20" or "15%", heads for an end, and so is progress. */
 const NUMBER = /\b(\d+(?:\/| of )\d+|\d+(?:\.\d+)?%)|\b[a-z]*\d\w*/gi;
-const WAIT = /(?<![a-z])(sleep|wait|watch|poll|setTimeout)(?:[\s(]+(\d*\.?\d+))?/gi;
+const WAIT = /(?<![a-z])(sleep|wait|watch|poll|setTimeout)(?:[\s(']+(\d*\.?\d+|\$))?/gi;
+/** What a wait must take if its length is a variable's, and the most that any must take. */
+const [SHORT_WAIT_S, LONG_WAIT_S] = [0.1, 1];
 
 /** How steps with the same calls can be alike. The more their results differ, the likelier it is that they make progress. */
 const LIKENESSES = [
@@ -126,10 +128,14 @@ function countStep(tally: Tally, hasWaited: boolean): number {
   return 1 + (again.get(digest) ?? 0);
 }
 
-/** The command speaks of waiting, and took the time to: a slow build does not poll, nor does writing a script that sleeps. */
+/** The call speaks of waiting, and took the time to: a slow build does not poll, nor does writing a script that sleeps. */
 function hasSlept({ name, arguments: args }: Call, tookMs: number): boolean {
-  if (name !== "shell") return false;
+  // A planner runs no command, so it polls through a child.
+  if (name !== "shell" && name !== "delegate") return false;
   // In JSON, a line break before the word ends in a letter.
-  const waits = args.replaceAll(/\\[nt]/g, " ").matchAll(WAIT);
-  return waits.some(([, , seconds = "1"]) => Number(seconds) > 0 && tookMs >= 900 * Math.min(Number(seconds), 1));
+  const waits = args.replaceAll(/\\[nt"]/g, " ").matchAll(WAIT);
+  return waits.some(([, , length = LONG_WAIT_S]) => {
+    const seconds = length === "$" ? SHORT_WAIT_S : Math.min(Number(length), LONG_WAIT_S);
+    return seconds > 0 && tookMs >= 900 * seconds;
+  });
 }

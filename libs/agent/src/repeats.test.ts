@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { beginStep, countResult, noRepeats } from "./repeats.ts";
+import { beginStep, countResult, noRepeats, noteWarning } from "./repeats.ts";
 
 const run = (command, text = "", more = {}) => ({ command, text, ...more });
 const failing = (command, text) => run(command, text, { isError: true });
 
 /** The steps, from 1, at which the model is warned and at which it is stopped, within 150. */
-function verdictsOn(stepAt) {
+function verdictsOn(stepAt, firstHeeded = 1) {
   const repeats = noRepeats();
   const verdicts = {};
   for (let n = 1; n <= 150 && !verdicts.pause; n++) {
@@ -19,7 +19,9 @@ function verdictsOn(stepAt) {
     for (const [i, { text, isError = false, ms = 5, offloaded, images, fromPerson }] of runs.entries()) {
       countResult(repeats, { callId: calls[i].id, result: { text, isError, offloaded, images }, fromPerson }, ms);
     }
+    if (n < firstHeeded) continue;
     if (repeats.loop) verdicts[repeats.loop.action] ??= n;
+    noteWarning(repeats);
   }
   return verdicts;
 }
@@ -49,6 +51,10 @@ test.each([
   ["a counter", (n) => run("echo x >> f; wc -l < f", `${n}`), 20, 100],
 ])("%s is a loop", (_, stepAt, warn, pause) => {
   expect(verdictsOn(stepAt)).toEqual({ warn, pause });
+});
+
+test("repeats from before an upgrade get a warning first", () => {
+  expect(verdictsOn(() => run("ls", "a"), 30)).toEqual({ warn: 30, pause: 31 });
 });
 
 test.each([

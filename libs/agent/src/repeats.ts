@@ -52,6 +52,8 @@ export interface Loop {
   /** The start of the latest step's calls. */
   calls: string;
   hasFailed: boolean;
+  /** The one that has noticed it. */
+  tally: Tally;
 }
 
 export interface Repeats {
@@ -97,7 +99,8 @@ export function countResult(repeats: Repeats, { callId, result, fromPerson }: Re
     const { blur, warnAt, pauseAt, results } = tally.likeness;
     if (tally.returned.push(hash("sha1", asked + blur(text, result.isError))) < step.calls.length) continue;
     const times = countStep(tally, step.hasWaited);
-    if (times < (tally.isWarned ? pauseAt : warnAt) * patience || repeats.loop?.action === "pause") continue;
+    if (times < (tally.isWarned ? pauseAt : warnAt) * patience) continue;
+    if (repeats.loop && (repeats.loop.action === "pause" || !tally.isWarned)) continue;
     const isOne = step.calls.length === 1 && tally.again.size === 1;
     repeats.loop = {
       action: tally.isWarned ? "pause" : "warn",
@@ -107,9 +110,16 @@ export function countResult(repeats: Repeats, { callId, result, fromPerson }: Re
         SHOWN_CHARS,
       ),
       hasFailed: step.hasFailed,
+      tally,
     };
-    tally.isWarned = true;
   }
+}
+
+/** Only a warning that the model was given leads to a pause. An earlier version's journal holds repeats with none. */
+export function noteWarning(repeats: Repeats): void {
+  if (repeats.loop?.action !== "warn") return;
+  repeats.loop.tally.isWarned = true;
+  repeats.loop = undefined;
 }
 
 /** How often the step has been taken with nothing new, and no wait, in between. */

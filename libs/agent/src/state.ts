@@ -13,7 +13,7 @@ import type {
   Returned,
   Started,
 } from "@cuebus/protocol";
-import { beginStep, countResult, noRepeats, type Repeats } from "./repeats.ts";
+import { beginStep, countResult, noRepeats, noteWarning, type Repeats } from "./repeats.ts";
 
 export interface OpenCall extends Call {
   /** `asked`: a person has yet to answer. `queued`: its child waits for a place. `running`: it is with the sandbox, a child or a search. */
@@ -99,7 +99,7 @@ export function applyAgentEntry(
       Object.assign(state, freshProgress(), { started: entry, hasReplied: entry.parent !== undefined });
       break;
     case "told":
-      if (state.repeats.loop?.action === "warn") state.repeats.loop = undefined;
+      noteWarning(state.repeats);
       if (entry.source === "steer") hearSteer(state, entry.text);
       break;
     case "asking":

@@ -51,7 +51,7 @@ export async function exchange(
   let timer = watch(firstOutputTimeoutMs);
   let wasWriting = false;
   let failure: unknown;
-  const meter = new ReplyMeter(endpoint.host);
+  const meter = new ReplyMeter(endpoint.host, model.window);
   const onBytes = (count: number) => {
     const excess = meter.addBytes(count);
     if (excess) stop.abort(excess);

@@ -57,10 +57,12 @@ describe.each(Object.entries(EVENTS))("%s", (provider, events) => {
 });
 
 test.each([
-  [1, "500,000 events"],
-  [2 ** 20, "201,326,592 bytes"],
-])("events of %i bytes that add nothing to the reply have a limit too", (bytes, expected) => {
-  const meter = new ReplyMeter("host");
+  [1, 8_192, "65,536 events"],
+  [1, 128_000, "128,000 events"],
+  [1, 1e6, "500,000 events"],
+  [2 ** 20, 128_000, "201,326,592 bytes"],
+])("events of %i bytes that add nothing to the reply have a limit in a window of %i", (bytes, window, expected) => {
+  const meter = new ReplyMeter("host", window);
   let excess: Error | undefined;
   for (let n = 0; n < 1e6 && !excess; n++) excess = meter.addBytes(bytes) ?? meter.addEvent({ chars: 0, calls: 0 });
   expect(excess?.message).toContain(expected);

@@ -5,8 +5,8 @@ import { ModelError } from "./model-error.ts";
 const MIB = 2 ** 20;
 const MAX_CHARS = 16 * MIB;
 const MAX_CALLS = 4_096;
-/** An event is about a token. */
-const MAX_EVENTS = 500_000;
+/** An event is about a token, so the model's window is the limit, within these. */
+const EVENTS = { least: 65_536, most: 500_000 };
 /** One event may hold a whole reply, with its escapes. */
 const MAX_EVENT_BYTES = 32 * MIB;
 const MAX_STREAM_BYTES = 192 * MIB;
@@ -14,12 +14,14 @@ const MAX_STREAM_BYTES = 192 * MIB;
 /** Measures one reply as it comes. Both methods give the error, once it is too large. */
 export class ReplyMeter {
   readonly #host: string;
+  readonly #maxEvents: number;
   #events = 0;
   #bytes = 0;
   #bytesAtEvent = 0;
 
-  constructor(host: string) {
+  constructor(host: string, window: number) {
     this.#host = host;
+    this.#maxEvents = Math.min(Math.max(window, EVENTS.least), EVENTS.most);
   }
 
   addBytes(count: number): ModelError | undefined {
@@ -34,7 +36,7 @@ export class ReplyMeter {
     this.#bytesAtEvent = this.#bytes;
     if (chars > MAX_CHARS) return this.#tooMany(MAX_CHARS, "characters");
     if (calls > MAX_CALLS) return this.#tooMany(MAX_CALLS, "calls");
-    return ++this.#events > MAX_EVENTS ? this.#tooMany(MAX_EVENTS, "events") : undefined;
+    return ++this.#events > this.#maxEvents ? this.#tooMany(this.#maxEvents, "events") : undefined;
   }
 
   #tooMany(most: number, what: string): ModelError {

@@ -49,10 +49,14 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
     throw new Error("The agent has mail, but the letter that starts it has not come yet.");
 
   const turn = new Turn(runtime, actor, situation);
+  let servedThrough = 0;
   while (!actor.draining.aborted && !actor.signal.aborted) {
     const [letter] = actor.inbox;
-    if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
-    else if (await serveQueue(runtime, actor, situation)) continue;
+    // Before any letter: one may start its last queued child, after which it would tell nobody that it had made room.
+    if (servedThrough < state.queueSequence) {
+      servedThrough = state.queueSequence;
+      await serveQueue(runtime, actor, situation);
+    } else if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
     else if (state.outcome) return;
     else if (await commitAny(actor, dispatch(situation, [...state.calls.values()]))) continue;
     else if (openSearches(state).length > 0) await commitAny(actor, await runSearches(runtime, actor, situation));
@@ -66,15 +70,13 @@ async function commitAny(actor: AgentActor, move: Move): Promise<boolean> {
   return move.entries.length > 0;
 }
 
-/** Whether that has changed the agent's own calls. */
-async function serveQueue({ views }: Runtime, actor: AgentActor, situation: Situation): Promise<boolean> {
+async function serveQueue({ views }: Runtime, actor: AgentActor, situation: Situation): Promise<void> {
   const { state, parent, task } = situation;
-  if (state.outcome ? !parent || state.outcome.state === "canceled" : queuedCalls(state).length === 0) return false;
+  if (state.outcome ? !parent || state.outcome.state === "canceled" : queuedCalls(state).length === 0) return;
   const view = await views.get(task, state.queueSequence);
-  if (view.status.isOver) return !state.outcome && commitAny(actor, cancel(situation));
-  const move = followQueue(situation, view);
+  if (view.status.isOver && state.outcome) return;
+  const move = view.status.isOver ? cancel(situation) : followQueue(situation, view);
   if (move.entries.length + move.send.length > 0) await actor.commit(move);
-  return move.entries.length > 0;
 }
 
 function isWaiting({ calls, keeps, pausedFor, awaitsRetry }: AgentState): boolean {

@@ -1,6 +1,6 @@
 // A model call that does not end by itself is ended, and is not free.
 import { setTimeout as sleep } from "node:timers/promises";
-import { startEndlessServer } from "@cuebus/models/testing";
+import { magnifyReplies, startEndlessServer } from "@cuebus/models/testing";
 import { InputKind } from "@cuebus/protocol/api";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { call, eventsOf, requestsOf, startStack } from "../support/index.ts";
@@ -18,7 +18,7 @@ afterAll(() => stack.stop());
 
 async function against(piece, work) {
   await using server = await startEndlessServer(piece);
-  const catalog = { scripted: { prices: { input: 1, output: 10 } } };
+  const catalog = { scripted: { prices: { input: 1, output: 160 } } };
   const own = await startStack({ parts: ["gateway", "executor"], models: { openaiBaseUrl: server.url, catalog } });
   await work(own, server).finally(() => own.stop());
 }
@@ -65,8 +65,9 @@ test("a time limit ends a summary's call too", async () => {
 
 test("replies that are too large spend the default budget, and the third in a row fails the task", () =>
   against(
-    () => chunk({ reasoning_details: [{ data: "x".repeat(2 ** 18) }] }),
+    () => chunk({ reasoning_details: [{ data: "x".repeat(2 ** 14) }] }),
     async (own, server) => {
+      using _ = magnifyReplies(16);
       expect((await requestsOf(await own.submit("Think.")))[0].text).toContain("the limit is $50");
       expect(server.closed).toHaveLength(2);
       const unlimited = await own.submit("Think.", { limits: { unlimitedCost: true } });

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { createModels } from "./index.ts";
 import { ReplyMeter } from "./reply-limits.ts";
-import { startEndlessServer } from "./testing/index.ts";
+import { magnifyReplies, startEndlessServer } from "./testing/index.ts";
 
-const PIECE = "x".repeat(2 ** 18);
+const PIECE = "x".repeat(2 ** 14);
 const PROMPT = { functions: [], messages: [{ role: "user", text: "Go." }], cacheKey: "k" };
 
 const frame = (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
@@ -32,6 +32,7 @@ const EVENTS = {
 };
 
 async function failureOf(provider, piece, options?) {
+  using _ = magnifyReplies(16);
   await using server = await startEndlessServer(piece, options);
   const models = createModels({ provider, model: "m", openaiBaseUrl: server.url, anthropicBaseUrl: server.url });
   const { signal } = new AbortController();

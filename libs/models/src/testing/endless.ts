@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { ReplyMeter } from "../reply-limits.ts";
 
 export interface EndlessServer extends AsyncDisposable {
   url: string;
@@ -31,4 +32,17 @@ export async function startEndlessServer(
     closed,
     [Symbol.asyncDispose]: async () => server.close().closeAllConnections(),
   };
+}
+
+/** Makes every reply measure `factor` times its size, so that a test meets the real limits with little data. */
+export function magnifyReplies(factor: number): Disposable {
+  const { prototype } = ReplyMeter;
+  const { addBytes, addEvent } = prototype;
+  prototype.addBytes = function (count) {
+    return addBytes.call(this, count * factor);
+  };
+  prototype.addEvent = function ({ chars, calls }) {
+    return addEvent.call(this, { chars: chars * factor, calls: calls * factor });
+  };
+  return { [Symbol.dispose]: () => Object.assign(prototype, { addBytes, addEvent }) };
 }

@@ -9,7 +9,7 @@ import { testLog } from "@cuebus/actors/testing";
 import { startGateway } from "@cuebus/gateway";
 import { startKnowledge } from "@cuebus/knowledge-service";
 import { expect, onTestFinished, test } from "vitest";
-import { newFolder } from "../support/index.ts";
+import { CUEBUS, newFolder } from "../support/index.ts";
 import { startService } from "./service.ts";
 
 const CLIENT = join(import.meta.dirname, "../../libs/client-python");
@@ -40,7 +40,7 @@ async function startTlsGateway({ bus, apiKey }, folder) {
     "-keyout",
     tlsKey,
   ]);
-  const settings = { tlsCert, tlsKey };
+  const settings = { tlsCert, tlsKey, review: false };
   const gateway = await startGateway({
     bus,
     log: testLog,
@@ -77,11 +77,16 @@ test("the installed Python client passes its suite", { timeout: 400_000 }, async
     ...tls,
     CUEBUS_URL: service.grpc,
     CUEBUS_API_KEY: service.stack.apiKey,
+    TEST_CLI: JSON.stringify([process.execPath, CUEBUS]),
     TEST_CONTROL_PORT: control.address().port,
   };
-  const report = await run(python, ["-m", "pytest", "--quiet", "--tb=short", join(CLIENT, "tests")], {
-    cwd: folder,
-    env,
-  });
-  expect(report).toMatch(/^\d+ passed in/m);
+  const pytest = (args, own = {}) =>
+    run(python, ["-m", "pytest", "--quiet", "--tb=short", ...args], { cwd: folder, env: { ...env, ...own } });
+  // The tests of files mostly wait, so they run beside the rest, through the gateway that is never killed.
+  const aside = ["test_sending.py", "test_apply.py"].map((name) => join(CLIENT, "tests", name));
+  const reports = await Promise.all([
+    pytest([join(CLIENT, "tests"), ...aside.map((file) => `--ignore=${file}`)]),
+    ...aside.map((file) => pytest([file], { CUEBUS_URL: tls.TEST_TLS_URL, CUEBUS_TLS_CA: tls.TEST_TLS_CA })),
+  ]);
+  for (const report of reports) expect(report).toMatch(/^\d+ passed in/m);
 });

@@ -1,14 +1,17 @@
-"""`npm test -- python` starts the service that test_service.py needs. test_local.py needs none."""
+"""`npm test -- python` starts the service that the tests need. Those of test_local.py and test_rules.py need none."""
 
 import asyncio
 import http.client
 import inspect
 import json
 import os
+import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 import cuebus
+from folders import PERSON
 
 
 class Blocking:
@@ -80,3 +83,48 @@ def job(control):
         return control("/job", {"steps": [{"calls": [{"name": n, "args": a}]} for n, a in calls], **ending})
 
     return write
+
+
+@pytest.fixture(autouse=True)
+def person(monkeypatch, tmp_path_factory):
+    """Git has none of this machine's settings."""
+    for name, value in {**PERSON, "XDG_CONFIG_HOME": str(tmp_path_factory.getbasetemp())}.items():
+        monkeypatch.setenv(name, value)
+
+
+def worker(client, job):
+    def work(folder, script, **options):
+        """Runs a task to its end, whose model runs one script. A folder is sent as "." would be."""
+        reports = []
+        options = {"files": [f"{folder}/."] if folder else [], "on_sent": reports.append, **options}
+        task = client.submit(job(("shell", {"command": f"set -e; {script}"})), **options)
+        (output,) = (event.tool_call_finished.result for event in task.events() if event.HasField("tool_call_finished"))
+        assert "[exit " not in output, output
+        return SimpleNamespace(task=task, id=task.id, output=output, sent=reports[0] if reports else None)
+
+    return work
+
+
+@pytest.fixture
+def work(job):
+    with cuebus.Client() as client:
+        yield worker(client, job)
+
+
+@pytest.fixture
+def work_on_both(client, job):
+    return worker(client, job)
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the `cuebus` command, which has the TypeScript client in it."""
+
+    def run(*args):
+        line = [*json.loads(os.environ["TEST_CLI"]), *map(str, args)]
+        env = {**os.environ, "CUEBUS_HOME": str(tmp_path / "no-home")}
+        done = subprocess.run(line, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run

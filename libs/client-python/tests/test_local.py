@@ -5,51 +5,25 @@ import pytest
 
 import cuebus
 from cuebus import v1
+from cuebus._files.paths import link_stays_inside
+from cuebus._files.receive import Received
+from cuebus._files.upload import Named, Upload
 from cuebus._methods import method_of, with_request_id
-from cuebus._saver import Saver
 from cuebus._timing import Outage
-from cuebus._upload import list_entries
 
 
-def entry(path, **fields):
-    return v1.DownloadFilesResponse(file=v1.FileInfo(path=path, **fields))
+@pytest.mark.parametrize("path", ["../../outside/file", "a/../../file", "/file", "../other", "a/.GIT./x", "git~1/x"])
+def test_a_path_that_leads_out_of_the_folder_or_into_git_is_refused(tmp_path, path):
+    with pytest.raises(cuebus.CuebusError, match="outside the folder"):
+        Received(tmp_path).take([v1.DownloadChangesResponse(change=v1.PathChange(path=path))])
 
 
-def link(path, target):
-    return entry(path, kind=v1.FileKind.FILE_KIND_LINK, link_target=str(target))
-
-
-def save(folder, items):
-    with Saver(folder) as saver:
-        for item in items:
-            saver.take(v1.DownloadFilesResponse(data=item) if isinstance(item, bytes) else item)
-
-
-@pytest.mark.parametrize("path", ["out/file", "out/new/file", "../../outside/file", "a/../../outside/file", "{}/file"])
-def test_a_download_never_writes_outside_its_folder(tmp_path, path):
-    outside = tmp_path / "outside"
-    outside.mkdir()
-    with pytest.raises(cuebus.CuebusError, match="outside"):
-        save(tmp_path / "in", [link("out", outside), entry(path.format(outside)), b"x"])
-    assert list(outside.iterdir()) == []
-
-
-def test_a_download_replaces_a_link_and_does_not_write_through_it(tmp_path):
-    (tmp_path / "mine").write_text("mine")
-    save(tmp_path / "in", [link("file", tmp_path / "mine"), entry("file"), b"new"])
-    assert (tmp_path / "mine").read_text() == "mine"
-    assert (tmp_path / "in" / "file").read_text() == "new"
-
-
-def test_a_broken_download_keeps_the_old_file(tmp_path):
-    def breaking():
-        yield from [entry("file"), b"half"]
-        raise ConnectionError
-
-    (tmp_path / "file").write_text("old")
-    with pytest.raises(ConnectionError):
-        save(tmp_path, breaking())
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"file": "old"}
+@pytest.mark.parametrize(
+    ("target", "stays"),
+    [("b", True), ("../b", True), ("../../b", False), ("/b", False), ("b/../c", False), ("../.git/hooks", False)],
+)
+def test_which_links_stay_inside(target, stays):
+    assert link_stays_inside("a/link", target) == stays
 
 
 @pytest.mark.parametrize(
@@ -60,7 +34,9 @@ def test_a_broken_download_keeps_the_old_file(tmp_path):
         (["data/."], ["a"]),
         ([Path(".")], ["data", "data/a"]),
         ([Path("data/a")], ["a"]),
+        (["data/.", "data/a", "data/."], ["a"]),
         ({"x/y": Path("data")}, ["x/y", "x/y/a"]),
+        ({".": Path("data"), "b": Path("data/a"), "c": b""}, ["a", "b", "c"]),
     ],
 )
 def test_where_files_land(tmp_path, monkeypatch, files, paths):
@@ -68,7 +44,8 @@ def test_where_files_land(tmp_path, monkeypatch, files, paths):
     Path("data").mkdir()
     Path("data/a").touch()
     os.mkfifo("data/pipe")
-    assert [entry.info.path for entry in list_entries(files)] == paths
+    requests = Upload(Named.of(files), [], [], v1.ListSourcesResponse()).requests(v1.CreateTaskRequest())
+    assert [request.file.path for request in requests if request.HasField("file")] == paths
 
 
 @pytest.mark.parametrize(

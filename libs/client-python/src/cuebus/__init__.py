@@ -4,19 +4,24 @@ from cuebus import v1
 from cuebus._async.client import AsyncClient
 from cuebus._async.task import AsyncTask
 from cuebus._connection import Tls
-from cuebus._errors import ApiError, CuebusError, InputRequiredError, ResultError, TaskFailedError
+from cuebus._errors import ApiError, ConflictError, CuebusError, InputRequiredError, ResultError, TaskFailedError
+from cuebus._files.applied import Applied
+from cuebus._files.upload import Sent
 from cuebus._submission import TaskOptions
 from cuebus._sync.client import Client
 from cuebus._sync.task import Task
 
 __all__ = [
     "ApiError",
+    "Applied",
     "AsyncClient",
     "AsyncTask",
     "Client",
+    "ConflictError",
     "CuebusError",
     "InputRequiredError",
     "ResultError",
+    "Sent",
     "Task",
     "TaskFailedError",
     "TaskOptions",

@@ -1,7 +1,7 @@
 """All that the asyncio client does differently from the blocking one. The logic is in _async."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -11,10 +11,19 @@ from google.protobuf.message import Message
 from cuebus._connection import CHANNEL_OPTIONS, Connection
 from cuebus._errors import api_error
 from cuebus._methods import Method, R, serialize
-from cuebus._sync_io import Wire
+from cuebus._sync_io import P, T, Wire
 
 sleep = asyncio.sleep
-run_blocking = asyncio.to_thread
+
+
+async def run_blocking(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
+    """A thread cannot be stopped, so a cancellation waits for it, and nothing is written after the call has ended."""
+    running = asyncio.ensure_future(asyncio.to_thread(work, *args, **options))
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        await asyncio.gather(running, return_exceptions=True)
+        raise
 
 
 class AsyncWire:

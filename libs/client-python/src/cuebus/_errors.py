@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from pathlib import Path
 
 import grpc
 
@@ -54,6 +55,20 @@ class ResultError(CuebusError):
     def __init__(self, task_id: str, text: str, problem: str) -> None:
         super().__init__(f"The result of task {task_id} does not fit its type: {problem}", "INVALID_RESULT")
         self.text = text
+
+
+class ConflictError(CuebusError):
+    """The folder's changes and the task's cannot be merged. Nothing was written.
+
+    `conflicts` says why, for each path. `files` are those for a follow-up that is to settle them, and are empty if the
+    folder is no copy of what was sent.
+    """
+
+    def __init__(self, conflicts: dict[str, str], files: dict[str, Path]) -> None:
+        listed = " ".join(f"{path}: {why}." for path, why in conflicts.items())
+        super().__init__(f"Nothing was written, because of conflicts. {listed}", "CONFLICT")
+        self.conflicts = conflicts
+        self.files = files
 
 
 def api_error(

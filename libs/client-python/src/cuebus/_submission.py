@@ -1,12 +1,12 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from typing import Any, Literal, TypedDict
 
 from google.protobuf.duration_pb2 import Duration
 
 from cuebus import v1
+from cuebus._files.upload import Files, Sent
 from cuebus._output import schema_of
-from cuebus._upload import Files
 
 
 class LimitOptions(TypedDict, total=False):
@@ -22,6 +22,9 @@ class TaskOptions(LimitOptions, total=False):
     """The keyword arguments of `submit`."""
 
     files: Files
+    exclude: Iterable[str]
+    include: Iterable[str]
+    on_sent: Callable[[Sent], object]
     agent: Literal["executor", "planner"]
     model: str
     instructions: str
@@ -50,7 +53,7 @@ def _choice(option: str, value: str | None, *choices: str) -> str | None:
     return value and f"{option}_POLICY_{value}".upper()
 
 
-def _names(value: Iterable[str]) -> list[str]:
+def strings(value: Iterable[str]) -> list[str]:
     return [value] if isinstance(value, str) else list(value)
 
 
@@ -90,8 +93,8 @@ def create_request(text: str, output: type[Any], options: TaskOptions) -> v1.Cre
         instructions=options.get("instructions"),
         limits=limits if limits.ListFields() else None,
         approval=_choice("approval", options.get("approval"), "never", "writes", "always"),
-        allow=_names(options.get("allow", ())),
-        allow_hosts=_names(options.get("allow_hosts", ())),
+        allow=strings(options.get("allow", ())),
+        allow_hosts=strings(options.get("allow_hosts", ())),
         compaction=_choice("compaction", options.get("compaction"), "economy", "threshold"),
         context_limit=options.get("context_limit"),
         user=options.get("user"),

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 import grpc
 from google.protobuf.message import Message
@@ -13,13 +13,14 @@ from cuebus._connection import CHANNEL_OPTIONS, Connection
 from cuebus._errors import api_error
 from cuebus._methods import Method, R, serialize
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 sleep = time.sleep
 
 
-def run_blocking(work: Callable[[], T]) -> T:
-    return work()
+def run_blocking(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
+    return work(*args, **options)
 
 
 class Wire:

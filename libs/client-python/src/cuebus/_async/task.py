@@ -1,3 +1,4 @@
+import os
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from pathlib import Path
@@ -8,10 +9,11 @@ from typing_extensions import Unpack
 
 from cuebus import v1
 from cuebus._async.caller import AsyncCaller
+from cuebus._async.files import apply_task, list_files, save_files
 from cuebus._connection import StrPath
 from cuebus._errors import ApiError, CuebusError, InputRequiredError, TaskFailedError
+from cuebus._files.applied import Applied
 from cuebus._output import parse_result
-from cuebus._saver import Saver
 from cuebus._submission import LimitOptions, limits_of, user_message
 from cuebus._timing import Outage, deadline_in
 
@@ -120,13 +122,7 @@ class AsyncTask(Generic[T]):
 
     async def files(self, path: str = "", *, changed_only: bool = False) -> list[v1.FileInfo]:
         request = v1.ListFilesRequest(task_id=self.id, path=path, changed_only=changed_only)
-        files: list[v1.FileInfo] = []
-        while True:
-            page = await self._caller.call(request, v1.ListFilesResponse)
-            files += page.files
-            if not page.next_page_token:
-                return files
-            request.page_token = page.next_page_token
+        return await list_files(self._caller, request)
 
     async def read(self, path: str) -> bytes:
         """One file of the workspace, in memory. `download` streams to disk."""
@@ -140,14 +136,25 @@ class AsyncTask(Generic[T]):
                 parts.append(item.data)
         return b"".join(parts)
 
+    async def apply(self, folder: StrPath | None = None) -> Applied:
+        """Merges the changes of a task that has ended into a folder, by default the current one.
+
+        Its commits come back as a branch. A ConflictError means that nothing was written.
+        """
+        if (await self.get()).status.state not in _FINAL:
+            message = f"Task {self.id} has not ended. Wait for it, or cancel it, and then apply it."
+            raise CuebusError(message, "TASK_NOT_FINISHED")
+        return await apply_task(self._caller, self.id, None if folder is None else os.fspath(folder))
+
     async def download(self, folder: StrPath, path: str = "", *, changed_only: bool = False) -> list[Path]:
-        """Saves the workspace, or what lies at `path`, into `folder`. Returns the files and links that it wrote."""
-        request = v1.DownloadFilesRequest(task_id=self.id, path=path, changed_only=changed_only)
-        with Saver(folder) as saver:
-            async with aclosing(self._caller.stream(request, v1.DownloadFilesResponse)) as items:
-                async for item in items:
-                    saver.take(item)
-        return saver.saved
+        """Saves the workspace, or what lies at `path`, by the merge of `apply`: with what git ignores, without commits.
+
+        Returns the task's files and links that are now in `folder`.
+        """
+        request = v1.DownloadChangesRequest(
+            task_id=self.id, path=path, include_ignored=True, include_unchanged=not changed_only
+        )
+        return await save_files(self._caller, request, os.fspath(folder))
 
     async def diff(self, path: str = "") -> bytes:
         """What the task changed, as a patch for `git apply`."""

@@ -1,6 +1,7 @@
 # Written by scripts/generate from _async/client.py: do not edit.
 import uuid
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar, overload
 
 from google.protobuf.message import Message
@@ -8,12 +9,12 @@ from typing_extensions import Self, Unpack
 
 from cuebus import v1
 from cuebus._connection import Tls, resolve_connection
+from cuebus._files.upload import Named, Upload
 from cuebus._methods import R
-from cuebus._submission import TaskOptions, create_request
+from cuebus._submission import TaskOptions, create_request, strings
 from cuebus._sync.caller import Caller
 from cuebus._sync.task import Task
 from cuebus._sync_io import run_blocking
-from cuebus._upload import list_entries, upload_requests
 
 T = TypeVar("T")
 
@@ -44,13 +45,10 @@ class Client:
         """Returns once the task is on disk. `output` is a pydantic model, or any type that pydantic can check."""
         request = create_request(text, output, options)
         request.request_id = request.request_id or str(uuid.uuid4())
-        entries = run_blocking(lambda: list_entries(options.get("files", ())))
-        if not entries:
-            return self.task((self.call(request, v1.CreateTaskResponse)).task.id, output=output)
-        created = self._caller.upload(
-            v1.CreateTaskWithFilesRequest, lambda: upload_requests(request, entries), v1.CreateTaskWithFilesResponse
-        )
-        return self.task(created.task.id, output=output)
+        named = run_blocking(Named.of, options.get("files", ()))
+        if named.on_disk or named.contents:
+            return self.task(self._create_with_files(request, named, options), output=output)
+        return self.task((self.call(request, v1.CreateTaskResponse)).task.id, output=output)
 
     @overload
     def task(self, task_id: str) -> Task[str]: ...
@@ -90,3 +88,20 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _create_with_files(self, request: v1.CreateTaskRequest, named: Named, options: TaskOptions) -> str:
+        exclude, include = strings(options.get("exclude", ())), strings(options.get("include", ()))
+        earlier = v1.ListSourcesResponse()
+        if request.continue_task_id:
+            earlier = self.call(v1.ListSourcesRequest(task_id=request.continue_task_id), v1.ListSourcesResponse)
+        attempts: list[Upload] = []
+
+        def requests() -> Iterator[Message]:
+            attempts.append(Upload(named, exclude, include, earlier))
+            return attempts[-1].requests(request)
+
+        created = self._caller.upload(v1.CreateTaskWithFilesRequest, requests, v1.CreateTaskWithFilesResponse)
+        whole = [upload.sent for upload in attempts if upload.is_whole]
+        if whole and (on_sent := options.get("on_sent")):
+            on_sent(replace(whole[-1], conflicts=list(created.conflicts)))
+        return created.task.id

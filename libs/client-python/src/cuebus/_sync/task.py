@@ -1,4 +1,5 @@
 # Written by scripts/generate from _async/task.py: do not edit.
+import os
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
@@ -10,10 +11,11 @@ from typing_extensions import Unpack
 from cuebus import v1
 from cuebus._connection import StrPath
 from cuebus._errors import ApiError, CuebusError, InputRequiredError, TaskFailedError
+from cuebus._files.applied import Applied
 from cuebus._output import parse_result
-from cuebus._saver import Saver
 from cuebus._submission import LimitOptions, limits_of, user_message
 from cuebus._sync.caller import Caller
+from cuebus._sync.files import apply_task, list_files, save_files
 from cuebus._timing import Outage, deadline_in
 
 T = TypeVar("T")
@@ -121,13 +123,7 @@ class Task(Generic[T]):
 
     def files(self, path: str = "", *, changed_only: bool = False) -> list[v1.FileInfo]:
         request = v1.ListFilesRequest(task_id=self.id, path=path, changed_only=changed_only)
-        files: list[v1.FileInfo] = []
-        while True:
-            page = self._caller.call(request, v1.ListFilesResponse)
-            files += page.files
-            if not page.next_page_token:
-                return files
-            request.page_token = page.next_page_token
+        return list_files(self._caller, request)
 
     def read(self, path: str) -> bytes:
         """One file of the workspace, in memory. `download` streams to disk."""
@@ -141,14 +137,25 @@ class Task(Generic[T]):
                 parts.append(item.data)
         return b"".join(parts)
 
+    def apply(self, folder: StrPath | None = None) -> Applied:
+        """Merges the changes of a task that has ended into a folder, by default the current one.
+
+        Its commits come back as a branch. A ConflictError means that nothing was written.
+        """
+        if (self.get()).status.state not in _FINAL:
+            message = f"Task {self.id} has not ended. Wait for it, or cancel it, and then apply it."
+            raise CuebusError(message, "TASK_NOT_FINISHED")
+        return apply_task(self._caller, self.id, None if folder is None else os.fspath(folder))
+
     def download(self, folder: StrPath, path: str = "", *, changed_only: bool = False) -> list[Path]:
-        """Saves the workspace, or what lies at `path`, into `folder`. Returns the files and links that it wrote."""
-        request = v1.DownloadFilesRequest(task_id=self.id, path=path, changed_only=changed_only)
-        with Saver(folder) as saver:
-            with closing(self._caller.stream(request, v1.DownloadFilesResponse)) as items:
-                for item in items:
-                    saver.take(item)
-        return saver.saved
+        """Saves the workspace, or what lies at `path`, by the merge of `apply`: with what git ignores, without commits.
+
+        Returns the task's files and links that are now in `folder`.
+        """
+        request = v1.DownloadChangesRequest(
+            task_id=self.id, path=path, include_ignored=True, include_unchanged=not changed_only
+        )
+        return save_files(self._caller, request, os.fspath(folder))
 
     def diff(self, path: str = "") -> bytes:
         """What the task changed, as a patch for `git apply`."""

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith, ROOT, run } from "../cli/helpers.ts";
 import { checkoutWith, contentsOf, lines, sh, useStack } from "./kit.ts";
 
@@ -153,6 +153,27 @@ describe("apply", () => {
     // The way out of a conflict sends no more than was sent.
     sh(root, "echo me > real/b");
     expect((await cuebus("apply", linked.id, root)).stderr).toContain(` --file ${root}/link --out ${root} `);
+  });
+
+  test("carries an edit to the right one of equal files in a folder that has moved, and says so", async () => {
+    const folder = folderWith({ "src/a/x": "same\n", "src/b/x": "same\n" });
+    const { task } = await work(folder, "mv src lib");
+    sh(folder, "echo me >> src/b/x");
+    expect((await task.apply(folder)).moved).toEqual([{ from: "src/b/x", to: "lib/b/x" }]);
+    expect(contentsOf(folder)).toEqual({ "lib/a/x": "same\n", "lib/b/x": "same\nme\n" });
+  });
+
+  test("reaches a folder on another device through the link that named it, and writes no file twice", async () => {
+    const [root, far] = [folderWith(), mkdtempSync("/dev/shm/cuebus-test-")];
+    onTestFinished(() => rmSync(far, { recursive: true }));
+    sh(root, `echo 1 > ${far}/a; ln -s ${far} link`);
+    const first = await work(undefined, "echo 2 >> link/a", { files: [`${root}/link`] });
+    await first.task.apply(root);
+    const second = await work(undefined, "echo 3 >> link/a", { continueTaskId: first.id });
+    await second.task.apply(`${root}/link`);
+    const third = await work(undefined, "echo 4 | tee -a a link/a", { continueTaskId: second.id });
+    await expect(third.task.apply(`${root}/link`)).rejects.toThrow("which are one file here");
+    expect(contentsOf(far)).toEqual({ a: "1\n2\n3\n" });
   });
 
   test("follows no move into a file that was excluded", async () => {

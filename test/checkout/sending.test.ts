@@ -142,6 +142,13 @@ describe("the history", () => {
     );
   });
 
+  test("of a subfolder that was deleted and made anew has none of the old files", async () => {
+    const folder = checkoutWith({ "s/old": "", other: "" });
+    sh(folder, "git rm -qr s; git commit -qm gone; mkdir s; touch s/new; git add s; ln -s $'caf\\351' s/link");
+    const { output, sent } = await work(`${folder}/s`, "git status --short");
+    expect([output, sent.stayed]).toEqual(["A  new\n", [{ path: "link", reason: "special" }]]);
+  });
+
   test("of a subfolder is its own alone, and commits come back in their place", async () => {
     const ignored = "*.o\n/pkg/app/dist\n/top\npkg/*/gen/\n";
     const folder = checkoutWith({ ".gitignore": ignored, "pkg/app/a": lines(3), "pkg/other/b": "neighbour\n" });

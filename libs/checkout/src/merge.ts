@@ -118,8 +118,8 @@ async function followMoves<V extends Version>(
       // Both made the same move.
       if (now[other]) paths.set(to, { ...now, base: old.base });
     } else if (!now[other] || (await isMergeOf(now[other], moved))) {
-      paths.set(to, moved).set(from, {});
       if (old.base && isEdited([from, old.base])) moves.set(from, to);
+      paths.set(to, moved).set(from, {});
     }
   }
 }

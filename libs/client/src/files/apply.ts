@@ -8,6 +8,7 @@ import { allPages, type Init, type Service } from "../service.ts";
 import { bringBranches, type TaskObjects } from "./branches.ts";
 import { nearestOf } from "./checkout.ts";
 import { type Destination, destinationAt, placeFor, refuseSubfolder } from "./destination.ts";
+import { placeOf } from "./disk.ts";
 import { asBytes, asText, type Folder } from "./folder.ts";
 import { GitError } from "./git.ts";
 import { planApply } from "./plan.ts";
@@ -15,7 +16,7 @@ import { checkPath, type Received, receive } from "./receive.ts";
 import { selectFiles } from "./select.ts";
 import { carryOut } from "./write.ts";
 
-/** All paths are relative to the folder. */
+/** All paths are as the workspace has them. */
 export interface Saved {
   /** The task's files and links that are now in the folder. */
   saved: string[];
@@ -128,7 +129,7 @@ function toResend({ folder, sources }: Destination, sent: FileSource[]): string[
   const copies = sources.filter(({ path, isCopy }) => isCopy && named.has(path));
   return copies.map(({ path }) => {
     const [there, name] = [folder.at(path).toString(), asText(path)];
-    return there === folder.path ? there : `${folder.path}/${name || "."}`;
+    return name && placeOf(there) === placeOf(folder.path) ? folder.path : `${folder.path}/${name || "."}`;
   });
 }
 

@@ -19,7 +19,9 @@ export interface Destination {
 function ownSource(path: string, sources: FileSource[]): FileSource | undefined {
   const [here, above] = [placeOf(path), placeOf(dirname(resolve(path)))];
   const [first, ...others] = sources.filter(({ place }) => place === here || place === above);
-  return first?.place === above && first.path === basename(resolve(path)) && others.length === 0 ? first : undefined;
+  return first?.place === above && first.path === basename(resolve(path)) && others.length === 0 && existsSync(path)
+    ? first
+    : undefined;
 }
 
 export const placeFor = (path: string, sources: FileSource[]): string =>
@@ -47,7 +49,7 @@ export async function destinationAt(
 ): Promise<Destination> {
   const all = summary.sources.flatMap(({ source }) => source ?? []);
   const [own, place] = [ownSource(path, all), placeFor(path, all)];
-  const elsewhere = new Map(own ? [[own.path, resolve(path)]] : []);
+  const elsewhere = new Map(own ? [[own.path, realpathSync(path)]] : []);
   // A link that was named was followed when the files were sent.
   for (const { path: name } of own ? [] : all.filter((source) => source.path && source.place === place)) {
     if (!existsSync(join(path, name)) || !lstatSync(join(path, name)).isSymbolicLink()) continue;

@@ -10,7 +10,7 @@ export const STAGE_PREFIX = ".cuebus-apply-";
 export const placeOf = (folder: string): string =>
   createHash("sha256").update(realPathOf(folder)).digest("hex").slice(0, 32);
 
-function realPathOf(path: string): string {
+export function realPathOf(path: string): string {
   return existsSync(path)
     ? realpathSync.native(path)
     : join(realPathOf(dirname(resolve(path))), basename(resolve(path)));

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { resolve } from "node:path";
 import { foldersAbove, pathIn, type Version } from "./checkout.ts";
-import { reading } from "./disk.ts";
+import { reading, realPathOf } from "./disk.ts";
 
 export const asBytes = (name: string): string => Buffer.from(name).toString("latin1");
 export const asText = (path: string): string => Buffer.from(path, "latin1").toString();
@@ -25,17 +25,19 @@ export class Folder {
   /** Each path as it was first seen, which is what a plan rests on. */
   readonly #seen = new Map<string, BigIntStats | undefined>();
 
+  readonly #real: string;
   readonly #elsewhere: Map<string, string>;
 
   /** `elsewhere` has the real paths of those of its entries that are not simply in it. */
   constructor(path: string, elsewhere = new Map<string, string>()) {
     this.path = resolve(path);
+    this.#real = asBytes(realPathOf(path));
     this.#elsewhere = new Map(Array.from(elsewhere, ([name, real]) => [asBytes(name), asBytes(real)]));
   }
 
   at(path: string): Buffer {
     const [name = ""] = path.split("/", 1);
-    const start = this.#elsewhere.get(name) ?? `${asBytes(this.path)}/${name}`;
+    const start = this.#elsewhere.get(name) ?? `${this.#real}/${name}`;
     return Buffer.from(start + path.slice(name.length), "latin1");
   }
 

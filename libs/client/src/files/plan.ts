@@ -123,6 +123,14 @@ export async function planApply(
       refuse(path, "the task left the markers of a conflict in it");
     }
   }
+  // In a folder that was sent under its name, "NAME/a" and "a" of the workspace are one file.
+  const byFile = new Map<string, string>();
+  for (const path of [...plan.writes.keys(), ...plan.deletions]) {
+    const file = folder.at(path).toString("latin1");
+    const twin = byFile.get(file);
+    if (twin) refuse(path, `the task changed both it and ${asText(twin)}, which are one file here`);
+    byFile.set(file, path);
+  }
   const byPath = new Map(received.changes.map((change) => [change.path, change]));
   const obstacles = clearTheWay(
     plan,

@@ -38,7 +38,7 @@ async function copyCommits(
   const script = commits.map(({ id, parents, text }, n) => {
     const links = outside(parents.map((parent) => marks.get(parent) ?? parent));
     const linked = links.map((parent, place) => `${place === 0 ? "from" : "merge"} ${parent}\n`).join("");
-    const tree = trees[n] ? `M 040000 ${trees[n]} ${path}\n` : "";
+    const tree = trees[n] ? `M 040000 ${trees[n]} ${path}\n` : "deleteall\n";
     return `reset refs/copy\ncommit refs/copy\nmark ${marks.get(id)}\n${text}${linked}${tree}\nget-mark ${marks.get(id)}\n`;
   });
   const copies = itemsOf(

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream, lstatSync, readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import {
@@ -98,12 +99,13 @@ export async function* uploadItems(
       found.is === "file" && stats.size <= CHUNK_BYTES ? reading(source, () => readFileSync(source)) : undefined;
     if (found.is === "file" && bytes && isKey(bytes) && !(await found.goesAnyway()))
       return yield* stay(found, "secret");
+    const target = found.is === "link" ? reading(source, () => readlinkSync(source, "buffer")) : undefined;
+    if (target && !isUtf8(target)) return yield* stay(found, "special");
     sentPaths.add(path.normalize());
     if (found.is === "folder") return yield { $case: "file", value: { path, kind: FileKind.FILE_KIND_FOLDER, mode } };
     sent.files++;
-    if (found.is === "link") {
-      const linkTarget = reading(source, () => readlinkSync(source));
-      return yield { $case: "file", value: { path, kind: FileKind.FILE_KIND_LINK, linkTarget } };
+    if (target) {
+      return yield { $case: "file", value: { path, kind: FileKind.FILE_KIND_LINK, linkTarget: target.toString() } };
     }
     sent.bytes += stats.size;
     yield* fileItems(path, mode, bytes ?? source);

@@ -1,12 +1,12 @@
 // Carries a plan out, whole or not at all. Every file is made beside the folder's own first, and takes its place by a
 // rename. So if the process is killed, each file is its old self or its new one, and applying again does the rest.
 import * as fs from "node:fs";
-import { join } from "node:path";
 import { ClientError } from "../errors.ts";
 import { foldersAbove, type Merged } from "./checkout.ts";
-import { STAGE_PREFIX, systemWords } from "./disk.ts";
+import { systemWords } from "./disk.ts";
 import type { Folder, OnDisk } from "./folder.ts";
 import { isBlocked, type Plan } from "./plan.ts";
+import { removeOldStages, Stages } from "./stages.ts";
 
 const FLUSHED_AT_ONCE = 64;
 
@@ -14,8 +14,8 @@ const FLUSHED_AT_ONCE = 64;
 export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, string>> {
   const undos: (() => void)[] = [];
   const keptAs = new Map<string, string>();
-  let [stage, current, made] = ["", "", 0];
-  const staged = (): string => join(stage, String(made++));
+  const stages = new Stages(folder);
+  let current = "";
 
   function move(from: fs.PathLike, to: fs.PathLike): void {
     fs.renameSync(from, to);
@@ -46,16 +46,16 @@ export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, 
   try {
     fs.mkdirSync(folder.path, { recursive: true });
     removeOldStages(folder.path);
-    stage = fs.mkdtempSync(join(folder.path, `${STAGE_PREFIX}${process.pid}-`));
-    // It keeps git from seeing the stage, and its mode shows the umask.
-    fs.writeFileSync(join(stage, ".gitignore"), "*\n", { mode: 0o777 });
-    const allowed = fs.statSync(join(stage, ".gitignore")).mode;
     const drafts = new Map<string, { draft: string; old: string | undefined }>();
     for (const [path, { content, mode }] of plan.writes) {
       current = path;
       const present = plan.setAside.has(path) ? undefined : folder.version(path);
-      const [draft, old] = [staged(), present && staged()];
-      await make(draft, { content, mode: mode & (allowed | (present?.mode ?? 0)) }, present && folder.stat(path));
+      const [draft, old] = [stages.nameFor(path), present && stages.nameFor(path)];
+      await make(
+        draft,
+        { content, mode: mode & (stages.allowedMode | (present?.mode ?? 0)) },
+        present && folder.stat(path),
+      );
       if (present && old) await make(old, { content: present, mode: present.mode }, folder.stat(path));
       drafts.set(path, { draft, old });
     }
@@ -76,7 +76,7 @@ export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, 
     for (const entry of drafts) if (!isBlocked(folder, entry[0])) put(entry);
     for (const path of plan.deletions) {
       check(path);
-      move(folder.at(path), staged());
+      move(folder.at(path), stages.nameFor(path));
     }
     for (const path of [...new Set(plan.oldFolders)].sort().reverse()) {
       current = path;
@@ -97,7 +97,7 @@ export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, 
     }
     throw new ClientError(`${failed} Nothing was changed.`, { cause });
   } finally {
-    if (stage) fs.rmSync(stage, { recursive: true, force: true });
+    stages.remove();
   }
 }
 
@@ -112,15 +112,4 @@ async function make(path: string, { content, mode }: Merged<OnDisk>, owner: fs.B
 async function flush(path: string): Promise<void> {
   const file = await fs.promises.open(path);
   await file.sync().finally(() => file.close());
-}
-
-/** Of processes that were killed. A stage holds nothing that is not in the folder or with the service too. */
-function removeOldStages(folder: string): void {
-  for (const name of fs.readdirSync(folder).filter((entry) => entry.startsWith(STAGE_PREFIX))) {
-    try {
-      process.kill(Number.parseInt(name.slice(STAGE_PREFIX.length), 10), 0);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "ESRCH") fs.rmSync(join(folder, name), { recursive: true });
-    }
-  }
 }

@@ -65,7 +65,7 @@ def _copy_commits(
     for commit, tree in zip(commits, trees, strict=True):
         parents = outside([marks.get(parent, parent) for parent in commit.parents])
         lines = [f"{'merge' if n else 'from'} {parent}" for n, parent in enumerate(parents)]
-        lines += [f'M 040000 {tree} "{quoted}"'] if tree else []
+        lines.append(f'M 040000 {tree} "{quoted}"' if tree else "deleteall")
         script += f"reset refs/copy\ncommit refs/copy\nmark {marks[commit.id]}\n".encode() + commit.text
         script += "\n".join([*lines, "", f"get-mark {marks[commit.id]}", ""]).encode()
     copies = git.run("fast-import", "--quiet", "--force", "--date-format=raw-permissive", feed=bytes(script))

@@ -68,13 +68,13 @@ export class CuebusClient {
     options: SubmitOptions,
   ): Promise<CreateTaskWithFilesResponse> {
     const { continueTaskId: taskId, signal } = options;
-    const { sourcesOf, uploadItems } = await import("./files/upload.ts");
+    const { batched, sourcesOf, uploadItems } = await import("./files/upload.ts");
     const earlier = taskId ? await this.tasks.listSources({ taskId }, { signal }) : { sources: [], repositories: [] };
     let sent: Sent | undefined;
     async function* requests(): AsyncGenerator<Init<CreateTaskWithFilesRequest>> {
       const counted: Sent = { files: 0, bytes: 0, histories: 0, stayed: [], conflicts: [] };
       yield { item: { $case: "task", value: { ...request, sources: sourcesOf(files, options, earlier) } } };
-      for await (const item of uploadItems(files, options, earlier, counted)) yield { item };
+      for await (const item of batched(uploadItems(files, options, earlier, counted))) yield { item };
       sent = counted;
       yield { item: { $case: "done", value: true } };
     }

@@ -6,6 +6,7 @@ import {
   FileKind,
   type ListSourcesResponse,
   type FileSource as Source,
+  type UploadPiece,
 } from "../api.ts";
 import { ClientError } from "../errors.ts";
 import type { Init } from "../service.ts";
@@ -16,6 +17,8 @@ import { personalRules, rulesFromAbove } from "./ignore-rules.ts";
 import { type Found, type Reason, type SelectOptions, selectFiles } from "./select.ts";
 
 const CHUNK_BYTES = 256 * 1024;
+/** About what an entry takes without its content. */
+const ENTRY_BYTES = 256;
 
 /**
  * A file or a folder on disk, which lands in the workspace under its own name, or content with its path there.
@@ -153,6 +156,22 @@ export async function* uploadItems(
     sent.bytes += bytes.length;
     yield* fileItems(source.path, source.mode, bytes);
   }
+}
+
+/** The same items, with each run of small files in one message. */
+export async function* batched(items: AsyncIterable<Item>): AsyncGenerator<Item> {
+  let [pieces, size]: [Init<UploadPiece>[], number] = [[], 0];
+  for await (const item of items) {
+    const isPiece = item.$case === "file" || item.$case === "data";
+    if (isPiece) pieces.push({ item });
+    size += item.$case === "data" ? item.value.length : ENTRY_BYTES;
+    if (pieces.length > 0 && (!isPiece || size >= CHUNK_BYTES)) {
+      yield { $case: "batch", value: { pieces } };
+      [pieces, size] = [[], 0];
+    }
+    if (!isPiece) yield item;
+  }
+  if (pieces.length > 0) yield { $case: "batch", value: { pieces } };
 }
 
 const isKey = (bytes: Buffer): boolean =>

@@ -46,10 +46,19 @@ const outOfOrder = (): Error =>
     "Send `task` first and once; then, for each entry, `file` and its `data`; last `done`.",
   );
 
+async function* unbatched(
+  stream: AsyncIterable<api.CreateTaskWithFilesRequest>,
+): AsyncGenerator<api.CreateTaskWithFilesRequest> {
+  for await (const request of stream) {
+    if (request.item?.$case === "batch") yield* request.item.value.pieces;
+    else yield request;
+  }
+}
+
 export async function splitUpload(
   stream: AsyncIterable<api.CreateTaskWithFilesRequest>,
 ): Promise<{ request: api.CreateTaskRequest; files: AsyncIterable<Incoming> }> {
-  const items = stream[Symbol.asyncIterator]();
+  const items = unbatched(stream);
   let next = await items.next();
   const current = (): api.CreateTaskWithFilesRequest["item"] => (next.done ? undefined : next.value.item);
   const first = current();

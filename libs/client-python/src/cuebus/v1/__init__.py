@@ -115,6 +115,8 @@ from cuebus.v1.task_pb2 import PlanStep as PlanStep
 from cuebus.v1.task_service_pb2 import CreateTaskRequest as CreateTaskRequest
 from cuebus.v1.task_service_pb2 import CreateTaskResponse as CreateTaskResponse
 from cuebus.v1.task_service_pb2 import CreateTaskWithFilesRequest as CreateTaskWithFilesRequest
+from cuebus.v1.task_service_pb2 import UploadBatch as UploadBatch
+from cuebus.v1.task_service_pb2 import UploadPiece as UploadPiece
 from cuebus.v1.task_service_pb2 import CreateTaskWithFilesResponse as CreateTaskWithFilesResponse
 from cuebus.v1.task_service_pb2 import GetTaskRequest as GetTaskRequest
 from cuebus.v1.task_service_pb2 import GetTaskResponse as GetTaskResponse

@@ -44,20 +44,36 @@ class CreateTaskResponse(_message.Message):
     def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ...) -> None: ...
 
 class CreateTaskWithFilesRequest(_message.Message):
-    __slots__ = ("task", "file", "data", "done", "stayed", "repository")
+    __slots__ = ("task", "file", "data", "done", "stayed", "repository", "batch")
     TASK_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
     STAYED_FIELD_NUMBER: _ClassVar[int]
     REPOSITORY_FIELD_NUMBER: _ClassVar[int]
+    BATCH_FIELD_NUMBER: _ClassVar[int]
     task: CreateTaskRequest
     file: _file_pb2.FileInfo
     data: bytes
     done: bool
     stayed: str
     repository: _file_pb2.Repository
-    def __init__(self, task: _Optional[_Union[CreateTaskRequest, _Mapping]] = ..., file: _Optional[_Union[_file_pb2.FileInfo, _Mapping]] = ..., data: _Optional[bytes] = ..., done: bool = ..., stayed: _Optional[str] = ..., repository: _Optional[_Union[_file_pb2.Repository, _Mapping]] = ...) -> None: ...
+    batch: UploadBatch
+    def __init__(self, task: _Optional[_Union[CreateTaskRequest, _Mapping]] = ..., file: _Optional[_Union[_file_pb2.FileInfo, _Mapping]] = ..., data: _Optional[bytes] = ..., done: bool = ..., stayed: _Optional[str] = ..., repository: _Optional[_Union[_file_pb2.Repository, _Mapping]] = ..., batch: _Optional[_Union[UploadBatch, _Mapping]] = ...) -> None: ...
+
+class UploadBatch(_message.Message):
+    __slots__ = ("pieces",)
+    PIECES_FIELD_NUMBER: _ClassVar[int]
+    pieces: _containers.RepeatedCompositeFieldContainer[UploadPiece]
+    def __init__(self, pieces: _Optional[_Iterable[_Union[UploadPiece, _Mapping]]] = ...) -> None: ...
+
+class UploadPiece(_message.Message):
+    __slots__ = ("file", "data")
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    file: _file_pb2.FileInfo
+    data: bytes
+    def __init__(self, file: _Optional[_Union[_file_pb2.FileInfo, _Mapping]] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class CreateTaskWithFilesResponse(_message.Message):
     __slots__ = ("task", "conflicts")

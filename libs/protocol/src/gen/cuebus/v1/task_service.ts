@@ -70,7 +70,17 @@ export interface CreateTaskWithFilesRequest {
   /** The path that a file or folder would have had, which was kept back. Anywhere between entries. */
   { $case: "stayed"; value: string } | //
   /** Anywhere between entries. */
-  { $case: "repository"; value: Repository } | undefined;
+  { $case: "repository"; value: Repository } | //
+  /** In place of a run of `file` and `data`. A message costs more than a small file does. */
+  { $case: "batch"; value: UploadBatch } | undefined;
+}
+
+export interface UploadBatch {
+  pieces: UploadPiece[];
+}
+
+export interface UploadPiece {
+  item: { $case: "file"; value: FileInfo } | { $case: "data"; value: Buffer } | undefined;
 }
 
 export interface CreateTaskWithFilesResponse {
@@ -750,6 +760,9 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
       case "repository":
         Repository.encode(message.item.value, writer.uint32(50).fork()).join();
         break;
+      case "batch":
+        UploadBatch.encode(message.item.value, writer.uint32(58).fork()).join();
+        break;
     }
     return writer;
   },
@@ -815,6 +828,14 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
             message.item = { $case: "repository", value: Repository.decode(reader, reader.uint32()) };
             continue;
           }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.item = { $case: "batch", value: UploadBatch.decode(reader, reader.uint32()) };
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -841,6 +862,8 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
         ? { $case: "stayed", value: globalThis.String(object.stayed) }
         : isSet(object.repository)
         ? { $case: "repository", value: Repository.fromJSON(object.repository) }
+        : isSet(object.batch)
+        ? { $case: "batch", value: UploadBatch.fromJSON(object.batch) }
         : undefined,
     };
   },
@@ -859,6 +882,8 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
       obj.stayed = message.item.value;
     } else if (message.item?.$case === "repository") {
       obj.repository = Repository.toJSON(message.item.value);
+    } else if (message.item?.$case === "batch") {
+      obj.batch = UploadBatch.toJSON(message.item.value);
     }
     return obj;
   },
@@ -902,6 +927,182 @@ export const CreateTaskWithFilesRequest: MessageFns<CreateTaskWithFilesRequest> 
       case "repository": {
         if (object.item?.value !== undefined && object.item?.value !== null) {
           message.item = { $case: "repository", value: Repository.fromPartial(object.item.value) };
+        }
+        break;
+      }
+      case "batch": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "batch", value: UploadBatch.fromPartial(object.item.value) };
+        }
+        break;
+      }
+    }
+    return message;
+  },
+};
+
+function createBaseUploadBatch(): UploadBatch {
+  return { pieces: [] };
+}
+
+export const UploadBatch: MessageFns<UploadBatch> = {
+  encode(message: UploadBatch, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.pieces) {
+      UploadPiece.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): UploadBatch {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseUploadBatch();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.pieces.push(UploadPiece.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): UploadBatch {
+    return {
+      pieces: globalThis.Array.isArray(object?.pieces) ? object.pieces.map((e: any) => UploadPiece.fromJSON(e)) : [],
+    };
+  },
+
+  toJSON(message: UploadBatch): unknown {
+    const obj: any = {};
+    if (message.pieces?.length) {
+      obj.pieces = message.pieces.map((e) => UploadPiece.toJSON(e));
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<UploadBatch>): UploadBatch {
+    return UploadBatch.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<UploadBatch>): UploadBatch {
+    const message = createBaseUploadBatch();
+    message.pieces = object.pieces?.map((e) => UploadPiece.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBaseUploadPiece(): UploadPiece {
+  return { item: undefined };
+}
+
+export const UploadPiece: MessageFns<UploadPiece> = {
+  encode(message: UploadPiece, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    switch (message.item?.$case) {
+      case "file":
+        FileInfo.encode(message.item.value, writer.uint32(10).fork()).join();
+        break;
+      case "data":
+        writer.uint32(18).bytes(message.item.value);
+        break;
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): UploadPiece {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseUploadPiece();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.item = { $case: "file", value: FileInfo.decode(reader, reader.uint32()) };
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.item = { $case: "data", value: Buffer.from(reader.bytes()) };
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): UploadPiece {
+    return {
+      item: isSet(object.file)
+        ? { $case: "file", value: FileInfo.fromJSON(object.file) }
+        : isSet(object.data)
+        ? { $case: "data", value: Buffer.from(bytesFromBase64(object.data)) }
+        : undefined,
+    };
+  },
+
+  toJSON(message: UploadPiece): unknown {
+    const obj: any = {};
+    if (message.item?.$case === "file") {
+      obj.file = FileInfo.toJSON(message.item.value);
+    } else if (message.item?.$case === "data") {
+      obj.data = base64FromBytes(message.item.value);
+    }
+    return obj;
+  },
+
+  create(base?: DeepPartial<UploadPiece>): UploadPiece {
+    return UploadPiece.fromPartial(base ?? {});
+  },
+  fromPartial(object: DeepPartial<UploadPiece>): UploadPiece {
+    const message = createBaseUploadPiece();
+    switch (object.item?.$case) {
+      case "file": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "file", value: FileInfo.fromPartial(object.item.value) };
+        }
+        break;
+      }
+      case "data": {
+        if (object.item?.value !== undefined && object.item?.value !== null) {
+          message.item = { $case: "data", value: object.item.value };
         }
         break;
       }

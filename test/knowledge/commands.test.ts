@@ -67,13 +67,11 @@ test("a folder as people keep it is added, and each file that cannot be is named
   ]);
 });
 
-test("a person who only uses `run` sees the proposal after the next run, and forgetting erases it from the disk", async () => {
-  const reviewed = Promise.withResolvers<void>();
+test("with no service, a review is announced, its proposal shows after later runs, and forgetting erases it from the disk", async () => {
   const provider = await startProvider({
     fault(request) {
       const input = reviewInputOf(request);
       if (!input) return undefined;
-      reviewed.resolve();
       const isStated = input.conversation[0]?.text.includes("metric");
       return isStated ? proposing({ text: "Use metric units.", quote: "always metric" }) : proposing();
     },
@@ -84,14 +82,11 @@ test("a person who only uses `run` sees the proposal after the next run, and for
     CUEBUS_REVIEW_DELAY_MS: "60000",
   });
   expect([first.stdout, provider.exchanges.length]).toEqual(["All done.\n", 1]);
+  expect(first.stderr).toContain("The memory review of 1 task is due.");
 
   const env = { ...provider.env, CUEBUS_REVIEW_DELAY_MS: "0" };
-  async function onceProposed() {
-    await reviewed.promise;
-    await expect.poll(async () => (await cuebus(["memory", "list"], env)).stdout).toContain("pending");
-    return "Done again.";
-  }
-  const second = await cuebus(["run", provider.job({ answer: onceProposed }).prompt], env);
+  expect((await cuebus(["memory", "list", "--pending"], env)).stdout).toContain("Use metric units.");
+  const second = await cuebus(["run", provider.job({ answer: "Done again." }).prompt], env);
   expect(second.stdout).toBe("Done again.\n");
   expect(second.stderr).toMatch(/Use metric units\.\n +you said: "always metric"\n.*review of task.*tokens in \d+/);
 

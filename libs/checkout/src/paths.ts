@@ -13,8 +13,11 @@ export const isWithin = (path: string, folder: string): boolean =>
 export const foldersAbove = (path: string): string[] =>
   Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 
+/** Those folders, and then the path itself. */
+export const wayTo = (path: string): string[] => [...foldersAbove(path), path];
+
 /** A path and each folder above it, from the inside out, with "" last. */
-export const upFrom = (path: string): string[] => (path ? [path, ...foldersAbove(path).reverse(), ""] : [""]);
+export const upFrom = (path: string): string[] => (path ? [...wayTo(path).reverse(), ""] : [""]);
 
 /** Finds, of things that stand at a path, the one that lies nearest above another path, or at it. */
 export function nearestOf<Placed extends { path: string }>(all: Placed[]): (path: string) => Placed | undefined {

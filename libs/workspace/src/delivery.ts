@@ -1,7 +1,7 @@
 // Which of a task's files are its results. In a checkout, what git would ignore is none.
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { createContext, Script } from "node:vm";
-import { foldersAbove, linkStaysInside, parentOf, pathIn, patternsOf, withIgnoreFile } from "@cuebus/checkout";
+import { runInNewContext } from "node:vm";
+import { linkStaysInside, parentOf, pathIn, patternsOf, wayTo, withIgnoreFile } from "@cuebus/checkout";
 import { CuebusError } from "@cuebus/system";
 import type { ContentReader } from "./content-reader.ts";
 import { readIndex } from "./git-folder.ts";
@@ -45,10 +45,9 @@ export async function deliver(
   }
   // A new folder that holds nothing but what is left out is no result either.
   const isLeaf = (path: string): boolean => !!nodes.get(path) && current.names(path).length === 0;
-  const needed = new Set(all.filter(isLeaf).flatMap((path) => [...foldersAbove(path), path]));
+  const needed = new Set(all.filter(isLeaf).flatMap(wayTo));
   for (const [path, node] of nodes) {
-    if (node?.kind !== "folder" || sent.get(path)?.kind === "folder") continue;
-    if (needed.has(path)) continue;
+    if (node?.kind !== "folder" || sent.get(path)?.kind === "folder" || needed.has(path)) continue;
     nodes.set(path, undefined);
     if (!sent.get(path) && current.names(path).every((name) => leftOut.get(pathIn(path, name)) !== "link")) {
       leftOut.set(path, "ignored");
@@ -66,11 +65,6 @@ async function findIgnored(
   const known = new Map<string, Promise<Rules | undefined>>();
   const checkouts: string[] = [];
 
-  async function extend(rules: Rules, folder: string, file: TreeNode | undefined): Promise<Rules> {
-    if (file?.kind !== "file" || file.size > MAX_IGNORE_FILE_BYTES) return rules;
-    return withIgnoreFile(rules, folder, (await reader.whole(file)).toString());
-  }
-
   async function readRules(folder: string): Promise<Rules | undefined> {
     const sentRules = repositories.find(({ path }) => path === folder)?.ignoreRules;
     const isCheckout = sentRules !== undefined || sent.get(pathIn(folder, ".git"));
@@ -78,7 +72,10 @@ async function findIgnored(
     const above = isCheckout
       ? withIgnoreFile(patternsOf([]), folder, sentRules ?? "")
       : folder && (await rulesIn(parentOf(folder)));
-    return above ? extend(above, folder, current.get(pathIn(folder, ".gitignore"))) : undefined;
+    if (!above) return undefined;
+    const file = current.get(pathIn(folder, ".gitignore"));
+    if (file?.kind !== "file" || file.size > MAX_IGNORE_FILE_BYTES) return above;
+    return withIgnoreFile(above, folder, (await reader.whole(file)).toString());
   }
 
   function rulesIn(folder: string): Promise<Rules | undefined> {
@@ -100,16 +97,14 @@ async function findIgnored(
   const added = await Array.fromAsync(ignored.length > 0 ? checkouts : [], (folder) =>
     readIndex(current, folder, reader),
   );
-  const tracked = new Set(added.flat().flatMap((path) => [...foldersAbove(path), path]));
+  const tracked = new Set(added.flat().flatMap(wayTo));
   return ignored.filter((path) => !tracked.has(path));
 }
-
-const watched = { script: new Script("work()"), context: createContext() };
 
 /** A model writes these patterns, and one with many stars takes a regular expression for ever. */
 function inTime<Result>(work: () => Result): Result {
   try {
-    return watched.script.runInContext(Object.assign(watched.context, { work }), { timeout: MATCH_WITHIN_MS });
+    return runInNewContext("work()", { work }, { timeout: MATCH_WITHIN_MS });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     const text = "A .gitignore of the task has a pattern that takes too long to match. Have a follow-up mend it.";

@@ -18,7 +18,7 @@ import type { LaterEdits } from "@cuebus/protocol";
 import { ContentReader } from "./content-reader.ts";
 import { ContentWriter } from "./content-writer.ts";
 import { mergeHistory } from "./git-folder.ts";
-import { appliedIndex, type Lineage } from "./lineage.ts";
+import { appliedIndex, type Lineage, versionsAt } from "./lineage.ts";
 import type { Manifest, Repository, Source } from "./manifest.ts";
 import { type Changes, sameResult, type TreeNode } from "./nodes.ts";
 import { bytesOfName, NOTES, pathFault } from "./paths.ts";
@@ -56,7 +56,7 @@ export async function mergeUpload(
   const folders: Changes = [];
   for (const path of covered.filter((one) => differs(one) || versions.has(one))) {
     const source = sourceOf(path);
-    const past = versions.get(path) ?? [{ node: sent.get(path), turn: -1 }];
+    const past = versionsAt(lineage, path);
     const since = past.slice(appliedIndex(past, source ? lastApplied(source.place) : -1)).map(({ node }) => node);
     const [target, incoming] = [current, arrived].map((tree) => versionOf(tree.get(path), reader));
     const base = source

@@ -7,7 +7,7 @@ import type { Tree } from "./tree.ts";
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;
 const COMMIT = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
-const BRANCHES = "refs/heads/";
+export const BRANCHES = "refs/heads/";
 
 export interface Refs {
   /** The branch that is checked out, if one is. */

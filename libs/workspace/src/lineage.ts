@@ -1,6 +1,6 @@
 // What a person's folder may hold of a workspace: what they sent, or the result of any task that they have applied since.
 import type { Bus, TaskKey } from "@cuebus/actors";
-import { foldersAbove, isGitsOwn } from "@cuebus/checkout";
+import { isGitsOwn, wayTo } from "@cuebus/checkout";
 import { ContentReader } from "./content-reader.ts";
 import { deliver, type LeftOut } from "./delivery.ts";
 import { readTurns } from "./load.ts";
@@ -33,8 +33,14 @@ export interface Lineage {
 export async function loadLineage(bus: Bus, key: TaskKey, upToSequence: number): Promise<Lineage> {
   const reader = new ContentReader(bus.blobs(key));
   const lineage: Lineage = {
-    ...{ tasks: [], current: new Tree(), sent: new Tree(), sources: [], repositories: [] },
-    ...{ stayed: new Set(), versions: new Map(), leftOut: new Map() },
+    tasks: [],
+    current: new Tree(),
+    sent: new Tree(),
+    sources: [],
+    repositories: [],
+    stayed: new Set(),
+    versions: new Map(),
+    leftOut: new Map(),
   };
   /** Only these can differ from what was sent, so a turn costs what it changed. */
   const touched = new Set<string>();
@@ -42,7 +48,7 @@ export async function loadLineage(bus: Bus, key: TaskKey, upToSequence: number):
   function change(changes: Changes): void {
     for (const [path, node] of changes) {
       if (rootOf(path) === "" && !isGitsOwn(path)) {
-        for (const one of [...foldersAbove(path), path]) touched.add(one);
+        for (const one of wayTo(path)) touched.add(one);
         if (node?.kind !== "folder") for (const inner of lineage.current.list(path)) touched.add(inner.path);
       }
       lineage.current.apply([[path, node]]);
@@ -53,7 +59,7 @@ export async function loadLineage(bus: Bus, key: TaskKey, upToSequence: number):
     const { nodes, leftOut } = await deliver(lineage, touched, reader);
     lineage.leftOut = leftOut;
     for (const [path, node] of nodes) {
-      const versions = lineage.versions.get(path) ?? [{ node: lineage.sent.get(path), turn: -1 }];
+      const versions = versionsAt(lineage, path);
       if (!sameResult(versions.at(-1)?.node, node)) lineage.versions.set(path, [...versions, { node, turn }]);
       else if (versions.length === 1 && !lineage.current.get(path) === !node) touched.delete(path);
     }
@@ -84,6 +90,10 @@ function takeIn(
   lineage.repositories = repositories ?? lineage.repositories;
   lineage.stayed = stayed ? new Set(stayed) : lineage.stayed;
 }
+
+/** Of any path. One that no task has changed has only what was sent. */
+export const versionsAt = ({ versions, sent }: Lineage, path: string): PastVersion[] =>
+  versions.get(path) ?? [{ node: sent.get(path), turn: -1 }];
 
 /** Which of a path's versions a folder has got, if the task of this index was the last to be applied there. */
 export const appliedIndex = (versions: PastVersion[], lastApplied: number): number =>

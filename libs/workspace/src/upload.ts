@@ -1,4 +1,5 @@
 import type { Blobs } from "@cuebus/actors";
+import { foldersAbove } from "@cuebus/checkout";
 import { CuebusError, headOf } from "@cuebus/system";
 import { type Bytes, ContentWriter } from "./content-writer.ts";
 import { type Changes, DEFAULT_FILE_MODE, DEFAULT_FOLDER_MODE, type TreeNode } from "./nodes.ts";
@@ -50,8 +51,7 @@ export function createUpload(
     const known = kinds.get(path);
     if (known === "implied" && kind !== "folder") throw refusal(path, `is a ${kind}, yet other paths lie under it`);
     if (known && known !== "implied") throw refusal(path, "comes twice");
-    for (const { index } of path.matchAll(/\//g)) {
-      const folder = path.slice(0, index);
+    for (const folder of foldersAbove(path)) {
       const above = kinds.get(folder) ?? "implied";
       if (above === "file" || above === "link") throw refusal(path, `lies under the ${above} ${quote(folder)}`);
       kinds.set(folder, above);

@@ -1,7 +1,7 @@
 // A folder as git sees it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { foldersAbove } from "./checkout.ts";
+import { wayTo } from "./checkout.ts";
 import { reading } from "./disk.ts";
 import { asBytes, asText } from "./folder.ts";
 import { type Checkout, findCheckout, itemsOf, orNone } from "./git.ts";
@@ -56,7 +56,7 @@ export async function viewOf(folder: string): Promise<GitView | undefined> {
 }
 
 const withFolders = (paths: string[]): Set<string> =>
-  new Set(paths.map((path) => asText(path).normalize()).flatMap((path) => [...foldersAbove(path), path]));
+  new Set(paths.map((path) => asText(path).normalize()).flatMap(wayTo));
 
 function entryOf(line: string, form: "index" | "tree"): GitEntry {
   const tab = line.indexOf("\t");

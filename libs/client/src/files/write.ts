@@ -2,7 +2,7 @@
 // rename. So if the process is killed, each file is its old self or its new one, and applying again does the rest.
 import * as fs from "node:fs";
 import { ClientError } from "../errors.ts";
-import { foldersAbove, type Merged } from "./checkout.ts";
+import { foldersAbove, type Merged, wayTo } from "./checkout.ts";
 import { systemWords } from "./disk.ts";
 import type { Folder, OnDisk } from "./folder.ts";
 import { isBlocked, type Plan } from "./plan.ts";
@@ -23,7 +23,7 @@ export async function carryOut(plan: Plan, folder: Folder): Promise<Map<string, 
   }
 
   function makeFolder(path: string): void {
-    for (const one of [...foldersAbove(path), path].filter((above) => !folder.fresh(above)?.isDirectory())) {
+    for (const one of wayTo(path).filter((above) => !folder.fresh(above)?.isDirectory())) {
       fs.mkdirSync(folder.at(one));
       undos.push(() => fs.rmdirSync(folder.at(one)));
     }

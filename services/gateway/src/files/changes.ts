@@ -16,6 +16,7 @@ import {
   sameResult,
   type TreeEntry,
   type TreeNode,
+  versionsAt,
 } from "@cuebus/workspace";
 import type { Call } from "../rpc/service.ts";
 import { checked } from "../rpc/validate.ts";
@@ -63,7 +64,7 @@ async function choose(
     // What is left out stays as it is in the folder, also if an earlier task has put it there.
     .filter((path) => !leftOut.has(path) || (takesIgnored && leftOut.get(path) === "ignored"))
     .map((path) => {
-      const past = versions.get(path) ?? [{ node: sent.get(path), turn: -1 }];
+      const past = versionsAt(lineage, path);
       const isAsStored = isBeside || leftOut.has(path);
       return {
         path,

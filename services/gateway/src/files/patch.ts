@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { pipeline, Readable } from "node:stream";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { createDeflate } from "node:zlib";
-import { isGitsOwn } from "@cuebus/checkout";
+import { isGitsOwn, splitLines } from "@cuebus/checkout";
 import { type Bytes, bytesOfName, type ContentReader, type Difference, type TreeNode } from "@cuebus/workspace";
 import { structuredPatch } from "diff";
 import { MIB } from "../rpc/limits.ts";
@@ -114,7 +114,7 @@ function textHunks(old: string, now: string): string {
 }
 
 function allLines(sign: string, text: string): { count: number; text: string } {
-  const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const lines = splitLines(text);
   const ending = text === "" || text.endsWith("\n") ? "" : "\n\\ No newline at end of file\n";
   return { count: lines.length, text: lines.map((line) => sign + line).join("") + ending };
 }

@@ -1,12 +1,11 @@
 // Where a task's files came from, and the commits that it has made in the checkouts among them.
 import { isGitsOwn, nameOf, parentOf } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
-import { ContentReader, type Lineage, readRefs } from "@cuebus/workspace";
+import { BRANCHES, ContentReader, type Lineage, readRefs } from "@cuebus/workspace";
 import type { Call } from "../rpc/service.ts";
 import type { Tasks } from "../tasks/tasks.ts";
 
 const MAX_MADE = 100;
-const BRANCHES = "refs/heads/";
 
 export async function listSources(
   tasks: Tasks,

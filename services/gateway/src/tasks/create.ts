@@ -26,6 +26,7 @@ export async function createTaskWithFiles(
 ): Promise<api.CreateTaskWithFilesResponse> {
   const { request, files } = await splitUpload(items);
   const task = await createTask(intake, request, call, files);
+  if (!request.continueTaskId) return { task, conflicts: [] };
   const { edits } = (await intake.tasks.open(call, task.id)).submission.workspace;
   return { task, conflicts: edits ? [...edits.marked.names, ...edits.replaced.names] : [] };
 }

@@ -107,7 +107,8 @@ function inTime<Result>(work: () => Result): Result {
     return runInNewContext("work()", { work }, { timeout: MATCH_WITHIN_MS });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    const text = "A .gitignore of the task has a pattern that takes too long to match. Have a follow-up mend it.";
+    const text =
+      "A .gitignore of the task has a pattern that takes too long to match, so its changes cannot be told. Its files can still be listed and read.";
     throw new CuebusError("too_large", "IGNORE_RULES_TOO_SLOW", text);
   }
 }

@@ -78,9 +78,9 @@ importers:
       '@cuebus/context':
         specifier: workspace:*
         version: link:../context
-      '@cuebus/knowledge':
+      '@cuebus/memory':
         specifier: workspace:*
-        version: link:../knowledge
+        version: link:../memory
       '@cuebus/models':
         specifier: workspace:*
         version: link:../models
@@ -136,7 +136,7 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
-  libs/knowledge:
+  libs/memory:
     dependencies:
       '@cuebus/actors':
         specifier: workspace:*
@@ -264,9 +264,9 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../actors
-      '@cuebus/knowledge':
+      '@cuebus/memory':
         specifier: workspace:*
-        version: link:../knowledge
+        version: link:../memory
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -453,9 +453,9 @@ importers:
       '@cuebus/context':
         specifier: workspace:*
         version: link:../../libs/context
-      '@cuebus/knowledge':
+      '@cuebus/memory':
         specifier: workspace:*
-        version: link:../../libs/knowledge
+        version: link:../../libs/memory
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol
@@ -511,9 +511,9 @@ importers:
       '@cuebus/agent':
         specifier: workspace:*
         version: link:../../libs/agent
-      '@cuebus/knowledge':
+      '@cuebus/memory':
         specifier: workspace:*
-        version: link:../../libs/knowledge
+        version: link:../../libs/memory
       '@cuebus/models':
         specifier: workspace:*
         version: link:../../libs/models
@@ -689,12 +689,12 @@ importers:
       '@cuebus/gateway':
         specifier: workspace:*
         version: link:../services/gateway
-      '@cuebus/knowledge':
-        specifier: workspace:*
-        version: link:../libs/knowledge
       '@cuebus/knowledge-service':
         specifier: workspace:*
         version: link:../services/knowledge
+      '@cuebus/memory':
+        specifier: workspace:*
+        version: link:../libs/memory
       '@cuebus/models':
         specifier: workspace:*
         version: link:../libs/models

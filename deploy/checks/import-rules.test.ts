@@ -3,7 +3,7 @@ import { violationsIn } from "./import-rules.ts";
 
 const PACKAGES = new Map([
   ["@cuebus/sandbox", "services/sandbox"],
-  ["@cuebus/knowledge", "libs/knowledge"],
+  ["@cuebus/memory", "libs/memory"],
   ["@cuebus/knowledge-service", "services/knowledge"],
   ["@cuebus/protocol", "libs/protocol"],
   ["@cuebus/actors", "libs/actors"],
@@ -27,7 +27,7 @@ test.each([
 
 test.each([
   ["services/cli", 'import { A } from "@cuebus/sandbox";'],
-  ["services/gateway", 'import { A } from "@cuebus/knowledge"; import { B } from "./b.ts";'],
+  ["services/gateway", 'import { A } from "@cuebus/memory"; import { B } from "./b.ts";'],
   ["libs/actors", 'import "@nats-io/jetstream"; this.link.manager.info();'],
   ["libs/context", 'import { hash } from "node:crypto"; import { A } from "@cuebus/protocol";'],
 ])("%s may hold %s", (folder, text) => {

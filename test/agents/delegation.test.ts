@@ -17,7 +17,7 @@ afterAll(() => stack.stop());
 
 async function storedBytes(task, actor) {
   const records = await Array.fromAsync(
-    stack.bus.journals.read({ tenant: "default", context: task.id, task: task.id, actor }),
+    stack.bus.journals.read({ tenant: "default", thread: task.id, task: task.id, actor }),
   );
   return JSON.stringify(records).length;
 }

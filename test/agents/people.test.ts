@@ -46,7 +46,7 @@ describe("steering", () => {
     const task = await stack.submit(parent);
     await hold.reached;
     await task.send("Use metric units.");
-    const key = { tenant: "default", context: task.id, task: task.id, actor: "1" };
+    const key = { tenant: "default", thread: task.id, task: task.id, actor: "1" };
     await expect
       .poll(async () => JSON.stringify(await Array.fromAsync(stack.bus.journals.read(key))))
       .toContain("metric");

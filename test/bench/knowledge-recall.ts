@@ -2,7 +2,7 @@
 // It fetches and runs all-MiniLM-L6-v2, unless CUEBUS_EMBEDDINGS_URL and CUEBUS_EMBEDDINGS_MODEL name another model.
 import { rm } from "node:fs/promises";
 import { startTestBus } from "@cuebus/actors/testing";
-import { addDocument, type Hit, listDocuments, searchDocuments } from "@cuebus/knowledge";
+import { addDocument, type Hit, listDocuments, searchDocuments } from "@cuebus/memory";
 import { newFolder } from "../support/processes.ts";
 import { type Question, readManuals, readQuestions } from "./knowledge/corpus.ts";
 import { startMiniLm } from "./knowledge/minilm.ts";

@@ -1,6 +1,6 @@
 // Preloaded into a process, this takes the fence out: an append is made after whatever the journal now ends with, and
 // a run is not told that another has written there.
-import { Journals } from "../../libs/actors/src/journals.ts";
+import { Journals } from "../../libs/actors/src/journal/journals.ts";
 
 const { append } = Journals.prototype;
 

@@ -1,5 +1,5 @@
 // Preloaded into a process: it dies, as by kill -9, just before it would journal a record that matches CRASH_ON.
-import { Journals } from "../../libs/actors/src/journals.ts";
+import { Journals } from "../../libs/actors/src/journal/journals.ts";
 
 const { append } = Journals.prototype;
 

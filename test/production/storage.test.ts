@@ -19,7 +19,7 @@ async function finished(script, options) {
   return task;
 }
 
-test("deleting a context's last task frees the journals and files of them all", async () => {
+test("deleting a thread's last task frees the journals and files of them all", async () => {
   const child = stack.provider.job({ steps: [shell("head -c 2000000 /dev/urandom > big")] });
   const first = await finished({ steps: [delegate(child)] });
   const second = await finished({ steps: [shell("cp big copy")] }, { continueTaskId: first.id });

@@ -4,12 +4,12 @@ import { z } from "zod";
 export const Token = z.string().regex(/^[A-Za-z0-9_-]{1,64}$/);
 
 /** A task and its follow-ups. Blobs are shared, and journals point at each other, only within one. */
-export interface ContextKey {
+export interface ThreadKey {
   tenant: string;
-  context: string;
+  thread: string;
 }
 
-export interface TaskKey extends ContextKey {
+export interface TaskKey extends ThreadKey {
   task: string;
 }
 
@@ -29,15 +29,15 @@ export function subjectOf(kind: string, ...tokens: string[]): string {
   return ["cuebus", kind, ...tokens].join(".");
 }
 
-export function mailSubject({ role, tenant, context, task, actor }: Address): string {
-  return subjectOf("mail", role, tenant, context, task, actor);
+export function mailSubject({ role, tenant, thread, task, actor }: Address): string {
+  return subjectOf("mail", role, tenant, thread, task, actor);
 }
 
 const MailSubject = z.tuple([z.literal("cuebus"), z.literal("mail"), Token, Token, Token, Token, Token]);
 
 export function addressOf(subject: string): Address {
-  const [, , role, tenant, context, task, actor] = MailSubject.parse(subject.split("."));
-  return { role, tenant, context, task, actor };
+  const [, , role, tenant, thread, task, actor] = MailSubject.parse(subject.split("."));
+  return { role, tenant, thread, task, actor };
 }
 
 /** One actor's journal, all the journals of a task, or all those of a tenant. */
@@ -46,6 +46,6 @@ export type JournalKey = (TaskKey & { actor?: string }) | { tenant: string; task
 /** `live` announces what `log` has stored. */
 export function journalSubject(kind: "log" | "live", key: JournalKey): string {
   if (key.task === undefined) return `${subjectOf(kind, key.tenant)}.*.*.*`;
-  const task = [key.tenant, key.context, key.task];
+  const task = [key.tenant, key.thread, key.task];
   return key.actor === undefined ? `${subjectOf(kind, ...task)}.*` : subjectOf(kind, ...task, key.actor);
 }

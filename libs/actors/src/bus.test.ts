@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { journalSubject } from "./address.ts";
 import { CHUNK_BYTES, connectBus, startEmbeddedNats, startWorker } from "./index.ts";
-import { BLOBS } from "./streams.ts";
+import { BLOBS } from "./nats/streams.ts";
 import { NATS_SERVER, newTaskKey, startTestBus, testLog } from "./testing/index.ts";
 import { tally, wordsOf } from "./testing/tally.ts";
 
@@ -20,7 +20,7 @@ afterAll(() => nats.stop());
 
 const recordOf = (word) => JSON.stringify({ id: word, at: 0, step: { entries: [word] } });
 
-test("a blob comes back whole, is stored once, and stays within its context", async () => {
+test("a blob comes back whole, is stored once, and stays within its thread", async () => {
   const key = newTaskKey();
   const bytes = randomBytes(2 * CHUNK_BYTES + 1);
   const storedChunks = async () => (await bus.link.manager.streams.info(BLOBS)).state.messages;

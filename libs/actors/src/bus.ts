@@ -1,18 +1,18 @@
 import type { Duplex } from "node:stream";
 import type { ZodType } from "zod";
-import { type ContextKey, subjectOf, type TaskKey } from "./address.ts";
-import { type BlobOwner, Blobs } from "./blobs.ts";
-import { Contexts } from "./contexts.ts";
-import { Holds } from "./holds.ts";
-import { Journals } from "./journals.ts";
-import { Mailboxes } from "./mailboxes.ts";
-import { type Observer, Observers, type Slots } from "./observers.ts";
-import { type AskOptions, ask, type RequestHandler, serve } from "./requests.ts";
-import { Room, type RoomOptions } from "./room.ts";
-import { openStream, type Service, type StreamHandler, serveStream } from "./services.ts";
-import { type Link, MAIL } from "./streams.ts";
-import { TableRows } from "./table-rows.ts";
-import { Table } from "./tables.ts";
+import { subjectOf, type TaskKey, type ThreadKey } from "./address.ts";
+import { type AskOptions, ask, type RequestHandler, serve } from "./calls/requests.ts";
+import { openStream, type Service, type StreamHandler, serveStream } from "./calls/services.ts";
+import { Journals } from "./journal/journals.ts";
+import { Mailboxes } from "./mail/mailboxes.ts";
+import { Room, type RoomOptions } from "./nats/room.ts";
+import { type Link, MAIL } from "./nats/streams.ts";
+import { type BlobOwner, Blobs } from "./store/blobs.ts";
+import { TableRows } from "./store/table-rows.ts";
+import { Table } from "./store/tables.ts";
+import { Threads } from "./store/threads.ts";
+import { Holds } from "./worker/holds.ts";
+import { type Observer, Observers, type Slots } from "./worker/observers.ts";
 
 export interface QueueDepth {
   role: string;
@@ -30,19 +30,19 @@ export class Bus {
   readonly holds = new Holds();
   readonly mail: Mailboxes;
   readonly journals: Journals;
-  readonly contexts: Contexts;
+  readonly threads: Threads;
   readonly #room: Room;
 
   constructor(link: Link, options: RoomOptions) {
     this.link = link;
     this.mail = new Mailboxes(link);
-    this.contexts = new Contexts(link);
-    this.journals = new Journals(link, this.contexts);
+    this.threads = new Threads(link);
+    this.journals = new Journals(link, this.threads);
     this.#room = new Room(link, options);
   }
 
-  blobs(context: ContextKey): Blobs {
-    return new Blobs(this.link, context);
+  blobs(thread: ThreadKey): Blobs {
+    return new Blobs(this.link, thread);
   }
 
   /** The blobs of something that a tenant keeps, such as a document. They stay until they are freed. */
@@ -131,6 +131,6 @@ export class Bus {
   }
 }
 
-function announcementSubject({ tenant, context, task }: TaskKey): string {
-  return subjectOf("announce", tenant, context, task);
+function announcementSubject({ tenant, thread, task }: TaskKey): string {
+  return subjectOf("announce", tenant, thread, task);
 }

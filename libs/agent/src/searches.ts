@@ -1,6 +1,6 @@
 // The calls that an agent makes itself. They change nothing, so after a crash they are simply made again.
 import { offloadResult } from "@cuebus/context";
-import { lookUpKnowledge } from "@cuebus/knowledge";
+import { lookUpKnowledge } from "@cuebus/memory";
 import { searchWeb } from "@cuebus/registry";
 import { journal, keep, type Move, returned, type Situation, together } from "./moves.ts";
 import { parseCall } from "./parse-call.ts";

@@ -1,6 +1,6 @@
 // What a task's first agent finds out about the world around it. It is frozen into the setup, which children inherit.
 import type { Bus } from "@cuebus/actors";
-import { forgottenAmong, recallMemories } from "@cuebus/knowledge";
+import { forgottenAmong, recallMemories } from "@cuebus/memory";
 import type { Setup, Submission } from "@cuebus/protocol";
 import { listApiNames } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";

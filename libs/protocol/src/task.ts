@@ -19,11 +19,11 @@ export type RootRole = z.infer<typeof RootRole>;
 export const AgentRef = z.object({ role: AgentRole, id: z.string() });
 export type AgentRef = z.infer<typeof AgentRef>;
 
-/** A point in the journal of another actor of the same context: all its records up to this stream sequence. */
+/** A point in the journal of another actor of the same thread: all its records up to this stream sequence. */
 export const JournalPoint = z.object({ task: z.string(), actor: z.string(), sequence: z.int().nonnegative() });
 export type JournalPoint = z.infer<typeof JournalPoint>;
 
-/** Bytes in the context's blob store: the hashes of their chunks, in order. */
+/** Bytes in the thread's blob store: the hashes of their chunks, in order. */
 export const BlobRef = z.object({ size: z.int().nonnegative(), chunks: z.array(z.string()) });
 export type BlobRef = z.infer<typeof BlobRef>;
 

@@ -5,7 +5,7 @@ import { CuebusError, messageOf } from "@cuebus/system";
 import { ApiRecord, type Registration } from "./apis.ts";
 import { authorityOf } from "./hosts.ts";
 import { type ApiCommand, type HttpRequest, REASON_HEADER, ReplyHead } from "./requests.ts";
-import { EXCHANGE_SERVICE, type Exchange, REGISTER_SERVICE, WEB_SEARCH_SERVICE } from "./wire.ts";
+import { EXCHANGE_SERVICE, Exchange, REGISTER_SERVICE, WEB_SEARCH_SERVICE, WebSearch } from "./wire.ts";
 
 /** An MCP server that is started with npx or uvx may have to be downloaded first. */
 const REGISTER_TIMEOUT_MS = 10 * 60_000;
@@ -44,7 +44,7 @@ export async function searchWeb(
   signal?: AbortSignal,
 ): Promise<CallResult> {
   try {
-    return await bus.ask(WEB_SEARCH_SERVICE, request, CallResult, { signal });
+    return await bus.ask(WEB_SEARCH_SERVICE, WebSearch.encode(request), CallResult, { signal });
   } catch (error) {
     signal?.throwIfAborted();
     return { text: isAbsent(error) ? NOT_RUNNING : `The search failed: ${messageOf(error)}`, isError: true };
@@ -71,7 +71,7 @@ async function exchange(
 ): Promise<Reply> {
   let stream: Duplex | undefined;
   try {
-    stream = await bus.openStream(EXCHANGE_SERVICE, header, { signal });
+    stream = await bus.openStream(EXCHANGE_SERVICE, Exchange.encode(header), { signal });
     void send(body, stream);
     return await receive(stream);
   } catch (error) {

@@ -6,7 +6,15 @@ import { z } from "zod";
 /** The most JSON that one call's arguments may be, files for a multipart body included. */
 export const MAX_ARGUMENT_BYTES = 32 * 1024 * 1024;
 
-export const TaskRef = z.object({ tenant: Token, context: Token, task: Token });
+/** Between replicas a thread goes by its public name. */
+export const TaskRef = z.codec(
+  z.object({ tenant: Token, context: Token, task: Token }),
+  z.object({ tenant: Token, thread: Token, task: Token }),
+  {
+    decode: ({ context, ...rest }) => ({ ...rest, thread: context }),
+    encode: ({ thread, ...rest }) => ({ ...rest, context: thread }),
+  },
+);
 
 /** Names in lower case, as Node gives them. */
 export const HeaderMap = z.record(z.string(), z.union([z.string(), z.array(z.string())]));

@@ -1,5 +1,5 @@
-// Where a context's tasks have been applied. The row goes with the context, since follow-ups outlive a deleted task.
-import type { Bus, ContextKey, Table } from "@cuebus/actors";
+// Where a thread's tasks have been applied. The row goes with the thread, since follow-ups outlive a deleted task.
+import type { Bus, Table, ThreadKey } from "@cuebus/actors";
 import { z } from "zod";
 
 /** Well within what a row holds. It is the latest that count. */
@@ -13,12 +13,12 @@ export function appliedTable(bus: Bus, tenant: string): Table<Applied> {
   return bus.table("applied", tenant, Applied);
 }
 
-export async function readApplied(bus: Bus, { tenant, context }: ContextKey): Promise<Applied> {
-  return (await appliedTable(bus, tenant).get(context)) ?? [];
+export async function readApplied(bus: Bus, { tenant, thread }: ThreadKey): Promise<Applied> {
+  return (await appliedTable(bus, tenant).get(thread)) ?? [];
 }
 
-export async function noteApplied(bus: Bus, key: ContextKey, tasks: string[], place: string): Promise<void> {
-  await appliedTable(bus, key.tenant).update(key.context, (all = []) => {
+export async function noteApplied(bus: Bus, key: ThreadKey, tasks: string[], place: string): Promise<void> {
+  await appliedTable(bus, key.tenant).update(key.thread, (all = []) => {
     const known = new Set(all.filter((one) => one.place === place).map(({ task }) => task));
     const added = tasks.filter((task) => !known.has(task)).map((task) => ({ task, place }));
     return added.length > 0 ? [...all, ...added].slice(-KEPT) : undefined;

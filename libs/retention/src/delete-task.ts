@@ -3,11 +3,12 @@ import { type Bus, isStoreFull, type Table, type TaskKey } from "@cuebus/actors"
 import { CuebusError } from "@cuebus/system";
 import { summaryOf, type TaskViews, taskAddress, taskIndex } from "@cuebus/task";
 import { z } from "zod";
-import { isDeleted, leaveContext, readMembers, remaining, taskNotFound } from "./members.ts";
+import { isDeleted, leaveThread, readMembers, remaining, taskNotFound } from "./members.ts";
 
 const PARK_WITHIN_MS = 10_000;
 
 /** A deletion that the sweep will go over once more: after a crash, and for what was written late. */
+/** In storage a thread goes by its public name. */
 export const Deletion = z.object({ context: z.string(), at: z.number() });
 export type Deletion = z.infer<typeof Deletion>;
 
@@ -20,11 +21,11 @@ export function deletions(bus: Bus, tenant: string): Table<Deletion> {
 /** Calls back for the deletions of the last minutes, and then for each new one, until what it returns is called. */
 export function watchDeletions(bus: Bus, listener: (key: TaskKey) => void): Promise<() => void> {
   return bus.everyTenant(DELETIONS, Deletion).follow(({ tenant, key: task, value }) => {
-    if (value) listener({ tenant, context: value.context, task });
+    if (value) listener({ tenant, thread: value.context, task });
   });
 }
 
-/** Hides a task that has ended. With the last task of its context go the journals and blobs of them all. */
+/** Hides a task that has ended. With the last task of its thread go the journals and blobs of them all. */
 export async function deleteTask(bus: Bus, views: TaskViews, key: TaskKey): Promise<void> {
   if (await isDeleted(bus, key)) throw taskNotFound(key.task);
   const { submission, outcome, state } = (await views.get(key)).status;
@@ -33,18 +34,18 @@ export async function deleteTask(bus: Bus, views: TaskViews, key: TaskKey): Prom
     throw new CuebusError("conflict", "TASK_NOT_FINISHED", `Task ${key.task} is ${state}. Cancel it first.`);
   }
   const carryOut = async (): Promise<void> => {
-    await deletions(bus, key.tenant).update(key.task, () => ({ context: key.context, at: Date.now() }));
+    await deletions(bus, key.tenant).update(key.task, () => ({ context: key.thread, at: Date.now() }));
     await hide(bus, views, key);
-    const members = await leaveContext(bus, key);
-    if (remaining(key, members).length === 0 && (await isParked(bus, key))) await bus.contexts.purge(key);
+    const members = await leaveThread(bus, key);
+    if (remaining(key, members).length === 0 && (await isParked(bus, key))) await bus.threads.purge(key);
   };
   try {
     await carryOut();
   } catch (error) {
-    // Noting a deletion takes room too. Where it frees the context, the freeing can come first.
+    // Noting a deletion takes room too. Where it frees the thread, the freeing can come first.
     if (!isStoreFull(error) || remaining(key, await readMembers(bus, key)).some((task) => task !== key.task))
       throw error;
-    await bus.contexts.purge(key);
+    await bus.threads.purge(key);
     await carryOut();
   }
   views.forget(key);

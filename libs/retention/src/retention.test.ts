@@ -16,7 +16,7 @@ import {
 } from "@cuebus/task";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { deleteTask, expiredThrough, isDeleted, joinContext, noteUpload, startRetention, sweep } from "./index.ts";
+import { deleteTask, expiredThrough, isDeleted, joinThread, noteUpload, startRetention, sweep } from "./index.ts";
 
 const DAY_MS = 86_400_000;
 let bus;
@@ -48,19 +48,19 @@ afterAll(() => stop());
 const tell = (key, body) => tellTask({ bus, views }, key, { id: randomUUID(), body }, AbortSignal.timeout(60_000));
 const sweepIn = (days, retentionDays) =>
   sweep(bus, views, { log: testLog, now: Date.now() + days * DAY_MS, retentionDays });
-const kindsOf = async ({ context }) =>
+const kindsOf = async ({ thread }) =>
   (await storedSubjects(bus))
-    .filter((subject) => subject.includes(context))
+    .filter((subject) => subject.includes(thread))
     .map((subject) => subject.split(".").slice(1, 3));
 const hasStorage = async (key) => (await kindsOf(key)).some(([kind]) => kind !== "table");
 const listed = async (tenant) =>
   (await Array.fromAsync(taskIndex(bus, tenant).rows())).filter(({ value }) => !value.deleted).map(({ key }) => key);
 
-async function submit({ tenant = randomUUID(), context } = {}) {
-  const key = mintTaskKey(tenant, { context });
+async function submit({ tenant = randomUUID(), thread } = {}) {
+  const key = mintTaskKey(tenant, { thread });
   await noteUpload(bus, key);
   await bus.blobs(key).put(Buffer.from("a file"));
-  if (context) await joinContext(bus, key);
+  if (thread) await joinThread(bus, key);
   const lists = { instructions: [], allow: [], files: [], limits: {}, metadata: { note: "private" }, workspace: {} };
   const submission = { ...lists, text: "private words", agent: "executor", approve: "never", unattended: false };
   await tell(key, { type: "submit", submission });
@@ -85,7 +85,7 @@ test("only a task that exists and has ended can be deleted, once", async () => {
   await expect(deleteTask(bus, views, key)).rejects.toMatchObject({ kind: "not_found" });
 });
 
-test("deleting hides a task, the context's last one frees its storage, and in the end nothing is left", async () => {
+test("deleting hides a task, the thread's last one frees its storage, and in the end nothing is left", async () => {
   const first = await ended();
   const second = await ended(first);
   await indexed(second);
@@ -98,7 +98,7 @@ test("deleting hides a task, the context's last one frees its storage, and in th
 
   await deleteTask(bus, views, second);
   expect([await listed(first.tenant), await hasStorage(first)]).toEqual([[], false]);
-  await expect(joinContext(bus, mintTaskKey(first.tenant, first))).rejects.toMatchObject({ kind: "not_found" });
+  await expect(joinThread(bus, mintTaskKey(first.tenant, first))).rejects.toMatchObject({ kind: "not_found" });
   await bus.blobs(first).put(Buffer.from("written late"));
   await sweepIn(1);
   expect([await kindsOf(first), await isDeleted(bus, second)]).toEqual([[["table", "purged"]], true]);
@@ -118,7 +118,7 @@ test("a follow-up that races the deletion of the last task is either refused or 
   for (let round = 0; round < 6; round++) {
     const key = await ended();
     const late = new Promise((resolve) => setTimeout(resolve, 4 * round));
-    const joining = late.then(() => joinContext(bus, mintTaskKey(key.tenant, key)));
+    const joining = late.then(() => joinThread(bus, mintTaskKey(key.tenant, key)));
     const [join] = await Promise.allSettled([joining, deleteTask(bus, views, key)]);
     expect(await hasStorage(key)).toBe(join.status === "fulfilled");
     // The follow-up is never submitted, so it must not hold the storage for ever.
@@ -129,10 +129,10 @@ test("a follow-up that races the deletion of the last task is either refused or 
 
 test("a deletion that was cut short is finished by the sweep", async () => {
   const key = await ended();
-  const { purge } = bus.contexts;
-  bus.contexts.purge = () => Promise.reject(new Error("The gateway is gone."));
+  const { purge } = bus.threads;
+  bus.threads.purge = () => Promise.reject(new Error("The gateway is gone."));
   await expect(deleteTask(bus, views, key)).rejects.toThrow("gone");
-  bus.contexts.purge = purge;
+  bus.threads.purge = purge;
   await sweepIn(1);
   expect(await hasStorage(key)).toBe(false);
 });

@@ -7,13 +7,13 @@ import { TaskSummary, type TaskViews, taskIndex, taskKeyOf } from "@cuebus/task"
 import { z } from "zod";
 import { appliedTable } from "./applied.ts";
 import { DELETIONS, Deletion, deleteTask, deletions, hide } from "./delete-task.ts";
-import { leaveContext, membersTable, remaining, tasksOf } from "./members.ts";
+import { leaveThread, membersTable, remaining, tasksOf } from "./members.ts";
 import type { RetentionSettings } from "./settings.ts";
 import { freeIfAbandoned, UPLOADS, Upload } from "./uploads.ts";
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
-/** Longer than any write is retried, or a submission takes after its task has joined a context. */
+/** Longer than any write is retried, or a submission takes after its task has joined a thread. */
 const SETTLE_MS = 10 * MINUTE_MS;
 /** Far longer than any replica remembers a task. */
 const TOMBSTONE_MS = 7 * DAY_MS;
@@ -78,17 +78,17 @@ export async function sweep(bus: Bus, views: TaskViews, { now, retentionDays, lo
   }
   for await (const { tenant, key: task, value } of bus.everyTenant(DELETIONS, Deletion).rows()) {
     if (now - value.at < SETTLE_MS) break;
-    const key = { tenant, context: value.context, task };
+    const key = { tenant, thread: value.context, task };
     await attempt(key, () => settle(bus, views, key, now));
   }
-  for await (const { tenant, key: context, value } of bus.everyTenant(UPLOADS, Upload).rows()) {
+  for await (const { tenant, key: thread, value } of bus.everyTenant(UPLOADS, Upload).rows()) {
     if (now - value.at < DAY_MS) break;
-    await attempt({ tenant, context, task: context }, () => freeIfAbandoned(bus, { tenant, context }, value.at));
+    await attempt({ tenant, thread, task: thread }, () => freeIfAbandoned(bus, { tenant, thread }, value.at));
   }
-  for await (const { tenant, key: context, value } of bus.contexts.purged()) {
+  for await (const { tenant, key: thread, value } of bus.threads.purged()) {
     if (now - value.at < TOMBSTONE_MS || signal?.aborted) break;
-    await bus.contexts.purge({ tenant, context });
-    await bus.contexts.forget({ tenant, context });
+    await bus.threads.purge({ tenant, thread });
+    await bus.threads.forget({ tenant, thread });
   }
 }
 
@@ -113,19 +113,19 @@ async function expire(bus: Bus, views: TaskViews, key: TaskKey): Promise<void> {
 
 async function settle(bus: Bus, views: TaskViews, key: TaskKey, now: number): Promise<void> {
   await hide(bus, views, key);
-  let members = await leaveContext(bus, key);
+  let members = await leaveThread(bus, key);
   for (const task of remaining(key, members)) {
     const joinedAt = members.followUps[task];
     if (joinedAt === undefined || (await views.get({ ...key, task })).status.submission) continue;
     // A follow-up joined, and was then never submitted. Until that is certain, this deletion stays on the list.
     if (now - joinedAt < SETTLE_MS) return;
-    members = await leaveContext(bus, { ...key, task });
+    members = await leaveThread(bus, { ...key, task });
   }
-  if (remaining(key, members).length === 0 || (await bus.contexts.isPurged(key))) {
-    await bus.contexts.purge(key);
+  if (remaining(key, members).length === 0 || (await bus.threads.isPurged(key))) {
+    await bus.threads.purge(key);
     for (const task of new Set([key.task, ...tasksOf(key, members)])) await taskIndex(bus, key.tenant).delete(task);
-    await appliedTable(bus, key.tenant).delete(key.context);
-    await membersTable(bus, key.tenant).delete(key.context);
+    await appliedTable(bus, key.tenant).delete(key.thread);
+    await membersTable(bus, key.tenant).delete(key.thread);
   }
   views.forget(key);
   await deletions(bus, key.tenant).delete(key.task);

@@ -1,11 +1,11 @@
 // Files are stored before their task is. An upload that is refused or broken off leaves blobs that no task owns.
-import type { Bus, ContextKey, Table, TaskKey } from "@cuebus/actors";
+import type { Bus, Table, TaskKey, ThreadKey } from "@cuebus/actors";
 import { CuebusError } from "@cuebus/system";
 import { taskAddress } from "@cuebus/task";
 import { z } from "zod";
 
 export const UPLOADS = "uploads";
-/** A sweep that takes longer than this to free one context has crashed. */
+/** A sweep that takes longer than this to free one thread has crashed. */
 const FREEING_MS = 2 * 60_000;
 
 export const Upload = z.object({ at: z.number(), freeingSince: z.number().optional() });
@@ -15,24 +15,24 @@ function uploads(bus: Bus, tenant: string): Table<Upload> {
   return bus.table(UPLOADS, tenant, Upload);
 }
 
-/** Call it before an upload's first chunk. A follow-up's files need no note, since they go with their context. */
+/** Call it before an upload's first chunk. A follow-up's files need no note, since they go with their thread. */
 export async function noteUpload(bus: Bus, key: TaskKey): Promise<void> {
-  if (key.task !== key.context) return;
-  await uploads(bus, key.tenant).update(key.context, (row) => {
+  if (key.task !== key.thread) return;
+  await uploads(bus, key.tenant).update(key.thread, (row) => {
     if (Date.now() - (row?.freeingSince ?? 0) > FREEING_MS) return { at: Date.now() };
     throw new CuebusError("unavailable", "UPLOAD_BEING_FREED", "An earlier try of this upload is being removed.");
   });
 }
 
 /** Frees the blobs of an upload noted at `at`, unless it has become a task or has been begun again. */
-export async function freeIfAbandoned(bus: Bus, key: ContextKey, at: number): Promise<void> {
+export async function freeIfAbandoned(bus: Bus, key: ThreadKey, at: number): Promise<void> {
   const table = uploads(bus, key.tenant);
-  const address = taskAddress({ ...key, task: key.context });
+  const address = taskAddress({ ...key, task: key.thread });
   // The mail first: a letter leaves it only for the journal.
   const isTask = (await bus.mail.peek(address)).size > 0 || (await bus.journals.lastSequence(address)) > 0;
   if (!isTask) {
-    await table.update(key.context, (row) => (row?.at === at ? { at, freeingSince: Date.now() } : undefined));
-    if ((await table.get(key.context))?.at === at) await bus.blobs(key).free();
+    await table.update(key.thread, (row) => (row?.at === at ? { at, freeingSince: Date.now() } : undefined));
+    if ((await table.get(key.thread))?.at === at) await bus.blobs(key).free();
   }
-  await table.delete(key.context, (row) => row.at === at);
+  await table.delete(key.thread, (row) => row.at === at);
 }

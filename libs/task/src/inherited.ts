@@ -1,4 +1,4 @@
-import { type Bus, type ContextKey, entriesOf } from "@cuebus/actors";
+import { type Bus, entriesOf, type ThreadKey } from "@cuebus/actors";
 import { AgentEntry, type JournalPoint } from "@cuebus/protocol";
 
 export interface PlacedEntry {
@@ -8,8 +8,8 @@ export interface PlacedEntry {
 }
 
 /** The history that a fork inherits: an agent's entries up to a point, after those that it inherited itself. */
-export async function* readInherited(bus: Bus, key: ContextKey, point: JournalPoint): AsyncGenerator<PlacedEntry> {
-  const journal = { tenant: key.tenant, context: key.context, task: point.task, actor: point.actor };
+export async function* readInherited(bus: Bus, key: ThreadKey, point: JournalPoint): AsyncGenerator<PlacedEntry> {
+  const journal = { tenant: key.tenant, thread: key.thread, task: point.task, actor: point.actor };
   for await (const { step, sequence, at } of bus.journals.readThrough(journal, point.sequence)) {
     for (const entry of entriesOf({ step }, AgentEntry)) {
       if (entry.type === "started" && entry.fork) yield* readInherited(bus, key, entry.fork);

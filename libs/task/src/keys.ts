@@ -1,4 +1,4 @@
-// A task's id names its context too, so that its subjects follow from the id with no look-up.
+// A task's id names its thread too, so that its subjects follow from the id with no look-up.
 import { hash, randomUUID } from "node:crypto";
 import type { Address, Outgoing, TaskKey } from "@cuebus/actors";
 import {
@@ -19,21 +19,21 @@ export const REVIEW_ACTOR = "review";
 const TASK_ID = /^([0-9a-f]{16})(-[0-9a-f]{10})?$/;
 
 /** The same request id gives the same task, which is what makes a repeated request harmless. */
-export function mintTaskKey(tenant: string, { requestId, context }: { requestId?: string; context?: string }): TaskKey {
+export function mintTaskKey(tenant: string, { requestId, thread }: { requestId?: string; thread?: string }): TaskKey {
   const digest = hash("sha256", JSON.stringify([tenant, requestId || randomUUID()]));
-  if (context !== undefined) return { tenant, context, task: `${context}-${digest.slice(0, 10)}` };
-  return { tenant, context: digest.slice(0, 16), task: digest.slice(0, 16) };
+  if (thread !== undefined) return { tenant, thread, task: `${thread}-${digest.slice(0, 10)}` };
+  return { tenant, thread: digest.slice(0, 16), task: digest.slice(0, 16) };
 }
 
 /** Undefined for text that is no task's id. */
 export function taskKeyOf(tenant: string, task: string): TaskKey | undefined {
-  const context = TASK_ID.exec(task)?.[1];
-  return context === undefined ? undefined : { tenant, context, task };
+  const thread = TASK_ID.exec(task)?.[1];
+  return thread === undefined ? undefined : { tenant, thread, task };
 }
 
 /** An address's task alone, for reading all its journals. */
-export function taskOf({ tenant, context, task }: TaskKey): TaskKey {
-  return { tenant, context, task };
+export function taskOf({ tenant, thread, task }: TaskKey): TaskKey {
+  return { tenant, thread, task };
 }
 
 export function taskAddress(key: TaskKey): Address {

@@ -1,4 +1,4 @@
-import { ReviewEntry } from "@cuebus/knowledge";
+import { ReviewEntry } from "@cuebus/memory";
 import type { Fold } from "./facts.ts";
 
 /** A review comes after its task has ended, and is paid for all the same. Its start is not journaled. */

@@ -21,8 +21,8 @@ const callSpan = (callId: string): string => `call ${callId}`;
 
 const PROVIDERS = { openai: "openai", anthropic: "anthropic", local: "llama.cpp", chat: "openai" };
 
-export function taskAttributes({ tenant, context, task }: TaskKey): Attributes {
-  return { "gen_ai.conversation.id": context, "cuebus.task.id": task, "cuebus.tenant": tenant };
+export function taskAttributes({ tenant, thread, task }: TaskKey): Attributes {
+  return { "gen_ai.conversation.id": thread, "cuebus.task.id": task, "cuebus.tenant": tenant };
 }
 
 export function spanOf(fact: Fact): SpanDraft | undefined {

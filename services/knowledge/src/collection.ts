@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Document, Hit, Progress, SearchRequest, SearchResult } from "@cuebus/knowledge";
+import type { Document, Hit, Progress, SearchRequest, SearchResult } from "@cuebus/memory";
 import { CuebusError, type Logger, messageOf } from "@cuebus/system";
-import { type DocumentStore, inContext } from "./document-store.ts";
+import { type DocumentStore, withHeading } from "./document-store.ts";
 import type { Match, TenantIndex } from "./indexes/search-index.ts";
 import { Projection } from "./projection.ts";
 import { searchByKeyword, searchHybrid } from "./ranking.ts";
@@ -128,7 +128,7 @@ export class Collection {
       try {
         const document = await store.get(id);
         if (document && document.vectors?.space !== this.#space) {
-          const texts = (await store.readPassages(document)).map((passage) => inContext(document, passage));
+          const texts = (await store.readPassages(document)).map((passage) => withHeading(document, passage));
           const vectors = await spaces.embed(tenant, "passage", texts, stopping);
           this.#space = vectors.space;
           await store.setVectors(document, vectors);

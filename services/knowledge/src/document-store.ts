@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { basename } from "node:path";
 import type { Blobs, Bus, Row, Table } from "@cuebus/actors";
-import { type Content, type Document, type DocumentRow, documentTable, Passage } from "@cuebus/knowledge";
+import { type Content, type Document, type DocumentRow, documentTable, Passage } from "@cuebus/memory";
 import type { Vectors } from "./spaces.ts";
 
 /** What is matched and embedded: the passage, with what says where it stands. */
-export function inContext({ source, title }: Pick<Document, "source" | "title">, { section, text }: Passage): string {
+export function withHeading({ source, title }: Pick<Document, "source" | "title">, { section, text }: Passage): string {
   return [basename(source), !section.startsWith(title) && title, section, text].filter(Boolean).join("\n");
 }
 

@@ -13,11 +13,11 @@ import {
   type RemoveRequest,
   type SearchRequest,
   type SearchResult,
-} from "@cuebus/knowledge";
+} from "@cuebus/memory";
 import { CuebusError, headOf, type Logger, messageOf } from "@cuebus/system";
 import pLimit from "p-limit";
 import { Collections } from "./collections.ts";
-import { DocumentStore, inContext } from "./document-store.ts";
+import { DocumentStore, withHeading } from "./document-store.ts";
 import type { Embedder } from "./embedder.ts";
 import type { SearchIndex } from "./indexes/search-index.ts";
 import { Extractor } from "./ingest/extractor.ts";
@@ -112,7 +112,7 @@ export class Library {
     const notices = notice ? [notice] : [];
     let vectors: Vectors | undefined;
     try {
-      const texts = passages.map((passage) => inContext({ source, title }, passage));
+      const texts = passages.map((passage) => withHeading({ source, title }, passage));
       vectors = await this.#spaces?.embed(tenant, "passage", texts, signal);
     } catch (error) {
       signal.throwIfAborted();

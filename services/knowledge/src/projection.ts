@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Document, type Passage, type Progress, TERMS_VERSION, termsOf } from "@cuebus/knowledge";
+import { type Document, type Passage, type Progress, TERMS_VERSION, termsOf } from "@cuebus/memory";
 import { CuebusError, type Logger } from "@cuebus/system";
 import pLimit from "p-limit";
-import { type DocumentStore, inContext, sameContent } from "./document-store.ts";
+import { type DocumentStore, sameContent, withHeading } from "./document-store.ts";
 import type { IndexedPassage, Revision, TenantIndex } from "./indexes/search-index.ts";
 
 const BATCH = 100;
@@ -95,7 +95,7 @@ export class Projection {
       yield all.slice(start, start + BATCH).map((passage, offset) => ({
         ...passage,
         ordinal: start + offset,
-        terms: termsOf(inContext(document, passage)),
+        terms: termsOf(withHeading(document, passage)),
         vector: vectors[start + offset],
       }));
     }

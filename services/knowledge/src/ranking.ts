@@ -1,5 +1,5 @@
 // How passages are ranked, on any index.
-import { queryTermsOf } from "@cuebus/knowledge";
+import { queryTermsOf } from "@cuebus/memory";
 import type { KeywordPlan, Match, TenantIndex } from "./indexes/search-index.ts";
 
 const MAX_LOOKED_UP_TERMS = 200;

@@ -12,7 +12,7 @@ import {
   removeDocument,
   type SearchMode,
   searchDocuments,
-} from "@cuebus/knowledge";
+} from "@cuebus/memory";
 import { Client } from "pg";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { DocumentStore } from "./document-store.ts";

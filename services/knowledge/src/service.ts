@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
 import type { Bus, Worker } from "@cuebus/actors";
-import { AddRequest, KNOWLEDGE_CALLS, ReindexRequest, RemoveRequest, SearchRequest } from "@cuebus/knowledge";
+import { AddRequest, KNOWLEDGE_CALLS, ReindexRequest, RemoveRequest, SearchRequest } from "@cuebus/memory";
 import type { Logger } from "@cuebus/system";
 import type { z } from "zod";
 import { createEmbedder } from "./embedder.ts";

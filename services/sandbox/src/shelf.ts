@@ -1,4 +1,4 @@
-// Where closed sandboxes' packages wait for the next sandbox of their context. It is a cache, shared by this user's
+// Where closed sandboxes' packages wait for the next sandbox of their thread. It is a cache, shared by this user's
 // services: an entry comes and goes by one rename, so only one taker gets it, and a crash leaves no half of one.
 import { hash, randomBytes } from "node:crypto";
 import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
@@ -16,10 +16,10 @@ const LABEL = "label.json";
 
 const Label = z.object({ until: z.number(), bytes: z.number().optional() });
 
-const prefixOf = ({ tenant, task }: Omit<TaskKey, "context">): string =>
+const prefixOf = ({ tenant, task }: Omit<TaskKey, "thread">): string =>
   `${hash("sha256", `${tenant}/${task}`).slice(0, 16)}-`;
 
-/** Only the task's journal holds it, and no other context reads that. */
+/** Only the task's journal holds it, and no other thread reads that. */
 export const newEntryName = (key: TaskKey): string => prefixOf(key) + randomBytes(12).toString("hex");
 
 export class Shelf {

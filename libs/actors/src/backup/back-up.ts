@@ -2,8 +2,8 @@ import { mkdir, readdir, rm } from "node:fs/promises";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { z } from "zod";
 import type { Bus } from "../bus.ts";
-import { persist } from "../persist.ts";
-import { BLOBS, LOG } from "../streams.ts";
+import { persist } from "../nats/persist.ts";
+import { BLOBS, LOG } from "../nats/streams.ts";
 import { digestOf, FORMAT, type Manifest, STREAM_NAMES, snapshotPath, writeManifest } from "./manifest.ts";
 import { saveSnapshot } from "./snapshots.ts";
 

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { z } from "zod";
-import { parseJson } from "../envelope.ts";
-import { BLOBS, LOG, MAIL, TABLES } from "../streams.ts";
+import { parseJson } from "../journal/envelope.ts";
+import { BLOBS, LOG, MAIL, TABLES } from "../nats/streams.ts";
 import { StreamHead } from "./snapshots.ts";
 
 export const FORMAT = 1;

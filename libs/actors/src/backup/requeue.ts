@@ -1,23 +1,23 @@
 // The streams of a backup were copied one after another while actors ran, and it holds no leases. The journals are the
 // truth, so the mail is made to agree with them: to the actors, it is then as if every worker had stopped at once.
 import { type ActorKey, type Address, addressOf, mailSubject } from "../address.ts";
-import { Blobs } from "../blobs.ts";
 import type { Bus } from "../bus.ts";
-import { seal } from "../envelope.ts";
-import { applyRecord, emptyLedger } from "../ledger.ts";
-import { randomId } from "../open-journal.ts";
-import { persist } from "../persist.ts";
-import type { JournalRecord, Outgoing } from "../record.ts";
-import { LOG, MAIL } from "../streams.ts";
+import { seal } from "../journal/envelope.ts";
+import { applyRecord, emptyLedger } from "../journal/ledger.ts";
+import { randomId } from "../journal/open-journal.ts";
+import type { JournalRecord, Outgoing } from "../journal/record.ts";
+import { persist } from "../nats/persist.ts";
+import { LOG, MAIL } from "../nats/streams.ts";
+import { Blobs } from "../store/blobs.ts";
 
 export async function requeue(bus: Bus, settledThrough: number): Promise<void> {
   const actors = new Map<string, ActorKey>();
-  const add = ({ tenant, context, task, actor }: ActorKey): unknown =>
-    actors.set([tenant, context, task, actor].join("."), { tenant, context, task, actor });
+  const add = ({ tenant, thread, task, actor }: ActorKey): unknown =>
+    actors.set([tenant, thread, task, actor].join("."), { tenant, thread, task, actor });
   for await (const subject of subjectsAfter(bus, MAIL, "cuebus.mail.>", 0)) add(addressOf(subject));
   for await (const subject of subjectsAfter(bus, LOG, "cuebus.log.>", settledThrough)) {
-    const [, , tenant = "", context = "", task = "", actor = ""] = subject.split(".");
-    add({ tenant, context, task, actor });
+    const [, , tenant = "", thread = "", task = "", actor = ""] = subject.split(".");
+    add({ tenant, thread, task, actor });
   }
   for (const key of actors.values()) await wake(bus, key, settledThrough);
 }

@@ -7,7 +7,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { serverConfig } from "../embedded.ts";
+import { serverConfig } from "../nats/embedded.ts";
 import { NATS_SERVER } from "./index.ts";
 
 /** Below the range that the system hands out, so that no other socket takes one while its owner restarts. */

@@ -4,8 +4,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createLogger } from "@cuebus/system";
-import { connectBus } from "../connect.ts";
-import { serverConfig, startEmbeddedNats } from "../embedded.ts";
+import { connectBus } from "../nats/connect.ts";
+import { serverConfig, startEmbeddedNats } from "../nats/embedded.ts";
 
 export const testLog = createLogger({ level: process.env.CUEBUS_TEST_LOG ?? "silent" });
 export const NATS_SERVER = process.env.CUEBUS_NATS_SERVER ?? "nats-server";
@@ -60,7 +60,7 @@ export async function startTestBus() {
 /** A task that no other test uses. */
 export function newTaskKey(tenant = "default") {
   const id = randomBytes(8).toString("hex");
-  return { tenant, context: id, task: id };
+  return { tenant, thread: id, task: id };
 }
 
 /** Every subject that has something stored. */
@@ -70,11 +70,11 @@ export async function storedSubjects(bus) {
   return infos.flatMap(({ state }) => Object.keys(state.subjects ?? {}));
 }
 
-/** Stores ever smaller blobs in a context until not even the smallest fits, and returns the refusal. */
-export async function fillStore(bus, context) {
+/** Stores ever smaller blobs in a thread until not even the smallest fits, and returns the refusal. */
+export async function fillStore(bus, thread) {
   for (let size = 256 * 1024; ; ) {
     const refusal = await bus
-      .blobs(context)
+      .blobs(thread)
       .putChunk(randomBytes(size))
       .then(
         () => undefined,

@@ -99,8 +99,8 @@ function filterOf(request: api.WatchEventsRequest): (event: api.Event) => boolea
 function createReader(tasks: Tasks, call: Call): (record: StoredRecord) => Promise<api.Event[]> {
   const replays = new LRUCache<string, Replay | "hidden">(REPLAYS);
 
-  async function resume({ context, task, sequence }: StoredRecord): Promise<Replay | "hidden" | undefined> {
-    const key = { tenant: call.tenant, context, task };
+  async function resume({ thread, task, sequence }: StoredRecord): Promise<Replay | "hidden" | undefined> {
+    const key = { tenant: call.tenant, thread, task };
     if (await isDeleted(tasks.bus, key)) return "hidden";
     const view = await tasks.views.get(key, sequence);
     const { submission } = view.status;

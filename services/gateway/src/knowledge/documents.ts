@@ -9,7 +9,7 @@ import {
   reindexDocuments,
   removeDocument,
   searchDocuments,
-} from "@cuebus/knowledge";
+} from "@cuebus/memory";
 import * as api from "@cuebus/protocol/api";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";

@@ -1,4 +1,4 @@
-import { appliesTo, isAccepted, lineOf, type Memories, type Memory, memoriesOf, readReview } from "@cuebus/knowledge";
+import { appliesTo, isAccepted, lineOf, type Memories, type Memory, memoriesOf, readReview } from "@cuebus/memory";
 import * as api from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
 import { REVIEW_ROLE, totalUsage } from "@cuebus/task";

@@ -11,7 +11,7 @@ import { limitsOf, planOf } from "./values.ts";
 export function taskOf({ key, view, submission }: OpenTask): api.Task {
   return {
     id: key.task,
-    contextId: key.context,
+    contextId: key.thread,
     status: { ...statusOf(view.status), ...retrying(view) },
     title: titleOf(submission.text),
     config: { ...configOf(submission), model: view.model ?? submission.model ?? "" },

@@ -3,11 +3,11 @@ import { ApiName, apiTable, listApis, registerApi, removeApi } from "@cuebus/reg
 import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
 import { pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
-import { boundToUser, type Call, defineService, type Service, type ServiceContext } from "../rpc/service.ts";
+import { boundToUser, type Call, defineService, type Service, type ServiceParts } from "../rpc/service.ts";
 import { quote } from "../rpc/validate.ts";
 import { apiOf, registrationOf } from "./messages.ts";
 
-export function registryServices({ bus }: ServiceContext): Service[] {
+export function registryServices({ bus }: ServiceParts): Service[] {
   return [
     defineService(RegistryServiceService, {
       registerApi: {

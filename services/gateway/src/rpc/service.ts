@@ -26,7 +26,7 @@ export function boundToUser(what: string): CuebusError {
 }
 
 /** What every service is made from. */
-export interface ServiceContext {
+export interface ServiceParts {
   bus: Bus;
   log: Logger;
 }

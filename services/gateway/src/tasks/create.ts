@@ -1,7 +1,7 @@
 import type { TaskKey } from "@cuebus/actors";
 import type { Submission } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
-import { isDeleted, joinContext } from "@cuebus/retention";
+import { isDeleted, joinThread } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
 import { followUpPoints, mintTaskKey } from "@cuebus/task";
 import type { Directory } from "@cuebus/tenants";
@@ -47,7 +47,7 @@ export async function createTask(
   const terms = termsOf(request, { call, tenantInstructions, settings, earlier: earlier?.submission });
   // Users who share a tenant must not meet in each other's request ids.
   const requestId = request.requestId && JSON.stringify([call.user, request.requestId]);
-  const key = mintTaskKey(call.tenant, { requestId, context: earlier?.key.context });
+  const key = mintTaskKey(call.tenant, { requestId, thread: earlier?.key.thread });
   const existing = requestId ? await madeBefore(tasks, key) : undefined;
   if (existing) return tasks.show(existing);
 
@@ -66,7 +66,7 @@ export async function createTask(
     continues: origin?.continues,
   };
   call.signal.throwIfAborted();
-  if (earlier) await joinContext(tasks.bus, key);
+  if (earlier) await joinThread(tasks.bus, key);
   return tasks.tell(call, key, "submit", { type: "submit", submission });
 }
 

@@ -70,7 +70,7 @@ function matcherOf(request: api.ListTasksRequest, call: Call): (row: Row<TaskSum
     (states.size === 0 || states.has(TASK_STATES[value.state])) &&
     value.stateAt > after &&
     (user === "" || value.user === user) &&
-    (contextId === "" || taskKeyOf(call.tenant, key)?.context === contextId) &&
+    (contextId === "" || taskKeyOf(call.tenant, key)?.thread === contextId) &&
     labels.every(([name, label]) => value.metadata[name] === label) &&
     (words === "" || fold(value.title).includes(words));
 }
@@ -78,7 +78,7 @@ function matcherOf(request: api.ListTasksRequest, call: Call): (row: Row<TaskSum
 const fold = (text: string): string => text.normalize().toLowerCase();
 
 function listed(call: Call, { key, value }: Row<TaskSummary>): api.Task {
-  return listedTaskOf(key, taskKeyOf(call.tenant, key)?.context ?? "", value);
+  return listedTaskOf(key, taskKeyOf(call.tenant, key)?.thread ?? "", value);
 }
 
 async function pageOf(
@@ -90,7 +90,7 @@ async function pageOf(
 }
 
 async function refresh({ views }: Tasks, { tenant }: Call, task: api.Task): Promise<void> {
-  const { spending, updatedAt, model } = await views.get({ tenant, context: task.contextId, task: task.id });
+  const { spending, updatedAt, model } = await views.get({ tenant, thread: task.contextId, task: task.id });
   Object.assign(task, { steps: spending.steps, usage: totalUsage(spending), updateTime: new Date(updatedAt) });
   if (task.config && model) task.config.model = model;
 }

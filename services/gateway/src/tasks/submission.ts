@@ -15,11 +15,11 @@ import { readLimits } from "./read-request.ts";
 
 const HOST = /^(\*\.)?([^\s/:*@[\]?#\\]+|\[[0-9a-f:.]+])(?::([1-9]\d{0,4}))?$/i;
 
-const Host = Name.transform((text, context) => {
+const Host = Name.transform((text, check) => {
   const [, wildcard = "", name = "", port] = HOST.exec(text) ?? [];
   const host = domainToASCII(name);
   if (host !== "" && Number(port ?? 0) <= 65_535) return `${wildcard}${host}${port ? `:${port}` : ""}`;
-  context.addIssue("must be HOST or *.DOMAIN, with an optional :PORT and no scheme or path");
+  check.addIssue("must be HOST or *.DOMAIN, with an optional :PORT and no scheme or path");
   return z.NEVER;
 });
 

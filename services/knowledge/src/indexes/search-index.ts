@@ -1,6 +1,6 @@
 // What an index must do. It holds nothing that cannot be read again from the bus.
 import { hash } from "node:crypto";
-import type { Passage } from "@cuebus/knowledge";
+import type { Passage } from "@cuebus/memory";
 
 /** Vectors are compared by their signs first, and this many of the nearest then by their cosine. */
 export const VECTOR_SHORTLIST = 500;

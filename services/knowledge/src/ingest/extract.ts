@@ -1,5 +1,5 @@
 // A file's bytes as passages. Each parser is loaded when its kind of file first comes.
-import type { Passage } from "@cuebus/knowledge";
+import type { Passage } from "@cuebus/memory";
 import { messageOf } from "@cuebus/system";
 import sniffEncoding from "html-encoding-sniffer";
 import type { MediaType } from "./media-type.ts";

@@ -1,5 +1,5 @@
 // Cuts a document's sections into passages, at the widest break that is near enough.
-import type { Passage } from "@cuebus/knowledge";
+import type { Passage } from "@cuebus/memory";
 import { headOf } from "@cuebus/system";
 
 /** Bytes follow tokens across scripts better than characters do. This is within the reach of small embedding models. */

@@ -1,6 +1,6 @@
 // One attempt at a review: a model call, and what to journal of it.
 import type { Bus, TaskKey } from "@cuebus/actors";
-import { appliesTo, memoriesOf, type Review, type ReviewEntry } from "@cuebus/knowledge";
+import { appliesTo, memoriesOf, type Review, type ReviewEntry } from "@cuebus/memory";
 import { ModelError, type Models, nextAttempt } from "@cuebus/models";
 import type { ModelSpec, Reply } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";

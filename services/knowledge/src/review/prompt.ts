@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { chooseMemories, isAccepted, type Memory } from "@cuebus/knowledge";
+import { chooseMemories, isAccepted, type Memory } from "@cuebus/memory";
 import { JsonSchema, type Prompt } from "@cuebus/protocol";
 import { headOf, tailOf } from "@cuebus/system";
 import { z } from "zod";

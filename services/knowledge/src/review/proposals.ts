@@ -7,7 +7,7 @@ import {
   oneLine,
   type Proposal,
   type Wording,
-} from "@cuebus/knowledge";
+} from "@cuebus/memory";
 import { headOf } from "@cuebus/system";
 import { z } from "zod";
 import type { Conversation } from "./conversation.ts";

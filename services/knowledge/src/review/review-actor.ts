@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Actor, Behavior } from "@cuebus/actors";
-import { applyReviewEntry, emptyReview, memoriesOf, type Review, ReviewEntry } from "@cuebus/knowledge";
+import { applyReviewEntry, emptyReview, memoriesOf, type Review, ReviewEntry } from "@cuebus/memory";
 import { ReviewMessage } from "@cuebus/protocol";
 import { REVIEW_ROLE, taskOf, toReviewer } from "@cuebus/task";
 import { attemptReview, type Reviewer } from "./attempt.ts";

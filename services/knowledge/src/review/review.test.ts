@@ -1,5 +1,5 @@
 import { startTestBus } from "@cuebus/actors/testing";
-import type { Memory } from "@cuebus/knowledge";
+import type { Memory } from "@cuebus/memory";
 import { type TaskSummary, taskIndex } from "@cuebus/task";
 import { expect, test } from "vitest";
 import type { Utterance } from "./conversation.ts";

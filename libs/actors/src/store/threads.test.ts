@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { connectBus, startWorker } from "./index.ts";
-import { newTaskKey, startTestBus, storedSubjects, testLog } from "./testing/index.ts";
-import { tally, wordsOf } from "./testing/tally.ts";
+import { connectBus, startWorker } from "../index.ts";
+import { newTaskKey, startTestBus, storedSubjects, testLog } from "../testing/index.ts";
+import { tally, wordsOf } from "../testing/tally.ts";
 
 let nats;
 let bus;
@@ -17,26 +17,26 @@ afterAll(() => nats.stop());
 
 const newAddress = (tenant) => ({ ...newTaskKey(tenant), role: `role${roles++}`, actor: "a" });
 const say = (address, word, rest) => bus.mail.send(address, { id: word.slice(0, 9), body: { word, ...rest } });
-const leftOf = async ({ context }) => (await storedSubjects(bus)).filter((subject) => subject.includes(context));
+const leftOf = async ({ thread }) => (await storedSubjects(bus)).filter((subject) => subject.includes(thread));
 const expectOnlyTombstone = (key) =>
-  expect.poll(() => leftOf(key)).toEqual([`cuebus.table.purged.${key.tenant}.${key.context}`]);
+  expect.poll(() => leftOf(key)).toEqual([`cuebus.table.purged.${key.tenant}.${key.thread}`]);
 
 async function replica(behavior, { hearsPurges = true } = {}) {
   const own = await connectBus({ url: nats.url });
-  if (!hearsPurges) own.contexts.onPurge = () => () => {};
+  if (!hearsPurges) own.threads.onPurge = () => () => {};
   const worker = await startWorker(own, behavior, { log: testLog });
   onTestFinished(() => worker.stop().then(() => own.close()));
   return own;
 }
 
-test("a purge takes a context's journals, blobs, mail and timers, and nothing else", async () => {
+test("a purge takes a thread's journals, blobs, mail and timers, and nothing else", async () => {
   const doomed = newAddress();
   const others = [
     { ...doomed, tenant: "other" },
     { ...doomed, ...newTaskKey() },
   ];
   await replica(tally(doomed.role));
-  const document = bus.blobsOf({ tenant: doomed.tenant, kind: doomed.context, id: "x" });
+  const document = bus.blobsOf({ tenant: doomed.tenant, kind: doomed.thread, id: "x" });
   const kept = await document.put(Buffer.from("kept"));
   for (const address of [doomed, ...others]) {
     await say(address, "x".repeat(300_000), { forward: ["b"], at: Date.now() + 3_600_000 });
@@ -44,11 +44,11 @@ test("a purge takes a context's journals, blobs, mail and timers, and nothing el
     await expect.poll(async () => (await bus.mail.peek(address)).size).toBe(0);
   }
   const before = await storedSubjects(bus);
-  await bus.contexts.purge(doomed);
+  await bus.threads.purge(doomed);
   const after = await storedSubjects(bus);
   const gone = before.filter((subject) => !after.includes(subject));
   expect(new Set(gone.map((subject) => subject.split(".")[1]))).toEqual(new Set(["log", "blob", "mail", "timer"]));
-  expect(gone.filter((subject) => !subject.includes(`.default.${doomed.context}.`))).toEqual([]);
+  expect(gone.filter((subject) => !subject.includes(`.default.${doomed.thread}.`))).toEqual([]);
   expect(String(await document.get(kept))).toBe("kept");
   await document.free();
   expect((await leftOf(doomed)).filter((subject) => subject.includes(".default."))).toHaveLength(1);
@@ -60,7 +60,7 @@ test.each([true, false])("late letters bring nothing back (the worker heard of t
   await replica(tally(address.role, { beforeCommit: (_actor, { id }) => runs.push(id) }), { hearsPurges });
   await say(address, "early");
   await expect.poll(async () => (await bus.mail.peek(address)).size).toBe(0);
-  await bus.contexts.purge(address);
+  await bus.threads.purge(address);
   for (const late of [address, { ...address, actor: "new" }]) {
     await say(late, randomBytes(200_000).toString("hex"));
     await expectOnlyTombstone(address);
@@ -79,7 +79,7 @@ test.each([true, false])("a running actor stops (the worker heard of the purge: 
   await say(address, "doomed", { forward: ["b"] });
   const actor = await running.promise;
   expect(own.slots()).toEqual([{ role: address.role, used: 1, total: 2_000 }]);
-  await bus.contexts.purge(address);
+  await bus.threads.purge(address);
   purged.resolve();
   await expect.poll(() => own.slots()[0].used).toBe(0);
   expect(actor.signal.reason.reason).toBe("CONTEXT_PURGED");

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Address } from "./address.ts";
-import type { Behavior } from "./behavior.ts";
-import type { Bus } from "./bus.ts";
-import { PurgedError } from "./contexts.ts";
+import type { Address } from "../address.ts";
+import type { Bus } from "../bus.ts";
+import { persist } from "../nats/persist.ts";
+import { PurgedError } from "../store/threads.ts";
+import type { Behavior } from "../worker/behavior.ts";
 import { applyRecord, emptyLedger, type Ledger } from "./ledger.ts";
-import { persist } from "./persist.ts";
 import { type Draft, entriesOf, JournalRecord } from "./record.ts";
 
 const LAGGING_REPLICA_TRIES = 50;
@@ -68,7 +68,7 @@ export class OpenJournal<State, Entry> {
           const head = this.#head;
           // An append that timed out may have landed.
           if (await this.#read(id)) return "landed";
-          if (this.#head === head && (await this.#bus.contexts.isPurged(this.address))) throw new PurgedError();
+          if (this.#head === head && (await this.#bus.threads.isPurged(this.address))) throw new PurgedError();
           attempt = this.#prepare(id, decide());
         }
         return attempt && this.#bus.journals.append(this.address, this.#head, attempt.json);

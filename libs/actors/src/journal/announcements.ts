@@ -1,5 +1,5 @@
 import type { NatsConnection, Subscription } from "@nats-io/transport-node";
-import { Doorbell } from "./doorbell.ts";
+import { Doorbell } from "../doorbell.ts";
 
 /** Announcements are not stored, so a reader also looks now and then for what a lost connection hid. */
 export const LOOK_AGAIN_MS = 5_000;

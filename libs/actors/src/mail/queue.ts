@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "@cuebus/system";
 import { AckPolicy, type Consumer, type ConsumerMessages, type JsMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
-import { subjectOf } from "./address.ts";
-import { Doorbell } from "./doorbell.ts";
-import { persist } from "./persist.ts";
-import { type Link, MAIL } from "./streams.ts";
+import { subjectOf } from "../address.ts";
+import { Doorbell } from "../doorbell.ts";
+import { persist } from "../nats/persist.ts";
+import { type Link, MAIL } from "../nats/streams.ts";
 
 /** Shorter than a lease, or a frozen worker's open pull would swallow the redelivery of its own message. */
 const PULL_EXPIRY_MS = 1_000;

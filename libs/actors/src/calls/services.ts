@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CuebusError } from "@cuebus/system";
 import { type NatsConnection, RequestError } from "@nats-io/transport-node";
 import { type ZodType, z } from "zod";
-import { subjectOf } from "./address.ts";
+import { subjectOf } from "../address.ts";
 import { Channel } from "./channel.ts";
 
 const MAX_HEADER_BYTES = 512 * 1024;

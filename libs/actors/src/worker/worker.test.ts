@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { mailSubject } from "./address.ts";
-import { connectBus, startWorker } from "./index.ts";
-import { MAIL } from "./streams.ts";
-import { newTaskKey, startTestBus, testLog } from "./testing/index.ts";
-import { tally, wordsOf } from "./testing/tally.ts";
+import { mailSubject } from "../address.ts";
+import { connectBus, startWorker } from "../index.ts";
+import { MAIL } from "../nats/streams.ts";
+import { newTaskKey, startTestBus, testLog } from "../testing/index.ts";
+import { tally, wordsOf } from "../testing/tally.ts";
 
 const LEASE_MS = 2_000;
 let nats;
@@ -37,7 +37,7 @@ async function replica(behavior, options) {
 }
 
 async function workerProcess(role) {
-  const script = new URL("testing/tally-worker.ts", import.meta.url).pathname;
+  const script = new URL("../testing/tally-worker.ts", import.meta.url).pathname;
   const child = spawn(process.execPath, [script, nats.url, role], { stdio: ["pipe", "pipe", "inherit"] });
   onTestFinished(() => child.kill("SIGKILL"));
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();

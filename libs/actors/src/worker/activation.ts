@@ -1,11 +1,11 @@
-import type { Address } from "./address.ts";
+import type { Address } from "../address.ts";
+import type { Bus } from "../bus.ts";
+import { Doorbell } from "../doorbell.ts";
+import { unseen } from "../journal/ledger.ts";
+import { type OpenJournal, randomId } from "../journal/open-journal.ts";
+import type { Draft, Letter, Outgoing } from "../journal/record.ts";
+import { isStoreFull } from "../nats/persist.ts";
 import { type Actor, type Behavior, FencedError, type Step } from "./behavior.ts";
-import type { Bus } from "./bus.ts";
-import { Doorbell } from "./doorbell.ts";
-import { unseen } from "./ledger.ts";
-import { type OpenJournal, randomId } from "./open-journal.ts";
-import { isStoreFull } from "./persist.ts";
-import type { Draft, Letter, Outgoing } from "./record.ts";
 
 /** A letter is usually taken at once, and then needs no append of its own. */
 const JOURNAL_MAIL_AFTER_MS = 50;

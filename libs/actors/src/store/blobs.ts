@@ -2,9 +2,9 @@ import { hash } from "node:crypto";
 import { promisify } from "node:util";
 import { zstdCompress, zstdDecompress } from "node:zlib";
 import { z } from "zod";
-import { type ContextKey, subjectOf } from "./address.ts";
-import { isConflict, persist } from "./persist.ts";
-import { BLOBS, type Link } from "./streams.ts";
+import { subjectOf, type ThreadKey } from "../address.ts";
+import { isConflict, persist } from "../nats/persist.ts";
+import { BLOBS, type Link } from "../nats/streams.ts";
 
 /** Half of the server's default `max_payload`, which leaves room for headers and for bytes that do not compress. */
 export const CHUNK_BYTES = 512 * 1024;
@@ -26,15 +26,15 @@ export interface BlobOwner {
   id: string;
 }
 
-/** A context's or an owner's content-addressed store: one compressed message for each chunk, stored once. */
+/** A thread's or an owner's content-addressed store: one compressed message for each chunk, stored once. */
 export class Blobs {
   readonly #link: Link;
-  /** An owner's is one token longer than a context's, so neither can name the other's chunks. */
+  /** An owner's is one token longer than a thread's, so neither can name the other's chunks. */
   readonly #place: string[];
 
-  constructor(link: Link, key: ContextKey | BlobOwner) {
+  constructor(link: Link, key: ThreadKey | BlobOwner) {
     this.#link = link;
-    this.#place = "context" in key ? [key.tenant, key.context] : [key.tenant, key.kind, key.id];
+    this.#place = "thread" in key ? [key.tenant, key.thread] : [key.tenant, key.kind, key.id];
   }
 
   /** Stores at most CHUNK_BYTES and returns their hash. */

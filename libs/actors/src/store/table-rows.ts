@@ -1,10 +1,10 @@
 import type { ZodType } from "zod";
-import { subjectOf } from "./address.ts";
-import { Announcements } from "./announcements.ts";
-import { countMessages, readStream, type StoredMessage } from "./direct-read.ts";
-import { parseJson } from "./envelope.ts";
-import { persist } from "./persist.ts";
-import { type Link, TABLES } from "./streams.ts";
+import { subjectOf } from "../address.ts";
+import { Announcements } from "../journal/announcements.ts";
+import { parseJson } from "../journal/envelope.ts";
+import { countMessages, readStream, type StoredMessage } from "../nats/direct-read.ts";
+import { persist } from "../nats/persist.ts";
+import { type Link, TABLES } from "../nats/streams.ts";
 
 export interface Row<Value> {
   tenant: string;

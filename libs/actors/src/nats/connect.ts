@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { type ConnectionOptions, connect, credsAuthenticator, type NatsConnection } from "@nats-io/transport-node";
-import { Bus } from "./bus.ts";
+import { Bus } from "../bus.ts";
 import { REQUEST_TIMEOUT_MS } from "./persist.ts";
 import type { RoomOptions } from "./room.ts";
 import type { NatsSettings } from "./settings.ts";

@@ -3,7 +3,7 @@ import type { Duplex } from "node:stream";
 import { CuebusError } from "@cuebus/system";
 import type { NatsConnection } from "@nats-io/transport-node";
 import { type ZodType, z } from "zod";
-import { parseJson } from "./envelope.ts";
+import { parseJson } from "../journal/envelope.ts";
 import { openStream, parseRequest, type Service, serveStream } from "./services.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;

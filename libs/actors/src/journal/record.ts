@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Token } from "./address.ts";
+import { Token } from "../address.ts";
 
 /** A letter counts once for each recipient, however often its id is sent or delivered. */
 export const Letter = z.object({ id: z.string().regex(/^[\w.:-]{1,200}$/), body: z.unknown() });

@@ -13,9 +13,9 @@ import {
   fmtCreds,
 } from "@nats-io/jwt";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { connectBus } from "./index.ts";
-import { freePorts, natsProcess, startTestCluster } from "./testing/cluster.ts";
-import { fillStore, newTaskKey } from "./testing/index.ts";
+import { connectBus } from "../index.ts";
+import { freePorts, natsProcess, startTestCluster } from "../testing/cluster.ts";
+import { fillStore, newTaskKey } from "../testing/index.ts";
 
 let folder;
 let server;

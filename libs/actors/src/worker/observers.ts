@@ -1,5 +1,5 @@
 // What a process can learn about its own workers, for metrics and traces.
-import type { Address } from "./address.ts";
+import type { Address } from "../address.ts";
 
 export interface Commit {
   address: Address;

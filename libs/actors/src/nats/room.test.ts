@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { connectBus, startEmbeddedNats, startWorker } from "./index.ts";
-import { fillStore, NATS_SERVER, newTaskKey, testLog } from "./testing/index.ts";
-import { tally, wordsOf } from "./testing/tally.ts";
+import { connectBus, startEmbeddedNats, startWorker } from "../index.ts";
+import { fillStore, NATS_SERVER, newTaskKey, testLog } from "../testing/index.ts";
+import { tally, wordsOf } from "../testing/tally.ts";
 
 async function newFolder(onTestFinished) {
   const folder = await mkdtemp(join(tmpdir(), "cuebus-room-"));
@@ -34,7 +34,7 @@ test.concurrent("at the store's limit new work is refused, and a run keeps its r
   expect(await full.promise).toMatchObject({ reason: "STORE_FULL", message: /^The store is full/ });
   await expect.poll(() => bus.ensureRoom().catch((error) => error.message)).toMatch(/nearly full: \d of 4 MiB/);
   expect(await wordsOf(bus, address)).toEqual([]);
-  await bus.contexts.purge(ballast);
+  await bus.threads.purge(ballast);
   await expect.poll(() => wordsOf(bus, { ...address, actor: "b" })).toEqual([word]);
   expect([runs, await wordsOf(bus, address)]).toEqual([2, [word]]);
   await expect.poll(() => bus.ensureRoom().then(() => "room")).toBe("room");
@@ -45,7 +45,7 @@ test.concurrent("a disk that really fills up refuses new work, damages nothing, 
 }) => {
   const disk = await newFolder(onTestFinished);
   const mounts = ["--die-with-parent", "--dev-bind", "/", "/", "--size", String(32 << 20), "--tmpfs", disk];
-  const script = join(import.meta.dirname, "testing/fill-disk.ts");
+  const script = join(import.meta.dirname, "../testing/fill-disk.ts");
   const bwrap = process.env.CUEBUS_BWRAP ?? "bwrap";
   const { stdout } = await promisify(execFile)(bwrap, [...mounts, process.execPath, script, disk], { timeout: 80_000 });
   expect(JSON.parse(stdout)).toEqual({

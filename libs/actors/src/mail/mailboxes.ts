@@ -1,11 +1,11 @@
 import { hash } from "node:crypto";
-import { type Address, mailSubject, subjectOf } from "./address.ts";
-import { Blobs } from "./blobs.ts";
-import { countMessages, readStream } from "./direct-read.ts";
-import { seal, unseal } from "./envelope.ts";
-import { persist } from "./persist.ts";
-import { Letter } from "./record.ts";
-import { type Link, MAIL } from "./streams.ts";
+import { type Address, mailSubject, subjectOf } from "../address.ts";
+import { seal, unseal } from "../journal/envelope.ts";
+import { Letter } from "../journal/record.ts";
+import { countMessages, readStream } from "../nats/direct-read.ts";
+import { persist } from "../nats/persist.ts";
+import { type Link, MAIL } from "../nats/streams.ts";
+import { Blobs } from "../store/blobs.ts";
 
 /** Takes a letter, and says whether it is now in the recipient's journal. */
 type Recipient = (letter: Letter) => Promise<boolean>;
@@ -28,7 +28,7 @@ export class Mailboxes {
     await persist(this.#link.connection, () =>
       at === undefined
         ? this.#link.jetstream.publish(subject, data, { msgID })
-        : this.#link.jetstream.publish(subjectOf("timer", to.tenant, to.context, msgID), data, {
+        : this.#link.jetstream.publish(subjectOf("timer", to.tenant, to.thread, msgID), data, {
             msgID,
             schedule: { specification: new Date(at), target: subject },
           }),

@@ -1,6 +1,6 @@
 // How a letter or a journal record is stored: JSON under a format version, by reference if it is large.
 import { z } from "zod";
-import { BlobRef, type Blobs } from "./blobs.ts";
+import { BlobRef, type Blobs } from "../store/blobs.ts";
 
 const FORMAT_VERSION = 1;
 const MAX_INLINE_BYTES = 256 * 1024;

@@ -1,7 +1,7 @@
 // What an actor's author writes, and what they are given.
 import type { ZodType } from "zod";
-import type { Address } from "./address.ts";
-import type { Letter, Outgoing } from "./record.ts";
+import type { Address } from "../address.ts";
+import type { Letter, Outgoing } from "../journal/record.ts";
 
 /** Where an entry stands. Entries of one commit share both values. */
 export interface Position {

@@ -1,44 +1,44 @@
-import { type ActorKey, type JournalKey, journalSubject } from "./address.ts";
+import { type ActorKey, type JournalKey, journalSubject } from "../address.ts";
+import { readStream } from "../nats/direct-read.ts";
+import { persist } from "../nats/persist.ts";
+import { type Link, LOG } from "../nats/streams.ts";
+import { Blobs } from "../store/blobs.ts";
+import type { Threads } from "../store/threads.ts";
 import { Announcements, LOOK_AGAIN_MS } from "./announcements.ts";
-import { Blobs } from "./blobs.ts";
-import type { Contexts } from "./contexts.ts";
-import { readStream } from "./direct-read.ts";
 import { seal, unseal } from "./envelope.ts";
-import { persist } from "./persist.ts";
 import { JournalRecord } from "./record.ts";
-import { type Link, LOG } from "./streams.ts";
 
 export interface StoredRecord extends JournalRecord {
   /** Rises through all journals, so it orders the records of a task's actors. */
   sequence: number;
-  context: string;
+  thread: string;
   task: string;
   actor: string;
 }
 
 export class Journals {
   readonly #link: Link;
-  readonly #contexts: Contexts;
+  readonly #threads: Threads;
 
-  constructor(link: Link, contexts: Contexts) {
+  constructor(link: Link, threads: Threads) {
     this.#link = link;
-    this.#contexts = contexts;
+    this.#threads = threads;
   }
 
   /** The records after a sequence, in the order they were written. On a cluster the very newest may be missing. */
   async *read(key: JournalKey, after = 0): AsyncGenerator<StoredRecord> {
     const messages = readStream(this.#link.connection, LOG, journalSubject("log", key), after);
     for await (const { sequence, subject, data } of messages) {
-      const [, , tenant = "", context = "", task = "", actor = ""] = subject.split(".");
+      const [, , tenant = "", thread = "", task = "", actor = ""] = subject.split(".");
       let value: unknown;
       try {
-        value = await unseal(data, new Blobs(this.#link, { tenant, context }));
+        value = await unseal(data, new Blobs(this.#link, { tenant, thread }));
       } catch (error) {
         // A large record's blob can be purged between the two reads.
-        if (await this.#contexts.isPurged({ tenant, context })) continue;
+        if (await this.#threads.isPurged({ tenant, thread })) continue;
         throw error;
       }
-      yield Object.assign(JournalRecord.parse(value), { sequence, context, task, actor });
+      yield Object.assign(JournalRecord.parse(value), { sequence, thread, task, actor });
     }
   }
 

@@ -6,8 +6,8 @@ import { pipeline } from "node:stream/promises";
 import { CuebusError } from "@cuebus/system";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { connectBus } from "./index.ts";
-import { startTestBus } from "./testing/index.ts";
+import { connectBus } from "../index.ts";
+import { startTestBus } from "../testing/index.ts";
 
 let nats;
 let bus;

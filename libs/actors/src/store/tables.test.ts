@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { connectBus, startEmbeddedNats } from "./index.ts";
-import { NATS_SERVER, testLog } from "./testing/index.ts";
+import { connectBus, startEmbeddedNats } from "../index.ts";
+import { NATS_SERVER, testLog } from "../testing/index.ts";
 
 let folder;
 let server;

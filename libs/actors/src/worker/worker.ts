@@ -3,17 +3,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CuebusError, type Logger } from "@cuebus/system";
 import type { JsMsg } from "@nats-io/jetstream";
 import { LRUCache } from "lru-cache";
+import { type Address, addressOf, type ThreadKey } from "../address.ts";
+import type { Bus } from "../bus.ts";
+import { decideOnArrival } from "../journal/ledger.ts";
+import { OpenJournal } from "../journal/open-journal.ts";
+import type { Letter } from "../journal/record.ts";
+import { Queue } from "../mail/queue.ts";
+import { PurgedError } from "../store/threads.ts";
 import { Activation } from "./activation.ts";
-import { type Address, addressOf, type ContextKey } from "./address.ts";
 import { type Behavior, FencedError } from "./behavior.ts";
-import type { Bus } from "./bus.ts";
-import { PurgedError } from "./contexts.ts";
 import type { HoldChange } from "./holds.ts";
-import { decideOnArrival } from "./ledger.ts";
 import type { Slots, Takeover } from "./observers.ts";
-import { OpenJournal } from "./open-journal.ts";
-import { Queue } from "./queue.ts";
-import type { Letter } from "./record.ts";
 
 export const DEFAULT_SLOTS = 2_000;
 const DEFAULT_LEASE_MS = 5_000;
@@ -84,7 +84,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
   async start(): Promise<void> {
     await this.#queue.start((message) => this.#handle(message));
     this.#unsubscribe = [
-      this.#bus.contexts.onPurge((key) => this.#drop(key)),
+      this.#bus.threads.onPurge((key) => this.#drop(key)),
       this.#bus.holds.onChange((change) => this.#reconsider(change)),
     ];
     this.#bus.watchers.workers.add(this.#slots);
@@ -110,9 +110,9 @@ class RoleWorker<State, Entry, Message> implements Worker {
     return [...this.#busy.values()].flatMap((cell) => [...cell.activations]);
   }
 
-  #drop({ tenant, context }: ContextKey): void {
+  #drop({ tenant, thread }: ThreadKey): void {
     const isHit = ({ address }: { address: Address }): boolean =>
-      address.context === context && address.tenant === tenant;
+      address.thread === thread && address.tenant === tenant;
     for (const activation of this.#activations()) if (isHit(activation)) activation.abort(new PurgedError());
     for (const [subject, journal] of [...this.#parked.entries()]) if (isHit(journal)) this.#parked.delete(subject);
   }
@@ -166,12 +166,12 @@ class RoleWorker<State, Entry, Message> implements Worker {
     }
   }
 
-  /** Whatever went wrong in a purged context is of no account, and what a late letter has left there goes too. */
+  /** Whatever went wrong in a purged thread is of no account, and what a late letter has left there goes too. */
   async #clearIfPurged(mailbox: string): Promise<boolean> {
     const address = addressOf(mailbox);
-    if (!(await this.#bus.contexts.isPurged(address))) return false;
+    if (!(await this.#bus.threads.isPurged(address))) return false;
     this.#parked.delete(mailbox);
-    await this.#bus.contexts.purge(address);
+    await this.#bus.threads.purge(address);
     return true;
   }
 
@@ -242,7 +242,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
     journal: OpenJournal<State, Entry>,
     activation: Activation<State, Entry, Message>,
   ): Promise<void> {
-    const { mail, contexts, watchers } = this.#bus;
+    const { mail, threads, watchers } = this.#bus;
     const [waiting] = await Promise.all([mail.peek(journal.address), journal.catchUp()]);
     const held = journal.ledger.claim;
     const isVoid = held && held.lease !== message.seq && !waiting.has(held.lease) && !(await mail.holds(held.lease));
@@ -264,7 +264,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
       });
     });
     // Asked after the append: either the tombstone is seen here, or the purge that follows it takes this record too.
-    if (mayBeFirst && (await contexts.isPurged(journal.address))) throw new PurgedError();
+    if (mayBeFirst && (await threads.isPurged(journal.address))) throw new PurgedError();
     if (!cause || !activation.holdsClaim) return;
     const takeover = { address: journal.address, cause, crashes: journal.ledger.crashes };
     watchers.tell((observer) => observer.onTakeover?.(takeover));

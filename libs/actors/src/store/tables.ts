@@ -3,10 +3,10 @@ import { CuebusError } from "@cuebus/system";
 import type { StoredMsg } from "@nats-io/jetstream";
 import { headers } from "@nats-io/transport-node";
 import type { ZodType } from "zod";
-import { subjectOf } from "./address.ts";
-import { parseJson } from "./envelope.ts";
-import { persist } from "./persist.ts";
-import { type Link, TABLES } from "./streams.ts";
+import { subjectOf } from "../address.ts";
+import { parseJson } from "../journal/envelope.ts";
+import { persist } from "../nats/persist.ts";
+import { type Link, TABLES } from "../nats/streams.ts";
 import { changeSubject, TableRows } from "./table-rows.ts";
 
 const MAX_ROW_BYTES = 900 * 1024;

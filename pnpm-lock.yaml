@@ -33,21 +33,6 @@ importers:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(yaml@2.9.1))
 
-  deploy:
-    dependencies:
-      '@cuebus/system':
-        specifier: workspace:*
-        version: link:../libs/system
-      '@huggingface/gguf':
-        specifier: ^0.4.6
-        version: 0.4.6
-      fs-native-extensions:
-        specifier: ^1.6.0
-        version: 1.6.0(bare-url@2.7.0)
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-
   libs/actors:
     dependencies:
       '@cuebus/system':
@@ -132,6 +117,24 @@ importers:
       '@cuebus/system':
         specifier: workspace:*
         version: link:../system
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  libs/local-model:
+    dependencies:
+      '@cuebus/system':
+        specifier: workspace:*
+        version: link:../system
+      '@cuebus/tools':
+        specifier: workspace:*
+        version: link:../tools
+      '@huggingface/gguf':
+        specifier: ^0.4.6
+        version: 0.4.6
+      fs-native-extensions:
+        specifier: ^1.6.0
+        version: 1.6.0(bare-url@2.7.0)
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -234,6 +237,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   libs/task:
     dependencies:
@@ -316,6 +322,8 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  libs/tools: {}
+
   libs/workspace:
     dependencies:
       '@cuebus/actors':
@@ -351,54 +359,24 @@ importers:
       '@cuebus/client':
         specifier: workspace:*
         version: link:../../libs/client
-      '@cuebus/console':
-        specifier: workspace:*
-        version: link:../console
-      '@cuebus/deploy':
-        specifier: workspace:*
-        version: link:../../deploy
-      '@cuebus/executor':
-        specifier: workspace:*
-        version: link:../executor
-      '@cuebus/gateway':
-        specifier: workspace:*
-        version: link:../gateway
-      '@cuebus/knowledge-service':
-        specifier: workspace:*
-        version: link:../knowledge
       '@cuebus/models':
         specifier: workspace:*
         version: link:../../libs/models
-      '@cuebus/planner':
-        specifier: workspace:*
-        version: link:../planner
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol
-      '@cuebus/registry-service':
+      '@cuebus/server':
         specifier: workspace:*
-        version: link:../registry
-      '@cuebus/sandbox':
-        specifier: workspace:*
-        version: link:../sandbox
+        version: link:../server
       '@cuebus/system':
         specifier: workspace:*
         version: link:../../libs/system
-      '@cuebus/task':
-        specifier: workspace:*
-        version: link:../../libs/task
-      '@cuebus/telemetry':
-        specifier: workspace:*
-        version: link:../../libs/telemetry
       commander:
         specifier: ^15.1.0
         version: 15.1.0
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -554,9 +532,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
-      '@cuebus/deploy':
+      '@cuebus/tools':
         specifier: workspace:*
-        version: link:../../deploy
+        version: link:../../libs/tools
       '@types/html-encoding-sniffer':
         specifier: ^3.0.2
         version: 3.0.2
@@ -672,6 +650,57 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  services/server:
+    dependencies:
+      '@cuebus/actors':
+        specifier: workspace:*
+        version: link:../../libs/actors
+      '@cuebus/console':
+        specifier: workspace:*
+        version: link:../console
+      '@cuebus/executor':
+        specifier: workspace:*
+        version: link:../executor
+      '@cuebus/gateway':
+        specifier: workspace:*
+        version: link:../gateway
+      '@cuebus/knowledge-service':
+        specifier: workspace:*
+        version: link:../knowledge
+      '@cuebus/local-model':
+        specifier: workspace:*
+        version: link:../../libs/local-model
+      '@cuebus/models':
+        specifier: workspace:*
+        version: link:../../libs/models
+      '@cuebus/planner':
+        specifier: workspace:*
+        version: link:../planner
+      '@cuebus/protocol':
+        specifier: workspace:*
+        version: link:../../libs/protocol
+      '@cuebus/registry-service':
+        specifier: workspace:*
+        version: link:../registry
+      '@cuebus/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@cuebus/system':
+        specifier: workspace:*
+        version: link:../../libs/system
+      '@cuebus/task':
+        specifier: workspace:*
+        version: link:../../libs/task
+      '@cuebus/telemetry':
+        specifier: workspace:*
+        version: link:../../libs/telemetry
+      '@cuebus/tools':
+        specifier: workspace:*
+        version: link:../../libs/tools
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   test:
     dependencies:
       '@cuebus/actors':
@@ -680,9 +709,6 @@ importers:
       '@cuebus/client':
         specifier: workspace:*
         version: link:../libs/client
-      '@cuebus/deploy':
-        specifier: workspace:*
-        version: link:../deploy
       '@cuebus/executor':
         specifier: workspace:*
         version: link:../services/executor
@@ -692,6 +718,9 @@ importers:
       '@cuebus/knowledge-service':
         specifier: workspace:*
         version: link:../services/knowledge
+      '@cuebus/local-model':
+        specifier: workspace:*
+        version: link:../libs/local-model
       '@cuebus/memory':
         specifier: workspace:*
         version: link:../libs/memory
@@ -716,6 +745,9 @@ importers:
       '@cuebus/sandbox':
         specifier: workspace:*
         version: link:../services/sandbox
+      '@cuebus/server':
+        specifier: workspace:*
+        version: link:../services/server
       '@cuebus/system':
         specifier: workspace:*
         version: link:../libs/system
@@ -725,6 +757,9 @@ importers:
       '@cuebus/telemetry':
         specifier: workspace:*
         version: link:../libs/telemetry
+      '@cuebus/tools':
+        specifier: workspace:*
+        version: link:../libs/tools
       '@modelcontextprotocol/server-everything':
         specifier: ^2026.8.31
         version: 2026.8.31

@@ -1,7 +1,6 @@
 packages:
   - libs/*
   - services/*
-  - deploy
   - test
 
 # None of these needs its install script: each ships what it runs, or builds an optional speed-up.

@@ -14,7 +14,7 @@ const check = (folder: string, text: string) => violationsIn({ path: `${folder}/
 test.each([
   ["services/gateway", 'import type { A } from "@cuebus/sandbox/settings";', "services meet only on the bus"],
   ["services/gateway", 'await import("../../sandbox/src/host.ts");', "services meet only on the bus"],
-  ["libs/agent", 'export * from "@cuebus/knowledge-service";', "only the CLI imports services"],
+  ["libs/agent", 'export * from "@cuebus/knowledge-service";', "only the server imports services"],
   ["services/cli", 'import "@nats-io/jetstream";', "only libs/actors speaks NATS"],
   ["libs/task", "bus.link.connection.publish(subject);", "only libs/actors speaks NATS"],
   ["libs/actors", 'import { A } from "@cuebus/protocol";', "knows no agent"],
@@ -26,7 +26,7 @@ test.each([
 });
 
 test.each([
-  ["services/cli", 'import { A } from "@cuebus/sandbox";'],
+  ["services/server", 'import { A } from "@cuebus/sandbox";'],
   ["services/gateway", 'import { A } from "@cuebus/memory"; import { B } from "./b.ts";'],
   ["libs/actors", 'import "@nats-io/jetstream"; this.link.manager.info();'],
   ["libs/context", 'import { hash } from "node:crypto"; import { A } from "@cuebus/protocol";'],

@@ -33,8 +33,12 @@ export function violationsIn({ path, text }: SourceFile, packages: Packages): st
 
 function brokenRule(own: string, target: string): string | undefined {
   if (target === own) return undefined;
-  if (target.startsWith("services/") && own !== "services/cli") {
-    return own.startsWith("services/") ? "services meet only on the bus" : "only the CLI imports services";
+  if (
+    target.startsWith("services/") &&
+    own !== "services/server" &&
+    !(own === "services/cli" && target === "services/server")
+  ) {
+    return own.startsWith("services/") ? "services meet only on the bus" : "only the server imports services";
   }
   if (NATS_CLIENT.test(target) && own !== "libs/actors") return "only libs/actors speaks NATS";
   if (own === "libs/actors" && target.startsWith("libs/") && target !== "libs/system") {

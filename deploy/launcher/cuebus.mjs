@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import Module from "node:module";
 import { join } from "node:path";
-import { cacheFolder } from "./folders.mjs";
+import { cacheFolder } from "../../libs/tools/src/folders.mjs";
 import { handOver } from "./hand-over.mjs";
 import { toolsFor } from "./needs.mjs";
 import { leaveNpmScript } from "./npm-script.mjs";

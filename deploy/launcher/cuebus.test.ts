@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { onPath } from "./locate.mjs";
-import { createMachine, isRunning } from "./testing/machine.ts";
+import { onPath } from "../../libs/tools/src/locate.mjs";
+import { createMachine, isRunning } from "../../libs/tools/src/testing/machine.ts";
 
 const MAIN = "checkout/services/cli/src/main.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { basename, join } from "node:path";
-import { ROOT } from "./folders.mjs";
+import { ROOT } from "./root.mjs";
 
 /**
  * To prepare a package from git, npm runs `npm install` in a temporary clone. Under --global that inner install is

@@ -3,7 +3,7 @@
  * settings, and fetches whatever else it needs.
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} env
- * @returns {import("./catalog.mjs").ToolName[]}
+ * @returns {import("../../libs/tools/src/catalog.mjs").ToolName[]}
  */
 export function toolsFor(args, env) {
   const words = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
@@ -19,7 +19,7 @@ export function toolsFor(args, env) {
     words.length === 0 || words[0] === "help" || words.some((word) => /^(-h|--help|-V|--version)$/.test(word));
   if (onlyAsks || setting("--url", "CUEBUS_URL")) return [];
 
-  /** @type {import("./catalog.mjs").ToolName[]} */
+  /** @type {import("../../libs/tools/src/catalog.mjs").ToolName[]} */
   const tools = [];
   if (!setting("--nats-url", "CUEBUS_NATS_URL")) tools.push("nats-server");
   if (setting("--sandbox", "CUEBUS_SANDBOX") !== "none") tools.push("bwrap");

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { ROOT } from "./folders.mjs";
+import { ROOT } from "./root.mjs";
 
 /**
  * Undoes what npm did to run this package's script of that name, so that nothing we start takes itself for the script.

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { cacheFolder, ROOT } from "./folders.mjs";
-import { messageOf, SetupError } from "./setup-error.mjs";
+import { cacheFolder } from "../../libs/tools/src/folders.mjs";
+import { messageOf, SetupError } from "../../libs/tools/src/setup-error.mjs";
+import { ROOT } from "./root.mjs";
 
 /** Marks a tree that `npm run build` made, and holds a name that follows from its content. */
 export const BUILD_ID = "build-id";
@@ -48,14 +49,14 @@ export function packagesAreCurrent({ root, isBuild }) {
 /**
  * @param {Code} code
  * @param {{ node: string, pnpm: string }} programs
- * @param {(progress: import("./tools.mjs").Progress) => void} onProgress
+ * @param {(progress: import("../../libs/tools/src/index.mjs").Progress) => void} onProgress
  */
 export async function installPackages(code, { node, pnpm }, onProgress) {
   const { root, isBuild, copyOf } = code;
   const { createHash } = await import("node:crypto");
   const { cp } = await import("node:fs/promises");
-  const { runCommand } = await import("./command.mjs");
-  const { withLock } = await import("./lock.mjs");
+  const { runCommand } = await import("../../libs/tools/src/command.mjs");
+  const { withLock } = await import("../../libs/tools/src/lock.mjs");
   const lock = `packages-${createHash("sha256").update(root).digest("hex").slice(0, 16)}`;
   const onWait = () => onProgress({ label: "Waiting for another cuebus to install the packages" });
   try {

@@ -1,4 +1,4 @@
-/** @import { Progress } from "./tools.mjs" */
+/** @import { Progress } from "../../libs/tools/src/index.mjs" */
 
 const CLEAR_LINE = "\r\x1b[K";
 const REMINDER_SECONDS = 30;

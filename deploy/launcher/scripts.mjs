@@ -2,13 +2,13 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { TEST_TOOLS } from "./catalog.mjs";
-import { ROOT } from "./folders.mjs";
+import { TEST_TOOLS } from "../../libs/tools/src/catalog.mjs";
+import { SetupError } from "../../libs/tools/src/setup-error.mjs";
 import { undoLinkToTemporaryClone } from "./git-install.mjs";
 import { handOver } from "./hand-over.mjs";
 import { leaveNpmScript } from "./npm-script.mjs";
+import { ROOT } from "./root.mjs";
 import { giveUp, setUp } from "./setup.mjs";
-import { SetupError } from "./setup-error.mjs";
 
 const VITEST = "node_modules/vitest/vitest.mjs";
 const API_BASELINE = "deploy/checks/released-api.binpb";
@@ -59,7 +59,7 @@ async function prepare(tools) {
  * Runs a script that starts the real service.
  * @param {string} script
  * @param {string[]} scriptArgs
- * @param {readonly import("./catalog.mjs").ToolName[]} [ahead] If one cannot be had, only the tests that use it fail.
+ * @param {readonly import("../../libs/tools/src/catalog.mjs").ToolName[]} [ahead] If one cannot be had, only the tests that use it fail.
  */
 async function runWithService(script, scriptArgs, ahead) {
   const node = await prepare({ required: ["nats-server", "bwrap"], ahead });

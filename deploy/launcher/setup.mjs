@@ -1,14 +1,14 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { TOOLS } from "./catalog.mjs";
-import { cacheFolder } from "./folders.mjs";
-import { namedProgram } from "./locate.mjs";
+import { TOOLS } from "../../libs/tools/src/catalog.mjs";
+import { cacheFolder } from "../../libs/tools/src/folders.mjs";
+import { ensureTool } from "../../libs/tools/src/index.mjs";
+import { namedProgram } from "../../libs/tools/src/locate.mjs";
+import { SetupError } from "../../libs/tools/src/setup-error.mjs";
 import { findCode, installPackages, packagesAreCurrent } from "./packages.mjs";
 import { createProgressDisplay } from "./progress.mjs";
-import { SetupError } from "./setup-error.mjs";
-import { ensureTool } from "./tools.mjs";
 
-/** @import { ToolName } from "./catalog.mjs" */
+/** @import { ToolName } from "../../libs/tools/src/catalog.mjs" */
 
 const RETRY_AFTER_MS = 60 * 60 * 1000;
 

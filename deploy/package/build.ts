@@ -4,13 +4,13 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, globSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { ROOT } from "../launcher/folders.mjs";
 import { BUILD_ID } from "../launcher/packages.mjs";
+import { ROOT } from "../launcher/root.mjs";
 
 const SHIPPED = [
   "{LICENSE,package.json,pnpm-lock.yaml,pnpm-workspace.yaml}",
-  "{deploy,test}/package.json",
-  "deploy/{launcher,local-model}",
+  "test/package.json",
+  "deploy/launcher",
   "{libs,services}/*",
 ];
 const LEFT_OUT = [

@@ -2,10 +2,10 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { testLog } from "@cuebus/actors/testing";
 import { allPages } from "@cuebus/client/source";
-import { ensureTool } from "@cuebus/deploy/tools";
 import { TaskState } from "@cuebus/protocol/api";
 import { sweep } from "@cuebus/retention";
 import { TaskViews } from "@cuebus/task";
+import { ensureTool } from "@cuebus/tools";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { atOnce, call, delegate, eventsOf, gate, requestsOf, type Stack, shell, startStack } from "../support/index.ts";
 

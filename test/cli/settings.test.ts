@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadSettings, ROWS, secretsOf } from "@cuebus/server/settings";
 import { expect, test } from "vitest";
-import { loadSettings } from "../../services/cli/src/settings/load.ts";
-import { ROWS, secretsOf } from "../../services/cli/src/settings/table.ts";
 import { folderWith, jsonLines, ROOT, runHere } from "./helpers.ts";
 
 const SECRET = "sk-not-for-the-screen";

@@ -1,4 +1,4 @@
-import { ensureTool } from "@cuebus/deploy/tools";
+import { ensureTool } from "@cuebus/tools";
 import { type Browser, chromium } from "playwright-core";
 
 export async function launchBrowser(): Promise<Browser> {

@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
+import { ROLES, ROWS } from "@cuebus/server/settings";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
-import { ROLES } from "../../services/cli/src/settings/sections.ts";
-import { ROWS } from "../../services/cli/src/settings/table.ts";
 import { startProvider } from "../support/index.ts";
 import { type Container, createHost, ENTRYPOINT, NATS_IMAGE } from "./containers.ts";
 import { startControlPlane } from "./control-plane.ts";

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { ensureTool } from "@cuebus/deploy/tools";
+import { ensureTool } from "@cuebus/tools";
 import { expect, onTestFinished, test } from "vitest";
 import { startProvider } from "../support/index.ts";
 import { createHost, ENTRYPOINT, NATS_IMAGE } from "./containers.ts";

@@ -4,8 +4,8 @@ import { randomInt } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { cacheFolder, ensureTool } from "@cuebus/deploy/tools";
 import { spawnTethered } from "@cuebus/system";
+import { cacheFolder, ensureTool } from "@cuebus/tools";
 import { onTestFinished } from "vitest";
 import { CUEBUS, newFolder } from "../support/processes.ts";
 

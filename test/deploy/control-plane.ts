@@ -4,7 +4,7 @@ import { generateKeyPairSync, randomBytes } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { ensureTool } from "@cuebus/deploy/tools";
+import { ensureTool } from "@cuebus/tools";
 import { newFolder } from "../support/processes.ts";
 import { newSubnet, startProcess } from "./containers.ts";
 

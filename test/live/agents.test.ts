@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { startLocalModel } from "@cuebus/deploy/local-model";
+import { startLocalModel } from "@cuebus/local-model";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventsOf, startStack } from "../support/index.ts";
 

@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symli
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { cacheFolder } from "@cuebus/deploy/tools";
+import { cacheFolder } from "@cuebus/tools";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { newSubnet, startProcess } from "../deploy/containers.ts";
 import { newFolder, type Provider, shell, startProvider, startStack } from "../support/index.ts";

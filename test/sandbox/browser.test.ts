@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import { ensureTool } from "@cuebus/deploy/tools";
 import { newTask, refOf, startService, startSite } from "@cuebus/sandbox/testing";
 import { readOffers } from "@cuebus/task";
+import { ensureTool } from "@cuebus/tools";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startServices } from "./services.ts";
 

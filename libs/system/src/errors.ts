@@ -27,3 +27,12 @@ export class CuebusError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** By name, so that the libraries that throw them need not be loaded. */
+const EXPLAINED = new Set(["UsageError", "CuebusError", "SetupError", "ApiError", "TaskError", "ClientError"]);
+
+/** What to tell a person. Only a fault of our own, which no message explains, comes with its stack. */
+export function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return EXPLAINED.has(error.name) || "syscall" in error ? error.message : (error.stack ?? error.message);
+}

@@ -1,19 +1,14 @@
 import { existsSync } from "node:fs";
 import type { Bus } from "@cuebus/actors";
 import type { ClientOptions, CuebusClient } from "@cuebus/client/source";
-import { createLogger, lockFile } from "@cuebus/system";
+import type { Part, StackFacts } from "@cuebus/server/home";
+import { Attachment, homeFiles, keptKey } from "@cuebus/server/home";
+import { type Configuration, loadSettings, type Settings, secretsOf } from "@cuebus/server/settings";
+import { createLogger, readTextFile } from "@cuebus/system";
 import { progressDisplay } from "./display/progress.ts";
 import { EXIT, failure, UsageError } from "./errors.ts";
-import { readTextFile } from "./input.ts";
 import type { Output } from "./output.ts";
-import { type Configuration, loadSettings } from "./settings/load.ts";
-import { type Settings, secretsOf } from "./settings/table.ts";
-import { Attachment } from "./stack/attach.ts";
-import { homeFiles, keptKey, makeHome } from "./stack/home.ts";
-import type { Part, StackFacts } from "./stack/messages.ts";
 
-/** A stack whose last command was just killed needs a moment to end. */
-const WAIT_FOR_LOCK_MS = 5_000;
 const LOOPBACK = /^(\w+:\/\/)?(localhost|127(\.\d+){3}|\[::1\]):/;
 
 /** What a command works with. All that it opens through this is closed when it ends. */
@@ -122,18 +117,12 @@ export class Cli {
   async bus({ alone = false } = {}): Promise<Bus> {
     const { settings } = this;
     const homeUrl = settings.natsUrl || alone ? undefined : (await this.attach([])).natsUrl;
-    if (alone && !settings.natsUrl) {
-      makeHome(settings.home);
-      const lock = await lockFile(homeFiles(settings.home).lock, { waitMs: WAIT_FOR_LOCK_MS });
-      if (!lock) throw failure(`A stack is running in ${settings.home}. Stop it first.`);
-      this.onClose(lock.close);
-    }
     const log = createLogger({
       level: this.configuration.given.logLevel ? settings.logLevel : "silent",
       secrets: this.secrets,
     });
-    const { openBus } = await import("./stack/nats.ts");
-    const { bus, close } = await openBus(settings, { log, homeUrl, onProgress: progressDisplay(this.out.screen) });
+    const { openStore } = await import("@cuebus/server");
+    const { bus, close } = await openStore(settings, { log, homeUrl, onProgress: progressDisplay(this.out.screen) });
     this.onClose(close);
     return bus;
   }

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
-import { maskSecrets } from "@cuebus/system";
+import { explain, maskSecrets } from "@cuebus/system";
 import { Command, CommanderError } from "commander";
 import type { Cli } from "./cli.ts";
 import { COMMAND_FILES } from "./commands/index.ts";
 import { resolveTaskIds } from "./commands/task-ids.ts";
-import { EXIT, exitStatusOf, explain, Interrupt, UsageError } from "./errors.ts";
-import { addSettingFlags } from "./settings/flags.ts";
+import { EXIT, exitStatusOf, Interrupt, UsageError } from "./errors.ts";
+import { addSettingFlags } from "./setting-flags.ts";
 
 const ASKS_ABOUT_PROGRAM = /^(-h|--help|-V|--version|--json|--)$/;
 

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { cacheFolder } from "../../../deploy/launcher/tools.mjs";
+import { cacheFolder } from "@cuebus/tools";
 import { CUEBUS } from "../../support/processes.ts";
 import type { Step } from "../../support/script.ts";
 

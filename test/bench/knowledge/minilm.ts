@@ -3,11 +3,10 @@ import { existsSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { ensureTool } from "@cuebus/deploy/tools";
 import { spawnTethered } from "@cuebus/system";
-import { cacheFolder } from "../../../deploy/launcher/folders.mjs";
-import { byteLengthOf, ggufHeader, paddingAfter } from "../../../deploy/local-model/convert/gguf-header.ts";
-import { listTensors, readTensor } from "../../../deploy/local-model/convert/safetensors.ts";
+import { cacheFolder, ensureTool } from "@cuebus/tools";
+import { byteLengthOf, ggufHeader, paddingAfter } from "../../../libs/local-model/src/convert/gguf-header.ts";
+import { listTensors, readTensor } from "../../../libs/local-model/src/convert/safetensors.ts";
 
 const MODEL = "sentence-transformers/all-MiniLM-L6-v2";
 /** The first that fits a tensor's name counts. */

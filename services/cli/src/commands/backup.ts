@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { backUp, type Manifest, restore, verifyBackup } from "@cuebus/actors/backup";
+import { homeFiles } from "@cuebus/server/home";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { UsageError } from "../errors.ts";
-import { homeFiles } from "../stack/home.ts";
 
 export function register(program: Command, cli: Cli): void {
   program

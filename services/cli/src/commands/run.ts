@@ -1,7 +1,7 @@
+import { WORKERS } from "@cuebus/server/home";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import type { FollowOptions } from "../follow/follow.ts";
-import { WORKERS } from "../stack/messages.ts";
 import { addTaskFlags, prepareTask, type TaskFlags } from "./task-flags.ts";
 
 type FollowFlags = Pick<FollowOptions, "out" | "quiet" | "after">;

@@ -1,8 +1,7 @@
+import { defaultOf, ROWS, type Row, valueIn, written } from "@cuebus/server/settings";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { oneLine, table } from "../display/text.ts";
-import { ROWS, type Row, valueIn } from "../settings/table.ts";
-import { defaultOf, written } from "../settings/written.ts";
 
 export function register(program: Command, cli: Cli): void {
   program

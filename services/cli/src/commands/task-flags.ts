@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { relative } from "node:path";
 import type { CuebusClient, JsonSchema, Sent, TaskHandle } from "@cuebus/client/source";
+import { readDataFile, readTextFile, unreadable } from "@cuebus/system";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { bytes, enumValue, plural } from "../display/figures.ts";
 import { oneLine, someOf } from "../display/text.ts";
 import { UsageError } from "../errors.ts";
-import { readTextFile, textArgument, unreadable } from "../input.ts";
-import { readDataFile } from "../settings/config-file.ts";
+import { textArgument } from "../input.ts";
 import {
   addLimitFlags,
   commaList,

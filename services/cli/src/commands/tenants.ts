@@ -1,10 +1,10 @@
 import { allPages } from "@cuebus/client/source";
 import { CreateKeyResponse, Key, KeyScope, Tenant, TenantServiceService } from "@cuebus/protocol/api";
+import { readTextFile } from "@cuebus/system";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { count, enumValue, enumWord, time } from "../display/figures.ts";
 import { UsageError } from "../errors.ts";
-import { readTextFile } from "../input.ts";
 import { INT32_MAX, wholeNumber } from "./values.ts";
 
 interface Flags {

@@ -1,7 +1,7 @@
 // Parsers of flags' values. They load nothing heavy, so that a mistake is told at once.
 import type { Limits } from "@cuebus/protocol/api";
+import { DURATION_ADVICE, parseDuration } from "@cuebus/server/settings";
 import { type Command, InvalidArgumentError } from "commander";
-import { DURATION_ADVICE, parseDuration } from "../settings/duration.ts";
 
 export const INT32_MAX = 2 ** 31 - 1;
 const TEN_YEARS_MS = 3_650 * 86_400_000;

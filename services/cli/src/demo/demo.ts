@@ -6,15 +6,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CuebusClient } from "@cuebus/client/source";
 import { CompactionPolicy, Decision } from "@cuebus/protocol/api";
-import { createLogger } from "@cuebus/system";
+import { Server } from "@cuebus/server";
+import { parseSettings } from "@cuebus/server/settings";
 import type { Cli } from "../cli.ts";
 import { progressDisplay } from "../display/progress.ts";
 import { hasTerminal, readLine } from "../follow/ask.ts";
 import { type FollowOptions, follow } from "../follow/follow.ts";
-import { parseSettings } from "../settings/load.ts";
-import { listenForHttp } from "../stack/http.ts";
-import { WORKERS } from "../stack/messages.ts";
-import { Stack } from "../stack/stack.ts";
 import { demoLog } from "./log.ts";
 import { scriptedModels } from "./models.ts";
 import { DEMO_TASK, demoPlayers, STATUS_PAGE_REPLY } from "./script.ts";
@@ -77,25 +74,21 @@ async function startDemoStack(
     ...parseSettings({}),
     home,
     grpc: "127.0.0.1:0",
+    http: "127.0.0.1:0",
+    logLevel: cli.configuration.given.logLevel ? cli.settings.logLevel : ("silent" as const),
     sandbox: { ...cli.settings.sandbox, allowedHosts: [], deniedHosts: [], privateHosts: [pageHost] },
   };
-  const secrets = new Set<string>();
-  const stack = new Stack({
+  const server = await Server.open({
     settings,
-    stays: true,
-    secrets,
-    log: createLogger({ level: cli.configuration.given.logLevel ? cli.settings.logLevel : "silent", secrets }),
+    given: {},
+    signal: cli.signal,
     models: scriptedModels(demoPlayers(`http://${pageHost}/status`), paceMs),
     onProgress: progressDisplay(cli.out.screen),
     onFatal: (error) => cli.abort(error),
   });
-  cli.onClose(() => stack.stop(0));
-  await stack.start(["gateway", ...WORKERS], settings);
-  const http = await listenForHttp("127.0.0.1:0", stack, () => true);
-  cli.onClose(http.close);
-
-  const { gateway } = await stack.facts();
+  cli.onClose(() => server.stop(0));
+  const { gateway, http } = await server.start();
   const client = new CuebusClient({ url: gateway?.address, apiKey: gateway?.apiKey, signal: cli.signal });
   cli.onClose(() => client.close());
-  return { client, consoleAt: (id) => `${http.origin}/#/tasks/${id}?key=${gateway?.apiKey}` };
+  return { client, consoleAt: (id) => `${http}/#/tasks/${id}?key=${gateway?.apiKey}` };
 }

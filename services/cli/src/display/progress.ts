@@ -1,4 +1,4 @@
-import type { Progress } from "@cuebus/deploy/local-model";
+import type { Progress } from "@cuebus/server";
 import { bytes } from "./figures.ts";
 import type { Screen } from "./screen.ts";
 

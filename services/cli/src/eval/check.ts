@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { CuebusClient } from "@cuebus/client/source";
 import { type FileInfo, FileKind } from "@cuebus/protocol/api";
-import type { Examiner, Piece } from "@cuebus/sandbox";
+import type { Examiner, Piece } from "@cuebus/server";
 import { tailOf } from "@cuebus/system";
 import { listFiles } from "./files.ts";
 import type { SuiteTask } from "./suite.ts";

@@ -1,11 +1,10 @@
 // Runs the trials that have no result yet, and reports on all.
-import type { Examiner } from "@cuebus/sandbox";
+import type { Examiner } from "@cuebus/server";
 import type { Cli } from "../cli.ts";
 import { plural, totals } from "../display/figures.ts";
 import { progressDisplay } from "../display/progress.ts";
 import { oneLine } from "../display/text.ts";
 import { EXIT } from "../errors.ts";
-import { withBubblewrap } from "../stack/parts.ts";
 import { loadSuite } from "./files.ts";
 import { type Comparison, isSettled, latestResult, planTrials, type Trial } from "./plan.ts";
 import { nameOf, summarize, tablesOf } from "./report.ts";
@@ -80,8 +79,8 @@ export function report({ out }: Cli, results: Result[]): void {
 }
 
 async function startExaminer(cli: Cli): Promise<Examiner> {
-  const { openExaminer } = await import("@cuebus/sandbox");
-  const examiner = await openExaminer(await withBubblewrap(cli.settings.sandbox, progressDisplay(cli.out.screen)));
+  const { openExaminer } = await import("@cuebus/server");
+  const examiner = await openExaminer(cli.settings, progressDisplay(cli.out.screen));
   cli.onClose(examiner.close);
   return examiner;
 }

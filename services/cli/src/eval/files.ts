@@ -2,8 +2,8 @@
 import { createHash, hash } from "node:crypto";
 import { createReadStream, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { readTextFile, unreadable } from "@cuebus/system";
 import { UsageError } from "../errors.ts";
-import { readTextFile, unreadable } from "../input.ts";
 import { type Files, parseSuite, type SuiteTask } from "./suite.ts";
 
 export interface ListedFile {

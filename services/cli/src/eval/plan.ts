@@ -1,7 +1,7 @@
 // Which tasks are to run under which settings, and which of those have a result.
 import { hash } from "node:crypto";
+import type { Settings } from "@cuebus/server/settings";
 import type { Limit, LimitFlags } from "../commands/values.ts";
-import type { Settings } from "../settings/table.ts";
 import type { LoadedTask } from "./files.ts";
 import type { Result, Variant } from "./results.ts";
 

@@ -1,10 +1,9 @@
 // The file of results: a first line that names the run, then a line for each attempt that has ended.
 import { randomUUID } from "node:crypto";
 import { appendFileSync, fsyncSync, ftruncateSync, readFileSync } from "node:fs";
-import { lockFile } from "@cuebus/system";
+import { lockFile, unreadable } from "@cuebus/system";
 import { z } from "zod";
 import { failure, UsageError } from "../errors.ts";
-import { unreadable } from "../input.ts";
 
 const tokens = z.number().optional();
 

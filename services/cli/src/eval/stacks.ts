@@ -1,10 +1,10 @@
 // The service that trials run on. A stack serves one local model, so several of them get a stack each, in turn.
 import { type CuebusClient, hasEnded } from "@cuebus/client/source";
 import { chooseProvider } from "@cuebus/models/settings";
+import { WORKERS } from "@cuebus/server/home";
+import type { Settings } from "@cuebus/server/settings";
 import { Cli } from "../cli.ts";
 import { limitsOf } from "../commands/values.ts";
-import type { Settings } from "../settings/table.ts";
-import { WORKERS } from "../stack/messages.ts";
 
 export function isLocal({ url, models }: Settings, model: string | undefined): boolean {
   try {

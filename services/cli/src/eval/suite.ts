@@ -1,10 +1,10 @@
 // A suite's text becomes tasks. Nothing here reads a file.
 import { isDeepStrictEqual } from "node:util";
+import { duration } from "@cuebus/server/settings";
 import { messageOf } from "@cuebus/system";
 import { z } from "zod";
 import { plural } from "../display/figures.ts";
 import { UsageError } from "../errors.ts";
-import { duration } from "../settings/duration.ts";
 
 /** The answer of a rated task is taken for the right one from this rating on. */
 const GOOD_RATING = 4;

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ApiError, type CuebusClient, type TaskHandle, textOf } from "@cuebus/client/source";
 import { CompactionPolicy, type Task, TaskState } from "@cuebus/protocol/api";
-import type { Examiner } from "@cuebus/sandbox";
+import type { Examiner } from "@cuebus/server";
 import { headOf } from "@cuebus/system";
 import { limitsOf } from "../commands/values.ts";
 import { enumValue } from "../display/figures.ts";

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { ensureTool } from "@cuebus/deploy/tools";
 import { spawnTethered } from "@cuebus/system";
+import { ensureTool } from "@cuebus/tools";
 
 /** PostgreSQL refuses root, and a real other user could not enter root's cache folder, where its files are. */
 const AS_ANOTHER_USER = ["unshare", "--user", "--map-user=65534", "--map-group=65534"];

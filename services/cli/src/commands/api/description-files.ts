@@ -5,7 +5,7 @@ import { unescape as percentDecode } from "node:querystring";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { OpenApiFile } from "@cuebus/protocol/api";
-import { unreadable } from "../../input.ts";
+import { unreadable } from "@cuebus/system";
 
 const MAX_MB = 100;
 /** A relative reference to a JSON or YAML file, in either syntax. */

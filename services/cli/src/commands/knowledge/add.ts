@@ -3,12 +3,11 @@ import { stat } from "node:fs/promises";
 import { resolve, sep } from "node:path";
 import { allPages, type Service } from "@cuebus/client/source";
 import { AddDocumentResponse, type Document, DocumentChange, type KnowledgeServiceService } from "@cuebus/protocol/api";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, unreadable } from "@cuebus/system";
 import type { Cli } from "../../cli.ts";
 import { count, enumWord, plural } from "../../display/figures.ts";
 import { oneLine } from "../../display/text.ts";
 import { failure } from "../../errors.ts";
-import { unreadable } from "../../input.ts";
 import { findFiles } from "./find-files.ts";
 
 export type KnowledgeClient = Service<typeof KnowledgeServiceService>;

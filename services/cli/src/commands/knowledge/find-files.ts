@@ -1,6 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { extname, join, resolve } from "node:path";
-import { unreadable } from "../../input.ts";
+import { unreadable } from "@cuebus/system";
 
 /** What a folder's documents end in. A file that is named by itself is tried whatever its ending. */
 const ENDINGS = new Set([

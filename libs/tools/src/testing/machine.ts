@@ -40,8 +40,9 @@ export async function createMachine() {
   }
   const script = (path: string, body: string) => write(path, `#!/bin/sh\n${body}\n`);
 
-  cpSync(join(import.meta.dirname, ".."), join(root, "deploy/launcher"), { recursive: true });
-  cpSync(join(import.meta.dirname, "../../../package.json"), join(root, "package.json"));
+  for (const path of ["deploy/launcher", "libs/tools/src", "package.json"]) {
+    cpSync(join(import.meta.dirname, "../../../..", path), join(root, path), { recursive: true });
+  }
   write("checkout/pnpm-lock.yaml", "first\n");
   write("checkout/node_modules/.pnpm/lock.yaml", "first\n");
   write("checkout/services/cli/src/main.ts", REPORTING_CLI);
@@ -86,10 +87,10 @@ export async function createMachine() {
     read: (path: string) => readFileSync(join(home, path), "utf8"),
     launch: (...args: string[]) => start([join(root, "deploy/launcher/cuebus.mjs"), ...args]),
 
-    /** Calls a function of tools.mjs in a process of its own. */
+    /** Calls a function of this library in a process of its own. */
     async call(name: string, tool?: string) {
       const code = `
-        const tools = await import("./deploy/launcher/tools.mjs");
+        const tools = await import("./libs/tools/src/index.mjs");
         const progress = [];
         const outcome = await tools.${name}(${JSON.stringify(tool)}, { onProgress: (p) => progress.push(p) })
           .then((value) => ({ value }), (error) => ({ error: error.message }));

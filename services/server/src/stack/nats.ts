@@ -1,8 +1,15 @@
 import type { Bus, EmbeddedNats } from "@cuebus/actors";
-import { ensureTool } from "@cuebus/deploy/tools";
 import type { Logger } from "@cuebus/system";
+import { ensureTool, type Progress } from "@cuebus/tools";
+import { homeFiles } from "../home/files.ts";
 import type { Settings } from "../settings/table.ts";
-import { homeFiles } from "./home.ts";
+
+export interface BusOptions {
+  log: Logger;
+  /** The home's NATS, if another process runs it. */
+  homeUrl?: string | undefined;
+  onProgress(progress: Progress): void;
+}
 
 export interface OpenBus {
   bus: Bus;
@@ -19,10 +26,7 @@ async function connectTo({ natsUrl, nats, home }: Settings, homeUrl = ""): Promi
 }
 
 /** With neither URL, this starts the home's server, and the caller must hold the home's lock. */
-export async function openBus(
-  settings: Settings,
-  { log, onProgress, homeUrl }: { log: Logger; homeUrl?: string | undefined } & Parameters<typeof ensureTool>[1],
-): Promise<OpenBus> {
+export async function openBus(settings: Settings, { log, onProgress, homeUrl }: BusOptions): Promise<OpenBus> {
   let embedded: EmbeddedNats | undefined;
   if (!settings.natsUrl && !homeUrl) {
     const [{ startEmbeddedNats }, { path: program }] = await Promise.all([

@@ -1,11 +1,10 @@
 // The stack that a command starts in a home that has none. It holds the home's lock as descriptor 3, its standard error
 // is the log, and it ends when the last command has left, however that left.
 import { writeSync } from "node:fs";
-import { createLogger } from "@cuebus/system";
-import { explain } from "../errors.ts";
+import { createLogger, explain } from "@cuebus/system";
 import { type Given, parseSettings } from "../settings/load.ts";
+import { Stack } from "../stack/stack.ts";
 import { listenForCommands } from "./control.ts";
-import { Stack } from "./stack.ts";
 
 /** Whatever hangs, the stack ends, and takes its tethered programs with it. */
 const LAST_RESORT_MS = 15_000;

@@ -1,4 +1,5 @@
-// The programs that cuebus runs. Like the whole launcher, this works on Node 20, before any package is installed.
+// Finds or fetches the programs that cuebus runs. The launcher gets Node and pnpm with this, so the whole library is
+// plain JavaScript that works on Node 20 with no package installed.
 import { TEST_TOOLS, TOOLS } from "./catalog.mjs";
 import { locate, namedProgram } from "./locate.mjs";
 import { SetupError } from "./setup-error.mjs";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { UsageError } from "../errors.ts";
+import { badSetting } from "../errors.ts";
 import { readConfigFile } from "./config-file.ts";
 import { ROWS, type Row, SECTIONS, type Section, type Settings } from "./table.ts";
 
@@ -56,7 +56,7 @@ export function parseSettings(given: Given): Settings {
       const shown = row?.isSecret || row?.kind === "json" || value === undefined ? "" : ` (${JSON.stringify(value)})`;
       return `${source}${shown} is wrong${place}. ${message.replace(/^Invalid (input|option): e/, "E")}.`;
     });
-    throw new UsageError([...new Set(faults)].join("\n"));
+    throw badSetting([...new Set(faults)].join("\n"));
   });
   const { general, ...others } = Object.fromEntries(sections);
   return { ...general, ...others };
@@ -79,7 +79,7 @@ function read(row: Row, value: unknown, source: string, folder: string): unknown
       try {
         return JSON.parse(text);
       } catch {
-        throw new UsageError(`${source} must be JSON.`);
+        throw badSetting(`${source} must be JSON.`);
       }
     case "text":
       // A space at the end may be meant, as in a prefix. A line break there comes from a file.

@@ -5,12 +5,12 @@ import { closeSync, openSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import type { Progress } from "@cuebus/deploy/local-model";
 import { lockFile } from "@cuebus/system";
 import type { Leaving } from "@cuebus/task";
+import type { Progress } from "@cuebus/tools";
 import { failure } from "../errors.ts";
 import type { Configuration } from "../settings/load.ts";
-import { homeFiles, makeHome, socketPath } from "./home.ts";
+import { homeFiles, makeHome, socketPath } from "./files.ts";
 import { type Part, receive, type StackFacts, send, ToCommand } from "./messages.ts";
 
 const DAEMON = fileURLToPath(new URL("./daemon.ts", import.meta.url));

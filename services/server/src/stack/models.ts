@@ -1,4 +1,4 @@
-import type { LocalModel, LocalModelOptions } from "@cuebus/deploy/local-model";
+import type { LocalModel, LocalModelOptions } from "@cuebus/local-model";
 import { chooseProvider, createModels, type ModelSettings, type Models } from "@cuebus/models";
 
 export interface StackModels extends Models {
@@ -23,7 +23,7 @@ export async function openModels(
     const forget = (): void => {
       local = undefined;
     };
-    const { startLocalModel } = await import("@cuebus/deploy/local-model");
+    const { startLocalModel } = await import("@cuebus/local-model");
     const server = await startLocalModel({ model, contextWindow, ...watch }).catch((error) => {
       forget();
       throw error;

@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getSystemErrorMessage } from "node:util";
-import { failure } from "../errors.ts";
-import type { Stack } from "./stack.ts";
+import { failure } from "./errors.ts";
+import type { Stack } from "./stack/stack.ts";
 
 const BUS_PROBE_MS = 2_000;
 

@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { existsSync, unlinkSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { explain } from "@cuebus/system";
 import type { Leaving } from "@cuebus/task";
-import { explain } from "../errors.ts";
-import { homeFiles, socketPath } from "./home.ts";
+import { homeFiles, socketPath } from "./files.ts";
 import { receive, type StackFacts, send, type ToCommand, ToStack } from "./messages.ts";
 
 /** A bus that does not answer must not keep a stack alive. */

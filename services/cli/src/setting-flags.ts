@@ -1,5 +1,5 @@
+import { ROWS } from "@cuebus/server/settings";
 import { type Command, Option } from "commander";
-import { ROWS } from "./table.ts";
 
 /** Help shows these; `cuebus settings` lists all. */
 const USUAL: Record<string, string> = { home: "DIR", url: "HOST:PORT", model: "NAME" };

@@ -1,9 +1,4 @@
-/** `done` and `total` are bytes, where a step can be measured. */
-export interface Progress {
-  label: string;
-  done?: number;
-  total?: number;
-}
+import type { Progress } from "@cuebus/tools";
 
 export interface Watch {
   onProgress(progress: Progress): void;

@@ -2,16 +2,16 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "@cuebus/system";
-import { cacheFolder, ensureTool } from "../launcher/tools.mjs";
+import { cacheFolder, ensureTool } from "@cuebus/tools";
 import { unusable, withProviderAdvice } from "./errors.ts";
 import { hubOf } from "./hub.ts";
 import { inspectGguf } from "./inspect-gguf.ts";
 import { DEFAULT_LOCAL_MODEL, parseModelSource } from "./model-source.ts";
-import { gigabytes, type Progress, type Watch } from "./progress.ts";
+import { gigabytes, type Watch } from "./progress.ts";
 import { type LocalModel, startServer } from "./server.ts";
 import { ensureModel, findModel, modelFolder, scratchFolder } from "./store.ts";
 
-export { DEFAULT_LOCAL_MODEL, type LocalModel, type Progress };
+export { DEFAULT_LOCAL_MODEL, type LocalModel };
 
 const DEFAULT_WINDOW = 16_384;
 

@@ -10,7 +10,7 @@ import { messageOf, SetupError } from "./setup-error.mjs";
 import { SOURCES } from "./sources.mjs";
 
 /** @import { ToolName } from "./catalog.mjs" */
-/** @import { Progress, Tool } from "./tools.mjs" */
+/** @import { Progress, Tool } from "./index.mjs" */
 
 /**
  * @typedef {object} Source

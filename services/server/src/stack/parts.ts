@@ -1,14 +1,14 @@
 // The one place where services are wired together. Each is imported only when it is started.
 import type { Bus, WorkerOptions } from "@cuebus/actors";
-import type { Progress } from "@cuebus/deploy/local-model";
-import { ensureTool } from "@cuebus/deploy/tools";
 import type { Gateway } from "@cuebus/gateway";
 import type { Models } from "@cuebus/models";
 import type { Stops } from "@cuebus/task";
+import type { Progress } from "@cuebus/tools";
+import { ensureTool } from "@cuebus/tools";
+import { homeFiles } from "../home/files.ts";
+import type { Part } from "../home/messages.ts";
 import type { Role } from "../settings/sections.ts";
 import type { Section, Settings } from "../settings/table.ts";
-import { homeFiles } from "./home.ts";
-import type { Part } from "./messages.ts";
 
 export type ServicePart = Exclude<Part, "model">;
 

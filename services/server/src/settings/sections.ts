@@ -1,4 +1,4 @@
-// The settings that the CLI itself reads, and those of libs/models, which has no schema of its own.
+// The settings that the server and the CLI read themselves, and those of libs/models, which has no schema of its own.
 import { ModelOverrides } from "@cuebus/models/settings";
 import { CacheKind, Provider, ReasoningEffort } from "@cuebus/protocol";
 import { z } from "zod";

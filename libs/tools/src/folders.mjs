@@ -1,9 +1,5 @@
 import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-
-/** The checkout, build or package that this launcher belongs to. */
-export const ROOT = resolve(fileURLToPath(import.meta.url), "../../..");
+import { isAbsolute, join } from "node:path";
 
 /** Where fetched programs and models are kept. */
 export function cacheFolder() {

@@ -1,15 +1,15 @@
-import type { Progress } from "@cuebus/deploy/local-model";
 import type { Gateway } from "@cuebus/gateway";
 import type { Models } from "@cuebus/models";
 import type { Logger } from "@cuebus/system";
 import type { Stops } from "@cuebus/task";
 import { startTelemetry, type Telemetry } from "@cuebus/telemetry";
+import type { Progress } from "@cuebus/tools";
 import { failure } from "../errors.ts";
+import { keptKey } from "../home/files.ts";
+import type { Part, StackFacts } from "../home/messages.ts";
 import type { Configuration } from "../settings/load.ts";
 import { type Section, type Settings, secretsOf } from "../settings/table.ts";
 import { differences } from "./agreement.ts";
-import { keptKey } from "./home.ts";
-import type { Part, StackFacts } from "./messages.ts";
 import type { StackModels } from "./models.ts";
 import { type OpenBus, openBus } from "./nats.ts";
 import { PARTS, type Running, type ServicePart, type Wiring } from "./parts.ts";

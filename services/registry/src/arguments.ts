@@ -31,9 +31,9 @@ export function parseArguments(bytes: Buffer): Arguments {
 }
 
 /** A 64-bit id that went through a float would name another thing. */
-function keepExact(_key: string, value: unknown, context?: { source?: string }): unknown {
+function keepExact(_key: string, value: unknown, parsed?: { source?: string }): unknown {
   const isInexact = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  if (isInexact && context?.source) return JSON.rawJSON(context.source);
+  if (isInexact && parsed?.source) return JSON.rawJSON(parsed.source);
   return typeof value === "string" ? value.toWellFormed() : value;
 }
 

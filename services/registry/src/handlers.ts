@@ -1,11 +1,13 @@
 // Everything that serves a request. It is loaded with the first one, since most tasks make none.
 import type { Duplex } from "node:stream";
+import type { Bus } from "@cuebus/actors";
 import type { CallResult } from "@cuebus/protocol";
 import type { ApiRecord, Exchange, Registration, WebSearch } from "@cuebus/registry";
+import type { Logger } from "@cuebus/system";
 import { TaskViews } from "@cuebus/task";
+import type { z } from "zod";
 import { Catalogs } from "./catalog/catalogs.ts";
 import { serveExchange } from "./exchange.ts";
-import type { RegistryOptions } from "./index.ts";
 import { McpServers } from "./mcp/servers.ts";
 import { Network } from "./network.ts";
 import { register } from "./register.ts";
@@ -13,6 +15,16 @@ import type { Runtime } from "./runtime.ts";
 import { Keyring } from "./secrets/keyring.ts";
 import type { RegistrySettings } from "./settings.ts";
 import { searchWeb } from "./web-search.ts";
+
+export interface RegistryOptions {
+  bus: Bus;
+  log: Logger;
+  settings?: z.input<typeof RegistrySettings>;
+  /** Encrypts credentials. Without it, only APIs that need none can be registered and called. */
+  secretKey?: string;
+  /** The deployment's other secrets, such as its model keys. They are stopped outbound and masked in replies. */
+  secrets?: Iterable<string | undefined>;
+}
 
 export interface Handlers {
   exchange(exchange: Exchange, stream: Duplex): Promise<void>;

@@ -1,4 +1,3 @@
-import type { Bus } from "@cuebus/actors";
 import {
   EXCHANGE_SERVICE,
   Exchange,
@@ -7,23 +6,11 @@ import {
   WEB_SEARCH_SERVICE,
   WebSearch,
 } from "@cuebus/registry";
-import type { Logger } from "@cuebus/system";
 import { publishOffers } from "@cuebus/task";
-import type { z } from "zod";
-import type { Handlers } from "./handlers.ts";
+import type { Handlers, RegistryOptions } from "./handlers.ts";
 import { RegistrySettings } from "./settings.ts";
 
-export { RegistrySettings };
-
-export interface RegistryOptions {
-  bus: Bus;
-  log: Logger;
-  settings?: z.input<typeof RegistrySettings>;
-  /** Encrypts credentials. Without it, only APIs that need none can be registered and called. */
-  secretKey?: string;
-  /** The deployment's other secrets, such as its model keys. They are stopped outbound and masked in replies. */
-  secrets?: Iterable<string | undefined>;
-}
+export { type RegistryOptions, RegistrySettings };
 
 export interface Registry {
   stop(options?: { graceMs?: number }): Promise<void>;

@@ -13,9 +13,9 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import type { Channel } from "./channel.ts";
 import type { Enclosure, Host } from "./host.ts";
+import type { HostAccess } from "./outside/access.ts";
 import { Exits } from "./outside/exits.ts";
 import type { Logbook } from "./outside/logbook.ts";
-import type { Passport } from "./outside/passport.ts";
 import { type Packages, pack, type Site, unpack } from "./packages.ts";
 import { restoreContext, restoreFolders } from "./restore.ts";
 import { MB, type SandboxSettings } from "./settings.ts";
@@ -29,7 +29,7 @@ const CACHE_FOLDER = /^(__pycache__|\.\w+_cache)$/;
 export interface Makings {
   blobs: Blobs;
   tree: Tree;
-  passport: Passport;
+  access: HostAccess;
   logbook: Logbook;
 }
 
@@ -64,11 +64,11 @@ export class Sandbox {
     }
   }
 
-  constructor(settings: SandboxSettings, enclosure: Enclosure, { blobs, tree, passport, logbook }: Makings) {
+  constructor(settings: SandboxSettings, enclosure: Enclosure, { blobs, tree, access, logbook }: Makings) {
     this.settings = settings;
     this.channel = enclosure.channel;
     this.folder = enclosure.folder;
-    this.exits = new Exits(enclosure, passport, logbook);
+    this.exits = new Exits(enclosure, access, logbook);
     this.browser = enclosure.browser;
     this.#enclosure = enclosure;
     this.#blobs = blobs;

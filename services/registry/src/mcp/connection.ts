@@ -1,4 +1,3 @@
-import type { ApiRecord } from "@cuebus/registry";
 import { CuebusError, messageOf, tailOf } from "@cuebus/system";
 import {
   type CallToolRequest,
@@ -12,17 +11,11 @@ import {
 } from "@modelcontextprotocol/client";
 import { MAX_OPERATIONS } from "../catalog/catalog.ts";
 import type { Network } from "../network.ts";
-import type { Keys } from "../secrets/keyring.ts";
-import { createTransport } from "./transports.ts";
+import { createTransport, type McpServer } from "./transports.ts";
 
 const MAX_PAGES = 1_000;
 /** Long enough to hold all of any secret that its last lines show, so that the secret is masked and not cut. */
 const KEPT_STDERR = 20_000;
-
-export interface McpServer extends Pick<ApiRecord, "name" | "revision" | "target" | "byOperator"> {
-  tenant: string;
-  keys: Keys;
-}
 
 export interface CallOptions {
   headers: Record<string, string>;

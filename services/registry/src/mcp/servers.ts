@@ -3,7 +3,8 @@ import type { Bus } from "@cuebus/actors";
 import { apiTable } from "@cuebus/registry";
 import type { CallToolRequest, CallToolResult, Tool } from "@modelcontextprotocol/client";
 import type { Network } from "../network.ts";
-import type { CallOptions, Connection, McpServer } from "./connection.ts";
+import type { CallOptions, Connection } from "./connection.ts";
+import type { McpServer } from "./transports.ts";
 
 const IDLE_MS = 10 * 60_000;
 const SWEEP_MS = 15_000;

@@ -1,14 +1,21 @@
 import { existsSync } from "node:fs";
 import { Readable } from "node:stream";
+import type { ApiRecord } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { type FetchLike, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Network } from "../network.ts";
 import { addCredential } from "../secrets/credentials.ts";
-import type { McpServer } from "./connection.ts";
+import type { Keys } from "../secrets/keyring.ts";
 
 /** A message is parsed whole, so it is held in memory. */
 const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
+
+/** All that it takes to reach a server. */
+export interface McpServer extends Pick<ApiRecord, "name" | "revision" | "target" | "byOperator"> {
+  tenant: string;
+  keys: Keys;
+}
 
 export function createTransport(server: McpServer, network: Network, onStderr: (text: string) => void): Transport {
   const { target, keys } = server;

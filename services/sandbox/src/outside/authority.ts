@@ -18,7 +18,7 @@ export interface Authority {
   bundle: string;
   /** Of the one key in every host's certificate, as Chromium takes it. */
   keyHash: string;
-  contextFor(host: string): Promise<SecureContext>;
+  tlsFor(host: string): Promise<SecureContext>;
 }
 
 export async function createAuthority(): Promise<Authority> {
@@ -54,13 +54,13 @@ export async function createAuthority(): Promise<Authority> {
     return createSecureContext({ key, cert: certificate.toString("pem") });
   }
 
-  const contexts = new LRUCache<string, Promise<SecureContext>>({ max: 1_000, memoMethod: issue });
+  const issued = new LRUCache<string, Promise<SecureContext>>({ max: 1_000, memoMethod: issue });
   const certificate = `${root.toString("pem")}\n`;
   return {
     certificate,
     bundle: `${await publicAuthorities()}\n${certificate}`,
     keyHash: hash("sha256", KeyObject.from(hostKeys.publicKey).export({ type: "spki", format: "der" }), "base64"),
-    contextFor: (host) => contexts.memo(host),
+    tlsFor: (host) => issued.memo(host),
   };
 }
 

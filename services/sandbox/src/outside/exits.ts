@@ -6,9 +6,10 @@ import { chmod, writeFile } from "node:fs/promises";
 import { createServer, type Server, type Socket } from "node:net";
 import { join } from "node:path";
 import type { Enclosure } from "../host.ts";
+import type { HostAccess } from "./access.ts";
 import type { Authority } from "./authority.ts";
-import { Caller, type Happening, type Logbook } from "./logbook.ts";
-import type { Passport } from "./passport.ts";
+import { Caller, type Logbook } from "./logbook.ts";
+import type { Gate } from "./proxy.ts";
 
 const MAX_CONNECTIONS = 512;
 const BROWSER_LANE = "browser";
@@ -18,18 +19,6 @@ const BUNDLE_VARIABLES = ["SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "
 export interface Route {
   socket: string;
   env: Record<string, string>;
-}
-
-/** What the proxy has of the lane on which a connection came. */
-export interface Gate {
-  passport: Passport;
-  /** Aborts when the sandbox ends. */
-  signal: AbortSignal;
-  /** Shared by the sandbox's lanes. */
-  load: { requests: number };
-  /** Call it as a request comes, and what it returns once the outcome is known. */
-  witness(): (happening: Happening) => void;
-  authority(): Promise<Authority>;
 }
 
 interface Lane {
@@ -48,7 +37,7 @@ function loadAuthority(): Promise<Authority> {
 
 export class Exits {
   readonly #enclosure: Enclosure;
-  readonly #passport: Passport;
+  readonly #access: HostAccess;
   readonly #logbook: Logbook;
   readonly #lanes = new Map<string, Lane>();
   readonly #connections = new Set<Socket>();
@@ -56,9 +45,9 @@ export class Exits {
   readonly #load = { requests: 0 };
   #trust: Promise<Route["env"]> | undefined;
 
-  constructor(enclosure: Enclosure, passport: Passport, logbook: Logbook) {
+  constructor(enclosure: Enclosure, access: HostAccess, logbook: Logbook) {
     this.#enclosure = enclosure;
-    this.#passport = passport;
+    this.#access = access;
     this.#logbook = logbook;
     enclosure.channel.exited.then(() => this.#close());
   }
@@ -83,7 +72,7 @@ export class Exits {
     const lane = this.#lanes.get(name) ?? this.#open(name);
     lane.caller = caller;
     try {
-      const [{ ownNames, hasRegistered }] = await Promise.all([this.#passport.outlook(), lane.listening]);
+      const [{ ownNames, hasRegistered }] = await Promise.all([this.#access.outlook(), lane.listening]);
       const socket = join(this.#enclosure.run, name);
       const own = ownNames.join();
       if (hasRegistered) this.#trust ??= this.#writeTrust();
@@ -115,7 +104,7 @@ export class Exits {
 
   #gateOf(lane: Lane): Gate {
     return {
-      passport: this.#passport,
+      access: this.#access,
       signal: this.#closed.signal,
       load: this.#load,
       authority: loadAuthority,

@@ -7,9 +7,9 @@ import { TLSSocket } from "node:tls";
 import type { OutsideCall } from "@cuebus/protocol";
 import { ApiCommand, forwardHttp, HeaderMap, REASON_HEADER, type Reply, runApiCommand } from "@cuebus/registry";
 import { headOf, messageOf } from "@cuebus/system";
-import type { Gate } from "./exits.ts";
+import type { Denial, HostAccess } from "./access.ts";
+import type { Authority } from "./authority.ts";
 import type { Happening } from "./logbook.ts";
-import type { Denial } from "./passport.ts";
 import { nameOf, type Target, targetOf, withoutBrackets } from "./rules.ts";
 
 const MAX_OPEN_REQUESTS = 512;
@@ -21,6 +21,18 @@ const ESTABLISHED = "HTTP/1.1 200 Connection established\r\n\r\n";
 type Attempt = Omit<OutsideCall, "outcome">;
 type Witness = (happening: Happening) => void;
 type Handler = (request: IncomingMessage, response: ServerResponse, note: Witness) => Promise<void>;
+
+/** What the proxy has of the lane on which a connection came. */
+export interface Gate {
+  access: HostAccess;
+  /** Aborts when the sandbox ends. */
+  signal: AbortSignal;
+  /** Shared by the sandbox's lanes. */
+  load: { requests: number };
+  /** Call it as a request comes, and what it returns once the outcome is known. */
+  witness(): Witness;
+  authority(): Promise<Authority>;
+}
 
 interface Answer {
   status: number;
@@ -70,7 +82,7 @@ async function serveApi(gate: Gate, request: IncomingMessage, response: ServerRe
   if (!query) return refuseRequest(response, malformed("this is a proxy; see `api --help` for the APIs"));
   const { data: command, error } = ApiCommand.safeParse(decoded(query));
   if (!command) return refuseRequest(response, malformed(error.issues.map(({ message }) => message).join("; ")));
-  const { bus, task } = gate.passport;
+  const { bus, task } = gate.access;
   const attempt = command.type === "call" && ({ kind: "api", target: `${command.api}.${command.operation}` } as const);
   await deliver(runApiCommand(bus, { task, command, body: request }, gate.signal), attempt, response, note);
 }
@@ -84,7 +96,7 @@ function decoded(query: string): unknown {
 }
 
 async function relay(
-  { passport, signal }: Gate,
+  { access, signal }: Gate,
   text: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -94,14 +106,14 @@ async function relay(
   const target = targetOf(url);
   if (!url || !target) return refuseRequest(response, malformed("the proxy takes only http and https URLs"));
   const { method = "GET" } = request;
-  const admission = await passport.admit(target, `${method} ${url.origin}${headOf(url.pathname, 500)}`);
+  const admission = await access.admit(target, `${method} ${url.origin}${headOf(url.pathname, 500)}`);
   const attempt: Attempt = { kind: "http", target: nameOf(target), method, path: url.pathname };
   if ("outcome" in admission) return refuseRequest(response, deny(attempt, admission, note));
   // The host that was admitted is the one that is asked for, whatever the request's own header says.
   const headers = { ...HeaderMap.parse(request.headers), host: url.host };
   const address = "addresses" in admission ? admission.addresses[0] : undefined;
-  const outgoing = { task: passport.task, request: { method, url: url.href, headers, address }, body: request };
-  await deliver(forwardHttp(passport.bus, outgoing, signal), attempt, response, note);
+  const outgoing = { task: access.task, request: { method, url: url.href, headers, address }, body: request };
+  await deliver(forwardHttp(access.bus, outgoing, signal), attempt, response, note);
 }
 
 /** The reply is awaited even if the client has hung up, since a write may go through all the same. */
@@ -130,7 +142,7 @@ async function tunnel(gate: Gate, authority: string, client: Duplex): Promise<vo
   const target = /^[^/@?#\\]+:\d+$/.test(authority) ? targetOf(URL.parse(`http://${authority}`)) : undefined;
   if (!target) return refuseTunnel(client, malformed("CONNECT takes HOST:PORT"));
   const attempt: Attempt = { kind: "tunnel", target: nameOf(target) };
-  const admission = await gate.passport.admit(target, `a connection to ${attempt.target}`);
+  const admission = await gate.access.admit(target, `a connection to ${attempt.target}`);
   if ("outcome" in admission) return refuseTunnel(client, deny(attempt, admission, note));
   if ("registered" in admission) return intercept(gate, target, client);
 
@@ -170,7 +182,7 @@ async function dial({ host, port }: Target, addresses: string[]): Promise<Socket
 
 /** Plays the registered host, so that the registry sees each request. Node's fetch tunnels plain HTTP too. */
 async function intercept(gate: Gate, target: Target, client: Duplex): Promise<void> {
-  const secureContext = await (await gate.authority()).contextFor(target.host);
+  const secureContext = await (await gate.authority()).tlsFor(target.host);
   if (client.readableEnded) return void client.destroy();
   client.write(ESTABLISHED);
   client.once("readable", () => {

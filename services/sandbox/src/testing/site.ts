@@ -10,7 +10,7 @@ import { createAuthority } from "../outside/authority.ts";
  */
 export async function startSite(answer = () => "hello\n", { tls = false } = {}) {
   const authority = tls && (await createAuthority());
-  const SNICallback = (name, done) => authority.contextFor(name).then((context) => done(null, context));
+  const SNICallback = (name, done) => authority.tlsFor(name).then((tls) => done(null, tls));
   const requests = [];
   const server = (tls ? createSecureServer({ SNICallback }) : createServer()).listen(0, "127.0.0.1");
   server.on("request", async (request, response) => {

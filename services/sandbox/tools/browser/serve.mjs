@@ -35,18 +35,18 @@ async function launch() {
   browser.on("disconnected", () => process.exit(1));
   const own = (process.env.NO_PROXY ?? "").replace("::1", "[::1]");
   const proxy = { server: process.env.HTTP_PROXY ?? "", bypass: `<-loopback>,${own}` };
-  const context = await browser.newContext({ proxy, viewport: { width: 1280, height: 800 } });
-  context.setDefaultTimeout(ACTION_TIMEOUT_MS);
-  context.setDefaultNavigationTimeout(NAVIGATION_TIMEOUT_MS);
-  return context;
+  const session = await browser.newContext({ proxy, viewport: { width: 1280, height: 800 } });
+  session.setDefaultTimeout(ACTION_TIMEOUT_MS);
+  session.setDefaultNavigationTimeout(NAVIGATION_TIMEOUT_MS);
+  return session;
 }
 
 /**
- * @param {BrowserContext} context
+ * @param {BrowserContext} session
  * @param {Request} request
  */
-async function answer(context, request) {
-  const tab = tabs.get(request.agent) ?? new Tab(context);
+async function answer(session, request) {
+  const tab = tabs.get(request.agent) ?? new Tab(session);
   tabs.delete(request.agent);
   tabs.set(request.agent, tab);
   for (const [agent, unused] of [...tabs].slice(0, -MAX_TABS)) {
@@ -59,12 +59,12 @@ async function answer(context, request) {
 }
 
 try {
-  const context = await launch();
+  const session = await launch();
   rmSync(path, { force: true });
   const server = createServer({ allowHalfOpen: true }, async (socket) => {
     socket.on("error", () => {});
     const result = await json(socket.iterator({ destroyOnReturn: false }))
-      .then((request) => answer(context, /** @type {Request} */ (request)))
+      .then((request) => answer(session, /** @type {Request} */ (request)))
       .catch((error) => ({ output: causeOf(error), failed: true }));
     socket.end(JSON.stringify(result));
   });

@@ -36,7 +36,7 @@ export function causeOf(error) {
 export class Tab {
   /** The hosts that the last action went to, as opposed to those from which a page loaded its parts. */
   visited = new Set();
-  #context;
+  #session;
   /** The last is the one in use, and those before it are the pages that opened it. @type {Page[]} */
   #pages = [];
   /** @type {string[]} */
@@ -45,9 +45,9 @@ export class Tab {
   #open = new Set();
   #status = 200;
 
-  /** @param {BrowserContext} context */
-  constructor(context) {
-    this.#context = context;
+  /** @param {BrowserContext} session */
+  constructor(session) {
+    this.#session = session;
   }
 
   /** @param {Request} request */
@@ -98,7 +98,7 @@ export class Tab {
 
   /** @param {string} given */
   async #go(given) {
-    if (this.#pages.length === 0) await this.#adopt(await this.#context.newPage());
+    if (this.#pages.length === 0) await this.#adopt(await this.#session.newPage());
     await this.#page.goto(urlOf(given), { waitUntil: "domcontentloaded" }).catch(async (error) => {
       // Chromium's own error page is on its way, and would cut short whatever comes next.
       await this.#settle();
@@ -140,7 +140,7 @@ export class Tab {
     page.on("requestfailed", (request) => this.#open.delete(request));
     this.#visit(page.url());
     // Playwright tells of a new window only once it has begun to load, which may be after the page seems quiet.
-    const devTools = await this.#context.newCDPSession(page).catch(() => undefined);
+    const devTools = await this.#session.newCDPSession(page).catch(() => undefined);
     devTools?.on("Page.windowOpen", () => this.#open.add(page));
     await devTools?.send("Page.enable").catch(() => {});
   }

@@ -80,7 +80,7 @@ function withFiles(_key, value) {
  * A 64-bit id that went through a float would name another thing.
  * @param {string} _key
  * @param {unknown} value
- * @param {{ source?: string }} [context]
+ * @param {{ source?: string }} [parsed]
  */
 function withBigInts(_key, value, { source = "" } = {}) {
   return typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value;

@@ -21,7 +21,7 @@ export interface Denial {
 export type Admission = { registered: true } | { addresses: string[] } | Denial;
 
 /** Where one task may go. */
-export class Passport {
+export class HostAccess {
   readonly bus: Bus;
   readonly task: TaskKey;
   readonly #lists: Lists;

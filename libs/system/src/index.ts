@@ -2,5 +2,6 @@ export * from "./errors.ts";
 export * from "./lock-file.ts";
 export * from "./logger.ts";
 export * from "./read-file.ts";
+export * from "./streams.ts";
 export * from "./tethered.ts";
 export * from "./text.ts";

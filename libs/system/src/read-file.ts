@@ -1,8 +1,8 @@
 // Files that a person names, read with errors that the person can act on.
 import { createReadStream } from "node:fs";
-import type { Readable } from "node:stream";
 import { getSystemErrorMessage } from "node:util";
 import { CuebusError, messageOf } from "./errors.ts";
+import { readAll } from "./streams.ts";
 
 /** Just under the gateway's limit on a request. */
 const MAX_TEXT_MB = 30;
@@ -10,7 +10,11 @@ const MAX_TEXT_MB = 30;
 /** A UTF-8 text file, or standard input for "-", with no byte order mark and with LF line ends. */
 export async function readTextFile(path: string): Promise<string> {
   const name = path === "-" ? "standard input" : path;
-  const bytes = await readBytes(path === "-" ? process.stdin : createReadStream(path), name);
+  const stream = path === "-" ? process.stdin : createReadStream(path);
+  const tooLarge = (): Error => new Error(`it is larger than ${MAX_TEXT_MB} MB`);
+  const bytes = await readAll(stream, MAX_TEXT_MB * 2 ** 20, tooLarge).catch((error) => {
+    throw unreadable(name, error);
+  });
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     if (!text.includes("\0")) return text.replace(/\r\n?/g, "\n");
@@ -47,21 +51,6 @@ async function parseYaml(text: string, file: string): Promise<unknown> {
     const line = error instanceof YAMLError ? `, line ${lineCounter.linePos(error.pos[0]).line}` : "";
     throw malformed(`${file}${line}: ${messageOf(error).replace(/: \S.*/s, "")}.`);
   }
-}
-
-async function readBytes(stream: Readable, name: string): Promise<Buffer> {
-  const parts: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const part of stream) {
-      size += part.length;
-      if (size > MAX_TEXT_MB * 2 ** 20) throw new Error(`it is larger than ${MAX_TEXT_MB} MB`);
-      parts.push(part);
-    }
-  } catch (error) {
-    throw unreadable(name, error as Error);
-  }
-  return Buffer.concat(parts);
 }
 
 export function unreadable(name: string, why: string | NodeJS.ErrnoException): CuebusError {

@@ -14,7 +14,7 @@ import {
   type SearchRequest,
   type SearchResult,
 } from "@cuebus/memory";
-import { CuebusError, headOf, type Logger, messageOf } from "@cuebus/system";
+import { CuebusError, headOf, type Logger, messageOf, readAll } from "@cuebus/system";
 import pLimit from "p-limit";
 import { Collections } from "./collections.ts";
 import { DocumentStore, withHeading } from "./document-store.ts";
@@ -66,7 +66,8 @@ export class Library {
     this.#uploads.set(request.tenant, inTurn);
     return inTurn(async () => {
       const signal = this.#signalFor(asker);
-      const result = await this.#store(request, await readAll(request.source, data), signal);
+      const bytes = await readAll(data, MAX_DOCUMENT_BYTES, () => documentTooLarge(request.source));
+      const result = await this.#store(request, bytes, signal);
       await this.#index(request.tenant, result.document.id, signal);
       return result;
     });
@@ -130,15 +131,4 @@ export class Library {
   #signalFor(asker: AbortSignal): AbortSignal {
     return AbortSignal.any([asker, this.#stopping.signal]);
   }
-}
-
-async function readAll(source: string, data: AsyncIterable<Uint8Array>): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of data) {
-    size += chunk.length;
-    if (size > MAX_DOCUMENT_BYTES) throw documentTooLarge(source);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

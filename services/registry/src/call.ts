@@ -1,12 +1,13 @@
 // `api call`.
 import { randomBytes } from "node:crypto";
 import { type ApiCommand, type ApiRecord, MAX_ARGUMENT_BYTES, REASON_HEADER } from "@cuebus/registry";
+import { readAll } from "@cuebus/system";
 import { checkArguments, parseArguments } from "./arguments.ts";
 import { oneLine } from "./catalog/text.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn } from "./headers.ts";
 import { findApi, findOperation } from "./look-up.ts";
 import { answerOf, metaOf } from "./mcp/tool-call.ts";
-import { readAll } from "./network.ts";
+import { overLimit } from "./network.ts";
 import { type BuiltRequest, buildRequest } from "./openapi/request.ts";
 import { addCredential, type Credential } from "./secrets/credentials.ts";
 import { ownSecrets } from "./secrets/keyring.ts";
@@ -25,7 +26,8 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   const target = `${api.name}.${operation.id}`;
   visit.call = { kind: "api", target, method: http?.method, writes };
 
-  const args = parseArguments(await readAll(visit.body, MAX_ARGUMENT_BYTES, "The arguments' JSON"));
+  const tooLarge = (): Error => overLimit("The arguments' JSON", MAX_ARGUMENT_BYTES);
+  const args = parseArguments(await readAll(visit.body, MAX_ARGUMENT_BYTES, tooLarge));
   const json = JSON.stringify(Object.fromEntries(args));
   visit.secrets.check(json);
   checkArguments(args, api.name, operation, catalog);

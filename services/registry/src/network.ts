@@ -91,15 +91,8 @@ export function wasNotSent(error: unknown): boolean {
   return error instanceof CuebusError && (error.reason === "UNREACHABLE" || error.reason === "PRIVATE_ADDRESS");
 }
 
-export async function readAll(source: AsyncIterable<Uint8Array>, limit: number, what: string): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of source) {
-    size += chunk.length;
-    if (size > limit) throw new CuebusError("too_large", "TOO_LARGE", `${what} is over ${limit / 2 ** 20} MB.`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+export function overLimit(what: string, maxBytes: number): CuebusError {
+  return new CuebusError("too_large", "TOO_LARGE", `${what} is over ${maxBytes / 2 ** 20} MB.`);
 }
 
 export function privateAddressError(host: string): CuebusError {

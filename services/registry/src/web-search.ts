@@ -1,10 +1,10 @@
 // The `web_search` function.
 import type { CallResult } from "@cuebus/protocol";
 import { listApis, type WebSearch } from "@cuebus/registry";
-import { messageOf } from "@cuebus/system";
+import { messageOf, readAll } from "@cuebus/system";
 import { z } from "zod";
 import { oneLine } from "./catalog/text.ts";
-import { readAll } from "./network.ts";
+import { overLimit } from "./network.ts";
 import type { Runtime } from "./runtime.ts";
 import type { RegistrySettings } from "./settings.ts";
 
@@ -102,7 +102,7 @@ async function ask(
 ): Promise<Hit[]> {
   const request = { method: "GET", url: engine.url, headers: { accept: "application/json", ...engine.headers } };
   const { status, body } = await network.send(request, "any", signal);
-  const bytes = await readAll(body, MAX_REPLY_BYTES, "Its reply");
+  const bytes = await readAll(body, MAX_REPLY_BYTES, () => overLimit("Its reply", MAX_REPLY_BYTES));
   if (status !== 200) throw new Error(`HTTP ${status}. ${engine.advice[status] ?? ""}`.trim());
   const hits = engine.hits.safeParse(JSON.parse(mask(bytes.toString())));
   if (!hits.success) throw new Error(`${hits.error.issues[0]?.message}.`);

@@ -1,6 +1,6 @@
 // Request and reply: one JSON value each way over a stream, which brings large values, cancelling and a sign of life.
 import type { Duplex } from "node:stream";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, readAll } from "@cuebus/system";
 import type { NatsConnection } from "@nats-io/transport-node";
 import { type ZodType, z } from "zod";
 import { parseJson } from "../journal/envelope.ts";
@@ -61,14 +61,8 @@ export async function ask<Response>(
 }
 
 async function readValue(stream: Duplex): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream.iterator({ destroyOnReturn: false })) {
-    size += chunk.length;
-    if (size > MAX_VALUE_BYTES) {
-      throw new CuebusError("too_large", "VALUE_TOO_LARGE", "A request or its answer holds at most 256 MiB.");
-    }
-    chunks.push(chunk);
-  }
-  return Wrapped.parse(parseJson(Buffer.concat(chunks))).value;
+  const tooLarge = (): Error =>
+    new CuebusError("too_large", "VALUE_TOO_LARGE", "A request or its answer holds at most 256 MiB.");
+  const bytes = await readAll(stream.iterator({ destroyOnReturn: false }), MAX_VALUE_BYTES, tooLarge);
+  return Wrapped.parse(parseJson(bytes)).value;
 }

@@ -4,10 +4,10 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import { type Code, ConnectError } from "@connectrpc/connect";
 import { codeToHttpStatus, errorToJson } from "@connectrpc/connect/protocol-connect";
+import { CuebusError, readAll } from "@cuebus/system";
 import { ERROR_DOMAIN, ERROR_INFO, encodeErrorInfo, failureOf } from "../rpc/failure.ts";
 import type { Arrival, Gate } from "../rpc/gate.ts";
 import { MAX_REQUEST_BYTES } from "../rpc/limits.ts";
-import { limitBytes } from "../rpc/validate.ts";
 
 export interface Exchange {
   request: IncomingMessage;
@@ -51,12 +51,9 @@ export async function send(response: ServerResponse, bytes: string | Uint8Array,
 }
 
 export async function readText(body: Readable): Promise<string> {
-  const parts: Buffer[] = [];
-  let bytes = 0;
-  for await (const part of body.iterator({ destroyOnReturn: false })) {
-    bytes += part.length;
-    limitBytes("A request", bytes, MAX_REQUEST_BYTES);
-    parts.push(part);
-  }
-  return new TextDecoder().decode(Buffer.concat(parts));
+  const tooLarge = (): Error =>
+    new CuebusError("too_large", "TOO_LARGE", `A request may take at most ${MAX_REQUEST_BYTES} bytes.`);
+  return new TextDecoder().decode(
+    await readAll(body.iterator({ destroyOnReturn: false }), MAX_REQUEST_BYTES, tooLarge),
+  );
 }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { Readable } from "node:stream";
 import type { ApiRecord } from "@cuebus/registry";
-import { CuebusError } from "@cuebus/system";
+import { atMost, CuebusError } from "@cuebus/system";
 import { type FetchLike, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import type { Network } from "../network.ts";
+import { type Network, overLimit } from "../network.ts";
 import { addCredential } from "../secrets/credentials.ts";
 import type { Keys } from "../secrets/keyring.ts";
 
@@ -58,15 +58,7 @@ function fetchFor({ keys, byOperator }: McpServer, network: Network): FetchLike 
       throw new CuebusError("unavailable", "UNREACHABLE", text);
     }
     const pairs = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
-    return new Response(isEmpty ? null : ReadableStream.from(limited(body)), { status, headers: pairs });
+    const bytes = atMost(body, MAX_MESSAGE_BYTES, () => overLimit("The reply", MAX_MESSAGE_BYTES));
+    return new Response(isEmpty ? null : ReadableStream.from(bytes), { status, headers: pairs });
   };
-}
-
-async function* limited(body: Readable): AsyncGenerator<Uint8Array> {
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > MAX_MESSAGE_BYTES) throw new Error(`The reply is over ${MAX_MESSAGE_BYTES / 2 ** 20} MB.`);
-    yield chunk;
-  }
 }

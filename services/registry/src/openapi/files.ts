@@ -4,8 +4,8 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { DocumentFile } from "@cuebus/registry";
-import { CuebusError, messageOf } from "@cuebus/system";
-import { type Received, readAll } from "../network.ts";
+import { CuebusError, messageOf, readAll } from "@cuebus/system";
+import type { Received } from "../network.ts";
 import type { LoadSource } from "./description.ts";
 import { parseSource } from "./source.ts";
 
@@ -53,7 +53,7 @@ async function download(first: URL, get: Get): Promise<{ url: URL; bytes: Buffer
         "It was not sent with the description: only files that exist and end in .json, .yaml or .yml are.",
       );
     const { status, headers, body }: Received = await get(url, redirects > 0);
-    if (status < 300) return { url, bytes: await readAll(body, MAX_BYTES, "The description") };
+    if (status < 300) return { url, bytes: await readAll(body, MAX_BYTES, tooLarge) };
     body.destroy();
     if (status >= 400 || !headers.location)
       throw unreadable(`${url.origin}${url.pathname} answered with HTTP ${status}.`);

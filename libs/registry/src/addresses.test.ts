@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { isPrivateAddress } from "./addresses.ts";
-import { isOrigin } from "./hosts.ts";
+import { findHost } from "./hosts.ts";
 
 test.each([
   ...["127.0.0.1", "0.0.0.0", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.169.254", "100.64.0.1", "224.0.0.1"],
@@ -18,8 +18,11 @@ test.each(["8.8.8.8", "172.32.0.1", "2606:4700::1111", "::ffff:8.8.8.8", "64:ff9
 );
 
 test("an origin is matched by its whole name, and by its port unless that is the usual one", () => {
-  expect(isOrigin("https://git.example", "GIT.example.", 80)).toBe(true);
-  expect(isOrigin("https://git.example", "git.example", 8443)).toBe(false);
-  expect(isOrigin("https://git.example", "git.example.other.example", 443)).toBe(false);
-  expect(isOrigin("https://git.example:8443", "git.example", 443)).toBe(false);
+  const answers = (origin, host, port) =>
+    findHost([{ target: { kind: "host", origin } }], { host, port }) !== undefined;
+  expect(answers("https://git.example.", "git.example", 80)).toBe(true);
+  expect(answers("https://git.example", "git.example", 8443)).toBe(false);
+  expect(answers("https://git.example", "git.example.other.example", 443)).toBe(false);
+  expect(answers("https://git.example:8443", "git.example", 443)).toBe(false);
+  expect(answers("https://*.example", "git.example", 443)).toBe(false);
 });

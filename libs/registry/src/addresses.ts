@@ -1,3 +1,4 @@
+import { withoutBrackets } from "@cuebus/protocol/hosts";
 import ipaddr from "ipaddr.js";
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
@@ -5,7 +6,7 @@ const NAT64 = ipaddr.parseCIDR("64:ff9b::/96");
 
 /** True for all but the public internet's own addresses, and for text that is no address. */
 export function isPrivateAddress(text: string): boolean {
-  const bare = text.replace(/^\[|]$/g, "");
+  const bare = withoutBrackets(text);
   if (!ipaddr.isValid(bare)) return true;
   const address = ipaddr.process(bare);
   if (address.kind() === "ipv4") return address.range() !== "unicast";

@@ -1,9 +1,9 @@
 import { type Duplex, Readable } from "node:stream";
 import type { Bus, TaskKey } from "@cuebus/actors";
 import { CallResult, type OutsideCall } from "@cuebus/protocol";
+import { nameOf, targetOf } from "@cuebus/protocol/hosts";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { ApiRecord, type Registration } from "./apis.ts";
-import { authorityOf } from "./hosts.ts";
 import { type ApiCommand, type HttpRequest, REASON_HEADER, ReplyHead } from "./requests.ts";
 import { EXCHANGE_SERVICE, Exchange, REGISTER_SERVICE, WEB_SEARCH_SERVICE, WebSearch } from "./wire.ts";
 
@@ -33,8 +33,8 @@ export function forwardHttp(
   { task, request, body }: { task: TaskKey; request: HttpRequest; body?: Body },
   signal?: AbortSignal,
 ): Promise<Reply> {
-  const url = URL.parse(request.url);
-  const attempt: Attempt = { kind: "http", target: url ? authorityOf(url) : "", method: request.method };
+  const target = targetOf(URL.parse(request.url));
+  const attempt: Attempt = { kind: "http", target: target ? nameOf(target) : "", method: request.method };
   return exchange(bus, { type: "http", task, request }, body, attempt, signal);
 }
 

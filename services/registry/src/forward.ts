@@ -2,7 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { isIP } from "node:net";
 import { Readable } from "node:stream";
-import { type ApiRecord, authorityOf, type HttpRequest, isOrigin, portOf } from "@cuebus/registry";
+import { nameOf, targetOf } from "@cuebus/protocol/hosts";
+import { type ApiRecord, findHost, type HttpRequest } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { oneLine } from "./catalog/text.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn, undoesChecks } from "./headers.ts";
@@ -20,42 +21,39 @@ type Checked = Sending & Inspected;
 export async function forward(visit: Visit, request: HttpRequest): Promise<Answer> {
   const { method, address } = request;
   const url = URL.parse(request.url);
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw new CuebusError("invalid", "INVALID_URL", "That is not an HTTP URL.");
-  const registered = findHost(visit.apis, url);
+  const asked = targetOf(url);
+  if (!url || !asked) throw new CuebusError("invalid", "INVALID_URL", "That is not an HTTP URL.");
+  const registered = findHost(visit.apis, asked);
   if (registered) url.protocol = registered.origin.protocol;
   if (registered) Object.assign(url, { hostname: registered.origin.hostname, port: registered.origin.port });
   const path = oneLine(url.pathname, 500);
-  visit.call = { kind: "http", target: authorityOf(url), method, path };
+  const target = nameOf(targetOf(url) ?? asked);
+  visit.call = { kind: "http", target, method, path };
 
   const checked = await inspect(visit, { ...request, url });
   const writes = !isRead(checked);
   const write = writes ? `${method} ${url.origin}${path}` : undefined;
   visit.call.writes = writes;
-  if (registered) return sendToRegistered(visit, registered.api, checked, write);
+  if (registered) return sendToRegistered(visit, registered.api, checked, target, write);
   if (address === undefined || !isIP(address)) {
-    throw new CuebusError("forbidden", "HOST_NOT_ALLOWED", `${authorityOf(url)} is neither registered nor allowed.`);
+    throw new CuebusError("forbidden", "HOST_NOT_ALLOWED", `${target} is neither registered nor allowed.`);
   }
   visit.sent = { write };
   const { status, headers, body } = await visit.runtime.network.send(checked, { address }, visit.signal);
   return { status, headers: passOn(headers), body };
 }
 
-function findHost(apis: ApiRecord[], url: URL): { api: ApiRecord; origin: URL } | undefined {
-  for (const api of apis) {
-    const { target } = api;
-    if (target.kind === "host" && isOrigin(target.origin, url.hostname, portOf(url)))
-      return { api, origin: new URL(target.origin) };
-  }
-  return undefined;
-}
-
-async function sendToRegistered(visit: Visit, api: ApiRecord, request: Checked, write?: string): Promise<Answer> {
+async function sendToRegistered(
+  visit: Visit,
+  api: ApiRecord,
+  request: Checked,
+  target: string,
+  write?: string,
+): Promise<Answer> {
   const { runtime, task, signal } = visit;
   const { method, url } = request;
   if (method === "TRACE") throw new CuebusError("forbidden", "METHOD_NOT_ALLOWED", "TRACE would echo the credential.");
   const { caller, status: standing } = await readTask(visit);
-  const target = authorityOf(url);
   if (write !== undefined && !standing.submission?.allow.includes(api.name)) {
     const pushed = /^(.*)\/(info\/refs|git-receive-pack)$/.exec(visit.call?.path ?? "")?.[1];
     demand(visit, standing, {

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { ApiName, type ApiRecord, apiTable, isOrigin, listApis, portOf, type Registration } from "@cuebus/registry";
+import { targetOf } from "@cuebus/protocol/hosts";
+import { ApiName, type ApiRecord, apiTable, findHost, listApis, type Registration } from "@cuebus/registry";
 import { CuebusError, headOf, messageOf } from "@cuebus/system";
 import { MAX_SUMMARY, oneLine } from "./catalog/text.ts";
 import type { Runtime } from "./runtime.ts";
@@ -57,9 +58,8 @@ export async function register(runtime: Runtime, registration: Registration, sig
 }
 
 function refuseSecondName(others: ApiRecord[], url: URL): void {
-  const first = others.find(
-    ({ target }) => target.kind === "host" && isOrigin(target.origin, url.hostname, portOf(url)),
-  );
+  const target = targetOf(url);
+  const first = target && findHost(others, target)?.api;
   if (first)
     throw new CuebusError("conflict", "HOST_REGISTERED", `${url.host} is registered already, as ${first.name}.`);
 }

@@ -1,5 +1,6 @@
 // What each kind of API is made from when it is registered.
 import { lookup } from "node:dns/promises";
+import { targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
 import { isPrivateAddress, type Placement, type Registration, type Target } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import type { Catalog } from "./catalog/catalog.ts";
@@ -27,6 +28,7 @@ export async function readSource(runtime: Runtime, request: Request, signal: Abo
   const credential = credentialOf(request);
   if (source.kind === "host") {
     const url = httpUrl(source.url.includes("://") ? source.url : `https://${source.url}`, "host");
+    if (!targetOf(url)) throw invalid(`${url.host} is not one host's name or address.`);
     if (url.pathname !== "/" || url.search) throw invalid(`A host is registered as a whole: give just ${url.origin}.`);
     if (!byOperator) await refusePrivate(url);
     return { target: { kind: "host", origin: url.origin }, title: "", keys: { credential, env: {} } };
@@ -97,7 +99,7 @@ function httpUrl(text: string, what: string): URL {
 
 /** For an early answer. What binds is the check at each connection, so a name that does not resolve yet may pass. */
 async function refusePrivate({ hostname }: URL): Promise<void> {
-  const found = await lookup(hostname.replace(/^\[|]$/g, ""), { all: true }).catch(() => []);
+  const found = await lookup(withoutBrackets(hostname), { all: true }).catch(() => []);
   if (found.some(({ address }) => isPrivateAddress(address))) throw privateAddressError(hostname);
 }
 

@@ -1,3 +1,4 @@
+import { usualPattern } from "@cuebus/protocol/hosts";
 import { z } from "zod";
 
 export const MB = 2 ** 20;
@@ -5,12 +6,14 @@ export const MB = 2 ** 20;
 /** Timers hold 32 bits of milliseconds. */
 const seconds = z.number().positive().max(2_000_000);
 
-const HOST = /^((\*\.)?[\w.-]+|\[[\da-f:.]+])(:\d{1,5})?$/i;
-const host = z.string().regex(HOST, "Give HOST or *.DOMAIN, with :PORT if you like, and no scheme or path");
-const hostOrRange = z.union(
-  [host, z.cidrv4(), z.cidrv6()],
-  "Give HOST, HOST:PORT, *.DOMAIN or a range like 10.0.0.0/8",
-);
+const range = z.union([z.cidrv4(), z.cidrv6()]);
+const host = z.string().refine(usualPattern, "Give HOST or *.DOMAIN, with :PORT if you like, and no scheme or path");
+const hostOrRange = z
+  .string()
+  .refine(
+    (text) => usualPattern(text) ?? range.safeParse(text).success,
+    "Give HOST, HOST:PORT, *.DOMAIN or a range like 10.0.0.0/8",
+  );
 
 export const SandboxSettings = z.object({
   driver: z

@@ -1,7 +1,8 @@
 // From what a caller asks for to what is journaled. No I/O.
-import { domainToASCII } from "node:url";
+
 import { JsonSchema, type Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
+import { usualPattern } from "@cuebus/protocol/hosts";
 import { compileSchema, withoutLifted } from "@cuebus/task";
 import { z } from "zod";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES } from "../present/enums.ts";
@@ -13,15 +14,9 @@ import { checked, fromEnum, invalid, limitBytes, Name } from "../rpc/validate.ts
 import type { GatewaySettings } from "../settings.ts";
 import { readLimits } from "./read-request.ts";
 
-const HOST = /^(\*\.)?([^\s/:*@[\]?#\\]+|\[[0-9a-f:.]+])(?::([1-9]\d{0,4}))?$/i;
-
-const Host = Name.transform((text, check) => {
-  const [, wildcard = "", name = "", port] = HOST.exec(text) ?? [];
-  const host = domainToASCII(name);
-  if (host !== "" && Number(port ?? 0) <= 65_535) return `${wildcard}${host}${port ? `:${port}` : ""}`;
-  check.addIssue("must be HOST or *.DOMAIN, with an optional :PORT and no scheme or path");
-  return z.NEVER;
-});
+const Host = Name.transform(usualPattern).pipe(
+  z.string("must be HOST or *.DOMAIN, with an optional :PORT and no scheme or path"),
+);
 
 const Agent = z.enum(["executor", "planner"], 'must be "executor" or "planner"');
 const ContextLimit = z.int().positive("must be more than zero").optional();

@@ -2,10 +2,11 @@ import { lookup } from "node:dns/promises";
 import { networkInterfaces } from "node:os";
 import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { type Need, TaskEntry } from "@cuebus/protocol";
-import { findHost, listHosts } from "@cuebus/registry";
+import { isAddress, nameOf, type Target, targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
+import { findHost, hostsAmong, listApis } from "@cuebus/registry";
 import { applyTaskEntry, emptyStatus, permits, taskAddress, taskOf } from "@cuebus/task";
 import pLimit from "p-limit";
-import { isAddress, type Lists, nameOf, Rules, type Target, withoutBrackets } from "./rules.ts";
+import { type Lists, Rules } from "./rules.ts";
 
 const REGISTERED_FRESH_MS = 5_000;
 const WEB_PORTS = [80, 443];
@@ -48,7 +49,10 @@ export class HostAccess {
     const rules = await this.#loadRules();
     const { host, port } = target;
     if (rules.denies(target)) return barred("HOST_DENIED", target);
-    if (await findHost(this.bus, this.task.tenant, host, port)) return { registered: true };
+    const registered = findHost(await listApis(this.bus, this.task.tenant), target);
+    // A request to port 80 of a registered host may be sent to its 443.
+    const sentTo = registered && targetOf(registered.origin);
+    if (sentTo) return rules.denies(sentTo) ? barred("HOST_DENIED", sentTo) : { registered: true };
     const literal = isAddress(host) ? withoutBrackets(host) : undefined;
     // Nobody is asked for a permission that would not help.
     const bar = literal && rules.bars(target, literal, ownAddresses());
@@ -72,8 +76,8 @@ export class HostAccess {
 
   async #registeredHosts(): Promise<string[]> {
     if (!this.#registered || Date.now() - this.#registered.at > REGISTERED_FRESH_MS) {
-      const hosts = await listHosts(this.bus, this.task.tenant);
-      this.#registered = { hosts: hosts.map(({ origin }) => new URL(origin).host), at: Date.now() };
+      const hosts = hostsAmong(await listApis(this.bus, this.task.tenant));
+      this.#registered = { hosts: hosts.map(({ origin }) => origin.host), at: Date.now() };
     }
     return this.#registered.hosts;
   }

@@ -4,9 +4,9 @@ import "reflect-metadata";
 import { hash, KeyObject, webcrypto } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createSecureContext, rootCertificates, type SecureContext } from "node:tls";
+import { isAddress, withoutBrackets } from "@cuebus/protocol/hosts";
 import * as x509 from "@peculiar/x509";
 import { LRUCache } from "lru-cache";
-import { isAddress, withoutBrackets } from "./rules.ts";
 
 const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
 const DAY_MS = 86_400_000;

@@ -5,12 +5,12 @@ import { connect, isIP, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { TLSSocket } from "node:tls";
 import type { OutsideCall } from "@cuebus/protocol";
+import { nameOf, parseAuthority, type Target, targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
 import { ApiCommand, forwardHttp, HeaderMap, REASON_HEADER, type Reply, runApiCommand } from "@cuebus/registry";
 import { headOf, messageOf } from "@cuebus/system";
 import type { Denial, HostAccess } from "./access.ts";
 import type { Authority } from "./authority.ts";
 import type { Happening } from "./logbook.ts";
-import { nameOf, type Target, targetOf, withoutBrackets } from "./rules.ts";
 
 const MAX_OPEN_REQUESTS = 512;
 const MAX_HEADER_BYTES = 64_000;
@@ -139,8 +139,9 @@ async function deliver(
 
 async function tunnel(gate: Gate, authority: string, client: Duplex): Promise<void> {
   const note = gate.witness();
-  const target = /^[^/@?#\\]+:\d+$/.test(authority) ? targetOf(URL.parse(`http://${authority}`)) : undefined;
-  if (!target) return refuseTunnel(client, malformed("CONNECT takes HOST:PORT"));
+  const { host, port } = parseAuthority(authority) ?? {};
+  if (!host || !port) return refuseTunnel(client, malformed("CONNECT takes HOST:PORT"));
+  const target = { host, port };
   const attempt: Attempt = { kind: "tunnel", target: nameOf(target) };
   const admission = await gate.access.admit(target, `a connection to ${attempt.target}`);
   if ("outcome" in admission) return refuseTunnel(client, deny(attempt, admission, note));

@@ -1,26 +1,13 @@
 // No test here makes a connection.
+
+import { targetOf } from "@cuebus/protocol/hosts";
 import { expect, test } from "vitest";
 import { SandboxSettings } from "../settings.ts";
-import { Rules, targetOf } from "./rules.ts";
+import { Rules } from "./rules.ts";
 
 const rulesOf = (settings = {}, task = {}) =>
   new Rules(SandboxSettings.parse(settings), { allowHosts: [], byOperator: false, ...task });
 const at = (authority) => targetOf(URL.parse(`https://${authority}`));
-
-test.each([
-  ["Example.COM.", "example.com", 443],
-  ["bücher.example:8443", "xn--bcher-kva.example", 8443],
-  ["0x7f.1", "127.0.0.1", 443],
-  ["2130706433", "127.0.0.1", 443],
-  ["good.example@other.example", "other.example", 443],
-  ["[0:0::1]", "[::1]", 443],
-])("%s has one name", (given, host, port) => {
-  expect(at(given)).toEqual({ host, port });
-});
-
-test.each(["*.example.com", "a..b", "a.example:0", "a,b", `${"a.".repeat(130)}com`])("%s is no host", (given) => {
-  expect(at(given)).toBeUndefined();
-});
 
 test("nothing is allowed by default, and a pattern covers only what it says", () => {
   expect(rulesOf().allows(at("example.com"))).toBe(false);
@@ -73,3 +60,18 @@ test("a list with a URL in it is refused with the form to use", () => {
     expect(SandboxSettings.safeParse({ [list]: ["https://example.com"] }).error.message).toContain("Give HOST");
   }
 });
+
+test("the operator's lists take the names that a task's does", () => {
+  const rules = rulesOf({ allowedHosts: ["*.Bücher.example:443"], deniedHosts: ["ads.BÜCHER.example."] });
+  expect([rules.allows(at("www.bücher.example")), rules.denies(at("ads.bücher.example"))]).toEqual([true, true]);
+});
+
+test.each(["010.0.0.1", "0x7f.1", "[2001:db8:0::1]", "[::ffff:10.0.0.1]"])(
+  "in the operator's lists, the odd spelling %s bars its address and opens nothing",
+  (entry) => {
+    expect(rulesOf({ deniedHosts: [entry] }).denies(at(entry))).toBe(true);
+    const rules = rulesOf({ allowedHosts: [entry], privateHosts: [entry] });
+    const address = at(entry).host.replace(/[[\]]/g, "");
+    expect([rules.allows(at(entry)), rules.bars(at(entry), address, [address])]).toEqual([false, "PRIVATE_ADDRESS"]);
+  },
+);

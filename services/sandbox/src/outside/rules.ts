@@ -1,37 +1,23 @@
 // Which hosts and addresses a command may reach. Nothing here connects or resolves.
 import { BlockList, isIP } from "node:net";
 import type { Submission } from "@cuebus/protocol";
+import {
+  covers,
+  isAddress,
+  nameOf,
+  type Target,
+  targetOf,
+  usualPattern,
+  withoutBrackets,
+  withoutPort,
+} from "@cuebus/protocol/hosts";
 import { isPrivateAddress } from "@cuebus/registry";
-import { matchesHost } from "@cuebus/task";
 import type { SandboxSettings } from "../settings.ts";
 
-const NAME = /^[\w-]+(\.[\w-]+)*$/;
-const MAX_NAME_CHARS = 253;
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
-
-export interface Target {
-  /** In lower case and ASCII; an address in its one standard form, and in brackets if it is IPv6. */
-  host: string;
-  port: number;
-}
 
 export type Lists = Pick<SandboxSettings, "allowedHosts" | "deniedHosts" | "privateHosts">;
 export type TaskLists = Pick<Submission, "allowHosts" | "byOperator">;
-
-export const nameOf = ({ host, port }: Target): string => `${host}:${port}`;
-
-export const withoutBrackets = (host: string): string => host.replace(/^\[|]$/g, "");
-
-export const isAddress = (host: string): boolean => isIP(withoutBrackets(host)) !== 0;
-
-/** The URL parser has turned every spelling of an address, such as 0x7f.1, into the usual one. */
-export function targetOf(url: URL | null): Target | undefined {
-  if (url?.protocol !== "http:" && url?.protocol !== "https:") return undefined;
-  const host = url.hostname.replace(/\.$/, "");
-  const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
-  const isValid = isAddress(host) || (NAME.test(host) && host.length <= MAX_NAME_CHARS);
-  return isValid && port > 0 ? { host, port } : undefined;
-}
 
 /** Host patterns and address ranges. */
 class HostList {
@@ -46,16 +32,19 @@ class HostList {
   }
 
   has(target: Target): boolean {
-    const address = withoutBrackets(target.host);
-    if (isIP(address) && this.#ranges.check(address, familyOf(address))) return true;
-    const names = [nameOf(target), ...(address.startsWith("::ffff:") ? [nameOf(unmapped(target))] : [])];
-    return this.#patterns.some((pattern) => names.some((name) => matchesHost(pattern, name)));
+    if (this.#inRange(target.host)) return true;
+    const names = [nameOf(target), ...(target.host.startsWith("[::ffff:") ? [nameOf(unmapped(target))] : [])];
+    return names.some((name) => covers(this.#patterns, name));
   }
 
   /** Whether it holds this host on any port. */
   mentions(host: string): boolean {
-    const anyPort = this.#patterns.map((pattern) => pattern.replace(/:\d+$/, ""));
-    return this.has({ host, port: 0 }) || anyPort.some((pattern) => matchesHost(pattern, host));
+    return this.#inRange(host) || covers(this.#patterns.map(withoutPort), host);
+  }
+
+  #inRange(host: string): boolean {
+    const address = withoutBrackets(host);
+    return isAddress(address) && this.#ranges.check(address, familyOf(address));
   }
 }
 
@@ -67,6 +56,12 @@ function unmapped({ host, port }: Target): Target {
   return { host: URL.parse(`http://0x${hex.map((part) => part.padStart(4, "0")).join("")}`)?.hostname ?? host, port };
 }
 
+/** An address is barred in any spelling, but opened only in its usual one: 010.0.0.1 is hardly meant as 8.0.0.1. */
+function opening(entry: string): string {
+  const usual = usualPattern(entry);
+  return usual && !isAddress(withoutPort(usual)) ? usual : entry;
+}
+
 /** The operator's lists, with what a task was submitted with. */
 export class Rules {
   readonly #allowed: HostList;
@@ -76,11 +71,11 @@ export class Rules {
 
   constructor({ allowedHosts, deniedHosts, privateHosts }: Lists, { allowHosts, byOperator }: TaskLists) {
     // Whoever owns a name decides where it leads, so allowing a name says nothing about private addresses.
-    const addresses = allowedHosts.filter((pattern) => isAddress(pattern.replace(/:\d+$/, "")));
+    const addresses = allowedHosts.filter((pattern) => isAddress(withoutPort(pattern)));
     const endpoints = allowHosts.filter((pattern) => byOperator && isAddress(/^(.*):\d+$/.exec(pattern)?.[1] ?? ""));
-    this.#allowed = new HostList(allowedHosts);
-    this.#denied = new HostList(deniedHosts);
-    this.#private = new HostList([...privateHosts, ...addresses, ...endpoints]);
+    this.#allowed = new HostList(allowedHosts.map(opening));
+    this.#denied = new HostList(deniedHosts.map((entry) => usualPattern(entry) ?? entry));
+    this.#private = new HostList([...privateHosts.map(opening), ...addresses, ...endpoints]);
     this.#submitted = new HostList(allowHosts.filter((pattern) => !pattern.includes("/")));
   }
 

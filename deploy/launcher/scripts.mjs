@@ -30,7 +30,8 @@ const SCRIPTS = {
   lint: () =>
     runEach(
       ["biome", "check", "--error-on-warnings", ...args],
-      ["node", "deploy/checks/imports.ts"],
+      ["depcruise", "libs", "services", "deploy", "test"],
+      ["node", "deploy/checks/exports.ts"],
       ["buf", "lint"],
       ["buf", "breaking", "--against", API_BASELINE],
     ),

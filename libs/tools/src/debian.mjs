@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { runCommand } from "./command.mjs";
 import { manager } from "./package-managers.mjs";
 
-/** @import { Source } from "./install.mjs" */
+/** @import { Source } from "./types.mjs" */
 /** @typedef {{ freshLists: boolean }} Lists The system's may be missing or stale, and only root can update them. */
 
 /** The C library must match the system's loader, so an update of it is left out. */

@@ -9,7 +9,7 @@ export { SetupError };
 
 /** @typedef {import("./catalog.mjs").ToolName} ToolName */
 /** @typedef {import("./probe.mjs").Tool} Tool */
-/** @typedef {{ label: string, done?: number, total?: number }} Progress `done` and `total` count bytes. */
+/** @typedef {import("./types.mjs").Progress} Progress */
 /** @typedef {{ name: ToolName, wanted: string, path?: string, version?: string, ok: boolean, advice?: string }} ToolReport */
 
 /**

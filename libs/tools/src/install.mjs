@@ -10,14 +10,8 @@ import { messageOf, SetupError } from "./setup-error.mjs";
 import { SOURCES } from "./sources.mjs";
 
 /** @import { ToolName } from "./catalog.mjs" */
-/** @import { Progress, Tool } from "./index.mjs" */
-
-/**
- * @typedef {object} Source
- * @property {string} title
- * @property {(folder: string, onBytes: (done: number, total?: number) => void) => Promise<string>} install
- *   Fills an empty folder, and returns the program's path.
- */
+/** @import { Tool } from "./probe.mjs" */
+/** @import { Progress } from "./types.mjs" */
 
 /**
  * Fetches a tool into the cache, from the first source that works.

@@ -4,7 +4,7 @@ import { runCommand } from "./command.mjs";
 import { onPath } from "./locate.mjs";
 import { withLock } from "./lock.mjs";
 
-/** @import { Source } from "./install.mjs" */
+/** @import { Source } from "./types.mjs" */
 
 /**
  * @param {string} specs Separated by spaces.

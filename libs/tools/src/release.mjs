@@ -15,7 +15,7 @@ import { messageOf } from "./setup-error.mjs";
 /**
  * The makers' own build. Nothing is unpacked before its checksum has matched.
  * @param {Release | undefined} release Undefined where they have none for this platform.
- * @returns {import("./install.mjs").Source}
+ * @returns {import("./types.mjs").Source}
  */
 export function makersRelease(release) {
   return {

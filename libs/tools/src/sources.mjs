@@ -27,7 +27,7 @@ const grpcurlFiles = `https://github.com/fullstorydev/grpcurl/releases/download/
 
 /**
  * Where each tool can be had, in the order of trying.
- * @type {Record<import("./catalog.mjs").ToolName, import("./install.mjs").Source[]>}
+ * @type {Record<import("./catalog.mjs").ToolName, import("./types.mjs").Source[]>}
  */
 export const SOURCES = {
   node: [

@@ -1,0 +1,46 @@
+// The import rules, which keep the parts of cuebus apart. What no import shows, such as a clock, is in biome.json.
+
+/** Tests may wire up whatever they like. */
+const TESTS = "\\.test\\.tsx?$|/testing/";
+
+/** @type {(name: string, from: string, to: object, except?: string) => object} */
+const forbid = (name, from, to, except) => ({
+  name,
+  severity: "error",
+  from: { path: from, pathNot: except ? [TESTS, except] : [TESTS] },
+  to,
+});
+
+export default {
+  forbidden: [
+    { name: "no-circles", severity: "error", from: { pathNot: "^services/gateway/" }, to: { circular: true } },
+    // The other rules cannot judge an import that leads nowhere.
+    forbid("imports-resolve", "^(libs|services|deploy)/", { couldNotResolve: true }),
+    forbid("libs-know-no-service", "^libs/", { path: "^services/" }),
+    forbid(
+      "services-meet-on-the-bus",
+      "^services/([^/]+)/",
+      { path: "^services/", pathNot: "^services/$1/" },
+      "^services/(server|cli)/",
+    ),
+    forbid("cli-knows-only-the-server", "^services/cli/", { path: "^services/(?!cli/|server/)" }),
+    forbid("server-knows-no-cli", "^services/server/", { path: "^services/cli/" }),
+    forbid("nothing-from-deploy-or-test", "^(libs|services)/", { path: "^(deploy|test)/" }),
+    forbid("only-actors-speak-nats", "^(libs|services)/", { path: "node_modules/(@nats-io|nats)/" }, "^libs/actors/"),
+    forbid("actors-know-no-agent", "^libs/actors/", { path: "^libs/(?!actors/|system/)" }),
+    forbid("context-is-pure", "^libs/context/", {
+      pathNot: ["^libs/(context|protocol|system)/", "node_modules/zod/", "^crypto$"],
+    }),
+    forbid("launcher-needs-no-install", "^(deploy/launcher|libs/tools)/", {
+      pathNot: "^(deploy/launcher|libs/tools)/.*\\.mjs$",
+      dependencyTypesNot: ["core", "jsdoc"],
+    }),
+  ],
+  options: {
+    // Imports of types count too.
+    tsPreCompilationDeps: true,
+    detectJSDocImports: true,
+    doNotFollow: { path: "node_modules|/dist/" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "require", "node", "types"] },
+  },
+};

@@ -1,4 +1,5 @@
 export * from "./errors.ts";
+export * from "./jobs/as-job.ts";
 export * from "./jobs/job.ts";
 export * from "./lock-file.ts";
 export * from "./logger.ts";

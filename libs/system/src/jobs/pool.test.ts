@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CuebusError } from "../errors.ts";
-import { asJob } from "./job.ts";
+import { asJob } from "./as-job.ts";
 
 const JOBS = new URL("../testing/jobs.ts", import.meta.url);
 const AMPLE = { cpuMs: 60_000, memoryMb: 1_000 };
@@ -67,7 +67,7 @@ test.each([
   ["is killed", "job('spin')(options, async (pid) => console.log(String(pid)))"],
   ["has nothing more to do", "console.log(String(await job('pid')(options)))"],
 ])("no runner outlives a parent that %s", async (how, statement) => {
-  const script = `import { asJob } from "${new URL("job.ts", import.meta.url)}";
+  const script = `import { asJob } from "${new URL("as-job.ts", import.meta.url)}";
     const job = (name) => asJob(new URL("${JOBS}"), name);
     const options = { caller: [], limit: ${JSON.stringify(AMPLE)} };
     ${statement}`;

@@ -102,8 +102,8 @@ export class Cli {
       ?.task(taskId)
       .resume()
       .catch((error) => {
-        // A key that may only read, or an older gateway, can still watch.
-        if (error.code !== "PERMISSION_DENIED" && error.code !== "UNIMPLEMENTED") throw error;
+        // A key that may only read can still watch.
+        if (error.code !== "PERMISSION_DENIED") throw error;
         if (!this.isServed) this.out.note("This key cannot run the task, so it waits for another command.", "yellow");
       });
   }

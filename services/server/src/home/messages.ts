@@ -30,7 +30,7 @@ export const ToStack = z.discriminatedUnion("type", [
     /** The id of a task, or "reviews", that a stack which does not stay works on until this command has left. */
     follows: z.string().optional(),
   }),
-  z.object({ type: z.literal("leave"), graceMs: z.number(), stops: z.boolean().default(true) }),
+  z.object({ type: z.literal("leave"), graceMs: z.number(), stops: z.boolean() }),
 ]);
 export type ToStack = z.infer<typeof ToStack>;
 

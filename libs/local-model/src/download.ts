@@ -1,3 +1,5 @@
+// Not @huggingface/hub: it neither resumes nor checks a hash, refuses a mirror's own tokens, and sends the token to
+// whichever host a listing's next page names.
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";

@@ -2,6 +2,7 @@
 
 /** Tests may wire up whatever they like. */
 const TESTS = "\\.test\\.tsx?$|/testing/";
+const SHIPPED = "^(libs|services)/[^/]+/src/";
 
 /** @type {(name: string, from: string, to: object, except?: string) => object} */
 const forbid = (name, from, to, except) => ({
@@ -25,7 +26,20 @@ export default {
     ),
     forbid("cli-knows-only-the-server", "^services/cli/", { path: "^services/(?!cli/|server/)" }),
     forbid("server-knows-no-cli", "^services/server/", { path: "^services/cli/" }),
-    forbid("nothing-from-deploy-or-test", "^(libs|services)/", { path: "^(deploy|test)/" }),
+    {
+      name: "nothing-from-deploy-or-test",
+      severity: "error",
+      from: { path: "^(libs|services)/" },
+      to: { path: "^(deploy|test)/" },
+    },
+    // A build has no tests and no development packages. It has the console bundled already.
+    forbid("builds-have-no-tests", SHIPPED, { path: TESTS }),
+    forbid(
+      "builds-have-only-dependencies",
+      SHIPPED,
+      { path: "node_modules/", dependencyTypesNot: ["npm", "npm-optional", "npm-peer", "type-only"] },
+      "^services/console/src/bundle",
+    ),
     forbid("only-actors-speak-nats", "^(libs|services)/", { path: "node_modules/(@nats-io|nats)/" }, "^libs/actors/"),
     forbid("actors-know-no-agent", "^libs/actors/", { path: "^libs/(?!actors/|system/)" }),
     forbid("context-is-pure", "^libs/context/", {

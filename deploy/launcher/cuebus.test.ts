@@ -1,16 +1,26 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { cpSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { onPath } from "../../libs/tools/src/locate.mjs";
 import { createMachine, isRunning } from "../../libs/tools/src/testing/machine.ts";
+import { ROOT } from "./root.mjs";
 
 const MAIN = "checkout/services/cli/src/main.ts";
+const REPORTING_CLI = `
+const { argv, env, pid }: NodeJS.Process = process;
+console.log(JSON.stringify({ args: argv.slice(2), cwd: process.cwd(), env, pid }));`;
 
 /** Has the launcher take its own Node for an older one. The Node on PATH is the same program, undisguised. */
 async function machineOn(version: 20 | 22 | 24) {
   const machine = await createMachine();
+  for (const path of ["deploy/launcher", "package.json"]) {
+    cpSync(join(ROOT, path), join(machine.root, path), { recursive: true });
+  }
+  machine.write("checkout/pnpm-lock.yaml", "first\n");
+  machine.write("checkout/node_modules/.pnpm/lock.yaml", "first\n");
+  machine.write(MAIN, REPORTING_CLI);
   symlinkSync(process.execPath, join(machine.home, "bin/node"));
   const disguise = `
     if (process.argv[1]?.endsWith("cuebus.mjs") && ${version < 24}) {
@@ -21,7 +31,8 @@ async function machineOn(version: 20 | 22 | 24) {
   machine.env.NODE_OPTIONS = `--import=${pathToFileURL(machine.write("disguise.mjs", disguise))}`;
   machine.script("bin/nats-server", "echo nats-server: v2.15.3");
   machine.script("bin/bwrap", "echo bubblewrap 0.12.0");
-  return machine;
+  const launch = (...args: string[]) => machine.start([join(machine.root, "deploy/launcher/cuebus.mjs"), ...args]);
+  return { ...machine, launch };
 }
 
 describe.each([20, 22, 24] as const)("started on Node %i", (version) => {

@@ -111,7 +111,7 @@ describe("package managers", () => {
     const machine = await machineWithGo(
       `cp "$HOME/built" "$GOBIN/nats-server"; sleep 60 & echo $! > "$HOME/pid"; wait`,
     );
-    const launcher = machine.launch("serve", "--sandbox", "none");
+    const launcher = machine.beginCall("ensureTool", "nats-server");
     await expect.poll(() => machine.read("pid")).toMatch(/\d\n/);
     const compiler = Number(machine.read("pid"));
     expect(isRunning(compiler)).toBe(true);

@@ -18,12 +18,8 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { onPath } from "../locate.mjs";
 
-const REPORTING_CLI = `
-const { argv, env, pid }: NodeJS.Process = process;
-console.log(JSON.stringify({ args: argv.slice(2), cwd: process.cwd(), env, pid }));`;
-
 /**
- * A copy of the launcher on a machine of its own: an empty cache, a PATH with no tool or package manager, and a
+ * A copy of this library on a machine of its own: an empty cache, a PATH with no tool or package manager, and a
  * loopback server in place of the makers' hosts.
  */
 export async function createMachine() {
@@ -40,12 +36,7 @@ export async function createMachine() {
   }
   const script = (path: string, body: string) => write(path, `#!/bin/sh\n${body}\n`);
 
-  for (const path of ["deploy/launcher", "libs/tools/src", "package.json"]) {
-    cpSync(join(import.meta.dirname, "../../../..", path), join(root, path), { recursive: true });
-  }
-  write("checkout/pnpm-lock.yaml", "first\n");
-  write("checkout/node_modules/.pnpm/lock.yaml", "first\n");
-  write("checkout/services/cli/src/main.ts", REPORTING_CLI);
+  cpSync(join(import.meta.dirname, ".."), join(root, "libs/tools/src"), { recursive: true });
   mkdirSync(bin);
   for (const name of ["sh", "tar", "gzip", "cp", "mkdir", "sleep"]) symlinkSync(onPath(name)[0], join(bin, name));
 
@@ -75,6 +66,17 @@ export async function createMachine() {
     return { child, seen, ended };
   }
 
+  /** Calls a function of this library in a process of its own. */
+  function beginCall(name: string, tool?: string) {
+    const code = `
+      const tools = await import("./libs/tools/src/index.mjs");
+      const progress = [];
+      const outcome = await tools.${name}(${JSON.stringify(tool)}, { onProgress: (p) => progress.push(p) })
+        .then((value) => ({ value }), (error) => ({ error: error.message }));
+      console.log(JSON.stringify({ ...outcome, progress }));`;
+    return start(["--input-type=module", "-e", code], root);
+  }
+
   return {
     home,
     root,
@@ -85,18 +87,8 @@ export async function createMachine() {
     script,
     start,
     read: (path: string) => readFileSync(join(home, path), "utf8"),
-    launch: (...args: string[]) => start([join(root, "deploy/launcher/cuebus.mjs"), ...args]),
-
-    /** Calls a function of this library in a process of its own. */
-    async call(name: string, tool?: string) {
-      const code = `
-        const tools = await import("./libs/tools/src/index.mjs");
-        const progress = [];
-        const outcome = await tools.${name}(${JSON.stringify(tool)}, { onProgress: (p) => progress.push(p) })
-          .then((value) => ({ value }), (error) => ({ error: error.message }));
-        console.log(JSON.stringify({ ...outcome, progress }));`;
-      return JSON.parse((await start(["--input-type=module", "-e", code], root).ended).stdout);
-    },
+    beginCall,
+    call: async (name: string, tool?: string) => JSON.parse((await beginCall(name, tool).ended).stdout),
 
     /** Serves an archive of shell scripts, and returns its SHA-256. */
     publish(url: string, scripts: Record<string, string>) {

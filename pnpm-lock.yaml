@@ -616,6 +616,9 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../../libs/actors
+      '@cuebus/checkout':
+        specifier: workspace:*
+        version: link:../../libs/checkout
       '@cuebus/context':
         specifier: workspace:*
         version: link:../../libs/context

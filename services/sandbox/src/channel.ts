@@ -1,14 +1,19 @@
 // The service's end of the supervisor's pipes. Commands can tamper with the far end, so nothing from it is trusted.
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Doorbell } from "@cuebus/actors";
-import { messageOf, tailOf } from "@cuebus/system";
+import { tailOf } from "@cuebus/system";
 import { type ZodType, z } from "zod";
 
 const PREFIX_BYTES = 8;
-const MAX_FRAME_BYTES = 4 * 2 ** 20;
+const MAX_HEADER_BYTES = 256 * 1024;
+const MAX_BODY_BYTES = 4 * 2 ** 20;
+/** What a frame costs besides its header, in bytes of JSON. After the cost of one full header, other tasks get a turn. */
+const FRAME_COST = 1024;
 const QUEUED_FRAMES = 8;
 /** How long the supervisor may leave a request without a word. */
 export const PATIENCE_MS = 120_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const EXIT_PATIENCE_MS = 1_000;
 
 const Header = z.looseObject({ id: z.int(), type: z.string() });
@@ -38,13 +43,16 @@ export class Channel {
     // A broken pipe shows as the exit that caused it.
     child.stdin.on("error", () => {});
     child.once("error", (error) => this.end(error.message));
+    const received = this.#receive()
+      .catch(() => this.distrust())
+      .finally(() => child.stdout.destroy());
     this.exited = new Promise((resolve) => {
-      child.once("close", (status, signal) => {
+      child.once("close", async (status, signal) => {
+        await received;
         this.end(complaint.trim().split("\n").at(-1) || `it ended with ${signal ?? `status ${status}`}`);
         resolve();
       });
     });
-    this.#receive().catch((error) => this.end(messageOf(error)));
   }
 
   get isOpen(): boolean {
@@ -73,11 +81,13 @@ export class Channel {
     if (!this.#child.stdin.write(Buffer.concat([prefix, json, body]), resolve)) await promise;
   }
 
-  /** The frames that answer a request, through the one of type `done`. */
-  async *stream(header: object, { body, patienceMs = PATIENCE_MS }: RequestOptions = {}): AsyncGenerator<Frame> {
+  /** The frames that answer a request, through the one of type `done`. To leave before that costs the sandbox. */
+  async *stream(header: object, options: RequestOptions = {}): AsyncGenerator<Frame> {
+    const { body, patienceMs = PATIENCE_MS, totalMs = patienceMs } = options;
     const id = ++this.#lastId;
     const request = { frames: [] as Frame[], arrived: new Doorbell() };
     const silence = setTimeout(() => this.end("it stopped answering"), patienceMs);
+    const deadline = setTimeout(() => this.end("it took too long to answer"), Math.min(totalMs, LONGEST_TIMER_MS));
     this.#requests.set(id, request);
     try {
       await this.tell({ ...header, id }, body);
@@ -96,6 +106,7 @@ export class Channel {
       }
     } finally {
       clearTimeout(silence);
+      clearTimeout(deadline);
       this.#requests.delete(id);
       this.#taken.ring();
     }
@@ -103,7 +114,10 @@ export class Channel {
 
   /** A request with one frame for an answer. */
   async ask<T>(header: object, answer: ZodType<T>, options?: RequestOptions): Promise<T> {
-    for await (const frame of this.stream(header, options)) if (frame.type === "done") return this.check(answer, frame);
+    for await (const frame of this.stream(header, options)) {
+      if (frame.type !== "done") break;
+      return this.check(answer, frame);
+    }
     throw this.distrust();
   }
 
@@ -121,25 +135,22 @@ export class Channel {
   }
 
   async #receive(): Promise<void> {
-    let rest: Buffer = Buffer.alloc(0);
-    for await (const bytes of this.#child.stdout) {
-      if (this.#lost) continue;
-      rest = rest.length > 0 ? Buffer.concat([rest, bytes]) : bytes;
-      while (rest.length >= PREFIX_BYTES) {
-        const bodyAt = PREFIX_BYTES + rest.readUInt32BE(0);
-        const end = bodyAt + rest.readUInt32BE(4);
-        if (end > MAX_FRAME_BYTES) throw this.distrust();
-        if (rest.length < end) break;
-        const header = this.check(Header, JSON.parse(rest.toString("utf8", PREFIX_BYTES, bodyAt)));
-        await this.#deliver({ ...header, body: rest.subarray(bodyAt, end) });
-        rest = rest.subarray(end);
-      }
+    const read = readerOf(this.#child.stdout);
+    let cost = 0;
+    for (let prefix = await read(PREFIX_BYTES); prefix && !this.#lost; prefix = await read(PREFIX_BYTES)) {
+      const [headerBytes, bodyBytes] = [prefix.readUInt32BE(0), prefix.readUInt32BE(4)];
+      if (headerBytes > MAX_HEADER_BYTES || bodyBytes > MAX_BODY_BYTES) throw this.distrust();
+      const [json, body] = [await read(headerBytes), await read(bodyBytes)];
+      if (!json || !body) return;
+      await this.#deliver({ ...Header.parse(JSON.parse(json.toString())), body });
+      cost += FRAME_COST + headerBytes;
+      if (cost > MAX_HEADER_BYTES) cost = await nextTurn(0);
     }
   }
 
   async #deliver(frame: Frame): Promise<void> {
     const request = this.#requests.get(frame.id);
-    if (!request) return;
+    if (!request) throw this.distrust();
     request.frames.push(frame);
     request.arrived.ring();
     while (request.frames.length >= QUEUED_FRAMES && this.#requests.has(frame.id) && !this.#lost) {
@@ -150,5 +161,28 @@ export class Channel {
 
 interface RequestOptions {
   body?: Uint8Array;
+  /** For each frame. */
   patienceMs?: number;
+  /** For all of them. By default a frame earns no more time. */
+  totalMs?: number;
+}
+
+/** Reads exactly so many bytes, into a buffer of their own. Undefined if the source ends before. */
+function readerOf(source: AsyncIterable<Buffer>): (size: number) => Promise<Buffer | undefined> {
+  const chunks = source[Symbol.asyncIterator]();
+  let rest: Buffer = Buffer.alloc(0);
+  return async (size) => {
+    const bytes = Buffer.alloc(size);
+    for (let filled = 0; filled < size; ) {
+      if (rest.length === 0) {
+        const next = await chunks.next();
+        if (next.done) return undefined;
+        rest = next.value;
+      }
+      const copied = rest.copy(bytes, filled);
+      rest = rest.subarray(copied);
+      filled += copied;
+    }
+    return bytes;
+  };
 }

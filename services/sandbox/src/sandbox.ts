@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Blobs } from "@cuebus/actors";
 import {
-  type Changes,
   CONTEXT,
   type ContentWriter,
   MAX_DEPTH,
   MAX_PATH_BYTES,
+  NOTES,
   type Tree,
   type TreeEntry,
 } from "@cuebus/workspace";
@@ -20,7 +20,7 @@ import { type Packages, pack, type Site, unpack } from "./packages.ts";
 import { restoreContext, restoreFolders } from "./restore.ts";
 import { MB, type SandboxSettings } from "./settings.ts";
 import type { Shelf } from "./shelf.ts";
-import { MAX_ENTRIES, type Report, takeSnapshot } from "./snapshot.ts";
+import { countEntries, ENTRY_CHARS, MAX_ENTRIES, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 /** Their tools make them again unasked, so they are not worth keeping, nor is their loss worth a word. */
 const CACHE_FOLDER = /^(__pycache__|\.\w+_cache)$/;
@@ -45,6 +45,7 @@ export class Sandbox {
   readonly #enclosure: Enclosure;
   readonly #blobs: Blobs;
   readonly #tree: Tree;
+  #entries = 0;
   #contextBytes = 0;
   #destroyed: Promise<void> | undefined;
 
@@ -88,8 +89,11 @@ export class Sandbox {
   }
 
   /** One at a time, and a sandbox whose snapshot was not committed must be destroyed: it would not send it again. */
-  snapshot(writer: ContentWriter): Promise<{ changes: Changes; report: Report }> {
-    return takeSnapshot(this.channel, { tree: this.#tree, writer, maxBytes: this.settings.diskMb * MB });
+  async snapshot(writer: ContentWriter): Promise<Snapshot> {
+    const limits = { maxBytes: this.settings.diskMb * MB, maxEntries: MAX_ENTRIES };
+    const snapshot = await takeSnapshot(this.channel, { tree: this.#tree, entries: this.#entries, writer, ...limits });
+    this.#entries = snapshot.entries;
+    return snapshot;
   }
 
   /** Ends its processes for good, before it heeds any later request. Its files stay. */
@@ -121,6 +125,7 @@ export class Sandbox {
 
   async #fill(): Promise<void> {
     await restoreFolders(this.channel, this.#blobs, this.#tree);
+    this.#entries = (await countEntries(this.#tree.list())) + (await countEntries(this.#tree.list(NOTES)));
     await this.addContext([...this.#tree.list(CONTEXT)]);
     await startSupervisor(this.#enclosure, this.settings);
   }
@@ -135,6 +140,7 @@ export async function startSupervisor({ channel, scratch }: Enclosure, settings:
     caches: settings.unstoredFolders.filter((name) => CACHE_FOLDER.test(name)),
     max_bytes: disk,
     max_entries: MAX_ENTRIES,
+    entry_chars: ENTRY_CHARS,
     depth: MAX_DEPTH,
     path_bytes: MAX_PATH_BYTES,
   };

@@ -31,8 +31,8 @@ class Output:
     def add(self, piece: bytes) -> None:
         room = max(0, self._keep_bytes - self.size)
         self.size += len(piece)
-        if room:
-            self._reply.send("output", piece[:room])
+        if kept := piece[:room]:
+            self._reply.send("output", kept)
         if dropped := piece[room:]:
             self.dropped_bytes += len(dropped)
             self.dropped_lines += dropped.count(b"\n")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 THREAD_STACK_BYTES = 1024 * 1024
+MAX_MESSAGE_CHARS = 1000
 # While the disk limit is passed, a command may still write what it needs to delete files.
 FULL_DISK_PRELUDE = "ulimit -f 1024; "
 # Programs differ in which of the two cases they read.
@@ -48,7 +49,7 @@ class Supervisor:
         }
 
     def serve(self, request: dict[str, Any]) -> None:
-        if request["op"] == "halt":
+        if request.get("op") == "halt":
             # Not in a thread, which a sandbox at its limit could not start, and which a later request could overtake.
             return self._processes.halt()
         reply = Reply(request.pop("id"))
@@ -62,7 +63,7 @@ class Supervisor:
             self._handlers[request.pop("op")](reply, **request)
         except Exception as error:  # noqa: BLE001 - Whatever goes wrong, the request is answered.
             message = error.strerror if isinstance(error, OSError) else str(error)
-            reply.send("refused", message=message or type(error).__name__)
+            reply.send("refused", message=(message or type(error).__name__)[:MAX_MESSAGE_CHARS])
 
     def _run(self, reply: Reply, script: str, route: dict[str, Any] | None = None, **options: Any) -> None:
         env = dict(self._environment)
@@ -81,8 +82,8 @@ class Supervisor:
             processes=background,
             home=_holds_anything(self._scratch[0]),
             temporary=_holds_anything(self._scratch[1]),
-            unstored=self._snapshots.unstored,
-            refused=self._snapshots.refused,
+            unstored=self._snapshots.unstored.paths,
+            refused=self._snapshots.refused.paths,
             ended=self._limits.take_ended(),
         )
 

@@ -35,10 +35,11 @@ class Reply:
 
 
 def requests() -> Iterator[dict[str, Any]]:
-    """Each request's header, with its body under `body` if it has one."""
+    """Each request's header, with its body under `body` if it has one. One that is cut short is none."""
     read = sys.stdin.buffer.read
     while len(lengths := read(8)) == 8:
-        request = json.loads(read(int.from_bytes(lengths[:4], "big")))
-        if body := read(int.from_bytes(lengths[4:], "big")):
-            request["body"] = body
-        yield request
+        sizes = int.from_bytes(lengths[:4], "big"), int.from_bytes(lengths[4:], "big")
+        header, body = map(read, sizes)
+        if (len(header), len(body)) != sizes:
+            return
+        yield {**json.loads(header), "body": body} if body else json.loads(header)

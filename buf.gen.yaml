@@ -1,16 +1,10 @@
 version: v2
 clean: true
 plugins:
-  - local: node_modules/.bin/protoc-gen-ts_proto
+  - local: node_modules/.bin/protoc-gen-es
     out: libs/protocol/src/gen
-    strategy: all
     opt:
-      - outputServices=grpc-js
-      - oneof=unions-value
-      - enumsAsLiterals=true
-      - importSuffix=.ts
-      - esModuleInterop=true
-      - env=node
-      - exportCommonSymbols=false
-      - useExactTypes=false
-      - annotateFilesWithVersion=false
+      - target=ts
+      - import_extension=ts
+      - erasable_syntax=true
+      - elide_plugin_version=true

@@ -1,29 +1,19 @@
 // Turns a generated service definition into promises and async iterables, so that no RPC is written out twice.
 import { randomUUID } from "node:crypto";
-import * as api from "./api.ts";
+import { messageType } from "../../protocol/src/api/define.ts";
+import type { Init } from "../../protocol/src/api/plain.ts";
+import type { Rpc } from "./api.ts";
 import type { CallOptions, Connection, Method } from "./connection.ts";
 
-/** A message with any of its fields left out. */
-export type Init<T> = T extends Date | Uint8Array | string | number | boolean | undefined
-  ? T
-  : T extends (infer Item)[]
-    ? Init<Item>[]
-    : T extends { $case: string; value: unknown }
-      ? { $case: T["$case"]; value: Init<T["value"]> }
-      : { [Field in keyof T]?: Init<T[Field]> };
+export type { Init };
 
 type Sequence<Item> = Iterable<Item> | AsyncIterable<Item>;
 
-interface Definition<Request, Response> extends Method<Request, Response> {
-  requestStream: boolean;
-  responseStream: boolean;
-}
-
-export type ServiceDefinition = Record<string, Definition<never, unknown>>;
+export type ServiceDefinition = Record<string, Rpc>;
 
 /** A stream of requests that is given as a function can be sent again after a failure. */
 export type Service<Methods> = {
-  [Name in keyof Methods]: Methods[Name] extends Definition<infer Request, infer Response>
+  [Name in keyof Methods]: Methods[Name] extends Rpc<infer Request, infer Response>
     ? Methods[Name] extends { responseStream: true }
       ? (request: Init<Request>, options?: CallOptions) => AsyncGenerator<Response>
       : Methods[Name] extends { requestStream: true }
@@ -36,7 +26,7 @@ export type Service<Methods> = {
 };
 
 type Message = Record<string, unknown>;
-type Complete = (request: Message) => Message;
+type Complete = (request: object) => Message;
 
 /** Calls that can be made again though they have no request id. */
 const REPEATABLE = /\/(Get|List|Search|Explain|MarkApplied)[^/]*$/;
@@ -45,21 +35,11 @@ export function bindService<Methods extends ServiceDefinition>(
   connection: Connection,
   definition: Methods,
 ): Service<Methods> {
-  const methods = Object.entries(definition).map(([name, typed]) => {
-    const method = typed as Definition<Message, unknown>;
+  const methods = Object.entries(definition).map(([name, method]) => {
     const bind = method.responseStream ? bindStream : method.requestStream ? bindUpload : bindUnary;
-    return [name, bind(connection, method, completerOf(method.path))];
+    return [name, bind(connection, method, messageType(method.descriptor.input).fromPartial as Complete)];
   });
   return Object.fromEntries(methods);
-}
-
-/** The protos' lint rules name each request after its RPC. */
-function completerOf(path: string): Complete {
-  const [, service = "", rpc = ""] = /(\w+)\/(\w+)$/.exec(path) ?? [];
-  const types = api as unknown as Record<string, { fromPartial: Complete } | undefined>;
-  const type = types[`${service}${rpc}Request`] ?? types[`${rpc}Request`];
-  if (!type) throw new TypeError(`${path} is no RPC of this client's version of the API.`);
-  return type.fromPartial;
 }
 
 function bindUnary(connection: Connection, method: Method<Message, unknown>, complete: Complete) {

@@ -35,7 +35,7 @@ export class Cli {
 
   async configure(flags: Record<string, unknown>): Promise<void> {
     this.#configuration = await loadSettings(flags, this.#env);
-    if (flags.json) await this.out.useJson();
+    if (flags.json) this.out.json = true;
   }
 
   get configuration(): Configuration {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { MessageType, protobufJson } from "./display/protobuf-json.ts";
+import type { MessageType } from "@cuebus/protocol/api";
 import { Screen, type Style } from "./display/screen.ts";
 import { oneLine, table, visible, visibleJson } from "./display/text.ts";
 
@@ -7,20 +7,12 @@ import { oneLine, table, visible, visibleJson } from "./display/text.ts";
 export class Output {
   readonly screen: Screen;
   readonly #stream: NodeJS.WriteStream;
-  #toJson: typeof protobufJson | undefined;
+  /** Whether messages are printed as JSON. */
+  json = false;
 
   constructor(stdout: NodeJS.WriteStream, stderr: NodeJS.WriteStream) {
     this.screen = new Screen(stderr);
     this.#stream = stdout;
-  }
-
-  /** From now on, messages are printed as JSON. */
-  async useJson(): Promise<void> {
-    this.#toJson = (await import("./display/protobuf-json.ts")).protobufJson;
-  }
-
-  get json(): boolean {
-    return this.#toJson !== undefined;
   }
 
   /** Whether a person types here, and sees both results and progress. */
@@ -37,13 +29,13 @@ export class Output {
     this.screen.line(text, style);
   }
 
-  /** One line of JSON, of a value that is no message of the API. */
+  /** One line of JSON. */
   data(value: unknown): void {
     this.result(visibleJson(JSON.stringify(value)));
   }
 
   message<Value>(type: MessageType<Value>, value: Value, text?: string): void {
-    if (this.#toJson) this.result(visibleJson(this.#toJson(type, value)));
+    if (this.json) this.data(type.toJSON(value));
     else if (text !== undefined) this.result(text);
   }
 

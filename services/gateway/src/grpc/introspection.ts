@@ -1,8 +1,8 @@
 // Health and reflection. Neither needs a key: probes have none, and the protos are no secret.
 // Their libraries parse protos as they load, which would slow every start, so that waits for the first call.
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { DESCRIPTORS_URL } from "@cuebus/protocol/api";
+import { type DescFile, type DescService, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
 import type { MethodDefinition, Server, ServiceDefinition } from "@grpc/grpc-js";
 
 const HEALTH = "grpc.health.v1.Health";
@@ -18,12 +18,14 @@ const KINDS = {
 
 const load = createRequire(import.meta.url);
 
+const namesOf = (services: DescService[]): string[] => services.map(({ typeName }) => typeName);
+
 type Handle = (...call: unknown[]) => void;
 type Loaded = MethodDefinition<unknown, unknown> & { handle: Handle | undefined };
 
 export function addIntrospection(
   server: Server,
-  services: string[],
+  services: DescService[],
   isReady: () => Promise<boolean>,
 ): { stop(): void } {
   const methods = new Map<string, Loaded>();
@@ -39,7 +41,7 @@ export function addIntrospection(
 
   function methodAt(path: string): Loaded {
     if (!methods.has(path) && path.includes("Reflection")) addReflection(collector, services);
-    else if (!methods.has(path)) health = addHealth(collector, services, isReady);
+    else if (!methods.has(path)) health = addHealth(collector, namesOf(services), isReady);
     if (isStopped) health?.stop();
     return methods.get(path) as Loaded;
   }
@@ -83,14 +85,12 @@ function addHealth(server: Server, services: string[], isReady: () => Promise<bo
   };
 }
 
-function addReflection(server: Server, services: string[]): void {
+function addReflection(server: Server, services: DescService[]): void {
   const { ReflectionService }: typeof import("@grpc/reflection") = load("@grpc/reflection");
   const { service }: typeof import("grpc-health-check") = load("grpc-health-check");
-  const { fromBinary, toBinary }: typeof import("@bufbuild/protobuf") = load("@bufbuild/protobuf");
-  const wkt: typeof import("@bufbuild/protobuf/wkt") = load("@bufbuild/protobuf/wkt");
 
   const { requestType } = service.Check as unknown as { requestType: { fileDescriptorProtos: Buffer[] } };
-  const health = requestType.fileDescriptorProtos.map((bytes) => fromBinary(wkt.FileDescriptorProtoSchema, bytes));
+  const health = requestType.fileDescriptorProtos.map((bytes) => fromBinary(FileDescriptorProtoSchema, bytes));
   // The loader that made these misnames the entry of a map, and strict clients then refuse the whole file.
   for (const message of health.flatMap((file) => file.messageType)) {
     for (const entry of message.nestedType.filter(
@@ -100,9 +100,10 @@ function addReflection(server: Server, services: string[]): void {
       entry.name += "Entry";
     }
   }
-  const files = [...fromBinary(wkt.FileDescriptorSetSchema, readFileSync(DESCRIPTORS_URL)).file, ...health];
-  const fileDescriptorProtos = files.map((file) => Buffer.from(toBinary(wkt.FileDescriptorProtoSchema, file)));
+  const withImports = (file: DescFile): DescFile[] => [...file.dependencies.flatMap(withImports), file];
+  const files = new Set([...services.flatMap(({ file }) => withImports(file)).map(({ proto }) => proto), ...health]);
+  const fileDescriptorProtos = [...files].map((file) => Buffer.from(toBinary(FileDescriptorProtoSchema, file)));
   // Reflection reads nothing of a package's entries but their descriptors.
   const api = { fileDescriptorProtos } as never;
-  new ReflectionService({ api }, { services: [...services, HEALTH] }).addToServer(server);
+  new ReflectionService({ api }, { services: [...namesOf(services), HEALTH] }).addToServer(server);
 }

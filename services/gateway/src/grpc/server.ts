@@ -51,7 +51,7 @@ export async function startGrpcServer({ address, methods, gate, tls, isReady }: 
     const handler = (stream: ServerDuplexStream<Buffer, Buffer>): void => void serve(gate, method, stream);
     server.register(method.path, handler, same, same, "bidi");
   }
-  const services = new Set(methods.map(({ path }) => path.split("/")[1] ?? ""));
+  const services = new Set(methods.map(({ descriptor }) => descriptor.parent));
   const introspection = addIntrospection(server, [...services], isReady);
   const port = await bind(server, address, tls).catch((error) => {
     introspection.stop();

@@ -11,8 +11,7 @@ import {
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { invoke } from "../rpc/invoke.ts";
 import { MAX_REQUEST_BYTES } from "../rpc/limits.ts";
-import type { Call } from "../rpc/service.ts";
-import type { DescribedMethod } from "./described.ts";
+import type { Call, Method } from "../rpc/service.ts";
 import { connectErrorOf } from "./exchange.ts";
 
 interface Admitted {
@@ -25,7 +24,7 @@ const ADMITTED = createContextKey<Admitted | undefined>(undefined);
 /** Answers a call that has passed the gate. A failure is sent in Connect's form, and `onFault` hears of it. */
 export type ConnectHandler = (request: IncomingMessage, response: ServerResponse, admitted: Admitted) => void;
 
-export function createConnectHandler(methods: Iterable<DescribedMethod>): ConnectHandler {
+export function createConnectHandler(methods: Iterable<Method>): ConnectHandler {
   const calls = new WeakMap<object, Admitted>();
   const adapter = connectNodeAdapter({
     routes(router) {
@@ -44,7 +43,7 @@ export function createConnectHandler(methods: Iterable<DescribedMethod>): Connec
   };
 }
 
-function implementationOf(method: DescribedMethod): MethodImpl<DescMethod> {
+function implementationOf(method: Method): MethodImpl<DescMethod> {
   const { input, output } = method.descriptor;
 
   async function* encoded(request: Message | AsyncIterable<Message>): AsyncGenerator<Buffer> {

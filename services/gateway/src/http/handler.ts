@@ -9,7 +9,6 @@ import type { Method } from "../rpc/service.ts";
 import { invalid } from "../rpc/validate.ts";
 import { type ConsoleAssets, noSuchPath, serveAsset } from "./assets.ts";
 import { createConnectHandler } from "./connect.ts";
-import { type DescribedMethod, describe } from "./described.ts";
 import { downloadAt, serveDownload } from "./downloads.ts";
 import { arrivalOf, type Exchange, sendError } from "./exchange.ts";
 import { serveEventStream, serveStreamOfOne } from "./streams.ts";
@@ -35,10 +34,10 @@ export function createHandler(
   options: HttpOptions,
 ): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const { gate, log, consoleAssets } = options;
-  const methods = describe(options.methods);
+  const methods = new Map(options.methods.map((method) => [method.path, method]));
   const connect = createConnectHandler(methods.values());
 
-  function methodAt(path: string): DescribedMethod {
+  function methodAt(path: string): Method {
     const method = methods.get(path);
     if (!method) throw noSuchPath();
     return method;
@@ -56,7 +55,7 @@ export function createHandler(
   function post({ pathname }: URL, exchange: Exchange): Promise<void> {
     const { createTask, createTaskWithFiles } = TaskServiceService;
     if (pathname === "/v1/tasks") {
-      return serveUpload(methodAt(createTaskWithFiles.path), methodAt(createTask.path).descriptor.input, exchange);
+      return serveUpload(methodAt(createTaskWithFiles.path), createTask.descriptor.input, exchange);
     }
     const method = methodAt(pathname);
     const type = exchange.request.headers["content-type"] ?? "";

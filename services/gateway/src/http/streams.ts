@@ -1,16 +1,14 @@
 // Streaming RPCs in plain HTTP: responses as server-sent events, and requests as one message.
 import { type DescMessage, fromBinary, toBinary, toJson } from "@bufbuild/protobuf";
 import { invoke } from "../rpc/invoke.ts";
-import { bytesToJson, type DescribedMethod, fromJsonText, jsonToBytes } from "./described.ts";
+import type { Method } from "../rpc/service.ts";
+import { bytesToJson, fromJsonText, jsonToBytes } from "./described.ts";
 import { type Exchange, errorJson, readText, send } from "./exchange.ts";
 
 /** Proxies close a response that stays silent for long. */
 const PING_MS = 15_000;
 
-export async function serveEventStream(
-  method: DescribedMethod,
-  { request, response, gate, arrival }: Exchange,
-): Promise<void> {
+export async function serveEventStream(method: Method, { request, response, gate, arrival }: Exchange): Promise<void> {
   const { input, output } = method.descriptor;
   const ping = setInterval(
     () => response.headersSent && !response.writableNeedDrain && response.write(": ping\n\n"),
@@ -43,10 +41,7 @@ function eventOf(type: DescMessage, bytes: Buffer): string {
   return `${id ? `id: ${id}\n` : ""}data: ${JSON.stringify(json)}\n\n`;
 }
 
-export function serveStreamOfOne(
-  method: DescribedMethod,
-  { request, response, gate, arrival }: Exchange,
-): Promise<void> {
+export function serveStreamOfOne(method: Method, { request, response, gate, arrival }: Exchange): Promise<void> {
   const { input, output } = method.descriptor;
   return gate.pass(method, arrival, async (call) => {
     for await (const bytes of await invoke(method, [jsonToBytes(input, await readText(request))], call)) {

@@ -6,13 +6,14 @@ import type { DescMessage } from "@bufbuild/protobuf";
 import { CreateTaskRequest, type CreateTaskWithFilesRequest, FileInfo } from "@cuebus/protocol/api";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { Busboy, type BusboyHeaders } from "@fastify/busboy";
+import type { Method } from "../rpc/service.ts";
 import { invalid } from "../rpc/validate.ts";
-import { bytesToJson, type DescribedMethod, jsonToBytes } from "./described.ts";
+import { bytesToJson, jsonToBytes } from "./described.ts";
 import { type Exchange, readText } from "./exchange.ts";
 
 const SHAPE = "Send multipart/form-data: first the field `task`, a CreateTaskRequest as JSON, and then the files.";
 
-export function serveUpload(method: DescribedMethod, taskType: DescMessage, exchange: Exchange): Promise<void> {
+export function serveUpload(method: Method, taskType: DescMessage, exchange: Exchange): Promise<void> {
   const { request, response, gate, arrival } = exchange;
   return gate.pass(method, arrival, async (call) => {
     const result = await method.handle(itemsOf(request, taskType, call.signal), call);

@@ -1,3 +1,4 @@
+import type { MessageType } from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
 import type { ZodType } from "zod";
 
@@ -49,11 +50,7 @@ export async function takePage<Item>(
   return { items, last: undefined };
 }
 
-interface Codec<Message> {
-  encode(message: Message): { finish(): Uint8Array };
-}
-
 /** What a message takes on the wire. */
-export function encodedBytes<Message>(codec: Codec<Message>, message: Message): number {
-  return codec.encode(message).finish().length;
+export function encodedBytes<Message>(type: MessageType<Message>, message: Message): number {
+  return type.encode(message).finish().length;
 }

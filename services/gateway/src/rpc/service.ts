@@ -1,5 +1,6 @@
 // An RPC is written once, as a plain function. The gRPC server and the HTTP handler both call it.
 import type { Bus } from "@cuebus/actors";
+import type { Rpc } from "@cuebus/protocol/api";
 import { CuebusError, type Logger } from "@cuebus/system";
 import { DEFAULT_TENANT, type Scope } from "@cuebus/tenants";
 
@@ -31,25 +32,16 @@ export interface ServiceParts {
   log: Logger;
 }
 
-/** A method of a generated `…ServiceService` object. */
-export interface MethodDefinition<Request = unknown, Response = never> {
-  path: string;
-  requestStream: boolean;
-  responseStream: boolean;
-  requestDeserialize(bytes: Buffer): Request;
-  responseSerialize(response: Response): Buffer;
-}
-
-type Input<Method extends MethodDefinition> = Method["requestStream"] extends true
+type Input<Method extends Rpc> = Method["requestStream"] extends true
   ? AsyncIterable<ReturnType<Method["requestDeserialize"]>>
   : ReturnType<Method["requestDeserialize"]>;
 
 /** A stream may come in a promise: the caller then learns that it is open, or refused, before its first message. */
-type Output<Method extends MethodDefinition> = Method["responseStream"] extends true
+type Output<Method extends Rpc> = Method["responseStream"] extends true
   ? AsyncIterable<Parameters<Method["responseSerialize"]>[0]>
   : Parameters<Method["responseSerialize"]>[0];
 
-export interface Handler<Method extends MethodDefinition> {
+export interface Handler<Method extends Rpc> {
   /** The least that a key needs. */
   scope: Scope;
   /** A stream that waits for what may never come. A gateway that stops ends it at once, and the caller resumes it. */
@@ -60,12 +52,12 @@ export interface Handler<Method extends MethodDefinition> {
   handle(request: Input<Method>, call: Call): Output<Method> | Promise<Output<Method>>;
 }
 
-export type Handlers<Definition extends Record<string, MethodDefinition>> = {
+export type Handlers<Definition extends Record<string, Rpc>> = {
   [Name in keyof Definition]: Handler<Definition[Name]>;
 };
 
 /** A method with its handler. What passes between them is of one type, which the transports need not know. */
-export interface Method extends MethodDefinition<unknown, unknown> {
+export interface Method extends Rpc {
   scope: Scope;
   endless?: boolean;
   unmetered?: boolean;
@@ -74,7 +66,7 @@ export interface Method extends MethodDefinition<unknown, unknown> {
 
 export type Service = Method[];
 
-export function defineService<Definition extends Record<string, MethodDefinition>>(
+export function defineService<Definition extends Record<string, Rpc>>(
   definition: Definition,
   handlers: Handlers<Definition>,
 ): Service {

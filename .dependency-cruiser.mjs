@@ -14,7 +14,7 @@ const forbid = (name, from, to, except) => ({
 
 export default {
   forbidden: [
-    { name: "no-circles", severity: "error", from: { pathNot: "^services/gateway/" }, to: { circular: true } },
+    { name: "no-circles", severity: "error", from: {}, to: { circular: true } },
     // The other rules cannot judge an import that leads nowhere.
     forbid("imports-resolve", "^(libs|services|deploy)/", { couldNotResolve: true }),
     forbid("libs-know-no-service", "^libs/", { path: "^services/" }),

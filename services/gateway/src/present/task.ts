@@ -1,14 +1,14 @@
+import type { TaskKey } from "@cuebus/actors";
 import type { Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { limitsInForce, type TaskSummary, type TaskView, titleOf, totalUsage } from "@cuebus/task";
 import { Cursors } from "../events/cursors.ts";
-import type { OpenTask } from "../tasks/tasks.ts";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES, TASK_STATES } from "./enums.ts";
 import { because, statusOf } from "./status.ts";
 import { limitsOf, planOf } from "./values.ts";
 
 /** All but its artifacts and its feedback, which are stored elsewhere. */
-export function taskOf({ key, view, submission }: OpenTask): api.Task {
+export function taskOf(key: TaskKey, view: TaskView, submission: Submission): api.Task {
   return {
     id: key.task,
     contextId: key.thread,

@@ -1,10 +1,10 @@
-import type { Bus, Table } from "@cuebus/actors";
+import type { Bus, Table, TaskKey } from "@cuebus/actors";
 import type * as api from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
+import type { TaskView } from "@cuebus/task";
 import { z } from "zod";
 import { MAX_COMMENT_CHARS } from "../rpc/limits.ts";
 import { checked } from "../rpc/validate.ts";
-import type { OpenTask } from "./tasks.ts";
 
 const StoredFeedback = z.object({ rating: z.int(), comment: z.string(), at: z.number() });
 export type StoredFeedback = z.infer<typeof StoredFeedback>;
@@ -21,12 +21,17 @@ export function feedbackOf({ rating, comment, at }: StoredFeedback): api.Feedbac
   return { rating, comment, updateTime: new Date(at) };
 }
 
-export async function readFeedback(bus: Bus, { key }: OpenTask): Promise<api.Feedback | undefined> {
+export async function readFeedback(bus: Bus, key: TaskKey): Promise<api.Feedback | undefined> {
   const stored = await feedbackTable(bus, key.tenant).get(key.task);
   return stored && feedbackOf(stored);
 }
 
-export async function writeFeedback(bus: Bus, { key, view }: OpenTask, request: api.SetFeedbackRequest): Promise<void> {
+export async function writeFeedback(
+  bus: Bus,
+  key: TaskKey,
+  view: TaskView,
+  request: api.SetFeedbackRequest,
+): Promise<void> {
   const rating = checked("rating", Rating, request.rating);
   const comment = checked("comment", Comment, request.comment);
   if (!view.status.outcome) {

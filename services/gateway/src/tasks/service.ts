@@ -120,7 +120,7 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
       scope: "user",
       async handle(request, call) {
         const task = await tasks.open(call, request.taskId);
-        await writeFeedback(tasks.bus, task, request);
+        await writeFeedback(tasks.bus, task.key, task.view, request);
         return { task: await tasks.show(task) };
       },
     },

@@ -70,11 +70,11 @@ export class Tasks {
   }
 
   async show(task: OpenTask): Promise<api.Task> {
-    const shown = taskOf(task);
+    const shown = taskOf(task.key, task.view, task.submission);
     if (!task.view.status.outcome) return withStop(this.stops, shown);
     const [artifacts, feedback] = await Promise.all([
       this.workspaces.artifacts(task.key, task.view),
-      readFeedback(this.bus, task),
+      readFeedback(this.bus, task.key),
     ]);
     return { ...shown, artifacts, feedback };
   }

@@ -43,7 +43,7 @@ export default {
     forbid("only-actors-speak-nats", "^(libs|services)/", { path: "node_modules/(@nats-io|nats)/" }, "^libs/actors/"),
     forbid("actors-know-no-agent", "^libs/actors/", { path: "^libs/(?!actors/|system/)" }),
     forbid("context-is-pure", "^libs/context/", {
-      pathNot: ["^libs/(context|protocol|system)/", "node_modules/zod/", "^crypto$"],
+      pathNot: ["^libs/(context|functions|protocol|system)/", "node_modules/zod/", "^crypto$"],
     }),
     forbid("launcher-needs-no-install", "^(deploy/launcher|libs/tools)/", {
       pathNot: "^(deploy/launcher|libs/tools)/.*\\.mjs$",

@@ -66,6 +66,9 @@ importers:
       '@cuebus/context':
         specifier: workspace:*
         version: link:../context
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../functions
       '@cuebus/memory':
         specifier: workspace:*
         version: link:../memory
@@ -114,6 +117,9 @@ importers:
 
   libs/context:
     dependencies:
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../functions
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -123,6 +129,25 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  libs/functions:
+    dependencies:
+      '@cuebus/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@cuebus/actors':
+        specifier: workspace:*
+        version: link:../actors
+      '@cuebus/memory':
+        specifier: workspace:*
+        version: link:../memory
+      '@cuebus/registry':
+        specifier: workspace:*
+        version: link:../registry
 
   libs/local-model:
     dependencies:
@@ -276,6 +301,9 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../actors
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../functions
       '@cuebus/memory':
         specifier: workspace:*
         version: link:../memory
@@ -362,6 +390,9 @@ importers:
       '@cuebus/client':
         specifier: workspace:*
         version: link:../../libs/client
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../../libs/functions
       '@cuebus/models':
         specifier: workspace:*
         version: link:../../libs/models
@@ -389,6 +420,9 @@ importers:
       '@cuebus/checkout':
         specifier: workspace:*
         version: link:../../libs/checkout
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../../libs/functions
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol
@@ -565,6 +599,9 @@ importers:
       '@cuebus/agent':
         specifier: workspace:*
         version: link:../../libs/agent
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../../libs/functions
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol
@@ -616,6 +653,9 @@ importers:
       '@cuebus/context':
         specifier: workspace:*
         version: link:../../libs/context
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../../libs/functions
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../../libs/protocol

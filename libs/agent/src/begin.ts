@@ -1,12 +1,20 @@
 // How an agent starts: first its setup, frozen, and then its brief and its task.
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Delegation, ModelSpec, Setup, Started, Submission, Surroundings } from "@cuebus/protocol";
+import { functionSpecs, functionsOf, submitResult } from "@cuebus/functions";
+import type {
+  AgentDefinition,
+  AgentRef,
+  Delegation,
+  ModelSpec,
+  Setup,
+  Started,
+  Submission,
+  Surroundings,
+} from "@cuebus/protocol";
 import { toTask } from "@cuebus/task";
-import { functionSpecs } from "./functions.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
 import { tell } from "./receive.ts";
-import type { Role } from "./role.ts";
 import { callableIn } from "./state.ts";
 import { SYSTEM_TEXT, writeBrief } from "./wording.ts";
 
@@ -44,14 +52,14 @@ export function setupFor(
 
 export function startRoot(
   { self, submission }: Situation,
-  role: Role,
+  agent: AgentDefinition,
   setup: Setup,
   earlier: Setup | undefined,
   forgotten: string[],
 ): Started {
   const { continues, outputSchema } = submission;
   return {
-    ...opening(self.id, role, outputSchema),
+    ...opening(self, agent, outputSchema),
     depth: 0,
     fork: continues,
     setup: isDeepStrictEqual(setup, earlier) ? undefined : setup,
@@ -61,18 +69,27 @@ export function startRoot(
 
 export function startChild(
   { self }: Situation,
-  role: Role,
+  agent: AgentDefinition,
   { parent, depth, fork, setup, outputSchema }: Delegation,
 ): Started {
-  return { ...opening(self.id, role, outputSchema), parent, depth, fork, setup };
+  return { ...opening(self, agent, outputSchema), parent, depth, fork, setup };
 }
 
-function opening(agent: string, role: Role, outputSchema: Started["outputSchema"]): Omit<Started, "depth"> {
-  const allowed = outputSchema ? [...role.functions, "submit_result"] : [...role.functions];
-  return { type: "started", agent, role: role.name, allowed, outputSchema };
+function opening(
+  { id, role }: AgentRef,
+  agent: AgentDefinition,
+  outputSchema: Started["outputSchema"],
+): Omit<Started, "depth"> {
+  const allowed = [...functionsOf(agent), ...(outputSchema ? [submitResult.name] : [])];
+  return { type: "started", agent: id, role, allowed, outputSchema };
 }
 
-export function brief(situation: Situation, role: Role, delegation: Delegation | undefined, now: Date): Move {
+export function brief(
+  situation: Situation,
+  agent: AgentDefinition,
+  delegation: Delegation | undefined,
+  now: Date,
+): Move {
   const { submission, state } = situation;
   const { fork, outputSchema } = state.started ?? {};
   const isChild = delegation !== undefined;
@@ -81,7 +98,7 @@ export function brief(situation: Situation, role: Role, delegation: Delegation |
   const { allowHosts: hosts } = submission;
   const { surroundings } = state.history.setup ?? {};
   const text = writeBrief({
-    role,
+    instructions: agent.instructions,
     callable: callableIn(state),
     follows,
     isChild,

@@ -1,11 +1,11 @@
 // An agent as a function: the call queues a child and starts it, and the child's outcome is the call's result.
 import { offloadResult } from "@cuebus/context";
+import type { ChildIntent } from "@cuebus/functions";
 import type { AgentRef, CallResult, Delegation, Outcome } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
 import { compileSchema, MAX_AGENTS, type TaskView, toAgent } from "@cuebus/task";
-import type { ParsedCall } from "./functions.ts";
-import { journal, keep, type Move, refused, returned, type Situation, together } from "./moves.ts";
-import { parseCall } from "./parse-call.ts";
+import { journal, type Move, refused, returned, type Situation, storeFiles, together } from "./moves.ts";
+import { intentOf, parseCall } from "./parse-call.ts";
 import { withStatus } from "./plan.ts";
 import type { AgentState, OpenCall } from "./state.ts";
 import { STEERED_CHILD } from "./wording.ts";
@@ -13,20 +13,18 @@ import { STEERED_CHILD } from "./wording.ts";
 /** Levels of agents below the root. */
 export const MAX_DEPTH = 4;
 
-type Arguments = Extract<ParsedCall, { name: "delegate" }>["args"];
-
-export function delegate({ state }: Situation, call: OpenCall, args: Arguments): Move | { error: string } {
+export function delegate({ state }: Situation, call: OpenCall, intent: ChildIntent): Move | { error: string } {
   if ((state.started?.depth ?? 0) >= MAX_DEPTH) {
     return {
       error: `Agents nest at most ${MAX_DEPTH} deep, and you are at that depth. Do this yourself, or report that you cannot.`,
     };
   }
   try {
-    if (args.output_schema) compileSchema(args.output_schema);
+    if (intent.outputSchema) compileSchema(intent.outputSchema);
   } catch (error) {
     return { error: messageOf(error) };
   }
-  return journal({ type: "queued", callId: call.id, planStep: args.step });
+  return journal({ type: "queued", callId: call.id, planStep: intent.planStep });
 }
 
 export function queuedCalls({ calls }: AgentState): OpenCall[] {
@@ -67,32 +65,31 @@ function refuseChildren({ history: { plan } }: AgentState, calls: OpenCall[]): M
 
 /** Starts a queued call's child. */
 export function launch({ task, self, state, parent }: Situation, call: OpenCall): Move {
-  const parsed = parseCall(call, ["delegate"]);
-  if ("error" in parsed || parsed.name !== "delegate") throw new Error(`Call ${call.id} is no delegation.`);
-  const { args } = parsed;
+  const intent = intentOf(parseCall(call, [call.name]));
+  if (intent?.type !== "child") throw new Error(`Call ${call.id} is no delegation.`);
   // A child's own history has these with their preface already.
   const steers = (call.steers ?? []).map((text) => (parent ? text : STEERED_CHILD + text));
-  const child: AgentRef = { role: args.agent ?? "executor", id: call.id };
+  const child: AgentRef = { role: intent.agent, id: call.id };
   const delegation: Delegation = {
     parent: self,
     depth: (state.started?.depth ?? 0) + 1,
-    instruction: [args.instruction, ...steers].join("\n\n"),
-    files: args.files ?? [],
-    outputSchema: args.output_schema,
+    instruction: [intent.instruction, ...steers].join("\n\n"),
+    files: intent.files,
+    outputSchema: intent.outputSchema,
     // The provider has answered that request, so its prefix is in the cache before any child reads it.
-    ...(args.context === "shared"
+    ...(intent.sharesContext
       ? { fork: { task: task.task, actor: self.id, sequence: state.askedSequence } }
       : { setup: state.history.setup }),
   };
   return {
-    entries: [{ type: "dispatched", callId: call.id, child, planStep: args.step }],
+    entries: [{ type: "dispatched", callId: call.id, child, planStep: intent.planStep }],
     send: [toAgent(child, "start", { type: "start", delegation })],
   };
 }
 
 export function childFinished(situation: Situation, call: OpenCall, outcome: Outcome): Move {
   const { result, files } = offloadResult(call.id, resultOf(outcome));
-  return together(returned(call, result), keep(situation, files), markStep(situation, call, outcome));
+  return together(returned(call, result), storeFiles(situation, files), markStep(situation, call, outcome));
 }
 
 function resultOf(outcome: Outcome): CallResult {

@@ -1,10 +1,8 @@
 import { type Bus, startWorker, type Worker, type WorkerOptions } from "@cuebus/actors";
 import type { Models } from "@cuebus/models";
+import { AGENTS, type AgentRole } from "@cuebus/protocol";
 import { TaskViews } from "@cuebus/task";
 import { createAgentBehavior } from "./loop.ts";
-import type { Role } from "./role.ts";
-
-export type { Role };
 
 export interface AgentServiceOptions extends WorkerOptions {
   bus: Bus;
@@ -12,6 +10,7 @@ export interface AgentServiceOptions extends WorkerOptions {
 }
 
 /** Serves the mailboxes of one kind of agent. Any number of replicas may. */
-export function startAgentService(role: Role, { bus, models, ...options }: AgentServiceOptions): Promise<Worker> {
-  return startWorker(bus, createAgentBehavior({ role, bus, models, views: new TaskViews(bus) }), options);
+export function startAgentService(role: AgentRole, { bus, models, ...options }: AgentServiceOptions): Promise<Worker> {
+  const runtime = { role, agent: AGENTS[role], bus, models, views: new TaskViews(bus) };
+  return startWorker(bus, createAgentBehavior(runtime), options);
 }

@@ -6,9 +6,9 @@ import { brief, startChild } from "./begin.ts";
 import { followQueue, queuedCalls } from "./delegation.ts";
 import { dispatch } from "./dispatch.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
+import { ownCalls, runOwnCalls } from "./own-calls.ts";
 import { cancel, receive } from "./receive.ts";
 import type { AgentActor, Runtime } from "./runtime.ts";
-import { openSearches, runSearches } from "./searches.ts";
 import { setUpRoot } from "./set-up.ts";
 import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
 import { Turn } from "./think.ts";
@@ -19,7 +19,7 @@ const MAX_CRASHES = 10;
 
 export function createAgentBehavior(runtime: Runtime): Behavior<AgentState, AgentEntry, AgentMessage> {
   return {
-    role: runtime.role.name,
+    role: runtime.role,
     entry: AgentEntry,
     message: AgentMessage,
     initial: initialState,
@@ -59,7 +59,7 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
     } else if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
     else if (state.outcome) return;
     else if (await commitAny(actor, dispatch(situation, [...state.calls.values()]))) continue;
-    else if (openSearches(state).length > 0) await commitAny(actor, await runSearches(runtime, actor, situation));
+    else if (ownCalls(state).length > 0) await commitAny(actor, await runOwnCalls(runtime, actor, situation));
     else if (!isWaiting(state)) await commitAny(actor, await turn.think());
     else if (!waitsForSandbox(state) || !(await actor.waitForMail(LINGER_MS))) return;
   }
@@ -79,12 +79,12 @@ async function serveQueue({ views }: Runtime, actor: AgentActor, situation: Situ
   if (move.entries.length + move.send.length > 0) await actor.commit(move);
 }
 
-function isWaiting({ calls, keeps, pausedFor, awaitsRetry }: AgentState): boolean {
-  return calls.size > 0 || keeps.size > 0 || pausedFor !== undefined || awaitsRetry;
+function isWaiting({ calls, filesUnderWay, pausedFor, awaitsRetry }: AgentState): boolean {
+  return calls.size > 0 || filesUnderWay.size > 0 || pausedFor !== undefined || awaitsRetry;
 }
 
-function waitsForSandbox({ calls, keeps }: AgentState): boolean {
-  return keeps.size > 0 || calls.values().some(({ phase, child }) => phase === "running" && !child);
+function waitsForSandbox({ calls, filesUnderWay }: AgentState): boolean {
+  return filesUnderWay.size > 0 || calls.values().some(({ phase, child }) => phase === "running" && !child);
 }
 
 async function situationOf({ role, views }: Runtime, actor: AgentActor, delegation?: Delegation): Promise<Situation> {
@@ -92,7 +92,7 @@ async function situationOf({ role, views }: Runtime, actor: AgentActor, delegati
   const { submission } = (await views.get(address)).status;
   if (!submission) throw new Error(`Task ${address.task} has no submission.`);
   const parent = state.started?.parent ?? delegation?.parent;
-  return { task: taskOf(address), self: { role: role.name, id: address.actor }, submission, state, parent };
+  return { task: taskOf(address), self: { role, id: address.actor }, submission, state, parent };
 }
 
 /** Two commits, because the brief depends on the history and the setup that the first brings in. */
@@ -105,9 +105,9 @@ async function begin(
 ): Promise<void> {
   if (!actor.state.started) {
     await actor.commit(
-      delegation ? journal(startChild(situation, runtime.role, delegation)) : await setUpRoot(runtime, situation),
+      delegation ? journal(startChild(situation, runtime.agent, delegation)) : await setUpRoot(runtime, situation),
     );
   }
   if (actor.state.outcome) return;
-  await actor.commit({ take: [letter], ...brief(situation, runtime.role, delegation, new Date()) });
+  await actor.commit({ take: [letter], ...brief(situation, runtime.agent, delegation, new Date()) });
 }

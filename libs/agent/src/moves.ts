@@ -48,13 +48,13 @@ export function refused(call: Call, text: string): Move {
   return returned(call, { text, isError: true });
 }
 
-/** At most one to a commit, since its id comes from the state. */
-export function keep({ self, state }: Situation, files: ContextFile[]): Move {
+/** Has the sandbox store files in `../context`. At most one to a commit, since its id comes from the state. */
+export function storeFiles({ self, state }: Situation, files: ContextFile[]): Move {
   if (files.length === 0) return journal();
-  const keepId = `${self.id}:${state.serial}`;
+  const id = `${self.id}:${state.serial}`;
   return {
-    entries: [{ type: "keeping", keepId }],
-    send: [toSandbox(`keep:${keepId}`, { type: "keep", from: self, keepId, files })],
+    entries: [{ type: "keeping", keepId: id }],
+    send: [toSandbox(`keep:${id}`, { type: "keep", from: self, keepId: id, files })],
   };
 }
 

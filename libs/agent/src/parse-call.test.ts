@@ -1,11 +1,18 @@
+import { FUNCTIONS, functionSpecs } from "@cuebus/functions";
 import { expect, test } from "vitest";
-import { FUNCTION_NAMES, functionSpecs } from "./functions.ts";
-import { parseCall } from "./parse-call.ts";
-import { obstacleTo, revisePlan, withStatus } from "./plan.ts";
+import { intentOf, parseCall } from "./parse-call.ts";
+import { obstacleTo, withStatus } from "./plan.ts";
 import { judgeResult } from "./result.ts";
+
+const FUNCTION_NAMES = FUNCTIONS.map(({ name }) => name);
 
 const parse = (name, args, allowed = FUNCTION_NAMES) =>
   parseCall({ providerId: "x", name, arguments: typeof args === "string" ? args : JSON.stringify(args) }, allowed);
+
+function revisePlan(plan, steps) {
+  const revised = intentOf(parse("update_plan", { steps })).revise(plan);
+  return revised.plan ?? revised;
+}
 
 test.each([
   ["shell", '{"command": "ls"', /not valid JSON/],

@@ -1,21 +1,22 @@
 import { holdsCompactForm } from "@cuebus/context";
+import { type Arguments, type Descriptor, functionNamed, type Intent } from "@cuebus/functions";
 import type { ModelCall } from "@cuebus/protocol";
 import { headOf, messageOf } from "@cuebus/system";
-import { z } from "zod";
-import { FUNCTION_NAMES, FUNCTIONS, type ParsedCall } from "./functions.ts";
 
 /** Far above any real schema or result, and far below what would overflow a parser's stack. */
 const MAX_NESTING = 100;
 
-const STRICT_ARGUMENTS = Object.fromEntries(
-  FUNCTION_NAMES.map((name) => [name, z.strictObject<z.ZodRawShape>(FUNCTIONS[name].arguments.shape)]),
-) as Record<ParsedCall["name"], z.ZodObject>;
+export interface ParsedCall {
+  descriptor: Descriptor;
+  args: Arguments;
+}
 
 /** A call that can run, or what to tell the model instead. Nothing half understood gets through. */
 export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCall | { error: string } {
-  const name = FUNCTION_NAMES.find((known) => known === call.name);
-  if (!name || !allowed.includes(name)) {
-    const problem = name ? `Your role may not call ${name}.` : `There is no function "${headOf(call.name, 100)}".`;
+  const { name } = call;
+  const descriptor = functionNamed(name);
+  if (!descriptor || !allowed.includes(name)) {
+    const problem = descriptor ? `Your role may not call ${name}.` : `There is no function "${headOf(name, 100)}".`;
     return { error: `${problem} You can call: ${allowed.join(", ")}.` };
   }
   let value: unknown;
@@ -25,31 +26,21 @@ export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCa
     return { error: `Nothing ran: the arguments are not valid JSON (${messageOf(error).toWellFormed()}).` };
   }
   if (isNestedTooDeeply(value)) return { error: `Nothing ran: the arguments nest deeper than ${MAX_NESTING}.` };
-  const schema = STRICT_ARGUMENTS[name];
-  const parsed = schema.safeParse(name === "submit_result" ? value : withoutNulls(value));
-  if (!parsed.success) {
-    const problems = headOf(z.prettifyError(parsed.error), 1_000);
-    return {
-      error: `Nothing ran: wrong arguments. ${name} takes ${Object.keys(schema.shape).join(", ")}.\n${problems}`,
-    };
+  const checked = descriptor.check(value);
+  if ("error" in checked) {
+    const takes = Object.keys(descriptor.parameters.properties ?? {}).join(", ");
+    return { error: `Nothing ran: wrong arguments. ${name} takes ${takes}.\n${headOf(checked.error, 1_000)}` };
   }
-  const checked = { name, args: parsed.data } as ParsedCall;
-  if (!writtenTexts(checked).some(holdsCompactForm)) return checked;
+  const payload = descriptor.payload && checked.args[descriptor.payload];
+  if (typeof payload !== "string" || !holdsCompactForm(payload)) return { descriptor, args: checked.args };
   return {
     error: "Nothing ran: that is a pointer to earlier text, not the text. Write it out, or copy the file it names.",
   };
 }
 
-/** Many models write null for an argument that they mean to leave out. */
-function withoutNulls(value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
-}
-
-function writtenTexts({ name, args }: ParsedCall): string[] {
-  if (name === "file_write") return [args.content];
-  if (name === "file_edit") return [args.new];
-  return name === "shell" ? [args.command] : [];
+/** What a call asks of the loop, if that is where it runs. */
+export function intentOf(parsed: ParsedCall | { error: string }): Intent | undefined {
+  return "args" in parsed && parsed.descriptor.runsIn === "loop" ? parsed.descriptor.run(parsed.args) : undefined;
 }
 
 export function isNestedTooDeeply(value: unknown, depth = MAX_NESTING): boolean {

@@ -1,5 +1,6 @@
 // What each letter means to an agent that has started.
 import { offloadWords } from "@cuebus/context";
+import { functionNamed } from "@cuebus/functions";
 import type { AgentMessage, Answer } from "@cuebus/protocol";
 import { toAgent, toTask } from "@cuebus/task";
 import { childFinished, launch } from "./delegation.ts";
@@ -7,11 +8,11 @@ import {
   abandonCalls,
   finish,
   journal,
-  keep,
   type Move,
   refused,
   returned,
   type Situation,
+  storeFiles,
   together,
 } from "./moves.ts";
 import { holdResult, releaseResult } from "./needs.ts";
@@ -89,7 +90,7 @@ export function cancel(situation: Situation): Move {
 /** Adds a person's words, or a parent's, to the history. Only what could not fit goes by reference. */
 export function tell(situation: Situation, source: "task" | "steer", words: string): Move {
   const { text, files } = offloadWords(situation.state.history, wordsFileOf(situation), words);
-  return together(journal({ type: "told", source, text }), keep(situation, files));
+  return together(journal({ type: "told", source, text }), storeFiles(situation, files));
 }
 
 function wordsFileOf({ task, self, state }: Situation): string {
@@ -97,7 +98,7 @@ function wordsFileOf({ task, self, state }: Situation): string {
 }
 
 function resultOfAnswer(situation: Situation, call: OpenCall, { decision, text: words = "" }: Answer): Move {
-  const isQuestion = call.name === "ask_user";
+  const isQuestion = functionNamed(call.name)?.question !== undefined;
   if (decision === "approved") return journal();
   if (decision === "unattended") {
     const advice = isQuestion
@@ -110,5 +111,5 @@ function resultOfAnswer(situation: Situation, call: OpenCall, { decision, text: 
   const result =
     decision === "answered" ? { text, isError: false } : { text: `${denial} ${text}`.trim(), isError: true };
   const entry = { type: "returned", callId: call.id, name: call.name, result, fromPerson: words !== "" } as const;
-  return together(journal(entry), keep(situation, files));
+  return together(journal(entry), storeFiles(situation, files));
 }

@@ -1,6 +1,7 @@
 // Notices an agent that goes round in circles: its steps, in whatever order, are all ones that it has taken before.
 import { hash } from "node:crypto";
 import { contextFileOf, contextPathOf } from "@cuebus/context";
+import { functionNamed } from "@cuebus/functions";
 import type { Call, Returned } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 
@@ -140,8 +141,7 @@ function countStep(tally: Tally, hasWaited: boolean): number {
 
 /** The call speaks of waiting, and took the time to: a slow build does not poll, nor does writing a script that sleeps. */
 function hasSlept({ name, arguments: args }: Call, tookMs: number): boolean {
-  // A planner runs no command, so it polls through a child.
-  if (name !== "shell" && name !== "delegate") return false;
+  if (!functionNamed(name)?.canWait) return false;
   // In JSON, a line break before the word ends in a letter.
   const waits = args.replaceAll(/\\[nt"]/g, " ").matchAll(WAIT);
   return waits.some(([, , length = LONG_WAIT_S]) => {

@@ -1,4 +1,5 @@
 // What follows from a model's reply, or from its failure to give one.
+import { submitResult } from "@cuebus/functions";
 import { type ModelError, nextAttempt } from "@cuebus/models";
 import { type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
 import { toAgent } from "@cuebus/task";
@@ -54,7 +55,7 @@ function consequenceOf(situation: Situation, reply: Replied, steered: boolean): 
     );
   }
   if (state.started?.outputSchema)
-    return notice("Finish by calling submit_result with a result that fits the schema in your brief.");
+    return notice(`Finish by calling ${submitResult.name} with a result that fits the schema in your brief.`);
   return steered ? journal() : finish(situation, { state: "completed", text: reply.text });
 }
 

@@ -9,7 +9,7 @@ import { type Findings, setupFor, startRoot } from "./begin.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
 import type { Runtime } from "./runtime.ts";
 
-export async function setUpRoot({ bus, models, role }: Runtime, situation: Situation): Promise<Move> {
+export async function setUpRoot({ bus, models, agent }: Runtime, situation: Situation): Promise<Move> {
   const { task, submission } = situation;
   const [found, earlier] = await Promise.all([lookAround(bus, task.tenant, submission), lookBack(bus, situation)]);
   let setup: Setup;
@@ -19,7 +19,7 @@ export async function setUpRoot({ bus, models, role }: Runtime, situation: Situa
     if (!(error instanceof CuebusError)) throw error;
     return fail(situation, error.reason, error.message);
   }
-  return journal(startRoot(situation, role, setup, earlier.setup, earlier.forgotten));
+  return journal(startRoot(situation, agent, setup, earlier.setup, earlier.forgotten));
 }
 
 /** For a follow-up: the setup that its history ended with, and which of that history's memories are no more. */

@@ -1,5 +1,6 @@
 // The fold of an agent's journal: its history, and where it stands in the loop.
 import { applyEntry, emptyHistory, type History } from "@cuebus/context";
+import { functionNamed } from "@cuebus/functions";
 import type {
   AgentEntry,
   AgentRef,
@@ -16,7 +17,7 @@ import type {
 import { beginStep, countResult, noRepeats, noteWarning, type Repeats } from "./repeats.ts";
 
 export interface OpenCall extends Call {
-  /** `asked`: a person has yet to answer. `queued`: its child waits for a place. `running`: it is with the sandbox, a child or a search. */
+  /** `asked`: a person has yet to answer. `queued`: its child waits for a place. `running`: it is with the sandbox, a child or the agent itself. */
   phase: "new" | "asked" | "approved" | "queued" | "running";
   /** It has run, and was refused something. The answers so far are by request id. */
   held?: { result: CallResult; outside: OutsideReport; answers: Map<string, Answer> };
@@ -42,8 +43,8 @@ interface Progress {
   queueSequence: number;
   /** Counts the entries that send a letter whose id nothing else makes unique. */
   serial: number;
-  /** Files on their way to `../context`. */
-  keeps: Set<string>;
+  /** The ids of the batches of files that are on their way to `../context`. */
+  filesUnderWay: Set<string>;
   /** The request that stops the agent as a whole. */
   pausedFor: string | undefined;
   awaitsRetry: boolean;
@@ -69,7 +70,7 @@ function freshProgress(): Progress {
     askedSequence: 0,
     queueSequence: 0,
     serial: 0,
-    keeps: new Set(),
+    filesUnderWay: new Set(),
     pausedFor: undefined,
     awaitsRetry: false,
     failures: 0,
@@ -151,10 +152,10 @@ export function applyAgentEntry(
       break;
     case "keeping":
       state.serial++;
-      state.keeps.add(entry.keepId);
+      state.filesUnderWay.add(entry.keepId);
       break;
     case "kept":
-      state.keeps.delete(entry.keepId);
+      state.filesUnderWay.delete(entry.keepId);
       break;
     case "finished":
       state.serial++;
@@ -168,7 +169,7 @@ export function isUseless({ text, calls, finish }: Pick<Replied, "text" | "calls
   return finish === "length" || (calls.length === 0 && text.trim() === "");
 }
 
-/** Of the functions that its role allows, those that the task's list has. */
+/** Of the functions that it is allowed, those that the task's list has. */
 export function callableIn({ started, history }: AgentState): string[] {
   return (started?.allowed ?? []).filter((name) => history.setup?.functions.some((listed) => listed.name === name));
 }
@@ -214,7 +215,7 @@ function noteReply(state: AgentState, reply: Replied): void {
 
 function noteResult(state: AgentState, { callId, name, result }: Returned): void {
   state.calls.delete(callId);
-  if (result.isError && name === "submit_result" && state.started?.outputSchema) state.misfits++;
+  if (result.isError && functionNamed(name)?.finishes && state.started?.outputSchema) state.misfits++;
 }
 
 function updateCall(state: AgentState, id: string, changes: Partial<OpenCall>): void {

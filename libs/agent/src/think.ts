@@ -12,8 +12,8 @@ import {
   withoutLifted,
 } from "@cuebus/task";
 import { type Attempt, assumedCost, lostCall } from "./metering.ts";
-import { askPerson, fail, finish, journal, keep, type Move, notice, type Situation, together } from "./moves.ts";
-import { parseCall } from "./parse-call.ts";
+import { askPerson, fail, finish, journal, type Move, notice, type Situation, storeFiles, together } from "./moves.ts";
+import { intentOf, parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
 import { breakLoop, recordReply, respond, respondToFailure } from "./respond.ts";
 import { judgeResult } from "./result.ts";
@@ -85,7 +85,7 @@ export class Turn {
     if (!reduction) return undefined;
     if (reduction.kind === "impossible") return fail(this.#situation, "CONTEXT_TOO_SMALL", reduction.text);
     const reduced = reduction.kind === "compact" ? reduction : await this.#summarize(reduction, signal);
-    return reduced ? together(journal(reduced.entry), keep(this.#situation, reduced.files)) : journal();
+    return reduced ? together(journal(reduced.entry), storeFiles(this.#situation, reduced.files)) : journal();
   }
 
   /** Pays for one pass at a time, so that a budget binds between passes, and a failure repeats none. */
@@ -134,9 +134,9 @@ export class Turn {
       },
       signal,
     );
-    const submitted = reply.calls[0] && parseCall(reply.calls[0], ["submit_result"]);
-    const isSubmitted = submitted && "name" in submitted && submitted.name === "submit_result";
-    const outcome = judgeResult(schema, isSubmitted ? submitted.args.result : reply.text, !isSubmitted);
+    const intent = reply.calls[0] && intentOf(parseCall(reply.calls[0], [reply.calls[0].name]));
+    const isSubmitted = intent?.type === "finish";
+    const outcome = judgeResult(schema, isSubmitted ? intent.result : reply.text, !isSubmitted);
     return "error" in outcome
       ? fail(this.#situation, "RESULT_DOES_NOT_FIT", outcome.error)
       : together(notice(`This result of yours was accepted: ${outcome.text}`), finish(this.#situation, outcome));

@@ -1,4 +1,5 @@
 // The compact form of a step: the same calls and results, less whatever can be read back from `../context`.
+import { functionNamed } from "@cuebus/functions";
 import type { CompactForm, ContextFile } from "@cuebus/protocol";
 import { headOf, tailOf } from "@cuebus/system";
 import { parseArguments } from "./arguments.ts";
@@ -8,21 +9,8 @@ import type { Step, StepCall } from "./history.ts";
 /** A text is cut only if that drops more characters than this. A pointer takes about half of them. */
 const WORTH_CUTTING = 60;
 
-// How many leading characters stay. What a call did stays longer than what it carried or returned.
-const KEPT_OF_ARGUMENT: Record<string, number> = {
-  "file_write.content": 0,
-  "file_edit.old": 0,
-  "file_edit.new": 0,
-  "delegate.instruction": 300,
-  "delegate.output_schema": 0,
-  "update_plan.steps": 600,
-  "ask_user.question": 2_000,
-};
-const KEPT_OF_OTHER_ARGUMENT = 200;
-const KEPT_OF_RESULT = new Map([
-  ["delegate", 300],
-  ["update_plan", 600],
-]);
+// How many leading characters stay, unless the function says otherwise. Of a result that is no failure, none do.
+const KEPT_OF_ARGUMENT = 200;
 const KEPT_OF_FAILURE = 240;
 const KEPT_OF_REMARK = 300;
 /** A reply without calls is an answer, to which a follow-up is likely to refer. */
@@ -70,12 +58,13 @@ function compactArguments(call: StepCall, files: ContextFile[]): string | undefi
   const parsed = parseArguments(call.arguments);
   const fields = Object.entries(parsed ?? {});
   if (!parsed || fields.length > MAX_ARGUMENTS || !fields.every(([key]) => PLAIN_KEY.test(key))) {
-    const text = cut(call.arguments, KEPT_OF_OTHER_ARGUMENT, `${call.id}.arguments.txt`, files);
+    const text = cut(call.arguments, KEPT_OF_ARGUMENT, `${call.id}.arguments.txt`, files);
     return text && JSON.stringify({ arguments: text });
   }
+  const keptOf = new Map(Object.entries(functionNamed(call.name)?.compact?.arguments ?? {}));
   const filesBefore = files.length;
   const compact = fields.map(([key, value]) => {
-    const kept = KEPT_OF_ARGUMENT[`${call.name}.${key}`] ?? KEPT_OF_OTHER_ARGUMENT;
+    const kept = keptOf.get(key) ?? KEPT_OF_ARGUMENT;
     const name = `${call.id}.${key}.txt`;
     if (typeof value === "string") return [key, cut(value, kept, name, files) ?? value];
     const isShort = JSON.stringify(value).length <= kept + WORTH_CUTTING;
@@ -90,10 +79,10 @@ function compactResult(call: StepCall, keptOfOutputs: number, files: ContextFile
   const name = contextFileOf(call.id);
   // An offloaded output's file holds the whole of it, and the excerpt must not replace that.
   const sink = result.offloaded ? [] : files;
-  const kept = Math.max(keptOfOutputs, result.isError ? KEPT_OF_FAILURE : (KEPT_OF_RESULT.get(call.name) ?? 0));
+  const { result: keptOfResult = 0, keepsEndOfError } = functionNamed(call.name)?.compact ?? {};
+  const kept = Math.max(keptOfOutputs, result.isError ? KEPT_OF_FAILURE : keptOfResult);
   let text = cut(result.text, kept, name, sink);
-  // A command's error and its status line come last; every other failure says first what went wrong.
-  if (text && result.isError && call.name === "shell") {
+  if (text && result.isError && keepsEndOfError) {
     text = `${pointerTo(name)}\n…${tailOf(result.text, kept).toWellFormed()}`;
   }
   return result.images?.length ? `${text ?? result.text}\n[image dropped]`.trimStart().toWellFormed() : text;

@@ -1,4 +1,5 @@
 // The user's words and the brief, which code carries past every summary so that no model can reword them.
+import { functionNamed } from "@cuebus/functions";
 import type { ContextFile, KeptWords } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import { parseArguments } from "./arguments.ts";
@@ -47,7 +48,8 @@ function wordsIn(part: Part): KeptWords[] {
   }
   return part.calls.flatMap(({ name, fromPerson, result, arguments: raw }) => {
     if (!fromPerson || !result) return [];
-    const question = parseArguments(raw)?.question;
+    const key = functionNamed(name)?.question;
+    const question = key && parseArguments(raw)?.[key];
     const asked = typeof question === "string" ? question : `${name} ${headOf(raw, CALL_CHARS)}`;
     return [
       { source: "answer", text: `[At step ${part.step} you asked]\n${asked}\n[The user answered]\n${result.text}` },

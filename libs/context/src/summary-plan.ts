@@ -1,4 +1,5 @@
 // All of a summary that code supplies. Its size is known before a model is asked, and so is the least that it gains.
+import { functionNamed } from "@cuebus/functions";
 import type { PlanStep, Summarized } from "@cuebus/protocol";
 import { parseArguments } from "./arguments.ts";
 import { contextPathOf } from "./context-files.ts";
@@ -17,8 +18,6 @@ const TOUCHED = { share: 0.02, least: 50, most: 1_000 };
 const REQUEST_SHARE = 0.65;
 /** A model reads a longer request badly, whatever its window. */
 const MOST_REQUEST_TOKENS = 128_000;
-
-const FILE_FUNCTIONS = new Set(["file_read", "file_write", "file_edit"]);
 
 export interface SummaryPlan {
   kind: "summary";
@@ -87,9 +86,10 @@ export function describePlan(plan: PlanStep[]): string {
 function touchedBy(steps: Step[], earlier: Summarized["touched"], tokens: number): Summarized["touched"] {
   const changedAt = new Map(earlier.map(({ path, changed }) => [path, changed]));
   for (const { name, arguments: raw, result } of steps.flatMap((step) => step.calls)) {
-    const path = FILE_FUNCTIONS.has(name) && result?.isError === false ? parseArguments(raw)?.path : undefined;
+    const { file, changes } = functionNamed(name) ?? {};
+    const path = file && result?.isError === false ? parseArguments(raw)?.[file] : undefined;
     if (typeof path !== "string") continue;
-    const changed = name !== "file_read" || changedAt.get(path) === true;
+    const changed = changes || changedAt.get(path) === true;
     changedAt.delete(path);
     changedAt.set(path, changed);
   }

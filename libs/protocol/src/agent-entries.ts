@@ -1,10 +1,11 @@
 // An agent's journal. Its prompt, its next move and its public events are all folds over these entries.
 import { z } from "zod";
+import { AgentRole } from "./agents.ts";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
 import { Compacted, PromptTrace, Summarized } from "./reduction.ts";
 import { CallResult } from "./sandbox-calls.ts";
-import { AgentRef, AgentRole, Answer, CompactionPolicy, JournalPoint, Outcome, PlanStep } from "./task.ts";
+import { AgentRef, Answer, CompactionPolicy, JournalPoint, Outcome, PlanStep } from "./task.ts";
 
 /** What the briefs of a task say about the world around it. */
 export const Surroundings = z.object({
@@ -139,7 +140,7 @@ export const AgentEntry = z.discriminatedUnion("type", [
   /** The agent waits for a person's answer, about one call or about going on at all. */
   z.object({ type: z.literal("requested"), requestId: z.string(), callId: z.string().optional() }),
   z.object({ type: z.literal("answered"), requestId: z.string(), answer: Answer }),
-  /** Files are on their way to `../context`, and no model call is made until they are there. */
+  /** Files are being stored in `../context`, and no model call is made until they are there. */
   z.object({ type: z.literal("keeping"), keepId: z.string() }),
   z.object({ type: z.literal("kept"), keepId: z.string() }),
   Compacted,

@@ -1,4 +1,5 @@
 export * from "./agent-entries.ts";
+export * from "./agents.ts";
 export * from "./messages.ts";
 export * from "./model.ts";
 export * from "./outside.ts";

@@ -64,7 +64,7 @@ export const SandboxMessage = z.discriminatedUnion("type", [
     from: AgentRef,
     callId: z.string(),
     call: SandboxCall,
-    /** Whether `file_read` may return an image. */
+    /** Whether the result may hold an image. */
     takesImages: z.boolean(),
   }),
   /** Stores files in `../context`, replacing any of the same name. Answered by `kept`. */

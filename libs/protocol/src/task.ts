@@ -1,5 +1,6 @@
 // The values that a task is made of, shared by its messages and its journals.
 import { z } from "zod";
+import { AgentRole, RootRole } from "./agents.ts";
 import { Json, JsonSchema } from "./model.ts";
 import { Permission } from "./outside.ts";
 
@@ -7,13 +8,6 @@ import { Permission } from "./outside.ts";
 export const TASK_ACTOR = "task";
 export const ROOT_AGENT = "root";
 export const SANDBOX_ACTOR = "sandbox";
-
-export const AgentRole = z.enum(["executor", "planner", "knowledge", "registry"]);
-export type AgentRole = z.infer<typeof AgentRole>;
-
-/** The roles that a task can start with. */
-export const RootRole = AgentRole.extract(["executor", "planner"]);
-export type RootRole = z.infer<typeof RootRole>;
 
 /** An agent of the same task. */
 export const AgentRef = z.object({ role: AgentRole, id: z.string() });

@@ -1,3 +1,4 @@
+import { functionNamed } from "@cuebus/functions";
 import { AgentEntry, type Replied, type Started } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import type { AgentRun, Fact, Fold, ModelCallFact, Position } from "./facts.ts";
@@ -70,7 +71,8 @@ class AgentFacts {
         const call = this.#calls.get(callId);
         if (!call) return [];
         this.#calls.delete(callId);
-        const name = this.#functions.includes(entry.name) ? entry.name : "unknown";
+        const name =
+          this.#functions.includes(entry.name) || functionNamed(entry.name)?.finishes ? entry.name : "unknown";
         const outcome = { isError: result.isError, result: this.#content(result.text) };
         return [{ kind: "function_call", agent, callId, name, ...call, ...outcome, end: at }, ...this.#endStep(at)];
       }
@@ -98,7 +100,7 @@ class AgentFacts {
   #start({ agent, role, parent, allowed, setup }: Started, at: number): void {
     this.#agent = { id: agent, role, round: 0 };
     this.#isRoot = !parent;
-    this.#functions = [...allowed, "submit_result"];
+    this.#functions = allowed;
     this.#runningSince = at;
     this.#model = setup?.model ?? this.#model;
   }

@@ -1,8 +1,16 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { FUNCTIONS } from "@cuebus/functions";
+import { AGENTS, RootRole } from "@cuebus/protocol";
 import { build } from "rolldown";
 
 const WEB = join(import.meta.dirname, "../web");
+
+/** As plain values, so that the page is spared the code that runs them. */
+const BUILT_IN = {
+  functions: FUNCTIONS.map(({ name, show, question }) => ({ name, headline: show?.headline, question })),
+  rootAgents: RootRole.options.map((name) => ({ name, description: AGENTS[name].description })),
+};
 
 /** The console's files by name. */
 export async function bundle(): Promise<Map<string, Uint8Array>> {
@@ -10,6 +18,7 @@ export async function bundle(): Promise<Map<string, Uint8Array>> {
     cwd: WEB,
     input: "main.tsx",
     platform: "browser",
+    transform: { define: { BUILT_IN: JSON.stringify(BUILT_IN) } },
     write: false,
     output: { format: "esm", minify: true },
   });

@@ -1,21 +1,11 @@
 import { startWorker, type Worker } from "@cuebus/actors";
-import { type AgentServiceOptions, type Role, startAgentService } from "@cuebus/agent";
+import { type AgentServiceOptions, startAgentService } from "@cuebus/agent";
 import type { z } from "zod";
 import { createReviewBehavior } from "./review/review-actor.ts";
 import { KnowledgeSettings } from "./settings.ts";
 
 /** Reviews share the provider's rate limit with tasks that people are waiting for. */
 const REVIEWS_AT_ONCE = 32;
-
-export const KNOWLEDGE: Role = {
-  name: "knowledge",
-  functions: ["knowledge_search", "file_read", "grep"],
-  brief:
-    "You are the knowledge agent: you answer from the user's documents and memories, which knowledge_search finds. " +
-    "Search for one thing at a time, in the words that the documents would use, and try other words or another " +
-    "language before you give up. Say only what the passages support, and follow each statement with the citation " +
-    "of its passage, copied exactly as it stands in square brackets. Where they do not answer, or disagree, say so.",
-};
 
 export interface KnowledgeAgentOptions extends AgentServiceOptions {
   settings?: z.input<typeof KnowledgeSettings>;
@@ -27,7 +17,7 @@ export async function startKnowledgeAgent({ settings = {}, ...options }: Knowled
   const { reviewModel, reviewDelayMs } = KnowledgeSettings.parse(settings);
   const reviews = createReviewBehavior({ bus, models, model: reviewModel }, reviewDelayMs);
   const workers = await Promise.all([
-    startAgentService(KNOWLEDGE, options),
+    startAgentService("knowledge", options),
     startWorker(bus, reviews, { ...options, slots: Math.min(slots, REVIEWS_AT_ONCE) }),
   ]);
   return { stop: async (grace) => void (await Promise.all(workers.map((worker) => worker.stop(grace)))) };

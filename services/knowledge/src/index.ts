@@ -1,3 +1,3 @@
-export { KNOWLEDGE, type KnowledgeAgentOptions, startKnowledgeAgent } from "./agent.ts";
+export { type KnowledgeAgentOptions, startKnowledgeAgent } from "./agent.ts";
 export { type KnowledgeOptions, startKnowledge } from "./service.ts";
 export { KnowledgeSettings } from "./settings.ts";

@@ -1,3 +1,4 @@
+import { functionsNeeding } from "@cuebus/functions";
 import {
   EXCHANGE_SERVICE,
   Exchange,
@@ -27,7 +28,7 @@ export async function startRegistry(options: RegistryOptions): Promise<Registry>
   };
   const canSearch = settings.searxngUrl !== undefined || settings.braveApiKey !== undefined;
   const [, ...services] = await Promise.all([
-    publishOffers(bus, "registry", { functions: canSearch ? ["web_search"] : [], utilities: [] }),
+    publishOffers(bus, "registry", { functions: canSearch ? functionsNeeding("search provider") : [], utilities: [] }),
     bus.serveStream(EXCHANGE_SERVICE, Exchange, async (header, stream) => (await handlers()).exchange(header, stream)),
     bus.serve(REGISTER_SERVICE, Registration, async (request, signal) => (await handlers()).register(request, signal)),
     bus.serve(WEB_SEARCH_SERVICE, WebSearch, async (request, signal) => (await handlers()).searchWeb(request, signal)),

@@ -40,8 +40,7 @@ export async function openExaminer(settings: SandboxSettings): Promise<Examiner>
         const output = new Output(enclosure.folder, "examination");
         signal.throwIfAborted();
         const failure = await runScript(enclosure.channel, script, output).then(
-          (ending) =>
-            ending.endedBy === "time" ? `timed out after ${seconds} s` : failureOf(ending, script, settings),
+          (ending) => failureOf(ending, script, settings),
           (error) => {
             signal.throwIfAborted();
             // The script may run the agent's code, and that may do anything.

@@ -197,9 +197,15 @@ test("no function or snapshot follows a link out of the sandbox, or waits on a F
   const link = (linkTarget) => ({ kind: "link", linkTarget });
   const linked = await newTask(nats.bus, { files: { file: link(secret), folder: link(outside) } });
   await linked.shell(`ln -s ${"../".repeat(12)}${secret} relative; mkfifo pipe`);
+  const calls = {
+    file_read: {},
+    file_write: { content: "x" },
+    file_edit: { old: "class", new: "x" },
+    grep: { pattern: "class" },
+  };
   for (const path of ["file", "folder/secret", "relative", "pipe"]) {
-    for (const name of ["file_read", "file_write", "file_edit", "grep"]) {
-      const result = await linked.call(name, { path, content: "x", old: "class", new: "x", pattern: "class" });
+    for (const [name, args] of Object.entries(calls)) {
+      const result = await linked.call(name, { path, ...args });
       expect(result).toMatchObject({ isError: true, text: expect.not.stringContaining("classified") });
     }
   }

@@ -1,5 +1,6 @@
 import type { FileHandle } from "node:fs/promises";
 import { describeOffloaded, EXCERPT_CHARS, OFFLOAD_CHARS } from "@cuebus/context";
+import { countLineEnds, looksBinary } from "@cuebus/functions";
 import type { ContentWriter, FileNode } from "@cuebus/workspace";
 import { createContextFile } from "./restore.ts";
 
@@ -7,19 +8,6 @@ import { createContextFile } from "./restore.ts";
 const HEAD_BYTES = 3 * OFFLOAD_CHARS;
 const TAIL_BYTES = 2 * EXCERPT_CHARS;
 const NEWLINE = 0x0a;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it looks for.
-const UNREADABLE = /[\x00-\x06\x0e-\x1a\x1c-\x1f\ufffd]/g;
-
-/** Text with a few bytes of another encoding is still text. */
-export function looksBinary(text: string): boolean {
-  return text.includes("\0") || (text.match(UNREADABLE)?.length ?? 0) > text.length / 4;
-}
-
-export function countLineEnds(bytes: Uint8Array): number {
-  let count = 0;
-  for (let at = 0; at < bytes.length; at++) if (bytes[at] === NEWLINE) count++;
-  return count;
-}
 
 /** A command's output. Only its two ends are held in memory; a long one goes to its file in `../context` as it comes. */
 export class Output {

@@ -12,10 +12,10 @@ import {
   type SandboxState,
   type TreeEntry,
 } from "@cuebus/workspace";
-import { hasEffects, type Performed, perform } from "./functions.ts";
 import { Keeper, type SandboxActor, type Surroundings } from "./keeper.ts";
 import { cutShort, failed, interrupted, withLastLine, withNotices } from "./notices.ts";
 import { Caller } from "./outside/logbook.ts";
+import { canPerform, hasEffects, type Performed, perform } from "./perform.ts";
 
 /** After this many runs in a row have vanished, the calls that wait are suspected of causing it. */
 const MAX_CRASHES = 3;
@@ -35,7 +35,8 @@ export function sandboxBehavior(
   return {
     role: SANDBOX_ROLE,
     entry: SandboxEntry,
-    message: SandboxMessage,
+    // A call that this version cannot run is a letter that it cannot read, which is left to a newer replica.
+    message: SandboxMessage.refine((body) => body.type !== "call" || canPerform(body.call), "unknown call"),
     initial: emptySandboxState,
     apply: applySandboxEntry,
     run(actor) {
@@ -164,19 +165,19 @@ class Run {
     const { body } = letter;
     this.#isResting = body.type === "rest";
     if (body.type === "call") return this.#call(letter, body);
-    if (body.type === "keep") return this.#keep(letter, body);
+    if (body.type === "keep") return this.#storeFiles(letter, body);
     return this.#actor.commit({ take: [letter] });
   }
 
-  async #keep(letter: Letter, { from, keepId, files }: Message<"keep">): Promise<void> {
+  async #storeFiles(letter: Letter, { from, keepId, files }: Message<"keep">): Promise<void> {
     const writer = new ContentWriter(this.#keeper.blobs);
     const context: TreeEntry[] = [];
     for (const { name, text } of files) {
       const content = await writer.add([Buffer.from(text)]);
       context.push({ path: contextPathOf(name), node: { kind: "file", mode: 0o644, ...content } });
     }
-    const kept = toAgent(from, `kept:${keepId}`, { type: "kept", keepId });
-    await this.#keeper.save({ writer, context }, () => ({ take: [letter], send: [kept] }));
+    const stored = toAgent(from, `kept:${keepId}`, { type: "kept", keepId });
+    await this.#keeper.save({ writer, context }, () => ({ take: [letter], send: [stored] }));
   }
 
   async #call(letter: Letter, request: Message<"call">): Promise<void> {

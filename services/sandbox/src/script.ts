@@ -51,10 +51,7 @@ export async function runScript(channel: Channel, script: Script, output: Output
 
 /** Why a command failed, for its last line. Undefined if it did not. */
 export function failureOf({ status, endedBy }: Ending, script: Script, settings: SandboxSettings): string | undefined {
-  if (endedBy === "time") {
-    const advice = script.seconds < settings.maxTimeoutSeconds ? "raise timeout_seconds, or run it" : "run it";
-    return `timed out after ${script.seconds} s and was killed; ${advice} in the background`;
-  }
+  if (endedBy === "time") return `timed out after ${script.seconds} s`;
   if (endedBy) return `killed: ${describeLimit(endedBy, settings)}`;
   if (status === 0) return undefined;
   const exit = status < 0 ? 128 - status : status;

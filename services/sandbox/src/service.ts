@@ -1,4 +1,5 @@
 import { type Bus, DEFAULT_SLOTS, startWorker, type Worker, type WorkerOptions } from "@cuebus/actors";
+import { functionsNeeding } from "@cuebus/functions";
 import type { Logger } from "@cuebus/system";
 import { publishOffers } from "@cuebus/task";
 import type { Surroundings } from "./keeper.ts";
@@ -68,7 +69,7 @@ async function serve(
 ): Promise<Worker> {
   const bus = await connecting;
   const { host } = given;
-  const functions = host.settings.browser ? ["browser"] : [];
+  const functions = host.settings.browser ? functionsNeeding("chromium") : [];
   await publishOffers(bus, "sandbox", { functions, utilities: host.utilities });
   return startWorker(bus, sandboxBehavior({ bus, ...given }, options.slots ?? DEFAULT_SLOTS), options);
 }

@@ -1,9 +1,9 @@
 // What a task's events say about how its context was managed.
 import type { TaskHandle } from "@cuebus/client/source";
+import { functionNamed } from "@cuebus/functions";
 import { ReductionKind } from "@cuebus/protocol/api";
 import type { Result } from "./results.ts";
 
-const READERS = new Set(["shell", "file_read", "grep"]);
 const ENDED_BY_US = new Set(["MODEL_OUT_OF_TIME", "MODEL_REPLY_TOO_LARGE"]);
 const CONTEXT_FOLDER = /(\.\.|\/task)\/context(?![\w.-])/;
 
@@ -27,7 +27,11 @@ export async function measure(
       modelMs += 1000 * seconds + nanos / 1e6;
       if (!ENDED_BY_US.has(kind.value.errorReason)) outage = kind.value.error;
     }
-    if (kind?.$case === "toolCallStarted" && kind.value.toolCall && READERS.has(kind.value.toolCall.name)) {
+    if (
+      kind?.$case === "toolCallStarted" &&
+      kind.value.toolCall &&
+      functionNamed(kind.value.toolCall.name)?.readsFiles
+    ) {
       const { id, truncated, arguments: start } = kind.value.toolCall;
       if (CONTEXT_FOLDER.test(truncated ? await task.readText(`call:${id}`) : start)) readsOfContext.add(id);
     }

@@ -1,5 +1,6 @@
 // What a person is shown of each event. Pure: the screen makes the text harmless.
 import { textOf } from "@cuebus/client/source";
+import { functionNamed } from "@cuebus/functions";
 import {
   type ContextReduced,
   Decision,
@@ -18,8 +19,6 @@ import { count, dollars, enumWord, plural } from "../display/figures.ts";
 import type { Line } from "../display/screen.ts";
 import { oneLine } from "../display/text.ts";
 
-/** The argument that says most about a call. */
-const TELLING_ARGUMENTS = ["command", "pattern", "path", "query", "instruction", "question", "url"];
 const PLAN_MARKS: Record<string, string> = { pending: "○", running: "◐", done: "●", failed: "✗", canceled: "–" };
 
 export function argumentsOf(call: ToolCall): Record<string, unknown> | undefined {
@@ -32,10 +31,11 @@ export function argumentsOf(call: ToolCall): Record<string, unknown> | undefined
 }
 
 export function callLine(call: ToolCall): string {
-  const values = argumentsOf(call);
-  if (call.name === "update_plan") return call.name;
-  const telling = TELLING_ARGUMENTS.map((name) => values?.[name]).find((value) => typeof value === "string");
-  return `${call.name} ${oneLine(telling ?? call.arguments, 300)}`;
+  const key = functionNamed(call.name)?.show?.headline;
+  const headline = key && argumentsOf(call)?.[key];
+  // A list takes more than a line.
+  if (Array.isArray(headline)) return call.name;
+  return `${call.name} ${oneLine(typeof headline === "string" ? headline : call.arguments, 300)}`;
 }
 
 export function planLines({ steps }: Plan): Line[] {

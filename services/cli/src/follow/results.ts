@@ -1,4 +1,5 @@
 // What a person is shown of a call's result. Pure: the screen makes the text harmless.
+import { functionNamed } from "@cuebus/functions";
 import type { ToolCall, ToolCallFinished } from "@cuebus/protocol/api";
 import { diffArrays } from "diff";
 import { plural } from "../display/figures.ts";
@@ -17,20 +18,18 @@ export interface StartedCall {
 
 export function resultLines(finished: ToolCallFinished, started: StartedCall | undefined): Line[] {
   const { name, isError } = finished;
-  // The plan and the child's own lines have said it.
-  if (!isError && (name === "update_plan" || name === "delegate")) return [];
-  const diff = name === "file_edit" && !isError && started ? editLines(started.call) : [];
-  const lines = diff.length > 0 ? diff : outputLines(finished);
+  const shown = functionNamed(name)?.show?.result;
+  if (!isError && shown === "nothing") return [];
+  const diff = typeof shown === "object" && !isError && started ? editLines(started.call, shown) : [];
+  const lines = diff.length > 0 ? diff : outputLines(finished, shown === "end" && !finished.truncated);
   // A follow-up begins with the results of the calls that the earlier task left open.
   const caller = started ? started.isParallel && callLine(started.call) : `${name}, called earlier`;
   const label: Line[] = caller ? [{ text: `   ┌ ${caller}`, style: "dim" }] : [];
   return [...label, ...lines.map(({ text, style }) => ({ text: `   │ ${text.replaceAll("\t", "  ")}`, style }))];
 }
 
-/** A command says at its end how it went. */
-function outputLines({ name, result, isError, outputPath, truncated }: ToolCallFinished): Line[] {
+function outputLines({ result, isError, outputPath }: ToolCallFinished, showsEnd: boolean): Line[] {
   const lines = result.split(/\r?\n/).filter((line) => line.trim());
-  const showsEnd = name === "shell" && !truncated;
   const shown = showsEnd ? lines.slice(-SHOWN_LINES.last) : lines.slice(0, SHOWN_LINES.first);
   const more = lines.length - shown.length;
   if (outputPath || more > 0) {
@@ -41,8 +40,8 @@ function outputLines({ name, result, isError, outputPath, truncated }: ToolCallF
 }
 
 /** None if the event holds only the start of the arguments. */
-function editLines(call: ToolCall): Line[] {
-  const { old: before, new: after } = argumentsOf(call) ?? {};
+function editLines(call: ToolCall, keys: { before: string; after: string }): Line[] {
+  const { [keys.before]: before, [keys.after]: after } = argumentsOf(call) ?? {};
   if (typeof before !== "string" || typeof after !== "string") return [];
   const linesIn = (text: string): string[] => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
   const changes = diffArrays(linesIn(before), linesIn(after), { maxEditLength: MAX_CHANGED_LINES }) ?? [];

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { ROOT_AGENTS } from "../api/built-in.ts";
 import { newRequestId, submitTask } from "../api/http.ts";
 import { type Chosen, topOf } from "../state/attachments.ts";
 import { requestFrom } from "../state/task-form.ts";
@@ -52,8 +53,11 @@ export function NewTaskDialog({ followsUp = "", onClose }: { followsUp?: string;
           <Field label="Agent">
             <select name="agent">
               {inherited && <option value="">{inherited}</option>}
-              <option value="executor">Executor: does the work itself</option>
-              <option value="planner">Planner: plans, and delegates</option>
+              {ROOT_AGENTS.map(({ name, description }) => (
+                <option key={name} value={name}>
+                  {name.replace(/^./, (first) => first.toUpperCase())}: {description}
+                </option>
+              ))}
             </select>
           </Field>
           <Field label="Ask for approval">

@@ -1,24 +1,25 @@
+import { FUNCTIONS } from "../api/built-in.ts";
 import type { ToolCall } from "../api/json.ts";
-
-/** The argument that says most about a call. */
-const HEADLINES = ["command", "instruction", "question", "query", "pattern", "path", "url", "action"];
 
 export interface CallView {
   headline: string;
+  isQuestion: boolean;
   /** Every argument, with strings as they are and not as JSON writes them. */
   fields: [name: string, value: string][];
 }
 
-export function viewCall({ arguments: text = "" }: ToolCall): CallView {
+export function viewCall({ name: called, arguments: text = "" }: ToolCall): CallView {
+  const { headline: key, question } = FUNCTIONS.find(({ name }) => name === called) ?? {};
+  const isQuestion = question !== undefined;
   const entries = entriesOf(text);
-  if (!entries) return { headline: text, fields: [["arguments", text]] };
+  if (!entries) return { headline: text, isQuestion, fields: [["arguments", text]] };
   const fields = entries.map(([name, value]): [string, string] => [
     name,
     typeof value === "string" ? value : JSON.stringify(value, null, 2),
   ]);
-  const headline = HEADLINES.flatMap((wanted) => fields.filter(([name]) => name === wanted))[0]?.[1];
-  const steps = entries.find(([name]) => name === "steps")?.[1];
-  return { headline: headline ?? (Array.isArray(steps) ? `${steps.length} steps` : text), fields };
+  const telling = entries.find(([name]) => name === key)?.[1];
+  const headline = Array.isArray(telling) ? `${telling.length} ${key}` : typeof telling === "string" ? telling : text;
+  return { headline, isQuestion, fields };
 }
 
 function entriesOf(text: string): [string, unknown][] | undefined {

@@ -90,11 +90,10 @@ function Entry({ row, ...props }: Props & { row: Row }): VNode {
 function CallBody({ row, task, fileHref }: Props & { row: Row & { type: "call" } }): VNode {
   const { call, result, time, endTime } = row;
   const [isOpen, setOpen] = useState(false);
-  const { headline, fields } = useMemo(() => viewCall(call), [call]);
+  const { headline, isQuestion, fields } = useMemo(() => viewCall(call), [call]);
   const wholeOf = (isCut: boolean | undefined, kind: string) =>
     isCut ? { taskId: task.id ?? "", content: { artifact: `${kind}:${call.id}` } } : undefined;
-  const isAsking =
-    call.name === "ask_user" || task.status?.inputRequests?.some(({ toolCall }) => toolCall?.id === call.id);
+  const isAsking = isQuestion || task.status?.inputRequests?.some(({ toolCall }) => toolCall?.id === call.id);
   const unfinished = isFinal(task.status?.state) ? "no result" : isAsking ? "waits for you" : "running…";
   return (
     <div class={`call-box ${result?.isError ? "failed" : ""}`}>

@@ -1,6 +1,6 @@
 // From what a caller asks for to what is journaled. No I/O.
 
-import { JsonSchema, type Submission } from "@cuebus/protocol";
+import { DEFAULT_AGENT, JsonSchema, RootRole, type Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { usualPattern } from "@cuebus/protocol/hosts";
 import { compileSchema, withoutLifted } from "@cuebus/task";
@@ -18,7 +18,6 @@ const Host = Name.transform(usualPattern).pipe(
   z.string("must be HOST or *.DOMAIN, with an optional :PORT and no scheme or path"),
 );
 
-const Agent = z.enum(["executor", "planner"], 'must be "executor" or "planner"');
 const ContextLimit = z.int().positive("must be more than zero").optional();
 
 export interface Background {
@@ -41,7 +40,7 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
   const lists = [...config.allow, ...config.allowHosts].join();
   limitBytes("config.allow and config.allow_hosts", Buffer.byteLength(lists), limits.MAX_LIST_BYTES);
   return {
-    agent: checked("config.agent", Agent, config.agent || earlier?.agent || "executor"),
+    agent: checked("config.agent", RootRole, config.agent || earlier?.agent || DEFAULT_AGENT),
     model: checked("config.model", Name, config.model) || earlier?.model,
     instructions: [background.tenantInstructions, config.instructions || (earlier?.instructions[1] ?? "")],
     outputSchema: config.outputSchema && schemaOf(config.outputSchema),

@@ -1,15 +1,33 @@
-import type { CallResult, SandboxCall } from "@cuebus/protocol";
+import type { CallResult } from "@cuebus/protocol";
 import { z } from "zod";
-import type { Channel } from "./channel.ts";
-import { countLineEnds, looksBinary } from "./output.ts";
-import { MB } from "./settings.ts";
+import { Path } from "../arguments.ts";
+import { defineFunction } from "../descriptor.ts";
+import type { SandboxTools } from "../places.ts";
+import { countLineEnds, looksBinary } from "../text.ts";
 
 const PAGE_BYTES = 32_000;
 const PAGE_LINES = 2_000;
 /** In base64 this stays under the 5 MB that providers take. */
-const IMAGE_BYTES = 3.5 * MB;
+const IMAGE_BYTES = 3.5 * 2 ** 20;
 
-type Args = Extract<SandboxCall, { name: "file_read" }>["args"];
+const Args = z.object({
+  path: Path,
+  offset: z.int().nonnegative().optional().describe("First line, from 1"),
+  limit: z.int().positive().optional().describe("Lines"),
+  column: z.int().nonnegative().optional().describe("Where to resume within a long first line"),
+});
+
+export default defineFunction({
+  name: "file_read",
+  description: "Read a page of a file.",
+  arguments: Args.shape,
+  changes: false,
+  readsFiles: true,
+  file: "path",
+  show: { headline: "path" },
+  runsIn: "sandbox",
+  run: readFile,
+});
 
 const size = z.int().nonnegative();
 const body = z.instanceof(Buffer);
@@ -23,12 +41,12 @@ const Page = z.object({
 });
 const Answer = z.union([Picture, Page]);
 
-export async function readFile(channel: Channel, args: Args, takesImages: boolean): Promise<CallResult> {
+export async function readFile(args: z.infer<typeof Args>, { ask, takesImages }: SandboxTools): Promise<CallResult> {
   const { path, column = 0 } = args;
   const line = args.offset || 1;
   const bounds = { lines: Math.min(args.limit ?? PAGE_LINES, PAGE_BYTES), page_bytes: PAGE_BYTES };
   const image_bytes = takesImages ? IMAGE_BYTES : 0;
-  const answer = await channel.ask({ op: "read", path, line, column, image_bytes, ...bounds }, Answer);
+  const answer = await ask({ op: "read", path, line, column, image_bytes, ...bounds }, Answer);
   return "image" in answer ? showPicture(answer, takesImages) : showPage(answer, line, column);
 }
 

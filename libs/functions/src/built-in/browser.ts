@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { defineFunction } from "../descriptor.ts";
+import { readFile } from "./file-read.ts";
+
+export default defineFunction({
+  name: "browser",
+  description: "Use a web browser. Returns the page as text, with a ref for each element.",
+  arguments: {
+    action: z.enum(["open", "read", "click", "type", "press", "back", "screenshot"]),
+    url: z.string().optional(),
+    ref: z.string().optional().describe("Element, such as e5"),
+    text: z.string().optional().describe("What to type or select, or the key to press"),
+  },
+  needs: "chromium",
+  changes: true,
+  approval: "Do this in the browser?",
+  show: { headline: "url" },
+  runsIn: "sandbox",
+  async run(args, sandbox) {
+    const screenshot = `../home/screenshots/${sandbox.callId}.png`;
+    const result = await sandbox.browse({ ...args, screenshot });
+    if (args.action !== "screenshot" || result.isError) return result;
+    const { text, images } = await readFile({ path: screenshot }, sandbox);
+    return { ...result, text: result.text + text, ...(images && { images }) };
+  },
+});

@@ -1,0 +1,39 @@
+import { AGENTS, AgentRole, DEFAULT_AGENT, JsonSchema } from "@cuebus/protocol";
+import { z } from "zod";
+import { StepId } from "../arguments.ts";
+import { defineFunction } from "../descriptor.ts";
+
+/** The agents that exist only to be delegated to. */
+const HELPERS = Object.values(AGENTS).flatMap(({ name, description, root }) => (root ? [] : `${name} ${description}`));
+
+export default defineFunction({
+  name: "delegate",
+  description: "Have another agent do part of the work in the same workspace. Returns only its result.",
+  arguments: {
+    instruction: z.string().trim().min(1),
+    agent: AgentRole.optional().describe(`Default ${DEFAULT_AGENT}. ${HELPERS.join("; ")}`),
+    context: z
+      .enum(["isolated", "shared"])
+      .optional()
+      .describe("isolated (default): it knows only your instruction. shared: it sees this whole conversation"),
+    files: z.array(z.string().max(4_096)).max(200).optional().describe("Paths it should look at"),
+    output_schema: JsonSchema.optional().describe("JSON Schema for its result"),
+    step: StepId.optional().describe("Id of the plan step that this does"),
+  },
+  changes: true,
+  overlaps: true,
+  // An agent that runs no command polls through a child.
+  canWait: true,
+  compact: { arguments: { instruction: 300, output_schema: 0 }, result: 300 },
+  show: { headline: "instruction", result: "nothing" },
+  runsIn: "loop",
+  run: ({ instruction, agent = DEFAULT_AGENT, context, files = [], output_schema, step }) => ({
+    type: "child",
+    agent,
+    instruction,
+    sharesContext: context === "shared",
+    files,
+    outputSchema: output_schema,
+    planStep: step,
+  }),
+});

@@ -1,0 +1,33 @@
+import type { AgentDefinition, FunctionSpec } from "@cuebus/protocol";
+import type { Descriptor, Equipment } from "./descriptor.ts";
+import { FUNCTIONS } from "./list.ts";
+
+export { readFile } from "./built-in/file-read.ts";
+export { default as submitResult } from "./built-in/submit-result.ts";
+export type { Arguments, Descriptor } from "./descriptor.ts";
+export type * from "./places.ts";
+export * from "./text.ts";
+export { FUNCTIONS };
+
+const BY_NAME = new Map(FUNCTIONS.map((descriptor) => [descriptor.name, descriptor]));
+
+/** A model may call any name, and a journal may be another version's, so every trait has a default. */
+export const functionNamed = (name: string): Descriptor | undefined => BY_NAME.get(name);
+
+/** What a service offers because it has this. */
+export function functionsNeeding(equipment: Equipment): string[] {
+  return FUNCTIONS.filter(({ needs }) => needs === equipment).map(({ name }) => name);
+}
+
+/** The list that the model sees, where the services offer these. */
+export function functionSpecs(offered: string[]): FunctionSpec[] {
+  const listed = FUNCTIONS.filter(({ name, needs }) => !needs || offered.includes(name));
+  return listed.map(({ name, description, parameters }) => ({ name, description, parameters }));
+}
+
+/** What an agent may call, in the order in which its brief names them. Throws if it names one that does not exist. */
+export function functionsOf({ name, functions }: AgentDefinition): string[] {
+  const unknown = functions?.find((wanted) => !BY_NAME.has(wanted));
+  if (unknown) throw new Error(`The agent ${name} names the function ${unknown}, which does not exist.`);
+  return functions ?? FUNCTIONS.filter(({ optIn }) => !optIn).map(({ name }) => name);
+}

@@ -1,0 +1,77 @@
+// What a function is given in each place where it can run. All I/O is passed in, so that anything may import the list.
+import type { Bus, TaskKey } from "@cuebus/actors";
+import type * as memory from "@cuebus/memory";
+import type { AgentRole, CallResult, Json, JsonSchema, PlanStep, Submission } from "@cuebus/protocol";
+import type * as registry from "@cuebus/registry";
+import type { ZodType } from "zod";
+
+/** For one call in the task's sandbox. A method that fails ends the call, and the model is told why. */
+export interface SandboxTools {
+  callId: string;
+  /** Whether the model can see an image. */
+  takesImages: boolean;
+  settings: { maxTimeoutSeconds: number; unstoredFolders: string[] };
+  /** Its output is the result, offloaded if it is long. At most once in a call, whose id names that file. */
+  run(script: Script, judge?: (ending: Ending) => Verdict): Promise<CallResult>;
+  /** A request to the supervisor, which is `services/sandbox/tools/supervisor`. */
+  ask<T>(request: { op: string } & Record<string, unknown>, answer: ZodType<T>, body?: Buffer): Promise<T>;
+  /** A request to the browser, which is `services/sandbox/tools/browser`. It counts as a `run`. */
+  browse(request: object): Promise<CallResult>;
+}
+
+export interface Script {
+  /** For Bash, which starts in the workspace. */
+  text: string;
+  /** The model's words belong here, and not in `text`. */
+  args?: string[];
+  /** By default, and at most, what the sandbox's settings say. */
+  seconds?: number | undefined;
+  maxOutputMb?: number;
+  /** It can use the task's proxy. Otherwise it has no way out. */
+  online?: true;
+}
+
+export interface Ending {
+  status: number;
+  /** The limit that stopped it, such as "time". */
+  endedBy: string | null;
+  /** Why it failed, in words, if it did. By default this is the result's last line. */
+  failure: string | undefined;
+  /** The start of its output. */
+  start: string;
+  /** The time that it was given. */
+  seconds: number;
+}
+
+export interface Verdict {
+  isError: boolean;
+  lastLine?: string | undefined;
+}
+
+/** For one call in the agent's own worker. A failure must be a result: throw only when `signal` aborts. */
+export interface AgentTools {
+  bus: Bus;
+  task: TaskKey;
+  submission: Submission;
+  signal: AbortSignal;
+  /** The clients of the other services. */
+  memory: typeof memory;
+  registry: typeof registry;
+}
+
+/** What a function asks of the agent's loop, which journals it. Whatever waits for another actor or a person is one. */
+export type Intent =
+  | ChildIntent
+  | { type: "ask"; question: string }
+  | { type: "plan"; revise(plan: PlanStep[]): { plan: PlanStep[]; text: string } | { error: string } }
+  | { type: "finish"; result: Json };
+
+export interface ChildIntent {
+  type: "child";
+  agent: AgentRole;
+  instruction: string;
+  sharesContext: boolean;
+  files: string[];
+  outputSchema: JsonSchema | undefined;
+  planStep: string | undefined;
+}

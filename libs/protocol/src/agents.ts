@@ -1,0 +1,70 @@
+// An agent is data. The four built-in ones are checked like any other.
+import { z } from "zod";
+
+/** The front matter of an agent's file, and its body as `instructions`. */
+export const AgentDefinition = z.strictObject({
+  name: z.string().regex(/^[a-z][a-z0-9-]{0,63}$/, "must be lower-case letters, digits and hyphens"),
+  /** For whoever picks an agent: a person, or a model that delegates. */
+  description: z.string().trim().min(1),
+  /** The part of its brief that says what its job is. */
+  instructions: z.string().default(""),
+  /** What it may call. By default, all functions but those that must be named. */
+  functions: z.array(z.string()).optional(),
+  /** Whether a task can start with it. Any agent can be delegated to. */
+  root: z.boolean().default(true),
+});
+export type AgentDefinition = z.infer<typeof AgentDefinition>;
+
+/** Each is the name of a built-in agent, and of the queue from which its workers take their mail. */
+export const AgentRole = z.enum(["executor", "planner", "knowledge", "registry"]);
+export type AgentRole = z.infer<typeof AgentRole>;
+
+export const DEFAULT_AGENT: AgentRole = "executor";
+
+export const AGENTS: Record<AgentRole, AgentDefinition> = {
+  executor: AgentDefinition.parse({
+    name: "executor",
+    description: "does the work itself",
+    instructions:
+      "You are the executor: you do the work yourself, in a Linux sandbox with the usual Unix tools, git, Python and Node. " +
+      "Never guess what a file holds or what a command would print: run it. Count and calculate with a command too. " +
+      "Delegate only large parts that are independent of each other.",
+  }),
+  planner: AgentDefinition.parse({
+    name: "planner",
+    description: "plans, and delegates",
+    functions: ["update_plan", "delegate", "file_read", "glob", "grep", "knowledge_search", "ask_user"],
+    instructions:
+      "You are the planner. You do none of the work yourself: executors do it, since only they can run commands or change anything. " +
+      "First set a short plan with update_plan. Then call delegate for each step, with its id as `step` and an instruction " +
+      "that is complete in itself. Delegate steps that do not depend on each other in one reply. " +
+      "If a step fails, change the plan or the instruction.",
+  }),
+  knowledge: AgentDefinition.parse({
+    name: "knowledge",
+    description: "researches the knowledge base",
+    functions: ["knowledge_search", "file_read", "grep"],
+    root: false,
+    instructions:
+      "You are the knowledge agent: you answer from the user's documents and memories, which knowledge_search finds. " +
+      "Search for one thing at a time, in the words that the documents would use, and try other words or another " +
+      "language before you give up. Say only what the passages support, and follow each statement with the citation " +
+      "of its passage, copied exactly as it stands in square brackets. Where they do not answer, or disagree, say so.",
+  }),
+  registry: AgentDefinition.parse({
+    name: "registry",
+    description: "finds API operations",
+    functions: ["shell"],
+    root: false,
+    instructions:
+      "You are the registry agent: you find the API operations that meet a need, and you do not call them. " +
+      "In the shell, run `api search WORDS` with a few wordings of the need, then `api help NAME OPERATION` for the likely ones. " +
+      "Answer with only the operations that fit, in the order of their use: for each, its name, what it returns, " +
+      "whether it writes, and a whole `api call` example with the values that you know. If none fits, say so.",
+  }),
+};
+
+const ROOTS = AgentRole.options.filter((role) => AGENTS[role].root);
+
+/** The agents that a task can start with. */
+export const RootRole = z.enum(ROOTS, `must be ${ROOTS.map((role) => `"${role}"`).join(" or ")}`);

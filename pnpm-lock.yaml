@@ -217,6 +217,9 @@ importers:
       '@bufbuild/protobuf':
         specifier: ^2.17.0
         version: 2.17.0
+      '@cuebus/actors':
+        specifier: workspace:*
+        version: link:../actors
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { journalSubject } from "./address.ts";
 import { CHUNK_BYTES, connectBus, startEmbeddedNats, startWorker } from "./index.ts";
-import { BLOBS } from "./nats/streams.ts";
+import { BLOBS } from "./nats/stream-rules.ts";
 import { NATS_SERVER, newTaskKey, startTestBus, testLog } from "./testing/index.ts";
 import { tally, wordsOf } from "./testing/tally.ts";
 
@@ -60,7 +60,7 @@ test("a follower gets the records of all a task's actors once and in order, acro
 test("a record of a newer format is refused, not misread", async () => {
   const key = { ...newTaskKey(), actor: "a" };
   await bus.link.jetstream.publish(journalSubject("log", key), JSON.stringify({ v: 2, value: {} }));
-  await expect(wordsOf(bus, key)).rejects.toThrow("by a newer cuebus");
+  await expect(wordsOf(bus, key)).rejects.toThrow("(in format 2). A newer one probably wrote it");
 });
 
 test.each(["*", ">", "a.b", "a b", "", "x".repeat(65)])("%j cannot become part of a subject", async (task) => {

@@ -1,12 +1,15 @@
 import type { Duplex } from "node:stream";
+import { CuebusError } from "@cuebus/system";
 import type { ZodType } from "zod";
 import { subjectOf, type TaskKey, type ThreadKey } from "./address.ts";
 import { type AskOptions, ask, type RequestHandler, serve } from "./calls/requests.ts";
 import { openStream, type Service, type StreamHandler, serveStream } from "./calls/services.ts";
 import { Journals } from "./journal/journals.ts";
 import { Mailboxes } from "./mail/mailboxes.ts";
+import type { Link } from "./nats/link.ts";
 import { Room, type RoomOptions } from "./nats/room.ts";
-import { type Link, MAIL } from "./nats/streams.ts";
+import { MAIL } from "./nats/stream-rules.ts";
+import type { Streams } from "./nats/streams.ts";
 import { type BlobOwner, Blobs } from "./store/blobs.ts";
 import { TableRows } from "./store/table-rows.ts";
 import { Table } from "./store/tables.ts";
@@ -31,14 +34,16 @@ export class Bus {
   readonly mail: Mailboxes;
   readonly journals: Journals;
   readonly threads: Threads;
+  readonly streams: Streams;
   readonly #room: Room;
 
-  constructor(link: Link, options: RoomOptions) {
+  constructor(link: Link, streams: Streams, options: RoomOptions) {
     this.link = link;
-    this.mail = new Mailboxes(link);
+    this.streams = streams;
+    this.#room = new Room(link, streams, options);
+    this.mail = new Mailboxes(link, this.#room);
     this.threads = new Threads(link);
     this.journals = new Journals(link, this.threads);
-    this.#room = new Room(link, options);
   }
 
   blobs(thread: ThreadKey): Blobs {
@@ -90,7 +95,7 @@ export class Bus {
   }
 
   slots(): Slots[] {
-    return [...this.watchers.workers].map((slotsOf) => slotsOf());
+    return [...this.watchers.workers].map((worker) => worker.slots);
   }
 
   /** Of the whole deployment, for each role that has ever been served. */
@@ -114,12 +119,18 @@ export class Bus {
     return () => subscription.unsubscribe();
   }
 
-  /** Whether JetStream answers right now. */
-  isReady(): Promise<boolean> {
-    return this.link.manager.getAccountInfo().then(
-      () => true,
-      () => false,
-    );
+  /** Why this process cannot work right now, if it cannot. */
+  async trouble(): Promise<string | undefined> {
+    try {
+      await this.streams.look();
+    } catch (error) {
+      return error instanceof CuebusError ? error.message : "NATS does not answer.";
+    }
+    return [...this.watchers.workers].find((worker) => worker.trouble)?.trouble;
+  }
+
+  async isReady(): Promise<boolean> {
+    return (await this.trouble()) === undefined;
   }
 
   get serverVersion(): string | undefined {

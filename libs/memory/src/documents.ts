@@ -1,7 +1,7 @@
 // The stored documents. Every index is a projection of these rows and of the blobs that they point at.
 import { hash } from "node:crypto";
 import type { Bus, Table } from "@cuebus/actors";
-import { BlobRef } from "@cuebus/protocol";
+import { BlobRef } from "@cuebus/actors";
 import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
 

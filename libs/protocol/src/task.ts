@@ -1,4 +1,5 @@
 // The values that a task is made of, shared by its messages and its journals.
+import { BlobRef } from "@cuebus/actors/blob-ref";
 import { z } from "zod";
 import { AgentRole, RootRole } from "./agents.ts";
 import { Json, JsonSchema } from "./model.ts";
@@ -16,10 +17,6 @@ export type AgentRef = z.infer<typeof AgentRef>;
 /** A point in the journal of another actor of the same thread: all its records up to this stream sequence. */
 export const JournalPoint = z.object({ task: z.string(), actor: z.string(), sequence: z.int().nonnegative() });
 export type JournalPoint = z.infer<typeof JournalPoint>;
-
-/** Bytes in the thread's blob store: the hashes of their chunks, in order. */
-export const BlobRef = z.object({ size: z.int().nonnegative(), chunks: z.array(z.string()) });
-export type BlobRef = z.infer<typeof BlobRef>;
 
 /** For the whole tree of agents. Absent means no limit. */
 export const Limits = z.object({

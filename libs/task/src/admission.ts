@@ -1,16 +1,14 @@
 // Keeps each tenant within its limit of running tasks, so that one tenant's backlog leaves slots for the others.
 // The queue is the task index itself: a task that waits its turn keeps its row, and rows are in order of writing.
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Bus, TaskKey } from "@cuebus/actors";
 import type { TaskMessage } from "@cuebus/protocol";
 import { z } from "zod";
 import { taskAddress, taskKeyOf } from "./keys.ts";
 import type { Stops } from "./stops.ts";
-import { taskIndex } from "./task-index.ts";
+import { taskStates } from "./task-index.ts";
 
 const ROW = "places";
-const LAGGING_REPLICA_TRIES = 100;
 
 const Places = z.object({
   version: z.int(),
@@ -96,19 +94,17 @@ export class Admission {
     const admitted: TaskKey[] = [];
     const hasRoom = (): boolean =>
       places.running.length < limit || places.running.filter((task) => !this.#stops.has(task)).length < limit;
-    for (let tries = 0; hasRoom() && places.admittedThrough < places.queuedThrough; tries++) {
-      // A row that never shows has been deleted.
-      if (tries === LAGGING_REPLICA_TRIES) places.admittedThrough = places.queuedThrough;
-      if (tries > 0) await sleep(20);
-      for await (const row of taskIndex(this.#bus, tenant).rows(places.admittedThrough)) {
-        if (!hasRoom()) break;
-        places.admittedThrough = row.sequence;
-        const key = taskKeyOf(tenant, row.key);
-        if (!key || row.value.state !== "submitted" || places.running.includes(row.key)) continue;
-        places.running.push(row.key);
-        admitted.push(key);
-      }
+    if (!hasRoom() || places.admittedThrough >= places.queuedThrough) return admitted;
+    for await (const row of taskStates(this.#bus, tenant).rows(places.admittedThrough, places.queuedThrough)) {
+      if (!hasRoom()) return admitted;
+      places.admittedThrough = row.sequence;
+      const key = taskKeyOf(tenant, row.key);
+      if (!key || row.value.state !== "submitted" || places.running.includes(row.key)) continue;
+      places.running.push(row.key);
+      admitted.push(key);
     }
+    // The row that was queued last may have been deleted.
+    places.admittedThrough = Math.max(places.admittedThrough, places.queuedThrough);
     return admitted;
   }
 
@@ -118,7 +114,7 @@ export class Admission {
     const admitted: TaskKey[] = [];
     for (const key of served.filter(({ task }) => !places.running.includes(task))) {
       if (served.filter(({ task }) => places.running.includes(task)).length >= limit) break;
-      if ((await taskIndex(this.#bus, tenant).get(key.task))?.state !== "submitted") continue;
+      if ((await taskStates(this.#bus, tenant).get(key.task))?.state !== "submitted") continue;
       places.running.push(key.task);
       admitted.push(key);
     }

@@ -12,10 +12,8 @@ const SILENCE_MS = 6 * CLOSING_PULSE_MS;
 
 const sandboxOf = (key: TaskKey) => ({ ...taskOf(key), actor: SANDBOX_ACTOR });
 
-export async function hasFilesToCome(bus: Bus, views: TaskViews, key: TaskKey): Promise<boolean> {
-  if (!(await views.get(key)).sandbox.isOpen) return false;
-  // A plain read may lag, and miss the start of a command.
-  return hasMoreToStore((await views.get(key, await bus.journals.lastSequence(sandboxOf(key)))).sandbox);
+export async function hasFilesToCome(views: TaskViews, key: TaskKey): Promise<boolean> {
+  return hasMoreToStore((await views.get(key)).sandbox);
 }
 
 /** Returns once the sandbox has closed or fallen silent, or when `signal` aborts. */
@@ -28,7 +26,7 @@ export async function waitForLastFiles(bus: Bus, views: TaskViews, key: TaskKey,
   try {
     const stop = AbortSignal.any([signal, silence.signal]);
     for await (const record of bus.journals.follow(sandboxOf(key), view.sandboxSequence, stop)) {
-      applySandboxRecord(sandbox, record);
+      applySandboxRecord(sandbox, record, () => true);
       if (!sandbox.isOpen) return;
       // A service that only claims it, over and over, gets nowhere.
       if (record.step) timer.refresh();

@@ -1,5 +1,5 @@
 // What a task's end needs to know of its sandbox's journal.
-import { entriesOf, type StoredRecord } from "@cuebus/actors";
+import { entriesOf, type MayPass, type StoredRecord } from "@cuebus/actors";
 import { z } from "zod";
 
 const Entry = z.object({
@@ -26,10 +26,10 @@ export const emptySandboxView = (): SandboxView => ({
   hasLostCall: false,
 });
 
-export function applySandboxRecord(sandbox: SandboxView, record: StoredRecord): void {
+export function applySandboxRecord(sandbox: SandboxView, record: StoredRecord, mayPass?: MayPass): void {
   if (record.claim) Object.assign(sandbox, { isOpen: true, holdsMore: false });
   if (record.step?.end) sandbox.isOpen = false;
-  for (const { type, lost, unstored } of entriesOf(record, Entry)) {
+  for (const { type, lost, unstored } of entriesOf(record, Entry, mayPass)) {
     if (type === "started") sandbox.calls++;
     if (type === "finished") sandbox.calls--;
     if (type === "closed") sandbox.isOpen = false;

@@ -47,7 +47,7 @@ export function createTaskBehavior(
 
   /** Stops all work at once, and gives the sandbox time to store what was written until then. */
   async function windDown(actor: TaskActor): Promise<void> {
-    if (!(await hasFilesToCome(bus, views, actor.address))) return;
+    if (!(await hasFilesToCome(views, actor.address))) return;
     await stopWork(actor);
     await actor.commit({ send: [toSandbox("close", { type: "close" })] });
     await dismissAgents(actor);

@@ -1,5 +1,5 @@
 // A task as the fold of all its actors' journals, in stream order. It stops changing when the task ends.
-import { entriesOf, type StoredRecord } from "@cuebus/actors";
+import { entriesOf, type MayPass, type StoredRecord, type UnreadableError } from "@cuebus/actors";
 import {
   AgentEntry,
   type AgentRef,
@@ -47,6 +47,8 @@ export interface TaskView {
   model: string | undefined;
   /** The root agent's. */
   plan: PlanStep[] | undefined;
+  /** An entry that was left out: the first of a known kind, or else the first. */
+  unreadable: UnreadableError | undefined;
   /** Of the last record folded. */
   sequence: number;
   updatedAt: number;
@@ -68,6 +70,7 @@ export function emptyView(): TaskView {
     queue: emptyQueue(),
     model: undefined,
     plan: undefined,
+    unreadable: undefined,
     sequence: 0,
     updatedAt: 0,
     sandboxSequence: 0,
@@ -80,16 +83,20 @@ export function emptyView(): TaskView {
 export function applyToView(view: TaskView, record: StoredRecord): void {
   if (view.status.outcome || record.actor === REVIEW_ACTOR) return;
   const entries = record.step?.entries ?? [];
+  const note: MayPass = (unreadable) => {
+    if (!view.unreadable || (view.unreadable.isNewKind && !unreadable.isNewKind)) view.unreadable = unreadable;
+    return true;
+  };
   if (record.actor !== TASK_ACTOR && !view.status.isOver) view.spending.workedMs += advance(view.clock, record);
   if (record.actor === SANDBOX_ACTOR) {
     view.sandboxSequence = record.sequence;
-    applySandboxRecord(view.sandbox, record);
+    applySandboxRecord(view.sandbox, record, note);
   } else if (record.actor === TASK_ACTOR) {
-    for (const entry of entriesOf(record, TaskEntry)) applyTaskEntry(view.status, entry, record);
+    for (const entry of entriesOf(record, TaskEntry, note)) applyTaskEntry(view.status, entry, record);
     for (const id of record.step?.took ?? []) view.verdicts.set(id, verdictOf(record));
     if (view.status.outcome) closePlans(view, view.status.outcome);
   } else if (!view.status.isOver) {
-    for (const entry of entriesOf(record, AgentEntry)) applyAgentEntry(view, record.actor, entry);
+    for (const entry of entriesOf(record, AgentEntry, note)) applyAgentEntry(view, record.actor, entry);
     if (record.actor === ROOT_AGENT && entries.length > 0 && view.rootKeeps === 0) view.rootSequence = record.sequence;
   }
   view.sequence = record.sequence;
@@ -97,7 +104,7 @@ export function applyToView(view: TaskView, record: StoredRecord): void {
 }
 
 export function verdictOf(record: StoredRecord): Verdict {
-  const entries = entriesOf(record, TaskEntry);
+  const entries = entriesOf(record, TaskEntry, () => true);
   return { sequence: record.sequence, refusal: entries.find((entry) => entry.type === "refused") };
 }
 

@@ -1,20 +1,17 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
+import { type Bus, entriesOf, LATEST, type TaskKey } from "@cuebus/actors";
 import { type Submission, TaskEntry } from "@cuebus/protocol";
-import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import { taskAddress, taskOf } from "./keys.ts";
 import { applyToView, emptyView, type TaskView } from "./view.ts";
 
 const CACHED_VIEWS = 2_000;
 const CACHE_IDLE_MS = 10 * 60_000;
-const LAGGING_REPLICA_TRIES = 500;
 
 interface Cached {
   view: TaskView;
   reading: Promise<void>;
   /** A read that has not begun yet, which serves every caller that comes before it does. */
-  next: Promise<void> | undefined;
+  next: { through: number; done: Promise<void> } | undefined;
 }
 
 const nameOf = ({ tenant, task }: TaskKey): string => `${tenant}/${task}`;
@@ -22,6 +19,7 @@ const nameOf = ({ tenant, task }: TaskKey): string => `${tenant}/${task}`;
 /** Keeps tasks' views, so that each record is read once however often a task is looked at. */
 export class TaskViews {
   readonly #bus: Bus;
+  readonly #isLenient: boolean;
   readonly #cache = new LRUCache<string, Cached>({
     max: CACHED_VIEWS,
     ttl: CACHE_IDLE_MS,
@@ -29,25 +27,22 @@ export class TaskViews {
     updateAgeOnGet: true,
   });
 
-  constructor(bus: Bus) {
+  /** With `isLenient`, entries that cannot be read are left out. Nobody may work or grant anything by such a view. */
+  constructor(bus: Bus, { isLenient = false } = {}) {
     this.#bus = bus;
+    this.#isLenient = isLenient;
   }
 
   /**
-   * The task as it stands now, and at least through a sequence that is known to exist.
+   * The task as it stands now, or at least through a sequence that is known to exist.
    * The view is shared and moves on with later calls, so read it before the next `await`, and never change it.
    */
-  async get(key: TaskKey, through = 0): Promise<TaskView> {
+  async get(key: TaskKey, through = LATEST): Promise<TaskView> {
     const name = nameOf(key);
     const cached = this.#cache.get(name) ?? { view: emptyView(), reading: Promise.resolve(), next: undefined };
     this.#cache.set(name, cached);
-    for (let tries = 0; !cached.view.status.outcome; tries++) {
-      await this.#catchUp(key, cached);
-      if (cached.view.sequence >= through) break;
-      if (tries === LAGGING_REPLICA_TRIES)
-        throw new CuebusError("unavailable", "BUS_UNAVAILABLE", "A NATS replica lags.");
-      await sleep(20);
-    }
+    if (!cached.view.status.outcome) await this.#catchUp(key, cached, through);
+    if (cached.view.unreadable && !this.#isLenient) throw cached.view.unreadable;
     return cached.view;
   }
 
@@ -56,17 +51,21 @@ export class TaskViews {
     this.#cache.delete(nameOf(key));
   }
 
-  #catchUp(key: TaskKey, cached: Cached): Promise<void> {
-    if (cached.next) return cached.next;
-    const next = cached.reading.then(async () => {
+  #catchUp(key: TaskKey, cached: Cached, through: number): Promise<void> {
+    if (cached.next) {
+      cached.next.through = Math.max(cached.next.through, through);
+      return cached.next.done;
+    }
+    const read = async (): Promise<void> => {
       cached.next = undefined;
-      for await (const record of this.#bus.journals.read(taskOf(key), cached.view.sequence)) {
+      for await (const record of this.#bus.journals.read(taskOf(key), cached.view.sequence, next.through)) {
         applyToView(cached.view, record);
       }
-    });
+    };
+    const next = { through, done: cached.reading.then(read) };
     cached.next = next;
-    cached.reading = next.catch(() => {});
-    return next;
+    cached.reading = next.done.catch(() => {});
+    return next.done;
   }
 }
 

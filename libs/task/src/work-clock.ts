@@ -28,7 +28,7 @@ export function advance(clock: WorkClock, { actor, at, claim, step }: StoredReco
   clock.at = Math.max(clock.at, at);
   if (claim) clock.held.add(actor);
   if (step?.end) clock.held.delete(actor);
-  for (const { type, retryAt = 0 } of entriesOf({ step }, AnyEntry)) {
+  for (const { type, retryAt = 0 } of entriesOf({ step }, AnyEntry, () => true)) {
     clock.retryAt = Math.max(clock.retryAt, retryAt);
     if (actor === SANDBOX_ACTOR && type === "started") clock.commands++;
     if (actor === SANDBOX_ACTOR && type === "finished") clock.commands--;

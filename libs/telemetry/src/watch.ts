@@ -70,11 +70,9 @@ export class Watcher {
       return values.flatMap((value, index) => fold(value, { at: record.at, sequence: record.sequence, index }));
     };
     if (watched.sequence < previous) {
-      for await (const record of this.#bus.journals.follow(address, watched.sequence, patience(), previous)) {
+      for await (const record of this.#bus.journals.readThrough(address, previous, watched.sequence)) {
         if (record.step?.entries?.length) await apply(record.step.entries, record);
-        if (record.sequence >= previous) break;
       }
-      if (watched.sequence !== previous) throw new Error(`The journal of ${address.task} ends before ${previous}.`);
     }
     const facts = await apply(entries, { at, sequence });
     if (facts.length > 0) await this.#options.onFacts(address, facts);
@@ -100,6 +98,3 @@ export class Watcher {
     return undefined;
   }
 }
-
-/** How long to wait for a NATS replica that lags. */
-const patience = (): AbortSignal => AbortSignal.timeout(10_000);

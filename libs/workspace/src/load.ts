@@ -1,4 +1,4 @@
-import type { Bus, TaskKey } from "@cuebus/actors";
+import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { SANDBOX_ACTOR } from "@cuebus/protocol";
 import { readSubmission } from "@cuebus/task";
 import { NOTHING_UNSTORED, SandboxEntry, type Unstored } from "./entries.ts";
@@ -45,6 +45,6 @@ export async function* readTurns(bus: Bus, key: TaskKey, upToSequence?: number):
 async function* readEntries(bus: Bus, task: TaskKey, upTo: number | undefined): AsyncGenerator<SandboxEntry> {
   const key = { ...task, actor: SANDBOX_ACTOR };
   for await (const { step } of upTo === undefined ? bus.journals.read(key) : bus.journals.readThrough(key, upTo)) {
-    for (const stored of step?.entries ?? []) yield SandboxEntry.parse(stored);
+    yield* entriesOf({ step }, SandboxEntry);
   }
 }

@@ -61,9 +61,9 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   });
   const directory = await Directory.open(bus, { log, onRevoked: (keyId) => gate.revoke(keyId) });
   const catalog = new Catalog(bus);
-  const views = new TaskViews(bus);
+  const views = new TaskViews(bus, { isLenient: true });
   const stops = options.stops ?? (await Stops.open(bus));
-  const tasks = new Tasks(bus, views, stops);
+  const tasks = new Tasks(bus, views, stops, log);
   const admission = new Admission(
     bus,
     stops,

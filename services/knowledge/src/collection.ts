@@ -133,7 +133,7 @@ export class Collection {
           this.#space = vectors.space;
           await store.setVectors(document, vectors);
         }
-        await this.projection.catchUp(id);
+        await this.projection.catchUp();
         failuresInARow = 0;
       } catch (error) {
         failure = error;

@@ -68,7 +68,7 @@ export class Library {
       const signal = this.#signalFor(asker);
       const bytes = await readAll(data, MAX_DOCUMENT_BYTES, () => documentTooLarge(request.source));
       const result = await this.#store(request, bytes, signal);
-      await this.#index(request.tenant, result.document.id, signal);
+      await this.#index(request.tenant, signal);
       return result;
     });
   }
@@ -82,7 +82,7 @@ export class Library {
         `There is no document ${JSON.stringify(headOf(id, 64))}.`,
       );
     }
-    await this.#index(tenant, id, this.#signalFor(asker));
+    await this.#index(tenant, this.#signalFor(asker));
   }
 
   reindex({ tenant, rebuild }: ReindexRequest, report: (progress: Progress) => void): Promise<void> {
@@ -124,8 +124,8 @@ export class Library {
     return { document, change: replaced ? "replaced" : "added", notice: notices.join(" ") || undefined };
   }
 
-  #index(tenant: string, id: string, signal: AbortSignal): Promise<void> {
-    return this.#collections.use(tenant, (collection) => collection.projection.catchUp(id), signal);
+  #index(tenant: string, signal: AbortSignal): Promise<void> {
+    return this.#collections.use(tenant, (collection) => collection.projection.catchUp(), signal);
   }
 
   #signalFor(asker: AbortSignal): AbortSignal {

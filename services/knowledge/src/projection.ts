@@ -28,10 +28,9 @@ export class Projection {
     this.#stopping = stopping;
   }
 
-  /** Indexes what has changed, and `written`, which a replica of the bus that lags may not show yet. */
-  catchUp(written?: string): Promise<void> {
+  /** Indexes what has changed. */
+  catchUp(): Promise<void> {
     return this.#inTurn(async () => {
-      if (written) this.#due.add(written);
       for await (const { key, value, sequence } of this.#store.rows(this.#sequence)) {
         this.#sequence = sequence;
         if (!sameContent(this.documents.get(key), value.document)) this.#due.add(key);

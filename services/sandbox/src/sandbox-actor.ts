@@ -1,5 +1,5 @@
 // A task's sandbox as an actor. It keeps its claim while it is open, so that every call reaches the same replica.
-import { type Behavior, Doorbell, FencedError, type Letter, type Outgoing } from "@cuebus/actors";
+import { type Behavior, Doorbell, FencedError, type Letter, type Outgoing, UnreadableError } from "@cuebus/actors";
 import { contextPathOf } from "@cuebus/context";
 import { type AgentRef, type CallResult, type OutsideReport, SandboxMessage } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
@@ -187,6 +187,7 @@ class Run {
     const sandbox = await this.#keeper.open().catch((error) => new Error(messageOf(error), { cause: error }));
     if (actor.draining.aborted || actor.signal.aborted || this.#failure) return;
     if (sandbox instanceof Error) {
+      if (sandbox.cause instanceof UnreadableError) throw sandbox.cause;
       const { stoppedBy } = this.#keeper;
       if (!stoppedBy)
         this.#surroundings.log.error({ err: sandbox.cause, task: actor.address.task }, "a sandbox did not open");

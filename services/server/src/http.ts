@@ -24,10 +24,14 @@ export async function listenForHttp(address: string, stack: Stack, isReady: () =
     switch (request.url?.split("?")[0]) {
       case "/healthz":
         return reply(200, "ok\n");
-      case "/readyz":
+      case "/readyz": {
         if (!isReady()) return reply(503, "starting or stopping\n");
-        if (await Promise.race([bus.isReady(), sleep(BUS_PROBE_MS, false, { ref: false })])) return reply(200, "ok\n");
-        return reply(503, "NATS does not answer\n");
+        const trouble = await Promise.race([
+          bus.trouble(),
+          sleep(BUS_PROBE_MS, "NATS does not answer.", { ref: false }),
+        ]);
+        return reply(trouble ? 503 : 200, `${trouble ?? "ok"}\n`);
+      }
       case "/metrics": {
         const { contentType, body } = await telemetry.metrics();
         return reply(200, body, contentType);

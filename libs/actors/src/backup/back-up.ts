@@ -3,7 +3,7 @@ import { CuebusError, messageOf } from "@cuebus/system";
 import { z } from "zod";
 import type { Bus } from "../bus.ts";
 import { persist } from "../nats/persist.ts";
-import { BLOBS, LOG } from "../nats/streams.ts";
+import { BLOBS, LOG } from "../nats/stream-rules.ts";
 import { digestOf, FORMAT, type Manifest, STREAM_NAMES, snapshotPath, writeManifest } from "./manifest.ts";
 import { saveSnapshot } from "./snapshots.ts";
 

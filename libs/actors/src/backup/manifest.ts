@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { z } from "zod";
 import { parseJson } from "../journal/envelope.ts";
-import { BLOBS, LOG, MAIL, TABLES } from "../nats/streams.ts";
+import { BLOBS, LOG, MAIL, TABLES } from "../nats/stream-rules.ts";
 import { StreamHead } from "./snapshots.ts";
 
 export const FORMAT = 1;

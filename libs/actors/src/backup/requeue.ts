@@ -7,7 +7,7 @@ import { applyRecord, emptyLedger } from "../journal/ledger.ts";
 import { randomId } from "../journal/open-journal.ts";
 import type { JournalRecord, Outgoing } from "../journal/record.ts";
 import { persist } from "../nats/persist.ts";
-import { LOG, MAIL } from "../nats/streams.ts";
+import { LOG, MAIL } from "../nats/stream-rules.ts";
 import { Blobs } from "../store/blobs.ts";
 
 export async function requeue(bus: Bus, settledThrough: number): Promise<void> {

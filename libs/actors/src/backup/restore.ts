@@ -1,6 +1,6 @@
 import { CuebusError } from "@cuebus/system";
 import type { Bus } from "../bus.ts";
-import { MAIL } from "../nats/streams.ts";
+import { MAIL } from "../nats/stream-rules.ts";
 import { type Manifest, STREAM_NAMES, snapshotPath, verifyBackup } from "./manifest.ts";
 import { requeue } from "./requeue.ts";
 import { loadSnapshot } from "./snapshots.ts";

@@ -1,6 +1,8 @@
 // How a letter or a journal record is stored: JSON under a format version, by reference if it is large.
-import { z } from "zod";
-import { BlobRef, type Blobs } from "../store/blobs.ts";
+import { type ZodType, z } from "zod";
+import { BlobRef } from "../store/blob-ref.ts";
+import type { Blobs } from "../store/blobs.ts";
+import { read, readJson, UnreadableError } from "./unreadable.ts";
 
 const FORMAT_VERSION = 1;
 const MAX_INLINE_BYTES = 256 * 1024;
@@ -13,10 +15,15 @@ export async function seal(json: string, blobs: Blobs): Promise<Uint8Array> {
   return Buffer.from(JSON.stringify({ v: FORMAT_VERSION, blob: await blobs.put(Buffer.from(json)) }));
 }
 
-export async function unseal(data: Uint8Array, blobs: Blobs): Promise<unknown> {
-  const { v, value, blob } = Envelope.parse(parseJson(data));
-  if (v > FORMAT_VERSION) throw new Error(`This was stored in format ${v}, by a newer cuebus. Upgrade to read it.`);
-  return blob ? parseJson(await blobs.get(blob)) : value;
+export async function unseal<Value>(
+  what: string,
+  schema: ZodType<Value>,
+  data: Uint8Array,
+  blobs: Blobs,
+): Promise<Value> {
+  const { v, value, blob } = readJson(what, Envelope, data);
+  if (v > FORMAT_VERSION) throw new UnreadableError(what, `in format ${v}`);
+  return blob ? readJson(what, schema, await blobs.get(blob)) : read(what, schema, value);
 }
 
 const decoder = new TextDecoder();

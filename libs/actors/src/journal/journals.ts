@@ -1,12 +1,14 @@
 import { type ActorKey, type JournalKey, journalSubject } from "../address.ts";
-import { readStream } from "../nats/direct-read.ts";
+import { Announcements, LOOK_AGAIN_MS } from "../nats/announcements.ts";
+import type { Link } from "../nats/link.ts";
 import { persist } from "../nats/persist.ts";
-import { type Link, LOG } from "../nats/streams.ts";
+import { LATEST, readStream } from "../nats/read.ts";
+import { LOG } from "../nats/stream-rules.ts";
 import { Blobs } from "../store/blobs.ts";
 import type { Threads } from "../store/threads.ts";
-import { Announcements, LOOK_AGAIN_MS } from "./announcements.ts";
 import { seal, unseal } from "./envelope.ts";
 import { JournalRecord } from "./record.ts";
+import { UnreadableError } from "./unreadable.ts";
 
 export interface StoredRecord extends JournalRecord {
   /** Rises through all journals, so it orders the records of a task's actors. */
@@ -25,20 +27,22 @@ export class Journals {
     this.#threads = threads;
   }
 
-  /** The records after a sequence, in the order they were written. On a cluster the very newest may be missing. */
-  async *read(key: JournalKey, after = 0): AsyncGenerator<StoredRecord> {
-    const messages = readStream(this.#link.connection, LOG, journalSubject("log", key), after);
+  /** The records after a sequence, in the order they were written, at least through one that is known to exist. */
+  async *read(key: JournalKey, after = 0, through = LATEST): AsyncGenerator<StoredRecord> {
+    const messages = readStream(this.#link, LOG, journalSubject("log", key), after, through);
     for await (const { sequence, subject, data } of messages) {
       const [, , tenant = "", thread = "", task = "", actor = ""] = subject.split(".");
-      let value: unknown;
+      let record: JournalRecord;
       try {
-        value = await unseal(data, new Blobs(this.#link, { tenant, thread }));
+        record = await unseal("a journal record", JournalRecord, data, new Blobs(this.#link, { tenant, thread }));
       } catch (error) {
         // A large record's blob can be purged between the two reads.
         if (await this.#threads.isPurged({ tenant, thread })) continue;
-        throw error;
+        if (key.task !== undefined || !(error instanceof UnreadableError)) throw error;
+        this.#link.log?.warn({ err: error, task }, "a record was left out of a read across tasks");
+        record = { id: "", at: 0 };
       }
-      yield Object.assign(JournalRecord.parse(value), { sequence, thread, task, actor });
+      yield Object.assign(record, { sequence, thread, task, actor });
     }
   }
 
@@ -50,11 +54,10 @@ export class Journals {
     return (await persist(connection, () => manager.streams.getMessage(LOG, query)))?.seq ?? 0;
   }
 
-  /** An actor's records up to one that is known to exist, waiting for a replica that lags. */
-  async *readThrough(key: ActorKey, sequence: number): AsyncGenerator<StoredRecord> {
-    if (sequence === 0) return;
-    const patience = AbortSignal.timeout(6 * LOOK_AGAIN_MS);
-    for await (const record of this.follow(key, 0, patience, sequence)) {
+  /** An actor's records up to one that is known to exist, and no further. */
+  async *readThrough(key: ActorKey, sequence: number, after = 0): AsyncGenerator<StoredRecord> {
+    if (sequence <= after) return;
+    for await (const record of this.read(key, after, sequence)) {
       if (record.sequence <= sequence) yield record;
       if (record.sequence >= sequence) return;
     }
@@ -69,13 +72,12 @@ export class Journals {
     key: JournalKey,
     after: number,
     signal: AbortSignal,
-    expected = 0,
     pause?: () => Promise<void>,
   ): AsyncGenerator<StoredRecord> {
-    const announcements = new Announcements(this.#link.connection, journalSubject("live", key), expected);
+    const announcements = new Announcements(this.#link.connection, journalSubject("live", key));
     try {
-      for (let last = after; !signal.aborted; await announcements.wait(last, signal)) {
-        for await (const record of this.read(key, last)) {
+      for (let last = after, through = LATEST; !signal.aborted; through = await announcements.wait(signal)) {
+        for await (const record of this.read(key, last, through)) {
           last = record.sequence;
           yield record;
         }

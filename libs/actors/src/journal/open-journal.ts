@@ -1,14 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Address } from "../address.ts";
 import type { Bus } from "../bus.ts";
 import { persist } from "../nats/persist.ts";
+import { LATEST } from "../nats/read.ts";
 import { PurgedError } from "../store/threads.ts";
 import type { Behavior } from "../worker/behavior.ts";
 import { applyRecord, emptyLedger, type Ledger } from "./ledger.ts";
 import { type Draft, entriesOf, JournalRecord } from "./record.ts";
-
-const LAGGING_REPLICA_TRIES = 50;
 
 export function randomId(): string {
   return randomUUID().slice(-12);
@@ -43,15 +41,9 @@ export class OpenJournal<State, Entry> {
     return this.#head === 0;
   }
 
-  /** Reads what is new. Given a record's sequence, it reads only if that is missing, and until it has it. */
-  catchUp(sequence?: number): Promise<void> {
-    return this.#inTurn(async () => {
-      if (sequence === undefined) return void (await this.#read());
-      for (let tries = 0; this.#head < sequence && tries < LAGGING_REPLICA_TRIES; tries++) {
-        if (tries > 0) await sleep(20);
-        await this.#read();
-      }
-    });
+  /** Reads what is new. Given a record's sequence, it reads only if that is missing. */
+  catchUp(through = LATEST): Promise<void> {
+    return this.#inTurn(async () => void (this.#head < through && (await this.#read(through))));
   }
 
   /**
@@ -67,7 +59,7 @@ export class OpenJournal<State, Entry> {
         if (failures > 0) {
           const head = this.#head;
           // An append that timed out may have landed.
-          if (await this.#read(id)) return "landed";
+          if (await this.#read(LATEST, id)) return "landed";
           if (this.#head === head && (await this.#bus.threads.isPurged(this.address))) throw new PurgedError();
           attempt = this.#prepare(id, decide());
         }
@@ -92,13 +84,13 @@ export class OpenJournal<State, Entry> {
     if (!draft) return undefined;
     const json = JSON.stringify({ id, at: Date.now(), ...draft });
     const record = JournalRecord.parse(JSON.parse(json));
-    return { json, record, entries: entriesOf(record, this.#behavior.entry) };
+    return { json, record, entries: record.step?.entries?.map((entry) => this.#behavior.entry.parse(entry)) ?? [] };
   }
 
-  async #read(wantedId?: string): Promise<boolean> {
+  async #read(through: number, wantedId?: string): Promise<boolean> {
     if (this.failure) throw this.failure.error;
     let found = false;
-    for await (const record of this.#bus.journals.read(this.address, this.#head)) {
+    for await (const record of this.#bus.journals.read(this.address, this.#head, through)) {
       await this.#fold(record, entriesOf(record, this.#behavior.entry), record.sequence);
       found ||= record.id === wantedId;
     }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Token } from "../address.ts";
+import { tryRead, UnreadableError } from "./unreadable.ts";
 
 /** A letter counts once for each recipient, however often its id is sent or delivered. */
 export const Letter = z.object({ id: z.string().regex(/^[\w.:-]{1,200}$/), body: z.unknown() });
@@ -39,8 +40,21 @@ export const JournalRecord = z.object({
 });
 export type JournalRecord = z.infer<typeof JournalRecord>;
 
-export function entriesOf<Entry>({ step }: Pick<JournalRecord, "step">, schema: z.ZodType<Entry>): Entry[] {
-  return step?.entries?.map((entry) => schema.parse(entry)) ?? [];
+/** Says whether to pass over an entry that cannot be read. Whoever acts on a journal must pass over none. */
+export type MayPass = (unreadable: UnreadableError) => boolean;
+
+export function entriesOf<Entry>(
+  { step }: Pick<JournalRecord, "step">,
+  schema: z.ZodType<Entry>,
+  mayPass?: MayPass,
+): Entry[] {
+  const entries: Entry[] = [];
+  for (const stored of step?.entries ?? []) {
+    const entry = tryRead("a journal entry", schema, stored);
+    if (!(entry instanceof UnreadableError)) entries.push(entry);
+    else if (!mayPass?.(entry)) throw entry;
+  }
+  return entries;
 }
 
 export type Draft = Omit<JournalRecord, "id" | "at">;

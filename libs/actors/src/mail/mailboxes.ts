@@ -2,9 +2,11 @@ import { hash } from "node:crypto";
 import { type Address, mailSubject, subjectOf } from "../address.ts";
 import { seal, unseal } from "../journal/envelope.ts";
 import { Letter } from "../journal/record.ts";
-import { countMessages, readStream } from "../nats/direct-read.ts";
+import type { Link } from "../nats/link.ts";
 import { persist } from "../nats/persist.ts";
-import { type Link, MAIL } from "../nats/streams.ts";
+import { countMessages, readStream } from "../nats/read.ts";
+import type { Room } from "../nats/room.ts";
+import { MAIL } from "../nats/stream-rules.ts";
 import { Blobs } from "../store/blobs.ts";
 
 /** Takes a letter, and says whether it is now in the recipient's journal. */
@@ -12,17 +14,20 @@ type Recipient = (letter: Letter) => Promise<boolean>;
 
 export class Mailboxes {
   readonly #link: Link;
+  readonly #room: Room;
   /** The actors that run in this process, by their mailbox. */
   readonly #nearby = new Map<string, Recipient>();
 
-  constructor(link: Link) {
+  constructor(link: Link, room: Room) {
     this.#link = link;
+    this.#room = room;
   }
 
   /** Resolves once the letter is on disk. With `at`, the broker holds it until then. */
   async send(to: Address, letter: Letter, at?: number): Promise<void> {
     const subject = mailSubject(to);
     const data = await seal(JSON.stringify(Letter.parse(letter)), new Blobs(this.#link, to));
+    await this.#room.ensureForLetter(data.length);
     // The broker's duplicate window spans the whole stream, so the id names the recipient too.
     const msgID = hash("sha256", `${subject} ${letter.id}`, "base64url");
     await persist(this.#link.connection, () =>
@@ -52,13 +57,13 @@ export class Mailboxes {
   }
 
   async open(address: Address, data: Uint8Array): Promise<Letter> {
-    return Letter.parse(await unseal(data, new Blobs(this.#link, address)));
+    return unseal("a letter", Letter, data, new Blobs(this.#link, address));
   }
 
-  /** The letters that wait in an actor's mailbox, by their sequence, however long its role's queue is. */
+  /** The letters that wait in an actor's mailbox, by their sequence, however long its role's queue is. The newest may be missing. */
   async peek(address: Address): Promise<Map<number, Letter>> {
     const letters = new Map<number, Letter>();
-    for await (const { sequence, data } of readStream(this.#link.connection, MAIL, mailSubject(address))) {
+    for await (const { sequence, data } of readStream(this.#link, MAIL, mailSubject(address), 0, 0)) {
       letters.set(sequence, await this.open(address, data));
     }
     return letters;

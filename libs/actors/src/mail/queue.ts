@@ -1,26 +1,30 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Logger } from "@cuebus/system";
-import { AckPolicy, type Consumer, type ConsumerMessages, type JsMsg } from "@nats-io/jetstream";
-import { nanos } from "@nats-io/transport-node";
-import { subjectOf } from "../address.ts";
+import { messageOf } from "@cuebus/system";
+import type { Consumer, ConsumerMessages, JsMsg } from "@nats-io/jetstream";
+import type { Bus } from "../bus.ts";
 import { Doorbell } from "../doorbell.ts";
+import type { Link } from "../nats/link.ts";
 import { persist } from "../nats/persist.ts";
-import { type Link, MAIL } from "../nats/streams.ts";
+import type { Streams } from "../nats/streams.ts";
+import type { Slots } from "../worker/observers.ts";
+import { type ConsumerOptions, ensureConsumer, relyOnLease } from "./consumer.ts";
 
 /** Shorter than a lease, or a frozen worker's open pull would swallow the redelivery of its own message. */
 const PULL_EXPIRY_MS = 1_000;
 const MAX_PULL = 256;
+const CHECK_EVERY_MS = 5_000;
+const AFTER_FAILURE_MS = 250;
 
-export interface QueueOptions {
-  role: string;
+export interface QueueOptions extends ConsumerOptions {
   slots: number;
-  leaseMs: number;
-  log: Logger;
 }
 
 /** Pulls a role's mail, one message for each free slot, and keeps the lease on each while `handle` works on it. */
 export class Queue {
+  /** Why it cannot pull. */
+  trouble: string | undefined;
   readonly #link: Link;
+  readonly #streams: Streams;
   readonly #options: QueueOptions;
   readonly #held = new Map<JsMsg, Promise<void>>();
   /** By sequence. They keep their leases, and take no slot. */
@@ -30,15 +34,23 @@ export class Queue {
   #pulling: Promise<void> | undefined;
   #heartbeat: NodeJS.Timeout | undefined;
   #open = true;
+  readonly #checkIsDue = new Doorbell();
+  #letGoOfLease = (): void => {};
 
-  constructor(link: Link, options: QueueOptions) {
+  constructor({ link, streams }: Bus, options: QueueOptions) {
     this.#link = link;
+    this.#streams = streams;
     this.#options = options;
   }
 
   /** `handle` must not throw. */
   async start(handle: (message: JsMsg) => Promise<void>): Promise<void> {
-    const consumer = await this.#ensureConsumer();
+    this.#letGoOfLease = relyOnLease(this.#link, this.#options);
+    const { consumer } = await this.#check().catch((error) => {
+      this.#letGoOfLease();
+      throw error;
+    });
+    void this.#checkForever();
     this.#heartbeat = setInterval(() => {
       if (this.#link.connection.isClosed()) return;
       for (const message of [...this.#held.keys(), ...this.#aside.values()]) message.working();
@@ -50,6 +62,7 @@ export class Queue {
   async stopPulling(): Promise<void> {
     this.#open = false;
     this.#slotFreed.ring();
+    this.#checkIsDue.ring();
     await this.#pull?.close();
     await this.#pulling;
     await this.flush();
@@ -68,8 +81,8 @@ export class Queue {
     }
   }
 
-  get used(): number {
-    return this.#held.size;
+  get slots(): Slots {
+    return { role: this.#options.role, used: this.#held.size, total: this.#options.slots };
   }
 
   async idle(): Promise<void> {
@@ -83,32 +96,44 @@ export class Queue {
 
   close(): void {
     clearInterval(this.#heartbeat);
+    this.#letGoOfLease();
     this.giveBack(() => true);
   }
 
-  #ensureConsumer(): Promise<Consumer> {
-    const { connection, manager, jetstream } = this.#link;
-    const { role, leaseMs } = this.#options;
-    return persist(connection, async () => {
-      const config = {
-        durable_name: role,
-        filter_subject: `${subjectOf("mail", role)}.>`,
-        ack_policy: AckPolicy.Explicit,
-        ack_wait: nanos(leaseMs),
-        // The defaults would cap the running actors, and strand a message after some deliveries.
-        max_ack_pending: -1,
-        max_deliver: -1,
-      };
-      // Adding fails where the consumer exists with another lease.
-      const info = await manager.consumers.add(MAIL, config).catch(() => manager.consumers.update(MAIL, role, config));
-      return jetstream.consumers.getConsumerFromInfo(info);
+  get #isPulling(): boolean {
+    return this.#open && !this.#link.connection.isClosed();
+  }
+
+  #check(): ReturnType<typeof ensureConsumer> {
+    return persist(this.#link.connection, async () => {
+      await this.#streams.look();
+      return ensureConsumer(this.#link, this.#options);
     });
   }
 
+  /** A pull that gets nothing looks the same whether the queue is empty or gone. */
+  async #checkForever(): Promise<void> {
+    const { log } = this.#options;
+    for (;;) {
+      await this.#checkIsDue.wait({ ms: this.trouble ? PULL_EXPIRY_MS : CHECK_EVERY_MS });
+      if (!this.#isPulling) return;
+      try {
+        if ((await this.#check()).isNew) log.warn("the role's consumer was gone, and has been made again");
+        if (this.trouble) log.info("the worker takes work again");
+        this.trouble = undefined;
+        this.#slotFreed.ring();
+      } catch (err) {
+        const trouble = `The role ${this.#options.role} can take no work. ${messageOf(err)}`;
+        if (this.#isPulling && trouble !== this.trouble) log.error({ err }, "the worker can take no work");
+        this.trouble = trouble;
+      }
+    }
+  }
+
   async #pullForever(consumer: Consumer, handle: (message: JsMsg) => Promise<void>): Promise<void> {
-    while (this.#open && !this.#link.connection.isClosed()) {
+    while (this.#isPulling) {
       const free = this.#options.slots - this.#held.size;
-      if (free <= 0) {
+      if (free <= 0 || this.trouble) {
         await this.#slotFreed.wait();
         continue;
       }
@@ -123,8 +148,9 @@ export class Queue {
           this.#held.set(message, handled);
         }
       } catch (error) {
-        this.#options.log.debug({ err: error, role: this.#options.role }, "a pull failed");
-        await sleep(100);
+        this.#options.log.debug({ err: error }, "a pull failed");
+        this.#checkIsDue.ring();
+        await sleep(AFTER_FAILURE_MS);
       }
     }
   }

@@ -1,12 +1,13 @@
 import { readFile } from "node:fs/promises";
-import { CuebusError, messageOf } from "@cuebus/system";
+import { CuebusError, type Logger, messageOf } from "@cuebus/system";
 import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { type ConnectionOptions, connect, credsAuthenticator, type NatsConnection } from "@nats-io/transport-node";
 import { Bus } from "../bus.ts";
 import { REQUEST_TIMEOUT_MS } from "./persist.ts";
 import type { RoomOptions } from "./room.ts";
 import type { NatsSettings } from "./settings.ts";
-import { ensureStreams } from "./streams.ts";
+import { MIN_MESSAGE_BYTES } from "./stream-rules.ts";
+import { ensureStreams, Streams } from "./streams.ts";
 
 /** The oldest server with every fix that the protocol relies on. */
 const MIN_SERVER_VERSION = "2.15.1";
@@ -17,6 +18,7 @@ const MAX_PINGS_OUT = 3;
 export interface BusOptions extends NatsSettings, RoomOptions {
   /** One or more, with commas between: `nats://[TOKEN@ | USER:PASSWORD@]HOST:PORT`, or `tls://…`. */
   url: string;
+  log?: Logger | undefined;
 }
 
 export async function connectBus(settings: BusOptions): Promise<Bus> {
@@ -45,9 +47,22 @@ export async function connectBus(settings: BusOptions): Promise<Bus> {
     }
     const timeout = REQUEST_TIMEOUT_MS;
     const manager = await jetstreamManager(connection, { checkAPI: false, timeout });
-    const link = { connection, jetstream: jetstream(connection, { timeout }), manager };
-    await ensureStreams(link, settings.replicas);
-    return new Bus(link, settings);
+    const link = {
+      connection,
+      jetstream: jetstream(connection, { timeout }),
+      manager,
+      log: settings.log,
+      isReplicated: true,
+    };
+    const streams = await ensureStreams(link, settings);
+    // Only now, since the server tells an account's own limit after the first exchange.
+    const { max_payload: payload = 0 } = connection.info ?? {};
+    if (payload < MIN_MESSAGE_BYTES) {
+      const text = `${where} takes messages of ${payload} bytes, and cuebus needs a max_payload of 1MB, the default.`;
+      throw new CuebusError("misconfigured", "BUS_PAYLOAD_TOO_SMALL", text);
+    }
+    link.isReplicated = Boolean(cluster) || streams.some(({ config }) => config.num_replicas > 1);
+    return new Bus(link, new Streams(link, streams), settings);
   } catch (error) {
     await connection.close();
     throw error;

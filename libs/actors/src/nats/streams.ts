@@ -1,66 +1,116 @@
-import {
-  DiscardPolicy,
-  type JetStreamClient,
-  type JetStreamManager,
-  RetentionPolicy,
-  StorageType,
-  type StreamConfig,
-} from "@nats-io/jetstream";
-import type { NatsConnection } from "@nats-io/transport-node";
-import { persist } from "./persist.ts";
+import { CuebusError } from "@cuebus/system";
+import { JetStreamApiCodes, JetStreamApiError, type StreamInfo } from "@nats-io/jetstream";
+import { LRUCache } from "lru-cache";
+import { type Allowance, allowanceOf } from "./account.ts";
+import type { Link } from "./link.ts";
+import { isNoRoom, persist } from "./persist.ts";
+import type { NatsSettings } from "./settings.ts";
+import { faultsOf, MAIL, STREAMS, type StreamRule } from "./stream-rules.ts";
 
-export const MAIL = "CUEBUS_MAIL";
-export const LOG = "CUEBUS_LOG";
-export const BLOBS = "CUEBUS_BLOBS";
-export const TABLES = "CUEBUS_TABLES";
+const MIB = 1024 * 1024;
+const LOOK_EVERY_MS = 1_000;
 
-/** One connection, in the three forms that the client library gives it. */
-export interface Link {
-  connection: NatsConnection;
-  jetstream: JetStreamClient;
-  manager: JetStreamManager;
+/** Makes the streams that are missing, and refuses any that is unsafe. What an operator has tuned otherwise stays. */
+export async function ensureStreams(link: Link, { replicas, storeLimitMb }: NatsSettings): Promise<StreamInfo[]> {
+  const { connection, manager } = link;
+  return persist(connection, async () => {
+    const [account, existing] = await Promise.all([manager.getAccountInfo(), findStreams(link)]);
+    for (const [index, rule] of STREAMS.entries()) refuseUnsafe(existing[index], rule);
+    const copies = replicas ?? existing.find(Boolean)?.config.num_replicas ?? (connection.info?.cluster ? 3 : 1);
+    const allowance = allowanceOf(account, copies);
+    const ensure = async (rule: StreamRule, index: number): Promise<StreamInfo> => {
+      const found = existing[index];
+      if (!found) return addStream(link, rule, copies, sizeOf(rule, allowance, storeLimitMb));
+      if (!replicas || found.config.num_replicas === replicas) return found;
+      return manager.streams.update(rule.config.name, { num_replicas: replicas });
+    };
+    return Promise.all(STREAMS.map(ensure));
+  });
 }
 
-const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
-  {
-    name: MAIL,
-    subjects: ["cuebus.mail.>", "cuebus.timer.>"],
-    retention: RetentionPolicy.Workqueue,
-    // Schedules rule out discarding new messages; with no limits set, nothing is discarded anyway.
-    discard: DiscardPolicy.Old,
-    allow_msg_schedules: true,
-  },
-  {
-    name: LOG,
-    subjects: ["cuebus.log.>"],
-    republish: { src: "cuebus.log.>", dest: "cuebus.live.>", headers_only: true },
-  },
-  { name: BLOBS, subjects: ["cuebus.blob.>"] },
-  {
-    name: TABLES,
-    subjects: ["cuebus.table.>"],
-    max_msgs_per_subject: 1,
-    republish: { src: "cuebus.table.>", dest: "cuebus.changed.>", headers_only: true },
-  },
-];
+function sizeOf({ share }: StreamRule, allowance: Allowance, storeLimitMb: number | undefined): number {
+  if (!allowance.needsSizes) return -1;
+  const store = storeLimitMb === undefined ? allowance.limit : storeLimitMb * MIB;
+  const size = Math.floor(Math.min(share * store, allowance.streamLimit));
+  if (Number.isFinite(size)) return size;
+  const text = "The NATS account requires a size for each stream. Set CUEBUS_NATS_STORE_LIMIT_MB to what all may hold.";
+  throw new CuebusError("misconfigured", "BUS_REFUSED", text);
+}
 
-/** Makes the streams that are missing. One that exists keeps what its operator has tuned, unless `replicas` is given. */
-export async function ensureStreams({ connection, manager }: Link, replicas: number | undefined): Promise<void> {
-  const common = {
-    storage: StorageType.File,
-    discard: DiscardPolicy.New,
-    allow_direct: true,
-    num_replicas: replicas ?? (connection.info?.cluster ? 3 : 1),
-  };
-  await persist(connection, async () => {
-    const existing = await Array.fromAsync(manager.streams.list());
-    const ensure = async (config: (typeof STREAMS)[number]): Promise<void> => {
-      const found = existing.find((stream) => stream.config.name === config.name)?.config;
-      if (!found) await manager.streams.add({ ...common, ...config });
-      else if (replicas && found.num_replicas !== replicas) {
-        await manager.streams.update(config.name, { num_replicas: replicas });
-      }
-    };
-    await Promise.all(STREAMS.map(ensure));
+function addStream({ manager }: Link, { config }: StreamRule, copies: number, size: number): Promise<StreamInfo> {
+  const add = (): Promise<StreamInfo> => manager.streams.add({ ...config, num_replicas: copies, max_bytes: size });
+  if (size < 0) return add();
+  return add().catch((cause) => {
+    if (!isNoRoom(cause)) throw cause;
+    const text = `NATS cannot set ${Math.ceil(size / MIB)} MiB aside for the stream ${config.name}.`;
+    throw new CuebusError("misconfigured", "BUS_REFUSED", `${text} Lower CUEBUS_NATS_STORE_LIMIT_MB.`, { cause });
   });
+}
+
+/** In the order of STREAMS. */
+function findStreams({ manager }: Link): Promise<(StreamInfo | undefined)[]> {
+  const find = ({ config }: StreamRule): Promise<StreamInfo | undefined> =>
+    manager.streams.info(config.name).catch((error) => {
+      if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound) return undefined;
+      throw error;
+    });
+  return Promise.all(STREAMS.map(find));
+}
+
+function refuseUnsafe(found: StreamInfo | undefined, rule: StreamRule): void {
+  const faults = found ? faultsOf(found.config, rule) : [];
+  if (faults.length === 0) return;
+  const text = `The NATS stream ${rule.config.name} is not safe for cuebus: ${faults.join("; ")}.`;
+  const advice = "Edit the stream or, if it holds nothing, delete it and let cuebus make it.";
+  throw new CuebusError("misconfigured", "STREAM_UNSAFE", `${text} ${advice}`);
+}
+
+/** Watches the streams under a running process. It makes none again: an empty one would hide that data is gone. */
+export class Streams {
+  /** Resolves if a stream has been made anew. Its sequences start again, so all that this process has cached is wrong. */
+  readonly replaced: Promise<CuebusError>;
+  isMailLimited = false;
+  readonly #onReplaced: (error: CuebusError) => void;
+  readonly #latest: LRUCache<"now", StreamInfo[]>;
+  /** When each was made, as of the first look. */
+  readonly #created = new Map<string, number>();
+
+  constructor(link: Link, infos: StreamInfo[]) {
+    const { promise, resolve } = Promise.withResolvers<CuebusError>();
+    [this.replaced, this.#onReplaced] = [promise, resolve];
+    const fetchMethod = async (): Promise<StreamInfo[]> => this.#verify(await findStreams(link));
+    this.#latest = new LRUCache({ max: 1, ttl: LOOK_EVERY_MS, fetchMethod });
+    this.#note(infos);
+  }
+
+  /** As they were within the last second. Throws a CuebusError if one is gone, replaced or unsafe. */
+  look(options?: { forceRefresh: boolean }): Promise<StreamInfo[]> {
+    return this.#latest.forceFetch("now", options);
+  }
+
+  #verify(found: (StreamInfo | undefined)[]): StreamInfo[] {
+    const infos = STREAMS.map((rule, index) => {
+      const [info, { name }] = [found[index], rule.config];
+      if (!info) {
+        const text = `The NATS stream ${name} is gone. Restore a backup, or restart cuebus to make an empty one.`;
+        throw new CuebusError("misconfigured", "STREAM_MISSING", text);
+      }
+      const created = Date.parse(info.created);
+      if ((this.#created.get(name) ?? created) !== created) {
+        const text = `The NATS stream ${name} was deleted and made anew, so this process must be restarted.`;
+        const error = new CuebusError("misconfigured", "STREAM_REPLACED", text);
+        this.#onReplaced(error);
+        throw error;
+      }
+      this.#created.set(name, created);
+      refuseUnsafe(info, rule);
+      return info;
+    });
+    this.#note(infos);
+    return infos;
+  }
+
+  #note(infos: StreamInfo[]): void {
+    this.isMailLimited = infos.some(({ config }) => config.name === MAIL && config.max_bytes > 0);
+  }
 }

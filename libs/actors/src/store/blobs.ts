@@ -1,16 +1,14 @@
 import { hash } from "node:crypto";
 import { promisify } from "node:util";
 import { zstdCompress, zstdDecompress } from "node:zlib";
-import { z } from "zod";
 import { subjectOf, type ThreadKey } from "../address.ts";
+import type { Link } from "../nats/link.ts";
 import { isConflict, persist } from "../nats/persist.ts";
-import { BLOBS, type Link } from "../nats/streams.ts";
+import { BLOBS } from "../nats/stream-rules.ts";
+import type { BlobRef } from "./blob-ref.ts";
 
 /** Half of the server's default `max_payload`, which leaves room for headers and for bytes that do not compress. */
 export const CHUNK_BYTES = 512 * 1024;
-
-export const BlobRef = z.object({ size: z.int().nonnegative(), chunks: z.array(z.string()) });
-export type BlobRef = z.infer<typeof BlobRef>;
 
 const compress = promisify(zstdCompress);
 const decompress = promisify(zstdDecompress);

@@ -1,10 +1,11 @@
 import type { ZodType } from "zod";
 import { subjectOf } from "../address.ts";
-import { Announcements } from "../journal/announcements.ts";
-import { parseJson } from "../journal/envelope.ts";
-import { countMessages, readStream, type StoredMessage } from "../nats/direct-read.ts";
+import { readJson } from "../journal/unreadable.ts";
+import { Announcements } from "../nats/announcements.ts";
+import type { Link } from "../nats/link.ts";
 import { persist } from "../nats/persist.ts";
-import { type Link, TABLES } from "../nats/streams.ts";
+import { countMessages, LATEST, readStream, type StoredMessage } from "../nats/read.ts";
+import { TABLES } from "../nats/stream-rules.ts";
 
 export interface Row<Value> {
   tenant: string;
@@ -18,7 +19,7 @@ export interface Row<Value> {
 export type Change<Value> = Row<Value | undefined>;
 
 export interface FollowOptions {
-  /** Told of a row that cannot be parsed, which is passed over, and of a failed look, which is repeated. */
+  /** Told of what the listener throws, and of a failed look, which is repeated. */
   onError?: (error: unknown) => void;
 }
 
@@ -45,8 +46,11 @@ export class TableRows<Value> {
   }
 
   /** The rows last written after a sequence, oldest first. A key that is rewritten meanwhile can come twice. */
-  async *rows(after = 0): AsyncGenerator<Row<Value>> {
-    for await (const message of this.#read(after)) yield this.#rowOf(message);
+  async *rows(after = 0, through = LATEST): AsyncGenerator<Row<Value>> {
+    for await (const message of this.#read(after, through)) {
+      const row = this.#rowOf(message);
+      if (row) yield row;
+    }
   }
 
   /** Passes on every row, resolves, and then passes on each change until the function that it returns is called. */
@@ -55,28 +59,28 @@ export class TableRows<Value> {
     const stopped = new AbortController();
     const announcements = new Announcements(this.#link.connection, changeSubject(this.#filter));
     let last = 0;
-    const tell = (change: () => Change<Value>): void => {
+    const tell = (change: Change<Value> | undefined): void => {
       try {
-        if (!stopped.signal.aborted) listener(change());
+        if (change && !stopped.signal.aborted) listener(change);
       } catch (error) {
         onError?.(error);
       }
     };
-    const look = async (): Promise<void> => {
-      for await (const message of this.#read(last)) {
+    const look = async (through = LATEST): Promise<void> => {
+      for await (const message of this.#read(last, through)) {
         last = message.sequence;
         known.set(message.subject, last);
-        tell(() => this.#rowOf(message));
+        tell(this.#rowOf(message));
       }
       for (const [subject, sequence] of await this.#deletedAmong(known, last)) {
         known.delete(subject);
-        tell(() => ({ ...placeOf(subject), value: undefined, sequence }));
+        tell({ ...placeOf(subject), value: undefined, sequence });
       }
     };
     const lookForever = async (): Promise<void> => {
       while (!stopped.signal.aborted && !this.#link.connection.isClosed()) {
-        await announcements.wait(last, stopped.signal);
-        if (!stopped.signal.aborted) await look().catch((error) => stopped.signal.aborted || onError?.(error));
+        const through = await announcements.wait(stopped.signal);
+        if (!stopped.signal.aborted) await look(through).catch((error) => stopped.signal.aborted || onError?.(error));
       }
       announcements.close();
     };
@@ -94,7 +98,7 @@ export class TableRows<Value> {
     if (known.size === 0) return [];
     if ((await countMessages(connection, TABLES, this.#filter)) >= known.size) return [];
     const suspects = new Map(known);
-    for await (const { subject } of this.#read(0)) suspects.delete(subject);
+    for await (const { subject } of this.#read(0, 0)) suspects.delete(subject);
     const deleted: [string, number][] = [];
     for (const [subject] of suspects) {
       // The replica that answered may lag, and only the leader can say that a row is not there.
@@ -104,11 +108,16 @@ export class TableRows<Value> {
     return deleted;
   }
 
-  #read(after: number): AsyncGenerator<StoredMessage> {
-    return readStream(this.#link.connection, TABLES, this.#filter, after);
+  #read(after: number, through: number): AsyncGenerator<StoredMessage> {
+    return readStream(this.#link, TABLES, this.#filter, after, through);
   }
 
-  #rowOf({ subject, sequence, data }: StoredMessage): Row<Value> {
-    return { ...placeOf(subject), value: this.#schema.parse(parseJson(data)), sequence };
+  /** One row that a newer replica wrote must not hide the others. */
+  #rowOf({ subject, sequence, data }: StoredMessage): Row<Value> | undefined {
+    try {
+      return { ...placeOf(subject), value: readJson("a row", this.#schema, data), sequence };
+    } catch (err) {
+      return void this.#link.log?.warn({ err, subject }, "a row was left out");
+    }
   }
 }

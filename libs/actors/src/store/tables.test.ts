@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { TimeoutError } from "@nats-io/transport-node";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { connectBus, startEmbeddedNats } from "../index.ts";
@@ -48,7 +49,7 @@ test("an update whose answer is lost is made once", async () => {
   const own = await connectBus({ url: server.url });
   onTestFinished(() => own.close());
   const publish = own.link.jetstream.publish.bind(own.link.jetstream);
-  own.link.jetstream.publish = (...args) => publish(...args).then(() => Promise.reject(new Error("timeout")));
+  own.link.jetstream.publish = (...args) => publish(...args).then(() => Promise.reject(new TimeoutError()));
   await own.table("lost", "one", z.number()).update("key", (count = 0) => count + 1);
   expect(await bus.table("lost", "one", z.number()).get("key")).toBe(1);
 });
@@ -77,13 +78,18 @@ test("a follower has the present rows at once, then changes and deletions, of on
   await expect.poll(() => [own, all]).toEqual([{}, {}]);
 });
 
-test("a follower passes over a row that it cannot parse", async () => {
+test("a row that cannot be read hides no other, and is not taken for an absent one", async () => {
   const table = bus.table("mixed", "one", z.unknown());
   await table.update("bad", () => "text");
   await table.update("good", () => 1);
-  const errors = [];
-  const cache = await cacheOf(bus.table("mixed", "one", z.number()), { onError: (error) => errors.push(error) });
-  expect([cache, errors.length]).toEqual([{ "one/good": 1 }, 1]);
+  const warnings = [];
+  const own = await connectBus({ url: server.url, log: { warn: ({ subject }) => warnings.push(subject) } });
+  onTestFinished(() => own.close());
+  const numbers = own.table("mixed", "one", z.number());
+  expect(await cacheOf(numbers)).toEqual({ "one/good": 1 });
+  expect(warnings).toEqual(["cuebus.table.mixed.one.bad"]);
+  expect(await Array.fromAsync(numbers.rows())).toMatchObject([{ key: "good" }]);
+  await expect(numbers.get("bad")).rejects.toMatchObject({ reason: "UNREADABLE_RECORD" });
 });
 
 test("a value that is too large is refused", async () => {

@@ -4,9 +4,10 @@ import type { StoredMsg } from "@nats-io/jetstream";
 import { headers } from "@nats-io/transport-node";
 import type { ZodType } from "zod";
 import { subjectOf } from "../address.ts";
-import { parseJson } from "../journal/envelope.ts";
+import { readJson } from "../journal/unreadable.ts";
+import type { Link } from "../nats/link.ts";
 import { persist } from "../nats/persist.ts";
-import { type Link, TABLES } from "../nats/streams.ts";
+import { TABLES } from "../nats/stream-rules.ts";
 import { changeSubject, TableRows } from "./table-rows.ts";
 
 const MAX_ROW_BYTES = 900 * 1024;
@@ -80,6 +81,6 @@ export class Table<Value> extends TableRows<Value> {
   }
 
   #parse({ data }: StoredMsg): Value {
-    return this.#schema.parse(parseJson(data));
+    return readJson(`an entry of ${this.#prefix[0]}`, this.#schema, data);
   }
 }

@@ -2,8 +2,9 @@
 import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
 import { subjectOf, type ThreadKey } from "../address.ts";
+import type { Link } from "../nats/link.ts";
 import { isStoreFull, persist } from "../nats/persist.ts";
-import { BLOBS, type Link, LOG, MAIL } from "../nats/streams.ts";
+import { BLOBS, LOG, MAIL } from "../nats/stream-rules.ts";
 import { type Row, TableRows } from "./table-rows.ts";
 import { Table } from "./tables.ts";
 

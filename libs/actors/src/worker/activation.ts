@@ -4,6 +4,7 @@ import { Doorbell } from "../doorbell.ts";
 import { unseen } from "../journal/ledger.ts";
 import { type OpenJournal, randomId } from "../journal/open-journal.ts";
 import type { Draft, Letter, Outgoing } from "../journal/record.ts";
+import { tryRead, UnreadableError } from "../journal/unreadable.ts";
 import { isStoreFull } from "../nats/persist.ts";
 import { type Actor, type Behavior, FencedError, type Step } from "./behavior.ts";
 
@@ -14,6 +15,8 @@ const RETRY_WHEN_FULL_MS = 1_000;
 /** One attempt to run an actor: it listens, tries to claim, and if that succeeds is the `Actor` that the behavior sees. */
 export class Activation<State, Entry, Message> implements Actor<State, Entry, Message> {
   readonly run = randomId();
+  /** Why the actor must be left to a newer replica. */
+  unreadable: UnreadableError | undefined;
   readonly #bus: Bus;
   readonly #behavior: Behavior<State, Entry, Message>;
   readonly #journal: OpenJournal<State, Entry>;
@@ -21,7 +24,7 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
   readonly #stopped = new AbortController();
   readonly #listeners = new Set<() => void>();
   readonly #heard = new Map<string, Letter>();
-  readonly #parsed = new WeakMap<Letter, Letter<Message>>();
+  readonly #opened = new WeakMap<Letter, Letter<Message> | UnreadableError>();
   readonly #unsubscribe: (() => void)[];
   #claimed = false;
   #mailTimer: NodeJS.Timeout | undefined;
@@ -61,12 +64,15 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
     return this.#journal.ledger.claim?.run === this.run;
   }
 
+  /** It ends before a letter that cannot be read, so that none is taken out of its order. */
   get inbox(): Letter<Message>[] {
-    return [...this.#journal.ledger.inbox.values(), ...this.unjournaledMail()].map((letter) => {
-      const parsed = this.#parsed.get(letter) ?? { id: letter.id, body: this.#behavior.message.parse(letter.body) };
-      this.#parsed.set(letter, parsed);
-      return parsed;
-    });
+    const inbox: Letter<Message>[] = [];
+    for (const letter of this.#untaken()) {
+      const opened = this.#open(letter);
+      if (opened instanceof UnreadableError) break;
+      inbox.push(opened);
+    }
+    return inbox;
   }
 
   unjournaledMail(): Letter[] {
@@ -99,13 +105,14 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
     this.#unsubscribe.push(this.#bus.mail.attend(this.address, (letter) => this.receive(letter)));
     await this.#send(this.#journal.ledger.outbox);
     do {
+      this.#notify();
       if (!this.draining.aborted) await this.#runBehavior();
       if (this.draining.aborted) {
         await this.#step(() => ({ end: "handover" }));
         return "handover";
       }
       // Mail that another replica journals first fails this append, so no letter is left with a parked actor.
-    } while (!(await this.#step(() => (this.inbox.length === 0 ? { end: "release" } : undefined))));
+    } while (!(await this.#step(() => (this.#untaken().length === 0 ? { end: "release" } : undefined))));
     return "release";
   }
 
@@ -202,7 +209,8 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
     try {
       await this.#behavior.run(this);
     } catch (error) {
-      if (!this.signal.aborted) throw error;
+      if (error instanceof UnreadableError) this.#leave(error);
+      else if (!this.signal.aborted) throw error;
     }
     if (!this.draining.aborted) this.signal.throwIfAborted();
   }
@@ -214,7 +222,32 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
     );
   }
 
+  #untaken(): Letter[] {
+    return [...this.#journal.ledger.inbox.values(), ...this.unjournaledMail()];
+  }
+
+  #open(letter: Letter): Letter<Message> | UnreadableError {
+    const known = this.#opened.get(letter);
+    if (known) return known;
+    const body = tryRead("a letter", this.#behavior.message, letter.body);
+    const opened = body instanceof UnreadableError ? body : { id: letter.id, body };
+    this.#opened.set(letter, opened);
+    return opened;
+  }
+
+  /** What is under way gets to finish, as when a worker stops, so that nothing is paid for twice. */
+  #leave(unreadable: UnreadableError): void {
+    this.unreadable ??= unreadable;
+    this.#draining.abort();
+  }
+
   #notify(): void {
+    const unreadable =
+      this.#claimed &&
+      this.#untaken()
+        .map((letter) => this.#open(letter))
+        .find((one) => one instanceof UnreadableError);
+    if (unreadable) this.#leave(unreadable);
     for (const listener of this.#listeners) {
       try {
         listener();

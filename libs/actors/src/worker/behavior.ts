@@ -22,6 +22,7 @@ export interface Behavior<State, Entry, Message> {
    * Works until there is nothing to do but wait, and takes every letter on the way. The actor is then parked, and
    * costs nothing until its next letter. After a crash this is called again, on any replica, with the state of the
    * last commit, so an effect outside a commit can happen twice. If it throws, it is called again a little later.
+   * An UnreadableError hands the actor over instead, and counts as no crash.
    */
   run(actor: Actor<State, Entry, Message>): Promise<void>;
 }
@@ -40,7 +41,7 @@ export interface Actor<State, Entry, Message> {
   readonly inbox: Letter<Message>[];
   /** How many runs in a row have vanished or thrown without taking a letter. */
   readonly crashes: number;
-  /** The worker is stopping. Finish what is under way, start nothing, and return: another worker goes on. */
+  /** The actor is to be handed over. Finish what is under way, start nothing, and return: another worker goes on. */
   readonly draining: AbortSignal;
   /** Stop at once: another run has taken over, or the time to drain is up. Only in the second case can it still commit. */
   readonly signal: AbortSignal;

@@ -34,7 +34,7 @@ export interface Slots {
 
 export class Observers {
   readonly observers = new Set<Observer>();
-  readonly workers = new Set<() => Slots>();
+  readonly workers = new Set<{ slots: Slots; trouble: string | undefined }>();
 
   tell(call: (observer: Observer) => void): void {
     for (const observer of this.observers) {

@@ -2,10 +2,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { TimeoutError } from "@nats-io/transport-node";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { mailSubject } from "../address.ts";
 import { connectBus, startWorker } from "../index.ts";
-import { MAIL } from "../nats/streams.ts";
+import { MAIL } from "../nats/stream-rules.ts";
 import { newTaskKey, startTestBus, testLog } from "../testing/index.ts";
 import { tally, wordsOf } from "../testing/tally.ts";
 
@@ -137,7 +138,7 @@ test("an append that lands though its answer is lost is not made twice", async (
   const address = newAddress();
   const own = await connectBus({ url: nats.url });
   const append = own.journals.append.bind(own.journals);
-  own.journals.append = (...args) => append(...args).then(() => Promise.reject(new Error("timeout")));
+  own.journals.append = (...args) => append(...args).then(() => Promise.reject(new TimeoutError()));
   const worker = await startWorker(own, tally(address.role), { log: testLog });
   await say(address, "one", { forward: ["b"] });
   await expectWords({ ...address, actor: "b" }, ["one"]);

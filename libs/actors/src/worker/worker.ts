@@ -8,12 +8,13 @@ import type { Bus } from "../bus.ts";
 import { decideOnArrival } from "../journal/ledger.ts";
 import { OpenJournal } from "../journal/open-journal.ts";
 import type { Letter } from "../journal/record.ts";
+import { UnreadableError } from "../journal/unreadable.ts";
 import { Queue } from "../mail/queue.ts";
 import { PurgedError } from "../store/threads.ts";
 import { Activation } from "./activation.ts";
 import { type Behavior, FencedError } from "./behavior.ts";
 import type { HoldChange } from "./holds.ts";
-import type { Slots, Takeover } from "./observers.ts";
+import type { Takeover } from "./observers.ts";
 
 export const DEFAULT_SLOTS = 2_000;
 const DEFAULT_LEASE_MS = 5_000;
@@ -24,6 +25,9 @@ const LAST_WORDS_MS = 5_000;
 const MAX_RETRY_DELAY_MS = 30_000;
 const SUSPECT_AFTER_CRASHES = 2;
 const STAGGER_MS = 3_000;
+/** Each try at an actor that cannot be read may add a claim to its journal, so tries are rare. */
+const UNREADABLE = { max: 10_000, ttl: 10 * 60_000 };
+const MAX_PASS_ON_DELAY_MS = 2_000;
 
 export interface WorkerOptions {
   log: Logger;
@@ -66,9 +70,10 @@ class RoleWorker<State, Entry, Message> implements Worker {
     ttl: CACHE_IDLE_MS,
     ttlAutopurge: true,
   });
+  /** How often the mail of each actor that cannot be read here has been passed on. */
+  readonly #unreadable = new LRUCache<string, { passes: number }>(UNREADABLE);
   /** The sequences of the messages in hand. */
   readonly #leases = new Set<number>();
-  readonly #slots: () => Slots;
   #unsubscribe: (() => void)[] = [];
   #stopping: Promise<void> | undefined;
 
@@ -77,8 +82,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
     this.#bus = bus;
     this.#behavior = behavior;
     this.#log = log.child({ role: behavior.role });
-    this.#queue = new Queue(bus.link, { role: behavior.role, slots, leaseMs, log });
-    this.#slots = () => ({ role: behavior.role, used: this.#queue.used, total: slots });
+    this.#queue = new Queue(bus, { role: behavior.role, slots, leaseMs, log: this.#log });
   }
 
   async start(): Promise<void> {
@@ -87,7 +91,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
       this.#bus.threads.onPurge((key) => this.#drop(key)),
       this.#bus.holds.onChange((change) => this.#reconsider(change)),
     ];
-    this.#bus.watchers.workers.add(this.#slots);
+    this.#bus.watchers.workers.add(this.#queue);
   }
 
   async stop({ graceMs = 0 } = {}): Promise<void> {
@@ -102,7 +106,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
     this.#queue.close();
     this.#parked.clear();
     for (const unsubscribe of this.#unsubscribe) unsubscribe();
-    this.#bus.watchers.workers.delete(this.#slots);
+    this.#bus.watchers.workers.delete(this.#queue);
     await this.#queue.flush();
   }
 
@@ -152,6 +156,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
     const isStale = (): boolean => holds.version !== version;
     try {
       if (await holds.has(addressOf(mailbox))) return () => (isStale() ? message.nak() : this.#queue.setAside(message));
+      if (this.#unreadable.has(mailbox)) return this.#passOn(message);
       const verdict = await this.#withCell(message, (cell) => this.#deliver(message, cell, isStale));
       if (verdict === "done") return () => message.ack();
       await this.#stopping;
@@ -160,10 +165,22 @@ class RoleWorker<State, Entry, Message> implements Worker {
       // Where the lease may be another worker's by now, say nothing: even an old delivery's word would end it.
       if (error instanceof FencedError) return void this.#log.info({ mailbox }, "another worker took an actor over");
       if (await this.#clearIfPurged(mailbox).catch(() => false)) return () => message.ack();
+      if (error instanceof UnreadableError) {
+        this.#log.warn({ err: error, mailbox }, "an actor is left to a newer replica");
+        this.#unreadable.set(mailbox, { passes: 0 });
+        return this.#passOn(message);
+      }
       this.#log.error({ err: error, mailbox }, "an actor failed, and will run again");
       if (error instanceof CuebusError && error.kind === "unavailable") return undefined;
       return () => message.nak(Math.min(MAX_RETRY_DELAY_MS, 50 * 2 ** message.info.deliveryCount));
     }
+  }
+
+  /** The broker offers it to each of the role's replicas in turn. */
+  #passOn(message: JsMsg): () => void {
+    const actor = this.#unreadable.get(message.subject) ?? { passes: 0 };
+    const delayMs = Math.min(MAX_PASS_ON_DELAY_MS, 20 * 2 ** actor.passes++);
+    return () => message.nak(delayMs);
   }
 
   /** Whatever went wrong in a purged thread is of no account, and what a late letter has left there goes too. */
@@ -216,7 +233,14 @@ class RoleWorker<State, Entry, Message> implements Worker {
       // A change from now on finds the activation, and one since the letter came has not.
       if (mayBeHeld() && (await this.#bus.holds.has(address))) return "give back";
       await this.#tryToClaim(message, letter, cell.journal, activation);
-      if (activation.holdsClaim) return (await activation.work()) === "release" ? "done" : "give back";
+      if (activation.holdsClaim) {
+        const end = await activation.work().catch((error) => {
+          // With no handover written, what cannot be read in its own journal is the work of a successor.
+          throw error instanceof UnreadableError ? new FencedError() : error;
+        });
+        if (activation.unreadable) throw activation.unreadable;
+        return end === "release" ? "done" : "give back";
+      }
       if (isLease()) throw new FencedError();
       return "done";
     } finally {

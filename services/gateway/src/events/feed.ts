@@ -3,6 +3,7 @@ import type { Bus, StoredRecord } from "@cuebus/actors";
 import { AgentRole } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { expiredThrough, isDeleted } from "@cuebus/retention";
+import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Call } from "../rpc/service.ts";
@@ -108,11 +109,20 @@ function createReader(tasks: Tasks, call: Call): (record: StoredRecord) => Promi
     return maySee(call, submission) ? Replay.after(tasks, key, view, sequence - 1) : "hidden";
   }
 
-  return async (record) => {
+  async function eventsOf(record: StoredRecord): Promise<api.Event[]> {
     if (!record.step?.entries?.length) return [];
     const known = replays.get(record.task);
     const replay = known ?? (await resume(record));
     if (!known) replays.set(record.task, replay);
-    return replay instanceof Replay ? replay.eventsOf(record) : [];
-  };
+    return replay instanceof Replay ? replay.eventsOf(record, () => true) : [];
+  }
+
+  // Only a failure of the bus ends a feed, whose caller then resumes it. One task's fault would end it every time.
+  return (record) =>
+    eventsOf(record).catch((err) => {
+      if (err instanceof CuebusError && err.reason.startsWith("BUS_")) throw err;
+      tasks.log.warn({ err, task: record.task }, "a task's events were left out of a feed");
+      replays.delete(record.task);
+      return [];
+    });
 }

@@ -1,5 +1,5 @@
 // The pure step from a task's records to its events.
-import { entriesOf, type StoredRecord } from "@cuebus/actors";
+import { entriesOf, type MayPass, type StoredRecord } from "@cuebus/actors";
 import { AgentEntry, OutsideCall, SANDBOX_ACTOR, TASK_ACTOR, TaskEntry } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { applyTaskEntry, type Status } from "@cuebus/task";
@@ -28,13 +28,13 @@ export interface Happening {
 const OutsideEntry = z.object({ type: z.literal("outside"), call: OutsideCall });
 
 /** Moves the fold on. The artifacts and the closed plans are not here, since they take a read. */
-export function applyRecord(fold: Fold, record: StoredRecord): Happening[] {
+export function applyRecord(fold: Fold, record: StoredRecord, mayPass?: MayPass): Happening[] {
   const entries = record.step?.entries ?? [];
   if (fold.status.outcome) return [];
-  if (record.actor === TASK_ACTOR) return applyTaskRecord(fold, entriesOf(record, TaskEntry), record);
+  if (record.actor === TASK_ACTOR) return applyTaskRecord(fold, entriesOf(record, TaskEntry, mayPass), record);
   if (record.actor === SANDBOX_ACTOR) return entries.flatMap((entry) => outsideEvents(fold, entry));
   if (fold.status.isOver) return [];
-  return entriesOf(record, AgentEntry).flatMap((entry) => {
+  return entriesOf(record, AgentEntry, mayPass).flatMap((entry) => {
     if (entry.type === "started") fold.agents.set(record.actor, agentOf({ ...entry, id: record.actor }));
     const agent = fold.agents.get(record.actor);
     return agentEvents(record.actor, entry, record.at).map((kind) => ({ agent, kind }));

@@ -1,4 +1,4 @@
-import { entriesOf, type StoredRecord, type TaskKey } from "@cuebus/actors";
+import { entriesOf, type MayPass, type StoredRecord, type TaskKey, UnreadableError } from "@cuebus/actors";
 import { TaskEntry } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { applyTaskEntry, emptyStatus, type Status, type TaskView, taskAddress } from "@cuebus/task";
@@ -29,10 +29,10 @@ export class Replay {
     return this.#fold.status.outcome !== undefined;
   }
 
-  async eventsOf(record: StoredRecord): Promise<api.Event[]> {
+  async eventsOf(record: StoredRecord, mayPass: MayPass): Promise<api.Event[]> {
     if (this.hasEnded) return [];
-    const happenings = applyRecord(this.#fold, record);
-    if (this.hasEnded) happenings.splice(-1, 0, ...(await this.#closingEvents(record.sequence)));
+    const happenings = applyRecord(this.#fold, record, mayPass);
+    if (this.hasEnded) happenings.splice(-1, 0, ...(await this.#closingEvents(record.sequence, mayPass)));
     const cursors = Cursors.ofTask(this.#key, this.#fold.status.createdAt);
     return placed(happenings, record.sequence, START).map(([happening, position]) => ({
       ...happening,
@@ -42,10 +42,14 @@ export class Replay {
     }));
   }
 
-  async #closingEvents(end: number): Promise<Happening[]> {
+  async #closingEvents(end: number, mayPass: MayPass): Promise<Happening[]> {
     const { views, workspaces } = this.#tasks;
     const view = await views.get(this.#key, end);
-    const artifacts = (await workspaces.artifacts(this.#key, view)).map(
+    const found = await workspaces.artifacts(this.#key, view).catch((error) => {
+      if (error instanceof UnreadableError && mayPass(error)) return [];
+      throw error;
+    });
+    const artifacts = found.map(
       (artifact): Happening => ({
         agent: undefined,
         kind: { $case: "artifactUpdated", value: { artifact, append: false, lastChunk: true } },
@@ -70,7 +74,7 @@ async function statusAt({ bus }: Tasks, key: TaskKey, latest: Status, sequence: 
   if (sequence === 0) return status;
   for await (const record of bus.journals.readThrough(taskAddress(key), latest.sequence)) {
     if (record.sequence > sequence) break;
-    for (const entry of entriesOf(record, TaskEntry)) applyTaskEntry(status, entry, record);
+    for (const entry of entriesOf(record, TaskEntry, () => true)) applyTaskEntry(status, entry, record);
   }
   return status;
 }

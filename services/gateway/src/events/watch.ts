@@ -65,11 +65,9 @@ async function eventsAfter(
     const timer = setInterval(check, STILL_THERE_MS).unref();
     try {
       const stop = AbortSignal.any([signal, deleted.signal]);
-      for await (const record of tasks.bus.journals.follow(key, lastWhole(after), stop, reached.sequence, () =>
-        sleep(GATHER_MS),
-      )) {
+      for await (const record of tasks.bus.journals.follow(key, lastWhole(after), stop, () => sleep(GATHER_MS))) {
         timer.refresh();
-        const events = await replay.eventsOf(record);
+        const events = await replay.eventsOf(record, ({ isNewKind }) => isNewKind);
         yield* record.sequence === after.sequence ? events.slice(after.taken) : events;
         if (isDone(record.sequence)) return;
       }

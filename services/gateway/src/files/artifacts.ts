@@ -48,7 +48,8 @@ async function readText(tasks: Tasks, task: OpenTask, id: string): Promise<strin
 
 function* textsOf({ actor, step }: StoredRecord): Generator<[id: string, text: string]> {
   if (actor === SANDBOX_ACTOR) return;
-  for (const entry of entriesOf<TaskEntry | AgentEntry>({ step }, actor === TASK_ACTOR ? TaskEntry : AgentEntry)) {
+  const schema = actor === TASK_ACTOR ? TaskEntry : AgentEntry;
+  for (const entry of entriesOf<TaskEntry | AgentEntry>({ step }, schema, ({ isNewKind }) => isNewKind)) {
     if (entry.type === "steered") yield [`message:${entry.messageId}`, entry.text];
     if (entry.type === "input_requested") yield [`request:${entry.request.id}`, entry.request.text];
     if (entry.type === "told" && entry.source === "task") yield [`message:${instructionId(actor)}`, entry.text];

@@ -36,7 +36,8 @@ export async function listTasks(
     size,
   );
   const working = page.tasks.filter(({ status }) => status?.state === TASK_STATES.working).slice(0, LIVE_ROWS);
-  await Promise.all(working.map((task) => refresh(tasks, call, task)));
+  // A task whose journals cannot be read keeps the figures of its row.
+  await Promise.allSettled(working.map((task) => refresh(tasks, call, task)));
   return { ...page, totalSize: rows.length };
 }
 

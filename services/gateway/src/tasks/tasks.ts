@@ -2,7 +2,7 @@ import type { Bus, TaskKey } from "@cuebus/actors";
 import type { Submission, TaskMessage } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { isDeleted } from "@cuebus/retention";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, type Logger } from "@cuebus/system";
 import {
   findSubmission,
   type Stops,
@@ -37,9 +37,11 @@ export class Tasks {
   readonly bus: Bus;
   readonly views: TaskViews;
   readonly stops: Stops;
+  readonly log: Logger;
   readonly workspaces: Workspaces;
 
-  constructor(bus: Bus, views: TaskViews, stops: Stops) {
+  constructor(bus: Bus, views: TaskViews, stops: Stops, log: Logger) {
+    this.log = log;
     this.bus = bus;
     this.views = views;
     this.stops = stops;
@@ -53,6 +55,8 @@ export class Tasks {
     const [view] = await Promise.all([this.views.get(key), this.refuseDeleted(key)]);
     const { submission } = view.status;
     if (!submission || !maySee(call, submission)) throw notFound(id);
+    // A new kind of entry has nothing to show here. Without one of a known kind, what is shown could be wrong.
+    if (view.unreadable && !view.unreadable.isNewKind) throw view.unreadable;
     return { key, view, submission };
   }
 

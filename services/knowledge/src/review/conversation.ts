@@ -22,8 +22,7 @@ export async function readConversation(bus: Bus, key: TaskKey): Promise<Conversa
     const user = entries.find((entry) => entry.type === "submitted")?.submission.user;
     return { user, said: utterancesOf(entries), endedAt: record.at };
   }
-  // A replica of the bus lags, and the actor will run again.
-  throw new Error(`The end of task ${key.task} cannot be read yet.`);
+  throw new Error(`Task ${key.task} has not ended.`);
 }
 
 function utterancesOf(entries: TaskEntry[]): Utterance[] {

@@ -6,7 +6,6 @@ import { REVIEW_ROLE, taskOf, toReviewer } from "@cuebus/task";
 import { attemptReview, type Reviewer } from "./attempt.ts";
 import { readConversation } from "./conversation.ts";
 
-/** Well past what a lagging replica of the bus explains. */
 const MAX_CRASHES = 20;
 
 type ReviewActor = Actor<Review, ReviewEntry, ReviewMessage>;

@@ -19,10 +19,10 @@ export interface OpenBus {
 }
 
 /** Connects to `CUEBUS_NATS_URL`, or else to the home's server, which another process runs at `homeUrl`. */
-async function connectTo({ natsUrl, nats, home }: Settings, homeUrl = ""): Promise<Bus> {
+async function connectTo({ natsUrl, nats, home }: Settings, log: Logger, homeUrl: string): Promise<Bus> {
   const { connectBus } = await import("@cuebus/actors");
-  if (natsUrl) return connectBus({ ...nats, url: natsUrl });
-  return connectBus({ url: homeUrl, storeLimitMb: nats.storeLimitMb, storeFolder: homeFiles(home).nats });
+  if (natsUrl) return connectBus({ ...nats, url: natsUrl, log });
+  return connectBus({ url: homeUrl, log, storeLimitMb: nats.storeLimitMb, storeFolder: homeFiles(home).nats });
 }
 
 /** With neither URL, this starts the home's server, and the caller must hold the home's lock. */
@@ -37,7 +37,7 @@ export async function openBus(settings: Settings, { log, onProgress, homeUrl }: 
     embedded = await startEmbeddedNats({ folder: homeFiles(settings.home).nats, program, log, storeLimitMb });
   }
   const url = settings.natsUrl ?? homeUrl ?? embedded?.url ?? "";
-  const bus = await connectTo(settings, url).catch(async (error) => {
+  const bus = await connectTo(settings, log, url).catch(async (error) => {
     await embedded?.stop();
     throw error;
   });

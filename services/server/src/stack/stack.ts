@@ -118,6 +118,7 @@ export class Stack {
     void opened.embedded?.exited.then((status) => {
       if (!this.#stopping.signal.aborted) onFatal(failure(`nats-server has ended with status ${status}.`));
     });
+    void opened.bus.streams.replaced.then(onFatal);
     const telemetry = await startTelemetry({ bus: opened.bus, log, settings: settings.telemetry, metrics: stays });
     const { Stops } = await import("@cuebus/task");
     // On CUEBUS_NATS_URL a stack is one more replica, and must not sit on the others' work.

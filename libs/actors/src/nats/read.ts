@@ -1,6 +1,11 @@
-// Batched direct get. The client library's own iterator leaks a subscription for each call.
+// Reading a stream by batched direct get. The client library's own iterator leaks a subscription for each call.
+import { JetStreamError } from "@nats-io/jetstream";
 import { createInbox, type NatsConnection } from "@nats-io/transport-node";
+import type { Link } from "./link.ts";
 import { persist, REQUEST_TIMEOUT_MS } from "./persist.ts";
+
+/** In place of a sequence to read through: all that was stored before the read began. */
+export const LATEST = Number.POSITIVE_INFINITY;
 
 const PAGE = { batch: 1_000, max_bytes: 2 << 20 };
 const END_OF_PAGE = 204;
@@ -18,14 +23,53 @@ interface Page {
 }
 
 /**
- * The messages on a subject after a sequence, in order and with no gap, a page at a time.
- * A follower may answer, so the newest ones can be missing: absence proves nothing.
+ * The messages on a subject after a sequence, in order and with no gap, at least `through` another.
+ * Any replica answers a direct get, however far it lags, so its silence proves nothing. Nobody waits for it:
+ * what it lacks comes from the stream's leader, whose "no more" is final.
  */
 export async function* readStream(
+  link: Link,
+  stream: string,
+  subject: string,
+  after: number,
+  through: number,
+): AsyncGenerator<StoredMessage> {
+  for (let last = after; ; ) {
+    for await (const message of readReplica(link.connection, stream, subject, last)) {
+      last = message.sequence;
+      yield message;
+    }
+    if (last >= through || !link.isReplicated) return;
+    const next = await askLeader(link, stream, subject, last, through);
+    if (!next) return;
+    last = next.sequence;
+    yield next;
+  }
+}
+
+function askLeader(
+  { connection, manager }: Link,
+  stream: string,
+  subject: string,
+  after: number,
+  through: number,
+): Promise<StoredMessage | undefined> {
+  return persist(connection, async () => {
+    // A leader that is cut off answers for some seconds after it has been replaced.
+    if (through !== LATEST && (await manager.streams.info(stream)).state.last_seq < through) {
+      throw new JetStreamError(`${stream} ends before ${through}`);
+    }
+    const query = { seq: after + 1, next_by_subj: subject };
+    const found = await manager.streams.getMessage(stream, query);
+    return found ? { sequence: found.seq, subject: found.subject, data: found.data } : undefined;
+  });
+}
+
+async function* readReplica(
   connection: NatsConnection,
   stream: string,
   subject: string,
-  after = 0,
+  after: number,
 ): AsyncGenerator<StoredMessage> {
   const fetchAfter = (last: number): Promise<Page> =>
     persist(connection, () => readPage(connection, stream, subject, last));
@@ -57,18 +101,18 @@ async function readPage(
   const { promise: left, resolve, reject } = Promise.withResolvers<number>();
   const replies = connection.subscribe(createInbox(), {
     callback(error, { headers, data }) {
-      if (error || !headers) return reject(error);
+      if (error || !headers) return reject(error ?? new JetStreamError(`reading ${stream}: no headers`));
       if (headers.code === END_OF_PAGE) return resolve(Number(headers.get("Nats-Num-Pending")));
       if (headers.code === NOTHING_FOUND) return resolve(0);
-      if (headers.code) return reject(new Error(`reading ${stream}: ${headers.code} ${headers.description}`));
+      if (headers.code) return reject(new JetStreamError(`reading ${stream}: ${headers.code} ${headers.description}`));
       const previous = messages.at(-1);
       if (previous && Number(headers.get("Nats-Last-Sequence")) !== previous.sequence) {
-        return reject(new Error(`reading ${stream}: a reply was lost`));
+        return reject(new JetStreamError(`reading ${stream}: a reply was lost`));
       }
       messages.push({ sequence: Number(headers.get("Nats-Sequence")), subject: headers.get("Nats-Subject"), data });
     },
   });
-  const deadline = setTimeout(() => reject(new Error(`reading ${stream}: timed out`)), REQUEST_TIMEOUT_MS);
+  const deadline = setTimeout(() => reject(new JetStreamError(`reading ${stream}: timed out`)), REQUEST_TIMEOUT_MS);
   try {
     const request = JSON.stringify({ seq: after + 1, next_by_subj: subject, ...size });
     connection.publish(`$JS.API.DIRECT.GET.${stream}`, request, { reply: replies.getSubject() });

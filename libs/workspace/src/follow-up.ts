@@ -21,7 +21,7 @@ import { mergeHistory } from "./git-folder.ts";
 import { appliedIndex, type Lineage, versionsAt } from "./lineage.ts";
 import type { Manifest, Repository, Source } from "./manifest.ts";
 import { type Changes, sameResult, type TreeNode } from "./nodes.ts";
-import { bytesOfName, NOTES, pathFault } from "./paths.ts";
+import { bytesOfName, NOTES_FOLDER, pathFault } from "./paths.ts";
 import { Tree } from "./tree.ts";
 
 /** An upload as it came. */
@@ -87,7 +87,7 @@ export async function mergeUpload(
   }
   const { changes, buried } = layOver(current, laid, folders);
   displaced.push(...buried);
-  const keptIn = `${NOTES}/replaced/${lineage.tasks.at(-1)}`;
+  const keptIn = `${NOTES_FOLDER}/replaced/${lineage.tasks.at(-1)}`;
   for (const [path, node] of displaced)
     if (node && !pathFault(`${keptIn}/${path}`)) changes.push([`${keptIn}/${path}`, node]);
 

@@ -8,6 +8,6 @@ export { appliedIndex, type Lineage, loadLineage, type PastVersion, versionsAt }
 export { loadWorkspace, type Workspace } from "./load.ts";
 export * from "./manifest.ts";
 export * from "./nodes.ts";
-export { bytesOfName, CONTEXT, MAX_DEPTH, MAX_PATH_BYTES, NOTES, ROOTS, rootOf } from "./paths.ts";
+export { bytesOfName, CONTEXT_FOLDER, MAX_DEPTH, MAX_PATH_BYTES, NOTES_FOLDER, ROOTS, rootOf } from "./paths.ts";
 export { type Difference, Tree, type TreeEntry } from "./tree.ts";
 export * from "./upload.ts";

@@ -1,10 +1,10 @@
 // A stored path is relative to the workspace, or begins with one of the two folders beside it.
 // A byte that is not UTF-8 stands as a lone surrogate, U+DC00 plus the byte, so every name that Linux allows is kept.
 
-export const NOTES = "../notes";
-export const CONTEXT = "../context";
+export const NOTES_FOLDER = "../notes";
+export const CONTEXT_FOLDER = "../context";
 /** The three folders. The workspace itself is "". */
-export const ROOTS = ["", NOTES, CONTEXT] as const;
+export const ROOTS = ["", NOTES_FOLDER, CONTEXT_FOLDER] as const;
 export type Root = (typeof ROOTS)[number];
 
 export const MAX_PATH_BYTES = 4_000;

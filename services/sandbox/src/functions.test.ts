@@ -142,7 +142,7 @@ describe("glob and grep", () => {
     ];
     const files = Object.fromEntries(names.map((name) => [name, `one\r\n--in ${name}\n`]));
     project = await newTask(nats.bus, { files: { ...files, ".gitignore": "src\n" } });
-    await project.keep("k", [{ name: "kept.txt", text: "remembered\n" }]);
+    await project.storeFiles("k", [{ name: "kept.txt", text: "remembered\n" }]);
     await project.shell("echo noted > ../notes/n.md; mkfifo pipe");
   });
 

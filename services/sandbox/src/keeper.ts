@@ -38,7 +38,7 @@ export interface Saving {
   /** The sandbox whose changed files are stored too. */
   changed?: Sandbox | undefined;
   /** Files for `../context`, whose bytes went to `writer`. */
-  context?: TreeEntry[];
+  contextFiles?: TreeEntry[];
   /** A sandbox that has those files already. */
   presentIn?: Sandbox | undefined;
 }
@@ -165,13 +165,13 @@ export class Keeper {
   }
 
   async #save(saving: Saving, conclude: (saved: Saved) => Step<SandboxEntry>, { last = false } = {}): Promise<void> {
-    const { writer, changed, context = [], presentIn } = saving;
-    const changes: Changes = context.map(({ path, node }) => [path, node]);
+    const { writer, changed, contextFiles = [], presentIn } = saving;
+    const changes: Changes = contextFiles.map(({ path, node }) => [path, node]);
     const found = changed && (await this.#snapshot(changed, writer, last));
     await writer.flush();
     const { live } = this;
     await live
-      ?.addContext(context, { present: live === presentIn })
+      ?.addContextFiles(contextFiles, { present: live === presentIn })
       .catch((error) => live.channel.end(messageOf(error)));
 
     const lost = found instanceof Error ? found : undefined;

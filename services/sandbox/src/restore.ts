@@ -1,12 +1,12 @@
 import { open } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Blobs } from "@cuebus/actors";
-import { ContentReader, type FileNode, NOTES, type Tree, type TreeEntry } from "@cuebus/workspace";
+import { ContentReader, type FileNode, NOTES_FOLDER, type Tree, type TreeEntry } from "@cuebus/workspace";
 import type { Channel } from "./channel.ts";
 
 /** Has the supervisor write the workspace and the notes, so that they belong to its user. */
 export async function restoreFolders(channel: Channel, blobs: Blobs, tree: Tree): Promise<void> {
-  const entries = [...tree.list(), ...tree.list(NOTES)];
+  const entries = [...tree.list(), ...tree.list(NOTES_FOLDER)];
   for (const { path, node } of entries)
     if (node.kind !== "file") await channel.tell({ op: node.kind, path, ...fieldsOf(node) });
   const reader = new ContentReader(blobs);
@@ -22,7 +22,7 @@ export async function restoreFolders(channel: Channel, blobs: Blobs, tree: Tree)
 }
 
 /** No command can write to the context folder, so the service does it from outside with nothing to race against. */
-export async function restoreContext(folder: string, blobs: Blobs, entries: Iterable<TreeEntry>): Promise<void> {
+export async function restoreContextFiles(folder: string, blobs: Blobs, entries: Iterable<TreeEntry>): Promise<void> {
   const reader = new ContentReader(blobs);
   for (const { path, node } of filesByChunk(entries)) {
     await using file = await createContextFile(folder, path);

@@ -171,13 +171,13 @@ class Run {
 
   async #storeFiles(letter: Letter, { from, keepId, files }: Message<"keep">): Promise<void> {
     const writer = new ContentWriter(this.#keeper.blobs);
-    const context: TreeEntry[] = [];
+    const contextFiles: TreeEntry[] = [];
     for (const { name, text } of files) {
       const content = await writer.add([Buffer.from(text)]);
-      context.push({ path: contextPathOf(name), node: { kind: "file", mode: 0o644, ...content } });
+      contextFiles.push({ path: contextPathOf(name), node: { kind: "file", mode: 0o644, ...content } });
     }
     const stored = toAgent(from, `kept:${keepId}`, { type: "kept", keepId });
-    await this.#keeper.save({ writer, context }, () => ({ take: [letter], send: [stored] }));
+    await this.#keeper.save({ writer, contextFiles }, () => ({ take: [letter], send: [stored] }));
   }
 
   async #call(letter: Letter, request: Message<"call">): Promise<void> {
@@ -211,7 +211,7 @@ class Run {
     const saving = {
       writer,
       changed: effects && !lost ? sandbox : undefined,
-      context: offloaded ? [offloaded.entry] : [],
+      contextFiles: offloaded ? [offloaded.entry] : [],
       presentIn: offloaded?.present ? sandbox : undefined,
     };
     await this.#keeper.save(saving, (saved) => {

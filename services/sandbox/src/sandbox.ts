@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Blobs } from "@cuebus/actors";
 import {
-  CONTEXT,
+  CONTEXT_FOLDER,
   type ContentWriter,
   MAX_DEPTH,
   MAX_PATH_BYTES,
-  NOTES,
+  NOTES_FOLDER,
   type Tree,
   type TreeEntry,
 } from "@cuebus/workspace";
@@ -17,7 +17,7 @@ import type { HostAccess } from "./outside/access.ts";
 import { Exits } from "./outside/exits.ts";
 import type { Logbook } from "./outside/logbook.ts";
 import { type Packages, pack, type Site, unpack } from "./packages.ts";
-import { restoreContext, restoreFolders } from "./restore.ts";
+import { restoreContextFiles, restoreFolders } from "./restore.ts";
 import { MB, type SandboxSettings } from "./settings.ts";
 import type { Shelf } from "./shelf.ts";
 import { countEntries, ENTRY_CHARS, MAX_ENTRIES, type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -83,9 +83,9 @@ export class Sandbox {
   }
 
   /** Takes in stored files of `../context`. With `present`, their bytes are here already. */
-  async addContext(entries: TreeEntry[], { present = false } = {}): Promise<void> {
+  async addContextFiles(entries: TreeEntry[], { present = false } = {}): Promise<void> {
     for (const { node } of entries) if (node.kind === "file") this.#contextBytes += node.size;
-    if (!present) await restoreContext(this.folder, this.#blobs, entries);
+    if (!present) await restoreContextFiles(this.folder, this.#blobs, entries);
   }
 
   /** One at a time, and a sandbox whose snapshot was not committed must be destroyed: it would not send it again. */
@@ -125,8 +125,8 @@ export class Sandbox {
 
   async #fill(): Promise<void> {
     await restoreFolders(this.channel, this.#blobs, this.#tree);
-    this.#entries = (await countEntries(this.#tree.list())) + (await countEntries(this.#tree.list(NOTES)));
-    await this.addContext([...this.#tree.list(CONTEXT)]);
+    this.#entries = (await countEntries(this.#tree.list())) + (await countEntries(this.#tree.list(NOTES_FOLDER)));
+    await this.addContextFiles([...this.#tree.list(CONTEXT_FOLDER)]);
     await startSupervisor(this.#enclosure, this.settings);
   }
 }

@@ -107,7 +107,7 @@ test("a tree that is too deep to store is reported, and removed with its sandbox
 test("a follow-up starts from the earlier task's files at that point, with its upload laid over them", async () => {
   await start();
   const first = await newTask(nats.bus, { files: { a: "1\n", b: "1\n", "node_modules/m": "1\n" } });
-  await first.keep("k", [{ name: "c.txt", text: "kept\n" }]);
+  await first.storeFiles("k", [{ name: "c.txt", text: "kept\n" }]);
   await first.shell("echo 2 > a; echo edited > node_modules/m; echo note > ../notes/n; ln -s /tmp link");
   const { sequence } = (await first.records()).findLast(({ step }) => step);
   await first.shell("echo 3 > a");
@@ -125,13 +125,13 @@ test("a follow-up starts from the earlier task's files at that point, with its u
   expect([...current.compare(initial)].filter(({ change }) => change === "deleted")).toMatchObject([{ path: "b" }]);
 });
 
-test("keep needs no sandbox, and reaches one that is open", async () => {
+test("storing files needs no sandbox, and reaches one that is open", async () => {
   await start();
   const task = await newTask(nats.bus);
-  expect(await task.keep("1", [{ name: "a.txt", text: "a long first" }])).toEqual({ type: "kept", keepId: "1" });
+  expect(await task.storeFiles("1", [{ name: "a.txt", text: "a long first" }])).toEqual({ type: "kept", keepId: "1" });
   await expect.poll(task.isParked).toBe(true);
   expect(await task.text("cat ../context/a.txt")).toBe("a long first");
-  await task.keep("2", [{ name: "a.txt", text: "second" }]);
+  await task.storeFiles("2", [{ name: "a.txt", text: "second" }]);
   expect(await task.text("cat ../context/a.txt")).toBe("second");
 });
 

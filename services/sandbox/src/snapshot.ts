@@ -3,7 +3,7 @@ import { parentOf } from "@cuebus/checkout";
 import {
   bytesOfName,
   type Changes,
-  CONTEXT,
+  CONTEXT_FOLDER,
   type ContentWriter,
   FolderNode,
   LinkNode,
@@ -24,7 +24,7 @@ export const ENTRY_CHARS = 256;
 const SLOWEST_BYTES_PER_MS = 1_000;
 const COUNTED_IN_A_TURN = 2_000;
 
-const path = StoredPath.refine((text) => rootOf(text) !== CONTEXT && !hasEscapedText(text));
+const path = StoredPath.refine((text) => rootOf(text) !== CONTEXT_FOLDER && !hasEscapedText(text));
 /** A command can give a file a time that no date holds. */
 const modifiedMs = z.number().transform((ms) => (Number.isSafeInteger(ms) ? ms : undefined));
 const piece = { more: z.boolean(), body: z.instanceof(Buffer) };

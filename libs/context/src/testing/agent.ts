@@ -119,7 +119,7 @@ export class TestAgent {
 
   tell(source: Told["source"], words: string): void {
     const { text, files } = context.offloadWords(this.history, `told-${this.id}-${this.journal.length}.txt`, words);
-    this.#keep(files);
+    this.#storeFiles(files);
     this.add({ type: "told", source, text });
   }
 
@@ -163,7 +163,7 @@ export class TestAgent {
       const callId = calls[index]?.id ?? "";
       const whole = typeof given === "string" ? { text: given, isError: false } : given;
       const { result, files } = context.offloadResult(callId, whole);
-      this.#keep(files);
+      this.#storeFiles(files);
       this.add({ type: "returned", callId, name, result, fromPerson });
     }
     this.now += 1_000;
@@ -177,7 +177,7 @@ export class TestAgent {
     if (reduction.kind === "impossible") throw new Impossible(reduction.text);
     const { entry, files } =
       reduction.kind === "compact" ? reduction : await context.summarize(this.history, reduction, this.#ask);
-    this.#keep(files);
+    this.#storeFiles(files);
     this.add(entry);
     this.#reduced = true;
   }
@@ -204,7 +204,7 @@ export class TestAgent {
     throw new Overflow();
   }
 
-  #keep(files: ContextFile[]): void {
+  #storeFiles(files: ContextFile[]): void {
     for (const { name, text } of files.map((file) => ContextFile.parse(file))) {
       if ((this.files.get(name) ?? text) !== text) throw new Error(`${name} was overwritten.`);
       this.files.set(name, text);

@@ -97,7 +97,7 @@ export async function newTask(bus, { files = {}, key = newTaskKey(), earlier = u
     },
     shell: (command, more = {}) => task.call("shell", { command, ...more }),
     text: async (command) => (await task.shell(command)).text,
-    async keep(keepId, files) {
+    async storeFiles(keepId, files) {
       await task.send(`keep:${keepId}`, { type: "keep", from: FROM, keepId, files });
       return answerTo(`kept:${keepId}`).promise;
     },

@@ -45,6 +45,10 @@ export default {
     forbid("context-is-pure", "^libs/context/", {
       pathNot: ["^libs/(context|functions|protocol|system)/", "node_modules/zod/", "^crypto$"],
     }),
+    forbid("functions-are-given-their-io", "^libs/functions/", {
+      pathNot: ["^libs/(functions|protocol)/", "node_modules/zod/", "^path$"],
+      dependencyTypesNot: ["type-only"],
+    }),
     forbid("launcher-needs-no-install", "^(deploy/launcher|libs/tools)/", {
       pathNot: "^(deploy/launcher|libs/tools)/.*\\.mjs$",
       dependencyTypesNot: ["core", "jsdoc"],

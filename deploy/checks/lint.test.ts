@@ -44,6 +44,8 @@ test("the import rules refuse each planted import, and no other", () => {
     ["libs/context/index.ts", 'import { hash } from "node:crypto";'],
     ["libs/context/disk.ts", 'import "node:fs";', "context-is-pure"],
     ["libs/context/bus.ts", 'import "../actors/index.ts";', "context-is-pure"],
+    ["libs/functions/typed.ts", 'import type { Bus } from "../actors/index.ts";'],
+    ["libs/functions/disk.ts", 'import "node:fs";', "functions-are-given-their-io"],
     ["deploy/launcher/a.mjs", 'import "node:fs";'],
     ["libs/tools/typed.mjs", 'import "../context/index.ts";', "launcher-needs-no-install"],
   ];

@@ -2,7 +2,9 @@
 import { offloadResult } from "@cuebus/context";
 import { functionNamed } from "@cuebus/functions";
 import * as memory from "@cuebus/memory";
+import type { CallResult } from "@cuebus/protocol";
 import * as registry from "@cuebus/registry";
+import { messageOf } from "@cuebus/system";
 import { journal, type Move, returned, type Situation, storeFiles, together } from "./moves.ts";
 import { parseCall } from "./parse-call.ts";
 import { type AgentActor, type Runtime, untilStopped } from "./runtime.ts";
@@ -19,7 +21,13 @@ export async function runOwnCalls({ bus }: Runtime, actor: AgentActor, situation
   const run = async (call: OpenCall, signal: AbortSignal) => {
     const parsed = parseCall(call, [call.name]);
     if ("error" in parsed || parsed.descriptor.runsIn !== "agent") throw new Error(`Call ${call.id} cannot run here.`);
-    const result = await parsed.descriptor.run(parsed.args, { bus, task, submission, signal, memory, registry });
+    let result: CallResult;
+    try {
+      result = await parsed.descriptor.run(parsed.args, { bus, task, submission, signal, memory, registry });
+    } catch (error) {
+      signal.throwIfAborted();
+      result = { text: `${call.name} failed: ${messageOf(error).toWellFormed()}`, isError: true };
+    }
     return { call, ...offloadResult(call.id, result) };
   };
   const done = await untilStopped(actor, (signal) => Promise.all(ownCalls(state).map((call) => run(call, signal))));

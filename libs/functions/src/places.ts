@@ -48,7 +48,7 @@ export interface Verdict {
   lastLine?: string | undefined;
 }
 
-/** For one call in the agent's own worker. A failure must be a result: throw only when `signal` aborts. */
+/** For one call in the agent's own worker. If the function throws, the model is told why. */
 export interface AgentTools {
   bus: Bus;
   task: TaskKey;

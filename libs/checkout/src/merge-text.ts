@@ -2,8 +2,9 @@
 import { diffArrays } from "diff";
 import { splitLines } from "./version.ts";
 
-/** Finding the fewest changes takes the square of their number. Past these, all between the ends counts as changed. */
-const SEARCH = { maxEditLength: 2_000, timeout: 1_000 };
+/** Finding the fewest changes can take their number times the lines. Past these, all between the ends counts as changed. */
+const MAX_EDITS = 2_000;
+const MAX_EDITS_BY_LINES = 400_000_000;
 const MARKERS = ["<<<<<<< yours, from before\n", "=======\n", ">>>>>>> the user's, since\n"] as const;
 
 /** Lines `start` up to `end` of the base become `lines`. */
@@ -54,7 +55,7 @@ function overlapping(hunks: Hunk[]): { start: number; end: number; members: Hunk
 }
 
 function hunksOf(old: string[], now: string[], side: Hunk["side"]): Hunk[] {
-  const parts = diffArrays(old, now, SEARCH);
+  const parts = diffArrays(old, now, { maxEditLength: Math.min(MAX_EDITS, MAX_EDITS_BY_LINES / old.length) });
   if (!parts) return [oneHunk(old, now, side)];
   const hunks: Hunk[] = [];
   let at = 0;

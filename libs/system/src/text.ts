@@ -9,3 +9,11 @@ export function tailOf(text: string, length: number): string {
   const tail = text.slice(Math.max(0, text.length - length));
   return /^[\uDC00-\uDFFF]/.test(tail) ? tail.slice(1) : tail;
 }
+
+/** `normalize` takes the square of a run of combining marks. Past Unicode's own limit of 30, a run is cut in pieces. */
+export function normalized(text: string, form: "NFC" | "NFKC" = "NFC"): string {
+  return text
+    .split(/([\p{M}\uFF9E\uFF9F]{31})/u)
+    .map((piece) => piece.normalize(form))
+    .join("");
+}

@@ -1,10 +1,9 @@
 // Which of a task's files are its results. In a checkout, what git would ignore is none.
-import { setImmediate as letOthersRun } from "node:timers/promises";
-import { runInNewContext } from "node:vm";
-import { linkStaysInside, parentOf, pathIn, patternsOf, wayTo, withIgnoreFile } from "@cuebus/checkout";
-import { CuebusError } from "@cuebus/system";
+import { linkStaysInside, parentOf, pathIn, wayTo } from "@cuebus/checkout";
+import { asJob, CuebusError } from "@cuebus/system";
 import type { ContentReader } from "./content-reader.ts";
 import { readIndex } from "./git-folder.ts";
+import type { IgnoreFiles, ignoredAmong } from "./ignored.ts";
 import type { Repository } from "./manifest.ts";
 import { sameNode, type TreeNode } from "./nodes.ts";
 import type { Tree } from "./tree.ts";
@@ -18,14 +17,17 @@ interface Files {
 }
 
 export const MAX_IGNORE_FILE_BYTES = 2 ** 20;
-const PATHS_AT_ONCE = 200;
-const MATCH_WITHIN_MS = 2_000;
+/** Of all that bear on a task's new files. */
+const MAX_IGNORE_FILES_BYTES = 16 * 2 ** 20;
+
+const runIgnored = asJob<typeof ignoredAmong>(new URL("ignored.ts", import.meta.url), "ignoredAmong");
 
 /** What each path is to hold in the person's folder. One that is left out stays as it was sent. */
 export async function deliver(
   files: Files,
   paths: Set<string>,
   reader: ContentReader,
+  caller: string[],
 ): Promise<{ nodes: Map<string, TreeNode | undefined>; leftOut: Map<string, LeftOut> }> {
   const { current, sent } = files;
   const all = [...paths];
@@ -34,7 +36,8 @@ export async function deliver(
   const moved = new Set(all.filter((path) => !current.get(path)).map((path) => digestOf(sent.get(path))));
   moved.delete("");
   const added = all.filter((path) => current.get(path) && !sent.get(path) && !moved.has(digestOf(current.get(path))));
-  const leftOut = new Map<string, LeftOut>((await findIgnored(files, added, reader)).map((path) => [path, "ignored"]));
+  const ignored = await findIgnored(files, added, reader, caller);
+  const leftOut = new Map<string, LeftOut>(ignored.map((path) => [path, "ignored"]));
 
   const nodes = new Map<string, TreeNode | undefined>();
   for (const path of all) {
@@ -60,55 +63,44 @@ async function findIgnored(
   { current, sent, repositories }: Files,
   paths: string[],
   reader: ContentReader,
+  caller: string[],
 ): Promise<string[]> {
-  type Rules = ReturnType<typeof patternsOf>;
-  const known = new Map<string, Promise<Rules | undefined>>();
-  const checkouts: string[] = [];
+  const rules: IgnoreFiles = { checkouts: new Map(), files: new Map() };
+  const sentRules = new Map(repositories.map(({ path, ignoreRules }) => [path, ignoreRules]));
+  const inCheckout = new Map<string, boolean>();
+  let bytes = 0;
 
-  async function readRules(folder: string): Promise<Rules | undefined> {
-    const sentRules = repositories.find(({ path }) => path === folder)?.ignoreRules;
-    const isCheckout = sentRules !== undefined || sent.get(pathIn(folder, ".git"));
-    if (isCheckout) checkouts.push(folder);
-    const above = isCheckout
-      ? withIgnoreFile(patternsOf([]), folder, sentRules ?? "")
-      : folder && (await rulesIn(parentOf(folder)));
-    if (!above) return undefined;
+  async function readRules(folder: string): Promise<boolean> {
+    const outer = sentRules.get(folder) ?? (sent.get(pathIn(folder, ".git")) && "");
+    if (outer !== undefined) rules.checkouts.set(folder, outer);
+    else if (!folder || !(await isInCheckout(parentOf(folder)))) return false;
     const file = current.get(pathIn(folder, ".gitignore"));
-    if (file?.kind !== "file" || file.size > MAX_IGNORE_FILE_BYTES) return above;
-    return withIgnoreFile(above, folder, (await reader.whole(file)).toString());
+    const isRead = file?.kind === "file" && file.size <= MAX_IGNORE_FILE_BYTES;
+    bytes += (outer?.length ?? 0) + (isRead ? file.size : 0);
+    if (bytes > MAX_IGNORE_FILES_BYTES) throw tooCostly(`reads more than ${MAX_IGNORE_FILES_BYTES / 2 ** 20} MB`);
+    if (isRead) rules.files.set(folder, (await reader.whole(file)).toString());
+    return true;
   }
 
-  function rulesIn(folder: string): Promise<Rules | undefined> {
-    const rules = known.get(folder) ?? readRules(folder);
-    known.set(folder, rules);
-    return rules;
+  async function isInCheckout(folder: string): Promise<boolean> {
+    if (!inCheckout.has(folder)) inCheckout.set(folder, await readRules(folder));
+    return inCheckout.get(folder) === true;
   }
 
-  const ignored: string[] = [];
-  for (let start = 0; start < paths.length; start += PATHS_AT_ONCE) {
-    const batch = paths.slice(start, start + PATHS_AT_ONCE);
-    const rules = await Promise.all(batch.map((path) => rulesIn(parentOf(path))));
-    const isIgnored = (path: string, n: number): boolean | undefined =>
-      rules[n]?.ignores(current.get(path)?.kind === "folder" ? `${path}/` : path);
-    if (rules.some(Boolean)) ignored.push(...inTime(() => batch.filter(isIgnored)));
-    await letOthersRun();
+  const entries = [];
+  for (const path of paths) {
+    if (await isInCheckout(parentOf(path))) entries.push({ path, isFolder: current.get(path)?.kind === "folder" });
   }
-  // Git ignores nothing that it has been told to add.
-  const added = await Array.fromAsync(ignored.length > 0 ? checkouts : [], (folder) =>
+  if (bytes === 0) return [];
+  const kb = bytes / 1_024;
+  // Every path meets every pattern.
+  const limit = { cpuMs: 1_500 + 20 * kb + entries.length * (0.2 + kb / 50), memoryMb: 512 };
+  return runIgnored({ caller, limit, refuse: tooCostly }, entries, rules, (folder) =>
     readIndex(current, folder, reader),
   );
-  const tracked = new Set(added.flat().flatMap(wayTo));
-  return ignored.filter((path) => !tracked.has(path));
 }
 
-/** A model writes these patterns, and one with many stars takes a regular expression for ever. */
-function inTime<Result>(work: () => Result): Result {
-  try {
-    return runInNewContext("work()", { work }, { timeout: MATCH_WITHIN_MS });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    const text =
-      "A .gitignore of the task has a pattern that takes too long to match, so its changes cannot be told. Its files can still be listed and read.";
-    throw new CuebusError("too_large", "IGNORE_RULES_TOO_SLOW", text);
-  }
+function tooCostly(excess: string): CuebusError {
+  const text = `Matching the task's .gitignore files ${excess}, so its changes cannot be told. Its files can still be listed and read.`;
+  return new CuebusError("too_large", "IGNORE_RULES_TOO_SLOW", text);
 }

@@ -1,27 +1,17 @@
 // Merges the files that come with a follow-up into those that the earlier task left.
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Blobs } from "@cuebus/actors";
-import {
-  foldersAbove,
-  isGitsOwn,
-  isWithin,
-  lastTakenIn,
-  type Merged,
-  merge,
-  nearestOf,
-  pathIn,
-  type Sides,
-  upFrom,
-  type Version,
-} from "@cuebus/checkout";
+import { foldersAbove, isGitsOwn, nearestOf, pathIn, upFrom } from "@cuebus/checkout";
 import type { LaterEdits } from "@cuebus/protocol";
+import { asJob, CuebusError } from "@cuebus/system";
 import { ContentReader } from "./content-reader.ts";
 import { ContentWriter } from "./content-writer.ts";
 import { mergeHistory } from "./git-folder.ts";
 import { appliedIndex, type Lineage, versionsAt } from "./lineage.ts";
 import type { Manifest, Repository, Source } from "./manifest.ts";
+import type { MergedNodes, mergeNodes, PathToMerge, Result } from "./merge-nodes.ts";
 import { type Changes, sameResult, type TreeNode } from "./nodes.ts";
-import { bytesOfName, NOTES_FOLDER, pathFault } from "./paths.ts";
+import { NOTES_FOLDER, pathFault } from "./paths.ts";
 import { Tree } from "./tree.ts";
 
 /** An upload as it came. */
@@ -32,9 +22,9 @@ export interface Arrival {
   stayed: string[];
 }
 
-type Stored = Version & { node: TreeNode };
-
 const NAMES_KEPT = 30;
+
+const runMerge = asJob<typeof mergeNodes>(new URL("merge-nodes.ts", import.meta.url), "mergeNodes");
 
 /** `lastApplied` gives the index of the last of the lineage's tasks that was applied at a place, or -1. */
 export async function mergeUpload(
@@ -42,6 +32,7 @@ export async function mergeUpload(
   arrival: Arrival,
   lastApplied: (place: string) => number,
   blobs: Pick<Blobs, "getChunk" | "putChunk">,
+  caller: string[],
 ): Promise<{ manifest: Manifest; edits: LaterEdits }> {
   const { current, sent, versions } = lineage;
   const [reader, writer, arrived] = [new ContentReader(blobs), new ContentWriter(blobs), new Tree()];
@@ -52,41 +43,35 @@ export async function mergeUpload(
   const differs = (path: string): boolean => !sameResult(sent.get(path), arrived.get(path));
 
   const sourceOf = nearestOf(arrival.sources);
-  const sides = new Map<string, Sides<Stored>>();
+  const sides = new Map<string, PathToMerge>();
   const folders: Changes = [];
   for (const path of covered.filter((one) => differs(one) || versions.has(one))) {
     const source = sourceOf(path);
     const past = versionsAt(lineage, path);
     const since = past.slice(appliedIndex(past, source ? lastApplied(source.place) : -1)).map(({ node }) => node);
-    const [target, incoming] = [current, arrived].map((tree) => versionOf(tree.get(path), reader));
-    const base = source
-      ? await lastTakenIn(
-          since.map((node) => versionOf(node, reader)),
-          incoming,
-        )
-      : target;
-    sides.set(path, { base, target, incoming });
-    const [was, is] = [since[0], arrived.get(path)];
-    if (is?.kind === "folder" && was?.kind !== "folder" && !current.get(path)) folders.push([path, is]);
-    if (was?.kind === "folder" && !is) folders.push([path, null]);
+    const [target, incoming] = [current.get(path), arrived.get(path)];
+    sides.set(path, { bases: source ? since : [target], target, incoming });
+    const wasFolder = since[0]?.kind === "folder";
+    if (incoming?.kind === "folder" && !wasFolder && !target) folders.push([path, incoming]);
+    if (wasFolder && !incoming) folders.push([path, null]);
     await letOthersRun();
   }
-  const { changes: merged, conflicts } = await merge(sides);
+  const merged = await mergeSides(sides, reader, caller);
 
-  async function nodeOf({ content, mode }: Merged<Stored>): Promise<TreeNode> {
-    if (Buffer.isBuffer(content)) return { kind: "file", mode, ...(await writer.add([content])) };
-    return content.node.kind === "file" ? { ...content.node, mode } : content.node;
+  async function nodeOf(result: Result): Promise<TreeNode | null> {
+    return result?.kind === "text"
+      ? { kind: "file", mode: result.mode, ...(await writer.add([result.bytes])) }
+      : result;
   }
   const laid: Changes = [];
-  for (const [path, one] of merged) laid.push([path, one ? await nodeOf(one) : null]);
+  for (const { path, result } of [...merged.changes, ...merged.conflicts]) laid.push([path, await nodeOf(result)]);
   const [marked, displaced]: [string[], Changes] = [[], []];
-  for (const [path, { target, incoming, marked: text }] of conflicts) {
-    laid.push([path, incoming ? await nodeOf({ content: text ?? incoming, mode: incoming.mode }) : null]);
-    if (text) marked.push(path);
-    else displaced.push([path, target?.node ?? null]);
+  for (const { path, result, target } of merged.conflicts) {
+    if (result?.kind === "text") marked.push(path);
+    else displaced.push([path, target ?? null]);
   }
   const { changes, buried } = layOver(current, laid, folders);
-  displaced.push(...buried);
+  for (const change of buried) displaced.push(change);
   const keptIn = `${NOTES_FOLDER}/replaced/${lineage.tasks.at(-1)}`;
   for (const [path, node] of displaced)
     if (node && !pathFault(`${keptIn}/${path}`)) changes.push([`${keptIn}/${path}`, node]);
@@ -96,14 +81,15 @@ export async function mergeUpload(
   const mergedHistories = await Array.fromAsync(checkouts, ({ path }) => mergeHistory(path, histories));
   await writer.flush();
   const gitFiles = arrival.changes.filter(([path]) => isGitsOwn(path));
-  const undeclared = gitFiles.filter(([path]) => !checkouts.some((one) => isWithin(path, pathIn(one.path, ".git"))));
+  const gitFolderOf = nearestOf(checkouts.map(({ path }) => ({ path: pathIn(path, ".git") })));
+  const undeclared = gitFiles.filter(([path]) => !gitFolderOf(path));
 
   const named = (paths: string[]): LaterEdits["changed"] => ({
     count: paths.length,
     names: paths.slice(0, NAMES_KEPT).map((path) => path.toWellFormed()),
   });
-  const edited = (keep: (now: unknown, old: unknown) => unknown): LaterEdits["changed"] =>
-    named([...merged].filter(([path, now]) => keep(now, sides.get(path)?.target)).map(([path]) => path));
+  const edited = (keep: (change: MergedNodes["changes"][number]) => unknown): LaterEdits["changed"] =>
+    named(merged.changes.filter(keep).map(({ path }) => path));
   const isRenewed = ({ path }: Repository): boolean =>
     arrival.repositories.some(
       (one) => one.path === path && (checkouts.includes(one) || !sent.get(pathIn(path, ".git"))),
@@ -129,9 +115,9 @@ export async function mergeUpload(
       stayed: [...new Set([...[...lineage.stayed].filter((path) => !speaksFor(path)), ...arrival.stayed])],
     },
     edits: {
-      changed: edited((now, old) => now && old),
-      added: edited((now, old) => now && !old),
-      deleted: edited((now) => !now),
+      changed: edited(({ result, isNew }) => result && !isNew),
+      added: edited(({ result, isNew }) => result && isNew),
+      deleted: edited(({ result }) => !result),
       marked: named(marked),
       replaced: named(displaced.map(([path]) => path)),
       keptIn,
@@ -139,6 +125,22 @@ export async function mergeUpload(
       setAside: mergedHistories.flatMap(({ setAside }) => setAside).slice(0, NAMES_KEPT),
     },
   };
+}
+
+async function mergeSides(
+  sides: Map<string, PathToMerge>,
+  reader: ContentReader,
+  caller: string[],
+): Promise<MergedNodes> {
+  if (sides.size === 0) return { changes: [], conflicts: [] };
+  const limit = { cpuMs: 60_000, memoryMb: 1_024 };
+  const refuse = (excess: string) =>
+    new CuebusError(
+      "too_large",
+      "MERGE_TOO_COSTLY",
+      `Merging these files with the task's ${excess}. Send fewer, or begin a new task.`,
+    );
+  return runMerge({ caller, limit, refuse }, sides, (node) => reader.whole(node));
 }
 
 /** `speaksFor`: whether the upload tells what the person has at a path, be it by the path's absence. */
@@ -162,8 +164,9 @@ function coverageOf(
     const files = [...sent.list(path)].filter((entry) => !isGitsOwn(entry.path));
     return files.length === 0 || 2 * files.filter((entry) => arrived.get(entry.path)).length > files.length;
   }
-  const whole = new Set(arrival.sources.filter(isSameFolder));
-  const newPaths = new Set(arrival.sources.map(({ path }) => path));
+  // Of several at one path, only the last is ever asked about.
+  const newPaths = new Map(arrival.sources.map((source) => [source.path, source]));
+  const whole = new Set(newPaths.values().filter(isSameFolder));
   const isSuperseded = (old: Source): boolean => newPaths.has(old.path) || keysOf(old).some((key) => newKeys.has(key));
   const sources = [...earlier.filter((old) => !isSuperseded(old)), ...arrival.sources];
   const [sourceOf, stayed] = [nearestOf(sources), new Set(arrival.stayed)];
@@ -198,11 +201,4 @@ function layOver(current: Tree, files: Changes, folders: Changes): { changes: Ch
     if (!node && tree.get(path)?.kind === "folder" && tree.names(path).length === 0) lay(path, null);
   }
   return { changes, buried };
-}
-
-function versionOf(node: TreeNode | undefined, reader: ContentReader): Stored | undefined {
-  if (node?.kind === "file") return { ...node, node, read: () => letOthersRun().then(() => reader.whole(node)) };
-  if (node?.kind !== "link") return undefined;
-  const target = bytesOfName(node.target);
-  return { kind: "link", mode: 0, size: target.length, digest: node.target, node, read: async () => target };
 }

@@ -1,11 +1,17 @@
 // A stored `.git` folder, read and merged as plain files: the service runs no git on what a task wrote.
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { pathIn } from "@cuebus/checkout";
 import type { ContentReader } from "./content-reader.ts";
 import type { ContentWriter } from "./content-writer.ts";
+import type { GitIndex } from "./ignored.ts";
 import { type Changes, DEFAULT_FILE_MODE, type TreeNode } from "./nodes.ts";
 import type { Tree } from "./tree.ts";
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;
+/** A file of one ref holds a commit's id or a branch's name. */
+const MAX_REF_BYTES = 4_096;
+const REFS_AT_ONCE = 10_000;
+const PACKED_REF = /^([0-9a-f]{40,64}) (\S+)/gm;
 const COMMIT = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 export const BRANCHES = "refs/heads/";
 
@@ -21,14 +27,15 @@ export interface Refs {
 /** Of the repository in `folder`. What cannot be a ref is passed over. */
 export async function readRefs(tree: Tree, folder: string, reader: ContentReader): Promise<Refs> {
   const git = pathIn(folder, ".git");
-  const text = async (node: TreeNode | undefined): Promise<string> =>
-    node?.kind === "file" && node.size <= MAX_FILE_BYTES ? (await reader.whole(node)).toString().trim() : "";
+  const text = async (node: TreeNode | undefined, maxBytes = MAX_REF_BYTES): Promise<string> =>
+    node?.kind === "file" && node.size <= maxBytes ? (await reader.whole(node)).toString().trim() : "";
   const named = new Map<string, string>();
   const note = (name = "", commit = ""): unknown =>
     COMMIT.test(commit) && /^refs\/\S+$/.test(name) && named.set(name, commit);
-  for (const line of (await text(tree.get(`${git}/packed-refs`))).split("\n")) {
-    const [commit, name] = line.split(" ");
+  let count = 0;
+  for (const [, commit, name] of (await text(tree.get(`${git}/packed-refs`), MAX_FILE_BYTES)).matchAll(PACKED_REF)) {
     note(name, commit);
+    if (++count % REFS_AT_ONCE === 0) await letOthersRun();
   }
   for (const { path, node } of tree.list(`${git}/refs`)) note(path.slice(git.length + 1), await text(node));
   const head = await text(tree.get(`${git}/HEAD`));
@@ -36,22 +43,12 @@ export async function readRefs(tree: Tree, folder: string, reader: ContentReader
   return { branch, head: branch ? named.get(branch) : COMMIT.exec(head)?.[0], named };
 }
 
-/** The paths in the index of the repository in `folder`. None of one in the rare version 4, whose paths are compressed. */
-export async function readIndex(tree: Tree, folder: string, reader: ContentReader): Promise<string[]> {
+/** Of the repository in `folder`. */
+export async function readIndex(tree: Tree, folder: string, reader: ContentReader): Promise<GitIndex | undefined> {
   const node = tree.get(pathIn(folder, ".git/index"));
-  if (node?.kind !== "file" || node.size < 12 || node.size > MAX_FILE_BYTES) return [];
-  const [index, { head = "" }] = [await reader.whole(node), await readRefs(tree, folder, reader)];
-  // An entry is its times and sizes, an object's id, flags, perhaps more flags, and its path, padded to eight bytes.
-  const flagsAt = 40 + Math.max(20, head.length / 2);
-  const paths: string[] = [];
-  for (let at = 12; index.readUInt32BE(4) <= 3 && paths.length < index.readUInt32BE(8); ) {
-    const start = at + flagsAt + ((index[at + flagsAt] ?? 0) & 0x40 ? 4 : 2);
-    const end = index.indexOf(0, start);
-    if (end < 0) break;
-    paths.push(pathIn(folder, index.toString("utf8", start, end)));
-    at += (end - at + 8) & ~7;
-  }
-  return paths;
+  if (node?.kind !== "file" || node.size > MAX_FILE_BYTES) return undefined;
+  const { head = "" } = await readRefs(tree, folder, reader);
+  return { bytes: await reader.whole(node), idBytes: Math.max(20, head.length / 2) };
 }
 
 export interface Histories {
@@ -96,9 +93,13 @@ export async function mergeHistory(folder: string, histories: Histories): Promis
   if (!followsPerson && agent.branch && agent.head && !named.has(agent.branch)) named.set(agent.branch, agent.head);
 
   const setAside: string[] = [];
+  const branches = Map.groupBy(
+    named.keys().filter((name) => name.startsWith(BRANCHES)),
+    (name) => named.get(name),
+  );
   for (const commit of displaced) {
     if (!commit || commit === person.head) continue;
-    const held = named.entries().find(([name, other]) => other === commit && name.startsWith(BRANCHES))?.[0];
+    const held = branches.get(commit)?.find((name) => named.get(name) === commit);
     const name = held ?? `${BRANCHES}cuebus/${task}${setAside.length > 0 ? `-${setAside.length + 1}` : ""}`;
     named.set(name, commit);
     setAside.push(name.slice(BRANCHES.length));

@@ -56,7 +56,7 @@ export async function loadLineage(bus: Bus, key: TaskKey, upToSequence: number):
   }
 
   async function noteVersions(turn: number): Promise<void> {
-    const { nodes, leftOut } = await deliver(lineage, touched, reader);
+    const { nodes, leftOut } = await deliver(lineage, touched, reader, [key.tenant, key.thread]);
     lineage.leftOut = leftOut;
     for (const [path, node] of nodes) {
       const versions = versionsAt(lineage, path);

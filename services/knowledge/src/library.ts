@@ -20,7 +20,7 @@ import { Collections } from "./collections.ts";
 import { DocumentStore, withHeading } from "./document-store.ts";
 import type { Embedder } from "./embedder.ts";
 import type { SearchIndex } from "./indexes/search-index.ts";
-import { Extractor } from "./ingest/extractor.ts";
+import { extractDocument } from "./ingest/extractor.ts";
 import { mediaTypeOf } from "./ingest/media-type.ts";
 import { Spaces, type Vectors } from "./spaces.ts";
 
@@ -41,7 +41,6 @@ export class Library {
   readonly #bus: Bus;
   readonly #spaces: Spaces | undefined;
   readonly #collections: Collections;
-  readonly #extractor = new Extractor();
   readonly #stopping = new AbortController();
   readonly #uploads = new Map<string, ReturnType<typeof pLimit>>();
 
@@ -99,7 +98,7 @@ export class Library {
 
   async close(): Promise<void> {
     this.#stopping.abort(new CuebusError("unavailable", "KNOWLEDGE_UNAVAILABLE", "The knowledge service is stopping."));
-    await Promise.all([this.#extractor.close(), this.#collections.close()]);
+    await this.#collections.close();
   }
 
   async #store({ tenant, source, ...request }: AddRequest, bytes: Buffer, signal: AbortSignal): Promise<AddResult> {
@@ -109,7 +108,7 @@ export class Library {
     const known = await store.get(id);
     if (known?.sha256 === sha256 && known.mediaType === mediaType) return { document: known, change: "unchanged" };
     await this.#bus.ensureRoom();
-    const { title, passages, notice } = await this.#extractor.extract(source, bytes, mediaType, signal);
+    const { title, passages, notice } = await extractDocument({ tenant, source, mediaType }, bytes, signal);
     const notices = notice ? [notice] : [];
     let vectors: Vectors | undefined;
     try {

@@ -9,6 +9,7 @@ export interface Cost {
 export interface JobOptions {
   /** Whom it is for, the tenant first. At each level, whoever has used least of late goes first. */
   caller: string[];
+  /** It may be raised while the job runs, as more of its input comes in. */
   limit: Cost;
   /** The error for a job that is past its limit. `excess` is such as "takes more than 1 s of processor time". */
   refuse(excess: string): Error;

@@ -18,15 +18,15 @@ const idle = new Map<Runner, NodeJS.Timeout>();
 export async function runJob(work: Work, { caller, limit, refuse, signal }: JobOptions): Promise<unknown> {
   signal?.throwIfAborted();
   const { promise, resolve, reject } = Promise.withResolvers<unknown>();
-  const maxMb = Math.min(Math.round(limit.memoryMb), MAX_MEMORY_MB);
-  const tooLarge = `needs more than ${maxMb} MB of memory`;
-  const tooSlow = `takes more than ${Number((limit.cpuMs / 1_000).toFixed(1))} s of processor time`;
+  const maxMb = (): number => Math.min(Math.round(limit.memoryMb), MAX_MEMORY_MB);
+  const tooLarge = (): Error => refuse(`needs more than ${maxMb()} MB of memory`);
+  const tooSlow = (): Error => refuse(`takes more than ${Math.round(limit.cpuMs / 100) / 10} s of processor time`);
   let runner: Runner | undefined;
 
   const watcher: Watcher = {
     onCost({ cpuMs, memoryMb }, waitedMs) {
-      if (memoryMb > maxMb) reject(refuse(tooLarge));
-      else if (cpuMs > limit.cpuMs) reject(refuse(tooSlow));
+      if (memoryMb > maxMb()) reject(tooLarge());
+      else if (cpuMs > limit.cpuMs) reject(tooSlow());
       else lanes.note(entrant, cpuMs + waitedMs, memoryMb);
     },
     onDone({ outcome, residentMb }) {
@@ -40,7 +40,7 @@ export async function runJob(work: Work, { caller, limit, refuse, signal }: JobO
     },
     onLost(cause) {
       const text = `A helper process ended unexpectedly (${cause}). Try again.`;
-      reject(OUT_OF_MEMORY.test(cause) ? refuse(tooLarge) : new CuebusError("unavailable", "HELPER_LOST", text));
+      reject(OUT_OF_MEMORY.test(cause) ? tooLarge() : new CuebusError("unavailable", "HELPER_LOST", text));
     },
   };
   const entrant: Entrant = {

@@ -98,7 +98,7 @@ export async function diffFiles(
     return [{ path, node, before, change: !result ? "deleted" : before ? "modified" : "added" }];
   });
   const { patchOf } = await import("./patch.ts");
-  return patchOf(differences, reader);
+  return patchOf(differences, reader, [call.tenant, request.taskId]);
 }
 
 export async function downloadChanges(

@@ -62,7 +62,7 @@ function read(folder, prefix = "") {
 }
 
 async function patchBetween(old, now) {
-  return Buffer.concat(await Array.fromAsync(patchOf(now.compare(old), new ContentReader(blobs))));
+  return Buffer.concat(await Array.fromAsync(patchOf(now.compare(old), new ContentReader(blobs), [])));
 }
 
 async function expectToApply(before, after) {

@@ -4,18 +4,19 @@ import { createHash } from "node:crypto";
 import { pipeline, Readable } from "node:stream";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { createDeflate } from "node:zlib";
-import { isGitsOwn, splitLines } from "@cuebus/checkout";
+import { isGitsOwn } from "@cuebus/checkout";
+import { asJob } from "@cuebus/system";
 import { type Bytes, bytesOfName, type ContentReader, type Difference, type TreeNode } from "@cuebus/workspace";
-import { structuredPatch } from "diff";
 import { MIB } from "../rpc/limits.ts";
+import { allReplaced, type fewestChanges } from "./hunks.ts";
 
 /** A larger file goes as binary, which needs no more than a piece of it in memory. */
 const MAX_TEXT_BYTES = 8 * MIB;
-/** Finding the fewest changes can take very long. Past this, all lines are replaced. */
-const SEARCH_MS = 250;
 const BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
 const BASE85_LINE_BYTES = 52;
 const NO_BLOB = "0".repeat(40);
+
+const runSearch = asJob<typeof fewestChanges>(new URL("hunks.ts", import.meta.url), "fewestChanges");
 
 /** A file or a link, as git sees it. */
 interface Side {
@@ -28,14 +29,19 @@ interface Side {
   read(): Bytes;
 }
 
-export async function* patchOf(entries: Iterable<Difference>, reader: ContentReader): AsyncGenerator<Buffer> {
+export async function* patchOf(
+  entries: Iterable<Difference>,
+  reader: ContentReader,
+  caller: string[],
+): AsyncGenerator<Buffer> {
   for (const { path, node, before, change } of entries) {
     if (change === "unchanged" || isGitsOwn(path)) continue;
     const [old, now] = [sideOf(before, reader), sideOf(change === "deleted" ? undefined : node, reader)];
     // Git has no change from a file to a link: one goes, and the other comes.
     const isRetyped = old && now && (old.mode === "120000") !== (now.mode === "120000");
     const changes = isRetyped ? [{ old }, { now }] : [{ old, now }];
-    for (const sides of changes) for await (const text of filePatch(path, sides)) yield Buffer.from(text, "latin1");
+    for (const sides of changes)
+      for await (const text of filePatch(path, sides, caller)) yield Buffer.from(text, "latin1");
     await letOthersRun();
   }
 }
@@ -56,7 +62,11 @@ function sideOf(node: TreeNode | undefined, reader: ContentReader): Side | undef
   return { mode: "120000", fullMode: "120000", size: target.length, digest: node.target, read: () => [target] };
 }
 
-async function* filePatch(path: string, { old, now }: { old?: Side; now?: Side }): AsyncGenerator<string> {
+async function* filePatch(
+  path: string,
+  { old, now }: { old?: Side; now?: Side },
+  caller: string[],
+): AsyncGenerator<string> {
   const isSameContent = old?.digest === now?.digest;
   const isSameMode = old?.fullMode === now?.fullMode;
   if (isSameContent && isSameMode) return;
@@ -74,7 +84,7 @@ async function* filePatch(path: string, { old, now }: { old?: Side; now?: Side }
     // Git ends a name that holds a space with a tab.
     const end = path.includes(" ") ? "\t\n" : "\n";
     yield `--- ${old ? a + end : "/dev/null\n"}+++ ${now ? b + end : "/dev/null\n"}`;
-    yield textHunks(oldText, nowText);
+    yield await textHunks(oldText, nowText, caller);
   }
 }
 
@@ -100,28 +110,14 @@ async function textOf(side: Side | undefined): Promise<string | undefined> {
   return bytes.includes(0) ? undefined : bytes.toString("latin1");
 }
 
-function textHunks(old: string, now: string): string {
-  const patch = old && now ? structuredPatch("", "", old, now, "", "", { context: 3, timeout: SEARCH_MS }) : undefined;
-  if (!patch) {
-    const [removed, added] = [allLines("-", old), allLines("+", now)];
-    return `${hunkHeader(1, removed.count, 1, added.count)}${removed.text}${added.text}`;
-  }
-  return patch.hunks
-    .map(
-      (hunk) => `${hunkHeader(hunk.oldStart, hunk.oldLines, hunk.newStart, hunk.newLines)}${hunk.lines.join("\n")}\n`,
-    )
-    .join("");
-}
-
-function allLines(sign: string, text: string): { count: number; text: string } {
-  const lines = splitLines(text);
-  const ending = text === "" || text.endsWith("\n") ? "" : "\n\\ No newline at end of file\n";
-  return { count: lines.length, text: lines.map((line) => sign + line).join("") + ending };
-}
-
-/** A range of no lines is named by the line before it. */
-function hunkHeader(oldStart: number, oldLines: number, newStart: number, newLines: number): string {
-  return `@@ -${oldLines ? oldStart : oldStart - 1},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@\n`;
+async function textHunks(old: string, now: string, caller: string[]): Promise<string> {
+  if (!old || !now) return allReplaced(old, now);
+  const giveUp = new Error("The search for the fewest changes was ended.");
+  const limit = { cpuMs: 500 + (old.length + now.length) / 8_192, memoryMb: 512 };
+  return runSearch({ caller, limit, refuse: () => giveUp }, old, now).catch((error) => {
+    if (error !== giveUp) throw error;
+    return allReplaced(old, now);
+  });
 }
 
 async function* binaryHunk(now: Side | undefined): AsyncGenerator<string> {

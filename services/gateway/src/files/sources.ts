@@ -46,9 +46,12 @@ export async function repositoriesOf(
 }
 
 function madeByTasks({ current, repositories, leftOut }: Lineage): { path: string }[] {
-  return [...current.list()]
+  const sentTo = new Set(repositories.map(({ path }) => path));
+  return current
+    .list()
     .filter(({ path }) => nameOf(path) === ".git")
     .map(({ path }) => ({ path: parentOf(path) }))
-    .filter(({ path }) => !isGitsOwn(path) && !leftOut.has(path) && !repositories.some((sent) => sent.path === path))
-    .slice(0, MAX_MADE);
+    .filter(({ path }) => !isGitsOwn(path) && !leftOut.has(path) && !sentTo.has(path))
+    .take(MAX_MADE)
+    .toArray();
 }

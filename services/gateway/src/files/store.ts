@@ -55,6 +55,7 @@ export async function storeUpload(
     arrival,
     (place) => lastApplied(applied, lineage.tasks, place),
     guarded,
+    [key.tenant, key.thread],
   );
   return { manifest: await writeManifest(blobs, manifest), topLevel, edits };
 }

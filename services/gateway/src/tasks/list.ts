@@ -1,5 +1,6 @@
 import type { Row } from "@cuebus/actors";
 import * as api from "@cuebus/protocol/api";
+import { normalized } from "@cuebus/system";
 import { type TaskSummary, taskKeyOf, totalUsage } from "@cuebus/task";
 import { z } from "zod";
 import { TASK_STATES } from "../present/enums.ts";
@@ -76,7 +77,7 @@ function matcherOf(request: api.ListTasksRequest, call: Call): (row: Row<TaskSum
     (words === "" || fold(value.title).includes(words));
 }
 
-const fold = (text: string): string => text.normalize().toLowerCase();
+const fold = (text: string): string => normalized(text).toLowerCase();
 
 function listed(call: Call, { key, value }: Row<TaskSummary>): api.Task {
   return listedTaskOf(key, taskKeyOf(call.tenant, key)?.thread ?? "", value);

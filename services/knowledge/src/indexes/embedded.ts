@@ -2,6 +2,7 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { type FileLock, lockFile } from "@cuebus/system";
 import pLimit from "p-limit";
 import { getLoadablePath } from "sqlite-vec";
@@ -45,6 +46,8 @@ const MATCH_VECTOR = `
     ) cross join vectors using (id) order by score desc limit ?
   ) join passages using (id) order by score desc, document, ordinal`;
 
+const REMOVED_AT_ONCE = 500;
+
 /** SQLITE_CORRUPT and SQLITE_NOTADB. */
 const DAMAGE_CODES = new Set([11, 26]);
 
@@ -86,7 +89,7 @@ class EmbeddedIndex implements TenantIndex {
       if (revision === "keep") return;
       database.exec("begin");
       try {
-        if (held) remove(database, id);
+        if (held) await remove(database, id);
         if (revision !== "remove") await insert(database, id, revision);
         database.exec("commit");
       } finally {
@@ -155,9 +158,13 @@ class EmbeddedIndex implements TenantIndex {
   }
 }
 
-function remove(database: DatabaseSync, id: string): void {
-  for (const table of ["words", "signs", "vectors", "passages"]) {
-    database.prepare(`delete from ${table} where rowid in (select id from passages where document = ?)`).run(id);
+async function remove(database: DatabaseSync, id: string): Promise<void> {
+  const some = `select id from passages where document = ? order by id limit ${REMOVED_AT_ONCE}`;
+  while (database.prepare(some).get(id)) {
+    for (const table of ["words", "signs", "vectors", "passages"]) {
+      database.prepare(`delete from ${table} where rowid in (${some})`).run(id);
+    }
+    await letOthersRun();
   }
   database.prepare("delete from documents where id = ?").run(id);
 }

@@ -33,7 +33,7 @@ export async function extract(bytes: Uint8Array, mediaType: MediaType): Promise<
 async function fromPdf(bytes: Uint8Array): Promise<Extraction> {
   const { readPdf } = await import("./pdf.ts");
   try {
-    const { title, pages } = await readPdf(bytes);
+    const { title, pages } = await readPdf(new Uint8Array(bytes));
     const byPage = pages.map((page, index) => cutText(page).map((text) => ({ section: "", page: index + 1, text })));
     const blank = byPage.filter((passages) => passages.length === 0).length;
     const notice = blank > 0 ? `No text was found on ${blank} of its ${pages.length} pages.` : undefined;

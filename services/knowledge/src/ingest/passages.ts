@@ -1,6 +1,6 @@
 // Cuts a document's sections into passages, at the widest break that is near enough.
 import type { Passage } from "@cuebus/memory";
-import { headOf } from "@cuebus/system";
+import { headOf, normalized } from "@cuebus/system";
 
 /** Bytes follow tokens across scripts better than characters do. This is within the reach of small embedding models. */
 export const PASSAGE_BYTES = 1_000;
@@ -51,9 +51,7 @@ export function cutText(text: string): string[] {
 
 /** The same text whichever system saved it, and with nothing that a database or a terminal would choke on. */
 export function cleanText(text: string): string {
-  return text
-    .toWellFormed()
-    .normalize("NFC")
+  return normalized(text.toWellFormed())
     .replace(/\r{0,2}\n|[\r\f\u0085\u2028\u2029]/g, "\n")
     .replace(/[[\p{Cc}\ufeff]--[\n\t]]/gv, "")
     .replaceAll("\u00a0", " ")

@@ -8,13 +8,15 @@ import {
   type Proposal,
   type Wording,
 } from "@cuebus/memory";
-import { headOf } from "@cuebus/system";
+import { headOf, normalized, tailOf } from "@cuebus/system";
 import { z } from "zod";
 import type { Conversation } from "./conversation.ts";
 
 const MAX_PROPOSALS = 10;
 const MAX_QUOTE_CHARS = 1_000;
 const LEAST_PART_BYTES = 5;
+/** Of each end of a turn. The reviewer was shown less. */
+const SEARCHED_CHARS = 32_000;
 const OMISSION = /\.{3}|…/;
 
 const Optional = z.string().catch("");
@@ -33,7 +35,7 @@ export interface Reviewed extends Pick<Conversation, "user" | "said"> {
 export function proposalsOf(reply: string, { task, user, said, known }: Reviewed): Proposal[] | undefined {
   const proposed = parse(reply)?.memories.slice(0, MAX_PROPOSALS);
   if (!proposed) return undefined;
-  const ownWords = said.flatMap(({ speaker, text }) => (speaker === "person" ? bare(text) : []));
+  const ownWords = said.flatMap(({ speaker, text }) => (speaker === "person" ? bare(endsOf(text)) : []));
   const taken = new Set(known.map(gistOf));
   return proposed.flatMap((item, index): Proposal[] => {
     const text = headOf(oneLine(item.text), MAX_MEMORY_CHARS);
@@ -58,6 +60,9 @@ function parse(reply: string): z.infer<typeof LenientReply> | undefined {
   }
 }
 
+const endsOf = (text: string): string =>
+  text.length > 2 * SEARCHED_CHARS ? headOf(text, SEARCHED_CHARS) + tailOf(text, SEARCHED_CHARS) : text;
+
 /** A quote may leave words out, if it says so and keeps the order. */
 function holds(words: string, quote: string): boolean {
   const parts = quote.split(OMISSION).map(bare).filter(Boolean);
@@ -77,8 +82,7 @@ function gistOf({ text, appliesWhen }: Wording): string {
 
 /** Models copy words faithfully, and capitals, spaces and quotation marks less so. */
 function bare(text: string): string {
-  return text
-    .normalize("NFKC")
+  return normalized(text, "NFKC")
     .toLowerCase()
     .replace(/[\s\p{P}`]+/gu, "");
 }

@@ -1,6 +1,7 @@
 export * from "./errors.ts";
 export * from "./jobs/as-job.ts";
 export * from "./jobs/job.ts";
+export * from "./json.ts";
 export * from "./lock-file.ts";
 export * from "./logger.ts";
 export * from "./read-file.ts";

@@ -1,55 +1,38 @@
-import { createRequire } from "node:module";
-import { runInNewContext } from "node:vm";
+// A schema comes from a caller or a model, and can make a check as costly as it likes. So each check is a job.
 import type { JsonSchema } from "@cuebus/protocol";
-import { CuebusError, headOf, messageOf } from "@cuebus/system";
-import type { Ajv, ErrorObject, Options, ValidateFunction } from "ajv";
-import { LRUCache } from "lru-cache";
+import { asJob, CuebusError, type JobOptions } from "@cuebus/system";
+import type { faultOf, fitOf } from "./validator.ts";
 
-/** A schema's `pattern` can take for ever on the wrong text, and would stall every task of the process. */
-const CHECK_TIMEOUT_MS = 2_000;
-const MAX_PROBLEMS = 10;
+const VALIDATOR = new URL("validator.ts", import.meta.url);
+const runFault = asJob<typeof faultOf>(VALIDATOR, "faultOf");
+const runFit = asJob<typeof fitOf>(VALIDATOR, "fitOf");
 
-// Most runs have no schema, so the library is loaded on first use.
-const load = createRequire(import.meta.url);
-const compiled = new LRUCache<string, SchemaCheck>({ max: 100 });
+type Asker = Pick<JobOptions, "caller" | "signal">;
 
-/** Says why a value does not fit, or nothing if it does. */
-export type SchemaCheck = (value: unknown) => string | undefined;
-
-/** JSON Schema 2020-12, or draft 7 or 2019-09 if `$schema` says so. Throws a CuebusError for one that is not valid. */
-export function compileSchema(schema: JsonSchema): SchemaCheck {
-  const key = JSON.stringify(schema);
-  const check = compiled.get(key) ?? checkWith(validatorOf(schema));
-  compiled.set(key, check);
-  return check;
+/** JSON Schema 2020-12, or draft 7 or 2019-09 if `$schema` says so. Says why it cannot be used, or nothing if it can. */
+export async function checkSchema(schema: JsonSchema, asker: Asker): Promise<string | undefined> {
+  const text = JSON.stringify(schema);
+  const refuse = (excess: string) => tooCostly(`The output schema is too complex: reading it ${excess}.`);
+  return runFault({ ...asker, limit: limitFor(text), refuse }, text).catch(refusalOf);
 }
 
-function validatorOf({ $schema, $async: _, ...schema }: JsonSchema): ValidateFunction {
-  const draft = String($schema ?? "");
-  const module = draft.includes("/draft-0") ? "ajv" : draft.includes("/2019-09/") ? "ajv/dist/2019" : "ajv/dist/2020";
-  const Validator: new (options: Options) => Ajv = load(module);
-  const ajv = new Validator({ strict: false, allErrors: true, logger: false });
-  load("ajv-formats")(ajv);
-  try {
-    return ajv.compile(schema);
-  } catch (cause) {
-    const text = `The output schema is not a valid JSON Schema: ${headOf(messageOf(cause), 500)}`;
-    throw new CuebusError("invalid", "INVALID_SCHEMA", text, { cause });
-  }
+/** The index of the first of the values that fits, or else why each does not. The schema has passed `checkSchema`. */
+export async function checkValues(schema: JsonSchema, values: unknown[], asker: Asker): Promise<number | string[]> {
+  const [text, json] = [JSON.stringify(schema), JSON.stringify(values)];
+  const refuse = (excess: string) => tooCostly(`it could not be checked, since that ${excess}`);
+  return runFit({ ...asker, limit: limitFor(text, json), refuse }, text, json).catch((error) => {
+    const refusal = refusalOf(error);
+    return values.map(() => refusal);
+  });
 }
 
-function checkWith(validate: ValidateFunction): SchemaCheck {
-  return (value) => {
-    try {
-      if (runInNewContext("check()", { check: () => validate(value) }, { timeout: CHECK_TIMEOUT_MS })) return undefined;
-    } catch (error) {
-      return `it could not be checked: ${messageOf(error)}`;
-    }
-    return (validate.errors ?? []).slice(0, MAX_PROBLEMS).map(describe).join("; ");
-  };
+function limitFor(schema: string, values = ""): JobOptions["limit"] {
+  return { cpuMs: 1_000 + (30 * schema.length + values.length) / 1_024, memoryMb: 384 };
 }
 
-function describe({ instancePath, message, params }: ErrorObject): string {
-  const detail = params.additionalProperty ?? params.allowedValues ?? params.allowedValue;
-  return headOf(`result${instancePath} ${message}${detail === undefined ? "" : `: ${JSON.stringify(detail)}`}`, 300);
+const tooCostly = (text: string): CuebusError => new CuebusError("too_large", "TOO_COSTLY", text);
+
+function refusalOf(error: unknown): string {
+  if (error instanceof CuebusError && error.reason === "TOO_COSTLY") return error.message;
+  throw error;
 }

@@ -1,7 +1,6 @@
 // The JSON that a command gives an operation.
 import { CuebusError, messageOf } from "@cuebus/system";
-import type { Catalog, Operation } from "./catalog/catalog.ts";
-import { exampleCall } from "./catalog/help.ts";
+import type { Operation } from "./catalog/catalog.ts";
 import { isRecord } from "./catalog/shapes.ts";
 import { oneLine } from "./catalog/text.ts";
 
@@ -18,8 +17,7 @@ export function invalidArguments(text: string): CuebusError {
   return new CuebusError("invalid", "INVALID_ARGUMENTS", text);
 }
 
-export function parseArguments(bytes: Buffer): Arguments {
-  const text = new TextDecoder().decode(bytes);
+export function parseArguments(text: string): Arguments {
   let value: unknown;
   try {
     value = text.trim() === "" ? {} : JSON.parse(text, keepExact);
@@ -46,22 +44,21 @@ export function textOf(scalar: unknown): string {
 }
 
 /**
- * Refuses what would be dropped or could not be sent, before a person is asked about it. The values are the API's to
+ * Says what would be dropped or could not be sent, before a person is asked about it. The values are the API's to
  * judge, since descriptions are often stricter than the APIs that they describe.
  */
-export function checkArguments(args: Arguments, api: string, operation: Operation, { shapes }: Catalog): void {
+export function mismatchOf(args: Arguments, operation: Operation): string | undefined {
   const { fields = [], required = [] } = operation.input;
-  const names = fields.map(([name]) => name);
+  const names = new Set(fields.map(([name]) => name));
   const isAbsent = (name: string): boolean => (operation.http ? (args.get(name) ?? null) === null : !args.has(name));
   const missing = required.filter(isAbsent);
-  const unknown = operation.http ? [...args.keys()].filter((name) => !names.includes(name)) : [];
-  if (missing.length === 0 && unknown.length === 0) return;
+  const unknown = operation.http ? [...args.keys()].filter((name) => !names.has(name)) : [];
+  if (missing.length === 0 && unknown.length === 0) return undefined;
   const lines = [
     unknown.length > 0 && `${operation.id} has no parameter ${oneLine(unknown.join(", "), 200)}.`,
     unknown.length > 0 && operation.http?.body && 'The fields of the request\'s body go inside "body".',
     missing.length > 0 && `Missing: ${oneLine(missing.join(", "), 200)}.`,
-    `It takes: ${oneLine(names.join(", "), 600) || "nothing"}.`,
-    `Example: ${exampleCall(api, operation, shapes)}`,
+    `It takes: ${oneLine([...names].join(", "), 600) || "nothing"}.`,
   ];
-  throw invalidArguments(lines.filter(Boolean).join("\n"));
+  return lines.filter(Boolean).join("\n");
 }

@@ -1,20 +1,26 @@
 // `api call`.
 import { randomBytes } from "node:crypto";
 import { type ApiCommand, type ApiRecord, MAX_ARGUMENT_BYTES, REASON_HEADER } from "@cuebus/registry";
-import { readAll } from "@cuebus/system";
-import { checkArguments, parseArguments } from "./arguments.ts";
+import { asJob, readAll, valueCounter } from "@cuebus/system";
+import { invalidArguments, parseArguments } from "./arguments.ts";
+import type { Operation } from "./catalog/catalog.ts";
 import { oneLine } from "./catalog/text.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn } from "./headers.ts";
-import { findApi, findOperation } from "./look-up.ts";
+import { exampleOfCall, findApi, findOperation } from "./look-up.ts";
 import { answerOf, metaOf } from "./mcp/tool-call.ts";
 import { overLimit } from "./network.ts";
-import { type BuiltRequest, buildRequest } from "./openapi/request.ts";
+import type { BuiltRequest } from "./openapi/request.ts";
+import { type PreparedCall, prepareCall } from "./prepare-call.ts";
 import { addCredential, type Credential } from "./secrets/credentials.ts";
 import { ownSecrets } from "./secrets/keyring.ts";
-import { type Answer, demand, PLAIN_TEXT, readTask, type Visit } from "./visit.ts";
+import { type Answer, demand, jobOf, PLAIN_TEXT, readTask, type Visit } from "./visit.ts";
 
 const SHOWN_TO_APPROVER = 1_000;
 const SHOWN_OF_WRITE = 160;
+/** Of the arguments' bytes times the longest name that they could repeat. Up to this, no request can come out large. */
+const PREPARED_HERE = 2 ** 24;
+
+const runPrepare = asJob<typeof prepareCall>(new URL("prepare-call.ts", import.meta.url), "prepareCall");
 
 export async function callOperation(visit: Visit, command: Extract<ApiCommand, { type: "call" }>): Promise<Answer> {
   const { runtime, task, signal } = visit;
@@ -27,12 +33,13 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   visit.call = { kind: "api", target, method: http?.method, writes };
 
   const tooLarge = (): Error => overLimit("The arguments' JSON", MAX_ARGUMENT_BYTES);
-  const args = parseArguments(await readAll(visit.body, MAX_ARGUMENT_BYTES, tooLarge));
-  const json = JSON.stringify(Object.fromEntries(args));
-  visit.secrets.check(json);
-  checkArguments(args, api.name, operation, catalog);
-  const request = http && buildRequest(http, args);
-  visit.secrets.check(request?.url.href, request?.body);
+  const prepared = await prepare(visit, await readAll(visit.body, MAX_ARGUMENT_BYTES, tooLarge), operation);
+  const { json, mismatch } = prepared;
+  await visit.secrets.check(json, prepared.request?.url, prepared.request?.body);
+  if (mismatch) {
+    throw invalidArguments(`${mismatch}\nExample: ${await exampleOfCall(visit, api.name, operation, catalog)}`);
+  }
+  const request = prepared.request && { ...prepared.request, url: new URL(prepared.request.url) };
   visit.call.path = request && oneLine(request.url.pathname, 500);
 
   const { caller, status } = await readTask(visit);
@@ -49,11 +56,19 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   if (request) return send(visit, api, { ...request, headers: { ...request.headers, ...headers } }, keys.credential);
   const params = {
     name: operation.tool ?? operation.id,
-    arguments: Object.fromEntries(args),
+    arguments: Object.fromEntries(parseArguments(json)),
     _meta: metaOf(caller, key),
   };
   const server = { ...api, tenant: task.tenant, keys };
   return answerOf(await runtime.mcp.callTool(server, params, { headers, signal, canRepeat: !writes }));
+}
+
+async function prepare(visit: Visit, bytes: Buffer, operation: Operation): Promise<PreparedCall> {
+  const described = JSON.stringify(operation.http ?? {}).length;
+  if (bytes.length * (bytes.length + described) <= PREPARED_HERE) return prepareCall(bytes, operation);
+  // A tool's arguments are parsed here too.
+  if (!operation.http) valueCounter("The arguments' JSON")(bytes);
+  return runPrepare(jobOf(visit, "Making a request of these arguments", bytes.length + described), bytes, operation);
 }
 
 async function send(visit: Visit, api: ApiRecord, request: BuiltRequest, credential?: Credential): Promise<Answer> {

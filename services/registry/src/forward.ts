@@ -83,7 +83,7 @@ async function inspect(visit: Visit, { method, url, headers }: Sending): Promise
   const { secrets } = visit;
   const passed = passOn(headers);
   const lines = Object.entries(passed).map(([name, value]) => Buffer.from(`${name}: ${value}`, "latin1"));
-  secrets.check(method, url.href, ...lines);
+  await secrets.check(method, url.href, ...lines);
   const decoded = decode(passed, Readable.from(visit.body, { objectMode: false }));
   const chunks: AsyncIterableIterator<Buffer> = decoded.body[Symbol.asyncIterator]();
   const held: Buffer[] = [];
@@ -94,7 +94,7 @@ async function inspect(visit: Visit, { method, url, headers }: Sending): Promise
     else held.push(next.value);
   }
   const start = Buffer.concat(held);
-  secrets.check(start);
+  await secrets.check(start);
   async function* all(): AsyncGenerator<Buffer> {
     yield start;
     yield* chunks;

@@ -55,7 +55,8 @@ export function undoesChecks(name: string): boolean {
 export function passOn(headers: HeaderMap, drops: (name: string) => boolean = () => false): HeaderMap {
   const named = String(headers.connection ?? "")
     .toLowerCase()
-    .split(/\s*,\s*/);
+    .split(",")
+    .map((name) => name.trim());
   const entries = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value] as const);
   return Object.fromEntries(
     entries.filter(([name]) => !HOP_BY_HOP.test(name) && !RESERVED.test(name) && !named.includes(name) && !drops(name)),

@@ -1,13 +1,19 @@
 // `api list`, `api search` and `api help`.
 import type { ApiCommand, ApiRecord } from "@cuebus/registry";
-import { CuebusError } from "@cuebus/system";
-import type { Catalog, Operation } from "./catalog/catalog.ts";
-import { apiHelp, apiLine, operationHelp, operationLine } from "./catalog/help.ts";
+import { asJob, CuebusError } from "@cuebus/system";
+import type { Operation } from "./catalog/catalog.ts";
+import type { OpenCatalog } from "./catalog/catalogs.ts";
+import type { exampleFor, helpFor } from "./catalog/describe.ts";
+import { apiHelp, apiLine, operationLine } from "./catalog/help.ts";
 import { oneLine } from "./catalog/text.ts";
-import { type Answer, PLAIN_TEXT, type Visit } from "./visit.ts";
+import { type Answer, jobOf, PLAIN_TEXT, type Visit } from "./visit.ts";
 
 const USUAL_RESULTS = 10;
 const NO_APIS = "No API is registered. The user can add one with `cuebus api add`.";
+
+const DESCRIBE = new URL("catalog/describe.ts", import.meta.url);
+const runHelp = asJob<typeof helpFor>(DESCRIBE, "helpFor");
+const runExample = asJob<typeof exampleFor>(DESCRIBE, "exampleFor");
 
 type LookUp = Exclude<ApiCommand, { type: "call" }>;
 
@@ -22,16 +28,21 @@ async function linesFor(visit: Visit, command: LookUp): Promise<string[]> {
   if (command.type === "search") {
     const index = await runtime.catalogs.index(task.tenant, apis);
     const found = index.search(command.query, { api: api?.name, limit: command.limit ?? USUAL_RESULTS });
-    if (found.length === 0) return ["No operation matches. Try other words, or `api list`."];
-    return found.map((entry) => operationLine(entry.api, entry.operation));
+    return found.length > 0 ? found : ["No operation matches. Try other words, or `api list`."];
   }
   if (!api) return apis.map(apiLine);
   const catalog = await runtime.catalogs.load(task.tenant, api);
   if (command.type === "list" && api.target.kind !== "host") {
     return catalog.operations.map((operation) => operationLine(api.name, operation));
   }
-  if (command.type === "list" || command.operation === undefined) return apiHelp(api, catalog);
-  return operationHelp(api.name, await findOperation(visit, api, catalog, command.operation), catalog, command.depth);
+  if (command.type === "list" || command.operation === undefined) return apiHelp(api, catalog.operations);
+  const operation = await findOperation(visit, api, catalog, command.operation);
+  const { json } = catalog;
+  return runHelp(jobOf(visit, `Describing ${operation.id}`, json.length), json, api.name, operation, command.depth);
+}
+
+export function exampleOfCall(visit: Visit, api: string, operation: Operation, { json }: OpenCatalog): Promise<string> {
+  return runExample(jobOf(visit, `Describing ${operation.id}`, json.length), json, api, operation);
 }
 
 export function findApi(apis: ApiRecord[], name: string): ApiRecord {
@@ -43,7 +54,7 @@ export function findApi(apis: ApiRecord[], name: string): ApiRecord {
 }
 
 /** By its id, or by any spelling of it or of its route that fits no other. */
-export async function findOperation(visit: Visit, api: ApiRecord, catalog: Catalog, name: string): Promise<Operation> {
+export async function findOperation(visit: Visit, api: ApiRecord, catalog: OpenCatalog, name: string): Promise<Operation> {
   const exact = catalog.operations.find(({ id }) => id === name);
   if (exact) return exact;
   const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -53,9 +64,7 @@ export async function findOperation(visit: Visit, api: ApiRecord, catalog: Catal
   );
   if (alike.length === 1 && alike[0]) return alike[0];
   const index = await visit.runtime.catalogs.index(visit.task.tenant, visit.apis);
-  const near = index
-    .search(name, { api: api.name, limit: 5 })
-    .map(({ operation }) => operationLine(api.name, operation));
+  const near = index.search(name, { api: api.name, limit: 5 });
   const advice = near.length > 0 ? ["The nearest are:", ...near].join("\n") : `See \`api help ${api.name}\`.`;
   throw new CuebusError(
     "not_found",

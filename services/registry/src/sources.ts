@@ -2,15 +2,19 @@
 import { lookup } from "node:dns/promises";
 import { targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
 import { isPrivateAddress, type Placement, type Registration, type Target } from "@cuebus/registry";
-import { CuebusError } from "@cuebus/system";
-import type { Catalog } from "./catalog/catalog.ts";
-import { catalogOfTools } from "./mcp/catalog.ts";
+import { asJob, CuebusError } from "@cuebus/system";
+import { limitForReading, type StoredCatalog, tooCostlyToRead } from "./catalog/stored.ts";
+import type { catalogOfTools } from "./mcp/catalog.ts";
 import { privateAddressError } from "./network.ts";
+import { createLoader, urlOfFile } from "./openapi/files.ts";
+import { readDescription } from "./openapi/read.ts";
 import type { Runtime } from "./runtime.ts";
 import { addCredential, type Credential, settleCredential } from "./secrets/credentials.ts";
 import type { Keys } from "./secrets/keyring.ts";
 
 const MAX_SERVERS = 100;
+
+const runCatalogOfTools = asJob<typeof catalogOfTools>(new URL("mcp/catalog.ts", import.meta.url), "catalogOfTools");
 
 type Request = Registration & { revision: string };
 type SourceOf<Kind> = Extract<Registration["source"], { kind: Kind }>;
@@ -18,7 +22,7 @@ type SourceOf<Kind> = Extract<Registration["source"], { kind: Kind }>;
 export interface ReadSource {
   target: Target;
   title: string;
-  catalog?: Catalog;
+  catalog?: StoredCatalog;
   keys: Keys;
 }
 
@@ -35,9 +39,10 @@ export async function readSource(runtime: Runtime, request: Request, signal: Abo
   }
   const target = source.kind === "mcp_http" ? httpTarget(source) : stdioTarget(source, byOperator);
   const keys = { credential, env: source.kind === "mcp_stdio" ? source.env : {} };
-  const { title, tools } = await runtime.mcp.listTools({ ...request, target, keys }, signal);
+  const { title, tools, bytes } = await runtime.mcp.listTools({ ...request, target, keys }, signal);
   if (tools.length === 0) throw invalid("The MCP server has no tools.");
-  return { target, title, catalog: catalogOfTools(tools), keys };
+  const job = { caller: callerOf(request), limit: limitForReading(bytes), refuse: tooCostlyToRead, signal };
+  return { target, title, catalog: await runCatalogOfTools(job, tools, bytes), keys };
 }
 
 function httpTarget({ url }: SourceOf<"mcp_http">): Target {
@@ -59,10 +64,6 @@ async function readOpenApi(
   source: SourceOf<"openapi">,
   signal: AbortSignal,
 ): Promise<ReadSource> {
-  const [{ importOpenApi }, { createLoader, urlOfFile }] = await Promise.all([
-    import("./openapi/import.ts"),
-    import("./openapi/files.ts"),
-  ]);
   const [first] = source.files;
   if ((first === undefined) === (source.url === undefined)) throw invalid("Give a description's files or its URL.");
   const root = first ? urlOfFile(first) : httpUrl(source.url ?? "", "description's URL");
@@ -78,12 +79,19 @@ async function readOpenApi(
     const headers = { accept: "application/json, application/yaml, */*;q=0.8" };
     return network.send({ method: "GET", ...addCredential({ url, headers }, credential) }, reach, signal);
   });
-  const place = (described?: Placement): Credential | undefined => credentialOf(request, described);
-  const { title, catalog, servers, described } = await importOpenApi(await load(root), { load, baseUrl, place });
+  async function place(described?: Placement): Promise<Placement | undefined> {
+    const credential = credentialOf(request, described);
+    return credential && { scheme: credential.scheme, name: credential.name };
+  }
+  const options = { load, baseUrl, place, caller: callerOf(request), signal };
+  const { title, catalog, servers, described } = await readDescription(root, options);
   if (servers.length > MAX_SERVERS) throw invalid(`The description has over ${MAX_SERVERS} servers. Give a base URL.`);
   if (!request.byOperator) await Promise.all(servers.map((server) => refusePrivate(new URL(server))));
-  return { target: { kind: "openapi", servers }, title, catalog, keys: { credential: place(described), env: {} } };
+  const keys = { credential: credentialOf(request, described), env: {} };
+  return { target: { kind: "openapi", servers }, title, catalog, keys };
 }
+
+const callerOf = ({ tenant, name }: Request): string[] => [tenant, "apis", name];
 
 function credentialOf({ credential, source }: Request, described?: Placement): Credential | undefined {
   return credential && settleCredential(credential, source.kind, described);

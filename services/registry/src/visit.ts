@@ -2,7 +2,7 @@
 import type { TaskKey } from "@cuebus/actors";
 import type { Need, OutsideCall } from "@cuebus/protocol";
 import type { ApiRecord, HeaderMap } from "@cuebus/registry";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, type JobOptions } from "@cuebus/system";
 import { permits, type Status } from "@cuebus/task";
 import { type Caller, callerOf } from "./headers.ts";
 import type { Runtime } from "./runtime.ts";
@@ -36,6 +36,17 @@ export async function readTask({ runtime, task }: Visit): Promise<{ caller: Call
   if (!status.submission || status.isOver)
     throw new CuebusError("forbidden", "TASK_NOT_RUNNING", "The task is not running.");
   return { caller: callerOf(task, status.submission), status };
+}
+
+/** For a job that reads so many bytes. `what` begins the sentence that refuses it. */
+export function jobOf({ task, signal }: Visit, what: string, bytes: number): JobOptions {
+  const mb = bytes / 2 ** 20;
+  return {
+    caller: [task.tenant, task.thread],
+    limit: { cpuMs: 1_000 + 1_000 * mb, memoryMb: 128 + 32 * mb },
+    refuse: (excess) => new CuebusError("too_large", "TOO_LARGE", `${what} ${excess}.`),
+    signal,
+  };
 }
 
 export function demand(visit: Visit, status: Status, need: Need): void {

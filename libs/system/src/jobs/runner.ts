@@ -25,7 +25,11 @@ export class Runner {
   constructor() {
     const { NODE_COMPILE_CACHE, LD_LIBRARY_PATH } = process.env;
     this.#child = fork(new URL("runner-process.ts", import.meta.url), {
-      execArgv: [`--max-old-space-size=${MAX_MEMORY_MB}`, "--max-semi-space-size=8"],
+      execArgv: [
+        `--max-old-space-size=${MAX_MEMORY_MB}`,
+        "--max-semi-space-size=8",
+        "--enable-experimental-regexp-engine-on-excessive-backtracks",
+      ],
       env: { NODE_COMPILE_CACHE, LD_LIBRARY_PATH },
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc", "pipe"],

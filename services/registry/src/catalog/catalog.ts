@@ -76,11 +76,10 @@ export const Operation = z.object({
 });
 export type Operation = z.infer<typeof Operation>;
 
-export const Catalog = z.object({
-  format: z.literal(1),
-  operations: z.array(Operation),
-  shapes: z.record(z.string(), Shape),
-});
-export type Catalog = z.infer<typeof Catalog>;
+export interface Catalog {
+  format: 1;
+  operations: Operation[];
+  shapes: Record<string, Shape>;
+}
 
 export const MAX_OPERATIONS = 50_000;

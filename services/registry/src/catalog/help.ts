@@ -19,7 +19,7 @@ export function operationLine(api: string, { id, http, summary, writes, deprecat
     .join("  ");
 }
 
-export function apiHelp(api: ApiRecord, { operations }: Catalog): string[] {
+export function apiHelp(api: ApiRecord, operations: Operation[]): string[] {
   const { name, target } = api;
   if (target.kind === "host") {
     const use = `Use its ordinary URLs with git, curl, pip or npm, as in: git clone ${target.origin}/PATH`;
@@ -39,7 +39,7 @@ export function apiHelp(api: ApiRecord, { operations }: Catalog): string[] {
   ];
 }
 
-export function operationHelp(api: string, operation: Operation, { shapes }: Catalog, asked?: number): string[] {
+export function operationHelp(api: string, operation: Operation, { shapes }: Pick<Catalog, "shapes">, asked?: number): string[] {
   const { id, summary, description, input, output } = operation;
   const isDeep = asked !== undefined && asked > USUAL_DEPTH;
   const depth = asked ?? USUAL_DEPTH;

@@ -1,7 +1,9 @@
 // Full-text search (BM25) over the operations of all of a tenant's APIs.
+import { headOf } from "@cuebus/system";
 import MiniSearch from "minisearch";
 import { stemmer } from "stemmer";
 import type { Operation } from "./catalog.ts";
+import { operationLine } from "./help.ts";
 
 const FILLERS = new Set(
   (
@@ -24,34 +26,42 @@ const VERBS = new Map(
 const BOOST = { summary: 3, id: 2, path: 1, tags: 1, description: 1, api: 0.5, fields: 0.3 };
 /** Later paragraphs are about scopes and tokens, and are alike for all operations. */
 const SEARCHED_DESCRIPTION = 300;
+/** These lie far above what real descriptions and queries have, and keep an index and a search in proportion. */
+const MAX_FIELD_CHARS = 4_000;
+const MAX_WORD_CHARS = 64;
+const MAX_DISTINCT_WORDS = 200_000;
+const MAX_QUERY_WORDS = 64;
 
-export interface Found {
+interface Entry {
   api: string;
-  operation: Operation;
+  id: string;
+  deprecated: boolean;
+  line: string;
 }
 
 export class OperationIndex {
-  readonly #entries: Found[];
-  readonly #index: MiniSearch;
+  readonly #entries: Entry[] = [];
+  readonly #terms = new Map<string, string | null>();
+  readonly #index = new MiniSearch({
+    idField: "position",
+    fields: Object.keys(BOOST),
+    tokenize: wordsOf,
+    processTerm: (word) => {
+      if (!this.#terms.has(word) && this.#terms.size < MAX_DISTINCT_WORDS) this.#terms.set(word, termOf(word));
+      return this.#terms.get(word);
+    },
+  });
 
-  constructor(entries: Found[]) {
-    this.#entries = entries;
-    const stems = new Map<string, string | null>();
-    const cachedTerm = (word: string): string | null => {
-      if (!stems.has(word)) stems.set(word, termOf(word));
-      return stems.get(word) ?? null;
-    };
-    this.#index = new MiniSearch({
-      idField: "position",
-      fields: Object.keys(BOOST),
-      tokenize: wordsOf,
-      processTerm: cachedTerm,
-    });
-    this.#index.addAll(entries.map(documentOf));
+  add(api: string, operation: Operation): void {
+    const { id, deprecated } = operation;
+    this.#index.add(documentOf(api, operation, this.#entries.length));
+    this.#entries.push({ api, id, deprecated, line: operationLine(api, operation) });
   }
 
-  search(query: string, { api, limit }: { api?: string; limit: number }): Found[] {
+  /** A line for each operation that is found, the best first. */
+  search(query: string, { api, limit }: { api?: string; limit: number }): string[] {
     const results = this.#index.search(query, {
+      tokenize: (text) => wordsOf(text).slice(0, MAX_QUERY_WORDS),
       boost: BOOST,
       processTerm: termOf,
       prefix: (term) => term.length >= 4,
@@ -59,16 +69,17 @@ export class OperationIndex {
       boostDocument: (position: number) => {
         const entry = this.#entries[position];
         if (api !== undefined && entry?.api !== api) return 0;
-        return entry?.operation.deprecated ? 0.5 : 1;
+        return entry?.deprecated ? 0.5 : 1;
       },
     });
     const found = results.flatMap(({ id }) => this.#entries[id] ?? []);
-    const isNamed = ({ operation }: Found): boolean => operation.id === query.trim();
-    return [...found.filter(isNamed), ...found.filter((entry) => !isNamed(entry))].slice(0, limit);
+    const isNamed = ({ id }: Entry): boolean => id === query.trim();
+    const ranked = [...found.filter(isNamed), ...found.filter((entry) => !isNamed(entry))];
+    return ranked.slice(0, limit).map(({ line }) => line);
   }
 }
 
-function documentOf({ api, operation }: Found, position: number): Record<string, string | number> {
+function documentOf(api: string, operation: Operation, position: number): Record<string, string | number> {
   const { id, summary, description, tags, http, input } = operation;
   const own = input.fields ?? [];
   const inBody = own.find(([name]) => name === "body")?.[1].fields ?? [];
@@ -86,13 +97,13 @@ function documentOf({ api, operation }: Found, position: number): Record<string,
 
 /** Splits camelCase too. Scripts that are written without spaces are taken character by character. */
 function wordsOf(text: string): string[] {
-  const spaced = text.replace(/(\p{Ll})(?=\p{Lu})|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/gu, "$1 $2 ");
+  const spaced = headOf(text, MAX_FIELD_CHARS).replace(/(\p{Ll})(?=\p{Lu})|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/gu, "$1 $2 ");
   return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
 function termOf(word: string): string | null {
   if (FILLERS.has(word)) return null;
   // The stemmer makes "ad" of these.
-  const stem = word === "adding" || word === "added" ? "add" : stemmer(word);
+  const stem = word === "adding" || word === "added" ? "add" : stemmer(headOf(word, MAX_WORD_CHARS));
   return VERBS.get(stem) ?? stem;
 }

@@ -11,8 +11,8 @@ export type Path = (string | number)[];
 export interface ShapeReader {
   /** The key of the shape that a reference stands for. */
   refer(reference: string, path: Path): string;
-  /** Called for each schema, with what is wrong with it if it is none. */
-  visit(path: Path, fault?: string): void;
+  /** Called for a value that is no schema. If it returns, the value stands for any. */
+  refuse(path: Path, fault: string): void;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -22,7 +22,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Keywords of the wrong type are passed over: real descriptions have many, and none changes what is sent. */
 export function shapeOf(schema: unknown, path: Path, reader: ShapeReader, depth = 0): Shape {
   const isSchema = isRecord(schema) || typeof schema === "boolean" || schema === undefined || schema === null;
-  reader.visit(path, isSchema ? undefined : "a schema must be an object");
+  if (!isSchema) reader.refuse(path, "a schema must be an object");
   if (!isRecord(schema) || depth > MAX_DEPTH) return {};
   const child = (value: unknown, ...steps: Path): Shape => shapeOf(value, [...path, ...steps], reader, depth + 1);
   const children = (keyword: string): Shape[] | undefined => {

@@ -18,7 +18,7 @@ export function firstSentence(text: string | null | undefined): string {
 
 /** A name that needs no quoting in a shell, and cannot pass for a flag. */
 function plainId(name: string): string {
-  return headOf(name.replace(/[^\p{L}\p{N}_./:-]+/gu, "-").replace(/^-+|-+$/g, ""), 200);
+  return headOf(name.replace(/[^\p{L}\p{N}_./:-]+/gu, "-").replace(/^-+|(?<!-)-+$/g, ""), 200);
 }
 
 /** Takes the name, or else the first that is free of NAME-2, NAME-3 and so on. */

@@ -1,13 +1,16 @@
+// The job that makes a catalogue of an MCP server's tools.
 import type { Tool } from "@modelcontextprotocol/client";
-import type { Catalog, Operation, Shape } from "../catalog/catalog.ts";
+import type { Operation, Shape } from "../catalog/catalog.ts";
 import { flatten, type ShapeReader, shapeOf, stepsOf, valueAt } from "../catalog/shapes.ts";
+import { type StoredCatalog, storedFormOf } from "../catalog/stored.ts";
 import { claimId, firstSentence, MAX_DESCRIPTION, MAX_SUMMARY, oneLine } from "../catalog/text.ts";
 
-export function catalogOfTools(tools: Tool[]): Catalog {
+/** Each tool comes as JSON. */
+export function catalogOfTools(tools: string[], sourceBytes: number): StoredCatalog {
   const shapes: Record<string, Shape> = {};
   const ids = new Map<string, number>();
   const operations = tools.map((tool, index): Operation => {
-    const { name, title, description, annotations, inputSchema, outputSchema } = tool;
+    const { name, title, description, annotations, inputSchema, outputSchema }: Tool = JSON.parse(tool);
     return {
       id: claimId(name, ids),
       summary: firstSentence(description) || oneLine(title, MAX_SUMMARY),
@@ -20,7 +23,7 @@ export function catalogOfTools(tools: Tool[]): Catalog {
       tool: name,
     };
   });
-  return { format: 1, operations, shapes };
+  return storedFormOf({ format: 1, operations, shapes }, sourceBytes);
 }
 
 /** A tool's references point into its own schema. One that points anywhere else stands for any value. */
@@ -31,7 +34,7 @@ function readSchema(root: unknown, prefix: string, shapes: Record<string, Shape>
       references.add(reference);
       return prefix + reference;
     },
-    visit() {},
+    refuse() {},
   };
   const shape = shapeOf(root, [], reader);
   for (const reference of references) {

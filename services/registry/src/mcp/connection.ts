@@ -3,10 +3,10 @@ import {
   type CallToolRequest,
   type CallToolResult,
   Client,
+  type jsonSchemaValidator,
   ProtocolError,
   SdkHttpError,
   StreamableHTTPClientTransport,
-  type Tool,
   type Transport,
 } from "@modelcontextprotocol/client";
 import { MAX_OPERATIONS } from "../catalog/catalog.ts";
@@ -14,8 +14,21 @@ import type { Network } from "../network.ts";
 import { createTransport, type McpServer } from "./transports.ts";
 
 const MAX_PAGES = 1_000;
+const MAX_LIST_MB = 100;
 /** Long enough to hold all of any secret that its last lines show, so that the secret is masked and not cut. */
 const KEPT_STDERR = 20_000;
+
+/** The SDK would compile and run a server's own schemas here, at whatever cost. A result is the caller's to judge. */
+const NO_VALIDATION: jsonSchemaValidator = {
+  getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
+};
+
+export interface ToolList {
+  title: string;
+  /** Each as JSON, which takes less memory. */
+  tools: string[];
+  bytes: number;
+}
 
 export interface CallOptions {
   headers: Record<string, string>;
@@ -37,7 +50,7 @@ export class Connection {
   #stderr = "";
 
   private constructor(server: McpServer, { network, timeoutMs }: OpenOptions, mode: "legacy" | "auto") {
-    this.#client = new Client({ name: "cuebus", version: "1" }, { versionNegotiation: { mode } });
+    this.#client = new Client({ name: "cuebus", version: "1" }, { versionNegotiation: { mode }, jsonSchemaValidator: NO_VALIDATION });
     this.#transport = createTransport(server, network, (text) => {
       this.#stderr = tailOf(this.#stderr + text, KEPT_STDERR);
     });
@@ -68,22 +81,28 @@ export class Connection {
   }
 
   /** The walk ends at a cursor that has been seen before, with every tool up to there. */
-  async listTools(signal: AbortSignal): Promise<{ title: string; tools: Tool[] }> {
-    const tools = new Map<string, Tool>();
+  async listTools(signal: AbortSignal): Promise<ToolList> {
+    const tools = new Map<string, string>();
+    let bytes = 0;
     const cursors = new Set<string>();
     for (let cursor: string | undefined; ; ) {
       const request = { method: "tools/list", params: cursor === undefined ? {} : { cursor } } as const;
       const page = await this.#client.request(request, { signal, timeout: this.#timeoutMs });
-      for (const tool of page.tools) tools.set(tool.name, tool);
+      for (const tool of page.tools) {
+        const json = JSON.stringify(tool);
+        tools.set(tool.name, json);
+        bytes += json.length;
+      }
       cursor = page.nextCursor;
+      bytes += cursor?.length ?? 0;
       if (!cursor || cursors.has(cursor)) break;
-      if (cursors.add(cursor).size >= MAX_PAGES || tools.size > MAX_OPERATIONS) {
-        const text = `The MCP server's list of tools goes on past ${MAX_PAGES} pages or ${MAX_OPERATIONS} tools.`;
+      if (cursors.add(cursor).size >= MAX_PAGES || tools.size > MAX_OPERATIONS || bytes > MAX_LIST_MB * 2 ** 20) {
+        const text = `The MCP server's list of tools goes on past ${MAX_PAGES} pages or ${MAX_OPERATIONS} tools or ${MAX_LIST_MB} MB.`;
         throw new CuebusError("too_large", "TOO_LARGE", text);
       }
     }
     const info = this.#client.getServerVersion();
-    return { title: info?.title ?? info?.name ?? "", tools: [...tools.values()] };
+    return { title: info?.title ?? info?.name ?? "", tools: [...tools.values()], bytes };
   }
 
   async callTool(params: CallToolRequest["params"], { headers, signal }: CallOptions): Promise<CallToolResult> {

@@ -1,9 +1,9 @@
 // This replica's connections to MCP servers: one for each registration, opened when it is first needed.
 import type { Bus } from "@cuebus/actors";
 import { apiTable } from "@cuebus/registry";
-import type { CallToolRequest, CallToolResult, Tool } from "@modelcontextprotocol/client";
+import type { CallToolRequest, CallToolResult } from "@modelcontextprotocol/client";
 import type { Network } from "../network.ts";
-import type { CallOptions, Connection } from "./connection.ts";
+import type { CallOptions, Connection, ToolList } from "./connection.ts";
 import type { McpServer } from "./transports.ts";
 
 const IDLE_MS = 10 * 60_000;
@@ -30,7 +30,7 @@ export class McpServers {
     this.#timeoutMs = timeoutMs;
   }
 
-  listTools(server: McpServer, signal: AbortSignal): Promise<{ title: string; tools: Tool[] }> {
+  listTools(server: McpServer, signal: AbortSignal): Promise<ToolList> {
     return this.#use(server, (connection) => connection.listTools(signal));
   }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Readable } from "node:stream";
 import type { ApiRecord } from "@cuebus/registry";
-import { atMost, CuebusError } from "@cuebus/system";
+import { atMost, CuebusError, valueCounter } from "@cuebus/system";
 import { type FetchLike, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { type Network, overLimit } from "../network.ts";
@@ -59,6 +59,14 @@ function fetchFor({ keys, byOperator }: McpServer, network: Network): FetchLike 
     }
     const pairs = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
     const bytes = atMost(body, MAX_MESSAGE_BYTES, () => overLimit("The reply", MAX_MESSAGE_BYTES));
-    return new Response(isEmpty ? null : ReadableStream.from(bytes), { status, headers: pairs });
+    return new Response(isEmpty ? null : ReadableStream.from(counted(bytes)), { status, headers: pairs });
   };
+}
+
+async function* counted(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const count = valueCounter("The reply");
+  for await (const chunk of chunks) {
+    count(chunk);
+    yield chunk;
+  }
 }

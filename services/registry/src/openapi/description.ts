@@ -7,9 +7,6 @@ import { oneLine } from "../catalog/text.ts";
 import { faultAt, type Source } from "./source.ts";
 
 const MAX_REFERENCE_CHAIN = 50;
-/** YAML's aliases let a small file stand for an endless one, so what it may hold grows with its length. */
-const FREE_PARTS = 100_000;
-const MAX_PARTS = 2_000_000;
 
 export type LoadSource = (url: URL) => Promise<Source>;
 
@@ -32,18 +29,14 @@ export class Description {
   readonly #names = new Map<Source, Map<string, Path>>();
   readonly #keys = new Map<string, string>();
   readonly #awaited: { key: string; reference: string; place: Place }[] = [];
-  #parts = 0;
-  #length: number;
 
   constructor(root: Source, load: LoadSource) {
     this.#sources.set(root.url.href, root);
-    this.#length = root.text.length;
     this.#load = load;
   }
 
   /** The value at a place, checked. */
   parse<Value>(place: Place, schema: ZodType<Value>): Part<Value> {
-    this.#count(place);
     const parsed = schema.safeParse(valueAt(place.source.value, place.path), {
       error: (issue) => (issue.input === undefined ? "it is missing" : undefined),
     });
@@ -68,9 +61,8 @@ export class Description {
   shapeAt({ source, path }: Place): Shape {
     return shapeOf(valueAt(source.value, path), path, {
       refer: (reference, at) => this.#keyOf(reference, { source, path: at }),
-      visit: (at, fault) => {
-        if (fault) throw faultAt(source, at, fault);
-        this.#count({ source, path: at });
+      refuse: (at, fault) => {
+        throw faultAt(source, at, fault);
       },
     });
   }
@@ -119,7 +111,6 @@ export class Description {
     try {
       const source = await this.#load(url);
       this.#sources.set(url.href, source);
-      this.#length += source.text.length;
       return { source, path: [] };
     } catch (error) {
       if (!(error instanceof CuebusError) || error.reason === "INVALID_OPENAPI") throw error;
@@ -145,11 +136,5 @@ export class Description {
     if (/\$(anchor|id)\b/.test(source.text)) search(source.value, []);
     this.#names.set(source, names);
     return names;
-  }
-
-  #count({ source }: Place): void {
-    if (++this.#parts <= Math.min(FREE_PARTS + this.#length, MAX_PARTS)) return;
-    const count = (this.#parts - 1).toLocaleString("en");
-    throw faultAt(source, [], `with its aliases spelled out it has over ${count} parts, which is too many`);
   }
 }

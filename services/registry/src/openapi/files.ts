@@ -6,8 +6,6 @@ import { gunzip } from "node:zlib";
 import type { DocumentFile } from "@cuebus/registry";
 import { CuebusError, messageOf, readAll } from "@cuebus/system";
 import type { Received } from "../network.ts";
-import type { LoadSource } from "./description.ts";
-import { parseSource } from "./source.ts";
 
 const MAX_BYTES = 100 * 2 ** 20;
 const MAX_FILES = 5_000;
@@ -17,21 +15,25 @@ const VIRTUAL_FOLDER = "/_".repeat(16);
 
 export type Get = (url: URL, isRedirected: boolean) => Promise<Received>;
 
+/** `url` is where it was found, and `name` what errors call it. */
+export type LoadFile = (url: string) => Promise<{ url: string; name: string; bytes: Buffer }>;
+
 export function urlOfFile({ path }: DocumentFile): URL {
   return pathToFileURL(`${VIRTUAL_FOLDER}/${path || "openapi"}`, { windows: false });
 }
 
-export function createLoader(files: DocumentFile[], get: Get): LoadSource {
+export function createLoader(files: DocumentFile[], get: Get): LoadFile {
   const given = new Map(files.map((file) => [percentDecode(urlOfFile(file).href), file]));
   let loadedBytes = 0;
   let loadedFiles = 0;
-  return async (url) => {
-    const file = given.get(percentDecode(url.href));
+  return async (href) => {
+    const url = new URL(href);
+    const file = given.get(percentDecode(href));
     const found = file ? { url, bytes: await unpack(file) } : await download(url, get);
     loadedBytes += found.bytes.length;
     if (loadedBytes > MAX_BYTES || ++loadedFiles > MAX_FILES) throw tooLarge();
     // A query may hold a token, so errors leave it out.
-    return parseSource(found.url, file ? file.path || "openapi" : url.origin + url.pathname, found.bytes);
+    return { url: found.url.href, name: file ? file.path || "openapi" : url.origin + url.pathname, bytes: found.bytes };
   };
 }
 

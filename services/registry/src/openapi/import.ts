@@ -1,9 +1,11 @@
-import { setImmediate as yieldTurn } from "node:timers/promises";
+// The job that makes a catalogue of an OpenAPI description.
 import type { Placement } from "@cuebus/registry";
-import { type Catalog, MAX_OPERATIONS, type Operation } from "../catalog/catalog.ts";
+import { MAX_OPERATIONS, type Operation } from "../catalog/catalog.ts";
 import { isRecord } from "../catalog/shapes.ts";
+import { type StoredCatalog, storedFormOf } from "../catalog/stored.ts";
 import { claimId, MAX_SUMMARY, oneLine } from "../catalog/text.ts";
-import { below, Description, type LoadSource, type Part } from "./description.ts";
+import { below, Description, type Part } from "./description.ts";
+import type { LoadFile } from "./files.ts";
 import {
   METHODS,
   OperationObject,
@@ -14,28 +16,37 @@ import {
   type Servers,
 } from "./objects.ts";
 import { readOperation } from "./operation.ts";
-import { faultAt, type Source } from "./source.ts";
+import { faultAt, parseSource, type Source } from "./source.ts";
 
-export interface ImportOptions {
-  load: LoadSource;
-  baseUrl: URL | undefined;
-  /** Where the credential will go, if there is one, given where the description asks for it. */
-  place(described: Placement | undefined): Placement | undefined;
-}
+/** Where the credential will go, if there is one, given where the description asks for it. */
+export type PlaceCredential = (described: Placement | undefined) => Promise<Placement | undefined>;
 
 export interface Imported {
   title: string;
-  catalog: Catalog;
+  catalog: StoredCatalog;
   servers: string[];
   described: Placement | undefined;
 }
 
-export async function importOpenApi(source: Source, { load, baseUrl, place }: ImportOptions): Promise<Imported> {
+export async function importOpenApi(
+  rootUrl: string,
+  base: string | undefined,
+  loadFile: LoadFile,
+  place: PlaceCredential,
+): Promise<Imported> {
+  let sourceBytes = 0;
+  async function load(wanted: URL): Promise<Source> {
+    const { url, name, bytes } = await loadFile(wanted.href);
+    sourceBytes += bytes.length;
+    return parseSource(new URL(url), name, bytes);
+  }
+  const baseUrl = base === undefined ? undefined : new URL(base);
+  const source = await load(new URL(rootUrl));
   checkVersion(source);
   const description = new Description(source, load);
   const root = description.parse({ source, path: [] }, Root);
   const described = await describedCredential(description, root);
-  const placement = place(described);
+  const placement = await place(described);
   const isCredential = (parameter: ParameterObject): boolean =>
     parameter.in === placement?.scheme && parameter.name.toLowerCase() === placement.name?.toLowerCase();
 
@@ -52,15 +63,15 @@ export async function importOpenApi(source: Source, { load, baseUrl, place }: Im
       operations.push(await readOperation(description, route));
       if (operations.length > MAX_OPERATIONS)
         throw faultAt(source, ["paths"], `there are over ${MAX_OPERATIONS} operations`);
-      // Other tasks share this process.
-      if (operations.length % 200 === 0) await yieldTurn();
     }
   }
   if (operations.length === 0) throw faultAt(source, ["paths"], "there is no operation");
+  const servers = [...new Set(operations.flatMap(({ http }) => http?.server ?? []))];
+  const shapes = await description.sharedShapes();
   return {
     title: oneLine(root.value.info.title, MAX_SUMMARY),
-    catalog: { format: 1, operations, shapes: await description.sharedShapes() },
-    servers: [...new Set(operations.flatMap(({ http }) => http?.server ?? []))],
+    catalog: storedFormOf({ format: 1, operations, shapes }, sourceBytes),
+    servers,
     described,
   };
 }

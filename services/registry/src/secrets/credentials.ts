@@ -93,7 +93,7 @@ function loginOf({ scheme, name, secret }: Credential): string {
 /** The secret, and those parts of it that are secrets in themselves. None spans a line. */
 export function secretsOf(credential: Credential): string[] {
   const { scheme, name, secret } = credential;
-  const texts = secret.split(/\s*[\r\n]\s*/);
+  const texts = secret.split(/[\r\n]+/).map((line) => line.trim());
   if (scheme === "header") texts.push(secret.slice(secret.lastIndexOf(" ") + 1));
   if (scheme === "basic" || scheme === "auto") {
     const login = loginOf(credential);

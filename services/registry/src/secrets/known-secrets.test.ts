@@ -33,7 +33,7 @@ const bytewise = (text) => [...Buffer.from(text)].map((byte) => Buffer.of(byte))
 
 test.each(Object.entries(SPELLINGS))("a secret is stopped and masked: %s", async (_, spelling) => {
   const text = `before ${spelling} after`;
-  expect(() => secrets.check(text)).toThrow(/holds a secret/);
+  await expect(secrets.check(text)).rejects.toThrow(/holds a secret/);
   const masked = secrets.mask(text);
   expect(masked).toMatch(/^before .*\[secret]\*+.* after$/s);
   expect(Buffer.byteLength(masked)).toBe(Buffer.byteLength(text));

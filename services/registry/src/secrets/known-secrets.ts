@@ -1,11 +1,15 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
-import { findSecrets, MAX_BYTES_PER_BYTE, type Spellings, spellingsOf } from "./spellings.ts";
+import { findSecrets, MAX_BYTES_PER_BYTE, type Span, type Spellings, spellingsOf } from "./spellings.ts";
 
 const MARK = "[secret]";
 const FOLDED_BASE64 = /[\w+/-]{60}\r?$/;
+/** A search takes the bytes times the secrets, so it is done in turns of no more than these. */
+const BYTES_AT_ONCE = 2 ** 18;
+const SECRETS_AT_ONCE = 20;
 
-const spelled = new LRUCache<string, Spellings>({ max: 2_000, memoMethod: spellingsOf });
+const spelled = new LRUCache<string, Spellings>({ max: 10_000, memoMethod: spellingsOf });
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -30,18 +34,19 @@ export class KnownSecrets {
   }
 
   /** Throws if any of these holds a secret. */
-  check(...parts: (string | Uint8Array | undefined)[]): void {
-    if (!parts.some((part) => part !== undefined && this.occurIn(part))) return;
-    const text = "The request holds a secret of this deployment, so it was stopped. Credentials are added for you.";
-    throw new CuebusError("forbidden", "SECRET_OUTBOUND", text);
+  async check(...parts: (string | Uint8Array | undefined)[]): Promise<void> {
+    for (const part of parts) if (part !== undefined) await Array.fromAsync(this.checkStream([Buffer.from(part)]));
   }
 
   /** Passes the bytes on, and throws before the first byte of a secret would have left. */
   async *checkStream(source: Bytes): AsyncGenerator<Uint8Array> {
     let held = Buffer.alloc(0);
-    for await (const chunk of source) {
+    for await (const chunk of piecesOf(source)) {
       const bytes = Buffer.concat([held, chunk]);
-      this.check(bytes);
+      if ((await this.#find(bytes)).length > 0) {
+        const text = "The request holds a secret of this deployment, so it was stopped. Credentials are added for you.";
+        throw new CuebusError("forbidden", "SECRET_OUTBOUND", text);
+      }
       const safe = Math.max(0, bytes.length - this.#longest);
       held = bytes.subarray(safe);
       if (safe > 0) yield bytes.subarray(0, safe);
@@ -51,7 +56,7 @@ export class KnownSecrets {
 
   mask(text: string, encoding: "utf8" | "latin1" = "utf8"): string {
     const bytes = Buffer.from(text, encoding);
-    this.#paint(bytes, bytes);
+    paint(bytes, findSecrets(bytes, this.#spellings));
     return bytes.toString(encoding);
   }
 
@@ -61,10 +66,10 @@ export class KnownSecrets {
     // The held bytes are kept as they came too, since one secret can be the start of another.
     let original = Buffer.alloc(0);
     let masked = Buffer.alloc(0);
-    for await (const chunk of source) {
+    for await (const chunk of piecesOf(source)) {
       original = Buffer.concat([original, chunk]);
       masked = Buffer.concat([masked, chunk]);
-      this.#paint(original, masked);
+      paint(masked, await this.#find(original));
       const safe = Math.max(original.length - this.#longest, lastLineEnd(original));
       if (safe > 0) yield masked.subarray(0, safe);
       original = original.subarray(safe);
@@ -73,11 +78,29 @@ export class KnownSecrets {
     if (masked.length > 0) yield masked;
   }
 
-  #paint(original: Buffer, onto: Buffer): void {
-    for (const [start, end] of findSecrets(original, this.#spellings)) {
-      onto.fill("*", start, end);
-      if (end - start >= MARK.length) onto.write(MARK, start);
+  async #find(bytes: Buffer): Promise<Span[]> {
+    const found: Span[][] = [];
+    for (let at = 0; at < this.#spellings.length; at += SECRETS_AT_ONCE) {
+      if (at > 0) await letOthersRun();
+      found.push(findSecrets(bytes, this.#spellings.slice(at, at + SECRETS_AT_ONCE)));
     }
+    return found.flat();
+  }
+}
+
+async function* piecesOf(source: Bytes): AsyncGenerator<Uint8Array> {
+  for await (const chunk of source) {
+    for (let at = 0; at < chunk.length; at += BYTES_AT_ONCE) {
+      if (at > 0) await letOthersRun();
+      yield chunk.subarray(at, at + BYTES_AT_ONCE);
+    }
+  }
+}
+
+function paint(bytes: Buffer, spans: Span[]): void {
+  for (const [start, end] of spans) {
+    bytes.fill("*", start, end);
+    if (end - start >= MARK.length) bytes.write(MARK, start);
   }
 }
 

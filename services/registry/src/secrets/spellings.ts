@@ -8,6 +8,9 @@ export const MAX_BYTES_PER_BYTE = 10;
 /** JSON inside JSON inside a URL, and a secret that itself looks like an escape. */
 const MAX_LAYERS = 4;
 
+/** V8 looks for a text of up to this length in linear time. A longer one can take the product of both lengths. */
+const MAX_QUICK_SEARCH = 250;
+
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 /** A URL's, JSON's and HTML's escapes, and the line breaks that base64 and hex are folded with. */
 const ESCAPE =
@@ -67,9 +70,30 @@ function meaningOf(escaped: string): string {
 }
 
 function spansOf(text: string, wanted: string): Span[] {
+  if (wanted.length > MAX_QUICK_SEARCH) return spansOfLong(text, wanted);
   const spans: Span[] = [];
   for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + wanted.length)) {
     spans.push([at, at + wanted.length]);
+  }
+  return spans;
+}
+
+/** The search of Knuth, Morris and Pratt, which never goes back in the text. */
+function spansOfLong(text: string, wanted: string): Span[] {
+  const first = text.indexOf(wanted.slice(0, MAX_QUICK_SEARCH));
+  if (first < 0) return [];
+  // For each start of `wanted`, the length of the longest shorter start that it ends in.
+  const borders = new Uint32Array(wanted.length + 1);
+  function extend(length: number, code: number): number {
+    let matched = length;
+    while (matched > 0 && wanted.charCodeAt(matched) !== code) matched = borders[matched] ?? 0;
+    return wanted.charCodeAt(matched) === code ? matched + 1 : 0;
+  }
+  for (let at = 1; at < wanted.length; at++) borders[at + 1] = extend(borders[at] ?? 0, wanted.charCodeAt(at));
+  const spans: Span[] = [];
+  for (let [at, matched] = [first, 0]; at < text.length; at++) {
+    matched = extend(matched % wanted.length, text.charCodeAt(at));
+    if (matched === wanted.length) spans.push([at + 1 - matched, at + 1]);
   }
   return spans;
 }

@@ -1,11 +1,12 @@
 import { createLoader, urlOfFile } from "../openapi/files.ts";
-import { importOpenApi } from "../openapi/import.ts";
+import { readDescription } from "../openapi/read.ts";
 import { fileOf } from "./rig.ts";
 
 /** Imports `files`, a map from path to content with the root first, with no network. */
 export async function importFiles(files, baseUrl = "https://api.example/base") {
   const given = Object.entries(files).map(([path, content]) => fileOf(content, path));
   const load = createLoader(given, () => Promise.reject(new Error("Nothing may be fetched.")));
-  const options = { load, baseUrl: baseUrl ? new URL(baseUrl) : undefined, place: (described) => described };
-  return importOpenApi(await load(urlOfFile(given[0])), options);
+  const options = { load, baseUrl: baseUrl ? new URL(baseUrl) : undefined, place: async (described) => described };
+  const imported = await readDescription(urlOfFile(given[0]), { ...options, caller: [] });
+  return { ...imported, catalog: JSON.parse(imported.catalog.json) };
 }

@@ -1,0 +1,58 @@
+// The jobs that read a JSON Schema, and check values against one. Both come as JSON.
+import { createRequire } from "node:module";
+import { headOf, messageOf } from "@cuebus/system";
+import type { Ajv, ErrorObject, Options, ValidateFunction } from "ajv";
+import { LRUCache } from "lru-cache";
+
+const MAX_PROBLEMS = 10;
+const SURROGATE = /[\ud800-\udfff]/;
+/** What a pattern means by these depends on the `u` flag. */
+const NEEDS_UNICODE = /\\p|\\u[{d]|\(\?[ims-]|[\ud800-\udfff]/i;
+
+// Only the draft that is asked for is loaded.
+const load = createRequire(import.meta.url);
+const compiled = new LRUCache<string, ValidateFunction>({ max: 20, memoMethod: compile });
+
+export function faultOf(schema: string): string | undefined {
+  try {
+    compiled.memo(schema);
+    return undefined;
+  } catch (error) {
+    return `The output schema is not a valid JSON Schema: ${headOf(messageOf(error), 500)}`;
+  }
+}
+
+export function fitOf(schema: string, values: string): number | string[] {
+  const validate = compiled.memo(schema);
+  const misfits = [];
+  for (const value of JSON.parse(values)) {
+    if (validate(value)) return misfits.length;
+    misfits.push((validate.errors ?? []).slice(0, MAX_PROBLEMS).map(describe).join("; "));
+  }
+  return misfits;
+}
+
+function compile(text: string): ValidateFunction {
+  const { $schema, $async: _, ...schema } = JSON.parse(text);
+  const draft = String($schema ?? "");
+  const module = draft.includes("/draft-0") ? "ajv" : draft.includes("/2019-09/") ? "ajv/dist/2019" : "ajv/dist/2020";
+  const Validator: new (options: Options) => Ajv = load(module);
+  const code = { optimize: false, regExp: Object.assign(patternOf, { code: "" }) };
+  // A definition that was inlined would be compiled again for each reference to it.
+  const ajv = new Validator({ strict: false, allErrors: true, logger: false, inlineRefs: false, code });
+  load("ajv-formats")(ajv);
+  return ajv.compile(schema);
+}
+
+/** In a job, V8 turns to a linear search when a pattern backtracks too much, but only if it has no `u` flag. */
+export function patternOf(source: string): { test(text: string): boolean; toString(): string } {
+  const unicode = new RegExp(source, "u");
+  if (NEEDS_UNICODE.test(source)) return unicode;
+  const plain = new RegExp(source);
+  return { test: (text) => (SURROGATE.test(text) ? unicode : plain).test(text), toString: () => String(unicode) };
+}
+
+function describe({ instancePath, message, params }: ErrorObject): string {
+  const detail = params.additionalProperty ?? params.allowedValues ?? params.allowedValue;
+  return headOf(`result${instancePath} ${message}${detail === undefined ? "" : `: ${JSON.stringify(detail)}`}`, 300);
+}

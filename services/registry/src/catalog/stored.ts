@@ -1,0 +1,28 @@
+// A catalogue as the JSON that is stored, which is also how it goes to and from a job.
+import { CuebusError, type JobOptions } from "@cuebus/system";
+import type { Catalog } from "./catalog.ts";
+
+const MB = 2 ** 20;
+export const MAX_CATALOG_BYTES = 128 * MB;
+
+export interface StoredCatalog {
+  json: Buffer;
+  operationCount: number;
+}
+
+/** Aliases and references let a small description stand for a huge one, so what it may become grows with its size. */
+export function storedFormOf(catalog: Catalog, sourceBytes: number): StoredCatalog {
+  const json = Buffer.from(JSON.stringify(catalog));
+  const most = Math.min(8 * MB + 4 * sourceBytes, MAX_CATALOG_BYTES);
+  if (json.length > most) throw tooCostlyToRead(`gives more than ${Math.floor(most / MB)} MB`);
+  return { json, operationCount: catalog.operations.length };
+}
+
+export function limitForReading(sourceBytes: number): JobOptions["limit"] {
+  return { cpuMs: 1_200 + (5_000 * sourceBytes) / MB, memoryMb: 192 + (64 * sourceBytes) / MB };
+}
+
+export function tooCostlyToRead(excess: string): CuebusError {
+  const text = `Reading the description, with its references and aliases spelled out, ${excess}. That is too much for its size.`;
+  return new CuebusError("too_large", "TOO_LARGE", text);
+}

@@ -1,5 +1,5 @@
 // Text as search terms. Both indexes and the choice of memories use these, so they agree on what matches.
-import { headOf } from "@cuebus/system";
+import { headOf, normalized } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 
@@ -35,7 +35,7 @@ const QUESTION_WORDS = new Set(
 /** In order, with repeats. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const [run, unspaced, sign] of text.normalize("NFKC").replace(INVISIBLE, "").matchAll(RUN)) {
+  for (const [run, unspaced, sign] of normalized(text, "NFKC").replace(INVISIBLE, "").matchAll(RUN)) {
     if (unspaced) {
       // Characters and their pairs find any word with no dictionary, new names included.
       let previous = "";

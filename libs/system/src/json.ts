@@ -1,12 +1,12 @@
 // Parsed, a value of JSON takes up to fifty times its bytes, so a limit on bytes alone bounds neither time nor memory.
 import { CuebusError } from "./errors.ts";
 
-export const MAX_JSON_VALUES = 2_000_000;
+const MAX_JSON_VALUES = 1_000_000;
 
 const [SPACE, QUOTE, COMMA, BRACKET, BACKSLASH, BRACE] = [0x20, 0x22, 0x2c, 0x5b, 0x5c, 0x7b] as const;
 
 /** Takes JSON piece by piece, or lines that hold some, and throws once it has seen too many values. */
-export function valueCounter(what: string): (bytes: Uint8Array) => void {
+export function valueCounter(what: string, most = MAX_JSON_VALUES): (bytes: Uint8Array) => void {
   const seen = { values: 0, inString: false, isEscaped: false };
   return (bytes) => {
     let { values, inString, isEscaped } = seen;
@@ -20,8 +20,8 @@ export function valueCounter(what: string): (bytes: Uint8Array) => void {
       else if (byte === COMMA || byte === BRACKET || byte === BRACE) values++;
     }
     Object.assign(seen, { values, inString, isEscaped });
-    if (values <= MAX_JSON_VALUES) return;
-    const text = `${what} has more than ${MAX_JSON_VALUES.toLocaleString("en")} values.`;
+    if (values <= most) return;
+    const text = `${what} has more than ${most.toLocaleString("en")} values.`;
     throw new CuebusError("too_large", "TOO_LARGE", text);
   };
 }

@@ -1,7 +1,9 @@
 // The jobs that read a JSON Schema, and check values against one. Both come as JSON.
-import { createRequire } from "node:module";
 import { headOf, messageOf } from "@cuebus/system";
-import type { Ajv, ErrorObject, Options, ValidateFunction } from "ajv";
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import { Ajv2019 } from "ajv/dist/2019.js";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import formats from "ajv-formats";
 import { LRUCache } from "lru-cache";
 
 const MAX_PROBLEMS = 10;
@@ -9,8 +11,6 @@ const SURROGATE = /[\ud800-\udfff]/;
 /** What a pattern means by these depends on the `u` flag. */
 const NEEDS_UNICODE = /\\p|\\u[{d]|\(\?[ims-]|[\ud800-\udfff]/i;
 
-// Only the draft that is asked for is loaded.
-const load = createRequire(import.meta.url);
 const compiled = new LRUCache<string, ValidateFunction>({ max: 20, memoMethod: compile });
 
 export function faultOf(schema: string): string | undefined {
@@ -35,12 +35,11 @@ export function fitOf(schema: string, values: string): number | string[] {
 function compile(text: string): ValidateFunction {
   const { $schema, $async: _, ...schema } = JSON.parse(text);
   const draft = String($schema ?? "");
-  const module = draft.includes("/draft-0") ? "ajv" : draft.includes("/2019-09/") ? "ajv/dist/2019" : "ajv/dist/2020";
-  const Validator: new (options: Options) => Ajv = load(module);
+  const Validator = draft.includes("/draft-0") ? Ajv : draft.includes("/2019-09/") ? Ajv2019 : Ajv2020;
   const code = { optimize: false, regExp: Object.assign(patternOf, { code: "" }) };
   // A definition that was inlined would be compiled again for each reference to it.
   const ajv = new Validator({ strict: false, allErrors: true, logger: false, inlineRefs: false, code });
-  load("ajv-formats")(ajv);
+  formats.default(ajv);
   return ajv.compile(schema);
 }
 

@@ -19,6 +19,8 @@ const SHOWN_TO_APPROVER = 1_000;
 const SHOWN_OF_WRITE = 160;
 /** Of the arguments' bytes times the longest name that they could repeat. Up to this, no request can come out large. */
 const PREPARED_HERE = 2 ** 24;
+/** A tool's arguments are parsed on this thread too. */
+const MAX_TOOL_VALUES = 250_000;
 
 const runPrepare = asJob<typeof prepareCall>(new URL("prepare-call.ts", import.meta.url), "prepareCall");
 
@@ -66,8 +68,7 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
 async function prepare(visit: Visit, bytes: Buffer, operation: Operation): Promise<PreparedCall> {
   const described = JSON.stringify(operation.http ?? {}).length;
   if (bytes.length * (bytes.length + described) <= PREPARED_HERE) return prepareCall(bytes, operation);
-  // A tool's arguments are parsed here too.
-  if (!operation.http) valueCounter("The arguments' JSON")(bytes);
+  if (!operation.http) valueCounter("The arguments' JSON", MAX_TOOL_VALUES)(bytes);
   return runPrepare(jobOf(visit, "Making a request of these arguments", bytes.length + described), bytes, operation);
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Lanes } from "./lanes.ts";
 
 function scene() {
-  const [lanes, log] = [new Lanes(), []];
+  const [lanes, log] = [new Lanes(128), []];
   function enter(name) {
     const job = { caller: name.split("/"), start: () => log.push(name), interrupt: () => log.push(`stop ${name}`) };
     lanes.enter(job);

@@ -3,10 +3,8 @@
 import { LRUCache } from "lru-cache";
 
 /** How long a job may hold each lane. A lane runs one job at a time. */
-const LANE_MS = [200, 2_000, Infinity];
+const LANE_MS = [200, 2_000, 20_000, Infinity];
 const LAST = LANE_MS.length - 1;
-/** Only the last lane takes a larger job, so that no two of them add up. */
-const SMALL_MB = 128;
 const REMEMBERED_MS = 60_000;
 
 export interface Entrant {
@@ -21,6 +19,12 @@ export class Lanes {
   /** All jobs in the order of their coming, with the most that each has been seen to need. */
   readonly #needs = new Map<Entrant, { ms: number; isLarge: boolean }>();
   readonly #usedMs = new LRUCache<string, number>({ max: 10_000, ttl: REMEMBERED_MS, noUpdateTTL: true });
+  readonly #smallMb: number;
+
+  /** Only the last lane takes a job of more than `smallMb`, so that no two of them add up. */
+  constructor(smallMb: number) {
+    this.#smallMb = smallMb;
+  }
 
   enter(job: Entrant): void {
     this.#needs.set(job, { ms: 0, isLarge: false });
@@ -34,7 +38,7 @@ export class Lanes {
     const more = Math.max(0, ms - need.ms);
     for (const account of accountsOf(job)) this.#usedMs.set(account, (this.#usedMs.get(account) ?? 0) + more);
     need.ms += more;
-    need.isLarge ||= memoryMb > SMALL_MB;
+    need.isLarge ||= memoryMb > this.#smallMb;
     this.#advance();
   }
 

@@ -6,13 +6,15 @@ import { resultOf, type Work } from "./messages.ts";
 import { MAX_MEMORY_MB, Runner, type Watcher } from "./runner.ts";
 
 const IDLE_MS = 30_000;
+/** One stays for longer than a model takes to think, so that a task's next job need not wait for a start. */
+const LAST_IDLE_MS = 5 * 60_000;
 /** A runner that has grown past this gives its memory back by ending. */
-const MAX_IDLE_MB = 250;
+const MAX_IDLE_MB = Math.min(250, MAX_MEMORY_MB / 2);
 /** How V8 ends a process for which it can get no memory. */
 const OUT_OF_MEMORY = /^SIG(ABRT|TRAP|ILL)$/;
 const STACK_OVERFLOW = "Maximum call stack size exceeded";
 
-const lanes = new Lanes();
+const lanes = new Lanes(MAX_MEMORY_MB / 4);
 const idle = new Map<Runner, NodeJS.Timeout>();
 
 export async function runJob(work: Work, { caller, limit, refuse, signal }: JobOptions): Promise<unknown> {
@@ -67,12 +69,13 @@ export async function runJob(work: Work, { caller, limit, refuse, signal }: JobO
   }
 }
 
-function rest(runner: Runner): void {
+function rest(runner: Runner, ms = IDLE_MS): void {
   const end = (): void => {
     idle.delete(runner);
-    runner.kill();
+    if (idle.size === 0 && ms === IDLE_MS) rest(runner, LAST_IDLE_MS);
+    else runner.kill();
   };
-  idle.set(runner, setTimeout(end, IDLE_MS).unref());
+  idle.set(runner, setTimeout(end, ms).unref());
 }
 
 /** The one that has rested least, so that the others can end. */

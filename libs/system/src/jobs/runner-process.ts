@@ -1,4 +1,5 @@
 // The process that runs jobs, one after another. It ends with its parent.
+import { writeFile } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { failureOf, METER, type Order, type Outcome, type Report, resultOf } from "./messages.ts";
 
@@ -6,6 +7,8 @@ const meter = new Worker(new URL("meter.mjs", import.meta.url), { workerData: ME
 const answers = new Map<number, (outcome: Outcome) => void>();
 let calls = 0;
 
+// Should memory run out after all, Linux is to end this process and not the service.
+writeFile("/proc/self/oom_score_adj", "1000", () => {});
 process.on("disconnect", () => process.exit());
 // A parser may also fail outside the promise that it gave.
 process.on("uncaughtException", (error) => finish(failureOf(error)));

@@ -1,12 +1,14 @@
 // One process of the pool. A thread would not do: some failures to allocate end the whole process.
 import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
+import { totalmem } from "node:os";
 import { createInterface } from "node:readline";
 import type { Cost } from "./job.ts";
 import { failureOf, METER, type Order, type Reading, type Report, type Work } from "./messages.ts";
 
-/** The most that any job gets. In a container, the service itself needs the other half. */
-export const MAX_MEMORY_MB = Math.floor(Math.min(2_048, (process.constrainedMemory() || Infinity) / 2 ** 21));
+const MACHINE_MB = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
+/** The most that any job gets. The small jobs beside it and the service itself need the rest. */
+export const MAX_MEMORY_MB = Math.floor(Math.min(2_048, MACHINE_MB / 3));
 
 export interface Watcher {
   /** `waitedMs` is the time that the job has spent on its callbacks. */
@@ -28,6 +30,7 @@ export class Runner {
       execArgv: [
         `--max-old-space-size=${MAX_MEMORY_MB}`,
         "--max-semi-space-size=8",
+        // A pattern that backtracks too much is then matched in linear time, where V8 can.
         "--enable-experimental-regexp-engine-on-excessive-backtracks",
       ],
       env: { NODE_COMPILE_CACHE, LD_LIBRARY_PATH },

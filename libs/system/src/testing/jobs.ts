@@ -13,7 +13,7 @@ export function refuse() {
 
 export async function spin(tell) {
   await tell?.(process.pid);
-  /^(a+)+$/.test(`${"a".repeat(80)}!`);
+  for (;;);
 }
 
 export function hoard() {

@@ -3,11 +3,12 @@ import type { Submission } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { isDeleted, joinThread } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
-import { followUpPoints, mintTaskKey } from "@cuebus/task";
+import { checkSchema, followUpPoints, mintTaskKey } from "@cuebus/task";
 import type { Directory } from "@cuebus/tenants";
 import { type Incoming, readSources, splitUpload } from "../files/incoming.ts";
 import { storeUpload } from "../files/store.ts";
 import type { Call } from "../rpc/service.ts";
+import { invalid } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import { readMessage } from "./read-request.ts";
 import { termsOf } from "./submission.ts";
@@ -51,6 +52,9 @@ export async function createTask(
   const existing = requestId ? await madeBefore(tasks, key) : undefined;
   if (existing) return tasks.show(existing);
 
+  const asker = { caller: [key.tenant, key.thread], signal: call.signal };
+  const fault = terms.outputSchema && (await checkSchema(terms.outputSchema, asker));
+  if (fault) throw invalid("INVALID_SCHEMA", fault);
   await tasks.bus.ensureRoom();
   async function* files(): AsyncGenerator<Incoming> {
     for (const { path, bytes } of inline) yield { entry: { path, kind: "file" }, content: [bytes] };

@@ -3,7 +3,7 @@
 import { DEFAULT_AGENT, JsonSchema, RootRole, type Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { usualPattern } from "@cuebus/protocol/hosts";
-import { compileSchema, withoutLifted } from "@cuebus/task";
+import { withoutLifted } from "@cuebus/task";
 import { z } from "zod";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES } from "../present/enums.ts";
 import { nestsDeeper } from "../present/values.ts";
@@ -75,6 +75,5 @@ function schemaOf(outputSchema: Record<string, unknown>): JsonSchema {
   if (!schema) throw invalid("INVALID_SCHEMA", "The output schema holds a value that JSON does not have.");
   const bytes = encodedBytes(api.TaskConfig, api.TaskConfig.fromPartial({ outputSchema }));
   limitBytes("config.output_schema", bytes, limits.MAX_SCHEMA_BYTES);
-  compileSchema(schema);
   return schema;
 }

@@ -2,8 +2,7 @@
 import { offloadResult } from "@cuebus/context";
 import type { ChildIntent } from "@cuebus/functions";
 import type { AgentRef, CallResult, Delegation, Outcome } from "@cuebus/protocol";
-import { messageOf } from "@cuebus/system";
-import { compileSchema, MAX_AGENTS, type TaskView, toAgent } from "@cuebus/task";
+import { MAX_AGENTS, type TaskView, toAgent } from "@cuebus/task";
 import { journal, type Move, refused, returned, type Situation, storeFiles, together } from "./moves.ts";
 import { intentOf, parseCall } from "./parse-call.ts";
 import { withStatus } from "./plan.ts";
@@ -18,11 +17,6 @@ export function delegate({ state }: Situation, call: OpenCall, intent: ChildInte
     return {
       error: `Agents nest at most ${MAX_DEPTH} deep, and you are at that depth. Do this yourself, or report that you cannot.`,
     };
-  }
-  try {
-    if (intent.outputSchema) compileSchema(intent.outputSchema);
-  } catch (error) {
-    return { error: messageOf(error) };
   }
   return journal({ type: "queued", callId: call.id, planStep: intent.planStep });
 }

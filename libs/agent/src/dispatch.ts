@@ -6,7 +6,8 @@ import { delegate } from "./delegation.ts";
 import { askPerson, finish, journal, type Move, refused, returned, type Situation, together } from "./moves.ts";
 import { intentOf, type ParsedCall, parseCall } from "./parse-call.ts";
 import { obstacleTo, withStatus } from "./plan.ts";
-import { judgeResult } from "./result.ts";
+import { plainResult } from "./result.ts";
+import { checksOf, type Verdicts } from "./schema-checks.ts";
 import { callableIn, type OpenCall } from "./state.ts";
 
 /** An approval shows the whole command, and a person must be able to receive and read it. */
@@ -17,11 +18,14 @@ interface Batch {
   plan: PlanStep[];
   /** The steps of the plan that are delegated, in whatever order. */
   steps: string[];
+  verdicts: Verdicts;
 }
 
 type Start = Move | { error: string };
 
-export function dispatch(situation: Situation, calls: OpenCall[]): Move {
+/** Starts nothing while one of the calls that are ready awaits its verdict. */
+export function dispatch(situation: Situation, calls: OpenCall[], verdicts: Verdicts = new Map()): Move {
+  if (checksOf(situation, readyCalls(calls)).some(({ id }) => !verdicts.has(id))) return journal();
   const { plan } = situation.state.history;
   const callable = callableIn(situation.state);
   const ready = readyCalls(calls).map((call) => ({
@@ -29,7 +33,7 @@ export function dispatch(situation: Situation, calls: OpenCall[]): Move {
     parsed: parseCall(call, finishes(call) ? [call.name] : callable),
   }));
   const children = ready.map(({ parsed }) => intentOf(parsed)).filter((intent) => intent?.type === "child");
-  const batch: Batch = { plan, steps: [...calls, ...children].flatMap(({ planStep }) => planStep ?? []) };
+  const batch: Batch = { plan, steps: [...calls, ...children].flatMap(({ planStep }) => planStep ?? []), verdicts };
   const moves = ready.map(({ call, parsed }) => {
     if (finishes(call) && calls.length > 1) return refused(call, "A later result replaces this one.");
     const move = "error" in parsed ? parsed : start(situation, call, parsed, batch);
@@ -41,7 +45,7 @@ export function dispatch(situation: Situation, calls: OpenCall[]): Move {
 const finishes = ({ name }: OpenCall): boolean => functionNamed(name)?.finishes === true;
 
 /** Calls run side by side, except that a change keeps its place among them, and a result is submitted last. */
-function readyCalls(calls: OpenCall[]): OpenCall[] {
+export function readyCalls(calls: OpenCall[]): OpenCall[] {
   const functions = calls.map(({ name }) => functionNamed(name));
   const firstChange = functions.findIndex((called) => called?.changes && !called.overlaps);
   const firstInSandbox = functions.findIndex((called) => called?.runsIn === "sandbox");
@@ -69,6 +73,8 @@ function start(situation: Situation, call: OpenCall, { descriptor, args }: Parse
 }
 
 function carryOut(situation: Situation, call: OpenCall, intent: Intent, batch: Batch): Start {
+  const verdict = batch.verdicts.get(call.id);
+  if (verdict && "error" in verdict) return verdict;
   switch (intent.type) {
     case "child": {
       const { planStep } = intent;
@@ -86,11 +92,11 @@ function carryOut(situation: Situation, call: OpenCall, intent: Intent, batch: B
     }
     case "ask":
       return askPerson(situation, { id: call.id, kind: "question", text: intent.question }, call.id);
-    case "finish": {
-      const outcome = judgeResult(situation.state.started?.outputSchema, intent.result);
-      if ("error" in outcome) return outcome;
-      return together(returned(call, { text: "Accepted.", isError: false }), finish(situation, outcome));
-    }
+    case "finish":
+      return together(
+        returned(call, { text: "Accepted.", isError: false }),
+        finish(situation, verdict ?? plainResult(intent.result)),
+      );
   }
 }
 

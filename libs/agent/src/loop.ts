@@ -4,11 +4,12 @@ import { AgentEntry, AgentMessage, type Delegation } from "@cuebus/protocol";
 import { readInherited, taskOf } from "@cuebus/task";
 import { brief, startChild } from "./begin.ts";
 import { followQueue, queuedCalls } from "./delegation.ts";
-import { dispatch } from "./dispatch.ts";
+import { dispatch, readyCalls } from "./dispatch.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
 import { ownCalls, runOwnCalls } from "./own-calls.ts";
 import { cancel, receive } from "./receive.ts";
-import type { AgentActor, Runtime } from "./runtime.ts";
+import { type AgentActor, type Runtime, untilStopped } from "./runtime.ts";
+import { askerOf, checksOf, runChecks } from "./schema-checks.ts";
 import { setUpRoot } from "./set-up.ts";
 import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
 import { Turn } from "./think.ts";
@@ -58,11 +59,20 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
       await serveQueue(runtime, actor, situation);
     } else if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
     else if (state.outcome) return;
-    else if (await commitAny(actor, dispatch(situation, [...state.calls.values()]))) continue;
+    else if (await startCalls(actor, situation)) continue;
     else if (ownCalls(state).length > 0) await commitAny(actor, await runOwnCalls(runtime, actor, situation));
     else if (!isWaiting(state)) await commitAny(actor, await turn.think());
     else if (!waitsForSandbox(state) || !(await actor.waitForMail(LINGER_MS))) return;
   }
+}
+
+/** Whether anything came of it. A check that was cut short counts, since the loop must then look at its mail. */
+async function startCalls(actor: AgentActor, situation: Situation): Promise<boolean> {
+  const calls = [...actor.state.calls.values()];
+  const checks = checksOf(situation, readyCalls(calls));
+  if (checks.length === 0) return commitAny(actor, dispatch(situation, calls));
+  const verdicts = await untilStopped(actor, (signal) => runChecks(checks, askerOf(situation, signal)));
+  return !verdicts || commitAny(actor, dispatch(situation, calls, verdicts));
 }
 
 async function commitAny(actor: AgentActor, move: Move): Promise<boolean> {

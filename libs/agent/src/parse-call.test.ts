@@ -69,9 +69,10 @@ test("a revised plan keeps its progress", () => {
   ]);
 });
 
-test("a result may come as a string of JSON, unless a string is what fits", () => {
-  expect(judgeResult({ type: "object" }, '{"a":1}').value).toEqual({ a: 1 });
-  expect(judgeResult({ type: "string" }, '{"a":1}').value).toBe('{"a":1}');
-  expect(judgeResult({ type: "null" }, null).state).toBe("completed");
-  expect(judgeResult({ type: "number" }, "many").error).toMatch(/must be number/);
+test("a result may come as a string of JSON, unless a string is what fits", async () => {
+  const judge = (type, result) => judgeResult({ type }, result, { caller: [] });
+  expect((await judge("object", '{"a":1}')).value).toEqual({ a: 1 });
+  expect((await judge("string", '{"a":1}')).value).toBe('{"a":1}');
+  expect((await judge("null", null)).state).toBe("completed");
+  expect((await judge("number", "many")).error).toMatch(/must be number/);
 });

@@ -1,10 +1,7 @@
 import { holdsCompactForm } from "@cuebus/context";
 import { type Arguments, type Descriptor, functionNamed, type Intent } from "@cuebus/functions";
 import type { ModelCall } from "@cuebus/protocol";
-import { headOf, messageOf } from "@cuebus/system";
-
-/** Far above any real schema or result, and far below what would overflow a parser's stack. */
-const MAX_NESTING = 100;
+import { headOf, MAX_NESTING, messageOf, nestsDeeper } from "@cuebus/system";
 
 export interface ParsedCall {
   descriptor: Descriptor;
@@ -25,7 +22,7 @@ export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCa
   } catch (error) {
     return { error: `Nothing ran: the arguments are not valid JSON (${messageOf(error).toWellFormed()}).` };
   }
-  if (isNestedTooDeeply(value)) return { error: `Nothing ran: the arguments nest deeper than ${MAX_NESTING}.` };
+  if (nestsDeeper(value)) return { error: `Nothing ran: the arguments nest deeper than ${MAX_NESTING}.` };
   const checked = descriptor.check(value);
   if ("error" in checked) {
     const takes = Object.keys(descriptor.parameters.properties ?? {}).join(", ");
@@ -41,9 +38,4 @@ export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCa
 /** What a call asks of the loop, if that is where it runs. */
 export function intentOf(parsed: ParsedCall | { error: string }): Intent | undefined {
   return "args" in parsed && parsed.descriptor.runsIn === "loop" ? parsed.descriptor.run(parsed.args) : undefined;
-}
-
-export function isNestedTooDeeply(value: unknown, depth = MAX_NESTING): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((inner) => isNestedTooDeeply(inner, depth - 1));
 }

@@ -7,7 +7,8 @@ import { dispatch } from "./dispatch.ts";
 import type { LostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, type Move, notice, refused, type Situation, together } from "./moves.ts";
 import type { Loop } from "./repeats.ts";
-import { isUseless, loopRequestId } from "./state.ts";
+import type { Verdicts } from "./schema-checks.ts";
+import { isUseless, loopRequestId, type OpenCall } from "./state.ts";
 
 const MAX_USELESS_REPLIES = 3;
 
@@ -24,12 +25,14 @@ export function recordReply(
   return { type: "replied", step, ...reply, calls, ...sent };
 }
 
+export const newCallsOf = ({ calls }: Replied): OpenCall[] => calls.map((call) => ({ ...call, phase: "new" }));
+
 /** `steered`: a person's message has come in meanwhile, so an answer is not the last word. */
-export function respond(situation: Situation, reply: Replied, steered: boolean): Move {
-  return together(journal(reply), consequenceOf(situation, reply, steered));
+export function respond(situation: Situation, reply: Replied, steered: boolean, verdicts: Verdicts): Move {
+  return together(journal(reply), consequenceOf(situation, reply, steered, verdicts));
 }
 
-function consequenceOf(situation: Situation, reply: Replied, steered: boolean): Move {
+function consequenceOf(situation: Situation, reply: Replied, steered: boolean, verdicts: Verdicts): Move {
   const { state } = situation;
   const refuseCalls = (text: string): Move => together(...reply.calls.map((call) => refused(call, text)));
   if (reply.finish === "refusal") {
@@ -48,12 +51,7 @@ function consequenceOf(situation: Situation, reply: Replied, steered: boolean): 
     if (reply.finish !== "length") return notice("Your reply was empty. Call a function, or give your answer.");
     return notice(`${CUT_OFF}. Give a shorter one, and put anything long in a file, in pieces.`);
   }
-  if (reply.calls.length > 0) {
-    return dispatch(
-      situation,
-      reply.calls.map((call) => ({ ...call, phase: "new" })),
-    );
-  }
+  if (reply.calls.length > 0) return dispatch(situation, newCallsOf(reply), verdicts);
   if (state.started?.outputSchema)
     return notice(`Finish by calling ${submitResult.name} with a result that fits the schema in your brief.`);
   return steered ? journal() : finish(situation, { state: "completed", text: reply.text });

@@ -11,13 +11,15 @@ import {
   spentLimits,
   withoutLifted,
 } from "@cuebus/task";
+import { readyCalls } from "./dispatch.ts";
 import { type Attempt, assumedCost, lostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, type Move, notice, type Situation, storeFiles, together } from "./moves.ts";
 import { intentOf, parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
-import { breakLoop, recordReply, respond, respondToFailure } from "./respond.ts";
+import { breakLoop, newCallsOf, recordReply, respond, respondToFailure } from "./respond.ts";
 import { judgeResult } from "./result.ts";
 import { type AgentActor, hasMail, type Runtime, untilStopped } from "./runtime.ts";
+import { askerOf, checksOf, runChecks } from "./schema-checks.ts";
 import { timeLeft, watchTime } from "./time-limit.ts";
 
 /** After this many results that did not fit, the provider is asked to enforce the schema. */
@@ -62,7 +64,10 @@ export class Turn {
       const schema = misfits >= MISFITS_BEFORE_CONSTRAINT ? started?.outputSchema : undefined;
       const move = await untilStopped(this.#actor, async (stopped) => {
         const signal = AbortSignal.any([stopped, time.signal]);
-        return (await this.#reduce(signal)) ?? (schema ? this.#askForResult(schema, signal) : this.#askForStep(signal));
+        return (
+          (await this.#reduce(signal)) ??
+          (schema ? this.#askForResult(schema, signal, stopped) : this.#askForStep(signal))
+        );
       });
       return move ?? journal();
     } catch (error) {
@@ -116,10 +121,13 @@ export class Turn {
     // Whatever becomes of the call, the next move is decided from a state that holds the entry.
     const reply = await completing.finally(() => announced);
     const replied = recordReply(this.#situation, reply, { ...sent, ...assumedCost(reply.usage, this.#model) });
-    return respond(this.#situation, replied, hasMail(this.#actor, "steer"));
+    const checks = checksOf(this.#situation, readyCalls(newCallsOf(replied)));
+    // The reply is paid for, so it is journaled whatever becomes of the checks. The loop does those that are left.
+    const verdicts = await runChecks(checks, askerOf(this.#situation, signal)).catch(() => new Map());
+    return respond(this.#situation, replied, hasMail(this.#actor, "steer"), verdicts);
   }
 
-  async #askForResult(schema: JsonSchema, signal: AbortSignal): Promise<Move> {
+  async #askForResult(schema: JsonSchema, signal: AbortSignal, stopped: AbortSignal): Promise<Move> {
     const prompt = buildPrompt(this.#situation.state.history);
     const request = {
       role: "user",
@@ -136,7 +144,8 @@ export class Turn {
     );
     const intent = reply.calls[0] && intentOf(parseCall(reply.calls[0], [reply.calls[0].name]));
     const isSubmitted = intent?.type === "finish";
-    const outcome = judgeResult(schema, isSubmitted ? intent.result : reply.text, !isSubmitted);
+    const asker = askerOf(this.#situation, stopped);
+    const outcome = await judgeResult(schema, isSubmitted ? intent.result : reply.text, asker, !isSubmitted);
     return "error" in outcome
       ? fail(this.#situation, "RESULT_DOES_NOT_FIT", outcome.error)
       : together(notice(`This result of yours was accepted: ${outcome.text}`), finish(this.#situation, outcome));

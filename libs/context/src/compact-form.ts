@@ -16,6 +16,8 @@ const KEPT_OF_REMARK = 300;
 /** A reply without calls is an answer, to which a follow-up is likely to refer. */
 const KEPT_OF_ANSWER = 2_000;
 
+/** Indenting can make a deep value fifty times as long. */
+const MAX_INDENTED_CHARS = 200_000;
 const MAX_ARGUMENTS = 12;
 const PLAIN_KEY = /^[a-z_]{1,24}$/;
 
@@ -67,8 +69,9 @@ function compactArguments(call: StepCall, files: ContextFile[]): string | undefi
     const kept = keptOf.get(key) ?? KEPT_OF_ARGUMENT;
     const name = `${call.id}.${key}.txt`;
     if (typeof value === "string") return [key, cut(value, kept, name, files) ?? value];
-    const isShort = JSON.stringify(value).length <= kept + WORTH_CUTTING;
-    return [key, isShort ? value : cut(JSON.stringify(value, null, 1), 0, name, files)];
+    const json = JSON.stringify(value);
+    if (json.length <= kept + WORTH_CUTTING) return [key, value];
+    return [key, cut(json.length > MAX_INDENTED_CHARS ? json : JSON.stringify(value, null, 1), 0, name, files)];
   });
   return files.length > filesBefore ? JSON.stringify(Object.fromEntries(compact)) : undefined;
 }

@@ -1,4 +1,5 @@
 // Which memories a prompt gets.
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Bus } from "@cuebus/actors";
 import { headOf, tailOf } from "@cuebus/system";
 import { memoriesOf } from "./memories.ts";
@@ -8,6 +9,7 @@ import { queryTermsOf, rarity, termsOf } from "./terms.ts";
 const BRIEF_MEMORY_TOKENS = 1_500;
 /** A long task says what it wants at its start or its end. */
 const TASK_EDGE_CHARS = 4_000;
+const MEMORIES_AT_ONCE = 200;
 
 export interface Asker {
   tenant: string;
@@ -29,7 +31,15 @@ export async function forgottenAmong(bus: Bus, tenant: string, ids: readonly str
 }
 
 export async function acceptedFor(bus: Bus, { tenant, user }: Asker): Promise<Memory[]> {
-  return (await memoriesOf(bus, tenant).list()).filter((memory) => isAccepted(memory) && appliesTo(memory, user));
+  const all = await memoriesOf(bus, tenant).list();
+  const accepted = all.filter((memory) => isAccepted(memory) && appliesTo(memory, user));
+  // Finding the terms is most of a match's work, so where there are many it is done here, in turns.
+  const unread = accepted.filter((memory) => !termSets.has(memory));
+  while (unread.length > MEMORIES_AT_ONCE) {
+    for (const memory of unread.splice(-MEMORIES_AT_ONCE)) termSetOf(memory);
+    await letOthersRun();
+  }
+  return accepted;
 }
 
 /**

@@ -7,7 +7,7 @@ const VALIDATOR = new URL("validator.ts", import.meta.url);
 const runFault = asJob<typeof faultOf>(VALIDATOR, "faultOf");
 const runFit = asJob<typeof fitOf>(VALIDATOR, "fitOf");
 
-type Asker = Pick<JobOptions, "caller" | "signal">;
+export type Asker = Pick<JobOptions, "caller" | "signal">;
 
 /** JSON Schema 2020-12, or draft 7 or 2019-09 if `$schema` says so. Says why it cannot be used, or nothing if it can. */
 export async function checkSchema(schema: JsonSchema, asker: Asker): Promise<string | undefined> {
@@ -27,7 +27,7 @@ export async function checkValues(schema: JsonSchema, values: unknown[], asker: 
 }
 
 function limitFor(schema: string, values = ""): JobOptions["limit"] {
-  return { cpuMs: 1_000 + (30 * schema.length + values.length) / 1_024, memoryMb: 384 };
+  return { cpuMs: Math.min(1_000 + (30 * schema.length + values.length) / 1_024, 20_000), memoryMb: 512 };
 }
 
 const tooCostly = (text: string): CuebusError => new CuebusError("too_large", "TOO_COSTLY", text);

@@ -233,3 +233,31 @@ test("an API is its tenant's alone, outlives a failed replacement, and is gone a
   ]);
   expect((await task.call("notes", "get/b")).status).toBe(404);
 });
+
+test("long arguments are sent whole, and those that a style would multiply are refused", async () => {
+  const form = { content: { "multipart/form-data": { schema: { type: "object" } } } };
+  const description = described({ "/a": { post: { operationId: "send", requestBody: form } } });
+  const { site, task } = await setUp({ description, approve: "never" });
+  await task.call("notes", "send", `{"body":{"text":"${"é".repeat(50_000)}","id":12345678901234567891}}`);
+  expect(String(site.requests[0].body)).toMatch(/\né{50000}\r\n.*\n12345678901234567891\r\n/s);
+  const reply = await task.call("notes", "send", { body: { ["n".repeat(100_000)]: Array(50_000).fill(1) } });
+  expect([reply.status, site.requests.length]).toEqual([413, 1]);
+  expect(reply.text).toMatch(/^Making a request of these arguments (needs|takes) more than/);
+});
+
+test("help that has no end is refused, and its operation can still be called", async () => {
+  const many = (count, itemAt) => Array.from({ length: count }, (_, n) => itemAt(n));
+  const names = many(1_000, (n) => `f${n}`);
+  const Wide = { allOf: many(3_000, (n) => ({ properties: { [`g${n}`]: {} } })) };
+  const properties = Object.fromEntries(names.map((name) => [name, { $ref: "#/components/schemas/Wide" }]));
+  const requestBody = { content: { "application/json": { schema: { required: names, properties } } } };
+  const description = described(
+    { "/a": { post: { operationId: "wide", requestBody } } },
+    { components: { schemas: { Wide } } },
+  );
+  const { task } = await setUp({ description, approve: "never" });
+  expect(await task.text({ type: "help", api: "notes", operation: "wide" })).toMatch(
+    /^Describing wide takes more than/,
+  );
+  expect((await task.call("notes", "wide", { body: {} })).status).toBe(200);
+});

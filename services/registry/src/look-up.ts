@@ -54,7 +54,12 @@ export function findApi(apis: ApiRecord[], name: string): ApiRecord {
 }
 
 /** By its id, or by any spelling of it or of its route that fits no other. */
-export async function findOperation(visit: Visit, api: ApiRecord, catalog: OpenCatalog, name: string): Promise<Operation> {
+export async function findOperation(
+  visit: Visit,
+  api: ApiRecord,
+  catalog: OpenCatalog,
+  name: string,
+): Promise<Operation> {
   const exact = catalog.operations.find(({ id }) => id === name);
   if (exact) return exact;
   const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");

@@ -4,12 +4,13 @@ import type { LaterEdits } from "@cuebus/protocol";
 import { lastApplied, noteUpload, readApplied } from "@cuebus/retention";
 import { createUpload, mergeUpload, type Repository, type Source, writeManifest } from "@cuebus/workspace";
 import { MIB } from "../rpc/limits.ts";
-import { invalid } from "../rpc/validate.ts";
+import { invalid, limitBytes } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
 import type { Incoming } from "./incoming.ts";
 
 const MAX_REPOSITORIES = 1_000;
+const MAX_IGNORE_RULES_BYTES = 16 * MIB;
 
 export interface StoredUpload {
   manifest: BlobRef;
@@ -37,12 +38,16 @@ export async function storeUpload(
   const limits = { bytes: settings.maxUploadMb * MIB, entries: settings.maxUploadEntries };
   const upload = createUpload(guarded, limits, lineage?.sent);
   const repositories: Repository[] = [];
+  let ruleBytes = 0;
   for (; !next.done; next = await incoming.next()) {
     const item = next.value;
     if ("entry" in item) await upload.add(item.entry, item.content);
     else if ("stayed" in item) upload.addStayed(item.stayed);
     else if (repositories.push(item.repository) > MAX_REPOSITORIES) {
       throw invalid("INVALID_FIELD", `An upload has at most ${MAX_REPOSITORIES} repositories.`);
+    } else {
+      ruleBytes += item.repository.ignoreRules.length;
+      limitBytes("The ignore rules of all repositories", ruleBytes, MAX_IGNORE_RULES_BYTES);
     }
   }
   const { topLevel, ...files } = await upload.finish();

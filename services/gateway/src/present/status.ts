@@ -1,10 +1,11 @@
 import type { Outcome } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
+import { nestsDeeper } from "@cuebus/system";
 import type { Status } from "@cuebus/task";
 import { EVENT_TEXT_CHARS, INLINE_BYTES, MAX_JSON_DEPTH, MIB } from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
 import { TASK_STATES } from "./enums.ts";
-import { clip, inputRequestOf, nestsDeeper, partOf, textPart, withinBytes } from "./values.ts";
+import { clip, inputRequestOf, partOf, textPart, withinBytes } from "./values.ts";
 
 export const ANSWER_ID = "answer";
 

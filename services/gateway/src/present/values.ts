@@ -82,9 +82,3 @@ export function planOf(steps: ours.PlanStep[]): api.Plan {
   }));
   return { steps: withinBytes(shown, PLAN_BYTES, (step) => encodedBytes(api.PlanStep, step)) };
 }
-
-/** Whether a JSON value nests more than `levels` deep. */
-export function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
-}

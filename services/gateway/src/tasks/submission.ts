@@ -3,10 +3,10 @@
 import { DEFAULT_AGENT, JsonSchema, RootRole, type Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { usualPattern } from "@cuebus/protocol/hosts";
+import { nestsDeeper } from "@cuebus/system";
 import { withoutLifted } from "@cuebus/task";
 import { z } from "zod";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES } from "../present/enums.ts";
-import { nestsDeeper } from "../present/values.ts";
 import * as limits from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
 import { boundToUser, type Call, runsService } from "../rpc/service.ts";

@@ -39,7 +39,12 @@ export function apiHelp(api: ApiRecord, operations: Operation[]): string[] {
   ];
 }
 
-export function operationHelp(api: string, operation: Operation, { shapes }: Pick<Catalog, "shapes">, asked?: number): string[] {
+export function operationHelp(
+  api: string,
+  operation: Operation,
+  { shapes }: Pick<Catalog, "shapes">,
+  asked?: number,
+): string[] {
   const { id, summary, description, input, output } = operation;
   const isDeep = asked !== undefined && asked > USUAL_DEPTH;
   const depth = asked ?? USUAL_DEPTH;

@@ -97,7 +97,10 @@ function documentOf(api: string, operation: Operation, position: number): Record
 
 /** Splits camelCase too. Scripts that are written without spaces are taken character by character. */
 function wordsOf(text: string): string[] {
-  const spaced = headOf(text, MAX_FIELD_CHARS).replace(/(\p{Ll})(?=\p{Lu})|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/gu, "$1 $2 ");
+  const spaced = headOf(text, MAX_FIELD_CHARS).replace(
+    /(\p{Ll})(?=\p{Lu})|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/gu,
+    "$1 $2 ",
+  );
   return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 

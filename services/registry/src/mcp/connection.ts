@@ -50,7 +50,10 @@ export class Connection {
   #stderr = "";
 
   private constructor(server: McpServer, { network, timeoutMs }: OpenOptions, mode: "legacy" | "auto") {
-    this.#client = new Client({ name: "cuebus", version: "1" }, { versionNegotiation: { mode }, jsonSchemaValidator: NO_VALIDATION });
+    this.#client = new Client(
+      { name: "cuebus", version: "1" },
+      { versionNegotiation: { mode }, jsonSchemaValidator: NO_VALIDATION },
+    );
     this.#transport = createTransport(server, network, (text) => {
       this.#stderr = tailOf(this.#stderr + text, KEPT_STDERR);
     });

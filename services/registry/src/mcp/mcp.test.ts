@@ -150,3 +150,8 @@ test("a command that does not start is refused with what it said, less the secre
     message: expect.stringMatching(/It said:\nbad token \[secret]\*+$/),
   });
 });
+
+test("a reply of more than a million values is refused unparsed", async () => {
+  const { task } = await setUp({ call: () => ({ content: [], structuredContent: { all: Array(1_000_001).fill(0) } }) });
+  expect((await task.call("tools", "read")).text).toContain("The reply has more than 1,000,000 values.");
+});

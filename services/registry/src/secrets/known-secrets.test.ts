@@ -76,6 +76,24 @@ test("a secret of 16,000 characters is masked", () => {
   expect(new KnownSecrets([long]).mask(`<${long}>`)).toMatch(/^<\[secret]\*+>$/);
 });
 
+test("a long secret that repeats itself is found wherever a plain search finds it", () => {
+  const runs = fc.array(fc.constantFrom("x".repeat(130), "x", "z"), { maxLength: 30, size: "max" });
+  const property = fc.property(runs, runs, runs, (before, middle, after) => {
+    const secret = `${"x".repeat(260)}${middle.join("")}`;
+    const text = [...before, ...middle, secret, ...after, secret.slice(0, -1), ...before].join("");
+    const masked = text.replaceAll(secret, "[secret]".padEnd(secret.length, "*"));
+    expect(new KnownSecrets([secret]).mask(text)).toBe(masked);
+  });
+  fc.assert(property, { seed: 7, numRuns: 200 });
+});
+
+test("the last of many secrets is found where a large body is cut into turns", async () => {
+  const many = new KnownSecrets([...Array.from({ length: 45 }, (_, n) => `another-secret-${n}!`), SECRET]);
+  const body = Buffer.from(".".repeat(2 ** 18 - 5) + SECRET);
+  await expect(many.check(body)).rejects.toThrow(/holds a secret/);
+  expect(String(await joined(many.maskStream([body])))).toMatch(/^\.+\[secret]\*+$/);
+});
+
 test("whole lines flow at once, and a right guess is held no longer than a wrong one", async () => {
   const firstChunk = async (text) => String((await secrets.maskStream([Buffer.from(text)]).next()).value);
   expect(await firstChunk("data: 1\n\nx tok/4")).toBe("data: 1\n\n");

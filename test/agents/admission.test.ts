@@ -1,7 +1,8 @@
+import { lagBehind } from "@cuebus/actors/testing";
 import { TaskState, TenantServiceService } from "@cuebus/protocol/api";
 import { startSandboxService } from "@cuebus/sandbox";
 import { sandboxSettings } from "@cuebus/sandbox/testing";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { call, gate, requestsOf, shell, startStack } from "../support/index.ts";
 
 let stack;
@@ -33,6 +34,15 @@ test("tasks past the limit wait their turn across a restart, and can be steered 
   await Promise.all([second, steered, last].map(({ task }) => task.result()));
   expect(steered.job.lastPrompt).toContain("An early word.");
   expect(canceled.job.exchanges).toEqual([]);
+});
+
+test("a NATS replica that lags strands no task in the queue", async () => {
+  onTestFinished(lagBehind(stack.bus));
+  const held = [];
+  for (let count = 0; count < 3; count++) held.push(await submitHeld());
+  await Promise.all(held.slice(0, 2).map(({ reached }) => reached));
+  for (const { open } of held) open();
+  expect(await Promise.all(held.map(({ task }) => task.result()))).toEqual(["Done.", "Done.", "Done."]);
 });
 
 test("a task that waits for a person gives up its place", async () => {

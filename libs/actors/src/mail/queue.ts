@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@cuebus/system";
 import type { Consumer, ConsumerMessages, JsMsg } from "@nats-io/jetstream";
+import { LRUCache } from "lru-cache";
 import type { Bus } from "../bus.ts";
 import { Doorbell } from "../doorbell.ts";
 import type { Link } from "../nats/link.ts";
@@ -14,6 +15,7 @@ const PULL_EXPIRY_MS = 1_000;
 const MAX_PULL = 256;
 const CHECK_EVERY_MS = 5_000;
 const AFTER_FAILURE_MS = 250;
+const BETWEEN_ROUNDS_MS = 2_000;
 
 export interface QueueOptions extends ConsumerOptions {
   slots: number;
@@ -29,6 +31,7 @@ export class Queue {
   readonly #held = new Map<JsMsg, Promise<void>>();
   /** By sequence. They keep their leases, and take no slot. */
   readonly #aside = new Map<number, JsMsg>();
+  readonly #justPassedOn = new LRUCache<number, true>({ max: 10_000, ttl: BETWEEN_ROUNDS_MS / 2 });
   readonly #slotFreed = new Doorbell();
   #pull: ConsumerMessages | undefined;
   #pulling: Promise<void> | undefined;
@@ -70,6 +73,15 @@ export class Queue {
 
   setAside(message: JsMsg): void {
     this.#aside.set(message.seq, message);
+  }
+
+  /**
+   * Given back at once, a message goes to the next replica in turn. After a delay it would mostly come to the same one,
+   * so it rests only when it has been all the way round.
+   */
+  passOn(message: JsMsg): void {
+    message.nak(this.#justPassedOn.has(message.seq) ? BETWEEN_ROUNDS_MS : undefined);
+    this.#justPassedOn.set(message.seq, true);
   }
 
   /** Has those that were set aside delivered again. */

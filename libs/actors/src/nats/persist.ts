@@ -20,7 +20,6 @@ const MAY_PASS_BY_CODE: Record<number, boolean> = {
   10148: true, // Another process has just made the consumer.
   10164: true, // Likewise, on a cluster.
   10226: true, // Another process is changing the stream.
-  10039: false, // The account has no JetStream.
   10052: false, // The stream's configuration is invalid.
   10074: false, // A single server cannot keep copies.
 };
@@ -61,8 +60,8 @@ function verdictOn(error: unknown): "may pass" | "refused" | "not from NATS" {
   }
   const isForbidden = [error, error.cause].some((one) => one instanceof errors.PermissionViolationError);
   if (isForbidden || error instanceof errors.InvalidArgumentError) return "refused";
-  // The client's name for a request that nobody listened to, as during an election.
-  if (error.name === "JetStreamNotEnabled") return "may pass";
+  // The client also gives this name to a request that nobody listened to, as during an election.
+  if (error.name === "JetStreamNotEnabled") return error.cause instanceof JetStreamApiError ? "refused" : "may pass";
   return [JetStreamError, ...Object.values(errors)].some((kind) => error instanceof kind)
     ? "may pass"
     : "not from NATS";

@@ -14,7 +14,9 @@ const LOOK_EVERY_MS = 1_000;
 export async function ensureStreams(link: Link, { replicas, storeLimitMb }: NatsSettings): Promise<StreamInfo[]> {
   const { connection, manager } = link;
   return persist(connection, async () => {
-    const [account, existing] = await Promise.all([manager.getAccountInfo(), findStreams(link)]);
+    // This goes first, since it alone is answered in an account that has no JetStream.
+    const account = await manager.getAccountInfo();
+    const existing = await findStreams(link);
     for (const [index, rule] of STREAMS.entries()) refuseUnsafe(existing[index], rule);
     const copies = replicas ?? existing.find(Boolean)?.config.num_replicas ?? (connection.info?.cluster ? 3 : 1);
     const allowance = allowanceOf(account, copies);

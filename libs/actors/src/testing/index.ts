@@ -84,3 +84,26 @@ export async function fillStore(bus, thread) {
     if (refusal) size /= 4;
   }
 }
+
+/** From now on this connection's reads reach a NATS replica that has none of the data. Returns what ends that. */
+export function lagBehind({ link }) {
+  const { connection, isReplicated } = link;
+  const publish = connection.publish.bind(connection);
+  link.isReplicated = true;
+  connection.publish = (subject, data, options) => {
+    if (!subject.startsWith("$JS.API.DIRECT.GET.")) return publish(subject, data, options);
+    return publish(subject, JSON.stringify({ ...JSON.parse(data), next_by_subj: "nothing" }), options);
+  };
+  return () => {
+    connection.publish = publish;
+    link.isReplicated = isReplicated;
+  };
+}
+
+/** A log that keeps its messages. */
+export function keptLog() {
+  const lines = [];
+  const keep = (fields, text) => void lines.push(text ?? fields);
+  const log = { lines, debug() {}, info: keep, warn: keep, error: keep, child: () => log };
+  return log;
+}

@@ -27,7 +27,6 @@ const SUSPECT_AFTER_CRASHES = 2;
 const STAGGER_MS = 3_000;
 /** Each try at an actor that cannot be read may add a claim to its journal, so tries are rare. */
 const UNREADABLE = { max: 10_000, ttl: 10 * 60_000 };
-const MAX_PASS_ON_DELAY_MS = 2_000;
 
 export interface WorkerOptions {
   log: Logger;
@@ -70,8 +69,8 @@ class RoleWorker<State, Entry, Message> implements Worker {
     ttl: CACHE_IDLE_MS,
     ttlAutopurge: true,
   });
-  /** How often the mail of each actor that cannot be read here has been passed on. */
-  readonly #unreadable = new LRUCache<string, { passes: number }>(UNREADABLE);
+  /** The mailboxes of actors that cannot be read here. */
+  readonly #unreadable = new LRUCache<string, true>(UNREADABLE);
   /** The sequences of the messages in hand. */
   readonly #leases = new Set<number>();
   #unsubscribe: (() => void)[] = [];
@@ -156,7 +155,7 @@ class RoleWorker<State, Entry, Message> implements Worker {
     const isStale = (): boolean => holds.version !== version;
     try {
       if (await holds.has(addressOf(mailbox))) return () => (isStale() ? message.nak() : this.#queue.setAside(message));
-      if (this.#unreadable.has(mailbox)) return this.#passOn(message);
+      if (this.#unreadable.has(mailbox)) return () => this.#queue.passOn(message);
       const verdict = await this.#withCell(message, (cell) => this.#deliver(message, cell, isStale));
       if (verdict === "done") return () => message.ack();
       await this.#stopping;
@@ -167,20 +166,13 @@ class RoleWorker<State, Entry, Message> implements Worker {
       if (await this.#clearIfPurged(mailbox).catch(() => false)) return () => message.ack();
       if (error instanceof UnreadableError) {
         this.#log.warn({ err: error, mailbox }, "an actor is left to a newer replica");
-        this.#unreadable.set(mailbox, { passes: 0 });
-        return this.#passOn(message);
+        this.#unreadable.set(mailbox, true);
+        return () => this.#queue.passOn(message);
       }
       this.#log.error({ err: error, mailbox }, "an actor failed, and will run again");
       if (error instanceof CuebusError && error.kind === "unavailable") return undefined;
       return () => message.nak(Math.min(MAX_RETRY_DELAY_MS, 50 * 2 ** message.info.deliveryCount));
     }
-  }
-
-  /** The broker offers it to each of the role's replicas in turn. */
-  #passOn(message: JsMsg): () => void {
-    const actor = this.#unreadable.get(message.subject) ?? { passes: 0 };
-    const delayMs = Math.min(MAX_PASS_ON_DELAY_MS, 20 * 2 ** actor.passes++);
-    return () => message.nak(delayMs);
   }
 
   /** Whatever went wrong in a purged thread is of no account, and what a late letter has left there goes too. */

@@ -1,5 +1,6 @@
 // The one agent loop. Every turn of it ends in a commit, so a replica that takes over simply enters it again.
 import type { Behavior, Letter } from "@cuebus/actors";
+import { functionNamed } from "@cuebus/functions";
 import { AgentEntry, AgentMessage, type Delegation } from "@cuebus/protocol";
 import { readInherited, taskOf } from "@cuebus/task";
 import { brief, startChild } from "./begin.ts";
@@ -21,7 +22,10 @@ const MAX_CRASHES = 10;
 export function createAgentBehavior(runtime: Runtime): Behavior<AgentState, AgentEntry, AgentMessage> {
   return {
     role: runtime.role,
-    entry: AgentEntry,
+    // An agent with a function that this version lacks is left to a newer replica.
+    entry: AgentEntry.refine((entry) => entry.type !== "started" || entry.allowed.every(functionNamed), {
+      path: ["allowed"],
+    }),
     message: AgentMessage,
     initial: initialState,
     apply(state, entry, position) {

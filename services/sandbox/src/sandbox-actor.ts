@@ -36,7 +36,7 @@ export function sandboxBehavior(
     role: SANDBOX_ROLE,
     entry: SandboxEntry,
     // A call that this version cannot run is a letter that it cannot read, which is left to a newer replica.
-    message: SandboxMessage.refine((body) => body.type !== "call" || canPerform(body.call), "unknown call"),
+    message: SandboxMessage.refine((body) => body.type !== "call" || canPerform(body.call), { path: ["call"] }),
     initial: emptySandboxState,
     apply: applySandboxEntry,
     run(actor) {

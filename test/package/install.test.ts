@@ -56,13 +56,15 @@ afterAll(async () => {
   rmSync(folder, { recursive: true, force: true });
 }, SLOW);
 
+/** With a schema, whose checks start the processes of the pool of jobs. */
 function countLines() {
   const job = provider.job({
     steps: [shell("wc -l < notes.txt")],
-    answer: (self) => `${self.results[0]?.trim()} lines`,
+    result: ({ results }) => ({ lines: Number(results[0]) }),
   });
   writeFileSync(join(project, "notes.txt"), "a\nb\nc\n");
-  return ["run", "--file", "notes.txt", job.prompt];
+  writeFileSync(join(project, "schema.json"), '{ "type": "object", "required": ["lines"] }');
+  return ["run", "--file", "notes.txt", "--schema", "schema.json", job.prompt];
 }
 
 test("npm pack gives a package whose command runs a task", { timeout: SLOW }, async () => {
@@ -73,7 +75,8 @@ test("npm pack gives a package whose command runs a task", { timeout: SLOW }, as
 
   writeFileSync(join(project, "package.json"), "{}");
   await run(project, "npm", "install", join(folder, filename));
-  expect(await run(project, join(project, "node_modules/.bin/cuebus"), ...countLines())).toBe("3 lines\n");
+  const answer = await run(project, join(project, "node_modules/.bin/cuebus"), ...countLines());
+  expect(JSON.parse(answer)).toEqual({ lines: 3 });
 });
 
 test("the TypeScript client installs from its path, and its examples compile and run", { timeout: SLOW }, async () => {
@@ -122,7 +125,8 @@ test("npm install from a git URL gives a command that serves tasks and the conso
     await server.until(async () => (await fetch(`http://${address}:7421/readyz`)).ok);
     expect(await (await fetch(`http://${address}:7421/`)).text()).toContain("console/app.js");
     expect((await fetch(`http://${address}:7421/console/app.js`)).headers.get("content-type")).toContain("javascript");
-    expect(await run(project, cuebus, ...countLines(), "--url", `${address}:7420`)).toBe("3 lines\n");
+    const answer = await run(project, cuebus, ...countLines(), "--url", `${address}:7420`);
+    expect(JSON.parse(answer)).toEqual({ lines: 3 });
   } finally {
     await server.stop();
   }

@@ -29,7 +29,9 @@ const SPELLINGS = {
 };
 
 const joined = async (stream) => Buffer.concat(await Array.fromAsync(stream));
-const bytewise = (text) => [...Buffer.from(text)].map((byte) => Buffer.of(byte));
+const piecesOf = (bytes, size) =>
+  Array.from({ length: Math.ceil(bytes.length / size) }, (_, n) => bytes.subarray(n * size, (n + 1) * size));
+const bytewise = (text) => piecesOf(Buffer.from(text), 1);
 
 test.each(Object.entries(SPELLINGS))("a secret is stopped and masked: %s", async (_, spelling) => {
   const text = `before ${spelling} after`;
@@ -44,9 +46,7 @@ test("wherever a stream is cut, only the secret's bytes change", async () => {
   const bytes = fc.uint8Array({ maxLength: 600, size: "max" });
   const property = fc.asyncProperty(bytes, bytes, fc.integer({ min: 1, max: 400 }), async (before, after, size) => {
     const whole = Buffer.concat([before, Buffer.from(SECRET), after]);
-    const chunks = Array.from({ length: Math.ceil(whole.length / size) }, (_, n) =>
-      whole.subarray(n * size, (n + 1) * size),
-    );
+    const chunks = piecesOf(whole, size);
     const mask = Buffer.from("[secret]".padEnd(Buffer.byteLength(SECRET), "*"));
     expect(await joined(secrets.maskStream(chunks))).toEqual(Buffer.concat([before, mask, after]));
     let sent = 0;
@@ -57,6 +57,31 @@ test("wherever a stream is cut, only the secret's bytes change", async () => {
     expect(sent).toBeLessThanOrEqual(before.length);
   });
   await fc.assert(property, { seed: 5, numRuns: 60 });
+});
+
+test("any secret, in any spelling and among other text, is hidden in a stream of any pieces", async () => {
+  const unit = fc.constantFrom(...'aZn4+/= %\\"&;é😀');
+  const inJson = (text) => JSON.stringify(text).slice(1, -1);
+  const inHtml = (text) => text.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  const inForm = (text) => new URLSearchParams({ "": text }).toString().slice(1);
+  const inHex = (text) => Buffer.from(text).toString("hex");
+  const folded = (write, end) => (text) => write(`${"-".repeat(57)}${text}`).replace(/.{64}/g, `$&${end}`);
+  const first = fc.constantFrom(String, inForm, inHex, base64, folded(base64, "\r\n"), folded(inHex, "\n"));
+  const escapes = fc.array(fc.constantFrom(inJson, inHtml, encodeURIComponent), { maxLength: 2 });
+  const beside = fc.array(fc.constantFrom("%", "\\", '"', "41", "&", "lt;", "\n", "-".repeat(300)), { maxLength: 3 });
+  const secret = fc.tuple(fc.string({ unit }), fc.string({ unit })).map((ends) => ends.join("k3y_Qw8z"));
+  const cases = [secret, first, escapes, beside, beside, fc.integer({ min: 1, max: 100 })];
+  const holds = fc.asyncProperty(...cases, async (secret, first, escapes, before, after, size) => {
+    const known = new KnownSecrets([secret]);
+    const spelled = escapes.reduce((text, write) => write(text), first(secret));
+    // Beside a spelling that has escapes of its own, half an escape has two readings.
+    const gap = spelled === secret || /^[\w+/=]+$/.test(spelled) ? "" : " ";
+    const whole = Buffer.from([...before, gap, spelled, gap, ...after].join(""));
+    const masked = await joined(known.maskStream(piecesOf(whole, size)));
+    expect([masked.length, masked.includes(spelled), known.occurIn(masked)]).toEqual([whole.length, false, false]);
+    await expect(joined(known.checkStream(piecesOf(whole, size)))).rejects.toThrow(/holds a secret/);
+  });
+  await fc.assert(holds, { seed: 1, numRuns: 500 });
 });
 
 test("a secret that starts with another is masked whole", async () => {

@@ -18,8 +18,8 @@ const ESCAPE =
 
 export interface Spellings {
   plain: string;
-  /** What to look for in a text whose escapes have been undone. */
-  unescaped: string[];
+  /** What to look for in each layer of a text. */
+  all: string[];
 }
 
 export type Span = [start: number, end: number];
@@ -28,21 +28,21 @@ export function spellingsOf(secret: string): Spellings {
   const bytes = Buffer.from(secret);
   const plain = lower(bytes);
   const encoded = secret.length < MIN_SECRET_LENGTH ? [] : [bytes.toString("hex"), ...base64Of(bytes)];
-  const unescaped = [plain, layersOf(plain).at(-1) ?? plain, plain.replaceAll(" ", "+"), ...encoded];
+  const spellings = [...layersOf(plain), ...layersOf(plain.replaceAll(" ", "+")), ...encoded];
   const shortest = Math.min(plain.length, MIN_SECRET_LENGTH);
-  return { plain, unescaped: [...new Set(unescaped)].filter(({ length }) => length >= shortest) };
+  return { plain, all: [...new Set(spellings)].filter(({ length }) => length >= shortest) };
 }
 
-/** Encoders differ on what they escape, so it is the data that is unescaped, for all secrets at once. */
+/**
+ * Encoders differ on what they escape, so it is the data that is unescaped, for all secrets at once. Every layer is
+ * searched, since the next may take a secret's edge and its neighbour for one escape.
+ */
 export function findSecrets(bytes: Buffer, secrets: Spellings[]): Span[] {
   if (secrets.length === 0) return [];
-  const text = lower(bytes);
-  const layers = layersOf(text);
-  const unescaped = layers.pop() ?? text;
-  const asWritten = unescaped === text ? [] : secrets.flatMap(({ plain }) => spansOf(text, plain));
-  const found = secrets.flatMap((secret) => secret.unescaped.flatMap((spelling) => spansOf(unescaped, spelling)));
-  if (found.length === 0) return asWritten;
-  return [...asWritten, ...layers.reduceRight(spansBefore, found)];
+  return layersOf(lower(bytes)).reduceRight<Span[]>((deeper, text) => {
+    const here = secrets.flatMap(({ all }) => all.flatMap((spelling) => spansOf(text, spelling)));
+    return deeper.length > 0 ? [...spansBefore(deeper, text), ...here] : here;
+  }, []);
 }
 
 /** The text, and then what is left of it each time that its escapes are undone. */

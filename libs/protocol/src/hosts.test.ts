@@ -1,7 +1,7 @@
 // No test here makes a connection.
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { covers, nameOf, targetOf, usualPattern } from "./hosts.ts";
+import { covers, nameOf, parseUrl, targetOf, usualPattern } from "./hosts.ts";
 
 const at = (authority) => targetOf(URL.parse(`https://${authority}`));
 
@@ -33,6 +33,14 @@ test.each([
   ...["a:0", "a:080", "a:65536", "a:", "me@a", "a/", "https://a", "10.0.0.0/8", "[abc.de]", "1.2.3.256", "%2a.example"],
 ])("%j is no pattern", (given) => {
   expect(usualPattern(given)).toBeUndefined();
+});
+
+test("a URL whose host is too long to be one is not parsed", () => {
+  const long = "%E4%B8%80".repeat(200);
+  expect(["http://", "http:///", "http://\\", "http://\t/"].map((start) => parseUrl(start + long))).toEqual(
+    Array(4).fill(null),
+  );
+  expect(parseUrl(`HTTPS://a.example/${long}`).pathname).toBe(`/${long}`);
 });
 
 test("a pattern covers its own name or those below it, on its own port or on all", () => {

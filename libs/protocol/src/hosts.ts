@@ -6,7 +6,7 @@ const NAME = /^[\w-]+(\.[\w-]+)*$/;
 const MAX_NAME_CHARS = 253;
 const MAX_PORT = 65_535;
 /** The URL parser takes quadratic time over a name that is not ASCII. */
-export const MAX_AUTHORITY_CHARS = 1_024;
+const MAX_AUTHORITY_CHARS = 1_024;
 
 export interface Target {
   /** In lower case and ASCII; an address in its one usual form, and in brackets if it is IPv6. */
@@ -30,6 +30,12 @@ export function targetOf(url: URL | null): Target | undefined {
   const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
   const isValid = isAddress(host) || (host.length <= MAX_NAME_CHARS && NAME.test(host));
   return isValid && port > 0 ? { host, port } : undefined;
+}
+
+/** An HTTP URL that nobody has checked yet. */
+export function parseUrl(text: string): URL | null {
+  const authority = /^https?:\/\/([^\s/\\?#][^/\\?#]*)/i.exec(text)?.[1];
+  return authority && authority.length <= MAX_AUTHORITY_CHARS ? URL.parse(text) : null;
 }
 
 /** `HOST` or `HOST:PORT`, and nothing else that a URL may hold. */

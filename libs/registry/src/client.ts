@@ -5,7 +5,7 @@ import { nameOf, targetOf } from "@cuebus/protocol/hosts";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { ApiRecord, type Registration } from "./apis.ts";
 import { type ApiCommand, type HttpRequest, REASON_HEADER, ReplyHead } from "./requests.ts";
-import { EXCHANGE_SERVICE, Exchange, REGISTER_SERVICE, WEB_SEARCH_SERVICE, WebSearch } from "./wire.ts";
+import { EXCHANGE_SERVICE, Exchange, REGISTER_SERVICE, REPLY_BROKEN, WEB_SEARCH_SERVICE, WebSearch } from "./wire.ts";
 
 /** An MCP server that is started with npx or uvx may have to be downloaded first. */
 const REGISTER_TIMEOUT_MS = 10 * 60_000;
@@ -77,16 +77,23 @@ async function exchange(
   } catch (error) {
     stream?.destroy();
     signal?.throwIfAborted();
-    const reason = isAbsent(error) ? "NO_REGISTRY" : "REGISTRY_FAILED";
-    const doubt = stream && attempt ? " The request may or may not have been sent." : "";
-    const text = isAbsent(error) ? NOT_RUNNING : `The registry did not answer: ${messageOf(error)}${doubt}`;
+    const { status, reason, text } = explain(error, Boolean(stream && attempt));
     return {
-      status: 503,
+      status,
       headers: { "content-type": "text/plain; charset=utf-8", [REASON_HEADER]: reason },
       call: attempt && { ...attempt, outcome: "failed", reason, text },
       body: Readable.from([Buffer.from(`${text}\n`)], { objectMode: false }),
     };
   }
+}
+
+function explain(error: unknown, mayHaveLeft: boolean): { status: number; reason: string; text: string } {
+  if (isAbsent(error)) return { status: 503, reason: "NO_REGISTRY", text: NOT_RUNNING };
+  if (error instanceof CuebusError && error.reason === REPLY_BROKEN) {
+    return { status: 502, reason: REPLY_BROKEN, text: error.message };
+  }
+  const doubt = mayHaveLeft ? " The request may or may not have been sent." : "";
+  return { status: 503, reason: "REGISTRY_FAILED", text: `The registry did not answer: ${messageOf(error)}${doubt}` };
 }
 
 /** Reads the body to its end even after a refusal, since a client that is cut off mid-upload never sees the answer. */

@@ -5,6 +5,7 @@ import { z } from "zod";
 
 /** The most JSON that one call's arguments may be, files for a multipart body included. */
 export const MAX_ARGUMENT_BYTES = 32 * 1024 * 1024;
+export const MAX_URL_CHARS = 64_000;
 
 /** Between replicas a thread goes by its public name. */
 export const TaskRef = z.codec(
@@ -47,7 +48,7 @@ export type ApiCommand = z.infer<typeof ApiCommand>;
 export const HttpRequest = z.object({
   method: z.string().regex(/^[A-Z-]{1,20}$/),
   /** Absolute. For a registered host either scheme will do: the registered one is used. */
-  url: z.string().max(64_000),
+  url: z.string().max(MAX_URL_CHARS),
   headers: HeaderMap,
   /** For a host that is not registered: the IP address that the sandbox resolved and admitted. No other is used. */
   address: z.string().optional(),

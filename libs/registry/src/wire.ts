@@ -6,6 +6,8 @@ import { ApiCommand, HttpRequest, TaskRef } from "./requests.ts";
 export const EXCHANGE_SERVICE = "registry-exchange";
 export const REGISTER_SERVICE = "registry-register";
 export const WEB_SEARCH_SERVICE = "registry-web-search";
+/** The reason with which the registry breaks off an exchange for a fault of the host's. */
+export const REPLY_BROKEN = "REPLY_BROKEN";
 
 export const Exchange = z.discriminatedUnion("type", [
   z.object({ type: z.literal("api"), task: TaskRef, command: ApiCommand }),

@@ -1,12 +1,12 @@
 // Serves one request of a sandbox. Whatever goes back passes through here, and is masked here.
 import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { type Exchange, listApis, REASON_HEADER, type ReplyHead } from "@cuebus/registry";
+import { type Exchange, listApis, REASON_HEADER, REPLY_BROKEN, type ReplyHead } from "@cuebus/registry";
 import { CuebusError, type FailureKind, messageOf } from "@cuebus/system";
 import { callOperation } from "./call.ts";
 import { forward } from "./forward.ts";
 import { lookUp } from "./look-up.ts";
-import { wasNotSent } from "./network.ts";
+import { failingWith, wasNotSent } from "./network.ts";
 import type { Runtime } from "./runtime.ts";
 import type { KnownSecrets } from "./secrets/known-secrets.ts";
 import { type Answer, PLAIN_TEXT, type Visit } from "./visit.ts";
@@ -28,8 +28,15 @@ export async function serveExchange(runtime: Runtime, exchange: Exchange, stream
     (error) => failed(visit, error),
   );
   stream.write(`${JSON.stringify(maskHead(head, visit.secrets))}\n`);
+  const broken = (cause: string): Error =>
+    new CuebusError(
+      "unavailable",
+      REPLY_BROKEN,
+      `The request was sent, but its reply broke off: ${visit.secrets.mask(cause)}`,
+    );
+  const bytes = failingWith(broken, typeof body === "string" ? [Buffer.from(body)] : body);
   try {
-    await pipeline(visit.secrets.maskStream(typeof body === "string" ? [Buffer.from(body)] : body), stream);
+    await pipeline(visit.secrets.maskStream(bytes), stream);
   } catch (error) {
     runtime.log.debug({ task: task.task, cause: visit.secrets.mask(messageOf(error)) }, "A reply broke off");
   }

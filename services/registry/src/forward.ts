@@ -4,11 +4,11 @@ import { isIP } from "node:net";
 import { Readable } from "node:stream";
 import { nameOf, targetOf } from "@cuebus/protocol/hosts";
 import { type ApiRecord, findHost, type HttpRequest } from "@cuebus/registry";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, readStart } from "@cuebus/system";
 import { oneLine } from "./catalog/text.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn, undoesChecks } from "./headers.ts";
 import { type Inspected, isGit, isRead } from "./host-reads.ts";
-import { decode, type Sending } from "./network.ts";
+import { decode, failingWith, type Sending } from "./network.ts";
 import { addCredential } from "./secrets/credentials.ts";
 import { ownSecrets } from "./secrets/keyring.ts";
 import { type Answer, demand, readTask, type Visit } from "./visit.ts";
@@ -85,20 +85,18 @@ async function inspect(visit: Visit, { method, url, headers }: Sending): Promise
   const lines = Object.entries(passed).map(([name, value]) => Buffer.from(`${name}: ${value}`, "latin1"));
   await secrets.check(method, url.href, ...lines);
   const decoded = decode(passed, Readable.from(visit.body, { objectMode: false }));
-  const chunks: AsyncIterableIterator<Buffer> = decoded.body[Symbol.asyncIterator]();
-  const held: Buffer[] = [];
-  let isWhole = false;
-  for (let size = 0; size <= HELD_BYTES && !isWhole; size += held.at(-1)?.length ?? 0) {
-    const next = await chunks.next();
-    if (next.done) isWhole = true;
-    else held.push(next.value);
-  }
-  const start = Buffer.concat(held);
+  const chunks = failingWith(unreadable, decoded.body);
+  const start = await readStart(chunks, HELD_BYTES + 1);
   await secrets.check(start);
-  async function* all(): AsyncGenerator<Buffer> {
+  async function* all(): AsyncGenerator<Uint8Array> {
     yield start;
     yield* chunks;
   }
-  const body = isWhole ? (start.length > 0 ? start : undefined) : secrets.checkStream(all());
+  const body = start.length > HELD_BYTES ? secrets.checkStream(all()) : start.length > 0 ? start : undefined;
   return { method, url, headers: decoded.headers, start, body };
+}
+
+function unreadable(cause: string): CuebusError {
+  const text = `The request's body is cut short, or is not in its Content-Encoding: ${cause}`;
+  return new CuebusError("invalid", "BAD_REQUEST", text);
 }

@@ -53,13 +53,11 @@ export function undoesChecks(name: string): boolean {
 
 /** Less those that concern one connection, those that only the registry may set, and those that `drops` names. */
 export function passOn(headers: HeaderMap, drops: (name: string) => boolean = () => false): HeaderMap {
-  const named = String(headers.connection ?? "")
-    .toLowerCase()
-    .split(",")
-    .map((name) => name.trim());
+  const listed = String(headers.connection ?? "").split(",");
+  const named = new Set(listed.map((name) => name.trim().toLowerCase()));
   const entries = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value] as const);
   return Object.fromEntries(
-    entries.filter(([name]) => !HOP_BY_HOP.test(name) && !RESERVED.test(name) && !named.includes(name) && !drops(name)),
+    entries.filter(([name]) => !HOP_BY_HOP.test(name) && !RESERVED.test(name) && !named.has(name) && !drops(name)),
   );
 }
 

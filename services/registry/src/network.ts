@@ -86,6 +86,18 @@ export function decode(headers: HeaderMap, body: Readable): { headers: HeaderMap
   throw new CuebusError("invalid", "UNKNOWN_ENCODING", `A body in the encoding ${name} cannot be checked for secrets.`);
 }
 
+/** The body, with an error that says whose fault it is if it cannot be read. */
+export async function* failingWith(
+  errorOf: (cause: string) => Error,
+  body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): AsyncGenerator<Uint8Array> {
+  try {
+    yield* body;
+  } catch (error) {
+    throw errorOf(messageOf(error));
+  }
+}
+
 /** Whether a failure came before any byte of the request had left. */
 export function wasNotSent(error: unknown): boolean {
   return error instanceof CuebusError && (error.reason === "UNREACHABLE" || error.reason === "PRIVATE_ADDRESS");

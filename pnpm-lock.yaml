@@ -453,12 +453,6 @@ importers:
       '@bufbuild/protobuf':
         specifier: ^2.17.0
         version: 2.17.0
-      '@connectrpc/connect':
-        specifier: ^2.3.2
-        version: 2.3.2(@bufbuild/protobuf@2.17.0)
-      '@connectrpc/connect-node':
-        specifier: ^2.3.2
-        version: 2.3.2(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.3.2(@bufbuild/protobuf@2.17.0))
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../../libs/actors
@@ -514,6 +508,12 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@connectrpc/connect':
+        specifier: ^2.3.2
+        version: 2.3.2(@bufbuild/protobuf@2.17.0)
+      '@connectrpc/connect-node':
+        specifier: ^2.3.2
+        version: 2.3.2(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.3.2(@bufbuild/protobuf@2.17.0))
       '@cuebus/client':
         specifier: workspace:*
         version: link:../../libs/client

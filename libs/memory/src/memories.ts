@@ -137,11 +137,14 @@ function notFound(id: string): CuebusError {
   return new CuebusError("not_found", "MEMORY_NOT_FOUND", `There is no memory ${JSON.stringify(headOf(id, 64))}.`);
 }
 
+/** In characters, of which some take two units of a string. */
+const isLonger = (text: string, chars: number): boolean => text.length > 2 * chars || [...text].length > chars;
+
 function tidy(wording: Wording): Wording {
   const text = oneLine(wording.text);
   const appliesWhen = oneLine(wording.appliesWhen);
   if (!text) throw new CuebusError("invalid", "MEMORY_EMPTY", "A memory needs some text.");
-  if (text.length > MAX_MEMORY_CHARS || appliesWhen.length > MAX_CONDITION_CHARS) {
+  if (isLonger(text, MAX_MEMORY_CHARS) || isLonger(appliesWhen, MAX_CONDITION_CHARS)) {
     const message =
       `A memory holds at most ${MAX_MEMORY_CHARS} characters, and ${MAX_CONDITION_CHARS} for when it applies. ` +
       "Longer texts belong in the knowledge base.";

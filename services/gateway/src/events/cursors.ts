@@ -48,11 +48,14 @@ export class Cursors {
   }
 
   read(cursor: string): Position {
-    const [sequence = 0, taken, forgone] = cursor
+    const numbers = cursor
       .split(".", 4)
       .slice(0, -1)
       .map((digits) => Number.parseInt(digits, 36));
-    if (!(sequence >= 0) || this.write({ sequence, taken, forgone }) !== cursor) {
+    const [sequence = 0, taken, forgone] = numbers;
+    // Anyone can work a checksum out.
+    const areCounts = numbers.every((number) => Number.isSafeInteger(number) && number >= 0);
+    if (!areCounts || this.write({ sequence, taken, forgone }) !== cursor) {
       throw invalid("INVALID_CURSOR", `The cursor is not one of ${this.#whose}.`);
     }
     return { sequence, taken, forgone };

@@ -83,7 +83,11 @@ export async function splitUpload(
     next = await items.next();
     while (!next.done) {
       const item = current();
-      if (item?.$case === "done" && item.value) return;
+      if (item?.$case === "done" && item.value) {
+        // What came after it would be dropped without a word.
+        if ((await items.next()).done) return;
+        throw outOfOrder();
+      }
       if (item?.$case === "stayed" || item?.$case === "repository") {
         yield item.$case === "stayed" ? { stayed: item.value } : { repository: readRepository(item.value) };
         next = await items.next();

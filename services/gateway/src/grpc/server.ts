@@ -10,13 +10,13 @@ import {
   type ServerDuplexStream,
   setLogVerbosity,
 } from "@grpc/grpc-js";
-import { encodeStatus, failureOf } from "../rpc/failure.ts";
 import type { Gate } from "../rpc/gate.ts";
 import { invoke } from "../rpc/invoke.ts";
 import { MAX_REQUEST_BYTES } from "../rpc/limits.ts";
 import type { Method } from "../rpc/service.ts";
 import type { Tls } from "../tls.ts";
 import { addIntrospection } from "./introspection.ts";
+import { addReasons, statusOf } from "./status.ts";
 
 /** How long the last statuses get to reach their callers. */
 const FLUSH_MS = 500;
@@ -44,6 +44,7 @@ export async function startGrpcServer({ address, methods, gate, tls, isReady }: 
     // Finds the watchers whose machines have vanished, and keeps idle streams open through proxies.
     "grpc.keepalive_time_ms": 30_000,
     "grpc.keepalive_timeout_ms": 120_000,
+    interceptors: [addReasons],
   });
   const same = (bytes: Buffer): Buffer => bytes;
   for (const method of methods) {
@@ -101,9 +102,6 @@ async function serve(gate: Gate, method: Method, stream: ServerDuplexStream<Buff
     });
     stream.end();
   } catch (error) {
-    const failure = failureOf(error);
-    const metadata = Metadata.fromHttp2Headers(failure.headers);
-    metadata.set("grpc-status-details-bin", Buffer.from(encodeStatus(failure)));
-    stream.emit("error", { code: failure.code, details: failure.message, metadata });
+    stream.emit("error", statusOf(error));
   }
 }

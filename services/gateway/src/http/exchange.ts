@@ -1,13 +1,22 @@
 // What the HTTP routes share.
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Readable } from "node:stream";
-import { type Code, ConnectError } from "@connectrpc/connect";
-import { codeToHttpStatus, errorToJson } from "@connectrpc/connect/protocol-connect";
-import { CuebusError, readAll } from "@cuebus/system";
-import { ERROR_DOMAIN, ERROR_INFO, encodeErrorInfo, failureOf } from "../rpc/failure.ts";
+import { status } from "@grpc/grpc-js";
+import { ERROR_DOMAIN, ERROR_INFO, encodeErrorInfo, type Failure, failureOf, malformed } from "../rpc/failure.ts";
 import type { Arrival, Gate } from "../rpc/gate.ts";
-import { MAX_REQUEST_BYTES } from "../rpc/limits.ts";
+
+/** As the Connect protocol has them. */
+const HTTP_STATUSES: Partial<Record<status, number>> = {
+  [status.INVALID_ARGUMENT]: 400,
+  [status.FAILED_PRECONDITION]: 400,
+  [status.UNAUTHENTICATED]: 401,
+  [status.PERMISSION_DENIED]: 403,
+  [status.NOT_FOUND]: 404,
+  [status.RESOURCE_EXHAUSTED]: 429,
+  [status.UNIMPLEMENTED]: 501,
+  [status.UNAVAILABLE]: 503,
+  [status.DEADLINE_EXCEEDED]: 504,
+};
 
 export interface Exchange {
   request: IncomingMessage;
@@ -21,19 +30,23 @@ export function arrivalOf(request: IncomingMessage, response: ServerResponse): A
   // The handler's own loading may have taken longer than the caller waited.
   if (response.closed) gone.abort();
   response.once("close", () => gone.abort());
-  return { header: (name) => request.headers[name]?.toString(), gone: gone.signal };
+  const header = (name: string): string | undefined => request.headers[name]?.toString();
+  return { header, gone: gone.signal, timeoutMs: timeoutOf(header("connect-timeout-ms")) };
 }
 
-/** Connect's codes are gRPC's. */
-export function connectErrorOf(error: unknown): ConnectError {
-  const failure = failureOf(error);
-  const result = new ConnectError(failure.message, failure.code as number as Code, failure.headers);
-  const debug = { reason: failure.reason, domain: ERROR_DOMAIN };
-  result.details = [{ type: ERROR_INFO, value: encodeErrorInfo(failure), debug }];
-  return result;
+function timeoutOf(header: string | undefined): number | undefined {
+  if (header === undefined) return undefined;
+  if (!/^\d{1,10}$/.test(header)) throw malformed("`connect-timeout-ms` must be a number of up to ten digits");
+  return Number(header);
 }
 
-export const errorJson = (error: unknown): string => JSON.stringify(errorToJson(connectErrorOf(error), {}));
+/** Connect's form of an error. */
+export function errorJson(failure: Failure): object {
+  const { code, message, reason } = failure;
+  const value = Buffer.from(encodeErrorInfo(failure)).toString("base64").replace(/=+$/, "");
+  const details = [{ type: ERROR_INFO, value, debug: { reason, domain: ERROR_DOMAIN } }];
+  return { code: status[code].toLowerCase(), message, details };
+}
 
 /** A body that has begun is broken off, so that it cannot pass for a whole one. */
 export function sendError(response: ServerResponse, error: unknown): void {
@@ -41,19 +54,13 @@ export function sendError(response: ServerResponse, error: unknown): void {
     response.destroy();
     return;
   }
-  const { code, metadata } = connectErrorOf(error);
-  response.writeHead(codeToHttpStatus(code), { ...Object.fromEntries(metadata), "content-type": "application/json" });
-  response.end(errorJson(error));
+  const failure = failureOf(error);
+  response.writeHead(HTTP_STATUSES[failure.code] ?? 500, { ...failure.headers, "content-type": "application/json" });
+  response.end(JSON.stringify(errorJson(failure)));
 }
 
 export async function send(response: ServerResponse, bytes: string | Uint8Array, signal: AbortSignal): Promise<void> {
+  // A call that was ended from outside has had its last word.
+  signal.throwIfAborted();
   if (!response.write(bytes)) await once(response, "drain", { signal });
-}
-
-export async function readText(body: Readable): Promise<string> {
-  const tooLarge = (): Error =>
-    new CuebusError("too_large", "TOO_LARGE", `A request may take at most ${MAX_REQUEST_BYTES} bytes.`);
-  return new TextDecoder().decode(
-    await readAll(body.iterator({ destroyOnReturn: false }), MAX_REQUEST_BYTES, tooLarge),
-  );
 }

@@ -1,17 +1,14 @@
 // The API over HTTP. A key comes only in a header, which no other site can make a browser send: there is no cookie,
 // and nothing here allows another origin.
-import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { TaskServiceService } from "@cuebus/protocol/api";
 import { CuebusError, type Logger } from "@cuebus/system";
 import type { Gate } from "../rpc/gate.ts";
 import type { Method } from "../rpc/service.ts";
-import { invalid } from "../rpc/validate.ts";
 import { type ConsoleAssets, noSuchPath, serveAsset } from "./assets.ts";
-import { createConnectHandler } from "./connect.ts";
 import { downloadAt, serveDownload } from "./downloads.ts";
 import { arrivalOf, type Exchange, sendError } from "./exchange.ts";
-import { serveEventStream, serveStreamOfOne } from "./streams.ts";
+import { serveRpc } from "./rpc.ts";
 import { serveUpload } from "./upload.ts";
 
 const HEADERS = new Map([
@@ -35,7 +32,6 @@ export function createHandler(
 ): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const { gate, log, consoleAssets } = options;
   const methods = new Map(options.methods.map((method) => [method.path, method]));
-  const connect = createConnectHandler(methods.values());
 
   function methodAt(path: string): Method {
     const method = methods.get(path);
@@ -53,46 +49,23 @@ export function createHandler(
   }
 
   function post({ pathname }: URL, exchange: Exchange): Promise<void> {
-    const { createTask, createTaskWithFiles } = TaskServiceService;
-    if (pathname === "/v1/tasks") {
-      return serveUpload(methodAt(createTaskWithFiles.path), createTask.descriptor.input, exchange);
-    }
-    const method = methodAt(pathname);
-    const type = exchange.request.headers["content-type"] ?? "";
-    const isConnectStream = /^application\/connect\+/i.test(type);
-    if (isConnectStream) return viaConnect(method, exchange);
-    if (!/^application\/(json|proto)/i.test(type)) {
-      throw invalid("MALFORMED_REQUEST", "Send the request with `content-type: application/json`.");
-    }
-    // Connect frames its streams in a way that neither curl nor a plain `fetch` reads or writes.
-    if (method.responseStream) return serveEventStream(method, exchange);
-    return method.requestStream ? serveStreamOfOne(method, exchange) : viaConnect(method, exchange);
-  }
-
-  async function viaConnect(method: Method, { request, response, arrival }: Exchange): Promise<void> {
-    let isAdmitted = false;
-    const passing = gate.pass(method, arrival, async (call) => {
-      isAdmitted = true;
-      connect(request, response, { call, onFault: (error) => gate.report(method, call, error) });
-      if (!arrival.gone.aborted) await once(arrival.gone, "abort");
-    });
-    // Once Connect has a call it answers for it, and a call that is ended from outside learns so by its signal.
-    await passing.catch((error) => (isAdmitted ? undefined : Promise.reject(error)));
+    if (pathname !== "/v1/tasks") return serveRpc(methodAt(pathname), exchange);
+    return serveUpload(methodAt(TaskServiceService.createTaskWithFiles.path), exchange);
   }
 
   return async (request, response) => {
-    const exchange = { request, response, gate, arrival: arrivalOf(request, response) };
     response.setHeaders(HEADERS);
     try {
       const url = URL.parse(request.url ?? "", "http://gateway");
       const route =
         request.method === "POST" ? post : request.method === "GET" || request.method === "HEAD" ? get : undefined;
       if (!url || !route) throw noSuchPath();
-      await route(url, exchange);
+      await route(url, { request, response, gate, arrival: arrivalOf(request, response) });
     } catch (error) {
-      // A client that is still sending reads no answer until it has finished.
-      request.unpipe().resume();
       sendError(response, error);
+    } finally {
+      // A client that is still sending reads no answer until it has finished.
+      request.unpipe().removeAllListeners("readable").resume();
     }
   };
 }

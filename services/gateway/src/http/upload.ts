@@ -2,37 +2,36 @@
 import { on } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { addAbortSignal, type Readable } from "node:stream";
-import type { DescMessage } from "@bufbuild/protobuf";
-import { CreateTaskRequest, type CreateTaskWithFilesRequest, FileInfo } from "@cuebus/protocol/api";
+import { type CreateTaskWithFilesRequest, FileInfo, TaskServiceService } from "@cuebus/protocol/api";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { Busboy, type BusboyHeaders } from "@fastify/busboy";
+import { readRequest } from "../rpc/invoke.ts";
 import type { Method } from "../rpc/service.ts";
 import { invalid } from "../rpc/validate.ts";
-import { bytesToJson, jsonToBytes } from "./described.ts";
-import { type Exchange, readText } from "./exchange.ts";
+import { readWhole } from "./body.ts";
+import { CODECS } from "./codecs.ts";
+import type { Exchange } from "./exchange.ts";
+
+const { createTask } = TaskServiceService;
 
 const SHAPE = "Send multipart/form-data: first the field `task`, a CreateTaskRequest as JSON, and then the files.";
 
-export function serveUpload(method: Method, taskType: DescMessage, exchange: Exchange): Promise<void> {
-  const { request, response, gate, arrival } = exchange;
+export function serveUpload(method: Method, { request, response, gate, arrival }: Exchange): Promise<void> {
   return gate.pass(method, arrival, async (call) => {
-    const result = await method.handle(itemsOf(request, taskType, call.signal), call);
-    const json = bytesToJson(method.descriptor.output, method.responseSerialize(result));
+    const result = await method.handle(itemsOf(request, call.signal), call);
+    const json = CODECS.json.write(method.descriptor.output, method.responseSerialize(result));
+    call.signal.throwIfAborted();
     response.writeHead(200, { "content-type": "application/json" }).end(json);
   });
 }
 
-async function* itemsOf(
-  request: IncomingMessage,
-  taskType: DescMessage,
-  signal: AbortSignal,
-): AsyncGenerator<CreateTaskWithFilesRequest> {
+async function* itemsOf(request: IncomingMessage, signal: AbortSignal): AsyncGenerator<CreateTaskWithFilesRequest> {
   let isFirst = true;
   try {
     for await (const { name, filename, content } of partsOf(request, signal)) {
       if (isFirst ? name !== "task" : !filename) throw invalid("MALFORMED_FORM", SHAPE);
       if (isFirst) {
-        const value = CreateTaskRequest.decode(jsonToBytes(taskType, await readText(content)));
+        const value = readRequest(createTask, CODECS.json.read(createTask.descriptor.input, await readWhole(content)));
         yield { item: { $case: "task", value } };
       } else {
         yield { item: { $case: "file", value: FileInfo.fromPartial({ path: filename }) } };

@@ -2,6 +2,7 @@
 import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import { CuebusError, type FailureKind } from "@cuebus/system";
 import { status } from "@grpc/grpc-js";
+import { MAX_REQUEST_BYTES } from "./limits.ts";
 
 export const ERROR_DOMAIN = "cuebus";
 export const ERROR_INFO = "google.rpc.ErrorInfo";
@@ -20,6 +21,27 @@ const CODES: Record<FailureKind, status> = {
   exhausted: status.RESOURCE_EXHAUSTED,
   unavailable: status.UNAVAILABLE,
 };
+
+/** The reasons whose code is not that of their kind. */
+const OWN_CODES: Partial<Record<string, status>> = {
+  // To an actor a full store is a reason to wait. A client that took it so would retry in vain.
+  STORE_FULL: status.RESOURCE_EXHAUSTED,
+  // Both protocols prescribe these.
+  UNSUPPORTED_ENCODING: status.UNIMPLEMENTED,
+  DEADLINE_EXCEEDED: status.DEADLINE_EXCEEDED,
+};
+
+export const malformed = (cause: string): CuebusError =>
+  new CuebusError("invalid", "MALFORMED_REQUEST", `The request cannot be read: ${cause}.`);
+
+export const requestTooLarge = (): CuebusError =>
+  new CuebusError("too_large", "TOO_LARGE", `A request may take at most ${MAX_REQUEST_BYTES} bytes.`);
+
+export const unsupportedEncoding = (known: string[]): CuebusError =>
+  new CuebusError("invalid", "UNSUPPORTED_ENCODING", `A request can be compressed only with ${known.join(" or ")}.`);
+
+export const deadlineExceeded = (): CuebusError =>
+  new CuebusError("unavailable", "DEADLINE_EXCEEDED", "The time that the caller gave this call has run out.");
 
 export class RateLimitedError extends CuebusError {
   readonly retryAfterSeconds: number;
@@ -47,8 +69,7 @@ export function failureOf(error: unknown): Failure {
   }
   const { kind, reason } = error;
   return {
-    // To an actor a full store is a reason to wait. A client that took it so would retry in vain.
-    code: reason === "STORE_FULL" ? status.RESOURCE_EXHAUSTED : CODES[kind],
+    code: OWN_CODES[reason] ?? CODES[kind],
     reason,
     message: Buffer.from(error.message).toString("utf8", 0, MAX_MESSAGE_BYTES),
     headers: {

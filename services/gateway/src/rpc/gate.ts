@@ -2,10 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CuebusError, type Logger } from "@cuebus/system";
 import { covers, DEFAULT_TENANT, hashOf, type KeyRecord, opens, RateLimiter } from "@cuebus/tenants";
-import { RateLimitedError } from "./failure.ts";
+import { deadlineExceeded, RateLimitedError } from "./failure.ts";
 import type { Call, Method } from "./service.ts";
 
 export const SERVICE_KEY_ID = "service";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const TRACE_PARENT = /^00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}$/;
 
@@ -22,6 +24,8 @@ export interface Arrival {
   header(name: string): string | undefined;
   /** The caller has gone. */
   gone: AbortSignal;
+  /** How long the caller gives it, where the transport does not see to that. */
+  timeoutMs?: number | undefined;
 }
 
 interface OpenCall {
@@ -60,6 +64,9 @@ export class Gate {
     const signal = AbortSignal.any([abort.signal, arrival.gone]);
     const traceParent = TRACE_PARENT.exec(arrival.header("traceparent") ?? "")?.[0];
     const call = { tenant: key.tenant, scope: key.scope, user: key.user, keyId: key.id, signal, traceParent };
+    const { timeoutMs = Infinity } = arrival;
+    const timer =
+      timeoutMs > LONGEST_TIMER_MS ? undefined : setTimeout(() => abort.abort(deadlineExceeded()), timeoutMs);
     this.#open.add(open);
     try {
       // A call that waits for its caller's next message must end too, so this does not wait for it to notice.
@@ -68,9 +75,10 @@ export class Gate {
         run(call).then(succeed, fail);
       });
     } catch (error) {
-      this.report(method, call, error);
+      this.#report(method, call, error);
       throw error;
     } finally {
+      clearTimeout(timer);
       this.#open.delete(open);
       abort.abort();
       resolve();
@@ -78,7 +86,7 @@ export class Gate {
   }
 
   /** Logs a failure that is ours and not the caller's. */
-  report(method: Method, { tenant, signal }: Call, err: unknown): void {
+  #report(method: Method, { tenant, signal }: Call, err: unknown): void {
     if (err instanceof CuebusError || signal.aborted) return;
     this.#options.log.error({ err, rpc: method.path, tenant }, "a call failed");
   }

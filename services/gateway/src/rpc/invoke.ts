@@ -1,7 +1,9 @@
 // A method on the bytes of its messages, which is all that a transport needs of it.
+import type { Rpc } from "@cuebus/protocol/api";
 import { messageOf } from "@cuebus/system";
+import { malformed } from "./failure.ts";
 import type { Call, Method } from "./service.ts";
-import { invalid } from "./validate.ts";
+import { checkRequestId } from "./validate.ts";
 
 type Messages = AsyncIterable<Buffer> | Iterable<Buffer>;
 
@@ -16,19 +18,28 @@ export async function invoke(method: Method, messages: Messages, call: Call): Pr
 async function* decode(method: Method, messages: Messages, signal: AbortSignal): AsyncGenerator<unknown> {
   for await (const bytes of messages) {
     signal.throwIfAborted();
-    let request: unknown;
-    try {
-      request = method.requestDeserialize(bytes);
-    } catch (error) {
-      throw invalid("MALFORMED_REQUEST", `The request cannot be read: ${messageOf(error)}.`);
-    }
+    const request = readRequest(method, bytes);
+    checkRequestId(request as object);
     yield request;
   }
 }
 
+export function readRequest<Request>(method: Pick<Rpc<Request>, "requestDeserialize">, bytes: Buffer): Request {
+  try {
+    return method.requestDeserialize(bytes);
+  } catch (error) {
+    throw malformed(messageOf(error));
+  }
+}
+
 async function only(requests: AsyncIterable<unknown>): Promise<unknown> {
-  for await (const request of requests) return request;
-  throw invalid("MALFORMED_REQUEST", "The call has no request.");
+  let first: unknown;
+  for await (const request of requests) {
+    if (first) throw malformed("this call takes one message, and a second came");
+    first = request;
+  }
+  if (!first) throw malformed("it has no whole message");
+  return first;
 }
 
 async function* encode(method: Method, responses: AsyncIterable<unknown>, signal: AbortSignal): AsyncGenerator<Buffer> {

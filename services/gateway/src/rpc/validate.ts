@@ -7,10 +7,9 @@ export const invalid = (reason: string, text: string): CuebusError => new Cuebus
 /** A caller's text, fit to be repeated in an error. */
 export const quote = (text: string): string => JSON.stringify(headOf(text, 100));
 
-export const Name = z
-  .string()
-  .max(MAX_NAME_CHARS, `must be at most ${MAX_NAME_CHARS} characters`)
-  .regex(/^\P{Cc}*$/u, "must hold no control character");
+export const ShortText = z.string().max(MAX_NAME_CHARS, `must be at most ${MAX_NAME_CHARS} characters`);
+
+export const Name = ShortText.regex(/^\P{Cc}*$/u, "must hold no control character");
 
 /** `field` is its name in the protos. Each of the schema's messages goes on from there, as in "must be positive". */
 export function checked<Value>(field: string, schema: z.ZodType<Value>, value: unknown): Value {
@@ -19,6 +18,10 @@ export function checked<Value>(field: string, schema: z.ZodType<Value>, value: u
   const [issue] = result.error.issues;
   const place = issue?.path.map((key) => `[${typeof key === "string" ? quote(key) : String(key)}]`).join("");
   throw invalid("INVALID_FIELD", `${field}${place} ${issue?.message}.`);
+}
+
+export function checkRequestId({ requestId = "" }: { requestId?: string }): void {
+  checked("request_id", ShortText, requestId);
 }
 
 export function limitBytes(what: string, bytes: number, most: number): void {

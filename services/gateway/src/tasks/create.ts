@@ -8,7 +8,7 @@ import type { Directory } from "@cuebus/tenants";
 import { type Incoming, readSources, splitUpload } from "../files/incoming.ts";
 import { storeUpload } from "../files/store.ts";
 import type { Call } from "../rpc/service.ts";
-import { invalid } from "../rpc/validate.ts";
+import { checkRequestId, invalid } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import { readMessage } from "./read-request.ts";
 import { termsOf } from "./submission.ts";
@@ -26,6 +26,7 @@ export async function createTaskWithFiles(
   call: Call,
 ): Promise<api.CreateTaskWithFilesResponse> {
   const { request, files } = await splitUpload(items);
+  checkRequestId(request);
   const task = await createTask(intake, request, call, files);
   if (!request.continueTaskId) return { task, conflicts: [] };
   const { edits } = (await intake.tasks.open(call, task.id)).submission.workspace;

@@ -7,6 +7,7 @@ import { TASK_STATES } from "../present/enums.ts";
 import { listedTaskOf } from "../present/task.ts";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
 import type { Call } from "../rpc/service.ts";
+import { checked, ShortText } from "../rpc/validate.ts";
 import type { Catalog } from "./catalog.ts";
 import { feedbackOf, feedbackTable } from "./feedback.ts";
 import { withStop } from "./stopped.ts";
@@ -62,7 +63,8 @@ export async function listFeedback(
 }
 
 function matcherOf(request: api.ListTasksRequest, call: Call): (row: Row<TaskSummary>) => boolean {
-  const { contextId, user } = request;
+  const { contextId } = request;
+  const user = checked("user", ShortText, request.user);
   const states = new Set(request.states);
   const after = request.statusTimeAfter?.getTime() ?? Number.NEGATIVE_INFINITY;
   const labels = Object.entries(request.metadata);

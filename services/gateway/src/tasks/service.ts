@@ -14,7 +14,7 @@ import { downloadFiles, listFiles } from "../files/files.ts";
 import { inPieces } from "../files/pieces.ts";
 import { listSources } from "../files/sources.ts";
 import { type Call, defineService, type Service } from "../rpc/service.ts";
-import { invalid } from "../rpc/validate.ts";
+import { checked, invalid, ShortText } from "../rpc/validate.ts";
 import type { Catalog } from "./catalog.ts";
 import { createTask, createTaskWithFiles, type Intake } from "./create.ts";
 import { writeFeedback } from "./feedback.ts";
@@ -83,7 +83,7 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
     answerRequest: {
       scope: "user",
       handle(request, call) {
-        const requestId = request.inputRequestId || undefined;
+        const requestId = checked("input_request_id", ShortText, request.inputRequestId) || undefined;
         return tell(request, call, { type: "answer", requestId, answer: readAnswer(request.answer) });
       },
     },

@@ -37,8 +37,8 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
   const orEarlier = (list: string[], before: string[] = []): string[] => (list.length > 0 ? list : before);
   limitBytes("config.instructions", Buffer.byteLength(config.instructions), limits.MAX_INSTRUCTION_BYTES);
   limitBytes("metadata", Buffer.byteLength(JSON.stringify(request.metadata)), limits.MAX_METADATA_BYTES);
-  const lists = [...config.allow, ...config.allowHosts].join();
-  limitBytes("config.allow and config.allow_hosts", Buffer.byteLength(lists), limits.MAX_LIST_BYTES);
+  limitBytes("config.allow", Buffer.byteLength(config.allow.join()), limits.MAX_LIST_BYTES);
+  limitBytes("config.allow_hosts", Buffer.byteLength(config.allowHosts.join()), limits.MAX_LIST_BYTES);
   return {
     agent: checked("config.agent", RootRole, config.agent || earlier?.agent || DEFAULT_AGENT),
     model: checked("config.model", Name, config.model) || earlier?.model,

@@ -8,6 +8,7 @@ import * as api from "@cuebus/protocol/api";
 import { anyMessage } from "@cuebus/protocol/testing";
 import * as fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { Cursors } from "./events/cursors.ts";
 import { writePageToken } from "./rpc/paging.ts";
 import { cutAnywhere } from "./testing/fuzz.ts";
 import { refusalOf, startTestGateway, TEST_KEY, type TestGateway } from "./testing/index.ts";
@@ -66,6 +67,20 @@ test.each(RPCS.filter(([, { descriptor }]) => descriptor.input.field.pageToken))
     await fc.assert(property, runs(15));
   },
 );
+
+test("any cursor past the last record is refused, and is not waited at", async () => {
+  const { createTime } = await rig.client.task(ended).get();
+  const ofTask = Cursors.ofTask({ tenant: "default", task: ended }, createTime.getTime());
+  const ahead = fc.integer({ min: 1e6, max: Number.MAX_SAFE_INTEGER });
+  const property = fc.asyncProperty(fc.record({ sequence: ahead, taken: fc.nat(3) }), async (position) => {
+    const { watchTask, listTaskEvents, watchEvents } = rig.client.tasks;
+    const request = { taskId: ended, afterCursor: ofTask.write(position) };
+    const feed = watchEvents({ afterCursor: Cursors.ofFeed("default").write(position) });
+    const outcomes = await Promise.all([watchTask(request), listTaskEvents(request), feed.next()].map(refusalOf));
+    expect(outcomes).toEqual(Array(3).fill("INVALID_ARGUMENT CURSOR_EXPIRED"));
+  });
+  await fc.assert(property, runs(3));
+});
 
 async function filesOf(taskId: string, pageSize: number): Promise<Record<string, string>> {
   const pageOf = (pageToken: string) => rig.client.tasks.listFiles({ taskId, pageSize, pageToken });
@@ -160,12 +175,17 @@ test("a form that ends early is refused", async () => {
   await fc.assert(property, runs(30));
 });
 
-test("a form with any slip in it is taken or refused, and never left waiting", async () => {
+test("a form with any slip in it is refused, or gives a file for each part after the first", async () => {
   const slip = fc.constantFrom("", "\r\n", "\r\n\r\n", "--bound", "\r\n--bound\r\n", "\r\n--bound--", '"', "\0", ":");
   const property = fc.asyncProperty(files, fc.nat(), fc.nat(50), slip, async (sent, place, dropped, added) => {
     const [head, tail] = cutAnywhere(formOf(sent), [place]);
-    const { status, reason } = await postForm([head, Buffer.from(added), tail.subarray(dropped)]);
+    const chunks = [head, Buffer.from(added), tail.subarray(dropped)];
+    const { status, reason, task } = await postForm(chunks);
     expect(`${status} ${reason}`).toMatch(/^(200 undefined|400 [A-Z_]+)$/);
+    if (!task) return;
+    const [form] = `\r\n${Buffer.concat(chunks)}`.split("\r\n--bound--");
+    const parts = form.split("\r\n--bound").length - 1;
+    expect(Object.keys(await filesOf(task.id, 0))).toHaveLength(parts - 1);
   });
   await fc.assert(property, runs(30));
 });

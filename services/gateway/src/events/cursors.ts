@@ -15,6 +15,13 @@ export const START: Position = { sequence: 0 };
 /** The last record whose events all lie before a position. */
 export const lastWhole = ({ sequence, taken }: Position): number => (taken ? sequence - 1 : sequence);
 
+/** As after a restore. Whoever waited there would miss the events up to it, and not know. */
+export function refuseAhead({ sequence }: Position, lastSequence: number): void {
+  if (sequence <= lastSequence) return;
+  const text = "The cursor lies past the last event that is stored. Was a backup restored? Begin again without it.";
+  throw invalid("CURSOR_EXPIRED", text);
+}
+
 /** A record's events that lie after a position, each with the position after it. */
 export function placed<Event>(events: Event[], sequence: number, after: Position): [Event, Position][] {
   return events

@@ -10,7 +10,7 @@ import type { Call } from "../rpc/service.ts";
 import { checked, invalid } from "../rpc/validate.ts";
 import { maySee, type Tasks } from "../tasks/tasks.ts";
 import type { Kind } from "./agent-events.ts";
-import { Cursors, lastWhole, type Position, placed, START } from "./cursors.ts";
+import { Cursors, lastWhole, type Position, placed, refuseAhead, START } from "./cursors.ts";
 import { Replay } from "./replay.ts";
 
 /** A task that drops out is resumed from its own journal. The time limit is how soon a deletion is noticed. */
@@ -79,6 +79,7 @@ export async function watchEvents(
     }
   }
 
+  if (request.afterCursor !== "") refuseAhead(start, await bus.journals.lastSequence());
   await refuseExpired(start);
   return follow();
 }

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
 import type { Call } from "../rpc/service.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
-import { Cursors, lastWhole, START } from "./cursors.ts";
+import { Cursors, lastWhole, refuseAhead, START } from "./cursors.ts";
 import { withDeltas } from "./deltas.ts";
 import { Replay } from "./replay.ts";
 
@@ -52,6 +52,7 @@ async function eventsAfter(
   through?: number,
 ): Promise<AsyncIterable<api.Event>> {
   const after = cursor === "" ? START : Cursors.ofTask(key, view.status.createdAt).read(cursor);
+  if (after.sequence > view.sequence) refuseAhead(after, await tasks.bus.journals.lastSequence());
   const reached = view.sequence >= after.sequence ? view : await tasks.views.get(key, after.sequence);
   const replay = await Replay.after(tasks, key, reached, lastWhole(after));
   const isDone = (sequence: number): boolean => replay.hasEnded || (through !== undefined && sequence >= through);

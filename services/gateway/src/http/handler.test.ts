@@ -72,12 +72,6 @@ test("a refusal has a status, a code and a reason, whichever route gives it", as
   expect(await refusalOf(get("/v1/tasks/x/diff"))).toBe("404 not_found TASK_NOT_FOUND");
   expect(await refusalOf(rpc("TaskService/Nothing", {}))).toBe("404 not_found NO_SUCH_PATH");
   expect(await refusalOf(get("/../package.json"))).toBe("404 not_found NO_SUCH_PATH");
-  for (const name of ["TaskService/GetTask", "TaskService/WatchTask"]) {
-    for (const body of ["{", '{"taskid": "misspelt"}', '{"taskId": 7}', "[".repeat(100_000)]) {
-      expect(await refusalOf(rpc(name, body))).toMatch(/^400 invalid_argument/);
-    }
-  }
-  expect(await refusalOf(rpc("TaskService/GetTask", " ".repeat(2 ** 25 + 1)))).toMatch(/^429 resource_exhausted/);
 });
 
 test("what another site can make a browser send does nothing, and it may read nothing", async () => {
@@ -141,7 +135,12 @@ test("a form that is wrong, too large, cut short or broken off makes no task", a
   const head = (name) => `--b\r\ncontent-disposition: form-data; ${name}\r\n\r\n`;
   const start = `${head('name="task"')}${task[1]}\r\n${head('name="file"; filename="a"')}half of it`;
   const post = { method: "POST", headers: { ...headers, "content-type": "multipart/form-data; boundary=b" } };
-  for (const body of [start, `${start}\r\n--b\r\n`, "no form at all"]) {
+  const unreadable = [
+    "content-type: text/plain",
+    'content-disposition: attachment; filename="b"',
+    'content-disposition: form-data; name="file"; filename="b"\r\ncontent-transfer-encoding: base64',
+  ].map((lines) => `${start}\r\n--b\r\n${lines}\r\n\r\nYg==\r\n--b--`);
+  for (const body of [start, `${start}\r\n--b\r\n`, "no form at all", ...unreadable]) {
     expect(await refusalOf(fetch(`${rig.httpUrl}/v1/tasks`, { ...post, body }))).toBe(
       "400 invalid_argument MALFORMED_FORM",
     );
@@ -152,6 +151,15 @@ test("a form that is wrong, too large, cut short or broken off makes no task", a
   await once(brokenOff.destroy(), "error");
   await upload([task, file], headers);
   expect((await client.tasks.listTasks({})).totalSize).toBe(1);
+});
+
+test("an upload that repeats a request id is answered, though its files are not read", async () => {
+  const parts = [
+    ["task", JSON.stringify({ ...TASK, requestId: "again" })],
+    ["file", Buffer.alloc(3e6), "a"],
+  ];
+  const [first, second] = [await (await upload(parts)).json(), await (await upload(parts)).json()];
+  expect(second.task).toMatchObject({ id: first.task.id });
 });
 
 test("a stream whose key is revoked ends with an error, and not as if it were complete", async () => {

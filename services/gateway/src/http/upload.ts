@@ -59,7 +59,11 @@ async function* partsOf(request: IncomingMessage, signal: AbortSignal): AsyncGen
   form.on("file", (_name, content) => content.on("error", () => {})).on("error", () => {});
   const parts = on(form, "file", { signal, close: ["finish"] });
   request.pipe(form);
-  for await (const [name, content, filename] of parts) {
+  let count = 0;
+  for await (const [name, content, filename, encoding] of parts) {
+    if (!/^([78]bit|binary)$/.test(encoding))
+      throw new Error("A part has a transfer encoding. Send its bytes as they are.");
+    count++;
     // Browsers and curl write these three characters of a name so.
     yield {
       name,
@@ -67,4 +71,7 @@ async function* partsOf(request: IncomingMessage, signal: AbortSignal): AsyncGen
       filename: filename?.replace(/%(22|0A|0D)/g, (code: string) => decodeURIComponent(code)),
     };
   }
+  // Busboy passes over a part whose head it cannot read, and only its own count shows that a file is missing.
+  const begun = (form as unknown as { _parser: { _nparts: number } })._parser._nparts;
+  if (count !== begun) throw new Error("A part has no `content-disposition: form-data` that can be read.");
 }

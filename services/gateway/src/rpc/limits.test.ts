@@ -3,6 +3,7 @@ import * as api from "@cuebus/protocol/api";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startTestGateway, type TestGateway } from "../testing/index.ts";
 import { KIB, MIB } from "./limits.ts";
+import { pageSizeOf } from "./paging.ts";
 
 let rig: TestGateway;
 let ended: string;
@@ -103,4 +104,9 @@ test("a query or a document past its limit is refused before any search or parse
   await expect(knowledge.addDocument([{ source: "a.txt", sizeBytes: 100 * MIB + 1 }])).rejects.toMatchObject({
     reason: "DOCUMENT_TOO_LARGE",
   });
+});
+
+test("a page size past the most is lowered, and one below zero is refused", async () => {
+  expect([1_000, 1_001].map((asked) => pageSizeOf(asked))).toEqual([1_000, 1_000]);
+  await expect(rig.client.tasks.listTasks({ pageSize: -1 })).rejects.toMatchObject({ reason: "INVALID_PAGE_SIZE" });
 });

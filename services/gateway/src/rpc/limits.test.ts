@@ -70,8 +70,6 @@ test.each([
   ["a key's name", 256, "name", (count) => rig.client.tenants.createKey({ name: chars(count) })],
   ["a model's name", 256, "config.model", (count) => create({ config: { model: chars(count) } })],
   ["a task's text", 16 * MIB, "text", (bytes) => create({ message: saying(x(bytes)) })],
-  ["a steering message", 16 * MIB, "text", (bytes) => tell("sendMessage", { message: saying(x(bytes)) })],
-  ["an answer", 16 * MIB, "answer", (bytes) => tell("answerRequest", { answer: { text: x(bytes) } })],
   ["a task's instructions", 256 * KIB, "instructions", (bytes) => create({ config: { instructions: x(bytes) } })],
   [
     "a tenant's instructions",
@@ -96,6 +94,12 @@ test.each([
     reason: expect.stringMatching(/^(INVALID_|TOO_LARGE|BAD_UPLOAD_PATH|MEMORY_TOO_LONG)/),
     message: expect.stringMatching(new RegExp(`${name}.* ${most} `)),
   });
+});
+
+test("a steering message and an answer have the limit of a task's text", async () => {
+  const text = x(16 * MIB + 1);
+  await expect(tell("sendMessage", { message: saying(text) })).rejects.toThrow("at most 16777216 bytes");
+  await expect(tell("answerRequest", { answer: { text } })).rejects.toThrow("at most 16777216 bytes");
 });
 
 test("a query or a document past its limit is refused before any search or parse", async () => {

@@ -1,15 +1,15 @@
 // The jobs that spell out an operation's shapes, whose references can multiply the work without end.
-import { z } from "zod";
-import { type Operation, Shape } from "./catalog.ts";
+import type { Catalog, Operation } from "./catalog.ts";
 import { exampleCall, operationHelp } from "./help.ts";
 
-const Shapes = z.object({ shapes: z.record(z.string(), Shape) });
+/** Unchecked: that would take most of the time, and a fault here costs only this job. */
+const open = (json: Buffer): Catalog => JSON.parse(json.toString());
 
 /** Both take the stored catalogue. */
 export function helpFor(json: Buffer, api: string, operation: Operation, depth?: number): string[] {
-  return operationHelp(api, operation, Shapes.parse(JSON.parse(json.toString())), depth);
+  return operationHelp(api, operation, open(json), depth);
 }
 
 export function exampleFor(json: Buffer, api: string, operation: Operation): string {
-  return exampleCall(api, operation, Shapes.parse(JSON.parse(json.toString())).shapes);
+  return exampleCall(api, operation, open(json).shapes);
 }

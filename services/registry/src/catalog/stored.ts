@@ -19,10 +19,10 @@ export function storedFormOf(catalog: Catalog, sourceBytes: number): StoredCatal
 }
 
 export function limitForReading(sourceBytes: number): JobOptions["limit"] {
-  return { cpuMs: 1_200 + (5_000 * sourceBytes) / MB, memoryMb: 192 + (64 * sourceBytes) / MB };
+  return { cpuMs: 1_200 + (5_000 * sourceBytes) / MB, memoryMb: 128 + (64 * sourceBytes) / MB };
 }
 
 export function tooCostlyToRead(excess: string): CuebusError {
-  const text = `Reading the description, with its references and aliases spelled out, ${excess}. That is too much for its size.`;
+  const text = `Reading the description, with its references and aliases spelled out, ${excess}.`;
   return new CuebusError("too_large", "TOO_LARGE", text);
 }

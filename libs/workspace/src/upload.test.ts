@@ -104,3 +104,12 @@ test.each([
     message: expect.stringContaining(message),
   });
 });
+
+test("refuses paths that together would fill the memory", async () => {
+  const links = Array.from({ length: 17_000 }, (_, n) => ({
+    path: `${n}`,
+    kind: "link",
+    linkTarget: "t".repeat(4_000),
+  }));
+  await expect(upload(links)).rejects.toThrow("An upload may hold at most 64 MB of paths.");
+});

@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Blobs } from "@cuebus/actors";
 import { foldersAbove } from "@cuebus/checkout";
 import { CuebusError, headOf } from "@cuebus/system";
@@ -14,6 +15,9 @@ export interface UploadLimits {
 }
 
 const DEFAULT_UPLOAD_LIMITS: UploadLimits = { bytes: 4 * 2 ** 30, entries: 250_000 };
+/** Of all paths and links' targets together, which are held in memory. */
+const MAX_NAMES_MB = 64;
+const ENTRIES_AT_ONCE = 500;
 
 export interface UploadEntry {
   /** Relative to the workspace. Folders above it are made as needed. */
@@ -45,7 +49,13 @@ export function createUpload(
   const stayed: string[] = [];
   /** `implied`: a folder known only by what lies in it. */
   const kinds = new Map<string, TreeNode["kind"] | "implied">();
-  let bytes = 0;
+  let [bytes, nameChars] = [0, 0];
+
+  function countedPath(path: string, target = ""): string {
+    nameChars += path.length + target.length;
+    if (nameChars > MAX_NAMES_MB * 2 ** 20) throw tooLarge(`${MAX_NAMES_MB} MB of paths`);
+    return plainPath(path);
+  }
 
   function reserve(path: string, kind: TreeNode["kind"]): void {
     const known = kinds.get(path);
@@ -83,12 +93,13 @@ export function createUpload(
 
   return {
     async add(entry, content = []) {
-      const path = plainPath(entry.path);
+      const path = countedPath(entry.path, entry.linkTarget);
       reserve(path, entry.kind);
       changes.push([path, await nodeOf({ ...entry, path }, content)]);
+      if (changes.length % ENTRIES_AT_ONCE === 0) await letOthersRun();
     },
     addStayed(path) {
-      if (stayed.push(plainPath(path)) > maxEntries) throw tooLarge(`${maxEntries} paths that stayed behind`);
+      if (stayed.push(countedPath(path)) > maxEntries) throw tooLarge(`${maxEntries} paths that stayed behind`);
     },
     async finish() {
       await writer.flush();

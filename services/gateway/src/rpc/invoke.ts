@@ -1,7 +1,9 @@
 // A method on the bytes of its messages, which is all that a transport needs of it.
 import type { Rpc } from "@cuebus/protocol/api";
-import { messageOf } from "@cuebus/system";
+import { CuebusError, messageOf } from "@cuebus/system";
 import { malformed } from "./failure.ts";
+import { hasMoreFields } from "./field-count.ts";
+import { MAX_REQUEST_FIELDS } from "./limits.ts";
 import type { Call, Method } from "./service.ts";
 import { checkRequestId } from "./validate.ts";
 
@@ -24,12 +26,17 @@ async function* decode(method: Method, messages: Messages, signal: AbortSignal):
   }
 }
 
-export function readRequest<Request>(method: Pick<Rpc<Request>, "requestDeserialize">, bytes: Buffer): Request {
+export function readRequest<Request>(
+  method: Pick<Rpc<Request>, "descriptor" | "requestDeserialize">,
+  bytes: Buffer,
+): Request {
   try {
-    return method.requestDeserialize(bytes);
+    if (!hasMoreFields(method.descriptor.input, bytes, MAX_REQUEST_FIELDS)) return method.requestDeserialize(bytes);
   } catch (error) {
     throw malformed(messageOf(error));
   }
+  const text = `The request has more than ${MAX_REQUEST_FIELDS.toLocaleString("en")} fields.`;
+  throw new CuebusError("too_large", "TOO_LARGE", text);
 }
 
 async function only(requests: AsyncIterable<unknown>): Promise<unknown> {

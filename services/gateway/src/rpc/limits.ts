@@ -3,6 +3,9 @@ export const KIB = 2 ** 10;
 export const MIB = 2 ** 20;
 
 export const MAX_REQUEST_BYTES = 32 * MIB;
+export const MAX_REQUEST_VALUES = 250_000;
+/** In protobuf, a value of JSON takes up to four fields. */
+export const MAX_REQUEST_FIELDS = 4 * MAX_REQUEST_VALUES;
 /** Of a task, a steering message or an answer to a question. */
 export const MAX_TEXT_BYTES = 16 * MIB;
 export const MAX_INSTRUCTION_BYTES = 256 * KIB;

@@ -78,6 +78,7 @@ describe("in plain HTTP", () => {
     ["an unknown compression", "{}", { "content-encoding": "zip" }, /^501 UNSUPPORTED_ENCODING .*gzip or br/],
     ["gzip that is none", "{}", gzip, /^400 MALFORMED_REQUEST .*gzip/],
     ["brotli cut short", brotliCompressSync("{}").subarray(0, 2), br, /^400 MALFORMED_REQUEST .*br/],
+    ["too many values", `[${"0,".repeat(250_000)}0]`, {}, /^429 TOO_LARGE .*250,000 values/],
     ["too many bytes", TOO_LONG, {}, /^429 TOO_LARGE .*33554432/],
     ["too many bytes once unpacked", TOO_LONG_PACKED, gzip, /^429 TOO_LARGE .*33554432/],
   ])("%s", async (_, body, headers, refusal) => {
@@ -137,6 +138,7 @@ describe("in gRPC", () => {
     ["gzip that is none", frame("{}", 1), gzip, /^3 MALFORMED_REQUEST .*decompress/],
     ["a timeout that is no number", frame(""), { "grpc-timeout": "soon" }, /^3 MALFORMED_REQUEST .*grpc-timeout/],
     ["an unknown compression", frame("", 1), { "grpc-encoding": "zip" }, /^12 UNSUPPORTED_ENCODING .*gzip/],
+    ["too many fields", frame(Buffer.alloc(2_000_002, "x\0")), {}, /^8 TOO_LARGE .*1,000,000 fields/],
     ["too many bytes", headOfTooLong, {}, /^8 TOO_LARGE .*33554432/],
     ["too many bytes once unpacked", frame(TOO_LONG_PACKED, 1), gzip, /^8 TOO_LARGE .*33554432/],
     ["a request that never comes", undefined, { "grpc-timeout": "10m" }, /^4 DEADLINE_EXCEEDED/],

@@ -17,12 +17,16 @@ export interface Evidence {
   runs: Map<string, number>;
   /** By the provider. */
   prompts: Map<Job, string[]>;
+  /** A gateway of the release may have served its watcher. */
+  isMixed?: boolean;
 }
 
 export interface Violation {
   rule: keyof typeof RULES;
   text: string;
 }
+
+const MUST_ASK = ["question", "approval", "budget"];
 
 const entriesOf = (records: StoredRecord[], type: string) =>
   records.flatMap(({ actor, step }) =>
@@ -34,18 +38,41 @@ function repeats(names: string[]): string[] {
   return names.filter((name) => seen.has(name) || !seen.add(name));
 }
 
+/** What agents journal once a task's end is decided is no part of it. */
+function resultsOf(records: StoredRecord[]) {
+  const end = records.findIndex((record) => ["ending", "ended"].some((type) => entriesOf([record], type).length > 0));
+  return entriesOf(end < 0 ? records : records.slice(0, end), "returned");
+}
+
 /** The commands whose success a model was told of. */
 export function completedCommands({ plan, records }: Pick<Evidence, "plan" | "records">): string[] {
-  const results = entriesOf(records, "returned").filter(({ result }) => !result.isError);
+  const results = resultsOf(records).filter(({ result }) => !result.isError);
   return plan.commands.filter((name) => results.some(({ result }) => result.text.includes(`done ${name}`)));
 }
 
 function* taskCompletes({ plan, records }: Evidence): Generator<string> {
   const [ended] = entriesOf(records, "ended");
+  const state = plan.twist === "cancel" ? "canceled" : "completed";
   if (!ended) yield records.length === 0 ? "it is lost" : "it is stuck";
-  else if (ended.outcome.text !== plan.answer) yield `it ended as ${JSON.stringify(ended.outcome)}`;
+  else if (ended.outcome.state !== state || (state === "completed" && ended.outcome.text !== plan.answer))
+    yield `it ended as ${JSON.stringify(ended.outcome)}`;
   for (const { actor, outcome } of entriesOf(records, "finished")) {
-    if (outcome && outcome.state !== "completed") yield `agent ${actor} ended as ${JSON.stringify(outcome)}`;
+    if (outcome && !["completed", state].includes(outcome.state))
+      yield `agent ${actor} ended as ${JSON.stringify(outcome)}`;
+  }
+}
+
+function* peopleAreAsked({ plan, records }: Evidence): Generator<string> {
+  if (entriesOf(records, "ended").length === 0) return;
+  const asked = entriesOf(records, "input_requested").map(({ request }) => request.kind);
+  if (MUST_ASK.includes(plan.twist) && !asked.includes(plan.twist)) yield `it made no request of kind ${plan.twist}`;
+  if (plan.twist !== "approval") return;
+  const approved = new Set<string>();
+  for (const record of records) {
+    for (const { requestId } of entriesOf([record], "input_resolved")) approved.add(requestId);
+    for (const { callId } of record.actor === "sandbox" ? entriesOf([record], "started") : []) {
+      if (!approved.has(callId)) yield `${callId} ran with no approval`;
+    }
   }
 }
 
@@ -74,25 +101,31 @@ function* commandsRunOnce(evidence: Evidence): Generator<string> {
     if (count > 1 || (count === 0 && completed.includes(name))) yield `${name} ran ${count} times`;
   }
   // A command may lose its sandbox, or a request that a fault caught on its way out. Either way the model must be told.
-  for (const { name, callId, result } of entriesOf(records, "returned")) {
-    const isExcused = /outcome is unknown|not run:|may or may not have been sent/.test(result.text);
+  for (const { name, callId, result } of resultsOf(records)) {
+    const isExcused = /outcome is unknown|cut short:|not run: the (service|task)|may or may not have been sent/.test(
+      result.text,
+    );
     if (result.isError && !(name === "shell" && isExcused)) yield `${name} ${callId} failed: ${result.text}`;
   }
 }
 
 function* filesSurvive(evidence: Evidence): Generator<string> {
-  for (const name of completedCommands(evidence)) {
+  if (entriesOf(evidence.records, "ended").length === 0) return;
+  for (const name of [...(evidence.plan.uploads ?? []), ...completedCommands(evidence)]) {
     if (evidence.files.get(name) !== `${name}\n`) yield `the file of ${name} is lost`;
   }
 }
 
-function* eventsArriveOnce({ records, watched, replayed }: Evidence): Generator<string> {
+function* eventsArriveOnce({ plan, records, watched, replayed, isMixed }: Evidence): Generator<string> {
   for (const cursor of repeats(watched.map((event) => event.cursor))) yield `event ${cursor} came twice`;
+  if (replayed.length === 0) return;
+  // The release also shows what agents do between a cancel and the end, and closes no plan.
+  if (isMixed && plan.twist === "cancel") return;
   const [live, later] = [watched, replayed].map((events) => events.map((event) => JSON.stringify(event)));
   const differs = [...live, undefined].findIndex((event, index) => event !== later[index]);
   if (differs >= 0) yield `event ${differs} was ${live[differs]} for the watcher, and is ${later[differs]} now`;
   const results = watched.filter(({ kind }) => kind?.$case === "toolCallFinished").length;
-  const journaled = entriesOf(records, "returned").length;
+  const journaled = resultsOf(records).length;
   if (results !== journaled) yield `the watcher saw ${results} of ${journaled} results`;
 }
 
@@ -109,10 +142,13 @@ function* promptsOnlyGrow({ plan, prompts }: Evidence): Generator<string> {
     if (!sharesContext || !first || byLength(plan.root).some((prompt) => first.startsWith(prompt))) continue;
     yield `job ${job.id} does not extend its parent's request`;
   }
+  const [[first], last] = [byLength(plan.root), plan.earlier && byLength(plan.earlier.root).at(-1)];
+  if (first && last && !first.startsWith(last)) yield "it does not extend the request of the task that it follows up";
 }
 
 export const RULES = {
   taskCompletes,
+  peopleAreAsked,
   journalsHaveOneWriter,
   commandsRunOnce,
   filesSurvive,

@@ -5,53 +5,79 @@ import { join } from "node:path";
 import { type Bus, connectBus } from "@cuebus/actors";
 import { freePorts, startTestCluster } from "@cuebus/actors/testing/cluster";
 import { CuebusClient } from "@cuebus/client/source";
-import type { Victim } from "./faults.ts";
-import { Replica } from "./replica.ts";
+import { Relay } from "./relay.ts";
+import { Replica, type ReplicaOptions } from "./replica.ts";
+
+export interface Worker {
+  name: string;
+  replica: Replica;
+  /** Its only ways to NATS. */
+  relays: Relay[];
+}
 
 export interface Deployment {
+  /** The suite's own, which no partition cuts off. */
   bus: Bus;
+  cluster: Awaited<ReturnType<typeof startTestCluster>>;
+  /** The only ways between its servers, which are named by their index. */
+  routes: { ends: number[]; relay: Relay }[];
+  workers: Worker[];
   /** One for each gateway. */
   clients: CuebusClient[];
-  replicas: Replica[];
-  victims: Victim[];
+  /** Those of the checkout that it began with. An older gateway does not take today's uploads. */
+  uploaders: CuebusClient[];
   logs(): Map<string, string[]>;
   stop(): Promise<void>;
 }
 
 /** A three-node cluster, and two processes for each of `groups`, which are lists of roles. */
-export async function deploy(
-  groups: string[],
-  settings: Record<string, string>,
-  preload: string[],
-): Promise<Deployment> {
-  const [cluster, home] = await Promise.all([startTestCluster(), mkdtemp(join(tmpdir(), "cuebus-chaos-"))]);
+export async function deploy(groups: string[], options: Omit<ReplicaOptions, "roles">): Promise<Deployment> {
+  const routes: Deployment["routes"] = [];
+  async function via(from: number, to: number, port: number): Promise<number> {
+    const relay = await Relay.to(port);
+    routes.push({ ends: [from, to], relay });
+    return relay.port;
+  }
+  const [cluster, home] = await Promise.all([startTestCluster({ via }), mkdtemp(join(tmpdir(), "cuebus-chaos-"))]);
   const ports = await freePorts(2);
   const apiKey = randomBytes(24).toString("hex");
-  const env = { ...settings, CUEBUS_HOME: home, CUEBUS_NATS_URL: cluster.url, CUEBUS_API_KEY: apiKey };
-  const replicas = groups.flatMap((roles) =>
-    ports.map((port) => new Replica({ roles, preload, env: { ...env, CUEBUS_GRPC: `127.0.0.1:${port}` } })),
+  async function workerOf(roles: string, index: number): Promise<Worker> {
+    const relays = await Promise.all(cluster.nodes.map(({ port }) => Relay.to(port)));
+    const env = {
+      ...options.env,
+      CUEBUS_HOME: home,
+      CUEBUS_NATS_URL: relays.map(({ port }) => cluster.urlOf(port)).join(","),
+      CUEBUS_API_KEY: apiKey,
+      CUEBUS_GRPC: `127.0.0.1:${ports[index]}`,
+    };
+    return { name: `${roles}-${index}`, replica: new Replica({ ...options, roles, env }), relays };
+  }
+  const workers = await Promise.all(groups.flatMap((roles) => [0, 1].map((index) => workerOf(roles, index))));
+  const first = options.checkout && (await import(join(options.checkout, "libs/client/src/index.ts")));
+  const [clients, uploaders] = [CuebusClient, first?.CuebusClient ?? CuebusClient].map((Client) =>
+    ports.map((port) => new Client({ url: `127.0.0.1:${port}`, apiKey })),
   );
-  const victims: Victim[] = [
-    ...cluster.nodes.map((node, index) => ({ name: `nats-${index}`, group: "nats", process: node })),
-    ...replicas.map((replica, index) => {
-      const group = replica.options.roles;
-      return { name: `${group}-${index % 2}`, group, process: replica };
-    }),
-  ];
-  const clients = ports.map((port) => new CuebusClient({ url: `127.0.0.1:${port}`, apiKey }));
   let bus: Bus | undefined;
   async function stop(): Promise<void> {
-    for (const client of clients) client.close();
-    await Promise.all([...replicas.map((replica) => replica.stop()), bus?.close()]);
+    for (const client of [...clients, ...uploaders]) client.close();
+    await Promise.all([...workers.map(({ replica }) => replica.stop()), bus?.close()]);
     await Promise.all([cluster.stop(), rm(home, { recursive: true })]);
+    for (const relay of [...routes.map(({ relay }) => relay), ...workers.flatMap(({ relays }) => relays)])
+      relay.close();
   }
   try {
+    // The first replica makes the streams, as its version does.
+    await workers[0].replica.start();
     bus = await connectBus({ url: cluster.url });
-    await Promise.all(replicas.map((replica) => replica.start()));
+    await Promise.all(workers.slice(1).map(({ replica }) => replica.start()));
   } catch (error) {
     await stop();
     throw error;
   }
-  const logs = (): Map<string, string[]> => new Map(victims.map(({ name, process }) => [name, process.log]));
-  return { bus, clients, replicas, victims, logs, stop };
+  const logs = (): Map<string, string[]> =>
+    new Map([
+      ...cluster.nodes.map(({ name, log }) => [name, log]),
+      ...workers.map(({ name, replica }) => [name, replica.log]),
+    ]);
+  return { bus, cluster, routes, workers, clients, uploaders, logs, stop };
 }

@@ -1,17 +1,23 @@
-// The long run: npm run test:chaos -- [--seed N] [--tasks N] [--faults N] [--at-once N] [--unfenced]
+// The long run: npm run test:chaos -- [--seed N] [--tasks N] [--faults N] [--at-once N] [--first ROLE,…] [--no-upgrade] [--unfenced]
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { z } from "zod";
+import { installRelease, RELEASE } from "./release.ts";
 import { runChaos } from "./run.ts";
 
+const ROLES = ["gateway", "planner", "executor", "knowledge", "registry", "sandbox"];
+
 const { values } = parseArgs({
+  allowNegative: true,
   options: {
     seed: { type: "string", default: "1" },
     tasks: { type: "string", default: "500" },
     faults: { type: "string", default: "100" },
     "at-once": { type: "string", default: "25" },
+    first: { type: "string", default: "" },
+    upgrade: { type: "boolean", default: true },
     unfenced: { type: "boolean", default: false },
   },
 });
@@ -22,14 +28,25 @@ const began = performance.now();
 const seconds = (): string => ((performance.now() - began) / 1_000).toFixed(0);
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
+const first = z.array(z.enum(ROLES, `--first takes some of ${ROLES}`)).parse(values.first.split(",").filter(Boolean));
+// The fence can be taken out only of this checkout's code.
+const isUpgrade = values.upgrade && !values.unfenced;
+if (isUpgrade) console.error(`Every replica starts as ${RELEASE.version}.`);
+const from = await (isUpgrade &&
+  installRelease().catch((error) => {
+    console.error(`${error.message}\nTo run the other faults alone, give --no-upgrade.`);
+    process.exit(2);
+  }));
+
 const { violations, counts, logs } = await runChaos({
   seed: number("seed"),
   tasks: number("tasks"),
   faults: number("faults"),
   atOnce: Math.max(1, number("at-once")),
-  groups: ["gateway", "planner", "executor", "knowledge", "registry", "sandbox"],
+  groups: ROLES,
   leaseMs: 5_000,
   patienceMs: 180_000,
+  upgrade: from ? { from, first } : undefined,
   preload: values.unfenced ? [join(import.meta.dirname, "unfenced.ts")] : [],
   onProgress: (text) => console.error(`${seconds()} s: ${text}`),
 });

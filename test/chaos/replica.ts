@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
-const MAIN = join(import.meta.dirname, "../../services/cli/src/main.ts");
+export const CHECKOUT = join(import.meta.dirname, "../..");
 const DEVELOPERS_SETTING = /^(OPENAI_|ANTHROPIC_|CUEBUS_(?!NATS_SERVER|BWRAP))/;
 
 export interface ReplicaOptions {
@@ -13,6 +13,8 @@ export interface ReplicaOptions {
   /** Modules that are loaded first, to patch the process. */
   preload?: string[];
   nodeFlags?: string[];
+  /** Whose code it runs from its next start. This one by default. */
+  checkout?: string | undefined;
 }
 
 export class Replica {
@@ -33,10 +35,11 @@ export class Replica {
 
   /** Resolves when it serves. It can be started again once it has ended. */
   async start(): Promise<this> {
-    const { roles, env, preload = [], nodeFlags = [] } = this.options;
+    const { roles, env, preload = [], nodeFlags = [], checkout = CHECKOUT } = this.options;
     const inherited = Object.entries(process.env).filter(([name]) => !DEVELOPERS_SETTING.test(name));
     const flags = [...nodeFlags, ...preload.flatMap((module) => ["--import", module])];
-    const child = spawn(process.execPath, [...flags, MAIN, "serve", "--json", "--roles", roles], {
+    const main = join(checkout, "services/cli/src/main.ts");
+    const child = spawn(process.execPath, [...flags, main, "serve", "--json", "--roles", roles], {
       env: { ...Object.fromEntries(inherited), CUEBUS_GRPC: "127.0.0.1:0", CUEBUS_HTTP: "127.0.0.1:0", ...env },
       stdio: ["ignore", "pipe", "pipe"],
     });

@@ -1,19 +1,20 @@
 // Keeps tasks flowing through a deployment while faults are inflicted on it, then has each task judged.
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Bus } from "@cuebus/actors";
-import type { CuebusClient } from "@cuebus/client/source";
-import type { Event } from "@cuebus/protocol/api";
+import { messageOf } from "@cuebus/system";
 import { startProvider } from "../support/provider.ts";
-import { check, completedCommands, type Evidence, type Violation } from "./checker.ts";
+import { type Driven, drive, lookOn, type Onlooker } from "./callers.ts";
+import { check, completedCommands, type Evidence } from "./checker.ts";
 import { type Deployment, deploy } from "./deployment.ts";
 import { promptLog, readBack } from "./evidence.ts";
-import { inflict, type PlannedFault, planFaults, providerFault } from "./faults.ts";
+import { type PlannedFault, planFaults, planUpgrade, providerFault } from "./faults.ts";
 import { seeded } from "./random.ts";
 import { startWitness } from "./witness.ts";
 import { type Plan, planTask } from "./workload.ts";
 
 const SETTLE_MS = 60_000;
+/** The part of the tasks over which an upgrade is spread. */
+const UPGRADE = { from: 0.05, to: 0.65 };
 
 export interface ChaosOptions {
   seed: number;
@@ -26,30 +27,36 @@ export interface ChaosOptions {
   leaseMs: number;
   /** A task that has not ended this long after it was submitted counts as stuck. */
   patienceMs: number;
+  /** The checkout that every replica runs until it is replaced, and the groups that are replaced first. */
+  upgrade?: { from: string; first: string[] } | undefined;
   preload?: string[];
   onProgress?: (text: string) => void;
 }
 
 export interface Report {
-  violations: (Violation & { task: string })[];
+  violations: { task: string; rule: string; text: string }[];
   counts: Record<string, number>;
   /** Of each process, and the journals of each task with a violation. */
   logs: Map<string, string[]>;
 }
 
-interface Driven {
-  plan: Plan;
-  id: string | undefined;
-  watched: Event[];
-  /** The errors that the caller met, other than a gateway's absence. */
-  refusals: string[];
+/** With the part of the tasks that is submitted before it. */
+type Scheduled = PlannedFault & { after: number };
+
+interface Inflicted extends PlannedFault {
+  began: number;
+  ended: number;
+  seen: Record<string, number> | Error;
 }
 
 export async function runChaos(options: ChaosOptions): Promise<Report> {
-  const { seed, leaseMs, onProgress } = options;
-  const counts: Record<string, number> = {};
+  const { seed, leaseMs, upgrade, preload, onProgress } = options;
+  const report: Report = { violations: [], counts: {}, logs: new Map() };
+  const { counts, violations } = report;
   const count = (name: string, amount = 1): void =>
     void Object.assign(counts, { [name]: (counts[name] ?? 0) + amount });
+  const blame = (rule: string, texts: string[], task = "any"): void =>
+    void violations.push(...[...new Set(texts)].map((text) => ({ task, rule, text })));
   const [errors, { prompts, inspect }] = [seeded(seed, "provider"), promptLog()];
   const witness = await startWitness();
   const provider = await startProvider({
@@ -62,124 +69,148 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
       return fault;
     },
   });
-  const settings = {
+  const env = {
     ...provider.env,
     CUEBUS_LEASE: `${leaseMs / 1_000}s`,
     CUEBUS_ALLOWED_HOSTS: witness.host,
     CUEBUS_SECRET_KEY: "chaos".repeat(8),
   };
+  const over = new AbortController();
   let deployment: Deployment | undefined;
   try {
-    deployment = await deploy(options.groups, settings, options.preload ?? []);
-    const { bus, clients, victims, replicas } = deployment;
-    const faults = planFaults(options.faults, victims, leaseMs, seeded(seed, "faults"));
-    const plans = Array.from({ length: options.tasks }, (_, n) => planTask(n, seeded(seed, n), provider, witness));
-    const driven = await driveAll(plans, faults, clients, options);
-    for (const { victim, signal } of faults) count(`${victim.group === "nats" ? "broker" : "worker"}: ${signal}`);
+    deployment = await deploy(options.groups, { env, preload, checkout: upgrade?.from });
+    const { bus, clients, workers } = deployment;
+    const plans: Plan[] = [];
+    while (plans.length < options.tasks) plans.push(planTask(plans, seeded(seed, plans.length), provider, witness));
+    const onlookers = clients.map((client) => lookOn(client, over.signal));
+    const { driven, inflicted } = await driveAll(plans, schedule(deployment, options), deployment, options);
 
     onProgress?.("checking");
-    const report: Report = { violations: [], counts, logs: deployment.logs() };
+    report.logs = deployment.logs();
+    const upgrades = inflicted.filter(({ kind }) => kind === "upgrade");
+    const [mixedFrom, mixedUntil] = [upgrades[0]?.began ?? 0, Math.max(0, ...upgrades.map(({ ended }) => ended))];
     for (const { plan, id, watched, refusals } of driven) {
-      if (!id) throw new Error(`No gateway acknowledged "${plan.answer}" in time.`);
+      blame("callsSucceed", refusals, id);
+      if (!id) {
+        blame("taskCompletes", [`no gateway acknowledged "${plan.answer}" in time`]);
+        continue;
+      }
       const stored = await readBack(bus, clients[0].task(id));
-      const evidence: Evidence = { plan, watched, prompts, runs: witness.runs, ...stored };
-      const refused = [...new Set(refusals)].map((text) => ({ rule: "taskCompletes", text: `its caller got ${text}` }));
-      const violations = [...check(evidence), ...refused].map((violation) => ({ ...violation, task: id }));
-      report.violations.push(...violations);
-      if (violations.length > 0)
+      const { records } = stored;
+      const isMixed = records[0]?.at < mixedUntil;
+      const evidence: Evidence = { plan, watched, prompts, runs: witness.runs, isMixed, ...stored };
+      const found = check(evidence);
+      violations.push(...found.map((violation) => ({ ...violation, task: id })));
+      if (found.length + refusals.length > 0)
         report.logs.set(
           id,
-          stored.records.map((record) => JSON.stringify(record)),
+          records.map((record) => JSON.stringify(record)),
         );
       count("tasks");
+      if (plan.twist !== "none") count(`tasks: ${plan.twist}`);
+      if (isMixed && records.at(-1).at > mixedFrom) count("upgrade: tasks under mixed versions");
       count("agents", 1 + plan.children.length);
       count("events", watched.length);
       count("commands", plan.commands.length);
       count("commands completed", completedCommands(evidence).length);
-      count("takeovers", stored.records.filter(({ claim }) => claim && claim.delivery > 1).length);
+      for (const { claim, at } of records.filter(({ claim }) => claim && claim.delivery > 1)) {
+        count("takeovers");
+        const isCause = ({ group, began, ended }: Inflicted): boolean =>
+          group.includes(claim.role.replace("task", "gateway")) && began < at && at < ended + leaseMs;
+        const cause = inflicted.findLast(isCause);
+        if (cause) count(`${cause.kind}: takeovers`);
+      }
     }
-    const refused = provider.rejections.map(
-      ({ code, message }) => `the provider refused a request: ${message ?? code}`,
-    );
-    const died = replicas.flatMap(({ options, deaths }) => deaths.map((how) => `${options.roles} died with ${how}`));
-    const faultsOfAll = [...refused, ...died, ...(await leftInQueues(bus))];
-    report.violations.push(...faultsOfAll.map((text) => ({ rule: "taskCompletes", task: "any", text })));
+    for (const { kind, victim, seen } of inflicted) {
+      count(kind);
+      if (seen instanceof Error) blame("faultsBite", [`${kind} of ${victim}: ${seen.message}`]);
+      else for (const [name, amount] of Object.entries(seen)) count(`${kind}: ${name}`, amount);
+    }
+    const refused = provider.rejections.map(({ code, message }) => `the provider refused: ${message ?? code}`);
+    const died = workers.flatMap(({ name, replica }) => replica.deaths.map((how) => `${name} died with ${how}`));
+    const [left, unfed] = await Promise.all([settle(() => leftInQueues(bus)), settle(() => misfed(onlookers, driven))]);
+    blame("taskCompletes", [...refused, ...died, ...left]);
+    blame("eventsArriveOnce", unfed);
+    for (const { refusals, lists } of onlookers) {
+      blame(
+        "callsSucceed",
+        refusals.map((text) => `a list or a feed got ${text}`),
+      );
+      count("lists", lists);
+    }
     return report;
   } finally {
+    over.abort();
     await deployment?.stop();
     await provider.close();
     witness.close();
   }
 }
 
-/** With every task at its end, no letter may stay: it would hold a slot, or be delivered for ever. */
-async function leftInQueues(bus: Bus): Promise<string[]> {
-  for (const deadline = performance.now() + SETTLE_MS; ; await sleep(250)) {
-    const left = (await bus.queueDepths()).filter(({ waiting, running }) => waiting + running > 0);
-    if (left.length > 0 && performance.now() < deadline) continue;
-    return left.map(({ role, waiting, running }) => `${role} has ${waiting} letters waiting and ${running} in hand`);
-  }
+/** Faults are spread evenly over the submissions, so that each one meets tasks under way. */
+function schedule(deployment: Deployment, { seed, faults, leaseMs, upgrade }: ChaosOptions): Scheduled[] {
+  const spread = (planned: PlannedFault[], from: number, to: number): Scheduled[] =>
+    planned.map((fault, index) => ({ ...fault, after: from + ((to - from) * (index + 1)) / planned.length }));
+  return [
+    ...spread(planFaults(faults, deployment, leaseMs, seeded(seed, "faults")), 0, 1),
+    ...spread(upgrade ? planUpgrade(deployment, upgrade.first, seeded(seed, "upgrade")) : [], UPGRADE.from, UPGRADE.to),
+  ].sort((a, b) => a.after - b.after);
 }
 
-/** Faults are spread evenly over the submissions, so that each one meets tasks under way. */
 async function driveAll(
   plans: Plan[],
-  faults: PlannedFault[],
-  clients: CuebusClient[],
+  faults: Scheduled[],
+  deployment: Deployment,
   { atOnce, patienceMs, onProgress }: ChaosOptions,
-): Promise<Driven[]> {
-  const driven: Promise<Driven>[] = [];
+): Promise<{ driven: Driven[]; inflicted: Inflicted[] }> {
+  const driven = new Map<Plan | undefined, Promise<Driven>>();
   const underWay = new Set<Promise<Driven>>();
-  const recoveries = new Map<string, Promise<void>>();
-  let inflicted = 0;
+  const inflicted: Promise<Inflicted>[] = [];
+  const recoveries = new Map<string, Promise<unknown>>();
+  async function driveInTurn(plan: Plan, turn: number): Promise<Driven> {
+    const continueTaskId = (await driven.get(plan.earlier))?.id;
+    return drive(plan, deployment, { turn, continueTaskId, signal: AbortSignal.timeout(patienceMs) });
+  }
+  async function inflict(fault: PlannedFault): Promise<Inflicted> {
+    const began = Date.now();
+    const seen = await fault.inflict().catch((error) => new Error(messageOf(error)));
+    return { ...fault, began, ended: Date.now(), seen };
+  }
   for (const [number, plan] of plans.entries()) {
     while (underWay.size >= atOnce) await Promise.race(underWay);
-    const driving = drive(plan, number, clients, AbortSignal.timeout(patienceMs)).finally(() =>
-      underWay.delete(driving),
-    );
-    driven.push(driving);
+    const driving = driveInTurn(plan, number).finally(() => underWay.delete(driving));
+    driven.set(plan, driving);
     underWay.add(driving);
-    while (inflicted < Math.floor((faults.length * (number + 1)) / plans.length)) {
-      const fault = faults[inflicted++];
-      await Promise.all([recoveries.get(fault.victim.group), sleep(300)]);
-      onProgress?.(`task ${number + 1}, fault ${inflicted}: ${fault.signal} ${fault.victim.name} for ${fault.ms} ms`);
-      const recovery = inflict(fault);
-      recovery.catch(() => {});
-      recoveries.set(fault.victim.group, recovery);
+    while (faults[inflicted.length]?.after <= (number + 1) / plans.length) {
+      const fault = faults[inflicted.length];
+      await Promise.all([recoveries.get(fault.group), sleep(300)]);
+      onProgress?.(`task ${number + 1}: ${fault.kind} of ${fault.victim}`);
+      inflicted.push(inflict(fault));
+      recoveries.set(fault.group, inflicted.at(-1));
     }
   }
-  await Promise.all(recoveries.values());
-  return Promise.all(driven);
+  return { inflicted: await Promise.all(inflicted), driven: await Promise.all(driven.values()) };
 }
 
-/** Acts as a careful caller: repeats with the same request id, resumes by cursor, and changes gateway after a failure. */
-async function drive(plan: Plan, number: number, clients: CuebusClient[], signal: AbortSignal): Promise<Driven> {
-  let turn = number;
-  const refusals: string[] = [];
-  async function insist<T>(attempt: (client: CuebusClient) => Promise<T>): Promise<T | undefined> {
-    for (; !signal.aborted; turn++) {
-      try {
-        const late = once(signal, "abort").then(() => undefined);
-        return await Promise.race([attempt(clients[turn % clients.length]), late]);
-      } catch (error) {
-        if (error.code !== "UNAVAILABLE" && !signal.aborted) refusals.push(`${error.code}: ${error.message}`);
-        await sleep(200);
-      }
-    }
-    return undefined;
+/** The complaints that remain once things have had time to settle. */
+async function settle(complaints: () => string[] | Promise<string[]>): Promise<string[]> {
+  for (const deadline = performance.now() + SETTLE_MS; ; await sleep(250)) {
+    const left = await complaints();
+    if (left.length === 0 || performance.now() > deadline) return left;
   }
-  const submission = { agent: plan.agent, requestId: `chaos-${number}`, review: false, signal };
-  const id = (await insist((client) => client.submit(plan.root.prompt, submission)))?.id;
-  const watched: Event[] = [];
-  if (!id) return { plan, id, watched, refusals };
-  await insist(async (client) => {
-    for await (const event of client.task(id).events({ after: watched.at(-1)?.cursor, signal })) {
-      watched.push(event);
-      if (event.kind?.$case !== "inputRequested") continue;
-      const request = event.kind.value.request?.id;
-      const unlessAnswered = (error) => error.code === "FAILED_PRECONDITION" || Promise.reject(error);
-      await insist((other) => other.task(id).answer("Yes.", request).catch(unlessAnswered));
-    }
+}
+
+/** With every task at its end, no letter may stay: it would hold a slot, or be delivered for ever. */
+async function leftInQueues(bus: Bus): Promise<string[]> {
+  const left = (await bus.queueDepths()).filter(({ waiting, running }) => waiting + running > 0);
+  return left.map(({ role, waiting, running }) => `${role} has ${waiting} letters waiting and ${running} in hand`);
+}
+
+/** A feed has as many changes of a task's status as the task's own watcher saw. */
+function misfed(onlookers: Onlooker[], driven: Driven[]): string[] {
+  return driven.flatMap(({ id, watched }) => {
+    const changes = watched.filter(({ kind }) => kind?.$case === "statusChanged").length;
+    const fed = onlookers.map((onlooker) => onlooker.fed.get(id)?.length ?? 0);
+    return fed.flatMap((got) => (got === changes ? [] : `a feed had ${got} of the ${changes} states of ${id}`));
   });
-  return { plan, id, watched, refusals };
 }

@@ -1,15 +1,38 @@
 // Tasks with sub-agents, whose every command leaves a mark with the witness and a file in the workspace.
+import type { SubmitOptions } from "@cuebus/client/source";
+import * as api from "@cuebus/protocol/api";
 import type { Provider } from "../support/provider.ts";
 import { atOnce, call, delegate, type Job, type Step, shell } from "../support/script.ts";
 import type { Random } from "./random.ts";
 import type { Witness } from "./witness.ts";
 
+/** What a task has besides its commands and its children. Tasks take turns at these, so a short run has them too. */
+const TWISTS = [
+  "question",
+  "cancel",
+  "upload",
+  "approval",
+  "budget",
+  "steer",
+  "none",
+  "follow-up",
+  "limits",
+  "loop",
+  "none",
+] as const;
+/** A follow-up continues the task with an upload that came this many before it. */
+const FOLLOWS_AT = TWISTS.indexOf("follow-up") - TWISTS.indexOf("upload");
+
 export interface Plan {
-  agent: "executor" | "planner";
+  twist: (typeof TWISTS)[number];
+  options: SubmitOptions;
   root: Job;
   children: { job: Job; sharesContext: boolean }[];
   /** Each writes its name to a file of that name, and then prints `done NAME`. */
   commands: string[];
+  /** Files that hold their names, and came with this task or the one that it follows up. */
+  uploads: string[];
+  earlier: Plan | undefined;
   answer: string;
 }
 
@@ -17,7 +40,10 @@ export function markedCommand(witness: Witness, name: string, seconds = 0): Step
   return shell(`${witness.report(name)} && echo ${name} > ${name} && sleep ${seconds} && echo "done ${name}"`);
 }
 
-export function planTask(number: number, random: Random, provider: Provider, witness: Witness): Plan {
+/** Plans the task that comes after those `before`. */
+export function planTask(before: Plan[], random: Random, provider: Provider, witness: Witness): Plan {
+  const number = before.length;
+  const twist = TWISTS[number % TWISTS.length];
   const commands: string[] = [];
   const children: Plan["children"] = [];
   const command = (): Step => {
@@ -25,18 +51,34 @@ export function planTask(number: number, random: Random, provider: Provider, wit
     commands.push(name);
     return markedCommand(witness, name, random.pick([0, 0, 0.2, 1]));
   };
-  const child = (): Step => {
+  const child = (args = {}): Step => {
     const job = provider.job({ steps: [random.next() < 0.3 ? atOnce(command(), command()) : command()] });
     const sharesContext = random.next() < 0.5;
     children.push({ job, sharesContext });
-    return delegate(job, { context: sharesContext ? "shared" : "isolated" });
+    return delegate(job, { ...args, context: sharesContext ? "shared" : "isolated" });
   };
   const agent = random.next() < 0.25 ? "planner" : "executor";
-  const question = random.next() < 0.15 ? [call("ask_user", { question: "Go on?" })] : [];
+  // A task that is to be canceled must not end before that, so it has a question that nobody answers.
+  const question = twist === "question" || twist === "cancel" ? [call("ask_user", { question: "Go on?" })] : [];
+  const circling = twist === "loop" ? Array(7).fill(call("glob", { pattern: "nothing" })) : [];
+  const plan = call("update_plan", { steps: [{ id: "all", title: "Do it" }] });
   const steps =
     agent === "planner"
-      ? [call("update_plan", { steps: [{ id: "all", title: "Do it" }] }), atOnce(child(), child()), ...question]
-      : [command(), ...question, atOnce(child(), child()), command()];
+      ? [plan, atOnce(child({ step: "all" }), child({ step: "all" })), ...circling, ...question]
+      : [command(), atOnce(child(), child()), ...circling, ...question, command()];
+
+  const earlier = twist === "follow-up" ? before[number - FOLLOWS_AT] : undefined;
+  const sent = twist === "upload" || earlier ? [`t${number}u`] : [];
+  const options = {
+    agent,
+    review: false,
+    requestId: `chaos-${number}`,
+    files: sent.map((path) => ({ path, content: `${path}\n` })),
+    ...(twist === "approval" && { approval: api.ApprovalPolicy.APPROVAL_POLICY_ALWAYS }),
+    ...(twist === "budget" && { limits: { maxSteps: 3 } }),
+    ...(twist === "limits" && { limits: { unlimitedSteps: true } }),
+  };
   const answer = `Task ${number} is done.`;
-  return { agent, root: provider.job({ steps, answer }), children, commands, answer };
+  const uploads = [...(earlier?.uploads ?? []), ...sent];
+  return { twist, options, root: provider.job({ steps, answer }), children, commands, uploads, earlier, answer };
 }

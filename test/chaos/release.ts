@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { cacheFolder } from "../../deploy/launcher/folders.mjs";
+import { cacheFolder } from "@cuebus/tools";
 import { CHECKOUT } from "./replica.ts";
 
 export const RELEASE = { version: "0.1.0", commit: "cdbf1d9f6d428d54903a901b94a64058688b5799" };

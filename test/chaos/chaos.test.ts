@@ -1,19 +1,49 @@
-import { expect, test } from "vitest";
-import { runChaos } from "./run.ts";
+import { beforeAll, expect, test } from "vitest";
+import { check, completedCommands, type Evidence, RULES } from "./checker.ts";
+import { type Report, runChaos } from "./run.ts";
 
-test("tasks come through a freeze, two kills, a broker's restart and a failing provider", {
-  timeout: 400_000,
-}, async () => {
-  const { violations, counts } = await runChaos({
+let report: Report;
+
+beforeAll(async () => {
+  report = await runChaos({
     seed: 1,
     tasks: 12,
-    faults: 4,
-    atOnce: 3,
+    faults: 6,
+    atOnce: 4,
     groups: ["gateway,sandbox,knowledge,registry", "executor,planner"],
     leaseMs: 2_000,
     patienceMs: 180_000,
   });
+}, 400_000);
+
+test("tasks come through a freeze, two kills, two partitions, a lost disk and a failing provider", () => {
+  const { violations, counts } = report;
   expect(violations).toEqual([]);
-  expect(counts).toMatchObject({ tasks: 12, "worker: SIGSTOP": 1, "worker: SIGKILL": 2, "broker: SIGKILL": 1 });
+  expect(counts).toMatchObject({ tasks: 12, "worker: SIGSTOP": 1, "worker: SIGKILL": 2, "worker: partition": 1 });
+  expect(counts).toMatchObject({ "broker: partition": 1, "broker: empty disk": 1 });
   expect(counts["commands completed"]).toBeGreaterThan(counts.commands / 2);
+});
+
+const without = (type: string, { records }: Evidence): Partial<Evidence> => ({
+  records: records.filter(({ step }) => !step?.entries?.some((entry) => entry.type === type)),
+});
+
+/** What the evidence would be, had each promise been broken. */
+const BREACHES: Record<keyof typeof RULES, (evidence: Evidence) => Partial<Evidence>> = {
+  taskCompletes: (evidence) => without("ended", evidence),
+  peopleAreAsked: (evidence) => without("input_resolved", evidence),
+  journalsHaveOneWriter: ({ records }) => ({ records: [...records, records.findLast(({ step }) => step?.took)] }),
+  commandsRunOnce: ({ plan, runs }) => ({ runs: new Map(runs).set(plan.commands[0], 2) }),
+  filesSurvive: () => ({ files: new Map() }),
+  eventsArriveOnce: ({ watched }) => ({ watched: watched.toSpliced(3, 1) }),
+  promptsOnlyGrow: ({ plan, prompts }) => ({
+    prompts: new Map(prompts).set(plan.root, [...prompts.get(plan.root), "Another beginning"]),
+  }),
+};
+
+test.each(Object.keys(RULES))("the checker sees a breach of %s", (rule) => {
+  const isFit = (evidence: Evidence): boolean =>
+    rule === "peopleAreAsked" ? evidence.plan.twist === "approval" : completedCommands(evidence).length > 0;
+  const evidence = report.evidence.find(isFit);
+  expect(check({ ...evidence, ...BREACHES[rule](evidence) })).toContainEqual(expect.objectContaining({ rule }));
 });

@@ -142,26 +142,30 @@ export function planFaults(count: number, deployment: Deployment, leaseMs: numbe
 }
 
 /**
- * Replaces each replica by one of this checkout. Those of the `first` roles go first. The others go as Kubernetes rolls
- * them, all roles at once: one replica of each in any order, and then the second.
+ * Replaces each replica by one of this checkout, as the manual says. The workers go as Kubernetes rolls them, all roles
+ * at once: one replica of each in any order, and then the second. The gateways go last, and together.
  */
-export function planUpgrade({ workers }: Deployment, first: string[], random: Random): PlannedFault[] {
-  const ranked = workers.map((worker, index) => {
-    const place = first.indexOf(worker.replica.options.roles);
-    return { worker, rank: place < 0 ? first.length + (index % 2) + random.next() : place };
-  });
-  return ranked
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ worker: { name, replica } }) => ({
-      kind: "upgrade",
-      victim: name,
-      group: replica.options.roles,
-      inflict() {
+export function planUpgrade({ workers }: Deployment, random: Random): PlannedFault[] {
+  const replace = (together: Worker[]): PlannedFault => ({
+    kind: "upgrade",
+    victim: together.map(({ name }) => name).join(" and "),
+    group: together[0].replica.options.roles,
+    async inflict() {
+      await Promise.all(together.map(({ replica }) => replica.stop("SIGTERM")));
+      for (const { replica } of together) {
         replica.options.checkout = undefined;
         replica.log.push("The suite replaces this replica.");
-        return signal(replica, "SIGTERM", 0);
-      },
-    }));
+      }
+      await Promise.all(together.map(({ replica }) => replica.start()));
+      return { replicas: together.length };
+    },
+  });
+  const isGateway = ({ replica }: Worker): boolean => replica.options.roles.includes("gateway");
+  const rolled = workers
+    .map((worker, index) => ({ worker, rank: (index % 2) + random.next() }))
+    .filter(({ worker }) => !isGateway(worker))
+    .sort((a, b) => a.rank - b.rank);
+  return [...rolled.map(({ worker }) => replace([worker])), replace(workers.filter(isGateway))];
 }
 
 export function providerFault(random: Random): Fault | undefined {

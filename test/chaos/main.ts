@@ -1,4 +1,4 @@
-// The long run: npm run test:chaos -- [--seed N] [--tasks N] [--faults N] [--at-once N] [--first ROLE,…] [--no-upgrade] [--unfenced]
+// The long run: npm run test:chaos -- [--seed N] [--tasks N] [--faults N] [--at-once N] [--no-upgrade] [--unfenced]
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -16,7 +16,6 @@ const { values } = parseArgs({
     tasks: { type: "string", default: "500" },
     faults: { type: "string", default: "100" },
     "at-once": { type: "string", default: "25" },
-    first: { type: "string", default: "" },
     upgrade: { type: "boolean", default: true },
     unfenced: { type: "boolean", default: false },
   },
@@ -28,7 +27,6 @@ const began = performance.now();
 const seconds = (): string => ((performance.now() - began) / 1_000).toFixed(0);
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
-const first = z.array(z.enum(ROLES, `--first takes some of ${ROLES}`)).parse(values.first.split(",").filter(Boolean));
 // The fence can be taken out only of this checkout's code.
 const isUpgrade = values.upgrade && !values.unfenced;
 if (isUpgrade) console.error(`Every replica starts as ${RELEASE.version}.`);
@@ -46,7 +44,7 @@ const { violations, counts, logs } = await runChaos({
   groups: ROLES,
   leaseMs: 5_000,
   patienceMs: 180_000,
-  upgrade: from ? { from, first } : undefined,
+  upgradeFrom: from || undefined,
   preload: values.unfenced ? [join(import.meta.dirname, "unfenced.ts")] : [],
   onProgress: (text) => console.error(`${seconds()} s: ${text}`),
 });

@@ -14,7 +14,7 @@ import { type Plan, planTask } from "./workload.ts";
 
 const SETTLE_MS = 60_000;
 /** The part of the tasks over which an upgrade is spread. */
-const UPGRADE = { from: 0.05, to: 0.65 };
+const UPGRADE = { from: 0.05, to: 0.45 };
 
 export interface ChaosOptions {
   seed: number;
@@ -27,8 +27,8 @@ export interface ChaosOptions {
   leaseMs: number;
   /** A task that has not ended this long after it was submitted counts as stuck. */
   patienceMs: number;
-  /** The checkout that every replica runs until it is replaced, and the groups that are replaced first. */
-  upgrade?: { from: string; first: string[] } | undefined;
+  /** The checkout that every replica runs until it is replaced. */
+  upgradeFrom?: string | undefined;
   preload?: string[];
   onProgress?: (text: string) => void;
 }
@@ -36,6 +36,8 @@ export interface ChaosOptions {
 export interface Report {
   violations: { task: string; rule: string; text: string }[];
   counts: Record<string, number>;
+  /** What each task was judged by. */
+  evidence: Evidence[];
   /** Of each process, and the journals of each task with a violation. */
   logs: Map<string, string[]>;
 }
@@ -50,8 +52,8 @@ interface Inflicted extends PlannedFault {
 }
 
 export async function runChaos(options: ChaosOptions): Promise<Report> {
-  const { seed, leaseMs, upgrade, preload, onProgress } = options;
-  const report: Report = { violations: [], counts: {}, logs: new Map() };
+  const { seed, leaseMs, upgradeFrom, preload, onProgress } = options;
+  const report: Report = { violations: [], counts: {}, evidence: [], logs: new Map() };
   const { counts, violations } = report;
   const count = (name: string, amount = 1): void =>
     void Object.assign(counts, { [name]: (counts[name] ?? 0) + amount });
@@ -78,7 +80,7 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
   const over = new AbortController();
   let deployment: Deployment | undefined;
   try {
-    deployment = await deploy(options.groups, { env, preload, checkout: upgrade?.from });
+    deployment = await deploy(options.groups, { env, preload, checkout: upgradeFrom });
     const { bus, clients, workers } = deployment;
     const plans: Plan[] = [];
     while (plans.length < options.tasks) plans.push(planTask(plans, seeded(seed, plans.length), provider, witness));
@@ -99,6 +101,7 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
       const { records } = stored;
       const isMixed = records[0]?.at < mixedUntil;
       const evidence: Evidence = { plan, watched, prompts, runs: witness.runs, isMixed, ...stored };
+      report.evidence.push(evidence);
       const found = check(evidence);
       violations.push(...found.map((violation) => ({ ...violation, task: id })));
       if (found.length + refusals.length > 0)
@@ -148,12 +151,12 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
 }
 
 /** Faults are spread evenly over the submissions, so that each one meets tasks under way. */
-function schedule(deployment: Deployment, { seed, faults, leaseMs, upgrade }: ChaosOptions): Scheduled[] {
+function schedule(deployment: Deployment, { seed, faults, leaseMs, upgradeFrom }: ChaosOptions): Scheduled[] {
   const spread = (planned: PlannedFault[], from: number, to: number): Scheduled[] =>
     planned.map((fault, index) => ({ ...fault, after: from + ((to - from) * (index + 1)) / planned.length }));
   return [
     ...spread(planFaults(faults, deployment, leaseMs, seeded(seed, "faults")), 0, 1),
-    ...spread(upgrade ? planUpgrade(deployment, upgrade.first, seeded(seed, "upgrade")) : [], UPGRADE.from, UPGRADE.to),
+    ...spread(upgradeFrom ? planUpgrade(deployment, seeded(seed, "upgrade")) : [], UPGRADE.from, UPGRADE.to),
   ].sort((a, b) => a.after - b.after);
 }
 
@@ -167,23 +170,34 @@ async function driveAll(
   const underWay = new Set<Promise<Driven>>();
   const inflicted: Promise<Inflicted>[] = [];
   const recoveries = new Map<string, Promise<unknown>>();
+  const lastUpgrade = faults.findLast(({ kind }) => kind === "upgrade");
+  const upgraded = Promise.withResolvers<void>();
+  if (!lastUpgrade) upgraded.resolve();
+  // A gateway of the release cannot take the request of an agent that repeats itself, so that waits for a new gateway.
+  const waitsForUpgrade = ({ twist }: Plan): boolean =>
+    twist === "loop" && inflicted.length <= faults.indexOf(lastUpgrade);
   async function driveInTurn(plan: Plan, turn: number): Promise<Driven> {
-    const continueTaskId = (await driven.get(plan.earlier))?.id;
-    return drive(plan, deployment, { turn, continueTaskId, signal: AbortSignal.timeout(patienceMs) });
+    const late = new AbortController();
+    const [earlier, begins] = [driven.get(plan.earlier), waitsForUpgrade(plan) ? upgraded.promise : undefined];
+    void Promise.all([earlier, begins]).then(() => setTimeout(() => late.abort(), patienceMs).unref());
+    return drive(plan, deployment, { turn, continueTaskId: (await earlier)?.id, signal: late.signal });
   }
   async function inflict(fault: PlannedFault): Promise<Inflicted> {
     const began = Date.now();
     const seen = await fault.inflict().catch((error) => new Error(messageOf(error)));
+    if (fault === lastUpgrade) upgraded.resolve();
     return { ...fault, began, ended: Date.now(), seen };
   }
   for (const [number, plan] of plans.entries()) {
     while (underWay.size >= atOnce) await Promise.race(underWay);
     const driving = driveInTurn(plan, number).finally(() => underWay.delete(driving));
     driven.set(plan, driving);
-    underWay.add(driving);
+    if (!waitsForUpgrade(plan)) underWay.add(driving);
     while (faults[inflicted.length]?.after <= (number + 1) / plans.length) {
       const fault = faults[inflicted.length];
-      await Promise.all([recoveries.get(fault.group), sleep(300)]);
+      // The gateways are replaced only once every worker is.
+      const before = fault === lastUpgrade ? inflicted : [recoveries.get(fault.group)];
+      await Promise.all([...before, sleep(300)]);
       onProgress?.(`task ${number + 1}: ${fault.kind} of ${fault.victim}`);
       inflicted.push(inflict(fault));
       recoveries.set(fault.group, inflicted.at(-1));

@@ -11,8 +11,10 @@ export const API_SECRET = "the-credential-of-the-fixture";
 /** A registered API's address is stored, so it is the same in every run. Nothing else uses this part of loopback. */
 export const API_URL = new URL("http://127.7.4.20:7499");
 
+export const SECRET_KEY = "the key that encrypts the fixture's credential";
+
 const SETTINGS = {
-  CUEBUS_SECRET_KEY: "the key that encrypts the fixture's credential",
+  CUEBUS_SECRET_KEY: SECRET_KEY,
   CUEBUS_MODELS: JSON.stringify({ scripted: { prices: { input: 2, output: 10 } } }),
 };
 

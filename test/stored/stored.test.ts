@@ -25,7 +25,7 @@ describe.each(readdirSync(FIXTURES))("the data of version %s", (version) => {
 
   beforeAll(async () => {
     service = await startService({ fault: (request, { job }) => (job ? undefined : readDraft(request)) });
-    await restore(service.bus, folder);
+    await restore(service.bus, folder, { finish: async () => {} });
     gateway = await service.serve();
     client = service.clientOf(gateway);
   });

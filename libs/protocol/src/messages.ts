@@ -17,6 +17,8 @@ export const TaskMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("cancel") }),
   /** From whichever task found that the tenant has room for this one. */
   z.object({ type: z.literal("admit") }),
+  /** From a restore, which holds the task's other actors until this request is approved. */
+  z.object({ type: z.literal("restored"), request: InputRequest }),
   // From agents.
   z.object({ type: z.literal("working") }),
   z.object({ type: z.literal("request"), from: AgentRef, request: InputRequest }),

@@ -8,8 +8,8 @@ export const TaskEntry = z.discriminatedUnion("type", [
   z.object({ type: z.literal("admitted") }),
   z.object({ type: z.literal("working") }),
   z.object({ type: z.literal("steered"), messageId: z.string(), text: z.string() }),
-  /** A request that is already open only gains another waiting agent. */
-  z.object({ type: z.literal("input_requested"), from: AgentRef, request: InputRequest }),
+  /** A request that is already open only gains another waiting agent. One from no agent is about the whole task. */
+  z.object({ type: z.literal("input_requested"), from: AgentRef.optional(), request: InputRequest }),
   z.object({ type: z.literal("input_resolved"), requestId: z.string(), answer: Answer }),
   z.object({
     type: z.literal("limits_changed"),

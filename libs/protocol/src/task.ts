@@ -129,9 +129,9 @@ export const InputRequest = z.object({
   id: z.string(),
   /**
    * `budget`: a limit is spent. `provider`: the provider's quota is exhausted, or it no longer takes the key.
-   * `loop`: an agent repeats itself.
+   * `loop`: an agent repeats itself. `restore`: the task comes from a backup, and may repeat what it did since.
    */
-  kind: z.enum(["question", "approval", "budget", "provider", "loop"]),
+  kind: z.enum(["question", "approval", "budget", "provider", "loop", "restore"]),
   /** The question, or what is wrong. */
   text: z.string(),
   /** For an approval: exactly what will run. */

@@ -1,5 +1,5 @@
 // What a tenant has registered, as it is stored and as the gateway asks for it.
-import { BlobRef, type Bus, type Table } from "@cuebus/actors";
+import { BlobRef, type Bus, type Table, type TableRows } from "@cuebus/actors";
 import { z } from "zod";
 
 /** No dot, since `API.OPERATION` is split at the first one. */
@@ -73,6 +73,10 @@ export type Registration = z.infer<typeof Registration>;
 
 export function apiTable(bus: Bus, tenant: string): Table<ApiRecord> {
   return bus.table("apis", tenant, ApiRecord);
+}
+
+export function everyApi(bus: Bus): TableRows<ApiRecord> {
+  return bus.everyTenant("apis", ApiRecord);
 }
 
 /** In the order of their names. */

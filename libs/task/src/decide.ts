@@ -48,6 +48,8 @@ function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>)
   switch (body.type) {
     case "admit":
       return status.admitted ? {} : start(submission, status.earlySteers);
+    case "restored":
+      return { entries: [{ type: "input_requested", request: body.request }] };
     case "working":
       return { entries: [{ type: "working" }] };
     case "steer":
@@ -172,6 +174,13 @@ function settle(situation: Situation, open: OpenRequest, given: Answer): Decisio
       request.id !== id && !!request.permission && permits({ submission, grants: [permission] }, request.permission);
     const covered = [...all.values()].filter(isCovered).map((other) => resolve(other, APPROVED));
     return covered.reduce(both, resolve(open, given));
+  }
+  if (kind === "restore") {
+    if (given.decision !== "approved")
+      return end({ state: "canceled" }, { type: "input_resolved", requestId: id, answer: given });
+    // A task that was backed up while it waited is asked again, and one answer does for both.
+    const all = [...situation.status.open.values()].filter(({ request }) => request.kind === kind);
+    return all.map((one) => resolve(one, given)).reduce(both);
   }
   if (kind !== "budget" && kind !== "provider") return resolve(open, given);
   if (given.decision !== "approved") {

@@ -93,7 +93,7 @@ export function applyTaskEntry(
       break;
     case "input_requested": {
       const open = status.open.get(entry.request.id) ?? { request: entry.request, waiting: [], at };
-      open.waiting.push(entry.from);
+      if (entry.from) open.waiting.push(entry.from);
       status.open.set(entry.request.id, open);
       enter(status, "input_required", at);
       break;
@@ -103,7 +103,8 @@ export function applyTaskEntry(
       if (permission && entry.answer.decision === "approved") status.grants.push(permission);
       status.open.delete(entry.requestId);
       status.answers.set(entry.requestId, entry.answer);
-      if (status.open.size === 0 && status.state === "input_required") enter(status, "working", at);
+      if (status.open.size === 0 && status.state === "input_required")
+        enter(status, status.admitted ? "working" : "submitted", at);
       break;
     }
     case "limits_changed":

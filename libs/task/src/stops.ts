@@ -1,13 +1,21 @@
 // What a person stopped stays stopped. A task that a command carries, with no service, is marked as the command's, and
 // is stopped when the command goes. No worker then runs it until someone resumes it or it ends.
+// A restored task is held likewise, and only the approval of its request lifts that.
 import type { Address, Bus, Table, TaskKey } from "@cuebus/actors";
-import { isFinal } from "@cuebus/protocol";
+import { type Answer, isFinal } from "@cuebus/protocol";
 import { z } from "zod";
 import { REVIEW_ROLE, TASK_ROLE } from "./keys.ts";
 import { taskIndex } from "./task-index.ts";
 
 const TABLE = "stops";
 const Mark = z.object({ isStopped: z.boolean() });
+const RESTORED = "restored";
+const Restored = z.object({ requestId: z.string() });
+
+/** With no worker running. */
+export async function holdRestored(bus: Bus, { tenant, task }: TaskKey, requestId: string): Promise<void> {
+  await bus.table(RESTORED, tenant, Restored).update(task, () => ({ requestId }));
+}
 
 /** Followed in place of a task's id: the reviews of all tasks. */
 const ALL_REVIEWS = "reviews";
@@ -40,6 +48,8 @@ export class Stops {
   readonly #onlyFollowed: boolean;
   /** The tenant of each, by the task's id, which no other tenant's task has. */
   readonly #stopped = new Map<string, string>();
+  /** The request that each waits for, by the task's id. */
+  readonly #restored = new Map<string, string>();
   /** By the task's id. */
   readonly #followed = new Map<string, Following>();
   readonly #listeners = new Set<(tenant: string) => void>();
@@ -59,9 +69,13 @@ export class Stops {
       if (await stops.#hasEnded({ tenant, task: key })) await stops.#table(tenant).delete(key);
       else if (!value.isStopped) await stops.#table(tenant).update(key, () => ({ isStopped: true }));
     }
-    stops.close = await marks.follow(({ tenant, key, value }) =>
-      stops.#know({ tenant, task: key }, !!value?.isStopped),
-    );
+    const closers = await Promise.all([
+      marks.follow(({ tenant, key, value }) => stops.#know({ tenant, task: key }, !!value?.isStopped)),
+      bus.everyTenant(RESTORED, Restored).follow(({ key, value }) => stops.#knowRestored(key, value?.requestId)),
+    ]);
+    stops.close = () => {
+      for (const close of closers) close();
+    };
     bus.holds.decideBy((address) => stops.#holds(address));
     return stops;
   }
@@ -128,12 +142,17 @@ export class Stops {
     this.#know(key, false);
   }
 
+  async liftIfApproved(key: TaskKey, answers: Map<string, Answer>): Promise<void> {
+    if (answers.get(this.#restored.get(key.task) ?? "")?.decision === "approved") await this.#liftRestored(key);
+  }
+
   /** Once the task index shows that a task has ended. Its agents and its sandbox then have to wind up. */
   async forget({ tenant, task }: TaskKey): Promise<void> {
     const following = this.#followed.get(task);
     if (following) following.key = undefined;
     await this.#table(tenant).delete(task);
     this.#know({ tenant, task }, false);
+    if (this.#restored.has(task)) await this.#liftRestored({ tenant, task });
     if (this.isUnserved(task)) this.#bus.holds.changed({ task });
   }
 
@@ -141,7 +160,7 @@ export class Stops {
     const { role, task } = address;
     // The task's own actor only keeps its books, and must take a cancel.
     if (role === TASK_ROLE) return false;
-    if (this.has(task)) return true;
+    if (this.has(task) || this.#restored.has(task)) return true;
     if (!this.isUnserved(task)) return false;
     return role === REVIEW_ROLE ? !this.#followed.has(ALL_REVIEWS) : !(await this.#hasEnded(address));
   }
@@ -157,6 +176,17 @@ export class Stops {
     else this.#stopped.delete(task);
     this.#bus.holds.changed({ task });
     if (isStopped) for (const listener of this.#listeners) listener(tenant);
+  }
+
+  async #liftRestored({ tenant, task }: Named): Promise<void> {
+    await this.#bus.table(RESTORED, tenant, Restored).delete(task);
+    this.#knowRestored(task, undefined);
+  }
+
+  #knowRestored(task: string, requestId: string | undefined): void {
+    if (requestId === undefined) this.#restored.delete(task);
+    else this.#restored.set(task, requestId);
+    this.#bus.holds.changed({ task });
   }
 
   #table(tenant: string): Table<z.infer<typeof Mark>> {

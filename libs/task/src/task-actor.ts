@@ -80,6 +80,7 @@ export function createTaskBehavior(
       if (actor.state.outcome) await dismissAgents(actor);
       if (actor.state.state === "input_required") await restSandbox(actor);
       if (!actor.state.submission) return;
+      await stops.liftIfApproved(actor.address, actor.state.answers);
       const row = await updateIndex(bus, views, actor.address, actor.state.sequence);
       if (actor.state.outcome) await stops.forget(actor.address);
       await admission.settle(actor.address, standingOf(actor.state, row));

@@ -17,6 +17,16 @@ test.each([
     90,
   ],
   [
+    "a restore, which met a command under way",
+    [
+      claims("sandbox", 0),
+      writes("sandbox", 0, { type: "started" }),
+      { ...claims("sandbox", 0), ...leaves("sandbox", 0, "handover") },
+      claims("sandbox", DAY),
+    ],
+    0,
+  ],
+  [
     "a retry's delay, and no more",
     [
       claims("root", 0),

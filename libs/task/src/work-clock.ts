@@ -22,7 +22,7 @@ export function advance(clock: WorkClock, { actor, at, claim, step }: StoredReco
   if (!claim && !step) return 0;
   // Nothing says when a worker died, so none of the time before its takeover counts.
   const isTakeover = claim !== undefined && clock.held.has(actor);
-  const isBusy = clock.commands > 0 || clock.held.values().some((held) => held !== SANDBOX_ACTOR);
+  const isBusy = clock.held.values().some((held) => held !== SANDBOX_ACTOR || clock.commands > 0);
   const worked = isTakeover ? 0 : Math.max(0, (isBusy ? at : Math.min(at, clock.retryAt)) - clock.at);
 
   clock.at = Math.max(clock.at, at);

@@ -4,7 +4,7 @@ import type { ClientOptions, CuebusClient } from "@cuebus/client/source";
 import type { Part, StackFacts } from "@cuebus/server/home";
 import { Attachment, homeFiles, keptKey } from "@cuebus/server/home";
 import { type Configuration, loadSettings, type Settings, secretsOf } from "@cuebus/server/settings";
-import { createLogger, readTextFile } from "@cuebus/system";
+import { createLogger, type Logger, readTextFile } from "@cuebus/system";
 import { progressDisplay } from "./display/progress.ts";
 import { EXIT, failure, UsageError } from "./errors.ts";
 import type { Output } from "./output.ts";
@@ -49,6 +49,12 @@ export class Cli {
 
   get secrets(): string[] {
     return this.#configuration ? secretsOf(this.settings) : [];
+  }
+
+  /** Silent unless a level is asked for. */
+  get log(): Logger {
+    const level = this.configuration.given.logLevel ? this.settings.logLevel : "silent";
+    return createLogger({ level, secrets: this.secrets });
   }
 
   /** Aborts on Ctrl-C, and when the stack that this command depends on is lost. */
@@ -117,10 +123,7 @@ export class Cli {
   async bus({ alone = false } = {}): Promise<Bus> {
     const { settings } = this;
     const homeUrl = settings.natsUrl || alone ? undefined : (await this.attach([])).natsUrl;
-    const log = createLogger({
-      level: this.configuration.given.logLevel ? settings.logLevel : "silent",
-      secrets: this.secrets,
-    });
+    const { log } = this;
     const { openStore } = await import("@cuebus/server");
     const { bus, close } = await openStore(settings, { log, homeUrl, onProgress: progressDisplay(this.out.screen) });
     this.onClose(close);

@@ -6,6 +6,7 @@ import { persist } from "../nats/persist.ts";
 import { BLOBS, LOG } from "../nats/stream-rules.ts";
 import { digestOf, FORMAT, type Manifest, STREAM_NAMES, snapshotPath, writeManifest } from "./manifest.ts";
 import { saveSnapshot } from "./snapshots.ts";
+import { refuseUnfinishedRestore } from "./unfinished.ts";
 
 const SERVICE = "backup";
 const TRIES = 3;
@@ -17,6 +18,7 @@ export function isBackingUp(bus: Bus): Promise<boolean> {
 
 /** Copies all that is stored into a new or empty folder, while tasks go on running. */
 export async function backUp(bus: Bus, folder: string): Promise<Manifest> {
+  await refuseUnfinishedRestore(bus);
   await makeEmptyFolder(folder);
   const service = await bus.serve(SERVICE, z.null(), () => true);
   try {

@@ -8,7 +8,10 @@ import { connectBus, startWorker } from "../index.ts";
 import { startTestCluster } from "../testing/cluster.ts";
 import { newTaskKey, startTestBus, testLog } from "../testing/index.ts";
 import { tally, wordsOf } from "../testing/tally.ts";
-import { backUp, isBackingUp, restore } from "./index.ts";
+import { backUp, isBackingUp, restore as restoreAnd } from "./index.ts";
+
+const restore = (bus, folder, options = {}) =>
+  restoreAnd(bus, folder, { ...options, finish: async (_, active) => active });
 
 async function newBus() {
   const nats = await startTestBus();
@@ -79,7 +82,7 @@ test("a backup of busy actors, restored to a cluster, goes on with nothing lost 
 
   const restored = await connectBus({ url: cluster.url });
   onTestFinished(() => restored.close());
-  await restore(restored, folder);
+  expect(await restore(restored, folder)).toEqual(expect.arrayContaining(tasks));
   const streams = await Array.fromAsync(restored.link.manager.streams.list());
   expect(streams.map(({ config }) => config.num_replicas)).toEqual([3, 3, 3, 3]);
   const last = reached + 3;

@@ -1,6 +1,6 @@
 // The streams of a backup were copied one after another while actors ran, and it holds no leases. The journals are the
 // truth, so the mail is made to agree with them: to the actors, it is then as if every worker had stopped at once.
-import { type ActorKey, type Address, addressOf, mailSubject } from "../address.ts";
+import { type ActorKey, type Address, addressOf, mailSubject, type TaskKey } from "../address.ts";
 import type { Bus } from "../bus.ts";
 import { seal } from "../journal/envelope.ts";
 import { applyRecord, emptyLedger } from "../journal/ledger.ts";
@@ -10,7 +10,8 @@ import { persist } from "../nats/persist.ts";
 import { LOG, MAIL } from "../nats/stream-rules.ts";
 import { Blobs } from "../store/blobs.ts";
 
-export async function requeue(bus: Bus, settledThrough: number): Promise<void> {
+/** Returns the tasks that have mail, or that ran during the backup. */
+export async function requeue(bus: Bus, settledThrough: number): Promise<TaskKey[]> {
   const actors = new Map<string, ActorKey>();
   const add = ({ tenant, thread, task, actor }: ActorKey): unknown =>
     actors.set([tenant, thread, task, actor].join("."), { tenant, thread, task, actor });
@@ -20,16 +21,17 @@ export async function requeue(bus: Bus, settledThrough: number): Promise<void> {
     add({ tenant, thread, task, actor });
   }
   for (const key of actors.values()) await wake(bus, key, settledThrough);
+  return [...new Map(actors.values().map(({ tenant, thread, task }) => [task, { tenant, thread, task }])).values()];
 }
 
 /** Gives a new lease to an actor that was running at any time during the backup. Running once more is always safe. */
 async function wake(bus: Bus, key: ActorKey, settledThrough: number): Promise<void> {
   const ledger = emptyLedger();
-  let [head, role] = [0, ""];
+  let [head, at, role] = [0, 0, ""];
   let unsure: Outgoing[] = [];
   for await (const record of bus.journals.readThrough(key, await bus.journals.lastSequence(key))) {
     applyRecord(ledger, record);
-    head = record.sequence;
+    [head, at] = [record.sequence, record.at];
     role = record.claim?.role ?? role;
     unsure = head <= settledThrough ? [...ledger.outbox] : unsure.concat(record.step?.send ?? []);
   }
@@ -38,7 +40,8 @@ async function wake(bus: Bus, key: ActorKey, settledThrough: number): Promise<vo
   const lease = await postLease(bus, { ...key, role }, seenId);
   const claim = { lease, delivery: 0, run: "restore", role };
   // The successor sends the outbox again, and a letter that has arrived before counts once.
-  const record: JournalRecord = { id: randomId(), at: Date.now(), claim, step: { send: unsure, end: "handover" } };
+  // It is dated as the last record, since the time from then on was no work.
+  const record: JournalRecord = { id: randomId(), at, claim, step: { send: unsure, end: "handover" } };
   await bus.journals.append(key, head, JSON.stringify(record));
 }
 

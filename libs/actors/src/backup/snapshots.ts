@@ -12,7 +12,10 @@ const UNPACK_MS = 60 * 60_000;
 const END_OF_SNAPSHOT = 204;
 
 /** What the server wants back, with the snapshot, to restore a stream. */
-export const StreamHead = z.object({ config: z.looseObject({ name: z.string() }), state: z.looseObject({}) });
+export const StreamHead = z.object({
+  config: z.looseObject({ name: z.string() }),
+  state: z.looseObject({ bytes: z.int() }),
+});
 export type StreamHead = z.infer<typeof StreamHead>;
 
 const Refusal = z.object({ error: z.object({ description: z.string() }) });

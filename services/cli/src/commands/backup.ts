@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
-import { backUp, type Manifest, restore, verifyBackup } from "@cuebus/actors/backup";
+import { backUp, type Manifest, verifyBackup } from "@cuebus/actors/backup";
 import { homeFiles } from "@cuebus/server/home";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { UsageError } from "../errors.ts";
+
+const MAX_NAMED = 10;
 
 export function register(program: Command, cli: Cli): void {
   program
@@ -13,8 +15,7 @@ export function register(program: Command, cli: Cli): void {
     .action(async (folder: string) => {
       refuseGateway(cli);
       report(cli, "Backed up", folder, await backUp(await cli.bus(), resolve(folder)));
-      const { natsUrl, secretKey, home } = cli.settings;
-      const key = natsUrl || secretKey ? "CUEBUS_SECRET_KEY" : homeFiles(home).secretKey;
+      const key = placeOfKey(cli);
       cli.out.note(`Stored API credentials can be read only with ${key}, which is not in the backup. Keep it apart.`);
     });
 
@@ -27,8 +28,36 @@ export function register(program: Command, cli: Cli): void {
     .action(async (folder: string, { replace = false, check = false }: { replace?: boolean; check?: boolean }) => {
       if (check) return report(cli, "Checked", folder, await verifyBackup(resolve(folder)));
       refuseGateway(cli);
-      report(cli, "Restored", folder, await restore(await cli.bus({ alone: true }), resolve(folder), { replace }));
+      await restore(cli, folder, replace);
     });
+}
+
+async function restore(cli: Cli, folder: string, replace: boolean): Promise<void> {
+  const { out, settings, log } = cli;
+  const [bus, { restoreStore }] = await Promise.all([cli.bus({ alone: true }), import("@cuebus/server/restore")]);
+  const { manifest, waiting, unreadable } = await restoreStore(bus, resolve(folder), { settings, replace, log });
+  const waitingTasks = waiting.map(({ tenant, task }) => ({ tenant, id: task }));
+  report(cli, "Restored", folder, manifest, { waitingTasks, unreadableCredentials: unreadable });
+  if (waiting.length > 0) {
+    const tasks = waiting.length === 1 ? "1 unfinished task waits" : `${waiting.length} unfinished tasks wait`;
+    out.note(
+      `${tasks} for a person, so that nothing done since the backup is done again unasked. ` +
+        'See "cuebus list --state input-required", and "cuebus get ID" for how to go on or cancel.',
+    );
+  }
+  if (unreadable.length > 0) {
+    const names = unreadable.slice(0, MAX_NAMED).map(({ tenant, api }) => `${api} (tenant ${tenant})`);
+    const more = unreadable.length > MAX_NAMED ? ` and ${unreadable.length - MAX_NAMED} more` : "";
+    out.note(
+      `The secret key of this backup is missing here, so calls to ${names.join(", ")}${more} will fail. ` +
+        `Put it in ${placeOfKey(cli)} before you serve, or register those APIs again.`,
+      "yellow",
+    );
+  }
+}
+
+function placeOfKey({ settings: { natsUrl, secretKey, home } }: Cli): string {
+  return natsUrl || secretKey ? "CUEBUS_SECRET_KEY" : homeFiles(home).secretKey;
 }
 
 /** Otherwise the command would quietly work on this machine's store, and not on the one that the user is talking to. */
@@ -37,8 +66,8 @@ function refuseGateway({ settings }: Cli): void {
   throw new UsageError("This command works on NATS, not through a gateway. Set CUEBUS_NATS_URL, or unset CUEBUS_URL.");
 }
 
-function report({ out }: Cli, verb: string, folder: string, { createdAt, streams }: Manifest): void {
+function report({ out }: Cli, verb: string, folder: string, { createdAt, streams }: Manifest, more: object = {}): void {
   const bytes = Object.values(streams).reduce((sum, stream) => sum + stream.bytes, 0);
-  if (out.json) out.data({ folder: resolve(folder), createTime: createdAt, bytes });
+  if (out.json) out.data({ folder: resolve(folder), createTime: createdAt, bytes, ...more });
   else out.result(`${verb} the data of ${createdAt}: ${(bytes / 1024 / 1024).toFixed(1)} MiB in ${folder}`);
 }

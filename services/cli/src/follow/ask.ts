@@ -7,6 +7,7 @@ const PROMPTS: Partial<Record<InputKind, string>> = {
   [InputKind.INPUT_KIND_BUDGET]: "Allow as much again? No ends the task. [y/n] ",
   [InputKind.INPUT_KIND_LOOP]: "Let it go on? No ends the agent. [y/n] ",
   [InputKind.INPUT_KIND_PROVIDER]: "Try again? No ends the task. [y/n] ",
+  [InputKind.INPUT_KIND_RESTORE]: "Let it go on? No cancels the task. [y/n] ",
 };
 
 export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);

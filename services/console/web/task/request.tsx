@@ -15,6 +15,7 @@ const WORDING: Record<string, typeof APPROVAL> = {
   INPUT_KIND_BUDGET: { title: "Limit reached", yes: "Grant as much again", no: "End the task" },
   INPUT_KIND_LOOP: { title: "The agent repeats itself", yes: "Let it go on", no: "End the agent" },
   INPUT_KIND_PROVIDER: { title: "The provider refuses", yes: "Try again", no: "End the task" },
+  INPUT_KIND_RESTORE: { title: "Restored from a backup", yes: "Let it go on", no: "Cancel the task" },
 };
 
 interface Props {

@@ -63,8 +63,8 @@ function taskEvents({ status, agents }: Fold, entry: TaskEntry, at: number): Hap
       return event(messageAdded(entry.messageId, api.Role.ROLE_USER, entry.text));
     case "input_requested": {
       if (status.open.has(entry.request.id)) return [];
-      const request = inputRequestOf({ request: entry.request, waiting: [entry.from], at });
-      return event({ $case: "inputRequested", value: { request } }, entry.from.id);
+      const request = inputRequestOf({ request: entry.request, waiting: entry.from ? [entry.from] : [], at });
+      return event({ $case: "inputRequested", value: { request } }, entry.from?.id);
     }
     case "input_resolved": {
       const answer = { decision: DECISIONS[entry.answer.decision], text: clip(entry.answer.text ?? "").text };

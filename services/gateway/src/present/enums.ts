@@ -28,6 +28,7 @@ export const INPUT_KINDS: Record<ours.InputRequest["kind"], api.InputKind> = {
   budget: api.InputKind.INPUT_KIND_BUDGET,
   provider: api.InputKind.INPUT_KIND_PROVIDER,
   loop: api.InputKind.INPUT_KIND_LOOP,
+  restore: api.InputKind.INPUT_KIND_RESTORE,
 };
 
 /** Those that a caller may send. */

@@ -17,6 +17,7 @@ const PAUSES: Partial<Record<string, string>> = {
   budget: "BUDGET_SPENT",
   provider: "PROVIDER_REFUSED",
   loop: "REPEATED_CALLS",
+  restore: "RESTORED",
 };
 
 type Completed = Extract<Outcome, { state: "completed" }>;

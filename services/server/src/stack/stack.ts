@@ -114,6 +114,11 @@ export class Stack {
   async #open(): Promise<Base> {
     const { settings, log, stays, onFatal } = this.#options;
     const opened = await openBus(settings, this.#options);
+    const { refuseUnfinishedRestore } = await import("@cuebus/actors/backup");
+    await refuseUnfinishedRestore(opened.bus).catch(async (error) => {
+      await opened.close();
+      throw error;
+    });
     this.#learn(...secretsOf({ ...settings, natsUrl: opened.url }));
     void opened.embedded?.exited.then((status) => {
       if (!this.#stopping.signal.aborted) onFatal(failure(`nats-server has ended with status ${status}.`));

@@ -46,6 +46,7 @@ class InputKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     INPUT_KIND_BUDGET: _ClassVar[InputKind]
     INPUT_KIND_PROVIDER: _ClassVar[InputKind]
     INPUT_KIND_LOOP: _ClassVar[InputKind]
+    INPUT_KIND_RESTORE: _ClassVar[InputKind]
 
 class Decision(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -85,6 +86,7 @@ INPUT_KIND_APPROVAL: InputKind
 INPUT_KIND_BUDGET: InputKind
 INPUT_KIND_PROVIDER: InputKind
 INPUT_KIND_LOOP: InputKind
+INPUT_KIND_RESTORE: InputKind
 DECISION_UNSPECIFIED: Decision
 DECISION_APPROVED: Decision
 DECISION_DENIED: Decision

@@ -1,11 +1,11 @@
-// Each folder of versions/ is a backup that a released version wrote. A change that fails here needs a migration.
-import { readdirSync, readFileSync } from "node:fs";
+// Each folder of versions/ has a home that a released version wrote. A change that fails here needs a migration.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { restore } from "@cuebus/actors/backup";
 import { CompactionPolicy } from "@cuebus/protocol/api";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type ChatRequest, type Fault, shell, textOf } from "../support/index.ts";
-import { FIXTURES, type Fixture, fingerprintOf, startService } from "./service.ts";
+import { type ChatRequest, type Fault, newFolder, shell, textOf } from "../support/index.ts";
+import { apiKeyOf, FIXTURES, type Fixture, fingerprintOf, HOME_ARCHIVE, startService } from "./service.ts";
 import { survey } from "./survey.ts";
 
 const THRESHOLD = CompactionPolicy.COMPACTION_POLICY_THRESHOLD;
@@ -18,18 +18,22 @@ function readDraft({ messages }: ChatRequest): Fault {
   return { reply: { content: null, tool_calls: [{ id: "resumed", type: "function", function: read }] } };
 }
 
-describe.each(readdirSync(FIXTURES))("the data of version %s", (version) => {
+describe.each(readdirSync(FIXTURES))("the home of version %s", (version) => {
   const folder = join(FIXTURES, version);
   const fixture: Fixture = JSON.parse(readFileSync(join(folder, "fixture.json"), "utf8"));
-  let service, gateway, client;
+  const home = newFolder();
+  let service, client;
 
   beforeAll(async () => {
-    service = await startService({ fault: (request, { job }) => (job ? undefined : readDraft(request)) });
-    await restore(service.bus, folder, { finish: async () => {} });
-    gateway = await service.serve();
-    client = service.clientOf(gateway);
+    execFileSync("tar", ["-xzf", join(folder, HOME_ARCHIVE), "-C", home]);
+    const apiKey = apiKeyOf(home);
+    service = await startService(home, { fault: (request, { job }) => (job ? undefined : readDraft(request)) });
+    client = service.clientOf(apiKey);
   });
-  afterAll(() => service?.stop());
+  afterAll(async () => {
+    await service?.stop();
+    rmSync(home, { recursive: true });
+  });
 
   function expectToExtendRequestOf(name: string): void {
     const before = fixture.prompts[name];
@@ -43,7 +47,7 @@ describe.each(readdirSync(FIXTURES))("the data of version %s", (version) => {
   });
 
   test("a key still opens its tenant alone, and a revoked one nothing", async () => {
-    const [user, revoked] = [fixture.keys.user, fixture.keys.revoked].map((key) => service.clientOf(gateway, key));
+    const [user, revoked] = [fixture.keys.user, fixture.keys.revoked].map(service.clientOf);
     expect(await Array.fromAsync(user.list(), ({ id }) => id)).toEqual([fixture.tasks.ofAcme]);
     await expect(revoked.list().next()).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
   });

@@ -1,8 +1,8 @@
 // Writes the fixture of the version in package.json: node test/stored/write.ts
 // Run it before a release. The fixture of a version that has been released must never be written again.
+import { execFileSync } from "node:child_process";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { backUp } from "@cuebus/actors/backup";
 import {
   KeyScope,
   KnowledgeServiceService,
@@ -13,8 +13,29 @@ import {
 } from "@cuebus/protocol/api";
 import { until } from "../bench/rig/index.ts";
 import { proposing, reviewInputOf } from "../knowledge/reviews.ts";
-import { atOnce, call, delegate, firstEvents, gate, requestsOf, type Script, shell } from "../support/index.ts";
-import { API_SECRET, API_URL, FIXTURES, type Fixture, fingerprintOf, startService } from "./service.ts";
+import {
+  atOnce,
+  call,
+  delegate,
+  firstEvents,
+  gate,
+  newFolder,
+  requestsOf,
+  type Script,
+  shell,
+  spawnCuebus,
+} from "../support/index.ts";
+import {
+  API_SECRET,
+  API_URL,
+  apiKeyOf,
+  FIXTURES,
+  type Fixture,
+  fingerprintOf,
+  HOME_ARCHIVE,
+  SECRET_KEY,
+  startService,
+} from "./service.ts";
 import { survey } from "./survey.ts";
 
 const PROPOSED = { text: "Use metric units.", quote: "I always want metric units" };
@@ -24,10 +45,11 @@ const SHOP = {
   paths: { "/orders": { get: { operationId: "countOrders", responses: { 200: { description: "OK" } } } } },
 };
 
-const service = await startService({ fault: (request) => reviewInputOf(request) && proposing(PROPOSED) });
+const home = newFolder();
+await writeFile(join(home, "secret-key"), SECRET_KEY, { mode: 0o600 });
+const service = await startService(home, { fault: (request) => reviewInputOf(request) && proposing(PROPOSED) });
 const { provider } = service;
-const gateway = await service.serve();
-const client = service.clientOf(gateway);
+const client = service.clientOf(apiKeyOf(home));
 const fixture = { tasks: {}, prompts: {} } as Fixture;
 
 async function submit(name: string, script: Script, options = {}, submitter = client) {
@@ -45,7 +67,7 @@ async function writeTenant(): Promise<void> {
   await tenants.revokeKey({ keyId: revoked.key.id });
   await tenants.updateTenant({ tenantId: "acme", instructions: "Be brief.", limits: { maxRunningTasks: 7 } });
   fixture.keys = { user: user.secret, revoked: revoked.secret };
-  await (await submit("ofAcme", {}, {}, service.clientOf(gateway, user.secret))).task.result();
+  await (await submit("ofAcme", {}, {}, service.clientOf(user.secret))).task.result();
 }
 
 async function writeKnowledgeAndApi(): Promise<void> {
@@ -104,7 +126,6 @@ async function writeUnfinishedTasks(): Promise<void> {
   const waiting = await submit("waiting", { steps: [draft, call("ask_user", { question: "Which region?" })] });
   await requestsOf(waiting.task);
   waiting.notePrompt();
-  await until(async () => (await service.bus.queueDepths()).every((depth) => depth.waiting + depth.running === 0));
   const never = gate();
   const running = await submit("running", { steps: [draft], answer: () => never.pass() });
   await never.reached;
@@ -117,9 +138,13 @@ try {
   const { version } = JSON.parse(await readFile(join(import.meta.dirname, "../../package.json"), "utf8"));
   const folder = join(FIXTURES, version);
   await rm(folder, { recursive: true, force: true });
-  await backUp(service.bus, folder);
+  const backup = spawnCuebus(["backup", folder], { CUEBUS_HOME: home });
+  if ((await backup.exited) !== 0) throw new Error(backup.stderr);
+  await service.stop();
+  execFileSync("tar", ["-czf", join(folder, HOME_ARCHIVE), "-C", home, "--exclude=server.conf", "."]);
   await writeFile(join(folder, "fixture.json"), `${JSON.stringify(fixture, null, 2)}\n`);
   console.log(`Wrote ${folder}`);
 } finally {
   await service.stop();
+  await rm(home, { recursive: true });
 }

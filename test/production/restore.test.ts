@@ -4,40 +4,57 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { backUp, restore } from "@cuebus/actors/backup";
 import { testLog } from "@cuebus/actors/testing";
+import { CuebusClient } from "@cuebus/client/source";
 import { InputKind, TaskState } from "@cuebus/protocol/api";
+import { startRegistry } from "@cuebus/registry-service";
 import { restoreTasks } from "@cuebus/task/restore";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startWitness } from "../chaos/witness.ts";
 import { markedCommand } from "../chaos/workload.ts";
-import { folderWith, run, runHere } from "../cli/helpers.ts";
+import { folderWith, run, runHere, startHere } from "../cli/helpers.ts";
 import { FIXTURES, SECRET_KEY } from "../stored/service.ts";
 import { atOnce, call, delegate, gate, newFolder, requestsOf, startStack } from "../support/index.ts";
+
+const envOf = ({ address, apiKey }) => ({ CUEBUS_URL: address, CUEBUS_API_KEY: apiKey });
 
 describe("the tasks that were unfinished", () => {
   const [folder, again] = [newFolder(), newFolder()];
   const ids: Record<string, string> = {};
   let witness, first, stack, restored;
   const task = (name: string) => stack.client.task(ids[name]);
-  const cuebus = (...args: string[]) => runHere(args, { CUEBUS_URL: stack.address, CUEBUS_API_KEY: stack.apiKey });
+  const cuebus = (...args: string[]) => runHere(args, envOf(stack));
   const restoreRequestOf = async (name: string) =>
     (await task(name).get()).status.inputRequests.findLast(({ kind }) => kind === InputKind.INPUT_KIND_RESTORE);
   const isIdle = async () => (await stack.bus.queueDepths()).every(({ waiting }) => waiting === 0);
 
-  /** Its model is the first deployment's, which knows the scripts. */
-  const startSecond = (parts: string[]) =>
-    startStack({
-      parts,
-      models: { openaiBaseUrl: first.provider.url },
+  async function deploy(prepare = async (_stack) => {}) {
+    const deployment = await startStack({
+      parts: [],
+      // The first one's model knows the scripts.
+      models: first && { openaiBaseUrl: first.provider.url },
       sandbox: { allowedHosts: [witness.host] },
       gateway: { settings: { maxRunningTasks: 3 } },
+    });
+    await prepare(deployment);
+    await deployment.start("gateway");
+    await Promise.all([
+      deployment.start("sandbox"),
+      deployment.start("executor"),
+      deployment.start("registry", startRegistry),
+    ]);
+    deployment.client.close();
+    deployment.client = new CuebusClient({ url: deployment.address, apiKey: deployment.apiKey });
+    return deployment;
+  }
+
+  const restoreFrom = (backup: string) =>
+    deploy(async ({ bus }) => {
+      restored = await restoreTasks(bus, backup, { log: testLog });
     });
 
   beforeAll(async () => {
     witness = await startWitness();
-    first = await startStack({
-      sandbox: { allowedHosts: [witness.host] },
-      gateway: { settings: { maxRunningTasks: 3 } },
-    });
+    first = await deploy();
     const mark = (name: string) => markedCommand(witness, name);
     async function submit(name: string, steps, options = {}) {
       const submitted = await first.submit(first.provider.job({ steps }), options);
@@ -67,10 +84,7 @@ describe("the tasks that were unfinished", () => {
     await Promise.all(Object.values(ids).map((id) => first.client.task(id).wait()));
     expect([...witness.runs.values()]).toEqual(Array(7).fill(1));
 
-    stack = await startSecond([]);
-    restored = await restoreTasks(stack.bus, folder, { log: testLog });
-    await stack.start("gateway");
-    await Promise.all([stack.start("sandbox"), stack.start("executor")]);
+    stack = await restoreFrom(folder);
   });
   afterAll(async () => {
     await Promise.all([first?.stop(), stack?.stop(), ...[folder, again].map((one) => rm(one, { recursive: true }))]);
@@ -86,7 +100,10 @@ describe("the tasks that were unfinished", () => {
       /\(RESTORED\).*restored from a backup of 20.*same commands and API writes again.*--approve/s,
     );
     const asked = first.provider.exchanges.length;
-    expect((await cuebus("watch", ids.sent)).status).toBe(3);
+    const watch = startHere(["watch", ids.sent], envOf(stack));
+    await expect.poll(() => watch.printed.stderr).toContain("restored from a backup");
+    watch.cli.abort(new Error("Enough."));
+    await watch.done;
     await task("tree").send("Hurry.");
     await task("asking").answer("Yes.", (await requestsOf(task("asking")))[0].id);
     await expect.poll(isIdle).toBe(true);
@@ -120,10 +137,7 @@ describe("the tasks that were unfinished", () => {
 
   test("one that was backed up while it waited is asked anew, and one answer does", async () => {
     await stack.stop();
-    stack = await startSecond([]);
-    await restoreTasks(stack.bus, again, { log: testLog });
-    await stack.start("gateway");
-    await Promise.all([stack.start("sandbox"), stack.start("executor")]);
+    stack = await restoreFrom(again);
     const { inputRequests } = (await task("sent").get()).status;
     expect(inputRequests).toHaveLength(2);
     await task("sent").approve(inputRequests[0].id);

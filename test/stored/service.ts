@@ -48,7 +48,12 @@ export async function startService(home: string, options: ProviderOptions) {
   }
   await replica.start().catch((error) => stop().then(() => Promise.reject(error)));
   const clientOf = (apiKey: string) => new CuebusClient({ url: replica.grpc, apiKey });
-  return { provider, clientOf, stop };
+  async function isIdle(): Promise<boolean> {
+    const metrics = await (await fetch(`${replica.http}/metrics`)).text();
+    const depths = [...metrics.matchAll(/^cuebus_queue_(?:waiting|running)\S* (\d+)/gm)];
+    return depths.length > 0 && depths.every(([, depth]) => depth === "0");
+  }
+  return { provider, clientOf, isIdle, stop };
 }
 
 export const apiKeyOf = (home: string): string => readFileSync(join(home, "api-key"), "utf8").trim();

@@ -126,6 +126,7 @@ async function writeUnfinishedTasks(): Promise<void> {
   const waiting = await submit("waiting", { steps: [draft, call("ask_user", { question: "Which region?" })] });
   await requestsOf(waiting.task);
   waiting.notePrompt();
+  await until(service.isIdle);
   const never = gate();
   const running = await submit("running", { steps: [draft], answer: () => never.pass() });
   await never.reached;

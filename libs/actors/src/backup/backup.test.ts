@@ -94,6 +94,24 @@ test("a backup of busy actors, restored to a cluster, goes on with nothing lost 
   expect(await restored.table("things", "default", z.string()).get("key")).toBe("value");
 });
 
+test("the streams keep the sizes that they have here, and a backup that does not fit is refused first", async () => {
+  const [source, target, folder] = await Promise.all([newBus(), newBus(), newFolder()]);
+  const { streams } = target.link.manager;
+  const resize = (name, size) => streams.update(name, { max_bytes: size });
+  const thread = newTaskKey();
+  const blob = await source.blobs(thread).put(randomBytes(3_000_000));
+  await source.link.manager.streams.update("CUEBUS_LOG", { max_bytes: 9e8 });
+  await backUp(source, folder);
+  await Promise.all([resize("CUEBUS_BLOBS", 2 * 2 ** 20), resize("CUEBUS_MAIL", 5e6), target.isReady()]);
+  await expect(restore(target, folder)).rejects.toThrow("CUEBUS_BLOBS has 3 MiB in the backup, and may hold 2 MiB");
+  await resize("CUEBUS_BLOBS", 4e6);
+  await restore(target, folder);
+  const sizes = await Array.fromAsync(streams.list(), ({ config }) => [config.name, config.max_bytes]);
+  expect(Object.fromEntries(sizes)).toEqual({ CUEBUS_BLOBS: 4e6, CUEBUS_MAIL: 5e6, CUEBUS_LOG: -1, CUEBUS_TABLES: -1 });
+  expect(await target.blobs(thread).get(blob)).toHaveLength(3_000_000);
+  expect(await target.trouble()).toBeUndefined();
+});
+
 test("a deletion makes a backup start again, and constant ones make it fail with nothing left", async () => {
   const [bus, once, always] = await Promise.all([newBus(), newFolder(), newFolder()]);
   let [deletions, copies] = [1, 0];

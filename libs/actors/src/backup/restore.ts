@@ -43,6 +43,7 @@ export async function restore<Result>(
   await load(present.slice(0, 1));
   return whileUnfinished(bus, async () => {
     await load(present.slice(1));
+    bus.streams.adopt();
     return finish(manifest, await requeue(bus, manifest.settledThrough));
   });
 }

@@ -90,6 +90,12 @@ export class Streams {
     return this.#latest.forceFetch("now", options);
   }
 
+  /** For the process that has itself replaced them, with nothing cached. */
+  adopt(): void {
+    this.#created.clear();
+    this.#latest.clear();
+  }
+
   #verify(found: (StreamInfo | undefined)[]): StreamInfo[] {
     const infos = STREAMS.map((rule, index) => {
       const [info, { name }] = [found[index], rule.config];

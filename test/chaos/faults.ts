@@ -65,8 +65,10 @@ async function bytesIn(folder: string): Promise<number> {
 }
 
 async function waitUntil(what: string, holds: () => Promise<boolean>): Promise<void> {
-  for (const deadline = performance.now() + RECOVERY_MS; !(await holds().catch(() => false)); await sleep(250)) {
-    if (performance.now() > deadline) throw new Error(`${what} not within ${RECOVERY_MS / 1_000} s`);
+  for (const deadline = performance.now() + RECOVERY_MS; ; await sleep(250)) {
+    const answer = await holds().catch(String);
+    if (answer === true) return;
+    if (performance.now() > deadline) throw new Error(`${what} not within ${RECOVERY_MS / 1_000} s (${answer})`);
   }
 }
 

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { connect, createInbox } from "@nats-io/transport-node";
 import { serverConfig } from "../nats/embedded.ts";
-import { MAIL } from "../nats/streams.ts";
+import { MAIL } from "../nats/stream-rules.ts";
 import { NATS_SERVER } from "./index.ts";
 
 /** Below the range that the system hands out, so that no other socket takes one while its owner restarts. */
@@ -111,7 +111,7 @@ export async function startTestCluster({ via = (_from, _to, port) => port } = {}
 /** Whether every stream and every queue has a leader, and both its other copies are up to date. */
 export async function isInStep({ link: { manager } }) {
   const lists = [manager.streams.list(), manager.consumers.list(MAIL)].map((list) => Array.fromAsync(list));
-  const [streams, queues] = await Promise.all(lists).catch(() => [[], []]);
+  const [streams, queues] = await Promise.all(lists);
   const isWhole = ({ cluster }) => cluster?.leader && cluster.replicas?.filter(({ current }) => current).length === 2;
   return streams.length === 4 && [...streams, ...queues].every(isWhole);
 }

@@ -94,7 +94,7 @@ async function findIgnored(
   if (bytes === 0) return [];
   const kb = bytes / 1_024;
   // Every path meets every pattern.
-  const limit = { cpuMs: 1_500 + 20 * kb + entries.length * (0.2 + kb / 50), memoryMb: 512 };
+  const limit = { cpuMs: Math.min(1_500 + 20 * kb + entries.length * (0.2 + kb / 50), 120_000), memoryMb: 512 };
   return runIgnored({ caller, limit, refuse: tooCostly }, entries, rules, (folder) =>
     readIndex(current, folder, reader),
   );

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { apiTable, listApiNames, removeApi } from "@cuebus/registry";
 import { afterAll, expect, onTestFinished, test } from "vitest";
@@ -260,4 +261,13 @@ test("help that has no end is refused, and its operation can still be called", a
     /^Describing wide takes more than/,
   );
   expect((await task.call("notes", "wide", { body: {} })).status).toBe(200);
+});
+
+test("a description whose parts come slowly is read whole, and each is fetched once", async () => {
+  const files = { "/api.json": described({ "/a": { $ref: "a.json" } }), "/a.json": { get: { operationId: "late" } } };
+  const site = await startSite(({ url }) => sleep(url === "/a.json" ? 2_200 : 0, files[url]));
+  onTestFinished(site.stop);
+  const source = { kind: "openapi", files: [], url: `${site.url}/api.json` };
+  expect((await rig.newTenant().register("slow", source)).operationCount).toBe(1);
+  expect(site.requests.map(({ url }) => url)).toEqual(Object.keys(files));
 });

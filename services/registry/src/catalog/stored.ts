@@ -19,7 +19,7 @@ export function storedFormOf(catalog: Catalog, sourceBytes: number): StoredCatal
 }
 
 export function limitForReading(sourceBytes: number): JobOptions["limit"] {
-  return { cpuMs: 1_200 + (5_000 * sourceBytes) / MB, memoryMb: 128 + (64 * sourceBytes) / MB };
+  return { cpuMs: Math.min(1_200 + (5_000 * sourceBytes) / MB, 120_000), memoryMb: 128 + (64 * sourceBytes) / MB };
 }
 
 export function tooCostlyToRead(excess: string): CuebusError {

@@ -4,6 +4,9 @@ import { limitForReading, tooCostlyToRead } from "../catalog/stored.ts";
 import type { LoadFile } from "./files.ts";
 import type { Imported, importOpenApi, PlaceCredential } from "./import.ts";
 
+/** Longer than this, a job that waits for a slow server would keep others from their turn. */
+const MAX_WAIT_MS = 2_000;
+
 const runImport = asJob<typeof importOpenApi>(new URL("import.ts", import.meta.url), "importOpenApi");
 
 export interface ReadOptions extends Pick<JobOptions, "caller" | "signal"> {
@@ -12,7 +15,10 @@ export interface ReadOptions extends Pick<JobOptions, "caller" | "signal"> {
   place: PlaceCredential;
 }
 
-export async function readDescription(root: URL, { load, baseUrl, place, ...asker }: ReadOptions): Promise<Imported> {
+export async function readDescription(
+  root: URL,
+  { load, baseUrl, place, caller, signal }: ReadOptions,
+): Promise<Imported> {
   const limit = limitForReading(0);
   const files = new Map<string, ReturnType<LoadFile>>();
   let bytes = 0;
@@ -28,7 +34,28 @@ export async function readDescription(root: URL, { load, baseUrl, place, ...aske
     files.set(url, file);
     return file;
   }
-  // Most descriptions are one file, whose download should hold no place in the pool.
-  await loadOnce(root.href);
-  return runImport({ ...asker, limit, refuse: tooCostlyToRead }, root.href, baseUrl?.href, loadOnce, place);
+
+  // The job is ended once it has waited for long, and begun again when that file has come.
+  for (let awaited = loadOnce(root.href); ; ) {
+    await awaited.catch(() => {});
+    const impatience = new AbortController();
+    let waitedMs = 0;
+    async function loadInTime(url: string): ReturnType<LoadFile> {
+      const [isNew, began] = [!files.has(url), performance.now()];
+      awaited = loadOnce(url);
+      if (!isNew) return awaited;
+      const timer = setTimeout(() => impatience.abort(), Math.max(0, MAX_WAIT_MS - waitedMs));
+      return awaited.finally(() => {
+        clearTimeout(timer);
+        waitedMs += performance.now() - began;
+      });
+    }
+    const either = AbortSignal.any([impatience.signal, ...(signal ? [signal] : [])]);
+    const job = { caller, limit, refuse: tooCostlyToRead, signal: either };
+    try {
+      return await runImport(job, root.href, baseUrl?.href, loadInTime, place);
+    } catch (error) {
+      if (error !== impatience.signal.reason) throw error;
+    }
+  }
 }

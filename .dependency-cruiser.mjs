@@ -25,6 +25,7 @@ export default {
       "^services/(server|cli)/",
     ),
     forbid("cli-knows-only-the-server", "^services/cli/", { path: "^services/(?!cli/|server/)" }),
+    forbid("cli-is-a-client", "^services/cli/", { path: "^libs/(actors|agent|task|workspace|tenants|retention)/" }),
     forbid("server-knows-no-cli", "^services/server/", { path: "^services/cli/" }),
     {
       name: "nothing-from-deploy-or-test",

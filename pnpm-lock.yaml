@@ -387,9 +387,6 @@ importers:
 
   services/cli:
     dependencies:
-      '@cuebus/actors':
-        specifier: workspace:*
-        version: link:../../libs/actors
       '@cuebus/client':
         specifier: workspace:*
         version: link:../../libs/client

@@ -30,6 +30,7 @@ test("the import rules refuse each planted import, and no other", () => {
     ["services/gateway/lazy.ts", 'await import("../sandbox/index.ts");', "services-meet-on-the-bus"],
     ["services/gateway/a.test.ts", 'import "@cuebus/sandbox";'],
     ["services/cli/role.ts", 'import "@cuebus/sandbox";', "cli-knows-only-the-server"],
+    ["services/cli/bus.ts", 'import "../../libs/actors/index.ts";', "cli-is-a-client"],
     ["services/cli/index.ts", 'import "../server/index.ts";'],
     ["services/server/index.ts", 'import "@cuebus/sandbox";'],
     ["services/server/back.ts", 'import "../cli/index.ts";', "server-knows-no-cli"],

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import type { Bus } from "@cuebus/actors";
 import type { ClientOptions, CuebusClient } from "@cuebus/client/source";
 import type { Part, StackFacts } from "@cuebus/server/home";
 import { Attachment, homeFiles, keptKey } from "@cuebus/server/home";
 import { type Configuration, loadSettings, type Settings, secretsOf } from "@cuebus/server/settings";
-import { createLogger, type Logger, readTextFile } from "@cuebus/system";
+import type { Store } from "@cuebus/server/store";
+import { createLogger, readTextFile } from "@cuebus/system";
 import { progressDisplay } from "./display/progress.ts";
 import { EXIT, failure, UsageError } from "./errors.ts";
 import type { Output } from "./output.ts";
@@ -49,12 +49,6 @@ export class Cli {
 
   get secrets(): string[] {
     return this.#configuration ? secretsOf(this.settings) : [];
-  }
-
-  /** Silent unless a level is asked for. */
-  get log(): Logger {
-    const level = this.configuration.given.logLevel ? this.settings.logLevel : "silent";
-    return createLogger({ level, secrets: this.secrets });
   }
 
   /** Aborts on Ctrl-C, and when the stack that this command depends on is lost. */
@@ -119,15 +113,16 @@ export class Cli {
     if (!this.isServed) await this.#attachment?.need([], { follows: what });
   }
 
-  /** The bus of `CUEBUS_NATS_URL` or of the home. With `alone`, the home must have no stack, and gets none meanwhile. */
-  async bus({ alone = false } = {}): Promise<Bus> {
+  /** The store of `CUEBUS_NATS_URL` or of the home. With `alone`, the home must have no stack, and gets none meanwhile. */
+  async store({ alone = false } = {}): Promise<Store> {
     const { settings } = this;
     const homeUrl = settings.natsUrl || alone ? undefined : (await this.attach([])).natsUrl;
-    const { log } = this;
-    const { openStore } = await import("@cuebus/server");
-    const { bus, close } = await openStore(settings, { log, homeUrl, onProgress: progressDisplay(this.out.screen) });
-    this.onClose(close);
-    return bus;
+    const level = this.configuration.given.logLevel ? settings.logLevel : "silent";
+    const log = createLogger({ level, secrets: this.secrets });
+    const { openStore } = await import("@cuebus/server/store");
+    const store = await openStore(settings, { log, homeUrl, onProgress: progressDisplay(this.out.screen) });
+    this.onClose(store.close);
+    return store;
   }
 
   /** Joins the home's stack, which is started if there is none, and keeps it alive until this command ends. */

@@ -5,7 +5,6 @@ import type { Settings } from "./settings/table.ts";
 import { withBubblewrap } from "./stack/parts.ts";
 
 export { Server, type Serving } from "./server.ts";
-export { openStore } from "./store.ts";
 export type { Examiner, Piece, Progress };
 
 /** Runs scripts in sandboxes of this machine, with no bus and no task. */

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { backUp, type Manifest, verifyBackup } from "@cuebus/actors/backup";
 import { homeFiles } from "@cuebus/server/home";
+import type { Manifest } from "@cuebus/server/store";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { UsageError } from "../errors.ts";
@@ -14,7 +14,8 @@ export function register(program: Command, cli: Cli): void {
     .argument("<DIR>")
     .action(async (folder: string) => {
       refuseGateway(cli);
-      report(cli, "Backed up", folder, await backUp(await cli.bus(), resolve(folder)));
+      const store = await cli.store();
+      report(cli, "Backed up", folder, await store.backUp(resolve(folder)));
       const key = placeOfKey(cli);
       cli.out.note(`Stored API credentials can be read only with ${key}, which is not in the backup. Keep it apart.`);
     });
@@ -26,16 +27,17 @@ export function register(program: Command, cli: Cli): void {
     .option("--replace", "Discard what the store holds")
     .option("--check", "Only check that the backup is whole")
     .action(async (folder: string, { replace = false, check = false }: { replace?: boolean; check?: boolean }) => {
-      if (check) return report(cli, "Checked", folder, await verifyBackup(resolve(folder)));
-      refuseGateway(cli);
-      await restore(cli, folder, replace);
+      if (!check) return restore(cli, folder, replace);
+      const { verifyBackup } = await import("@cuebus/server/store");
+      report(cli, "Checked", folder, await verifyBackup(resolve(folder)));
     });
 }
 
 async function restore(cli: Cli, folder: string, replace: boolean): Promise<void> {
-  const { out, settings, log } = cli;
-  const [bus, { restoreStore }] = await Promise.all([cli.bus({ alone: true }), import("@cuebus/server/restore")]);
-  const { manifest, waiting, unreadable } = await restoreStore(bus, resolve(folder), { settings, replace, log });
+  refuseGateway(cli);
+  const { out } = cli;
+  const store = await cli.store({ alone: true });
+  const { manifest, waiting, unreadable } = await store.restore(resolve(folder), { replace });
   const waitingTasks = waiting.map(({ tenant, task }) => ({ tenant, id: task }));
   report(cli, "Restored", folder, manifest, { waitingTasks, unreadableCredentials: unreadable });
   if (waiting.length > 0) {

@@ -44,7 +44,7 @@ function timeoutOf(header: string | undefined): number | undefined {
 export function errorJson(failure: Failure): object {
   const { code, message, reason } = failure;
   const value = Buffer.from(encodeErrorInfo(failure)).toString("base64").replace(/=+$/, "");
-  const details = [{ type: ERROR_INFO, value, debug: { reason, domain: ERROR_DOMAIN } }];
+  const details = [{ type: ERROR_INFO, debug: { reason, domain: ERROR_DOMAIN }, value }];
   return { code: status[code].toLowerCase(), message, details };
 }
 

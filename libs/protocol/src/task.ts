@@ -161,6 +161,6 @@ export type PlanStep = z.infer<typeof PlanStep>;
 export const TaskState = z.enum(["submitted", "working", "input_required", "completed", "failed", "canceled"]);
 export type TaskState = z.infer<typeof TaskState>;
 
-export function isFinal(state: TaskState): boolean {
+export function isFinal(state: string): boolean {
   return state === "completed" || state === "failed" || state === "canceled";
 }

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { connectBus, startEmbeddedNats, startWorker } from "@cuebus/actors";
-import { fillStore, NATS_SERVER, storedSubjects, testLog } from "@cuebus/actors/testing";
+import { fillStore, lagBehind, NATS_SERVER, storedSubjects, testLog } from "@cuebus/actors/testing";
 import {
   Admission,
   createTaskBehavior,
@@ -14,7 +15,7 @@ import {
   taskIndex,
   tellTask,
 } from "@cuebus/task";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { deleteTask, expiredThrough, isDeleted, joinThread, noteUpload, startRetention, sweep } from "./index.ts";
 
@@ -112,6 +113,33 @@ test("a task deleted the moment that it ends still gives its place to the next",
   await tell(running, { type: "cancel" });
   await deleteTask(bus, views, running);
   await expect.poll(async () => (await views.get(queued)).status.admitted).toBe(true);
+});
+
+test("a NATS replica that lags does not hide that a task has its place still to give back", async () => {
+  const running = await submit();
+  const queued = await submit({ tenant: running.tenant });
+  onTestFinished(lagBehind(bus));
+  const { settle } = Admission.prototype;
+  const slow = vi.spyOn(Admission.prototype, "settle").mockImplementation(async function (...args) {
+    await sleep(300);
+    // The gateway is lost, unless the task's letter is still there for another to take.
+    if ((await bus.journals.lastSequence(taskAddress(args[0]))) > 0) await settle.apply(this, args);
+  });
+  onTestFinished(() => slow.mockRestore());
+  await tell(running, { type: "cancel" });
+  await deleteTask(bus, views, running);
+  await expect.poll(async () => (await views.get(queued)).status.admitted).toBe(true);
+});
+
+test("a follow-up that only a newer replica can read keeps its thread's storage", async () => {
+  const first = await ended();
+  const second = mintTaskKey(first.tenant, first);
+  await joinThread(bus, second);
+  const entries = [{ type: "submitted", submission: { agent: "newer" } }];
+  await bus.journals.append(taskAddress(second), 0, JSON.stringify({ id: "newer", at: 0, step: { entries } }));
+  await deleteTask(bus, views, first);
+  await sweep(bus, new TaskViews(bus, { isLenient: true }), { log: testLog, now: Date.now() + DAY_MS });
+  expect(await kindsOf(first)).toContainEqual(["log", first.tenant]);
 });
 
 test("a follow-up that races the deletion of the last task is either refused or keeps the storage", async () => {

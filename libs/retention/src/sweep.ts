@@ -116,7 +116,9 @@ async function settle(bus: Bus, views: TaskViews, key: TaskKey, now: number): Pr
   let members = await leaveThread(bus, key);
   for (const task of remaining(key, members)) {
     const joinedAt = members.followUps[task];
-    if (joinedAt === undefined || (await views.get({ ...key, task })).status.submission) continue;
+    if (joinedAt === undefined) continue;
+    const { status, unreadable } = await views.get({ ...key, task });
+    if (status.submission || unreadable) continue;
     // A follow-up joined, and was then never submitted. Until that is certain, this deletion stays on the list.
     if (now - joinedAt < SETTLE_MS) return;
     members = await leaveThread(bus, { ...key, task });

@@ -2,21 +2,24 @@
 // not depend on which replicas happen to be up when it starts.
 import { isDeepStrictEqual } from "node:util";
 import type { Bus, Table } from "@cuebus/actors";
-import { z } from "zod";
+import { type ZodType, z } from "zod";
 
 const SERVICES = ["sandbox", "registry"] as const;
 
 const Offers = z.object({ functions: z.array(z.string()), utilities: z.array(z.string()) });
 export type Offers = z.infer<typeof Offers>;
 
-const offersTable = (bus: Bus): Table<Offers> => bus.table("offers", "_system", Offers);
+const offersTable = <Value>(bus: Bus, schema: ZodType<Value>): Table<Value> => bus.table("offers", "_system", schema);
 
 export async function publishOffers(bus: Bus, service: (typeof SERVICES)[number], offers: Offers): Promise<void> {
-  await offersTable(bus).update(service, (stored) => (isDeepStrictEqual(stored, offers) ? undefined : offers));
+  // It starts whatever a newer replica has offered.
+  await offersTable(bus, z.unknown()).update(service, (stored) =>
+    isDeepStrictEqual(stored, offers) ? undefined : offers,
+  );
 }
 
 export async function readOffers(bus: Bus): Promise<Offers> {
-  const all = await Promise.all(SERVICES.map((service) => offersTable(bus).get(service)));
+  const all = await Promise.all(SERVICES.map((service) => offersTable(bus, Offers).get(service)));
   return {
     functions: all.flatMap((offers) => offers?.functions ?? []),
     utilities: all.flatMap((offers) => offers?.utilities ?? []).sort(),

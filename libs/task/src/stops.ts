@@ -5,7 +5,7 @@ import type { Address, Bus, Table, TaskKey } from "@cuebus/actors";
 import { type Answer, isFinal } from "@cuebus/protocol";
 import { z } from "zod";
 import { REVIEW_ROLE, TASK_ROLE } from "./keys.ts";
-import { taskIndex } from "./task-index.ts";
+import { taskStates } from "./task-index.ts";
 
 const TABLE = "stops";
 const Mark = z.object({ isStopped: z.boolean() });
@@ -166,7 +166,7 @@ export class Stops {
   }
 
   async #hasEnded({ tenant, task }: Named): Promise<boolean> {
-    const row = await taskIndex(this.#bus, tenant).get(task);
+    const row = await taskStates(this.#bus, tenant).get(task);
     return !row || isFinal(row.state);
   }
 

@@ -22,7 +22,7 @@ export function createTaskBehavior(
     for (const letter of actor.inbox) {
       // Agents go on calling the model until they read this, so it waits for no catch-up, and for no earlier letter.
       if (actor.inbox.some(({ body }) => body.type === "cancel")) await stopWork(actor);
-      const { spending } = await views.get(actor.address);
+      const { spending } = await views.getSound(actor.address);
       const decision = decide({ status: actor.state, spending, now: Date.now() }, letter);
       if (decision.entries?.some(({ type }) => type === "ended")) await windDown(actor);
       // The letter stays first in the inbox, so the next run comes to the same end.
@@ -35,7 +35,7 @@ export function createTaskBehavior(
   /** An agent that is parked now reads the new limit before its next call. */
   async function announceTime(actor: TaskActor): Promise<void> {
     const { sequence } = actor.state;
-    const { agents, clock } = await views.get(actor.address, sequence);
+    const { agents, clock } = await views.getSound(actor.address, sequence);
     const running = [...agents.values()].filter(({ id }) => clock.held.has(id));
     const send = running.map((agent) => toAgent(agent, `time:${sequence}`, { type: "time_changed", sequence }));
     if (send.length > 0) await actor.commit({ send });
@@ -56,14 +56,14 @@ export function createTaskBehavior(
 
   /** An agent that starts after the task's end sees that end for itself, so those before it are all that need telling. */
   async function dismissAgents(actor: TaskActor): Promise<void> {
-    const { agents } = await views.get(actor.address, actor.state.sequence);
+    const { agents } = await views.getSound(actor.address, actor.state.sequence);
     const live = [...agents.values()].filter((agent) => !agent.finished);
     if (live.length > 0)
       await actor.commit({ send: live.map((agent) => toAgent(agent, "cancel", { type: "cancel" })) });
   }
 
   async function restSandbox(actor: TaskActor): Promise<void> {
-    const { clock } = await views.get(actor.address, actor.state.sequence);
+    const { clock } = await views.getSound(actor.address, actor.state.sequence);
     const rest = toSandbox(`rest:${actor.state.stateAt}`, { type: "rest" });
     if (clock.held.has(SANDBOX_ACTOR)) await actor.commit({ send: [rest] });
   }
@@ -95,7 +95,7 @@ function standingOf({ state, admitted }: Status, row: number): Standing {
 
 /** Brings a task's row up to its journal, at least through `sequence`. Returns the row's own sequence. */
 export async function updateIndex(bus: Bus, views: TaskViews, key: TaskKey, sequence: number): Promise<number> {
-  const summary = summaryOf(await views.get(key, sequence));
+  const summary = summaryOf(await views.getSound(key, sequence));
   if (!summary) return 0;
   return taskIndex(bus, key.tenant).update(key.task, (row) =>
     row &&

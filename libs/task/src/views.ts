@@ -27,7 +27,7 @@ export class TaskViews {
     updateAgeOnGet: true,
   });
 
-  /** With `isLenient`, entries that cannot be read are left out. Nobody may work or grant anything by such a view. */
+  /** With `isLenient`, entries that cannot be read are left out. Whoever acts on such a view takes it from `getSound`. */
   constructor(bus: Bus, { isLenient = false } = {}) {
     this.#bus = bus;
     this.#isLenient = isLenient;
@@ -44,6 +44,13 @@ export class TaskViews {
     if (!cached.view.status.outcome) await this.#catchUp(key, cached, through);
     if (cached.view.unreadable && !this.#isLenient) throw cached.view.unreadable;
     return cached.view;
+  }
+
+  /** As `get`, but at most entries of a new kind are left out. Without one of a known kind, the view would be wrong. */
+  async getSound(key: TaskKey, through = LATEST): Promise<TaskView> {
+    const view = await this.get(key, through);
+    if (view.unreadable && !view.unreadable.isNewKind) throw view.unreadable;
+    return view;
   }
 
   /** For a task that was purged, since its id can be minted again. */

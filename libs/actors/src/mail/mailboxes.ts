@@ -4,7 +4,7 @@ import { seal, unseal } from "../journal/envelope.ts";
 import { Letter } from "../journal/record.ts";
 import type { Link } from "../nats/link.ts";
 import { persist } from "../nats/persist.ts";
-import { countMessages, readStream } from "../nats/read.ts";
+import { countMessages, LATEST, readStream } from "../nats/read.ts";
 import type { Room } from "../nats/room.ts";
 import { MAIL } from "../nats/stream-rules.ts";
 import { Blobs } from "../store/blobs.ts";
@@ -60,10 +60,10 @@ export class Mailboxes {
     return unseal("a letter", Letter, data, new Blobs(this.#link, address));
   }
 
-  /** The letters that wait in an actor's mailbox, by their sequence, however long its role's queue is. The newest may be missing. */
-  async peek(address: Address): Promise<Map<number, Letter>> {
+  /** The letters that wait in an actor's mailbox, by their sequence, however long its role's queue is. */
+  async peek(address: Address, through = LATEST): Promise<Map<number, Letter>> {
     const letters = new Map<number, Letter>();
-    for await (const { sequence, data } of readStream(this.#link, MAIL, mailSubject(address), 0, 0)) {
+    for await (const { sequence, data } of readStream(this.#link, MAIL, mailSubject(address), 0, through)) {
       letters.set(sequence, await this.open(address, data));
     }
     return letters;

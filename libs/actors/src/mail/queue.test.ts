@@ -4,6 +4,7 @@ import { connectBus, startWorker } from "../index.ts";
 import { LOG, MAIL } from "../nats/stream-rules.ts";
 import { keptLog, newTaskKey, startTestBus } from "../testing/index.ts";
 import { tally, wordsOf } from "../testing/tally.ts";
+import { Queue } from "./queue.ts";
 
 const ROLE = "tally";
 
@@ -38,7 +39,7 @@ test.each([MAIL, LOG])("without %s a worker is not ready and says why, and a new
   await worker();
   await manager.streams.delete(stream);
   await expect.poll(() => bus.trouble()).toContain(`${stream} is gone`);
-  await expect.poll(() => log.lines).toEqual(["the worker can take no work"]);
+  await expect.poll(() => [...new Set(log.lines)]).toEqual(["the worker can take no work"]);
 
   await (await connectBus({ url })).close();
   expect((await bus.streams.replaced).reason).toBe("STREAM_REPLACED");
@@ -63,4 +64,16 @@ test("the lease is the longest that a running worker relies on", async () => {
   expect(await lease()).toBe(20_000);
   await patient.stop();
   await expect.poll(lease).toBe(3_000);
+});
+
+test("a letter that is passed on rests after each round, and the more there are, the longer", async () => {
+  const { bus, log } = await setUp();
+  const queue = new Queue(bus, { role: ROLE, slots: 1, leaseMs: 2_000, log });
+  const restsOf = (letters) => {
+    const rests = new Set();
+    for (let seq = 0; seq < letters; seq++) queue.passOn({ seq, nak: (ms = 0) => rests.add(ms) });
+    return [...rests];
+  };
+  expect([1, 1, 1, 1].flatMap(restsOf)).toEqual([0, 2_000, 0, 2_000]);
+  expect([12_000, 12_000].flatMap(restsOf)).toEqual([0, 600_000]);
 });

@@ -15,7 +15,10 @@ const PULL_EXPIRY_MS = 1_000;
 const MAX_PULL = 256;
 const CHECK_EVERY_MS = 5_000;
 const AFTER_FAILURE_MS = 250;
-const BETWEEN_ROUNDS_MS = 2_000;
+const MIN_REST_MS = 2_000;
+/** NATS delivers again before it delivers anew, so letters that came round too often would starve all others. */
+const REST_PER_LETTER_MS = 50;
+const LONGEST_ROUND_MS = 60_000;
 
 export interface QueueOptions extends ConsumerOptions {
   slots: number;
@@ -31,7 +34,8 @@ export class Queue {
   readonly #held = new Map<JsMsg, Promise<void>>();
   /** By sequence. They keep their leases, and take no slot. */
   readonly #aside = new Map<number, JsMsg>();
-  readonly #justPassedOn = new LRUCache<number, true>({ max: 10_000, ttl: BETWEEN_ROUNDS_MS / 2 });
+  /** By sequence. */
+  readonly #passedOn = new LRUCache<number, "going round" | "resting">({ ttl: LONGEST_ROUND_MS, ttlAutopurge: true });
   readonly #slotFreed = new Doorbell();
   #pull: ConsumerMessages | undefined;
   #pulling: Promise<void> | undefined;
@@ -80,8 +84,10 @@ export class Queue {
    * so it rests only when it has been all the way round.
    */
   passOn(message: JsMsg): void {
-    message.nak(this.#justPassedOn.has(message.seq) ? BETWEEN_ROUNDS_MS : undefined);
-    this.#justPassedOn.set(message.seq, true);
+    const rests = this.#passedOn.get(message.seq) === "going round";
+    const restMs = Math.max(MIN_REST_MS, this.#passedOn.size * REST_PER_LETTER_MS);
+    this.#passedOn.set(message.seq, rests ? "resting" : "going round", { ttl: restMs + LONGEST_ROUND_MS });
+    message.nak(rests ? restMs : undefined);
   }
 
   /** Has those that were set aside delivered again. */
@@ -109,6 +115,7 @@ export class Queue {
   close(): void {
     clearInterval(this.#heartbeat);
     this.#letGoOfLease();
+    this.#passedOn.clear();
     this.giveBack(() => true);
   }
 

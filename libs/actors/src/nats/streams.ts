@@ -67,6 +67,11 @@ function refuseUnsafe(found: StreamInfo | undefined, rule: StreamRule): void {
   throw new CuebusError("misconfigured", "STREAM_UNSAFE", `${text} ${advice}`);
 }
 
+/** The copies of a restored stream disagree on when it was made, so another time alone proves nothing. */
+function isMadeSince({ created }: StreamInfo, earlier: StreamInfo): boolean {
+  return created !== earlier.created && Date.parse(created) > Date.parse(earlier.ts ?? earlier.created);
+}
+
 /** Watches the streams under a running process. It makes none again: an empty one would hide that data is gone. */
 export class Streams {
   /** Resolves if a stream has been made anew. Its sequences start again, so all that this process has cached is wrong. */
@@ -74,8 +79,7 @@ export class Streams {
   isMailLimited = false;
   readonly #onReplaced: (error: CuebusError) => void;
   readonly #latest: LRUCache<"now", StreamInfo[]>;
-  /** When each was made, as of the first look. */
-  readonly #created = new Map<string, number>();
+  readonly #firstSeen = new Map<string, StreamInfo>();
 
   constructor(link: Link, infos: StreamInfo[]) {
     const { promise, resolve } = Promise.withResolvers<CuebusError>();
@@ -92,7 +96,7 @@ export class Streams {
 
   /** For the process that has itself replaced them, with nothing cached. */
   adopt(): void {
-    this.#created.clear();
+    this.#firstSeen.clear();
     this.#latest.clear();
   }
 
@@ -103,14 +107,14 @@ export class Streams {
         const text = `The NATS stream ${name} is gone. Restore a backup, or restart cuebus to make an empty one.`;
         throw new CuebusError("misconfigured", "STREAM_MISSING", text);
       }
-      const created = Date.parse(info.created);
-      if ((this.#created.get(name) ?? created) !== created) {
+      const first = this.#firstSeen.get(name) ?? info;
+      if (isMadeSince(info, first)) {
         const text = `The NATS stream ${name} was deleted and made anew, so this process must be restarted.`;
         const error = new CuebusError("misconfigured", "STREAM_REPLACED", text);
         this.#onReplaced(error);
         throw error;
       }
-      this.#created.set(name, created);
+      this.#firstSeen.set(name, first);
       refuseUnsafe(info, rule);
       return info;
     });

@@ -259,7 +259,8 @@ class RoleWorker<State, Entry, Message> implements Worker {
     activation: Activation<State, Entry, Message>,
   ): Promise<void> {
     const { mail, threads, watchers } = this.#bus;
-    const [waiting] = await Promise.all([mail.peek(journal.address), journal.catchUp()]);
+    // A letter that a lagging replica lacks still comes through the queue.
+    const [waiting] = await Promise.all([mail.peek(journal.address, 0), journal.catchUp()]);
     const held = journal.ledger.claim;
     const isVoid = held && held.lease !== message.seq && !waiting.has(held.lease) && !(await mail.holds(held.lease));
     const mayBeFirst = journal.isEmpty || message.redelivered;

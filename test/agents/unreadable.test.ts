@@ -1,8 +1,11 @@
 // What a newer replica has written, as this one meets it.
 
-import { TaskState } from "@cuebus/protocol/api";
+import { CuebusClient } from "@cuebus/client/source";
+import { RegistryServiceService, TaskState, TenantServiceService } from "@cuebus/protocol/api";
+import { listApis } from "@cuebus/registry";
 import { taskAddress, taskKeyOf } from "@cuebus/task";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
 import { call, eventsOf, gate, requestsOf, startStack } from "../support/index.ts";
 
 let stack;
@@ -58,4 +61,26 @@ test("a task whose agent nobody can read can still be canceled, and its events a
   await appendEntry({ ...taskKeyOf("default", task.id), actor: "root" }, { type: "teleported" });
   await task.cancel();
   expect((await eventsOf(task, "statusChanged")).at(-1).status.state).toBe(TaskState.TASK_STATE_CANCELED);
+});
+
+const writeRow = (table, tenant, key) => stack.bus.table(table, tenant, z.unknown()).update(key, () => "newer");
+
+test("a key whose row cannot be read opens nothing, since it may have been revoked", async () => {
+  const { key, secret } = await stack.client.service(TenantServiceService).createKey({ tenantId: "default" });
+  const client = new CuebusClient({ url: stack.address, apiKey: secret, retryForMs: 0 });
+  onTestFinished(() => client.close());
+  const outcome = () =>
+    client.tasks.listTasks({}).then(
+      () => "opens",
+      ({ reason }) => reason,
+    );
+  expect(await outcome()).toBe("opens");
+  await writeRow("keys", "_service", key.id);
+  await expect.poll(outcome).toBe("UNREADABLE_RECORD");
+});
+
+test("an API that cannot be read fails no list, and is not taken for unregistered", async () => {
+  await writeRow("apis", "default", "newer");
+  expect(await stack.client.service(RegistryServiceService).listApis({})).toMatchObject({ apis: [] });
+  await expect(listApis(stack.bus, "default")).rejects.toMatchObject({ reason: "UNREADABLE_RECORD" });
 });

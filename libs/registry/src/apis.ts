@@ -1,5 +1,5 @@
 // What a tenant has registered, as it is stored and as the gateway asks for it.
-import { BlobRef, type Bus, type Table, type TableRows } from "@cuebus/actors";
+import { BlobRef, type Bus, LATEST, type Table, type TableRows } from "@cuebus/actors";
 import { z } from "zod";
 
 /** No dot, since `API.OPERATION` is split at the first one. */
@@ -79,15 +79,21 @@ export function everyApi(bus: Bus): TableRows<ApiRecord> {
   return bus.everyTenant("apis", ApiRecord);
 }
 
-/** In the order of their names. */
-export async function listApis(bus: Bus, tenant: string): Promise<ApiRecord[]> {
+/**
+ * In the order of their names. `isLenient` leaves out those that cannot be read, so it is only for showing them:
+ * the host of one would look unregistered, and its secret would not be masked.
+ */
+export async function listApis(bus: Bus, tenant: string, { isLenient = false } = {}): Promise<ApiRecord[]> {
+  const onUnreadable = (_name: string, error: Error): void => {
+    if (!isLenient) throw error;
+  };
   const byName = new Map<string, ApiRecord>();
-  for await (const { key, value } of apiTable(bus, tenant).rows()) byName.set(key, value);
+  for await (const { key, value } of apiTable(bus, tenant).rows(0, LATEST, onUnreadable)) byName.set(key, value);
   return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 export async function listApiNames(bus: Bus, tenant: string): Promise<string[]> {
-  return (await listApis(bus, tenant)).map(({ name }) => name);
+  return (await listApis(bus, tenant, { isLenient: true })).map(({ name }) => name);
 }
 
 /** Drops the API with its credential and its catalogue. False if there was none. */

@@ -30,8 +30,10 @@ export class Directory {
   static async open(bus: Bus, options: DirectoryOptions): Promise<Directory> {
     const directory = new Directory(bus, options);
     const onError = (err: unknown): void => options.log.warn({ err }, "cannot follow tenants and keys");
+    // It may have been revoked, in a form that only a newer replica knows.
+    const onUnreadable = (keyId: string): void => void (directory.#keys.delete(keyId) && options.onRevoked(keyId));
     directory.#stops = await Promise.all([
-      directory.#keyTable.follow(({ value }) => value && directory.#noteKey(value), { onError }),
+      directory.#keyTable.follow(({ value }) => value && directory.#noteKey(value), { onError, onUnreadable }),
       directory.#tenantTable.follow(({ key, value }) => value && directory.#tenants.set(key, value), { onError }),
     ]);
     return directory;

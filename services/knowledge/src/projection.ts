@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { UnreadableError } from "@cuebus/actors";
 import { type Document, type Passage, type Progress, TERMS_VERSION, termsOf } from "@cuebus/memory";
 import { CuebusError, type Logger } from "@cuebus/system";
 import pLimit from "p-limit";
@@ -40,7 +41,7 @@ export class Projection {
       this.progress = { done: 0, total: this.#due.size };
       for (const id of this.#due) {
         this.#stopping.throwIfAborted();
-        await this.#index.revise(id, (stamp) => this.#decide(id, stamp));
+        await this.#index.revise(id, (stamp) => this.#decide(id, stamp).catch(keepIfUnreadable));
         this.#due.delete(id);
         this.progress.done++;
       }
@@ -104,6 +105,12 @@ export class Projection {
     if (document) this.documents.set(id, document);
     else this.documents.delete(id);
   }
+}
+
+/** A newer replica wrote the document's row, and may share this index. */
+function keepIfUnreadable(error: unknown): Revision {
+  if (error instanceof UnreadableError) return "keep";
+  throw error;
 }
 
 function stampOf({ passages, vectors }: Document): string {

@@ -15,6 +15,7 @@ import {
 } from "@cuebus/memory";
 import { Client } from "pg";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { z } from "zod";
 import { DocumentStore } from "./document-store.ts";
 import { storageName } from "./indexes/search-index.ts";
 import { startKnowledge } from "./service.ts";
@@ -120,6 +121,15 @@ describe.each(["embedded", "postgres"])("the %s index", (kind) => {
     await expect(removeDocument(nats.bus, { tenant, id: first.document.id })).rejects.toMatchObject({
       kind: "not_found",
     });
+  });
+
+  test("a document that only a newer replica can read fails no search", async () => {
+    await startReplica();
+    const [{ document }] = await Promise.all([add("newer.txt", "A plan."), add("known.txt", "Another plan.")]);
+    await stopReplicas();
+    await nats.bus.table("documents", tenant, z.unknown()).update(document.id, () => ({ form: "newer" }));
+    await startReplica();
+    expect(await sources("plan", "keyword")).toEqual(["known.txt"]);
   });
 
   test("versions that race leave one, the same in the store and the index", async () => {

@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
 import { subjectOf } from "../address.ts";
-import { readJson } from "../journal/unreadable.ts";
+import { readJson, UnreadableError } from "../journal/unreadable.ts";
 import { Announcements } from "../nats/announcements.ts";
 import type { Link } from "../nats/link.ts";
 import { persist } from "../nats/persist.ts";
@@ -18,7 +18,11 @@ export interface Row<Value> {
 /** A row as it was written, or with no value one that was deleted. */
 export type Change<Value> = Row<Value | undefined>;
 
+/** One row that a newer replica wrote must not hide the others. A reader for whom its absence is unsafe is told here. */
+export type OnUnreadable = (key: string, error: UnreadableError) => void;
+
 export interface FollowOptions {
+  onUnreadable?: OnUnreadable;
   /** Told of what the listener throws, and of a failed look, which is repeated. */
   onError?: (error: unknown) => void;
 }
@@ -46,15 +50,18 @@ export class TableRows<Value> {
   }
 
   /** The rows last written after a sequence, oldest first. A key that is rewritten meanwhile can come twice. */
-  async *rows(after = 0, through = LATEST): AsyncGenerator<Row<Value>> {
+  async *rows(after = 0, through = LATEST, onUnreadable?: OnUnreadable): AsyncGenerator<Row<Value>> {
     for await (const message of this.#read(after, through)) {
-      const row = this.#rowOf(message);
+      const row = this.#rowOf(message, onUnreadable);
       if (row) yield row;
     }
   }
 
   /** Passes on every row, resolves, and then passes on each change until the function that it returns is called. */
-  async follow(listener: (change: Change<Value>) => void, { onError }: FollowOptions = {}): Promise<() => void> {
+  async follow(
+    listener: (change: Change<Value>) => void,
+    { onError, onUnreadable }: FollowOptions = {},
+  ): Promise<() => void> {
     const known = new Map<string, number>();
     const stopped = new AbortController();
     const announcements = new Announcements(this.#link.connection, changeSubject(this.#filter));
@@ -70,7 +77,7 @@ export class TableRows<Value> {
       for await (const message of this.#read(last, through)) {
         last = message.sequence;
         known.set(message.subject, last);
-        tell(this.#rowOf(message));
+        tell(this.#rowOf(message, onUnreadable));
       }
       for (const [subject, sequence] of await this.#deletedAmong(known, last)) {
         known.delete(subject);
@@ -112,11 +119,12 @@ export class TableRows<Value> {
     return readStream(this.#link, TABLES, this.#filter, after, through);
   }
 
-  /** One row that a newer replica wrote must not hide the others. */
-  #rowOf({ subject, sequence, data }: StoredMessage): Row<Value> | undefined {
+  #rowOf({ subject, sequence, data }: StoredMessage, onUnreadable?: OnUnreadable): Row<Value> | undefined {
     try {
       return { ...placeOf(subject), value: readJson("a row", this.#schema, data), sequence };
     } catch (err) {
+      if (!(err instanceof UnreadableError)) throw err;
+      onUnreadable?.(placeOf(subject).key, err);
       return void this.#link.log?.warn({ err, subject }, "a row was left out");
     }
   }

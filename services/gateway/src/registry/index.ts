@@ -29,7 +29,7 @@ export function registryServices({ bus }: ServiceParts): Service[] {
         scope: "read_only",
         async handle({ pageSize, pageToken }, call) {
           const after = readPageToken(pageToken, z.string()) ?? "";
-          const apis = (await listApis(bus, call.tenant)).filter(({ name }) => name > after);
+          const apis = (await listApis(bus, call.tenant, { isLenient: true })).filter(({ name }) => name > after);
           const messages = apis.map((record) => apiOf(record, call));
           const { items, last } = await takePage(messages, pageSizeOf(pageSize), (api) => JSON.stringify(api).length);
           return { apis: items, nextPageToken: last ? writePageToken(last.name) : "" };

@@ -54,7 +54,8 @@ export class Tasks {
     if (!key) throw notFound(id);
     const [view] = await Promise.all([this.views.get(key), this.refuseDeleted(key)]);
     const { submission } = view.status;
-    if (!submission || !maySee(call, submission)) throw notFound(id);
+    if (!submission) throw view.unreadable ?? notFound(id);
+    if (!maySee(call, submission)) throw notFound(id);
     // A new kind of entry has nothing to show here. Without one of a known kind, what is shown could be wrong.
     if (view.unreadable && !view.unreadable.isNewKind) throw view.unreadable;
     return { key, view, submission };

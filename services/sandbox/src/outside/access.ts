@@ -76,7 +76,7 @@ export class HostAccess {
 
   async #registeredHosts(): Promise<string[]> {
     if (!this.#registered || Date.now() - this.#registered.at > REGISTERED_FRESH_MS) {
-      const hosts = hostsAmong(await listApis(this.bus, this.task.tenant));
+      const hosts = hostsAmong(await listApis(this.bus, this.task.tenant, { isLenient: true }));
       this.#registered = { hosts: hosts.map(({ origin }) => origin.host), at: Date.now() };
     }
     return this.#registered.hosts;

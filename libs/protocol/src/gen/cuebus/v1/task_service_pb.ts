@@ -1516,7 +1516,7 @@ export const TaskService: GenService<{
     output: typeof ResumeTaskResponseSchema;
   },
   /**
-   * Hides a task that has ended, for good. Its storage is freed with the last task of its context.
+   * Hides a task that has ended, for good. Its storage is freed with the last task that has its `context_id`.
    *
    * @generated from rpc cuebus.v1.TaskService.DeleteTask
    */

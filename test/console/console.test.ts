@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { KnowledgeSettings, startKnowledge, startKnowledgeAgent } from "@cuebus/knowledge-service";
 import * as api from "@cuebus/protocol/api";
 import { startRegistry } from "@cuebus/registry-service";
+import { taskAddress, taskKeyOf } from "@cuebus/task";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
 import { start } from "../cli/helpers.ts";
 import { atOnce, call, delegate, gate, newFolder, shell, textOf } from "../support/index.ts";
@@ -142,6 +143,18 @@ test("the default budget is lifted, and an agent that repeats itself is let go o
   await hasState("Completed");
   const { config, limits } = await service.client.task(page.url().split("/").at(-1)).get();
   expect([config.limits.unlimitedSteps, limits.maxSteps]).toEqual([true, undefined]);
+});
+
+test("a restored task says why it waits, and is canceled there", async () => {
+  const held = gate();
+  const task = await service.client.submit(job({ answer: () => held.pass() }).prompt);
+  const request = { id: "restore-1", kind: "restore", text: "It may repeat itself." };
+  const address = taskAddress(taskKeyOf("default", task.id));
+  await service.stack.bus.mail.send(address, { id: request.id, body: { type: "restored", request } });
+  await open(`/tasks/${task.id}`);
+  await Promise.all([sees("Restored from a backup"), sees(request.text)]);
+  await press("Cancel the task");
+  await hasState("Canceled");
 });
 
 test("a task is answered, steered, given more budget and rated, by keyboard alone", async () => {

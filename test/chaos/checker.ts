@@ -30,7 +30,10 @@ const MUST_ASK = ["question", "approval", "budget"];
 
 const entriesOf = (records: StoredRecord[], type: string) =>
   records.flatMap(({ actor, step }) =>
-    (step?.entries ?? []).filter((entry) => entry.type === type).map((entry) => ({ ...entry, actor })),
+    (step?.entries ?? [])
+      .map((entry) => entry.newer ?? entry)
+      .filter((entry) => entry.type === type)
+      .map((entry) => ({ ...entry, actor })),
   );
 
 function repeats(names: string[]): string[] {
@@ -121,7 +124,10 @@ function* eventsArriveOnce({ plan, records, watched, replayed, isMixed }: Eviden
   if (replayed.length === 0) return;
   // The release also shows what agents do between a cancel and the end, and closes no plan.
   if (isMixed && plan.twist === "cancel") return;
-  const [live, later] = [watched, replayed].map((events) => events.map((event) => JSON.stringify(event)));
+  // It shows a loop's request as a provider's, and a task's own limits in place of those in force.
+  const isShownOtherwise = isMixed && ["loop", "limits", "budget"].includes(plan.twist);
+  const shown = (event: Event): string => JSON.stringify(isShownOtherwise ? [event.cursor, event.kind?.$case] : event);
+  const [live, later] = [watched, replayed].map((events) => events.map(shown));
   const differs = [...live, undefined].findIndex((event, index) => event !== later[index]);
   if (differs >= 0) yield `event ${differs} was ${live[differs]} for the watcher, and is ${later[differs]} now`;
   const results = watched.filter(({ kind }) => kind?.$case === "toolCallFinished").length;

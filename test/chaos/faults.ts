@@ -74,11 +74,11 @@ async function waitUntil(what: string, holds: () => Promise<boolean>): Promise<v
 
 /** Two copies of three must hold what was acknowledged, so a disk is lost only when all are up to date. */
 async function wipe({ bus }: Deployment, node, ms: number) {
+  await waitUntil("it had journals to lose", async () => (await bytesIn(node.store)) > 0);
   await waitUntil("the servers were in step", () => isInStep(bus));
   await node.stop();
   const bytes = await bytesIn(node.store);
   await rm(node.store, { recursive: true });
-  if (bytes === 0) throw new Error("it had no journals to lose");
   await sleep(ms);
   await node.start();
   await waitUntil("it had its journals back", async () => (await bytesIn(node.store)) >= bytes && isInStep(bus));
@@ -143,31 +143,21 @@ export function planFaults(count: number, deployment: Deployment, leaseMs: numbe
   return Array.from({ length: count }, (_, index) => opening[index] ?? any());
 }
 
-/**
- * Replaces each replica by one of this checkout, as the manual says. The workers go as Kubernetes rolls them, all roles
- * at once: one replica of each in any order, and then the second. The gateways go last, and together.
- */
+/** Replaces the replicas as Kubernetes rolls them, all roles at once: one of each in any order, and then the second. */
 export function planUpgrade({ workers }: Deployment, random: Random): PlannedFault[] {
-  const replace = (together: Worker[]): PlannedFault => ({
-    kind: "upgrade",
-    victim: together.map(({ name }) => name).join(" and "),
-    group: together[0].replica.options.roles,
-    async inflict() {
-      await Promise.all(together.map(({ replica }) => replica.stop("SIGTERM")));
-      for (const { replica } of together) {
+  return workers
+    .map((worker, index) => ({ ...worker, rank: (index % 2) + random.next() }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ name, replica }) => ({
+      kind: "upgrade",
+      victim: name,
+      group: replica.options.roles,
+      inflict() {
         replica.options.checkout = undefined;
         replica.log.push("The suite replaces this replica.");
-      }
-      await Promise.all(together.map(({ replica }) => replica.start()));
-      return { replicas: together.length };
-    },
-  });
-  const isGateway = ({ replica }: Worker): boolean => replica.options.roles.includes("gateway");
-  const rolled = workers
-    .map((worker, index) => ({ worker, rank: (index % 2) + random.next() }))
-    .filter(({ worker }) => !isGateway(worker))
-    .sort((a, b) => a.rank - b.rank);
-  return [...rolled.map(({ worker }) => replace([worker])), replace(workers.filter(isGateway))];
+        return signal(replica, "SIGTERM", 0);
+      },
+    }));
 }
 
 export function providerFault(random: Random): Fault | undefined {

@@ -14,7 +14,7 @@ import { type Plan, planTask } from "./workload.ts";
 
 const SETTLE_MS = 60_000;
 /** The part of the tasks over which an upgrade is spread. */
-const UPGRADE = { from: 0.05, to: 0.45 };
+const UPGRADE = { from: 0.05, to: 0.55 };
 
 export interface ChaosOptions {
   seed: number;
@@ -170,12 +170,12 @@ async function driveAll(
   const underWay = new Set<Promise<Driven>>();
   const inflicted: Promise<Inflicted>[] = [];
   const recoveries = new Map<string, Promise<unknown>>();
-  const lastUpgrade = faults.findLast(({ kind }) => kind === "upgrade");
+  const newGateway = faults.find(({ kind, group }) => kind === "upgrade" && group.includes("gateway"));
   const upgraded = Promise.withResolvers<void>();
-  if (!lastUpgrade) upgraded.resolve();
+  if (!newGateway) upgraded.resolve();
   // A gateway of the release cannot take the request of an agent that repeats itself, so that waits for a new gateway.
   const waitsForUpgrade = ({ twist }: Plan): boolean =>
-    twist === "loop" && inflicted.length <= faults.indexOf(lastUpgrade);
+    twist === "loop" && inflicted.length <= faults.indexOf(newGateway);
   async function driveInTurn(plan: Plan, turn: number): Promise<Driven> {
     const late = new AbortController();
     const [earlier, begins] = [driven.get(plan.earlier), waitsForUpgrade(plan) ? upgraded.promise : undefined];
@@ -185,7 +185,7 @@ async function driveAll(
   async function inflict(fault: PlannedFault): Promise<Inflicted> {
     const began = Date.now();
     const seen = await fault.inflict().catch((error) => new Error(messageOf(error)));
-    if (fault === lastUpgrade) upgraded.resolve();
+    if (fault === newGateway) upgraded.resolve();
     return { ...fault, began, ended: Date.now(), seen };
   }
   for (const [number, plan] of plans.entries()) {
@@ -195,9 +195,7 @@ async function driveAll(
     if (!waitsForUpgrade(plan)) underWay.add(driving);
     while (faults[inflicted.length]?.after <= (number + 1) / plans.length) {
       const fault = faults[inflicted.length];
-      // The gateways are replaced only once every worker is.
-      const before = fault === lastUpgrade ? inflicted : [recoveries.get(fault.group)];
-      await Promise.all([...before, sleep(300)]);
+      await Promise.all([recoveries.get(fault.group), sleep(300)]);
       onProgress?.(`task ${number + 1}: ${fault.kind} of ${fault.victim}`);
       inflicted.push(inflict(fault));
       recoveries.set(fault.group, inflicted.at(-1));

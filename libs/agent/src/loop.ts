@@ -1,7 +1,7 @@
 // The one agent loop. Every turn of it ends in a commit, so a replica that takes over simply enters it again.
 import type { Behavior, Letter } from "@cuebus/actors";
 import { functionNamed } from "@cuebus/functions";
-import { AgentEntry, AgentMessage, type Delegation } from "@cuebus/protocol";
+import { AgentEntry, AgentMessage, type Delegation, withStandIn } from "@cuebus/protocol";
 import { readInherited, taskOf } from "@cuebus/task";
 import { brief, startChild } from "./begin.ts";
 import { followQueue, queuedCalls } from "./delegation.ts";
@@ -27,6 +27,7 @@ export function createAgentBehavior(runtime: Runtime): Behavior<AgentState, Agen
       path: ["allowed"],
     }),
     message: AgentMessage,
+    stored: withStandIn,
     initial: initialState,
     apply(state, entry, position) {
       if (entry.type !== "started" || !entry.fork) return applyAgentEntry(state, entry, position);

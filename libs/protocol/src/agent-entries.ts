@@ -1,6 +1,7 @@
 // An agent's journal. Its prompt, its next move and its public events are all folds over these entries.
 import { z } from "zod";
 import { AgentRole } from "./agents.ts";
+import { behindStandIn } from "./behind-stand-in.ts";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
 import { Compacted, PromptTrace, Summarized } from "./reduction.ts";
@@ -92,7 +93,7 @@ export const Returned = z.object({
 });
 export type Returned = z.infer<typeof Returned>;
 
-export const AgentEntry = z.discriminatedUnion("type", [
+const AgentEntryKinds = z.discriminatedUnion("type", [
   Started,
   Told,
   /** A model call begins. After a crash it may be journaled again for the same step. */
@@ -149,4 +150,5 @@ export const AgentEntry = z.discriminatedUnion("type", [
   /** A root agent that is steered just as it finishes goes on, so this can occur more than once. */
   z.object({ type: z.literal("finished"), outcome: Outcome }),
 ]);
-export type AgentEntry = z.infer<typeof AgentEntry>;
+export const AgentEntry = behindStandIn(AgentEntryKinds);
+export type AgentEntry = z.infer<typeof AgentEntryKinds>;

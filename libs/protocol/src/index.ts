@@ -5,5 +5,6 @@ export * from "./model.ts";
 export * from "./outside.ts";
 export * from "./reduction.ts";
 export * from "./sandbox-calls.ts";
+export { withStandIn } from "./stand-ins.ts";
 export * from "./task.ts";
 export * from "./task-entries.ts";

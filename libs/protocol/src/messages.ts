@@ -1,6 +1,7 @@
 // What the actors of a task send each other. The task's own actor is the root agent's parent and stands for the person.
 import { z } from "zod";
 import { Setup } from "./agent-entries.ts";
+import { behindStandIn } from "./behind-stand-in.ts";
 import { JsonSchema } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
 import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
@@ -41,7 +42,7 @@ export const Delegation = z.object({
 });
 export type Delegation = z.infer<typeof Delegation>;
 
-export const AgentMessage = z.discriminatedUnion("type", [
+const AgentMessageKinds = z.discriminatedUnion("type", [
   /** The root agent finds its work in the task's submission. */
   z.object({ type: z.literal("start"), delegation: Delegation.optional() }),
   z.object({ type: z.literal("result"), callId: z.string(), result: CallResult, outside: OutsideReport.optional() }),
@@ -57,7 +58,8 @@ export const AgentMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("wake") }),
   z.object({ type: z.literal("cancel") }),
 ]);
-export type AgentMessage = z.infer<typeof AgentMessage>;
+export const AgentMessage = behindStandIn(AgentMessageKinds);
+export type AgentMessage = z.infer<typeof AgentMessageKinds>;
 
 export const SandboxMessage = z.discriminatedUnion("type", [
   /** Answered by `result`. The letter's id derives from `callId`, so a repeat runs nothing. */

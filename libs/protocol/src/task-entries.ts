@@ -1,8 +1,9 @@
 // The journal of a task's own actor: all that a person did, and every change of the public state.
 import { z } from "zod";
+import { behindStandIn } from "./behind-stand-in.ts";
 import { AgentRef, Answer, Budget, InputRequest, Limits, Outcome, Submission } from "./task.ts";
 
-export const TaskEntry = z.discriminatedUnion("type", [
+const TaskEntryKinds = z.discriminatedUnion("type", [
   z.object({ type: z.literal("submitted"), submission: Submission }),
   /** The tenant has room for it, and the root agent is told to start. */
   z.object({ type: z.literal("admitted") }),
@@ -31,4 +32,5 @@ export const TaskEntry = z.discriminatedUnion("type", [
   /** The task's last event. What its other actors journal afterwards is not part of it. */
   z.object({ type: z.literal("ended"), outcome: Outcome }),
 ]);
-export type TaskEntry = z.infer<typeof TaskEntry>;
+export const TaskEntry = behindStandIn(TaskEntryKinds);
+export type TaskEntry = z.infer<typeof TaskEntryKinds>;

@@ -58,3 +58,11 @@ test("a parent that fails frees the places of the children that it had not start
   applyToQueue(queue, "a", FINISHED);
   expect([[...queue.due], queue.waiting.size]).toEqual([[["b0", "a"]], 0]);
 });
+
+test("children that were started before their turn leave no place taken", () => {
+  const queue = emptyQueue();
+  const ids = Array.from({ length: 300 }, (_, n) => String(n));
+  for (const type of ["queued", "dispatched"]) for (const callId of ids) applyToQueue(queue, "root", { type, callId });
+  for (const id of ids.toReversed()) applyToQueue(queue, id, FINISHED);
+  expect([[...queue.running], queue.due.size]).toEqual([["root"], 0]);
+});

@@ -25,6 +25,8 @@ export function emptyQueue(): AgentQueue {
 export function applyToQueue(queue: AgentQueue, agent: string, entry: AgentEntry): void {
   const { parents, children, running, waiting, due } = queue;
   if (entry.type === "dispatched") due.delete(entry.callId);
+  // A replica of 0.1.0 starts a child that has no place yet.
+  if (entry.type === "dispatched" && waiting.delete(entry.callId)) running.add(entry.callId);
   if (entry.type === "finished") leave(queue, agent);
   // The root is one of the agents.
   else if (entry.type === "queued" && parents.size + 1 < MAX_AGENTS) {

@@ -1,5 +1,5 @@
 import type { Actor, Behavior, Bus, TaskKey } from "@cuebus/actors";
-import { isFinal, SANDBOX_ACTOR, TaskEntry, TaskMessage } from "@cuebus/protocol";
+import { isFinal, SANDBOX_ACTOR, TaskEntry, TaskMessage, withStandIn } from "@cuebus/protocol";
 import type { Admission, Standing } from "./admission.ts";
 import { decide } from "./decide.ts";
 import { TASK_ROLE, toAgent, toSandbox } from "./keys.ts";
@@ -72,6 +72,7 @@ export function createTaskBehavior(
     role: TASK_ROLE,
     entry: TaskEntry,
     message: TaskMessage,
+    stored: withStandIn,
     initial: emptyStatus,
     apply: applyTaskEntry,
     // The later stages can be repeated, so a crash between any two stages does no harm.

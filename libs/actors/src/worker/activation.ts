@@ -117,10 +117,11 @@ export class Activation<State, Entry, Message> implements Actor<State, Entry, Me
   }
 
   async commit({ take = [], entries = [], send = [] }: Step<Entry>): Promise<void> {
+    const { stored = (value) => value } = this.#behavior;
     await this.#step(() => ({
       ...(take.length > 0 && { took: take.map(({ id }) => id) }),
-      ...(entries.length > 0 && { entries: [...entries] }),
-      ...(send.length > 0 && { send: [...send] }),
+      ...(entries.length > 0 && { entries: entries.map(stored) }),
+      ...(send.length > 0 && { send: send.map((letter) => ({ ...letter, body: stored(letter.body) })) }),
     }));
   }
 

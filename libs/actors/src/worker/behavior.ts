@@ -15,6 +15,8 @@ export interface Behavior<State, Entry, Message> {
   role: string;
   entry: ZodType<Entry>;
   message: ZodType<Message>;
+  /** The form in which it stores an entry, or the body of a letter that it sends. By default as it is. */
+  stored?(value: unknown): unknown;
   initial(): State;
   /** Folds one entry into the state, in place. It may read what never changes, such as a blob, but has no effects. */
   apply(state: State, entry: Entry, position: Position): void | Promise<void>;

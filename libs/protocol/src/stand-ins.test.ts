@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { AgentEntry, AgentMessage, TaskEntry, withStandIn } from "./index.ts";
+
+const from = { role: "executor", id: "root" };
+const request = (kind: string) => ({ type: "input_requested", from, request: { id: "1", kind, text: "" } });
+
+test.each([
+  [AgentEntry, { type: "queued", callId: "1" }, { type: "woke" }],
+  [AgentMessage, { type: "place", callId: "1" }, { type: "wake" }],
+  [AgentMessage, { type: "time_changed", sequence: 1 }, { type: "wake" }],
+  [TaskEntry, { type: "ending" }, { type: "refused", letterId: "", kind: "conflict", reason: "", text: "" }],
+  [TaskEntry, request("loop"), request("provider")],
+  [
+    TaskEntry,
+    { type: "limits_changed", limits: { steps: "none", tokens: 5 } },
+    { type: "limits_changed", limits: { tokens: 5 } },
+  ],
+])("what 0.1.0 does not know is stored as what it does, and is read back whole: %#", (schema, value, standIn) => {
+  const { newer, ...seen } = withStandIn(value);
+  expect(seen).toEqual(standIn);
+  expect(schema.parse({ newer, ...seen })).toEqual(value);
+});
+
+test("what it knows is stored as it is", () => {
+  for (const value of [request("budget"), { type: "limits_changed", limits: { steps: 5 } }]) {
+    expect(withStandIn(value)).toBe(value);
+  }
+});

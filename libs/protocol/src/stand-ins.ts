@@ -1,0 +1,47 @@
+// Replicas of two versions share one bus during an upgrade, and 0.1.0 fails on a record that it does not know: its lists,
+// its feeds and its tasks. So such a value is stored as the nearest one that it knows, with the real one in the field
+// `newer`, which it drops. Later versions pass an unknown record on, so a new kind needs no stand-in once 0.1.0 is gone.
+import type { AgentEntry } from "./agent-entries.ts";
+import type { AgentMessage } from "./messages.ts";
+import type { Budget } from "./task.ts";
+import type { TaskEntry } from "./task-entries.ts";
+
+/** The form in which a journal entry or a letter's body is stored. */
+export function withStandIn(value: unknown): unknown {
+  const standIn = standInFor(value as AgentEntry | TaskEntry | AgentMessage);
+  return standIn ? { ...standIn, newer: value } : value;
+}
+
+/** Letters to a task's own actor need none: it tries them until a newer replica has it, and counts no crashes. */
+function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | undefined {
+  switch (value.type) {
+    // To 0.1.0 the call is still new, so it starts the child at once.
+    case "queued":
+      return { type: "woke" };
+    case "place":
+    case "time_changed":
+      return { type: "wake" };
+    // This changes nothing. The letter that ends the task is still to be taken, so 0.1.0 comes to the same end.
+    case "ending":
+      return { type: "refused", letterId: "", kind: "conflict", reason: "", text: "" };
+    // That kind, too, goes on when it is approved and ends when it is denied.
+    case "input_requested":
+      return value.request.kind === "loop" ? { ...value, request: { ...value.request, kind: "provider" } } : undefined;
+    case "submitted": {
+      const limits = withoutNone(value.submission.limits);
+      return limits && { ...value, submission: { ...value.submission, limits } };
+    }
+    case "limits_changed": {
+      const limits = withoutNone(value.limits);
+      return limits && { ...value, limits };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Undefined if no limit is lifted. To 0.1.0, which has no default budget, an absent limit is a lifted one. */
+function withoutNone(limits: Budget): Budget | undefined {
+  const kept = Object.entries(limits).filter(([, limit]) => limit !== "none");
+  return kept.length < Object.keys(limits).length ? Object.fromEntries(kept) : undefined;
+}

@@ -49,3 +49,12 @@ test("whoever has used least goes first: the tenant, and then its callers", () =
   for (const job of [first, other, within]) lanes.leave(job);
   expect(took()).toEqual(["t/a/1", "u/c/4", "t/b/3", "t/a/2"]);
 });
+
+test("jobs that end before they are noted count against their caller", () => {
+  const { lanes, enter, took } = scene();
+  const [earlier, first] = ["u/a", "t/a"].map(enter);
+  lanes.leave(earlier, 10);
+  for (const name of ["t/b", "u/b"]) enter(name);
+  lanes.leave(first, 20);
+  expect(took()).toEqual(["u/a", "t/a", "u/b"]);
+});

@@ -33,19 +33,25 @@ export class Lanes {
 
   /** `ms` is how long it has held a lane since its latest start. */
   note(job: Entrant, ms: number, memoryMb: number): void {
+    this.#charge(job, ms, memoryMb);
+    this.#advance();
+  }
+
+  /** `ms` counts too, or else a flood of jobs that end before they are noted would always go first. */
+  leave(job: Entrant, ms = 0): void {
+    this.#charge(job, ms, 0);
+    this.#needs.delete(job);
+    if (this.#running.includes(job)) this.#running[this.#running.indexOf(job)] = undefined;
+    this.#advance();
+  }
+
+  #charge(job: Entrant, ms: number, memoryMb: number): void {
     const need = this.#needs.get(job);
     if (!need) return;
     const more = Math.max(0, ms - need.ms);
     for (const account of accountsOf(job)) this.#usedMs.set(account, (this.#usedMs.get(account) ?? 0) + more);
     need.ms += more;
     need.isLarge ||= memoryMb > this.#smallMb;
-    this.#advance();
-  }
-
-  leave(job: Entrant): void {
-    this.#needs.delete(job);
-    if (this.#running.includes(job)) this.#running[this.#running.indexOf(job)] = undefined;
-    this.#advance();
   }
 
   #advance(): void {

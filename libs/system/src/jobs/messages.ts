@@ -23,7 +23,9 @@ export type Order =
   ({ type: "run"; serial: number; callbacks: number[] } & Work) | { type: "answer"; id: number; outcome: Outcome };
 
 export type Report =
-  { type: "call"; id: number; index: number; args: unknown[] } | { type: "done"; outcome: Outcome; residentMb: number };
+  | { type: "begun" }
+  | { type: "call"; id: number; index: number; args: unknown[] }
+  | { type: "done"; outcome: Outcome; cpuMs: number; residentMb: number };
 
 export function failureOf(error: unknown): Outcome {
   if (error instanceof CuebusError) return { message: error.message, kind: error.kind, reason: error.reason };

@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { CuebusError } from "../errors.ts";
 import { asJob } from "./as-job.ts";
 
@@ -45,6 +47,35 @@ test.each([
   const [failed, next] = [run(name, { limit: { ...AMPLE, ...limit } }, ...args), run("pid")];
   await expect(failed).rejects.toThrow(message);
   expect(await next).toBeGreaterThan(0);
+});
+
+test("a job whose process is killed begins again", async () => {
+  const pids = [];
+  async function killFirst(pid) {
+    if (pids.push(pid) === 1) process.kill(pid, "SIGKILL");
+    return "done";
+  }
+  expect(await run("tellPid", {}, killFirst)).toBe("done");
+  expect(new Set(pids).size).toBe(2);
+});
+
+test.each([
+  ["aborts as it starts", "#!/bin/sh\nulimit -c 0; kill -ABRT $$", "SIGABRT"],
+  ["cannot be made", undefined, "ENOTDIR"],
+])("a process that %s is no verdict on the job", async (_, script, cause) => {
+  const folder = mkdtempSync(join(tmpdir(), "cuebus-"));
+  const { execPath } = process;
+  onTestFinished(() => {
+    process.execPath = execPath;
+    rmSync(folder, { recursive: true });
+  });
+  writeFileSync(join(folder, "node"), script ?? "", { mode: 0o700 });
+  process.execPath = join(folder, script ? "node" : "node/node");
+  // It ends any process that was idle, so its last attempt needs a new one.
+  await expect(run("die", {}, "SIGKILL")).rejects.toMatchObject({
+    kind: "unavailable",
+    message: expect.stringContaining(cause),
+  });
 });
 
 test("time in which a job does not get to run is not held against it", async () => {

@@ -1,11 +1,14 @@
 // The process that runs jobs, one after another. It ends with its parent.
+import { once } from "node:events";
 import { writeFile } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { failureOf, METER, type Order, type Outcome, type Report, resultOf } from "./messages.ts";
 
 const meter = new Worker(new URL("meter.mjs", import.meta.url), { workerData: METER });
+const metered = once(meter, "online");
 const answers = new Map<number, (outcome: Outcome) => void>();
 let calls = 0;
+let cpu = process.cpuUsage();
 
 // Should memory run out after all, Linux is to end this process and not the service.
 writeFile("/proc/self/oom_score_adj", "1000", () => {});
@@ -15,13 +18,16 @@ process.on("uncaughtException", (error) => finish(failureOf(error)));
 process.on("message", async (order: Order) => {
   if (order.type === "answer") return answers.get(order.id)?.(order.outcome);
   const { serial, module, name, args, callbacks } = order;
-  const work = (await import(module))[name];
-  meter.postMessage({ serial, cpu: process.cpuUsage(), resident: process.memoryUsage.rss() });
+  const [{ [name]: work }] = await Promise.all([import(module), metered]);
+  report({ type: "begun" });
+  cpu = process.cpuUsage();
+  meter.postMessage({ serial, cpu, resident: process.memoryUsage.rss() });
   finish({ value: await work(...args.map((arg, index) => (callbacks.includes(index) ? callbackAt(index) : arg))) });
 });
 
 function finish(outcome: Outcome): void {
-  report({ type: "done", outcome, residentMb: process.memoryUsage.rss() / 2 ** 20 });
+  const { user, system } = process.cpuUsage(cpu);
+  report({ type: "done", outcome, cpuMs: (user + system) / 1_000, residentMb: process.memoryUsage.rss() / 2 ** 20 });
   meter.postMessage(undefined);
 }
 

@@ -9,12 +9,15 @@ import { failureOf, METER, type Order, type Reading, type Report, type Work } fr
 const MACHINE_MB = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
 /** The most that any job gets. The small jobs beside it and the service itself need the rest. */
 export const MAX_MEMORY_MB = Math.floor(Math.min(2_048, MACHINE_MB / 3));
+/** How V8 ends a process for which it can get no memory. Node ends one that cannot start in the same way. */
+const OUT_OF_MEMORY = /^SIG(ABRT|TRAP|ILL)$/;
 
 export interface Watcher {
   /** `waitedMs` is the time that the job has spent on its callbacks. */
   onCost(cost: Cost, waitedMs: number): void;
   onDone(report: Extract<Report, { type: "done" }>): void;
-  /** With the name of a signal, or why the process did not start. */
+  onOutOfMemory(): void;
+  /** Through no fault of the job's. With the name of a signal, or why the process did not start. */
   onLost(cause: string): void;
 }
 
@@ -22,7 +25,7 @@ export class Runner {
   isAlive = true;
   readonly #child: ChildProcess;
   #serial = 0;
-  #job: { work: Work; watcher: Watcher; calls: number; waitedMs: number } | undefined;
+  #job: { work: Work; watcher: Watcher; hasBegun: boolean; calls: number; waitedMs: number } | undefined;
 
   constructor() {
     const { NODE_COMPILE_CACHE, LD_LIBRARY_PATH } = process.env;
@@ -53,7 +56,7 @@ export class Runner {
   run(work: Work, watcher: Watcher): void {
     const callbacks = work.args.flatMap((arg, index) => (typeof arg === "function" ? index : []));
     const args = work.args.map((arg, index) => (callbacks.includes(index) ? undefined : arg));
-    this.#job = { work, watcher, calls: 0, waitedMs: 0 };
+    this.#job = { work, watcher, hasBegun: false, calls: 0, waitedMs: 0 };
     this.#child.ref();
     this.#send({ type: "run", serial: ++this.#serial, ...work, args, callbacks });
   }
@@ -67,7 +70,12 @@ export class Runner {
   async #receive(report: Report): Promise<void> {
     const job = this.#job;
     if (!job) return;
+    if (report.type === "begun") {
+      job.hasBegun = true;
+      return;
+    }
     if (report.type === "done") {
+      if (!job.hasBegun && "message" in report.outcome) return this.#lose(report.outcome.message);
       this.#job = undefined;
       this.#child.unref();
       this.#child.channel?.unref();
@@ -93,7 +101,8 @@ export class Runner {
   #lose(cause: string): void {
     const job = this.#job;
     this.kill();
-    job?.watcher.onLost(cause);
+    if (job?.hasBegun && OUT_OF_MEMORY.test(cause)) job.watcher.onOutOfMemory();
+    else job?.watcher.onLost(cause);
   }
 
   /** A process that cannot be reached has ended, which is reported by itself. */

@@ -2,6 +2,7 @@
 import { CuebusError } from "../errors.ts";
 
 export const pid = () => process.pid;
+export const tellPid = (tell) => tell(process.pid);
 export const environment = () => process.env;
 export const relay = async (ask, value) => [await ask(value), await ask("again").catch(({ reason }) => reason)];
 export const recurse = () => recurse() + 1;

@@ -632,6 +632,9 @@ importers:
       openapi-fetch:
         specifier: ^0.17.0
         version: 0.17.0
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1

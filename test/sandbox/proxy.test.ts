@@ -211,11 +211,20 @@ test("whatever a host replies, and however it is cut, no secret comes back", fuz
     // In this version of HTTP no framing comes between a body's bytes.
     const text = await exchange([headOf(`GET http://${RAW}/ HTTP/1.0`)]);
     expect(text).not.toContain(SECRET);
-    if (reasonOf(text)) expect(text).toMatch(/^HTTP\/1.1 (502 Bad Gateway|400 .*UNKNOWN_ENCODING)\r\n.*\r\n\r\n./s);
+    if (reasonOf(text)) expect(text).toMatch(/^HTTP\/1.1 502 Bad Gateway\r\n.*\r\n\r\n./s);
     masked += text.includes("[secret]");
   });
   await fc.assert(holds, fuzzing.cases(80));
   expect(masked).toBeGreaterThan(0);
+});
+
+test("a reply's head comes before its body does, with its bytes as they were", async () => {
+  allowed.answer = (_, response) => void response.setHeader("x-name", "caf\xe9").write(Buffer.alloc(0));
+  const socket = await open();
+  socket.write(get(`http://${SITE}/`));
+  const [head] = await once(socket, "data");
+  socket.destroy();
+  expect(head.toString("latin1")).toContain("\r\nx-name: caf\xe9\r\n");
 });
 
 test("requests that are sent in a row are served in turn, and end with their connection", async () => {

@@ -17,6 +17,7 @@ import { type Answer, demand, jobOf, PLAIN_TEXT, readTask, type Visit } from "./
 
 const SHOWN_TO_APPROVER = 1_000;
 const SHOWN_OF_WRITE = 160;
+const SMALL_ARGUMENT_BYTES = 256 * 1024;
 /** Of the arguments' bytes times the longest name that they could repeat. Up to this, no request can come out large. */
 const PREPARED_HERE = 2 ** 24;
 /** A tool's arguments are parsed on this thread too. */
@@ -34,8 +35,7 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   const target = `${api.name}.${operation.id}`;
   visit.call = { kind: "api", target, method: http?.method, writes };
 
-  const tooLarge = (): Error => overLimit("The arguments' JSON", MAX_ARGUMENT_BYTES);
-  const prepared = await prepare(visit, await readAll(visit.body, MAX_ARGUMENT_BYTES, tooLarge), operation);
+  const prepared = await prepare(visit, await readArguments(visit), operation);
   const { json, mismatch } = prepared;
   await visit.secrets.check(json, prepared.request?.url, prepared.request?.body);
   if (mismatch) {
@@ -65,6 +65,19 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   return answerOf(await runtime.mcp.callTool(server, params, { headers, signal, canRepeat: !writes }));
 }
 
+function readArguments({ runtime, task, body, signal }: Visit): Promise<Buffer> {
+  async function* inTurn(): AsyncGenerator<Uint8Array> {
+    let [size, turn]: [number, Promise<void>?] = [0];
+    for await (const chunk of body) {
+      size += chunk.length;
+      if (size > SMALL_ARGUMENT_BYTES) turn ??= runtime.largeRequests.take(task.task, signal);
+      await turn;
+      yield chunk;
+    }
+  }
+  return readAll(inTurn(), MAX_ARGUMENT_BYTES, () => overLimit("The arguments' JSON", MAX_ARGUMENT_BYTES));
+}
+
 async function prepare(visit: Visit, bytes: Buffer, operation: Operation): Promise<PreparedCall> {
   const described = JSON.stringify(operation.http ?? {}).length;
   if (bytes.length * (bytes.length + described) <= PREPARED_HERE) return prepareCall(bytes, operation);
@@ -75,7 +88,7 @@ async function prepare(visit: Visit, bytes: Buffer, operation: Operation): Promi
 async function send(visit: Visit, api: ApiRecord, request: BuiltRequest, credential?: Credential): Promise<Answer> {
   const signed = { ...request, ...addCredential(request, credential) };
   const reach = api.byOperator ? "any" : "public";
-  const { status, headers, body } = await visit.runtime.network.send(signed, reach, visit.signal);
+  const { status, headers, body } = await visit.runtime.network.send(signed, reach, visit.task.task, visit.signal);
   if (status < 300 || status >= 400 || headers.location === undefined) {
     return { status, headers: passOn(headers, isPrivateReplyHeader), body };
   }

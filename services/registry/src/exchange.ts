@@ -12,6 +12,8 @@ import type { KnownSecrets } from "./secrets/known-secrets.ts";
 import { type Answer, PLAIN_TEXT, type Visit } from "./visit.ts";
 
 const REFUSALS: Partial<Record<FailureKind, number>> = { invalid: 400, forbidden: 403, not_found: 404, too_large: 413 };
+/** What can stop a request's body on its way. Any other failure of a request that has left is no refusal. */
+const BODY_FAULTS = new Set(["SECRET_OUTBOUND", "BAD_REQUEST"]);
 
 type Reply = ReplyHead & Pick<Answer, "body">;
 
@@ -63,8 +65,8 @@ function answered({ call, sent }: Visit, { status, headers, body }: Answer): Rep
 function failed({ call, need, sent }: Visit, error: unknown): Reply {
   const known = error instanceof CuebusError ? error : undefined;
   const mayHaveLeft = sent !== undefined && !wasNotSent(error);
-  const refusal = known && REFUSALS[known.kind];
   const reason = known?.reason ?? "CALL_FAILED";
+  const refusal = known && (!mayHaveLeft || BODY_FAULTS.has(reason)) ? REFUSALS[known.kind] : undefined;
   const write = mayHaveLeft && sent.write !== undefined ? `${sent.write} (outcome unknown)` : undefined;
   const cause = known?.message ?? `The call failed: ${messageOf(error)}`;
   const text = [cause, write && "It may or may not have taken effect.", write && sent?.retry]

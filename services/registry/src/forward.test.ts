@@ -174,3 +174,16 @@ test("a host has one name, and is registered whole", async () => {
     /holds a login/,
   );
 });
+
+test("an unknown encoding is a refusal of a request, and a failure once the request has been sent", async () => {
+  const answer = (_, response) => void response.setHeader("content-encoding", "lz4").end("bytes");
+  const { site, task } = await setUp({ answer, isRegistered: false });
+  const post = (headers) => task.http("POST", site.url, { address: "127.0.0.1", headers, body: [Buffer.from("a")] });
+  const reason = "UNKNOWN_ENCODING";
+  expect(await post({ "content-encoding": "lz4" })).toMatchObject({
+    status: 400,
+    call: { outcome: "refused", reason },
+  });
+  expect(await post({})).toMatchObject({ status: 502, call: { outcome: "failed", reason }, write: expect.any(String) });
+  expect(site.requests.length).toBe(1);
+});

@@ -6,9 +6,10 @@ import { nameOf, targetOf } from "@cuebus/protocol/hosts";
 import { type ApiRecord, findHost, type HttpRequest } from "@cuebus/registry";
 import { CuebusError, readStart } from "@cuebus/system";
 import { oneLine } from "./catalog/text.ts";
+import { decode } from "./decode.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn, undoesChecks } from "./headers.ts";
 import { type Inspected, isGit, isRead } from "./host-reads.ts";
-import { decode, failingWith, type Sending } from "./network.ts";
+import { failingWith, type Sending } from "./network.ts";
 import { addCredential } from "./secrets/credentials.ts";
 import { ownSecrets } from "./secrets/keyring.ts";
 import { type Answer, demand, readTask, type Visit } from "./visit.ts";
@@ -39,7 +40,12 @@ export async function forward(visit: Visit, request: HttpRequest): Promise<Answe
     throw new CuebusError("forbidden", "HOST_NOT_ALLOWED", `${target} is neither registered nor allowed.`);
   }
   visit.sent = { write };
-  const { status, headers, body } = await visit.runtime.network.send(checked, { address }, visit.signal);
+  const { status, headers, body } = await visit.runtime.network.send(
+    checked,
+    { address },
+    visit.task.task,
+    visit.signal,
+  );
   return { status, headers: passOn(headers), body };
 }
 
@@ -72,7 +78,7 @@ async function sendToRegistered(
   // The request that opens a push needs the permission, but changes nothing yet.
   visit.sent = { write: method === "GET" && isGit(url) ? undefined : write };
   const signed = { ...request, ...addCredential({ url, headers }, credential, isGit(url)) };
-  const reply = await runtime.network.send(signed, api.byOperator ? "any" : "public", signal);
+  const reply = await runtime.network.send(signed, api.byOperator ? "any" : "public", task.task, signal);
   // A short password would turn up by chance in a large archive, which masking would then ruin.
   const isText = /^text\/|json|xml/.test(String(reply.headers["content-type"] ?? "text/"));
   if (isText) visit.secrets = visit.secrets.including(ownSecrets(credential));
@@ -80,11 +86,14 @@ async function sendToRegistered(
 }
 
 async function inspect(visit: Visit, { method, url, headers }: Sending): Promise<Checked> {
-  const { secrets } = visit;
+  const { runtime, task, secrets, signal } = visit;
   const passed = passOn(headers);
   const lines = Object.entries(passed).map(([name, value]) => Buffer.from(`${name}: ${value}`, "latin1"));
   await secrets.check(method, url.href, ...lines);
-  const decoded = decode(passed, Readable.from(visit.body, { objectMode: false }));
+  const decoded = decode(
+    { headers: passed, body: Readable.from(visit.body, { objectMode: false }) },
+    { what: "The request's body", turns: runtime.largeRequests, owner: task.task, signal },
+  );
   const chunks = failingWith(unreadable, decoded.body);
   const start = await readStart(chunks, HELD_BYTES + 1);
   await secrets.check(start);

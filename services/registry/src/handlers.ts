@@ -14,7 +14,10 @@ import { register } from "./register.ts";
 import type { Runtime } from "./runtime.ts";
 import { Keyring } from "./secrets/keyring.ts";
 import type { RegistrySettings } from "./settings.ts";
+import { Turns } from "./turns.ts";
 import { searchWeb } from "./web-search.ts";
+
+const LARGE_REQUESTS_AT_ONCE = 4;
 
 export interface RegistryOptions {
   bus: Bus;
@@ -47,6 +50,7 @@ export function createHandlers(
     views: new TaskViews(bus),
     keyring: new Keyring(secretKey, [...secrets, settings.braveApiKey]),
     catalogs: new Catalogs(bus),
+    largeRequests: new Turns(LARGE_REQUESTS_AT_ONCE),
     mcp: new McpServers(bus, network, timeoutMs),
   };
   return {

@@ -2,12 +2,13 @@
 // differently later gains nothing. No redirect is followed.
 import { lookup as dnsLookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
-import { pipeline, Readable, type Transform } from "node:stream";
-import { createBrotliDecompress, createUnzip, createZstdDecompress } from "node:zlib";
+import { Readable } from "node:stream";
 import { type HeaderMap, isPrivateAddress } from "@cuebus/registry";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import { Agent, buildConnector, type Dispatcher } from "undici";
+import { decode } from "./decode.ts";
+import { Turns } from "./turns.ts";
 
 /** `public`: no private address. `any`: an operator chose the host. `address`: the sandbox has resolved and admitted it. */
 export type Reach = "public" | "any" | { address: string };
@@ -22,20 +23,15 @@ export interface Sending {
 export interface Received {
   status: number;
   headers: HeaderMap;
-  /** Decompressed, since compressed bytes cannot be searched for secrets. */
+  /** Decompressed. */
   body: Readable;
 }
 
-const DECODERS = new Map<string, () => Transform>([
-  ["gzip", createUnzip],
-  ["x-gzip", createUnzip],
-  ["deflate", createUnzip],
-  ["br", createBrotliDecompress],
-  ["zstd", createZstdDecompress],
-]);
+const REPLIES_DECODED_AT_ONCE = 8;
 
 export class Network {
   readonly #timeoutMs: number;
+  readonly #turns = new Turns(REPLIES_DECODED_AT_ONCE);
   readonly #agents = new LRUCache<string, Agent>({
     max: 200,
     dispose: (agent) => void agent.close().catch(() => {}),
@@ -53,7 +49,13 @@ export class Network {
     return agent;
   }
 
-  async send({ method, url, headers, body }: Sending, reach: Reach, signal?: AbortSignal): Promise<Received> {
+  /** `owner` is the task, or else the tenant, among whose replies this one takes its turn. */
+  async send(
+    { method, url, headers, body }: Sending,
+    reach: Reach,
+    owner: string,
+    signal?: AbortSignal,
+  ): Promise<Received> {
     const response = await this.dispatcher(reach).request({
       origin: url.origin,
       path: url.pathname + url.search,
@@ -67,23 +69,13 @@ export class Network {
     const status = response.statusCode;
     const received = response.headers as HeaderMap;
     const isEmpty = method === "HEAD" || status === 204 || status === 304 || received["content-length"] === "0";
-    return { status, ...(isEmpty ? { headers: received, body: response.body } : decode(received, response.body)) };
+    const reply = { headers: received, body: response.body };
+    return { status, ...(isEmpty ? reply : decode(reply, { what: "The reply", turns: this.#turns, owner, signal })) };
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
   }
-}
-
-/** Undoes a message's Content-Encoding. */
-export function decode(headers: HeaderMap, body: Readable): { headers: HeaderMap; body: Readable } {
-  const { "content-encoding": encoding, "content-length": _, ...rest } = headers;
-  const name = String(encoding ?? "").toLowerCase();
-  if (name === "" || name === "identity") return { headers, body };
-  const decoder = DECODERS.get(name);
-  if (decoder) return { headers: rest, body: pipeline(body, decoder(), () => {}) };
-  body.destroy();
-  throw new CuebusError("invalid", "UNKNOWN_ENCODING", `A body in the encoding ${name} cannot be checked for secrets.`);
 }
 
 /** The body, with an error that says whose fault it is if it cannot be read. */

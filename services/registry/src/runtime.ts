@@ -6,6 +6,7 @@ import type { McpServers } from "./mcp/servers.ts";
 import type { Network } from "./network.ts";
 import type { Keyring } from "./secrets/keyring.ts";
 import type { RegistrySettings } from "./settings.ts";
+import type { Turns } from "./turns.ts";
 
 /** What one replica works with. Nothing in it but caches and connections is lost with the replica. */
 export interface Runtime {
@@ -16,5 +17,7 @@ export interface Runtime {
   keyring: Keyring;
   catalogs: Catalogs;
   network: Network;
+  /** For requests that are held in memory whole, or decompressed with a large window. */
+  largeRequests: Turns;
   mcp: McpServers;
 }

@@ -77,7 +77,12 @@ async function readOpenApi(
     // Only the base URL is known to be the API's own, and so to be owed its credential.
     const credential = url.origin === baseUrl?.origin && !isRedirected ? credentialOf(request) : undefined;
     const headers = { accept: "application/json, application/yaml, */*;q=0.8" };
-    return network.send({ method: "GET", ...addCredential({ url, headers }, credential) }, reach, signal);
+    return network.send(
+      { method: "GET", ...addCredential({ url, headers }, credential) },
+      reach,
+      request.tenant,
+      signal,
+    );
   });
   async function place(described?: Placement): Promise<Placement | undefined> {
     const credential = credentialOf(request, described);

@@ -37,7 +37,7 @@ export function createTransport(server: McpServer, network: Network, onStderr: (
   return transport;
 }
 
-function fetchFor({ keys, byOperator }: McpServer, network: Network): FetchLike {
+function fetchFor({ tenant, keys, byOperator }: McpServer, network: Network): FetchLike {
   return async (address, init = {}) => {
     const method = init.method ?? "GET";
     const given = Object.fromEntries(new Headers(init.headers));
@@ -48,6 +48,7 @@ function fetchFor({ keys, byOperator }: McpServer, network: Network): FetchLike 
     const { status, headers, body } = await network.send(
       request,
       byOperator ? "any" : "public",
+      tenant,
       init.signal ?? undefined,
     );
     const isRedirect = status >= 300 && status < 400;

@@ -104,7 +104,9 @@ async function deliver(
   });
   note({ call, need, write, notice: call?.kind === "http" && call.outcome !== "done" ? call.text : undefined });
   try {
-    response.writeHead(status, headers);
+    // A body may wait for its turn, behind others that the client reads only once it has every head.
+    // `flushHeaders` would send a header's bytes past ASCII as UTF-8.
+    response.writeHead(status, headers).write(Buffer.alloc(0));
   } catch (error) {
     body.destroy();
     throw error;

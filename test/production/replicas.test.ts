@@ -139,6 +139,7 @@ test("every message is delivered twice: one final event, and each of the checker
   const lessOne = (events) => events.toSpliced(3, 1);
   const damage = {
     taskCompletes: { records: sound.records.filter(({ actor }) => actor !== "task") },
+    peopleAreAsked: { plan: { ...sound.plan, twist: "approval" } },
     journalsHaveOneWriter: { records: sound.records.filter(({ claim }) => !claim) },
     commandsRunOnce: { runs: new Map([...sound.runs, ["left", 2]]) },
     filesSurvive: { files: new Map([["left", "left\n"]]) },

@@ -20,6 +20,17 @@ test("a misfit names its place and what was wanted", async () => {
   ]);
 });
 
+test("a long list of objects is checked for duplicates, whatever the order of their keys", async () => {
+  const rows = Array.from({ length: 20_000 }, (_, id) => ({ id, tags: [{ a: 1, b: 2 }] }));
+  const twin = { tags: [{ b: 2, a: 1 }], id: 0 };
+  expect(await checkValues({ uniqueItems: true }, [rows], ASKER)).toBe(0);
+  expect(await checkValues({ uniqueItems: false }, [[1, 1]], ASKER)).toBe(0);
+  expect(await checkValues({ uniqueItems: true }, [[...rows, twin]], ASKER)).toEqual([
+    "result must NOT have duplicate items",
+  ]);
+  expect(await checkSchema({ uniqueItems: "yes" }, ASKER)).toContain("uniqueItems must be boolean");
+});
+
 test("draft 7 is read as draft 7", async () => {
   const schema = { $schema: "http://json-schema.org/draft-07/schema#", items: [{ type: "string" }] };
   expect(await checkValues(schema, [["a", 1]], ASKER)).toBe(0);

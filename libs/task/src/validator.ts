@@ -40,7 +40,19 @@ function compile(text: string): ValidateFunction {
   // A definition that was inlined would be compiled again for each reference to it.
   const ajv = new Validator({ strict: false, allErrors: true, logger: false, inlineRefs: false, code });
   formats.default(ajv);
+  // Ajv's own compares every pair of objects, which a list of some thousands has no time for.
+  const error = { message: "must NOT have duplicate items" };
+  const validate = (isWanted: boolean, items: unknown[]): boolean =>
+    !isWanted || new Set(items.map((item) => JSON.stringify(item, sortKeys))).size === items.length;
+  ajv
+    .removeKeyword("uniqueItems")
+    .addKeyword({ keyword: "uniqueItems", type: "array", error, errors: false, validate });
   return ajv.compile(schema);
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 /** In a job, V8 turns to a linear search when a pattern backtracks too much, but only if it has no `u` flag. */

@@ -1,5 +1,6 @@
 // The stack that commands start for themselves, with real processes.
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { gate, type Provider, shell, startProvider } from "../support/index.ts";
@@ -31,7 +32,8 @@ test("two runs share one stack, other settings are refused meanwhile, and nothin
   const runs = [first, second].map(({ job }) => start(["run", job.prompt], env));
   await Promise.all([first.held.reached, second.held.reached]);
   expect(processesOf(env.CUEBUS_HOME).filter((line) => line.includes("daemon.ts"))).toHaveLength(1);
-  expect(statSync(join(env.CUEBUS_HOME, "stack.sock")).mode & 0o077).toBe(0);
+  // After a `statSync` of a socket, Node's next `require` follows no links, and so misses pnpm's packages.
+  expect((await stat(join(env.CUEBUS_HOME, "stack.sock"))).mode & 0o077).toBe(0);
 
   const other = await runHere(["run", "x"], { ...env, OPENAI_API_KEY: "sk-another-key" });
   expect(other).toMatchObject({ status: 1, stderr: expect.stringContaining("other settings: OPENAI_API_KEY.") });

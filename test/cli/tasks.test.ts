@@ -245,7 +245,7 @@ test.each([
   [["run", "--max-time", "soon", "x"], 2, "Give a duration"],
   [["run", "--approve", "maybe", "x"], 2, "never, writes, always"],
   [["run", "--continue", "0123456789abcdef", "x"], 1, "0123456789abcdef"],
-  [["answer", "a"], 2, "Give --approve, --deny"],
+  [["answer", "0123456789abcdef"], 2, "Give --approve, --deny"],
   [["list", "--api-key", "wrong-key-123"], 1, "key"],
   [["list", "--url", "nowhere"], 2, "HOST:PORT"],
   [["rnu"], 2, "Did you mean run?"],

@@ -43,7 +43,8 @@ export class Relay {
   #join(near: Socket): void {
     this.#keep(near);
     let far: Socket | undefined;
-    this.#pass(0, () => {
+    // A NATS client waits for the server to speak first, so its attempt counts as a byte, as it does in TCP.
+    this.#pass(1, () => {
       far = this.#keep(connect({ host: "127.0.0.1", port: this.#target, noDelay: true }));
       this.#forward(far, () => near);
     });

@@ -15,6 +15,8 @@ import { type Plan, planTask } from "./workload.ts";
 const SETTLE_MS = 60_000;
 /** The part of the tasks over which an upgrade is spread. */
 const UPGRADE = { from: 0.05, to: 0.55 };
+/** The release trusts a NATS server that lags, and then fails calls by itself. So these wait until it is gone. */
+const AFTER_UPGRADE = ["broker: empty disk", "broker: partition"];
 
 export interface ChaosOptions {
   seed: number;
@@ -154,8 +156,13 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
 function schedule(deployment: Deployment, { seed, faults, leaseMs, upgradeFrom }: ChaosOptions): Scheduled[] {
   const spread = (planned: PlannedFault[], from: number, to: number): Scheduled[] =>
     planned.map((fault, index) => ({ ...fault, after: from + ((to - from) * (index + 1)) / planned.length }));
+  const planned = planFaults(faults, deployment, leaseMs, seeded(seed, "faults"));
+  const { any = [], late = [] } = Object.groupBy(planned, ({ kind }) =>
+    upgradeFrom && AFTER_UPGRADE.includes(kind) ? "late" : "any",
+  );
   return [
-    ...spread(planFaults(faults, deployment, leaseMs, seeded(seed, "faults")), 0, 1),
+    ...spread(any, 0, 1),
+    ...spread(late, UPGRADE.to, 1),
     ...spread(upgradeFrom ? planUpgrade(deployment, seeded(seed, "upgrade")) : [], UPGRADE.from, UPGRADE.to),
   ].sort((a, b) => a.after - b.after);
 }
@@ -195,7 +202,8 @@ async function driveAll(
     if (!waitsForUpgrade(plan)) underWay.add(driving);
     while (faults[inflicted.length]?.after <= (number + 1) / plans.length) {
       const fault = faults[inflicted.length];
-      await Promise.all([recoveries.get(fault.group), sleep(300)]);
+      const upgrades = inflicted.filter((_, at) => faults[at].kind === "upgrade" && AFTER_UPGRADE.includes(fault.kind));
+      await Promise.all([recoveries.get(fault.group), ...upgrades, sleep(300)]);
       onProgress?.(`task ${number + 1}: ${fault.kind} of ${fault.victim}`);
       inflicted.push(inflict(fault));
       recoveries.set(fault.group, inflicted.at(-1));

@@ -3,7 +3,7 @@ import { CuebusError } from "@cuebus/system";
 import type { ZodType } from "zod";
 import { subjectOf, type TaskKey, type ThreadKey } from "./address.ts";
 import { type AskOptions, ask, type RequestHandler, serve } from "./calls/requests.ts";
-import { openStream, type Service, type StreamHandler, serveStream } from "./calls/services.ts";
+import { type OpenOptions, openStream, type Service, type StreamHandler, serveStream } from "./calls/services.ts";
 import { Journals } from "./journal/journals.ts";
 import { Mailboxes } from "./mail/mailboxes.ts";
 import type { Link } from "./nats/link.ts";
@@ -70,7 +70,7 @@ export class Bus {
 
   /** Asks any one replica. Nothing is stored, and a handler that has begun is never begun again. */
   ask<Response>(name: string, request: unknown, schema: ZodType<Response>, options?: AskOptions): Promise<Response> {
-    return ask(this.link.connection, name, request, schema, options);
+    return ask(this.link, name, request, schema, options);
   }
 
   /** Answers `openStream`. The stream stays open when the handler returns, and is destroyed if it throws. */
@@ -79,8 +79,8 @@ export class Bus {
   }
 
   /** A byte stream to any one replica, half-open like a socket. It fails when the peer vanishes, or `signal` aborts. */
-  openStream(name: string, header: unknown, options: { signal?: AbortSignal | undefined } = {}): Promise<Duplex> {
-    return openStream(this.link.connection, name, header, options.signal);
+  openStream(name: string, header: unknown, options?: OpenOptions): Promise<Duplex> {
+    return openStream(this.link, name, header, options);
   }
 
   /** Throws STORE_FULL when the store is nearly full. Call it before accepting new work. */

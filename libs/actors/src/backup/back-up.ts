@@ -13,7 +13,7 @@ const TRIES = 3;
 
 /** Whoever deletes in the background should wait while this holds, since a deletion makes a backup start again. */
 export function isBackingUp(bus: Bus): Promise<boolean> {
-  return bus.ask(SERVICE, null, z.boolean(), { timeoutMs: 5_000 }).catch(() => false);
+  return bus.ask(SERVICE, null, z.boolean(), { timeoutMs: 5_000, mayBeAbsent: true }).catch(() => false);
 }
 
 /** Copies all that is stored into a new or empty folder, while tasks go on running. */

@@ -4,7 +4,8 @@ import { CuebusError, readAll } from "@cuebus/system";
 import type { NatsConnection } from "@nats-io/transport-node";
 import { type ZodType, z } from "zod";
 import { parseJson } from "../journal/envelope.ts";
-import { openStream, parseRequest, type Service, serveStream } from "./services.ts";
+import type { Link } from "../nats/link.ts";
+import { type OpenOptions, openStream, parseRequest, type Service, serveStream } from "./services.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -13,8 +14,7 @@ const MAX_VALUE_BYTES = 256 * 1024 * 1024;
 /** Lets `undefined` cross too. */
 const Wrapped = z.object({ value: z.unknown().optional() });
 
-export interface AskOptions {
-  signal?: AbortSignal | undefined;
+export interface AskOptions extends OpenOptions {
   /** A minute by default. With `Infinity`, only a vanished peer or `signal` ends the wait. */
   timeoutMs?: number | undefined;
 }
@@ -37,11 +37,11 @@ export function serve<Request>(
 }
 
 export async function ask<Response>(
-  connection: NatsConnection,
+  link: Link,
   name: string,
   request: unknown,
   schema: ZodType<Response>,
-  { signal, timeoutMs = DEFAULT_TIMEOUT_MS }: AskOptions = {},
+  { signal, mayBeAbsent, timeoutMs = DEFAULT_TIMEOUT_MS }: AskOptions = {},
 ): Promise<Response> {
   const json = JSON.stringify({ value: request });
   const late = new AbortController();
@@ -51,7 +51,8 @@ export async function ask<Response>(
   );
   let stream: Duplex | undefined;
   try {
-    stream = await openStream(connection, name, null, AbortSignal.any(signal ? [signal, late.signal] : [late.signal]));
+    const either = AbortSignal.any(signal ? [signal, late.signal] : [late.signal]);
+    stream = await openStream(link, name, null, { signal: either, mayBeAbsent });
     stream.end(json);
     return schema.parse(await readValue(stream));
   } finally {

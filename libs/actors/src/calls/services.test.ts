@@ -51,6 +51,17 @@ test("failures arrive with their kind, reason and message", async () => {
   expect(await failure("absent", 1)).toMatchObject({ reason: "NO_SERVICE", message: /absent/ });
 });
 
+test("on a cluster, a service that is out of sight for a while is waited for", async () => {
+  const [asker, server] = [await replica(), await replica()];
+  asker.link.isReplicated = true;
+  const asked = asker.ask("back", null, z.string());
+  // One server would have been believed by the time that this is.
+  await expect(bus.ask("back", null, z.string())).rejects.toMatchObject({ reason: "NO_SERVICE" });
+  await expect(bus.ask("back", null, z.string())).rejects.toMatchObject({ reason: "NO_SERVICE" });
+  await server.serve("back", z.null(), () => "here");
+  expect(await asked).toBe("here");
+});
+
 test("a handler learns that its asker has left, by a signal or a timeout", async () => {
   const [begun, left] = [Promise.withResolvers(), []];
   await (await replica()).serve("slow", z.string(), async (name, signal) => {
@@ -89,7 +100,7 @@ test("a stopping service finishes its open calls and takes no more", async () =>
   const asked = bus.ask("last", null, z.string());
   await begun.promise;
   const stopped = service.stop({ graceMs: 60_000 });
-  const reasonOfNext = () => bus.ask("last", 0, z.never()).catch((error) => error.reason);
+  const reasonOfNext = () => bus.ask("last", 0, z.never(), { mayBeAbsent: true }).catch((error) => error.reason);
   await expect.poll(reasonOfNext).toBe("NO_SERVICE");
   mayEnd.resolve("done");
   expect(await asked).toBe("done");

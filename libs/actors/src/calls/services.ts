@@ -5,12 +5,22 @@ import { CuebusError } from "@cuebus/system";
 import { type NatsConnection, RequestError } from "@nats-io/transport-node";
 import { type ZodType, z } from "zod";
 import { subjectOf } from "../address.ts";
+import type { Link } from "../nats/link.ts";
+import { PATIENCE_MS } from "../nats/persist.ts";
 import { Channel } from "./channel.ts";
 
 const MAX_HEADER_BYTES = 512 * 1024;
 /** A frozen replica swallows its share of the calls. Asking again is safe, since no handler has begun. */
 const OPEN_TIMEOUT_MS = 1_500;
-const OPEN_TRIES = 20;
+const ASK_AGAIN_MS = 100;
+/** On one server, a replica is out of sight only while it connects again. */
+const RECONNECT_MS = 1_000;
+
+export interface OpenOptions {
+  signal?: AbortSignal | undefined;
+  /** Its absence is the usual case, and is believed at once. */
+  mayBeAbsent?: boolean | undefined;
+}
 
 export interface Service {
   /** Takes no more calls, gives the open ones `graceMs` to end, and cuts the rest. */
@@ -70,11 +80,12 @@ export async function serveStream<Header>(
   };
 }
 
+/** NATS also says that nobody listens while the replicas are beyond a broken route, so that is believed only if it lasts. */
 export async function openStream(
-  connection: NatsConnection,
+  { connection, isReplicated }: Link,
   name: string,
   header: unknown,
-  signal?: AbortSignal,
+  { signal, mayBeAbsent }: OpenOptions = {},
 ): Promise<Duplex> {
   const subject = subjectOf("service", name);
   const json = Buffer.from(JSON.stringify(header ?? null));
@@ -85,7 +96,9 @@ export async function openStream(
       `A stream's header holds at most ${MAX_HEADER_BYTES} bytes.`,
     );
   }
-  for (let tries = 0; tries < OPEN_TRIES && !connection.isClosed(); tries++) {
+  const began = performance.now();
+  const patienceIfAbsentMs = mayBeAbsent ? 0 : isReplicated ? PATIENCE_MS : RECONNECT_MS;
+  while (!connection.isClosed()) {
     signal?.throwIfAborted();
     const channel = new Channel(connection);
     const { promise: aborted, reject } = Promise.withResolvers<never>();
@@ -103,9 +116,13 @@ export async function openStream(
       return channel;
     } catch (error) {
       channel.destroy();
-      if (error instanceof RequestError && error.isNoResponders()) {
+      signal?.throwIfAborted();
+      const waitedMs = performance.now() - began;
+      if (error instanceof RequestError && error.isNoResponders() && waitedMs >= patienceIfAbsentMs) {
         throw new CuebusError("unavailable", "NO_SERVICE", `No running process serves ${name}.`);
       }
+      if (waitedMs >= PATIENCE_MS) break;
+      await sleep(ASK_AGAIN_MS);
     }
   }
   signal?.throwIfAborted();

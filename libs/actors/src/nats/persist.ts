@@ -4,7 +4,7 @@ import { JetStreamApiCodes, JetStreamApiError, JetStreamError } from "@nats-io/j
 import { errors, type NatsConnection } from "@nats-io/transport-node";
 
 /** Long enough for a broker's restart or a leader's election. */
-const PATIENCE_MS = 30_000;
+export const PATIENCE_MS = 30_000;
 
 export const REQUEST_TIMEOUT_MS = 5_000;
 

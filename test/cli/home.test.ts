@@ -1,4 +1,5 @@
 // The stack that commands start for themselves, with real processes.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
@@ -84,6 +85,13 @@ test("a queued task survives Ctrl-C, a killed command and a killed stack, and ru
   expect(resumed, resumed.stderr).toMatchObject({ status: 0, stdout: "All done.\n" });
   expect(job.results[1]?.trim()).toBe("once");
   expect(new Set(job.exchanges.slice(1, 5).map(({ request }) => JSON.stringify(request))).size).toBe(1);
+});
+
+test("a pipe that is given as a file is refused by its name", async () => {
+  const pipe = join(folderWith(), "pipe");
+  execFileSync("mkfifo", [pipe]);
+  const refused = await run(["submit", "--file", pipe, "x"], newEnv());
+  expect(refused).toMatchObject({ status: 1, stderr: `${pipe} is neither a file nor a folder.\n` });
 });
 
 test("wrong provider settings are told before a task is made, and a provider that is gone fails it", async () => {

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { accessSync } from "node:fs";
 import { relative } from "node:path";
 import type { CuebusClient, JsonSchema, Sent, TaskHandle } from "@cuebus/client/source";
 import { RootRole } from "@cuebus/protocol";
@@ -77,7 +77,8 @@ export async function prepareTask(
   const schema = flags.schema === undefined ? undefined : await readSchema(flags.schema);
   for (const path of flags.file ?? []) {
     try {
-      statSync(path);
+      // After a `statSync` of a pipe, Node's next `require` follows no links, and so misses pnpm's packages.
+      accessSync(path);
     } catch (error) {
       throw unreadable(path, error as Error);
     }

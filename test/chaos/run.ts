@@ -14,9 +14,9 @@ import { type Plan, planTask } from "./workload.ts";
 
 const SETTLE_MS = 60_000;
 /** The part of the tasks over which an upgrade is spread. */
-const UPGRADE = { from: 0.05, to: 0.55 };
-/** The release trusts a NATS server that lags, and then fails calls by itself. So these wait until it is gone. */
-const AFTER_UPGRADE = ["broker: empty disk", "broker: partition"];
+const UPGRADE = { from: 0.05, to: 0.45 };
+/** The release fails calls by itself when a NATS server lags or a route is down, so those faults wait until it is gone. */
+const followsUpgrade = ({ group }: PlannedFault): boolean => group === "nats";
 
 export interface ChaosOptions {
   seed: number;
@@ -157,8 +157,8 @@ function schedule(deployment: Deployment, { seed, faults, leaseMs, upgradeFrom }
   const spread = (planned: PlannedFault[], from: number, to: number): Scheduled[] =>
     planned.map((fault, index) => ({ ...fault, after: from + ((to - from) * (index + 1)) / planned.length }));
   const planned = planFaults(faults, deployment, leaseMs, seeded(seed, "faults"));
-  const { any = [], late = [] } = Object.groupBy(planned, ({ kind }) =>
-    upgradeFrom && AFTER_UPGRADE.includes(kind) ? "late" : "any",
+  const { any = [], late = [] } = Object.groupBy(planned, (fault) =>
+    upgradeFrom && followsUpgrade(fault) ? "late" : "any",
   );
   return [
     ...spread(any, 0, 1),
@@ -202,7 +202,7 @@ async function driveAll(
     if (!waitsForUpgrade(plan)) underWay.add(driving);
     while (faults[inflicted.length]?.after <= (number + 1) / plans.length) {
       const fault = faults[inflicted.length];
-      const upgrades = inflicted.filter((_, at) => faults[at].kind === "upgrade" && AFTER_UPGRADE.includes(fault.kind));
+      const upgrades = inflicted.filter((_, at) => faults[at].kind === "upgrade" && followsUpgrade(fault));
       await Promise.all([recoveries.get(fault.group), ...upgrades, sleep(300)]);
       onProgress?.(`task ${number + 1}: ${fault.kind} of ${fault.victim}`);
       inflicted.push(inflict(fault));

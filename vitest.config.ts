@@ -7,7 +7,8 @@ export default defineConfig({
     // Tests start real servers and sandboxes, so a timeout only guards against a hang.
     testTimeout: 90_000,
     hookTimeout: 90_000,
-    maxWorkers: 2,
+    // On two cores. Many tests mostly wait, as for a lease to end.
+    maxWorkers: 3,
     expect: { poll: { timeout: 30_000, interval: 25 } },
   },
 });

@@ -57,7 +57,7 @@ export interface TaskView {
   sandbox: SandboxView;
   /** Of the root agent's last record whose history refers to no file that is still on its way to the sandbox, or 0. */
   rootSequence: number;
-  rootKeeps: number;
+  rootFilesInTransit: number;
 }
 
 export function emptyView(): TaskView {
@@ -76,7 +76,7 @@ export function emptyView(): TaskView {
     sandboxSequence: 0,
     sandbox: emptySandboxView(),
     rootSequence: 0,
-    rootKeeps: 0,
+    rootFilesInTransit: 0,
   };
 }
 
@@ -97,7 +97,8 @@ export function applyToView(view: TaskView, record: StoredRecord): void {
     if (view.status.outcome) closePlans(view, view.status.outcome);
   } else if (!view.status.isOver) {
     for (const entry of entriesOf(record, AgentEntry, note)) applyAgentEntry(view, record.actor, entry);
-    if (record.actor === ROOT_AGENT && entries.length > 0 && view.rootKeeps === 0) view.rootSequence = record.sequence;
+    if (record.actor === ROOT_AGENT && entries.length > 0 && view.rootFilesInTransit === 0)
+      view.rootSequence = record.sequence;
   }
   view.sequence = record.sequence;
   view.updatedAt = record.at;
@@ -153,10 +154,10 @@ function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
       if (isRoot) view.plan = entry.steps;
       break;
     case "keeping":
-      if (isRoot) view.rootKeeps++;
+      if (isRoot) view.rootFilesInTransit++;
       break;
     case "kept":
-      if (isRoot) view.rootKeeps--;
+      if (isRoot) view.rootFilesInTransit--;
       break;
     case "finished":
       agent.finished = true;

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { request } from "node:http";
+import { connect } from "node:net";
+import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startTestGateway, TEST_KEY, type TestGateway } from "../testing/index.ts";
 
@@ -151,6 +153,23 @@ test("a form that is wrong, too large, cut short or broken off makes no task", a
   await once(brokenOff.destroy(), "error");
   await upload([task, file], headers);
   expect((await client.tasks.listTasks({})).totalSize).toBe(1);
+});
+
+test("a refused upload is read to its end, so that its connection serves the next request", async () => {
+  const head = (name) => `--b\r\ncontent-disposition: form-data; ${name}\r\n\r\n`;
+  const body = `${head('name="task"')}${JSON.stringify(TASK)}\r\n${head('name="file"; filename="a"')}${"a".repeat(9e6)}`;
+  const lines = [
+    "POST /v1/tasks HTTP/1.1",
+    "host: gateway",
+    `authorization: ${AUTHORIZED.authorization}`,
+    "content-type: multipart/form-data; boundary=b",
+    `content-length: ${body.length}`,
+  ];
+  const connections = Array.from({ length: 4 }, () => connect(new URL(rig.httpUrl).port, "127.0.0.1"));
+  for (const socket of connections) {
+    socket.write(`${lines.join("\r\n")}\r\n\r\n${body}GET / HTTP/1.1\r\nhost: gateway\r\nconnection: close\r\n\r\n`);
+    expect((await text(socket)).match(/HTTP\/1.1 \d+/g)).toEqual(["HTTP/1.1 429", "HTTP/1.1 200"]);
+  }
 });
 
 test("an upload that repeats a request id is answered, though its files are not read", async () => {

@@ -64,8 +64,9 @@ export function createHandler(
     } catch (error) {
       sendError(response, error);
     } finally {
-      // A client that is still sending reads no answer until it has finished.
-      request.unpipe().removeAllListeners("readable").resume();
+      // A client that is still sending reads no answer until it has finished. With no listener, Node may pause it again.
+      request.unpipe().removeAllListeners("readable");
+      request.on("data", () => {}).resume();
     }
   };
 }

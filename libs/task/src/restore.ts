@@ -3,14 +3,14 @@
 import { randomBytes } from "node:crypto";
 import { type Bus, startWorker, type TaskKey, UnreadableError } from "@cuebus/actors";
 import { type Manifest, restore } from "@cuebus/actors/backup";
-import { type InputRequest, isFinal, TaskState } from "@cuebus/protocol";
+import { type InputRequest, isFinal } from "@cuebus/protocol";
 import { CuebusError, type Logger } from "@cuebus/system";
 import pLimit from "p-limit";
-import { z } from "zod";
 import { Admission } from "./admission.ts";
 import { taskKeyOf } from "./keys.ts";
 import { holdRestored, Stops } from "./stops.ts";
 import { createTaskBehavior, updateIndex } from "./task-actor.ts";
+import { StateRow } from "./task-index.ts";
 import { tellTask } from "./tell-task.ts";
 import { TaskViews } from "./views.ts";
 
@@ -55,9 +55,9 @@ function requestFor({ createdAt }: Manifest): InputRequest {
 /** The index is copied first, so it lacks the tasks that came during the backup. Those are among the `active`. */
 async function findUnfinished(bus: Bus, views: TaskViews, active: TaskKey[]): Promise<TaskKey[]> {
   const candidates = new Map(active.map((key) => [key.task, key]));
-  for await (const { tenant, key: id, value } of bus.everyTenant("tasks", z.object({ state: z.string() })).rows()) {
-    const [key, state] = [taskKeyOf(tenant, id), TaskState.safeParse(value.state).data];
-    if (key && !(state && isFinal(state))) candidates.set(id, key);
+  for await (const { tenant, key: id, value } of bus.everyTenant("tasks", StateRow).rows()) {
+    const key = taskKeyOf(tenant, id);
+    if (key && !isFinal(value.state)) candidates.set(id, key);
   }
   const found = await pLimit(AT_ONCE).map(candidates.values(), async (key) => {
     const isOver = (await bus.threads.isPurged(key)) || (await views.get(key)).status.outcome;

@@ -33,9 +33,11 @@ export function taskIndex(bus: Bus, tenant: string): Table<TaskSummary> {
   return bus.table("tasks", tenant, TaskSummary);
 }
 
+export const StateRow = z.object({ state: z.string() });
+
 /** The same rows, as any version can read them. The queue must pass over none that a newer replica wrote. */
 export function taskStates(bus: Bus, tenant: string): Pick<Table<{ state: string }>, "get" | "rows"> {
-  return bus.table("tasks", tenant, z.object({ state: z.string() }));
+  return bus.table("tasks", tenant, StateRow);
 }
 
 export function titleOf(text: string): string {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { z } from "zod";
-import { parseJson } from "../journal/envelope.ts";
+import { parseJson } from "../json.ts";
 import { BLOBS, LOG, MAIL, TABLES } from "../nats/stream-rules.ts";
 import { StreamHead } from "./snapshots.ts";
 

@@ -3,7 +3,7 @@ import { Duplex } from "node:stream";
 import { CuebusError, type FailureKind, messageOf } from "@cuebus/system";
 import { createInbox, type Msg, type NatsConnection, type Subscription } from "@nats-io/transport-node";
 import { z } from "zod";
-import { parseJson } from "../journal/envelope.ts";
+import { parseJson } from "../json.ts";
 
 const Frame = { header: 0, data: 1, end: 2, credit: 3, close: 4 } as const;
 const PREFIX_BYTES = 5;

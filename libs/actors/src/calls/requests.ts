@@ -3,7 +3,7 @@ import type { Duplex } from "node:stream";
 import { CuebusError, readAll } from "@cuebus/system";
 import type { NatsConnection } from "@nats-io/transport-node";
 import { type ZodType, z } from "zod";
-import { parseJson } from "../journal/envelope.ts";
+import { parseJson } from "../json.ts";
 import type { Link } from "../nats/link.ts";
 import { type OpenOptions, openStream, parseRequest, type Service, serveStream } from "./services.ts";
 

@@ -25,9 +25,3 @@ export async function unseal<Value>(
   if (v > FORMAT_VERSION) throw new UnreadableError(what, `in format ${v}`);
   return blob ? readJson(what, schema, await blobs.get(blob)) : read(what, schema, value);
 }
-
-const decoder = new TextDecoder();
-
-export function parseJson(bytes: Uint8Array): unknown {
-  return JSON.parse(decoder.decode(bytes));
-}

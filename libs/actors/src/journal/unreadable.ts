@@ -1,6 +1,7 @@
 // During an upgrade, replicas meet what newer ones wrote. That costs its own task a wait, and nothing else.
 import { CuebusError } from "@cuebus/system";
 import type { ZodType } from "zod";
+import { parseJson } from "../json.ts";
 
 export class UnreadableError extends CuebusError {
   /** Its `type` is unknown here. Otherwise it is something known, in a form that is not. */
@@ -32,11 +33,9 @@ export function read<Value>(what: string, schema: ZodType<Value>, stored: unknow
 export function readJson<Value>(what: string, schema: ZodType<Value>, bytes: Uint8Array): Value {
   let stored: unknown;
   try {
-    stored = JSON.parse(decoder.decode(bytes));
+    stored = parseJson(bytes);
   } catch {
     throw new UnreadableError(what, "not JSON");
   }
   return read(what, schema, stored);
 }
-
-const decoder = new TextDecoder();

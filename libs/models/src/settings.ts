@@ -19,6 +19,8 @@ export type ModelOverrides = z.infer<typeof ModelOverrides>;
 export interface ModelSettings {
   provider?: Provider;
   model?: string;
+  /** Tried in this order when the model cannot go on. */
+  fallbackModels?: string[];
   contextWindow?: number;
   /** For an endpoint whose kind of cache is not known. */
   cache?: CacheKind;

@@ -4,6 +4,7 @@ export * from "./messages.ts";
 export * from "./model.ts";
 export * from "./outside.ts";
 export * from "./reduction.ts";
+export * from "./request-rules.ts";
 export * from "./sandbox-calls.ts";
 export { withStandIn } from "./stand-ins.ts";
 export * from "./task.ts";

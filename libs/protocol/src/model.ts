@@ -1,5 +1,6 @@
 // What passes between an agent and a model, in no provider's terms.
 import { z } from "zod";
+import { RequestRules } from "./request-rules.ts";
 
 const count = z.int().nonnegative();
 
@@ -51,6 +52,7 @@ export const ModelSpec = z.object({
   reasoningEffort: ReasoningEffort.optional(),
   /** Whose server this is, where that decides which fields a request may hold. Absent for any other server. */
   dialect: z.string().optional(),
+  rules: RequestRules.optional(),
   /** Its server was on loopback, so the history is not meant to leave the machine. */
   isOnThisMachine: z.boolean().optional(),
 });
@@ -106,6 +108,8 @@ export type PromptMessage =
        * the truth, and whatever in `native` was bound to the old prefix must be left out.
        */
       stale?: boolean;
+      /** The provider has refused the reasoning in `native`, so it is left out whether it is stale or not. */
+      reasoningRefused?: boolean;
       breakpoint?: boolean;
     }
   | { role: "tool"; providerId: string; text: string; isError: boolean; images?: Image[]; breakpoint?: boolean };

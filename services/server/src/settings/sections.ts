@@ -49,6 +49,10 @@ export const GeneralSettings = z.object({
 export const ProviderSettings = z.object({
   provider: Provider.optional().describe("The API that is spoken. By default it follows from the keys and addresses"),
   model: text.describe("The model's name. For a local one, a Hugging Face repository or a .gguf file"),
+  fallbackModels: z
+    .array(z.string().trim().min(1))
+    .optional()
+    .describe("Models that take over, in this order, when a task's model cannot go on"),
   openaiApiKey: secret("A key of OpenAI, or of the server at the base URL"),
   openaiBaseUrl: text.describe("The address of an OpenAI-compatible server"),
   anthropicApiKey: secret("A key of Anthropic"),

@@ -6,16 +6,9 @@ import { type StoredCatalog, storedFormOf } from "../catalog/stored.ts";
 import { claimId, MAX_SUMMARY, oneLine } from "../catalog/text.ts";
 import { below, Description, type Part } from "./description.ts";
 import type { LoadFile } from "./files.ts";
-import {
-  METHODS,
-  OperationObject,
-  type ParameterObject,
-  PathItem,
-  Root,
-  SecurityScheme,
-  type Servers,
-} from "./objects.ts";
+import { METHODS, OperationObject, type ParameterObject, PathItem, Root, type Servers } from "./objects.ts";
 import { readOperation } from "./operation.ts";
+import { describedCredential } from "./security.ts";
 import { faultAt, parseSource, type Source } from "./source.ts";
 
 /** Where the credential will go, if there is one, given where the description asks for it. */
@@ -108,19 +101,4 @@ function serverOf({ source, path, value }: Part<{ servers?: Servers }>, baseUrl:
     throw faultAt(source, [], "it names no server. Give a base URL");
   }
   return (url.origin + url.pathname).replace(/\/$/, "");
-}
-
-/** The first scheme that the description requires, of all operations or of one, or else that it defines. */
-async function describedCredential(description: Description, root: Part<Root>): Promise<Placement | undefined> {
-  const defined = Object.keys(root.value.components?.securitySchemes ?? {});
-  const operations = Object.values(root.value.paths).flatMap((item) => (isRecord(item) ? Object.values(item) : []));
-  const options = [root.value, ...operations].flatMap((owner) => (isRecord(owner) ? owner.security : []));
-  const required = options.flatMap((option) => (isRecord(option) ? Object.keys(option) : []));
-  const name = required.find((candidate) => defined.includes(candidate)) ?? defined[0];
-  if (name === undefined) return undefined;
-  const { value } = await description.read(below(root, "components", "securitySchemes", name), SecurityScheme);
-  if (value.type === "apiKey" && (value.in === "header" || value.in === "query" || value.in === "cookie")) {
-    return { scheme: value.in, name: value.name ?? undefined };
-  }
-  return { scheme: value.scheme?.toLowerCase() === "basic" ? "basic" : "bearer" };
 }

@@ -4,7 +4,10 @@ import { z } from "zod";
 import { Style } from "../catalog/catalog.ts";
 
 /** YAML reads `1.0` and `true` as values of their own, where the author meant words. */
-const Words = z.union([z.string(), z.number(), z.boolean()], { error: "expected text" }).transform(String).nullish();
+export const Words = z
+  .union([z.string(), z.number(), z.boolean()], { error: "expected text" })
+  .transform(String)
+  .nullish();
 const Named = z.record(z.string(), z.unknown());
 const List = z.array(z.unknown()).max(2_000);
 const Styled = Style.omit({ contentType: true });
@@ -58,5 +61,3 @@ export const MediaType = z
   .nullish();
 
 export const ResponseObject = z.object({ content: Named.nullish() }).nullish();
-
-export const SecurityScheme = z.object({ type: Words, scheme: Words, in: Words, name: Words });

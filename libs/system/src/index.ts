@@ -1,4 +1,5 @@
 export * from "./errors.ts";
+export * from "./exact-json.ts";
 export * from "./jobs/as-job.ts";
 export * from "./jobs/job.ts";
 export * from "./json.ts";

@@ -1,5 +1,6 @@
 // Bounds on JSON that comes from outside.
 import { CuebusError } from "./errors.ts";
+import { isExactNumber } from "./exact-json.ts";
 
 /** Far above any real schema or result, and far below what would overflow a parser's stack. */
 export const MAX_NESTING = 100;
@@ -9,7 +10,7 @@ const MAX_JSON_VALUES = 1_000_000;
 const [SPACE, QUOTE, COMMA, BRACKET, BACKSLASH, BRACE] = [0x20, 0x22, 0x2c, 0x5b, 0x5c, 0x7b] as const;
 
 export function nestsDeeper(value: unknown, levels = MAX_NESTING): boolean {
-  if (typeof value !== "object" || value === null) return false;
+  if (typeof value !== "object" || value === null || isExactNumber(value)) return false;
   return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
 }
 

@@ -1,15 +1,7 @@
 // The JSON that a command gives an operation.
-import { CuebusError, messageOf } from "@cuebus/system";
+import { CuebusError, isJsonObject, messageOf, numberFrom } from "@cuebus/system";
 import type { Operation } from "./catalog/catalog.ts";
-import { isRecord } from "./catalog/shapes.ts";
 import { oneLine } from "./catalog/text.ts";
-
-declare global {
-  interface JSON {
-    rawJSON(text: string): unknown;
-    isRawJSON(value: unknown): boolean;
-  }
-}
 
 export type Arguments = Map<string, unknown>;
 
@@ -28,16 +20,12 @@ export function parseArguments(text: string): Arguments {
   return new Map(Object.entries(value));
 }
 
-/** A 64-bit id that went through a float would name another thing. */
 function keepExact(_key: string, value: unknown, parsed?: { source?: string }): unknown {
-  const isInexact = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  if (isInexact && parsed?.source) return JSON.rawJSON(parsed.source);
+  if (typeof value === "number" && parsed?.source) return numberFrom(parsed.source);
   return typeof value === "string" ? value.toWellFormed() : value;
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return isRecord(value) && !JSON.isRawJSON(value);
-}
+export const isObject = isJsonObject;
 
 export function textOf(scalar: unknown): string {
   return typeof scalar === "string" ? scalar : JSON.stringify(scalar);

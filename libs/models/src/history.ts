@@ -7,6 +7,8 @@ export type AssistantMessage = Extract<PromptMessage, { role: "assistant" }>;
 type ToolMessage = Extract<PromptMessage, { role: "tool" }>;
 
 export const NO_REPLY = "(no reply)";
+/** Stands between a call's result and a user message, where the server lets only the assistant follow a result. */
+export const ACKNOWLEDGEMENT: AssistantMessage = { role: "assistant", text: NO_REPLY, calls: [] };
 const MAX_BREAKPOINTS = 4;
 const IMAGE_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp"]);
 
@@ -21,7 +23,7 @@ export function sendableHistory(model: ModelSpec, prompt: Prompt, validId: RegEx
   const marks = model.cache === "breakpoints" ? marksOf(messages) : [];
   const usedIds = new Set<string>();
   let sentIds = new Map<string, string>();
-  return messages.map((message, index): PromptMessage => {
+  const sendable = messages.map((message, index): PromptMessage => {
     const breakpoint = marks.includes(index);
     if (message.role === "tool") {
       const providerId = sentIds.get(message.providerId) ?? message.providerId;
@@ -37,8 +39,12 @@ export function sendableHistory(model: ModelSpec, prompt: Prompt, validId: RegEx
       return { providerId, name: sendableName(call.name), arguments: sendableArguments(call) };
     });
     const text = calls.length === 0 && isBlank(message.text) ? NO_REPLY : message.text;
-    return { role: "assistant", text, calls, native: message.native, stale: message.stale };
+    return { role: "assistant", text, calls, native: message.native, stale: message.stale || message.reasoningRefused };
   });
+  if (!model.rules?.noUserAfterResult) return sendable;
+  return sendable.flatMap((message, index) =>
+    message.role === "user" && sendable[index - 1]?.role === "tool" ? [ACKNOWLEDGEMENT, message] : [message],
+  );
 }
 
 /** `wanted`, or another id if that is empty or taken. */

@@ -6,7 +6,7 @@ import type {
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
 import { z } from "zod";
-import { type AssistantMessage, cacheKeyOf, dataUrlOf, sendableHistory } from "../history.ts";
+import { ACKNOWLEDGEMENT, type AssistantMessage, cacheKeyOf, dataUrlOf, sendableHistory } from "../history.ts";
 import { fromNative } from "../native.ts";
 import { openAiFormat } from "../response-schema.ts";
 
@@ -34,7 +34,7 @@ export function chatRequest(model: ModelSpec, prompt: Prompt): ChatCompletionCre
     model: model.name,
     stream: true,
     stream_options: { include_usage: true },
-    ...(dialect === "openai" ? { max_completion_tokens: maxOutputTokens } : { max_tokens: maxOutputTokens }),
+    [model.rules?.outputLimitField ?? (dialect === "openai" ? "max_completion_tokens" : "max_tokens")]: maxOutputTokens,
     reasoning_effort: reasoningEffort,
     prompt_cache_key: takesCacheKey ? cacheKeyOf(prompt) : undefined,
     tools: functions.length > 0 ? functions.map((spec) => ({ type: "function", function: spec })) : undefined,
@@ -71,6 +71,7 @@ function messagesOf(model: ModelSpec, history: PromptMessage[]): ChatCompletionM
     if (message.images?.length) images.push(...imageParts(message.providerId, message.images));
     // Only a user message can hold images, and none may stand between the results of one reply.
     if (images.length > 0 && history[index + 1]?.role !== "tool") {
+      if (model.rules?.noUserAfterResult) messages.push(assistantOf(model, ACKNOWLEDGEMENT));
       messages.push({ role: "user", content: images });
       images = [];
     }

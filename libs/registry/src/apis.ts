@@ -24,6 +24,10 @@ const Target = z.discriminatedUnion("kind", [
 ]);
 export type Target = z.infer<typeof Target>;
 
+/** An operation that cannot be called, because of a fault in its description. */
+export const SkippedOperation = z.object({ id: z.string(), route: z.string(), cause: z.string() });
+export type SkippedOperation = z.infer<typeof SkippedOperation>;
+
 export const ApiRecord = z.object({
   name: ApiName,
   /** New at each registration. It owns the catalogue's blobs, and keys every cache. */
@@ -37,6 +41,8 @@ export const ApiRecord = z.object({
   sealed: z.string().optional(),
   catalog: BlobRef.optional(),
   operationCount: z.int(),
+  /** The catalogue has them all. */
+  skipped: z.object({ count: z.int(), first: z.array(SkippedOperation) }).optional(),
   registeredAt: z.number(),
 });
 export type ApiRecord = z.infer<typeof ApiRecord>;

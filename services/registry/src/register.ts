@@ -43,6 +43,10 @@ export async function register(runtime: Runtime, registration: Registration, sig
       sealed: keyring.seal(tenant, { name, revision }, keys),
       catalog: catalog && (await catalogs.store(tenant, revision, catalog.json)),
       operationCount: catalog?.operationCount ?? 0,
+      skipped: catalog?.skipped && {
+        count: catalog.skipped.count,
+        first: catalog.skipped.first.map((one) => ({ ...one, cause: secrets.mask(one.cause) })),
+      },
       registeredAt: Date.now(),
     };
     signal.throwIfAborted();

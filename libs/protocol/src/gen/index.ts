@@ -181,6 +181,8 @@ export const roleToJSON = namer<Role>(Role);
 import * as registry_pb from "./cuebus/v1/registry_pb.ts";
 export interface Api extends Plain<registry_pb.Api> {}
 export const Api: MessageType<Api> = messageType(registry_pb.ApiSchema);
+export interface SkippedOperation extends Plain<registry_pb.SkippedOperation> {}
+export const SkippedOperation: MessageType<SkippedOperation> = messageType(registry_pb.SkippedOperationSchema);
 export interface ApiCredential extends Plain<registry_pb.ApiCredential> {}
 export const ApiCredential: MessageType<ApiCredential> = messageType(registry_pb.ApiCredentialSchema);
 export interface OpenApiFile extends Plain<registry_pb.OpenApiFile> {}

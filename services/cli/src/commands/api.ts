@@ -18,7 +18,7 @@ export function register(program: Command, cli: Cli): void {
     .command("add")
     .description("Register an API, in place of any of that name")
     .argument("<name>", "what tasks call it")
-    .option("--openapi <file-or-url>", "an OpenAPI 3.0 or 3.1 description, in JSON or YAML")
+    .option("--openapi <file-or-url>", "a Swagger 2 or OpenAPI 3 description, in JSON or YAML")
     .option("--base-url <url>", "where its calls go, in place of the description's servers")
     .option("--mcp <url>", "an MCP server on Streamable HTTP")
     .option("--mcp-command <command>", "an MCP server on stdio, which runs on the registry's host")
@@ -50,7 +50,7 @@ export function register(program: Command, cli: Cli): void {
       const columns: Record<string, (item: Api) => string | number> = {
         NAME: ({ name }) => name,
         KIND: ({ kind }) => KINDS.get(kind) ?? "unknown",
-        OPERATIONS: ({ kind, operationCount }) => (kind === ApiKind.API_KIND_HOST ? "-" : operationCount),
+        OPERATIONS: (item) => (item.kind === ApiKind.API_KIND_HOST ? "-" : item.operationCount + skippedNote(item)),
         CREDENTIAL: (item) => schemeOf(item) ?? "none",
         WHERE: ({ urls, command }) => urls.join(", ") || command,
       };
@@ -75,7 +75,16 @@ function describe(api: Api): string {
     urls.length > 0 && ` at ${urls.join(", ")}`,
     scheme && `, with a credential (${scheme})`,
   ];
-  return `Registered ${name}: ${facts.filter(Boolean).join("")}.`;
+  return [`Registered ${name}: ${facts.filter(Boolean).join("")}.`, ...skippedLines(api)].join("\n");
+}
+
+function skippedNote({ skippedOperationCount: count }: Api): string {
+  return count > 0 ? ` (${count} skipped)` : "";
+}
+
+function skippedLines({ skippedOperationCount: count, skippedOperations: named }: Api): string[] {
+  const lines = named.map(({ id, route, cause }) => `Skipped ${id} (${route}): ${cause}`);
+  return count > named.length ? [...lines, `Skipped ${count - named.length} more.`] : lines;
 }
 
 function schemeOf({ credentialScheme }: Api): string | undefined {

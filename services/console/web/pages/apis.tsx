@@ -67,6 +67,7 @@ function Registered({ api, onDone }: { api: Api; onDone(): void }): VNode {
         <span class="muted">
           {facts.filter(Boolean).join(" · ")} · registered <Ago time={api.registerTime} />
         </span>
+        <Skipped api={api} />
       </div>
       {useMayRegister() && <Button onClick={() => setAsking(true)}>Remove</Button>}
       {isAsking && (
@@ -78,11 +79,28 @@ function Registered({ api, onDone }: { api: Api; onDone(): void }): VNode {
   );
 }
 
+function Skipped({ api: { skippedOperationCount = 0, skippedOperations = [] } }: { api: Api }): VNode | null {
+  if (skippedOperationCount === 0) return null;
+  const unnamed = skippedOperationCount - skippedOperations.length;
+  return (
+    <details>
+      <summary>{counted(skippedOperationCount, "operation")} skipped</summary>
+      {skippedOperations.map(({ id = "", route = "", cause = "" }) => (
+        <p key={id} class="prose">
+          <code>{visible(id)}</code> ({visible(route)}): {visible(cause)}
+        </p>
+      ))}
+      {unnamed > 0 && <p class="muted">And {unnamed} more.</p>}
+    </details>
+  );
+}
+
 function RegisterDialog({ onDone, onClose }: { onDone(): void; onClose(): void }): VNode {
   const action = useAction();
   async function register(values: Values): Promise<void> {
     const credential = values("secret") ? { secret: values("secret") } : undefined;
-    const source = { [values("kind")]: { url: values("url") } };
+    const baseUrl = values("kind") === "openapi" ? values("baseUrl") : undefined;
+    const source = { [values("kind")]: { url: values("url"), baseUrl } };
     await rpc("RegistryService", "registerApi", { name: values("name"), credential, ...source });
     onDone();
     onClose();
@@ -104,6 +122,9 @@ function RegisterDialog({ onDone, onClose }: { onDone(): void; onClose(): void }
         </div>
         <Field label="URL">
           <input name="url" type="url" required />
+        </Field>
+        <Field label="Server" hint="For a description: the base URL that its calls and the secret go to">
+          <input name="baseUrl" type="url" placeholder="As the description says" />
         </Field>
         <Field label="Secret" hint="Stored encrypted, and never shown again">
           <input name="secret" type="password" autocomplete="new-password" placeholder="None" />

@@ -30,6 +30,8 @@ export function apiOf(record: ApiRecord, call: Call): Api {
     urls: urlsOf(target),
     command: target.kind === "mcp_stdio" && runsService(call) ? target.command : "",
     operationCount,
+    skippedOperationCount: record.skipped?.count ?? 0,
+    skippedOperations: record.skipped?.first ?? [],
     credentialScheme: credential ? SCHEMES[credential.scheme] : CredentialScheme.CREDENTIAL_SCHEME_UNSPECIFIED,
     registerTime: new Date(registeredAt),
   };

@@ -1,4 +1,5 @@
 // The stored form of an API's operations. It keeps what searching, help and calling need, and no more.
+import type { SkippedOperation } from "@cuebus/registry";
 import { z } from "zod";
 
 const Scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
@@ -80,6 +81,7 @@ export interface Catalog {
   format: 1;
   operations: Operation[];
   shapes: Record<string, Shape>;
+  skipped?: SkippedOperation[];
 }
 
 export const MAX_OPERATIONS = 50_000;

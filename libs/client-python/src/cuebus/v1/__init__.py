@@ -80,6 +80,7 @@ from cuebus.v1.message_pb2 import Artifact as Artifact
 from cuebus.v1.registry_pb2 import ApiKind as ApiKind
 from cuebus.v1.registry_pb2 import CredentialScheme as CredentialScheme
 from cuebus.v1.registry_pb2 import Api as Api
+from cuebus.v1.registry_pb2 import SkippedOperation as SkippedOperation
 from cuebus.v1.registry_pb2 import ApiCredential as ApiCredential
 from cuebus.v1.registry_pb2 import OpenApiFile as OpenApiFile
 from cuebus.v1.registry_pb2 import OpenApiSource as OpenApiSource

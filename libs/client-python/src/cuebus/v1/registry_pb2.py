@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63uebus/v1/registry.proto\x12\tcuebus.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x01\n\x03\x41pi\x12\x0c\n\x04name\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.cuebus.v1.ApiKind\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0c\n\x04urls\x18\x04 \x03(\t\x12\x0f\n\x07\x63ommand\x18\x05 \x01(\t\x12\x17\n\x0foperation_count\x18\x06 \x01(\x05\x12\x36\n\x11\x63redential_scheme\x18\x07 \x01(\x0e\x32\x1b.cuebus.v1.CredentialScheme\x12\x31\n\rregister_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Z\n\rApiCredential\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12+\n\x06scheme\x18\x02 \x01(\x0e\x32\x1b.cuebus.v1.CredentialScheme\x12\x0c\n\x04name\x18\x03 \x01(\t\":\n\x0bOpenApiFile\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12\x0c\n\x04gzip\x18\x03 \x01(\x08\"U\n\rOpenApiSource\x12%\n\x05\x66iles\x18\x01 \x03(\x0b\x32\x16.cuebus.v1.OpenApiFile\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x10\n\x08\x62\x61se_url\x18\x03 \x01(\t\"\x1c\n\rMcpHttpSource\x12\x0b\n\x03url\x18\x01 \x01(\t\"\x91\x01\n\x0eMcpStdioSource\x12\x0f\n\x07\x63ommand\x18\x01 \x01(\t\x12\x11\n\tdirectory\x18\x02 \x01(\t\x12/\n\x03\x65nv\x18\x03 \x03(\x0b\x32\".cuebus.v1.McpStdioSource.EnvEntry\x1a*\n\x08\x45nvEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x19\n\nHostSource\x12\x0b\n\x03url\x18\x01 \x01(\t\"\xa1\x02\n\x12RegisterApiRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12,\n\ncredential\x18\x03 \x01(\x0b\x32\x18.cuebus.v1.ApiCredential\x12+\n\x07openapi\x18\x04 \x01(\x0b\x32\x18.cuebus.v1.OpenApiSourceH\x00\x12,\n\x08mcp_http\x18\x05 \x01(\x0b\x32\x18.cuebus.v1.McpHttpSourceH\x00\x12.\n\tmcp_stdio\x18\x06 \x01(\x0b\x32\x19.cuebus.v1.McpStdioSourceH\x00\x12%\n\x04host\x18\x07 \x01(\x0b\x32\x15.cuebus.v1.HostSourceH\x00\x42\x08\n\x06source\"2\n\x13RegisterApiResponse\x12\x1b\n\x03\x61pi\x18\x01 \x01(\x0b\x32\x0e.cuebus.v1.Api\"\x1d\n\rGetApiRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"-\n\x0eGetApiResponse\x12\x1b\n\x03\x61pi\x18\x01 \x01(\x0b\x32\x0e.cuebus.v1.Api\"8\n\x0fListApisRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"I\n\x10ListApisResponse\x12\x1c\n\x04\x61pis\x18\x01 \x03(\x0b\x32\x0e.cuebus.v1.Api\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\" \n\x10\x44\x65leteApiRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x13\n\x11\x44\x65leteApiResponse*{\n\x07\x41piKind\x12\x18\n\x14\x41PI_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10\x41PI_KIND_OPENAPI\x10\x01\x12\x15\n\x11\x41PI_KIND_MCP_HTTP\x10\x02\x12\x16\n\x12\x41PI_KIND_MCP_STDIO\x10\x03\x12\x11\n\rAPI_KIND_HOST\x10\x04*\x80\x02\n\x10\x43redentialScheme\x12!\n\x1d\x43REDENTIAL_SCHEME_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x43REDENTIAL_SCHEME_BEARER\x10\x01\x12\x1b\n\x17\x43REDENTIAL_SCHEME_BASIC\x10\x02\x12\x1c\n\x18\x43REDENTIAL_SCHEME_HEADER\x10\x03\x12\x1b\n\x17\x43REDENTIAL_SCHEME_QUERY\x10\x04\x12\x1c\n\x18\x43REDENTIAL_SCHEME_COOKIE\x10\x05\x12\x19\n\x15\x43REDENTIAL_SCHEME_ENV\x10\x06\x12\x1a\n\x16\x43REDENTIAL_SCHEME_AUTO\x10\x07\x32\xab\x02\n\x0fRegistryService\x12L\n\x0bRegisterApi\x12\x1d.cuebus.v1.RegisterApiRequest\x1a\x1e.cuebus.v1.RegisterApiResponse\x12=\n\x06GetApi\x12\x18.cuebus.v1.GetApiRequest\x1a\x19.cuebus.v1.GetApiResponse\x12\x43\n\x08ListApis\x12\x1a.cuebus.v1.ListApisRequest\x1a\x1b.cuebus.v1.ListApisResponse\x12\x46\n\tDeleteApi\x12\x1b.cuebus.v1.DeleteApiRequest\x1a\x1c.cuebus.v1.DeleteApiResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63uebus/v1/registry.proto\x12\tcuebus.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc7\x02\n\x03\x41pi\x12\x0c\n\x04name\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.cuebus.v1.ApiKind\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0c\n\x04urls\x18\x04 \x03(\t\x12\x0f\n\x07\x63ommand\x18\x05 \x01(\t\x12\x17\n\x0foperation_count\x18\x06 \x01(\x05\x12\x36\n\x11\x63redential_scheme\x18\x07 \x01(\x0e\x32\x1b.cuebus.v1.CredentialScheme\x12\x31\n\rregister_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1f\n\x17skipped_operation_count\x18\t \x01(\x05\x12\x37\n\x12skipped_operations\x18\n \x03(\x0b\x32\x1b.cuebus.v1.SkippedOperation\"<\n\x10SkippedOperation\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05route\x18\x02 \x01(\t\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\"Z\n\rApiCredential\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12+\n\x06scheme\x18\x02 \x01(\x0e\x32\x1b.cuebus.v1.CredentialScheme\x12\x0c\n\x04name\x18\x03 \x01(\t\":\n\x0bOpenApiFile\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12\x0c\n\x04gzip\x18\x03 \x01(\x08\"U\n\rOpenApiSource\x12%\n\x05\x66iles\x18\x01 \x03(\x0b\x32\x16.cuebus.v1.OpenApiFile\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x10\n\x08\x62\x61se_url\x18\x03 \x01(\t\"\x1c\n\rMcpHttpSource\x12\x0b\n\x03url\x18\x01 \x01(\t\"\x91\x01\n\x0eMcpStdioSource\x12\x0f\n\x07\x63ommand\x18\x01 \x01(\t\x12\x11\n\tdirectory\x18\x02 \x01(\t\x12/\n\x03\x65nv\x18\x03 \x03(\x0b\x32\".cuebus.v1.McpStdioSource.EnvEntry\x1a*\n\x08\x45nvEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x19\n\nHostSource\x12\x0b\n\x03url\x18\x01 \x01(\t\"\xa1\x02\n\x12RegisterApiRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12,\n\ncredential\x18\x03 \x01(\x0b\x32\x18.cuebus.v1.ApiCredential\x12+\n\x07openapi\x18\x04 \x01(\x0b\x32\x18.cuebus.v1.OpenApiSourceH\x00\x12,\n\x08mcp_http\x18\x05 \x01(\x0b\x32\x18.cuebus.v1.McpHttpSourceH\x00\x12.\n\tmcp_stdio\x18\x06 \x01(\x0b\x32\x19.cuebus.v1.McpStdioSourceH\x00\x12%\n\x04host\x18\x07 \x01(\x0b\x32\x15.cuebus.v1.HostSourceH\x00\x42\x08\n\x06source\"2\n\x13RegisterApiResponse\x12\x1b\n\x03\x61pi\x18\x01 \x01(\x0b\x32\x0e.cuebus.v1.Api\"\x1d\n\rGetApiRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"-\n\x0eGetApiResponse\x12\x1b\n\x03\x61pi\x18\x01 \x01(\x0b\x32\x0e.cuebus.v1.Api\"8\n\x0fListApisRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"I\n\x10ListApisResponse\x12\x1c\n\x04\x61pis\x18\x01 \x03(\x0b\x32\x0e.cuebus.v1.Api\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\" \n\x10\x44\x65leteApiRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x13\n\x11\x44\x65leteApiResponse*{\n\x07\x41piKind\x12\x18\n\x14\x41PI_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10\x41PI_KIND_OPENAPI\x10\x01\x12\x15\n\x11\x41PI_KIND_MCP_HTTP\x10\x02\x12\x16\n\x12\x41PI_KIND_MCP_STDIO\x10\x03\x12\x11\n\rAPI_KIND_HOST\x10\x04*\x80\x02\n\x10\x43redentialScheme\x12!\n\x1d\x43REDENTIAL_SCHEME_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x43REDENTIAL_SCHEME_BEARER\x10\x01\x12\x1b\n\x17\x43REDENTIAL_SCHEME_BASIC\x10\x02\x12\x1c\n\x18\x43REDENTIAL_SCHEME_HEADER\x10\x03\x12\x1b\n\x17\x43REDENTIAL_SCHEME_QUERY\x10\x04\x12\x1c\n\x18\x43REDENTIAL_SCHEME_COOKIE\x10\x05\x12\x19\n\x15\x43REDENTIAL_SCHEME_ENV\x10\x06\x12\x1a\n\x16\x43REDENTIAL_SCHEME_AUTO\x10\x07\x32\xab\x02\n\x0fRegistryService\x12L\n\x0bRegisterApi\x12\x1d.cuebus.v1.RegisterApiRequest\x1a\x1e.cuebus.v1.RegisterApiResponse\x12=\n\x06GetApi\x12\x18.cuebus.v1.GetApiRequest\x1a\x19.cuebus.v1.GetApiResponse\x12\x43\n\x08ListApis\x12\x1a.cuebus.v1.ListApisRequest\x1a\x1b.cuebus.v1.ListApisResponse\x12\x46\n\tDeleteApi\x12\x1b.cuebus.v1.DeleteApiRequest\x1a\x1c.cuebus.v1.DeleteApiResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,42 +34,44 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_MCPSTDIOSOURCE_ENVENTRY']._loaded_options = None
   _globals['_MCPSTDIOSOURCE_ENVENTRY']._serialized_options = b'8\001'
-  _globals['_APIKIND']._serialized_start=1366
-  _globals['_APIKIND']._serialized_end=1489
-  _globals['_CREDENTIALSCHEME']._serialized_start=1492
-  _globals['_CREDENTIALSCHEME']._serialized_end=1748
+  _globals['_APIKIND']._serialized_start=1518
+  _globals['_APIKIND']._serialized_end=1641
+  _globals['_CREDENTIALSCHEME']._serialized_start=1644
+  _globals['_CREDENTIALSCHEME']._serialized_end=1900
   _globals['_API']._serialized_start=73
-  _globals['_API']._serialized_end=310
-  _globals['_APICREDENTIAL']._serialized_start=312
-  _globals['_APICREDENTIAL']._serialized_end=402
-  _globals['_OPENAPIFILE']._serialized_start=404
-  _globals['_OPENAPIFILE']._serialized_end=462
-  _globals['_OPENAPISOURCE']._serialized_start=464
-  _globals['_OPENAPISOURCE']._serialized_end=549
-  _globals['_MCPHTTPSOURCE']._serialized_start=551
-  _globals['_MCPHTTPSOURCE']._serialized_end=579
-  _globals['_MCPSTDIOSOURCE']._serialized_start=582
-  _globals['_MCPSTDIOSOURCE']._serialized_end=727
-  _globals['_MCPSTDIOSOURCE_ENVENTRY']._serialized_start=685
-  _globals['_MCPSTDIOSOURCE_ENVENTRY']._serialized_end=727
-  _globals['_HOSTSOURCE']._serialized_start=729
-  _globals['_HOSTSOURCE']._serialized_end=754
-  _globals['_REGISTERAPIREQUEST']._serialized_start=757
-  _globals['_REGISTERAPIREQUEST']._serialized_end=1046
-  _globals['_REGISTERAPIRESPONSE']._serialized_start=1048
-  _globals['_REGISTERAPIRESPONSE']._serialized_end=1098
-  _globals['_GETAPIREQUEST']._serialized_start=1100
-  _globals['_GETAPIREQUEST']._serialized_end=1129
-  _globals['_GETAPIRESPONSE']._serialized_start=1131
-  _globals['_GETAPIRESPONSE']._serialized_end=1176
-  _globals['_LISTAPISREQUEST']._serialized_start=1178
-  _globals['_LISTAPISREQUEST']._serialized_end=1234
-  _globals['_LISTAPISRESPONSE']._serialized_start=1236
-  _globals['_LISTAPISRESPONSE']._serialized_end=1309
-  _globals['_DELETEAPIREQUEST']._serialized_start=1311
-  _globals['_DELETEAPIREQUEST']._serialized_end=1343
-  _globals['_DELETEAPIRESPONSE']._serialized_start=1345
-  _globals['_DELETEAPIRESPONSE']._serialized_end=1364
-  _globals['_REGISTRYSERVICE']._serialized_start=1751
-  _globals['_REGISTRYSERVICE']._serialized_end=2050
+  _globals['_API']._serialized_end=400
+  _globals['_SKIPPEDOPERATION']._serialized_start=402
+  _globals['_SKIPPEDOPERATION']._serialized_end=462
+  _globals['_APICREDENTIAL']._serialized_start=464
+  _globals['_APICREDENTIAL']._serialized_end=554
+  _globals['_OPENAPIFILE']._serialized_start=556
+  _globals['_OPENAPIFILE']._serialized_end=614
+  _globals['_OPENAPISOURCE']._serialized_start=616
+  _globals['_OPENAPISOURCE']._serialized_end=701
+  _globals['_MCPHTTPSOURCE']._serialized_start=703
+  _globals['_MCPHTTPSOURCE']._serialized_end=731
+  _globals['_MCPSTDIOSOURCE']._serialized_start=734
+  _globals['_MCPSTDIOSOURCE']._serialized_end=879
+  _globals['_MCPSTDIOSOURCE_ENVENTRY']._serialized_start=837
+  _globals['_MCPSTDIOSOURCE_ENVENTRY']._serialized_end=879
+  _globals['_HOSTSOURCE']._serialized_start=881
+  _globals['_HOSTSOURCE']._serialized_end=906
+  _globals['_REGISTERAPIREQUEST']._serialized_start=909
+  _globals['_REGISTERAPIREQUEST']._serialized_end=1198
+  _globals['_REGISTERAPIRESPONSE']._serialized_start=1200
+  _globals['_REGISTERAPIRESPONSE']._serialized_end=1250
+  _globals['_GETAPIREQUEST']._serialized_start=1252
+  _globals['_GETAPIREQUEST']._serialized_end=1281
+  _globals['_GETAPIRESPONSE']._serialized_start=1283
+  _globals['_GETAPIRESPONSE']._serialized_end=1328
+  _globals['_LISTAPISREQUEST']._serialized_start=1330
+  _globals['_LISTAPISREQUEST']._serialized_end=1386
+  _globals['_LISTAPISRESPONSE']._serialized_start=1388
+  _globals['_LISTAPISRESPONSE']._serialized_end=1461
+  _globals['_DELETEAPIREQUEST']._serialized_start=1463
+  _globals['_DELETEAPIREQUEST']._serialized_end=1495
+  _globals['_DELETEAPIRESPONSE']._serialized_start=1497
+  _globals['_DELETEAPIRESPONSE']._serialized_end=1516
+  _globals['_REGISTRYSERVICE']._serialized_start=1903
+  _globals['_REGISTRYSERVICE']._serialized_end=2202
 # @@protoc_insertion_point(module_scope)

@@ -43,7 +43,7 @@ CREDENTIAL_SCHEME_ENV: CredentialScheme
 CREDENTIAL_SCHEME_AUTO: CredentialScheme
 
 class Api(_message.Message):
-    __slots__ = ("name", "kind", "description", "urls", "command", "operation_count", "credential_scheme", "register_time")
+    __slots__ = ("name", "kind", "description", "urls", "command", "operation_count", "credential_scheme", "register_time", "skipped_operation_count", "skipped_operations")
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
@@ -52,6 +52,8 @@ class Api(_message.Message):
     OPERATION_COUNT_FIELD_NUMBER: _ClassVar[int]
     CREDENTIAL_SCHEME_FIELD_NUMBER: _ClassVar[int]
     REGISTER_TIME_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_OPERATION_COUNT_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_OPERATIONS_FIELD_NUMBER: _ClassVar[int]
     name: str
     kind: ApiKind
     description: str
@@ -60,7 +62,19 @@ class Api(_message.Message):
     operation_count: int
     credential_scheme: CredentialScheme
     register_time: _timestamp_pb2.Timestamp
-    def __init__(self, name: _Optional[str] = ..., kind: _Optional[_Union[ApiKind, str]] = ..., description: _Optional[str] = ..., urls: _Optional[_Iterable[str]] = ..., command: _Optional[str] = ..., operation_count: _Optional[int] = ..., credential_scheme: _Optional[_Union[CredentialScheme, str]] = ..., register_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    skipped_operation_count: int
+    skipped_operations: _containers.RepeatedCompositeFieldContainer[SkippedOperation]
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[_Union[ApiKind, str]] = ..., description: _Optional[str] = ..., urls: _Optional[_Iterable[str]] = ..., command: _Optional[str] = ..., operation_count: _Optional[int] = ..., credential_scheme: _Optional[_Union[CredentialScheme, str]] = ..., register_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., skipped_operation_count: _Optional[int] = ..., skipped_operations: _Optional[_Iterable[_Union[SkippedOperation, _Mapping]]] = ...) -> None: ...
+
+class SkippedOperation(_message.Message):
+    __slots__ = ("id", "route", "cause")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    ROUTE_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    route: str
+    cause: str
+    def __init__(self, id: _Optional[str] = ..., route: _Optional[str] = ..., cause: _Optional[str] = ...) -> None: ...
 
 class ApiCredential(_message.Message):
     __slots__ = ("secret", "scheme", "name")

@@ -12,7 +12,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/registry.proto.
  */
 export const file_cuebus_v1_registry: GenFile = /*@__PURE__*/
-  fileDesc("ChhjdWVidXMvdjEvcmVnaXN0cnkucHJvdG8SCWN1ZWJ1cy52MSLtAQoDQXBpEgwKBG5hbWUYASABKAkSIAoEa2luZBgCIAEoDjISLmN1ZWJ1cy52MS5BcGlLaW5kEhMKC2Rlc2NyaXB0aW9uGAMgASgJEgwKBHVybHMYBCADKAkSDwoHY29tbWFuZBgFIAEoCRIXCg9vcGVyYXRpb25fY291bnQYBiABKAUSNgoRY3JlZGVudGlhbF9zY2hlbWUYByABKA4yGy5jdWVidXMudjEuQ3JlZGVudGlhbFNjaGVtZRIxCg1yZWdpc3Rlcl90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJaCg1BcGlDcmVkZW50aWFsEg4KBnNlY3JldBgBIAEoCRIrCgZzY2hlbWUYAiABKA4yGy5jdWVidXMudjEuQ3JlZGVudGlhbFNjaGVtZRIMCgRuYW1lGAMgASgJIjoKC09wZW5BcGlGaWxlEgwKBHBhdGgYASABKAkSDwoHY29udGVudBgCIAEoDBIMCgRnemlwGAMgASgIIlUKDU9wZW5BcGlTb3VyY2USJQoFZmlsZXMYASADKAsyFi5jdWVidXMudjEuT3BlbkFwaUZpbGUSCwoDdXJsGAIgASgJEhAKCGJhc2VfdXJsGAMgASgJIhwKDU1jcEh0dHBTb3VyY2USCwoDdXJsGAEgASgJIpEBCg5NY3BTdGRpb1NvdXJjZRIPCgdjb21tYW5kGAEgASgJEhEKCWRpcmVjdG9yeRgCIAEoCRIvCgNlbnYYAyADKAsyIi5jdWVidXMudjEuTWNwU3RkaW9Tb3VyY2UuRW52RW50cnkaKgoIRW52RW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIZCgpIb3N0U291cmNlEgsKA3VybBgBIAEoCSKhAgoSUmVnaXN0ZXJBcGlSZXF1ZXN0EgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSLAoKY3JlZGVudGlhbBgDIAEoCzIYLmN1ZWJ1cy52MS5BcGlDcmVkZW50aWFsEisKB29wZW5hcGkYBCABKAsyGC5jdWVidXMudjEuT3BlbkFwaVNvdXJjZUgAEiwKCG1jcF9odHRwGAUgASgLMhguY3VlYnVzLnYxLk1jcEh0dHBTb3VyY2VIABIuCgltY3Bfc3RkaW8YBiABKAsyGS5jdWVidXMudjEuTWNwU3RkaW9Tb3VyY2VIABIlCgRob3N0GAcgASgLMhUuY3VlYnVzLnYxLkhvc3RTb3VyY2VIAEIICgZzb3VyY2UiMgoTUmVnaXN0ZXJBcGlSZXNwb25zZRIbCgNhcGkYASABKAsyDi5jdWVidXMudjEuQXBpIh0KDUdldEFwaVJlcXVlc3QSDAoEbmFtZRgBIAEoCSItCg5HZXRBcGlSZXNwb25zZRIbCgNhcGkYASABKAsyDi5jdWVidXMudjEuQXBpIjgKD0xpc3RBcGlzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJJChBMaXN0QXBpc1Jlc3BvbnNlEhwKBGFwaXMYASADKAsyDi5jdWVidXMudjEuQXBpEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIgChBEZWxldGVBcGlSZXF1ZXN0EgwKBG5hbWUYASABKAkiEwoRRGVsZXRlQXBpUmVzcG9uc2UqewoHQXBpS2luZBIYChRBUElfS0lORF9VTlNQRUNJRklFRBAAEhQKEEFQSV9LSU5EX09QRU5BUEkQARIVChFBUElfS0lORF9NQ1BfSFRUUBACEhYKEkFQSV9LSU5EX01DUF9TVERJTxADEhEKDUFQSV9LSU5EX0hPU1QQBCqAAgoQQ3JlZGVudGlhbFNjaGVtZRIhCh1DUkVERU5USUFMX1NDSEVNRV9VTlNQRUNJRklFRBAAEhwKGENSRURFTlRJQUxfU0NIRU1FX0JFQVJFUhABEhsKF0NSRURFTlRJQUxfU0NIRU1FX0JBU0lDEAISHAoYQ1JFREVOVElBTF9TQ0hFTUVfSEVBREVSEAMSGwoXQ1JFREVOVElBTF9TQ0hFTUVfUVVFUlkQBBIcChhDUkVERU5USUFMX1NDSEVNRV9DT09LSUUQBRIZChVDUkVERU5USUFMX1NDSEVNRV9FTlYQBhIaChZDUkVERU5USUFMX1NDSEVNRV9BVVRPEAcyqwIKD1JlZ2lzdHJ5U2VydmljZRJMCgtSZWdpc3RlckFwaRIdLmN1ZWJ1cy52MS5SZWdpc3RlckFwaVJlcXVlc3QaHi5jdWVidXMudjEuUmVnaXN0ZXJBcGlSZXNwb25zZRI9CgZHZXRBcGkSGC5jdWVidXMudjEuR2V0QXBpUmVxdWVzdBoZLmN1ZWJ1cy52MS5HZXRBcGlSZXNwb25zZRJDCghMaXN0QXBpcxIaLmN1ZWJ1cy52MS5MaXN0QXBpc1JlcXVlc3QaGy5jdWVidXMudjEuTGlzdEFwaXNSZXNwb25zZRJGCglEZWxldGVBcGkSGy5jdWVidXMudjEuRGVsZXRlQXBpUmVxdWVzdBocLmN1ZWJ1cy52MS5EZWxldGVBcGlSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_timestamp]);
+  fileDesc("ChhjdWVidXMvdjEvcmVnaXN0cnkucHJvdG8SCWN1ZWJ1cy52MSLHAgoDQXBpEgwKBG5hbWUYASABKAkSIAoEa2luZBgCIAEoDjISLmN1ZWJ1cy52MS5BcGlLaW5kEhMKC2Rlc2NyaXB0aW9uGAMgASgJEgwKBHVybHMYBCADKAkSDwoHY29tbWFuZBgFIAEoCRIXCg9vcGVyYXRpb25fY291bnQYBiABKAUSNgoRY3JlZGVudGlhbF9zY2hlbWUYByABKA4yGy5jdWVidXMudjEuQ3JlZGVudGlhbFNjaGVtZRIxCg1yZWdpc3Rlcl90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIfChdza2lwcGVkX29wZXJhdGlvbl9jb3VudBgJIAEoBRI3ChJza2lwcGVkX29wZXJhdGlvbnMYCiADKAsyGy5jdWVidXMudjEuU2tpcHBlZE9wZXJhdGlvbiI8ChBTa2lwcGVkT3BlcmF0aW9uEgoKAmlkGAEgASgJEg0KBXJvdXRlGAIgASgJEg0KBWNhdXNlGAMgASgJIloKDUFwaUNyZWRlbnRpYWwSDgoGc2VjcmV0GAEgASgJEisKBnNjaGVtZRgCIAEoDjIbLmN1ZWJ1cy52MS5DcmVkZW50aWFsU2NoZW1lEgwKBG5hbWUYAyABKAkiOgoLT3BlbkFwaUZpbGUSDAoEcGF0aBgBIAEoCRIPCgdjb250ZW50GAIgASgMEgwKBGd6aXAYAyABKAgiVQoNT3BlbkFwaVNvdXJjZRIlCgVmaWxlcxgBIAMoCzIWLmN1ZWJ1cy52MS5PcGVuQXBpRmlsZRILCgN1cmwYAiABKAkSEAoIYmFzZV91cmwYAyABKAkiHAoNTWNwSHR0cFNvdXJjZRILCgN1cmwYASABKAkikQEKDk1jcFN0ZGlvU291cmNlEg8KB2NvbW1hbmQYASABKAkSEQoJZGlyZWN0b3J5GAIgASgJEi8KA2VudhgDIAMoCzIiLmN1ZWJ1cy52MS5NY3BTdGRpb1NvdXJjZS5FbnZFbnRyeRoqCghFbnZFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIhkKCkhvc3RTb3VyY2USCwoDdXJsGAEgASgJIqECChJSZWdpc3RlckFwaVJlcXVlc3QSDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRIsCgpjcmVkZW50aWFsGAMgASgLMhguY3VlYnVzLnYxLkFwaUNyZWRlbnRpYWwSKwoHb3BlbmFwaRgEIAEoCzIYLmN1ZWJ1cy52MS5PcGVuQXBpU291cmNlSAASLAoIbWNwX2h0dHAYBSABKAsyGC5jdWVidXMudjEuTWNwSHR0cFNvdXJjZUgAEi4KCW1jcF9zdGRpbxgGIAEoCzIZLmN1ZWJ1cy52MS5NY3BTdGRpb1NvdXJjZUgAEiUKBGhvc3QYByABKAsyFS5jdWVidXMudjEuSG9zdFNvdXJjZUgAQggKBnNvdXJjZSIyChNSZWdpc3RlckFwaVJlc3BvbnNlEhsKA2FwaRgBIAEoCzIOLmN1ZWJ1cy52MS5BcGkiHQoNR2V0QXBpUmVxdWVzdBIMCgRuYW1lGAEgASgJIi0KDkdldEFwaVJlc3BvbnNlEhsKA2FwaRgBIAEoCzIOLmN1ZWJ1cy52MS5BcGkiOAoPTGlzdEFwaXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIkkKEExpc3RBcGlzUmVzcG9uc2USHAoEYXBpcxgBIAMoCzIOLmN1ZWJ1cy52MS5BcGkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiAKEERlbGV0ZUFwaVJlcXVlc3QSDAoEbmFtZRgBIAEoCSITChFEZWxldGVBcGlSZXNwb25zZSp7CgdBcGlLaW5kEhgKFEFQSV9LSU5EX1VOU1BFQ0lGSUVEEAASFAoQQVBJX0tJTkRfT1BFTkFQSRABEhUKEUFQSV9LSU5EX01DUF9IVFRQEAISFgoSQVBJX0tJTkRfTUNQX1NURElPEAMSEQoNQVBJX0tJTkRfSE9TVBAEKoACChBDcmVkZW50aWFsU2NoZW1lEiEKHUNSRURFTlRJQUxfU0NIRU1FX1VOU1BFQ0lGSUVEEAASHAoYQ1JFREVOVElBTF9TQ0hFTUVfQkVBUkVSEAESGwoXQ1JFREVOVElBTF9TQ0hFTUVfQkFTSUMQAhIcChhDUkVERU5USUFMX1NDSEVNRV9IRUFERVIQAxIbChdDUkVERU5USUFMX1NDSEVNRV9RVUVSWRAEEhwKGENSRURFTlRJQUxfU0NIRU1FX0NPT0tJRRAFEhkKFUNSRURFTlRJQUxfU0NIRU1FX0VOVhAGEhoKFkNSRURFTlRJQUxfU0NIRU1FX0FVVE8QBzKrAgoPUmVnaXN0cnlTZXJ2aWNlEkwKC1JlZ2lzdGVyQXBpEh0uY3VlYnVzLnYxLlJlZ2lzdGVyQXBpUmVxdWVzdBoeLmN1ZWJ1cy52MS5SZWdpc3RlckFwaVJlc3BvbnNlEj0KBkdldEFwaRIYLmN1ZWJ1cy52MS5HZXRBcGlSZXF1ZXN0GhkuY3VlYnVzLnYxLkdldEFwaVJlc3BvbnNlEkMKCExpc3RBcGlzEhouY3VlYnVzLnYxLkxpc3RBcGlzUmVxdWVzdBobLmN1ZWJ1cy52MS5MaXN0QXBpc1Jlc3BvbnNlEkYKCURlbGV0ZUFwaRIbLmN1ZWJ1cy52MS5EZWxldGVBcGlSZXF1ZXN0GhwuY3VlYnVzLnYxLkRlbGV0ZUFwaVJlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp]);
 
 /**
  * @generated from message cuebus.v1.Api
@@ -61,6 +61,18 @@ export type Api = Message<"cuebus.v1.Api"> & {
    * @generated from field: google.protobuf.Timestamp register_time = 8;
    */
   registerTime?: Timestamp | undefined;
+
+  /**
+   * How many operations were left out, and the first 100 of them.
+   *
+   * @generated from field: int32 skipped_operation_count = 9;
+   */
+  skippedOperationCount: number;
+
+  /**
+   * @generated from field: repeated cuebus.v1.SkippedOperation skipped_operations = 10;
+   */
+  skippedOperations: SkippedOperation[];
 };
 
 /**
@@ -69,6 +81,41 @@ export type Api = Message<"cuebus.v1.Api"> & {
  */
 export const ApiSchema: GenMessage<Api> = /*@__PURE__*/
   messageDesc(file_cuebus_v1_registry, 0);
+
+/**
+ * An operation that cannot be called, because of a fault in its description.
+ *
+ * @generated from message cuebus.v1.SkippedOperation
+ */
+export type SkippedOperation = Message<"cuebus.v1.SkippedOperation"> & {
+  /**
+   * What it would have been called.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * METHOD PATH. Only the path if none of its operations could be read.
+   *
+   * @generated from field: string route = 2;
+   */
+  route: string;
+
+  /**
+   * With the file and line.
+   *
+   * @generated from field: string cause = 3;
+   */
+  cause: string;
+};
+
+/**
+ * Describes the message cuebus.v1.SkippedOperation.
+ * Use `create(SkippedOperationSchema)` to create a new message.
+ */
+export const SkippedOperationSchema: GenMessage<SkippedOperation> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 1);
 
 /**
  * Stored encrypted, and never returned.
@@ -99,7 +146,7 @@ export type ApiCredential = Message<"cuebus.v1.ApiCredential"> & {
  * Use `create(ApiCredentialSchema)` to create a new message.
  */
 export const ApiCredentialSchema: GenMessage<ApiCredential> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 1);
+  messageDesc(file_cuebus_v1_registry, 2);
 
 /**
  * @generated from message cuebus.v1.OpenApiFile
@@ -132,10 +179,10 @@ export type OpenApiFile = Message<"cuebus.v1.OpenApiFile"> & {
  * Use `create(OpenApiFileSchema)` to create a new message.
  */
 export const OpenApiFileSchema: GenMessage<OpenApiFile> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 2);
+  messageDesc(file_cuebus_v1_registry, 3);
 
 /**
- * An OpenAPI 3.0 or 3.1 description. Give `files` or `url`.
+ * A Swagger 2 or OpenAPI 3.0 to 3.2 description. Give `files` or `url`.
  *
  * @generated from message cuebus.v1.OpenApiSource
  */
@@ -153,7 +200,7 @@ export type OpenApiSource = Message<"cuebus.v1.OpenApiSource"> & {
   url: string;
 
   /**
-   * Replaces the description's servers.
+   * Replaces the description's servers. A credential needs it where the description's server may be a placeholder.
    *
    * @generated from field: string base_url = 3;
    */
@@ -165,7 +212,7 @@ export type OpenApiSource = Message<"cuebus.v1.OpenApiSource"> & {
  * Use `create(OpenApiSourceSchema)` to create a new message.
  */
 export const OpenApiSourceSchema: GenMessage<OpenApiSource> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 3);
+  messageDesc(file_cuebus_v1_registry, 4);
 
 /**
  * An MCP server on Streamable HTTP.
@@ -184,7 +231,7 @@ export type McpHttpSource = Message<"cuebus.v1.McpHttpSource"> & {
  * Use `create(McpHttpSourceSchema)` to create a new message.
  */
 export const McpHttpSourceSchema: GenMessage<McpHttpSource> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 4);
+  messageDesc(file_cuebus_v1_registry, 5);
 
 /**
  * An MCP server that the registry service runs on its own host, outside any sandbox.
@@ -219,7 +266,7 @@ export type McpStdioSource = Message<"cuebus.v1.McpStdioSource"> & {
  * Use `create(McpStdioSourceSchema)` to create a new message.
  */
 export const McpStdioSourceSchema: GenMessage<McpStdioSource> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 5);
+  messageDesc(file_cuebus_v1_registry, 6);
 
 /**
  * A git or package server. Commands in the sandbox use its ordinary URLs, and may only read unless more is granted.
@@ -240,7 +287,7 @@ export type HostSource = Message<"cuebus.v1.HostSource"> & {
  * Use `create(HostSourceSchema)` to create a new message.
  */
 export const HostSourceSchema: GenMessage<HostSource> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 6);
+  messageDesc(file_cuebus_v1_registry, 7);
 
 /**
  * @generated from message cuebus.v1.RegisterApiRequest
@@ -300,7 +347,7 @@ export type RegisterApiRequest = Message<"cuebus.v1.RegisterApiRequest"> & {
  * Use `create(RegisterApiRequestSchema)` to create a new message.
  */
 export const RegisterApiRequestSchema: GenMessage<RegisterApiRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 7);
+  messageDesc(file_cuebus_v1_registry, 8);
 
 /**
  * @generated from message cuebus.v1.RegisterApiResponse
@@ -317,7 +364,7 @@ export type RegisterApiResponse = Message<"cuebus.v1.RegisterApiResponse"> & {
  * Use `create(RegisterApiResponseSchema)` to create a new message.
  */
 export const RegisterApiResponseSchema: GenMessage<RegisterApiResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 8);
+  messageDesc(file_cuebus_v1_registry, 9);
 
 /**
  * @generated from message cuebus.v1.GetApiRequest
@@ -334,7 +381,7 @@ export type GetApiRequest = Message<"cuebus.v1.GetApiRequest"> & {
  * Use `create(GetApiRequestSchema)` to create a new message.
  */
 export const GetApiRequestSchema: GenMessage<GetApiRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 9);
+  messageDesc(file_cuebus_v1_registry, 10);
 
 /**
  * @generated from message cuebus.v1.GetApiResponse
@@ -351,7 +398,7 @@ export type GetApiResponse = Message<"cuebus.v1.GetApiResponse"> & {
  * Use `create(GetApiResponseSchema)` to create a new message.
  */
 export const GetApiResponseSchema: GenMessage<GetApiResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 10);
+  messageDesc(file_cuebus_v1_registry, 11);
 
 /**
  * @generated from message cuebus.v1.ListApisRequest
@@ -373,7 +420,7 @@ export type ListApisRequest = Message<"cuebus.v1.ListApisRequest"> & {
  * Use `create(ListApisRequestSchema)` to create a new message.
  */
 export const ListApisRequestSchema: GenMessage<ListApisRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 11);
+  messageDesc(file_cuebus_v1_registry, 12);
 
 /**
  * @generated from message cuebus.v1.ListApisResponse
@@ -395,7 +442,7 @@ export type ListApisResponse = Message<"cuebus.v1.ListApisResponse"> & {
  * Use `create(ListApisResponseSchema)` to create a new message.
  */
 export const ListApisResponseSchema: GenMessage<ListApisResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 12);
+  messageDesc(file_cuebus_v1_registry, 13);
 
 /**
  * @generated from message cuebus.v1.DeleteApiRequest
@@ -412,7 +459,7 @@ export type DeleteApiRequest = Message<"cuebus.v1.DeleteApiRequest"> & {
  * Use `create(DeleteApiRequestSchema)` to create a new message.
  */
 export const DeleteApiRequestSchema: GenMessage<DeleteApiRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 13);
+  messageDesc(file_cuebus_v1_registry, 14);
 
 /**
  * @generated from message cuebus.v1.DeleteApiResponse
@@ -425,7 +472,7 @@ export type DeleteApiResponse = Message<"cuebus.v1.DeleteApiResponse"> & {
  * Use `create(DeleteApiResponseSchema)` to create a new message.
  */
 export const DeleteApiResponseSchema: GenMessage<DeleteApiResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 14);
+  messageDesc(file_cuebus_v1_registry, 15);
 
 /**
  * @generated from enum cuebus.v1.ApiKind

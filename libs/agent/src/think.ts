@@ -3,14 +3,7 @@ import { hash } from "node:crypto";
 import { buildPrompt, nextReduction, type SummaryPlan, summarize, traceOf } from "@cuebus/context";
 import { type CompleteOptions, ModelError } from "@cuebus/models";
 import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta } from "@cuebus/protocol";
-import {
-  describeSpent,
-  limitsInForce,
-  limitThatCannotBeKept,
-  sharedRequestId,
-  spentLimits,
-  withoutLifted,
-} from "@cuebus/task";
+import { describeSpent, limitsInForce, limitThatModelCannotKeep, sharedRequestId, spentLimits } from "@cuebus/task";
 import { readyCalls } from "./dispatch.ts";
 import { type Attempt, assumedCost, lostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, type Move, notice, type Situation, storeFiles, together } from "./moves.ts";
@@ -47,8 +40,7 @@ export class Turn {
     if (status.isOver) return cancel(situation);
     const { loop } = situation.state.repeats;
     if (loop) return breakLoop(situation, loop);
-    const { name, prices } = this.#model;
-    const unkept = limitThatCannotBeKept(withoutLifted(status.limits), { ...spending, isUnpriced: !prices }, name);
+    const unkept = limitThatModelCannotKeep(status, spending, this.#model);
     if (unkept) return fail(situation, unkept.reason, unkept.text);
     const spent = spentLimits(limitsInForce(status, spending), spending);
     if (spent.length > 0) {
@@ -153,9 +145,10 @@ export class Turn {
 
   async #consult(purpose: "summary" | "result", prompt: Prompt, signal: AbortSignal, digest?: string): Promise<Reply> {
     const reply = await this.#complete(prompt, { signal }, false);
-    const { usage, text, finish } = reply;
+    const { usage, text, finish, response } = reply;
     const pass = digest === undefined ? undefined : { digest, text, finish };
-    await this.#actor.commit(journal({ type: "consulted", purpose, usage, pass, ...assumedCost(usage, this.#model) }));
+    const assumed = assumedCost(usage, this.#model);
+    await this.#actor.commit(journal({ type: "consulted", purpose, usage, response, pass, ...assumed }));
     return reply;
   }
 

@@ -60,6 +60,7 @@ export async function describeModel(settings: ModelSettings, asked?: string): Pr
     minCachedTokens: own?.minCachedTokens ?? traits.minCachedTokens,
     takesImages: own?.takesImages ?? traits.takesImages ?? false,
     prices: own?.prices ?? listed.prices,
+    reportsCost: own?.reportsCost ?? (dialect === "openrouter" || host === "api.x.ai" || undefined),
   };
   // As it will come back from the journal: without the fields that are unknown.
   return ModelSpec.parse(JSON.parse(JSON.stringify(spec)));

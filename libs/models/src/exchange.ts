@@ -2,6 +2,7 @@ import type { ModelSpec, Prompt, Reply } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
 import { ZodError } from "zod";
 import type { Adapter, Delta, Send } from "./adapter.ts";
+import { answerReader } from "./answer-reader.ts";
 import { classify } from "./classify.ts";
 import { wellFormedJson } from "./json.ts";
 import { ModelError } from "./model-error.ts";
@@ -33,7 +34,7 @@ export async function exchange(
 ): Promise<Reply> {
   signal.throwIfAborted();
   const body = Buffer.from(wellFormedJson(adapter.request(model, prompt)));
-  const reader = adapter.reader(model, wholeCharacters(onDelta));
+  const reader = answerReader(adapter, model, prompt, wholeCharacters(onDelta));
   const stop = new AbortController();
   const cancel = () => stop.abort(signal.reason);
   signal.addEventListener("abort", cancel);

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import type { Image, ModelCall, ModelSpec, Prompt, PromptMessage } from "@cuebus/protocol";
 import { isObject, parseJson, wellFormedJson } from "./json.ts";
+import { inlineReasoningOf } from "./native.ts";
 
 export type AssistantMessage = Extract<PromptMessage, { role: "assistant" }>;
 type ToolMessage = Extract<PromptMessage, { role: "tool" }>;
@@ -38,8 +39,10 @@ export function sendableHistory(model: ModelSpec, prompt: Prompt, validId: RegEx
       sentIds.set(call.providerId, providerId);
       return { providerId, name: sendableName(call.name), arguments: sendableArguments(call) };
     });
-    const text = calls.length === 0 && isBlank(message.text) ? NO_REPLY : message.text;
-    return { role: "assistant", text, calls, native: message.native, stale: message.stale || message.reasoningRefused };
+    const stale = message.stale || message.reasoningRefused;
+    const said = calls.length === 0 && isBlank(message.text) ? NO_REPLY : message.text;
+    const text = stale ? said : inlineReasoningOf(model, message) + said;
+    return { role: "assistant", text, calls, native: message.native, stale };
   });
   if (!model.rules?.noUserAfterResult) return sendable;
   return sendable.flatMap((message, index) =>

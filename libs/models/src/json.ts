@@ -1,6 +1,8 @@
+import { parseExactJson } from "@cuebus/system";
+
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseExactJson(text);
   } catch {
     return undefined;
   }
@@ -23,3 +25,7 @@ export function charsIn(value: unknown): number {
   if (typeof value !== "object" || value === null) return 0;
   return Object.values(value).reduce<number>((sum, inner) => sum + charsIn(inner), 0);
 }
+
+/** Some servers give a call's arguments as an object. */
+export const argumentsText = (given: unknown): string =>
+  typeof given === "string" ? given : given == null ? "" : JSON.stringify(given);

@@ -45,12 +45,13 @@ export function createModels(settings: ModelSettings): Models {
         throw new ModelError("auth", `This task's model, ${model.name}, is not at ${host}. Set ${setting} again.`);
       }
       const reply = await (prompt.responseSchema ? askForJson : ask)(connection, model, prompt, options);
-      const costUsd = costOf(reply.usage, model.prices);
+      const costUsd = reply.usage.costUsd ?? costOf(reply.usage, model.prices);
       return {
         ...reply,
         // Small models copy our stand-in for an empty reply, which must not pass for an answer.
         text: reply.text.trim() === NO_REPLY && reply.calls.length === 0 ? "" : reply.text.toWellFormed(),
         usage: { ...reply.usage, ...(costUsd !== undefined && { costUsd }) },
+        response: { ...reply.response, host },
       };
     },
   };

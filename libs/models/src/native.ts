@@ -1,7 +1,8 @@
 import type { Json, ModelSpec } from "@cuebus/protocol";
 import type { z } from "zod";
-import type { AssistantMessage } from "./history.ts";
 import { isObject } from "./json.ts";
+
+type HasNative = { native?: Json };
 
 const authorOf = (model: ModelSpec) => `${model.provider}/${model.name}`;
 
@@ -10,6 +11,15 @@ export function toNative(model: ModelSpec, data: object): Json {
   return JSON.parse(JSON.stringify({ by: authorOf(model), data }));
 }
 
-export function fromNative<T>(model: ModelSpec, { native }: AssistantMessage, schema: z.ZodType<T>): T | undefined {
+export function fromNative<T>(model: ModelSpec, { native }: HasNative, schema: z.ZodType<T>): T | undefined {
   return isObject(native) && native.by === authorOf(model) ? schema.safeParse(native.data).data : undefined;
+}
+
+/** `inline` is the start of the text as the model wrote it. Some models work worse if they do not get it back. */
+export function withInlineReasoning(model: ModelSpec, native: Json | undefined, inline: string): Json {
+  return { ...(isObject(native) && native), by: authorOf(model), inline: inline.toWellFormed() };
+}
+
+export function inlineReasoningOf(model: ModelSpec, { native }: HasNative): string {
+  return isObject(native) && native.by === authorOf(model) && typeof native.inline === "string" ? native.inline : "";
 }

@@ -1,9 +1,13 @@
+import { isJsonObject, parseExactJson } from "@cuebus/system";
 import { SDK_OPTIONS, type Send } from "./adapter.ts";
 import type { Endpoint } from "./settings.ts";
 import { createFetch, streamOptions } from "./transport.ts";
 
 export async function connectOpenAi(endpoint: Endpoint, path: string): Promise<Send> {
-  const { OpenAI } = await import("openai/client");
+  const [{ OpenAI }, { _iterSSEMessages }] = await Promise.all([
+    import("openai/client"),
+    import("openai/core/streaming"),
+  ]);
   const client = new OpenAI({
     ...SDK_OPTIONS,
     baseURL: endpoint.baseUrl,
@@ -15,6 +19,14 @@ export async function connectOpenAi(endpoint: Endpoint, path: string): Promise<S
     webhookSecret: null,
     fetch: createFetch(endpoint, endpoint.apiKey ? { authorization: `Bearer ${endpoint.apiKey}` } : {}),
   });
+  // The SDK's own stream rounds long numbers, and keeps of an event with an error nothing else, such as its usage.
+  async function* eventsOf(response: Response) {
+    for await (const { event, data } of _iterSSEMessages(response, new AbortController())) {
+      if (data === "[DONE]") return;
+      const value = parseExactJson(data);
+      yield event === "error" && !(isJsonObject(value) && value.error) ? { error: value } : value;
+    }
+  }
   // `create` would serialise the body again, with a callback for every value in it.
-  return (...request) => client.post<AsyncIterable<unknown>>(path, streamOptions(...request));
+  return async (...request) => eventsOf(await client.post(path, streamOptions(...request)).asResponse());
 }

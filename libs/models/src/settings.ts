@@ -12,6 +12,7 @@ export const ModelOverrides = z.record(
     cacheTtlMs: z.int().positive().optional(),
     minCachedTokens: z.int().nonnegative().optional(),
     prices: Prices.strict().optional(),
+    reportsCost: z.boolean().optional(),
   }),
 );
 export type ModelOverrides = z.infer<typeof ModelOverrides>;

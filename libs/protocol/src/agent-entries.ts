@@ -123,6 +123,7 @@ const AgentEntryKinds = z.discriminatedUnion("type", [
     purpose: z.enum(["summary", "result"]),
     usage: Usage,
     assumedUsd,
+    response: Reply.shape.response,
     /** Of a summary: the reply, under a digest of its request. */
     pass: Reply.pick({ text: true, finish: true }).extend({ digest: z.string() }).optional(),
   }),

@@ -3,6 +3,7 @@ export * from "./agents.ts";
 export * from "./messages.ts";
 export * from "./model.ts";
 export * from "./outside.ts";
+export * from "./price-setting.ts";
 export * from "./reduction.ts";
 export * from "./request-rules.ts";
 export * from "./sandbox-calls.ts";

@@ -48,6 +48,8 @@ export const ModelSpec = z.object({
   takesImages: z.boolean(),
   /** Absent if unknown, which is not the same as free. */
   prices: Prices.optional(),
+  /** Its server says what each call cost, so a cost limit can be kept without `prices`. */
+  reportsCost: z.boolean().optional(),
   /** Absent for the model's own default. */
   reasoningEffort: ReasoningEffort.optional(),
   /** Whose server this is, where that decides which fields a request may hold. Absent for any other server. */
@@ -92,6 +94,8 @@ export const Reply = z.object({
   /** What only the adapter understands and must replay verbatim: reasoning, signatures, item order. */
   native: Json.optional(),
   usage: Usage,
+  /** Who answered, and the names that it gave the reply and the model. For tracing a call at the provider. */
+  response: z.object({ host: z.string(), id: z.string(), model: z.string() }).partial().optional(),
 });
 export type Reply = z.infer<typeof Reply>;
 

@@ -1,6 +1,6 @@
 // Which limits bind a task: its own, and the service's default where it has none.
-import { type Budget, Limits } from "@cuebus/protocol";
-import { type Spending, usedOf } from "./spending.ts";
+import { type Budget, Limits, type ModelSpec } from "@cuebus/protocol";
+import { lacksCounts, limitThatCannotBeKept, type Spending, usedOf } from "./spending.ts";
 import type { Status } from "./status.ts";
 
 const NAMES = Limits.keyof().options;
@@ -24,4 +24,18 @@ export function limitsInForce(
   // The default asks for no price: it counts what is known, and is not shown where nothing is.
   const costUsd = costsNothing && spending.isUnpriced ? undefined : defaults.costUsd;
   return withoutLifted({ ...defaults, costUsd, ...limits });
+}
+
+/** Asked before each call, so that nothing is spent which a limit could not count. */
+export function limitThatModelCannotKeep(
+  { submission, limits }: Pick<Status, "submission" | "limits">,
+  spending: Spending,
+  model: ModelSpec,
+): ReturnType<typeof limitThatCannotBeKept> {
+  // A limit that was set on the way was taken because the server had put a cost on every call.
+  const hasShownCost = submission?.limits?.costUsd === undefined && spending.reported.costUsd > 0;
+  const isUnpriced = model.prices
+    ? spending.isUnpriced && lacksCounts(spending)
+    : spending.isUnpriced || !(model.reportsCost || hasShownCost);
+  return limitThatCannotBeKept(withoutLifted(limits), { ...spending, isUnpriced }, model);
 }

@@ -1,4 +1,4 @@
-import { type Limits, Usage } from "@cuebus/protocol";
+import { type Limits, type ModelSpec, priceSetting, Usage } from "@cuebus/protocol";
 
 const USAGE_FIELDS = Usage.keyof().options;
 
@@ -49,9 +49,11 @@ export function addUsage(spending: Spending, usage: Usage, assumedUsd?: number):
 }
 
 export function addLostCall(spending: Spending, { tokens, assumedUsd }: { tokens: number; assumedUsd?: number }): void {
+  const { costUsd, inputTokens, outputTokens } = spending.reported;
   spending.lost.calls++;
   spending.lost.tokens += tokens;
-  spending.assumedUsd += assumedUsd ?? 0;
+  // Where only the provider knows the price, a token is taken to cost what the task's others did.
+  spending.assumedUsd += assumedUsd ?? (tokens * costUsd) / (inputTokens + outputTokens || Infinity);
 }
 
 /** A total with an unknown part is unknown. */
@@ -88,16 +90,26 @@ export function spentLimits(limits: Limits, spending: Spending): SpentLimit[] {
 export function limitThatCannotBeKept(
   { costUsd, tokens }: Limits,
   { incomplete, isUnpriced }: Pick<Spending, "incomplete" | "isUnpriced">,
-  model = "the task's model",
+  model?: Pick<ModelSpec, "name" | "cache">,
 ): { reason: string; text: string } | undefined {
-  if ((costUsd ?? tokens) !== undefined && (incomplete.has("inputTokens") || incomplete.has("outputTokens"))) {
-    const text = `The server of ${model} reports no token counts, so a limit on tokens or cost cannot be kept. Limit steps or time instead.`;
+  const name = model?.name ?? "the task's model";
+  const lacksCost = costUsd !== undefined && isUnpriced;
+  if ((lacksCost || tokens !== undefined) && lacksCounts({ incomplete })) {
+    const text = `The server of ${name} reports no token counts, so a limit on tokens or cost cannot be kept. Limit steps or time instead.`;
     return { reason: "USAGE_UNKNOWN", text };
   }
-  if (costUsd === undefined || !isUnpriced) return undefined;
-  const text = `The price of ${model} is not known, so a cost limit cannot be kept. Configure its price, or limit tokens instead.`;
-  return { reason: "PRICE_UNKNOWN", text };
+  if (!lacksCost) return undefined;
+  const advice = model
+    ? `Limit tokens instead, or run the task again with this set for the service, and the model's own dollars for a million tokens in it:\n${priceSetting(model)}`
+    : "Limit tokens instead. `cuebus doctor` shows how to give later tasks a price.";
+  return {
+    reason: "PRICE_UNKNOWN",
+    text: `The price of ${name} is not known, so a cost limit cannot be kept. ${advice}`,
+  };
 }
+
+export const lacksCounts = ({ incomplete }: Pick<Spending, "incomplete">): boolean =>
+  incomplete.has("inputTokens") || incomplete.has("outputTokens");
 
 const WORDING: Record<keyof Limits, (amount: number) => string> = {
   steps: (steps) => `${steps} ${steps === 1 ? "step" : "steps"}`,

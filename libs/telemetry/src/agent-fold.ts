@@ -63,7 +63,8 @@ class AgentFacts {
         this.#asking ??= { step: entry.step, serial: sequence, start: this.#lastAt };
         return this.#endModelCall(at, { failure: { reason: entry.reason, text: entry.text } });
       case "consulted": {
-        const call = { agent, serial: sequence, model: this.#model, purpose: entry.purpose, usage: entry.usage };
+        const { purpose, usage, response } = entry;
+        const call = { agent, serial: sequence, model: this.#model, purpose, usage, response };
         return [{ kind: "model_call", ...call, start: this.#lastAt, end: at }];
       }
       case "returned": {
@@ -105,14 +106,15 @@ class AgentFacts {
     this.#model = setup?.model ?? this.#model;
   }
 
-  #reply({ calls, usage, finish, trace, askedAt }: Replied, at: number): Fact[] {
+  #reply({ calls, usage, response, finish, trace, askedAt }: Replied, at: number): Fact[] {
     const sent = this.#sent;
     const unplannedBreak = !!sent && !!trace && (trace.frame !== sent.frame || trace.shared < sent.messages);
     this.#sent = trace && { frame: trace.frame, messages: trace.shared + trace.added.length };
     this.#stepStart = askedAt;
     for (const call of calls) this.#calls.set(call.id, { start: at, arguments: this.#content(call.arguments) });
     const ending = finish === "stop" && calls.length > 0 ? "tool_call" : finish;
-    return [...this.#endModelCall(at, { usage, finish: ending, unplannedBreak, start: askedAt }), ...this.#endStep(at)];
+    const outcome = { usage, response, finish: ending, unplannedBreak, start: askedAt } as const;
+    return [...this.#endModelCall(at, outcome), ...this.#endStep(at)];
   }
 
   #endModelCall(end: number, outcome: Partial<ModelCallFact>): Fact[] {

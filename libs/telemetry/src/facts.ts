@@ -1,5 +1,5 @@
 // What journal entries mean to someone who watches a deployment. Metrics and spans are both made of these.
-import type { Answer, InputRequest, ModelSpec, Outcome, OutsideCall, Usage } from "@cuebus/protocol";
+import type { Answer, InputRequest, ModelSpec, Outcome, OutsideCall, Reply, Usage } from "@cuebus/protocol";
 
 /** In milliseconds since 1970, as journaled, so its two ends may come from different replicas. */
 export interface Period {
@@ -29,6 +29,7 @@ export interface ModelCallFact extends Period {
   purpose: "step" | "summary" | "result";
   step?: number;
   usage?: Usage;
+  response?: Reply["response"];
   finish?: "stop" | "tool_call" | "length" | "refusal";
   failure?: Failure;
   /** The request did not extend the one before, and no entry says why. */

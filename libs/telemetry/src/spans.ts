@@ -110,11 +110,17 @@ function operation(name: string, { id, role }: AgentRun): Attributes {
   return { "gen_ai.operation.name": name, "gen_ai.agent.name": role, "cuebus.agent.id": id };
 }
 
-function modelAttributes({ agent, model, purpose, step, usage, finish, unplannedBreak }: ModelCallFact): Attributes {
+function modelAttributes(fact: ModelCallFact): Attributes {
+  const { agent, model, purpose, step, usage, response, finish, unplannedBreak } = fact;
+  const [, address, port] = /^\[?(.+?)]?(?::(\d+))?$/.exec(response?.host ?? "") ?? [];
   return {
     ...operation("chat", agent),
     "gen_ai.provider.name": (model.provider === "chat" && model.dialect) || PROVIDERS[model.provider],
     "gen_ai.request.model": model.name,
+    "gen_ai.response.id": response?.id,
+    "gen_ai.response.model": response?.model,
+    "server.address": address,
+    "server.port": port ? Number(port) : undefined,
     "gen_ai.response.finish_reasons": finish && [finish],
     ...(usage && usageAttributes(usage)),
     "cuebus.purpose": purpose,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Delta, type ReplyReader, StreamError } from "../adapter.ts";
 import { charsIn } from "../json.ts";
 import { type Item, pack } from "../layout.ts";
-import { Count, knownCounts } from "../usage.ts";
+import { Bill, billedUsd, Count, knownCounts, Label } from "../usage.ts";
 
 const text = z.string().optional();
 
@@ -11,7 +11,7 @@ const text = z.string().optional();
 const Block = z.looseObject({ type: z.string(), text, thinking: text, signature: text, id: text, name: text });
 type Block = z.infer<typeof Block>;
 
-const Counts = z.object({
+const Counts = Bill.extend({
   input_tokens: Count,
   output_tokens: Count,
   cache_read_input_tokens: Count,
@@ -23,7 +23,7 @@ const Event = z.object({
   type: z.string(),
   index: z.int().default(0),
   content_block: Block.optional(),
-  message: z.object({ usage: Counts.nullish() }).optional(),
+  message: z.object({ id: Label, model: Label, usage: Counts.nullish() }).optional(),
   usage: Counts.nullish(),
   delta: z
     .object({
@@ -48,6 +48,7 @@ export function anthropicReader(model: ModelSpec, onDelta: (delta: Delta) => voi
   const blocks = new Map<number, { block: Block; json: string }>();
   let counts: z.infer<typeof Counts> = {};
   let finish: Reply["finish"] | undefined;
+  let response: Reply["response"];
   let explanation = "";
   let isWriting = false;
   const size = { chars: 0, calls: 0 };
@@ -56,6 +57,7 @@ export function anthropicReader(model: ModelSpec, onDelta: (delta: Delta) => voi
       const { index, content_block: started, delta = {}, message, usage = message?.usage } = Event.parse(given);
       // Counts are cumulative, and a later event leaves out or nulls those that have not changed.
       counts = { ...counts, ...Object.fromEntries(Object.entries(usage ?? {}).filter(([, count]) => count != null)) };
+      if (message) response = { id: message.id, model: message.model };
       if (started) blocks.set(index, { block: started, json: "" });
       if (started?.type === "tool_use") size.calls++;
       size.chars += charsIn([started, delta]);
@@ -91,7 +93,9 @@ export function anthropicReader(model: ModelSpec, onDelta: (delta: Delta) => voi
           cacheReadTokens: read,
           cacheWriteTokens: written,
           reasoningTokens: counts.output_tokens_details?.thinking_tokens,
+          costUsd: billedUsd(counts),
         }),
+        response,
       };
     },
   };

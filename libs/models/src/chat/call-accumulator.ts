@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseJson } from "../json.ts";
+import { argumentsText, parseJson } from "../json.ts";
 
 export const CallFragment = z.object({
   index: z.number().nullish(),
@@ -22,8 +22,7 @@ export function addFragment(calls: PartialCall[], fragment: CallFragment): void 
   const index = fragment.index ?? undefined;
   const id = fragment.id ?? "";
   const name = fragment.function?.name ?? "";
-  const given = fragment.function?.arguments ?? "";
-  const text = typeof given === "string" ? given : JSON.stringify(given);
+  const text = argumentsText(fragment.function?.arguments);
 
   const candidates = index === undefined ? calls : calls.filter((call) => call.index === index);
   let call = (id && candidates.findLast((candidate) => candidate.id === id)) || candidates.at(-1);

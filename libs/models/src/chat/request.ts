@@ -15,6 +15,9 @@ export const ChatNative = z.object({
   reasoning_content: z.string().optional(),
   reasoning: z.string().optional(),
   reasoning_details: z.array(z.unknown()).optional(),
+  thinking_blocks: z.array(z.unknown()).optional(),
+  /** Mistral's, which goes back as a part of the content. */
+  thinking: z.string().optional(),
   extra_content: z.array(z.unknown()).optional(),
 });
 export type ChatNative = z.infer<typeof ChatNative>;
@@ -84,6 +87,13 @@ const imageParts = (callId: string, images: Image[]): ChatCompletionContentPart[
   ...images.map((image) => ({ type: "image_url" as const, image_url: { url: dataUrlOf(image) } })),
 ];
 
+/** OpenAI's types know no such part. */
+const afterThinking = (thinking: string, text: string) =>
+  [
+    { type: "thinking", thinking: [{ type: "text", text: thinking }] },
+    ...(text ? [{ type: "text", text }] : []),
+  ] as ChatCompletionContentPartText[];
+
 function assistantOf(model: ModelSpec, message: AssistantMessage): ChatCompletionMessageParam {
   const stored = fromNative(model, message, ChatNative);
   const native = message.stale ? undefined : stored;
@@ -100,10 +110,11 @@ function assistantOf(model: ModelSpec, message: AssistantMessage): ChatCompletio
     reasoning_content: native?.reasoning_content ?? (needsReasoning ? "" : undefined),
     reasoning: native?.reasoning,
     reasoning_details: native?.reasoning_details,
+    thinking_blocks: native?.thinking_blocks,
   };
   return {
     role: "assistant",
-    content: message.text || null,
+    content: native?.thinking ? afterThinking(native.thinking, message.text) : message.text || null,
     ...reasoning,
     tool_calls: calls.length ? calls : undefined,
   };

@@ -1,9 +1,9 @@
 import type { ModelSpec, Reply } from "@cuebus/protocol";
 import { z } from "zod";
 import { type Delta, type ReplyReader, type ReplySize, StreamError } from "../adapter.ts";
-import { charsIn } from "../json.ts";
+import { argumentsText, charsIn, isObject } from "../json.ts";
 import { type Item, Phase, pack } from "../layout.ts";
-import { Count, knownCounts } from "../usage.ts";
+import { Bill, billedUsd, Count, knownCounts, Label } from "../usage.ts";
 
 // Loose, because a reasoning item goes back with every field that it came with.
 const OutputItem = z.looseObject({
@@ -17,18 +17,18 @@ const OutputItem = z.looseObject({
 type OutputItem = z.infer<typeof OutputItem>;
 
 const Ending = z.object({
+  id: Label,
+  model: Label,
   status: z.string().nullish(),
   error: z.unknown().optional(),
   output: z.array(OutputItem).nullish(),
   incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
-  usage: z
-    .object({
-      input_tokens: Count,
-      output_tokens: Count,
-      input_tokens_details: z.object({ cached_tokens: Count, cache_write_tokens: Count }).nullish(),
-      output_tokens_details: z.object({ reasoning_tokens: Count }).nullish(),
-    })
-    .nullish(),
+  usage: Bill.extend({
+    input_tokens: Count,
+    output_tokens: Count,
+    input_tokens_details: z.object({ cached_tokens: Count, cache_write_tokens: Count }).nullish(),
+    output_tokens_details: z.object({ reasoning_tokens: Count }).nullish(),
+  }).nullish(),
 });
 
 const Event = z.looseObject({ type: z.string() });
@@ -50,6 +50,7 @@ export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => voi
   const ended = { chars: 0, calls: 0 };
   return {
     push(given) {
+      if (isObject(given) && given.error) throw new StreamError(given.error);
       const event = Event.parse(given);
       const kind = DELTAS.get(event.type);
       if (kind) onDelta({ kind, text: z.string().parse(event.delta) });
@@ -82,7 +83,7 @@ export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => voi
     }),
     reply() {
       if (!ending) return undefined;
-      const { usage } = ending;
+      const { usage, id } = ending;
       // The finished items hold the reasoning to replay. Only the ending holds an item that was cut off.
       const output = [...done, ...(ending.output ?? []).slice(done.length)];
       return {
@@ -94,7 +95,9 @@ export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => voi
           cacheReadTokens: usage?.input_tokens_details?.cached_tokens,
           cacheWriteTokens: usage?.input_tokens_details?.cache_write_tokens,
           reasoningTokens: usage?.output_tokens_details?.reasoning_tokens,
+          costUsd: billedUsd(usage),
         }),
+        response: { id, model: ending.model },
       };
     },
   };
@@ -108,7 +111,7 @@ function addItems(size: ReplySize, items: OutputItem[]): void {
 function itemOf(item: OutputItem): Item[] {
   const id = item.id ?? undefined;
   if (item.type === "function_call") {
-    const call = { providerId: item.call_id ?? "", name: item.name ?? "", arguments: String(item.arguments ?? "") };
+    const call = { providerId: item.call_id ?? "", name: item.name ?? "", arguments: argumentsText(item.arguments) };
     return [{ kind: "call", call, id }];
   }
   if (item.type === "message") {

@@ -33,6 +33,7 @@ it("reads a call that was cut off, and drops reasoning that is only an id", asyn
     text: "",
     finish: "length",
     usage: {},
+    response: { host: new URL(talk.server.url).host },
     calls: [{ providerId: "c", name: "shell", arguments: '{"a' }],
   });
 });

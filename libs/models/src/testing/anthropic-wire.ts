@@ -54,14 +54,15 @@ export const anthropicWire: Wire = {
     }
   },
 
-  eventsOf({ text, calls, reasoning, finish, usage }, body) {
+  eventsOf({ serial, text, calls, reasoning, finish, usage }, body) {
     const counts = {
       input_tokens: usage.input - usage.cacheRead - usage.cacheWrite,
       cache_read_input_tokens: usage.cacheRead,
       cache_creation_input_tokens: usage.cacheWrite,
       output_tokens: 1,
     };
-    const events: object[] = [{ type: "message_start", message: { content: [], usage: counts } }, { type: "ping" }];
+    const message = { id: `msg_${serial}`, model: body.model, content: [], usage: counts };
+    const events: object[] = [{ type: "message_start", message }, { type: "ping" }];
     let count = 0;
     const add = (content_block: object, deltas: object[]) => {
       const index = count++;

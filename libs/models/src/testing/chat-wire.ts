@@ -18,12 +18,15 @@ export const chatWire: Wire = {
     if (body.response_format) demandOpenAiSchema(body.response_format.json_schema);
     const pairing = new Pairing();
     for (const [index, message] of body.messages.entries()) {
-      demandOnly(message, "role content tool_calls tool_call_id reasoning_content reasoning reasoning_details");
+      demandOnly(
+        message,
+        "role content tool_calls tool_call_id reasoning_content reasoning reasoning_details thinking_blocks",
+      );
       demand(message.role !== "system" || index === 0, "The system message must be at the beginning.");
       demand(message.content?.length || message.tool_calls, `messages[${index}] is empty.`);
       demand(message.tool_calls?.length !== 0, `messages[${index}].tool_calls is empty.`);
       for (const part of Array.isArray(message.content) ? message.content : []) {
-        demand(part.type === "text" || message.role === "user", "Images are allowed only in user messages.");
+        demand(part.type !== "image_url" || message.role === "user", "Images are allowed only in user messages.");
       }
       if (message.role === "tool") pairing.result(message.tool_call_id);
       else pairing.settled();

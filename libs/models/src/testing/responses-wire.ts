@@ -78,7 +78,15 @@ export const responsesWire: Wire = {
       output_tokens: usage.output,
       input_tokens_details: { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite },
     };
-    const response = { status, output, usage: counts, error: null, incomplete_details: reason ? { reason } : null };
+    const head = { id: `resp_${serial}`, model: body.model };
+    const response = {
+      ...head,
+      status,
+      output,
+      usage: counts,
+      error: null,
+      incomplete_details: reason ? { reason } : null,
+    };
     return [...events, { type: `response.${status}`, response }];
   },
 

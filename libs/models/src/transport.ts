@@ -1,9 +1,10 @@
 // The `fetch` that the SDKs are given. Node's own gives up on a slow model after five minutes, follows redirects
 // with the key, and does not say whether a connection was ever made.
-import { request as httpRequest, type IncomingMessage } from "node:http";
+import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { text as readText } from "node:stream/consumers";
 import { messageOf } from "@cuebus/system";
+import { type OutboundProxy, proxyFor, proxyRefusal, TunnelAgent } from "@cuebus/system/proxy";
 import type { OnBytes } from "./adapter.ts";
 import { classify } from "./classify.ts";
 import { parseJson } from "./json.ts";
@@ -31,16 +32,19 @@ export function streamOptions(body: Uint8Array, signal: AbortSignal, onBytes: On
 
 /** Sends `headers` and the SDK's name, and so none of the headers that an SDK takes from the environment. */
 export function createFetch(endpoint: Endpoint, headers: Record<string, string>): typeof fetch {
+  let route: Route | undefined;
   return async (url, init: RequestInit & { onBytes?: OnBytes } = {}) => {
+    route ??= routeTo(new URL(endpoint.baseUrl));
     const userAgent = new Headers(init.headers).get("user-agent") ?? "cuebus";
     const sent = { ...headers, "content-type": "application/json", "user-agent": userAgent };
-    const response = await post(endpoint.host, String(url), sent, init);
+    const response = await post(endpoint.host, route, new URL(String(url)), sent, init);
     const chunks = counted(response, init.onBytes);
     const status = response.statusCode ?? 0;
     const type = response.headers["content-type"] ?? "";
     if (status === 200 && !/json|html/.test(type)) return new Response(streamOf(response, chunks));
 
     const text = await readText(chunks).catch((error) => (status === 200 ? Promise.reject(error) : ""));
+    if (status === 407 && route.proxy) throw unreachable(endpoint.host, proxyRefusal(route.proxy, status));
     const json = parseJson(text);
     // A server that ignores `stream` sends its whole answer, which is read as one event.
     if (status === 200 && type.includes("json")) return new Response(json ? `data: ${JSON.stringify(json)}\n\n` : text);
@@ -54,10 +58,38 @@ export function createFetch(endpoint: Endpoint, headers: Record<string, string>)
   };
 }
 
-function post(host: string, url: string, headers: Record<string, string>, { body, signal }: RequestInit) {
+interface Route {
+  proxy?: OutboundProxy;
+  start(url: URL, headers: Record<string, string>): ClientRequest;
+}
+
+function routeTo(base: URL): Route {
+  let proxy: OutboundProxy | undefined;
+  try {
+    proxy = proxyFor(base);
+  } catch (error) {
+    throw unreachable(base.host, messageOf(error).replace(/\.$/, ""));
+  }
+  const requestTo = (url: URL) => (url.protocol === "https:" ? httpsRequest : httpRequest);
+  if (!proxy || base.protocol === "https:") {
+    const agent = proxy && new TunnelAgent(proxy);
+    return { proxy, start: (url, headers) => requestTo(url)(url, { method: "POST", headers, agent }) };
+  }
+  const { url: address, headers: login, servername } = proxy;
+  const start: Route["start"] = (url, given) => {
+    const options = { method: "POST", path: url.href, headers: { ...given, ...login, host: url.host }, servername };
+    return requestTo(address)(address, options);
+  };
+  return { proxy, start };
+}
+
+function unreachable(host: string, cause: string, timedOut = false): TransportFailure {
+  return new TransportFailure(new ModelError("unreachable", `${host} cannot be reached: ${cause}.`, { timedOut }));
+}
+
+function post(host: string, route: Route, url: URL, headers: Record<string, string>, { body, signal }: RequestInit) {
   return new Promise<IncomingMessage>((resolve, reject) => {
-    const isSecure = url.startsWith("https:");
-    const request = (isSecure ? httpsRequest : httpRequest)(url, { method: "POST", headers }, resolve);
+    const request = route.start(url, headers).once("response", resolve);
     let isConnected = false;
     let timedOut = false;
     const giveUp = () => {
@@ -65,19 +97,25 @@ function post(host: string, url: string, headers: Record<string, string>, { body
       timedOut = true;
       request.destroy(new Error(`no answer in ${CONNECT_TIMEOUT_MS / 1000} s`));
     };
-    // After a busy spell timers run before I/O, so a connection that is already made gets its turn first.
-    const timer = setTimeout(() => setImmediate(giveUp), CONNECT_TIMEOUT_MS);
+    let timer: NodeJS.Timeout | undefined;
     request.once("socket", (socket) => {
       const onConnect = () => {
         isConnected = true;
         clearTimeout(timer);
         socket.setKeepAlive(true, 30_000);
       };
-      if (socket.connecting) socket.once(isSecure ? "secureConnect" : "connect", onConnect);
-      else onConnect();
+      // A socket from the pool, or from a tunnel, which has a time limit of its own.
+      if (!socket.connecting) return onConnect();
+      socket.once("encrypted" in socket ? "secureConnect" : "connect", onConnect);
+      // After a busy spell timers run before I/O, so a connection that is already made gets its turn first.
+      timer = setTimeout(() => setImmediate(giveUp), CONNECT_TIMEOUT_MS);
     });
     // With an error, this could raise it on a socket that is back in the pool and has no listener.
-    const abort = () => request.destroy();
+    const abort = () => {
+      request.destroy();
+      // A request that still waits for its tunnel would not hear of that until it had one.
+      reject(signal?.reason);
+    };
     signal?.addEventListener("abort", abort);
     request.once("close", () => {
       clearTimeout(timer);
@@ -86,11 +124,12 @@ function post(host: string, url: string, headers: Record<string, string>, { body
     request.on("error", (error: NodeJS.ErrnoException) => {
       const cause = (error instanceof AggregateError ? messageOf(error.errors[0]) : error.message).trim();
       // A parser's error means that what listens there does not speak HTTP.
-      const failure =
-        isConnected && !error.code?.startsWith("HPE_")
-          ? new ModelError("outage", `${host} dropped the connection: ${cause}.`)
-          : new ModelError("unreachable", `${host} cannot be reached: ${cause}.`, { timedOut });
-      reject(new TransportFailure(failure));
+      if (isConnected && !error.code?.startsWith("HPE_")) {
+        reject(new TransportFailure(new ModelError("outage", `${host} dropped the connection: ${cause}.`)));
+      } else {
+        const by = route.proxy && !cause.includes("the proxy") ? `, by way of the proxy ${route.proxy.url.host}` : "";
+        reject(unreachable(host, cause + by, timedOut));
+      }
     });
     request.end(body);
   });

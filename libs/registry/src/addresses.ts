@@ -4,6 +4,11 @@ import ipaddr from "ipaddr.js";
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 const NAT64 = ipaddr.parseCIDR("64:ff9b::/96");
 
+const PRIVATE_NAME = /^[^.]*$|\.(localhost|local|localdomain|internal|intranet|private|corp|home|lan|svc|arpa)$/;
+
+/** For a name that only the outbound proxy can resolve: whether it is of a kind that the public internet does not have. */
+export const isPrivateName = (host: string): boolean => PRIVATE_NAME.test(host.replace(/\.$/, ""));
+
 /** True for all but the public internet's own addresses, and for text that is no address. */
 export function isPrivateAddress(text: string): boolean {
   const bare = withoutBrackets(text);

@@ -52,6 +52,8 @@ export const HttpRequest = z.object({
   headers: HeaderMap,
   /** For a host that is not registered: the IP address that the sandbox resolved and admitted. No other is used. */
   address: z.string().optional(),
+  /** In place of `address`: the sandbox admitted the name, and left it to the outbound proxy to resolve. */
+  byProxy: z.boolean().optional(),
 });
 export type HttpRequest = z.infer<typeof HttpRequest>;
 

@@ -20,7 +20,7 @@ const HELD_BYTES = 2 ** 20;
 type Checked = Sending & Inspected;
 
 export async function forward(visit: Visit, request: HttpRequest): Promise<Answer> {
-  const { method, address } = request;
+  const { method, address, byProxy } = request;
   const url = URL.parse(request.url);
   const asked = targetOf(url);
   if (!url || !asked) throw new CuebusError("invalid", "INVALID_URL", "That is not an HTTP URL.");
@@ -36,16 +36,10 @@ export async function forward(visit: Visit, request: HttpRequest): Promise<Answe
   const write = writes ? `${method} ${url.origin}${path}` : undefined;
   visit.call.writes = writes;
   if (registered) return sendToRegistered(visit, registered.api, checked, target, write);
-  if (address === undefined || !isIP(address)) {
-    throw new CuebusError("forbidden", "HOST_NOT_ALLOWED", `${target} is neither registered nor allowed.`);
-  }
+  const reach = byProxy ? "proxy" : address !== undefined && isIP(address) ? { address } : undefined;
+  if (!reach) throw new CuebusError("forbidden", "HOST_NOT_ALLOWED", `${target} is neither registered nor allowed.`);
   visit.sent = { write };
-  const { status, headers, body } = await visit.runtime.network.send(
-    checked,
-    { address },
-    visit.task.task,
-    visit.signal,
-  );
+  const { status, headers, body } = await visit.runtime.network.send(checked, reach, visit.task.task, visit.signal);
   return { status, headers: passOn(headers), body };
 }
 

@@ -1,17 +1,24 @@
 // Every connection that the registry makes. The address is checked as the connection is made, so a name that resolves
-// differently later gains nothing. No redirect is followed.
+// differently later gains nothing, unless an outbound proxy resolves it again. No redirect is followed.
 import { lookup as dnsLookup } from "node:dns";
-import { isIP, type LookupFunction } from "node:net";
+import { lookup } from "node:dns/promises";
+import { isIP, type LookupFunction, type Socket } from "node:net";
 import { Readable } from "node:stream";
-import { type HeaderMap, isPrivateAddress } from "@cuebus/registry";
+import { promisify } from "node:util";
+import { withoutBrackets } from "@cuebus/protocol/hosts";
+import { type HeaderMap, isPrivateAddress, isPrivateName } from "@cuebus/registry";
 import { CuebusError, messageOf } from "@cuebus/system";
+import { isOwnHost, type OutboundProxy, openTunnel, proxyFor, proxyRefusal } from "@cuebus/system/proxy";
 import { LRUCache } from "lru-cache";
 import { Agent, buildConnector, type Dispatcher } from "undici";
 import { decode } from "./decode.ts";
 import { Turns } from "./turns.ts";
 
-/** `public`: no private address. `any`: an operator chose the host. `address`: the sandbox has resolved and admitted it. */
-export type Reach = "public" | "any" | { address: string };
+/**
+ * `public`: no private address. `any`: an operator chose the host. `address`: the sandbox has resolved and admitted it.
+ * `proxy`: the sandbox has admitted it for the outbound proxy, and without one it counts as `public`.
+ */
+export type Reach = "public" | "any" | "proxy" | { address: string };
 
 export interface Sending {
   method: string;
@@ -41,10 +48,10 @@ export class Network {
     this.#timeoutMs = timeoutMs;
   }
 
-  dispatcher(reach: Reach): Dispatcher {
-    const key = typeof reach === "string" ? reach : `address ${reach.address}`;
+  #dispatcher(reach: Reach, proxy: OutboundProxy | undefined): Dispatcher {
+    const key = JSON.stringify([reach, proxy]);
     const timeouts = { headersTimeout: this.#timeoutMs, bodyTimeout: this.#timeoutMs };
-    const agent = this.#agents.get(key) ?? new Agent({ connect: connectorFor(reach), ...timeouts });
+    const agent = this.#agents.get(key) ?? new Agent({ connect: connectorFor(reach, proxy), ...timeouts });
     this.#agents.set(key, agent);
     return agent;
   }
@@ -56,17 +63,23 @@ export class Network {
     owner: string,
     signal?: AbortSignal,
   ): Promise<Received> {
-    const response = await this.dispatcher(reach).request({
+    const proxy = typeof reach === "object" && isOwnHost(reach.address) ? undefined : proxyFor(url);
+    const relay = url.protocol === "http:" ? proxy : undefined;
+    const response = await this.#dispatcher(reach, proxy).request({
       origin: url.origin,
-      path: url.pathname + url.search,
+      path: (relay ? url.origin : "") + url.pathname + url.search,
       method,
-      headers: { "user-agent": "cuebus", ...headers, "accept-encoding": "identity" },
+      headers: { "user-agent": "cuebus", ...headers, ...relay?.headers, "accept-encoding": "identity" },
       body: body === undefined || body instanceof Uint8Array ? body : Readable.from(body, { objectMode: false }),
       signal,
     });
     // Whoever reads the body learns of a failure; one that is dropped unread must not end the process.
     response.body.on("error", () => {});
     const status = response.statusCode;
+    if (relay && status === 407) {
+      response.body.destroy();
+      throw unreachable(url.host, new Error(proxyRefusal(relay, status)));
+    }
     const received = response.headers as HeaderMap;
     const isEmpty = method === "HEAD" || status === 204 || status === 304 || received["content-length"] === "0";
     const reply = { headers: received, body: response.body };
@@ -104,25 +117,45 @@ export function privateAddressError(host: string): CuebusError {
   return new CuebusError("forbidden", "PRIVATE_ADDRESS", text);
 }
 
-function connectorFor(reach: Reach): buildConnector.connector {
-  const connect = buildConnector(reach === "public" ? { lookup: lookUpPublic } : {});
-  return (options, callback) => {
-    const { hostname } = options;
+function unreachable(host: string | undefined, cause: Error): CuebusError {
+  const why = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+  return new CuebusError("unavailable", "UNREACHABLE", `Cannot connect to ${host}: ${why}`, { cause });
+}
+
+function connectorFor(reach: Reach, proxy: OutboundProxy | undefined): buildConnector.connector {
+  const isPublic = reach === "public" || (reach === "proxy" && !proxy);
+  const connect = promisify(buildConnector(proxy ? { allowH2: false } : isPublic ? { lookup: lookUpPublic } : {})) as (
+    options: buildConnector.Options,
+  ) => Promise<Socket>;
+
+  async function open(options: buildConnector.Options): Promise<Socket> {
+    const { hostname, protocol, port } = options;
     // An address is never looked up, so it is checked here.
-    if (reach === "public" && isIP(hostname) && isPrivateAddress(hostname)) {
-      queueMicrotask(() => callback(privateAddressError(hostname), null));
-      return;
-    }
-    connect(typeof reach === "string" ? options : { ...options, hostname: reach.address }, (...result) => {
-      const [cause] = result;
-      if (!cause || cause instanceof CuebusError) return callback(...result);
-      const why = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
-      callback(
-        new CuebusError("unavailable", "UNREACHABLE", `Cannot connect to ${options.host}: ${why}`, { cause }),
-        null,
-      );
+    if (isPublic && isIP(hostname) && isPrivateAddress(hostname)) throw privateAddressError(hostname);
+    if (!proxy) return connect(typeof reach === "string" ? options : { ...options, hostname: reach.address });
+    if (isPublic) await refusePrivateByProxy(hostname);
+    if (protocol === "https:")
+      return connect({ ...options, httpSocket: await openTunnel(proxy, hostname, port || 443) });
+    const { url } = proxy;
+    const address = { protocol: url.protocol, host: url.host, hostname: withoutBrackets(url.hostname), port: url.port };
+    return connect(address).catch((error) => {
+      throw new Error(`the proxy ${url.host} does not answer (${messageOf(error.errors?.[0] ?? error)})`);
     });
+  }
+
+  return (options, callback) => {
+    open(options).then(
+      (socket) => callback(null, socket),
+      (error) => callback(error instanceof CuebusError ? error : unreachable(options.host, error), null),
+    );
   };
+}
+
+/** The proxy may take any of the name's addresses. Where only it knows them, the name is all that there is to judge. */
+async function refusePrivateByProxy(hostname: string): Promise<void> {
+  const found = await lookup(hostname, { all: true }).catch(() => []);
+  const isPrivate = found.length > 0 ? found.some(({ address }) => isPrivateAddress(address)) : isPrivateName(hostname);
+  if (isPrivate) throw privateAddressError(hostname);
 }
 
 const lookUpPublic: LookupFunction = (hostname, options, callback) => {

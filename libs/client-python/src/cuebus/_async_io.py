@@ -8,7 +8,7 @@ from functools import cached_property
 import grpc
 from google.protobuf.message import Message
 
-from cuebus._connection import CHANNEL_OPTIONS, Connection
+from cuebus._connection import Connection
 from cuebus._errors import api_error
 from cuebus._methods import Method, R, serialize
 from cuebus._sync_io import P, T, Wire
@@ -37,8 +37,8 @@ class AsyncWire:
         """A channel belongs to the loop that it was made in, and a client may be made before any runs."""
         address, credentials = self._connection.address, self._connection.credentials
         if credentials:
-            return grpc.aio.secure_channel(address, credentials, CHANNEL_OPTIONS)
-        return grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+            return grpc.aio.secure_channel(address, credentials, self._connection.options)
+        return grpc.aio.insecure_channel(address, self._connection.options)
 
     async def unary(self, method: Method[R], request: Message, timeout: float | None) -> R:
         start = self._channel.unary_unary(method.path, serialize, method.response.FromString)

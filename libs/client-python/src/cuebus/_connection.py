@@ -9,7 +9,7 @@ from cuebus._errors import CuebusError
 
 StrPath = str | os.PathLike[str]
 
-CHANNEL_OPTIONS = (
+_CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", -1),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 2_000),
@@ -35,6 +35,12 @@ class Connection:
     address: str
     credentials: grpc.ChannelCredentials | None
     metadata: tuple[tuple[str, str], ...] = field(repr=False)
+
+    @property
+    def options(self) -> tuple[tuple[str, int], ...]:
+        # gRPC would send even a loopback call to `https_proxy`.
+        is_loopback = re.fullmatch(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", self.address, re.IGNORECASE)
+        return (*_CHANNEL_OPTIONS, ("grpc.enable_http_proxy", 0 if is_loopback else 1))
 
 
 def resolve_connection(url: str | None, api_key: str | None, tls: Tls | bool) -> Connection:

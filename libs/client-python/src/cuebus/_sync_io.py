@@ -9,7 +9,7 @@ from typing import ParamSpec, TypeVar
 import grpc
 from google.protobuf.message import Message
 
-from cuebus._connection import CHANNEL_OPTIONS, Connection
+from cuebus._connection import Connection
 from cuebus._errors import api_error
 from cuebus._methods import Method, R, serialize
 
@@ -27,9 +27,9 @@ class Wire:
     def __init__(self, connection: Connection) -> None:
         self._address, self._metadata = connection.address, connection.metadata
         self._channel = (
-            grpc.secure_channel(self._address, connection.credentials, CHANNEL_OPTIONS)
+            grpc.secure_channel(self._address, connection.credentials, connection.options)
             if connection.credentials
-            else grpc.insecure_channel(self._address, CHANNEL_OPTIONS)
+            else grpc.insecure_channel(self._address, connection.options)
         )
 
     def unary(self, method: Method[R], request: Message, timeout: float | None) -> R:

@@ -4,6 +4,7 @@ import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { type Need, TaskEntry } from "@cuebus/protocol";
 import { isAddress, nameOf, type Target, targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
 import { findHost, hostsAmong, listApis } from "@cuebus/registry";
+import { isOwnHost, type OutboundProxy, proxyFor } from "@cuebus/system/proxy";
 import { applyTaskEntry, emptyStatus, permits, taskAddress, taskOf } from "@cuebus/task";
 import pLimit from "p-limit";
 import { type Lists, Rules } from "./rules.ts";
@@ -18,8 +19,11 @@ export interface Denial {
   need?: Need;
 }
 
-/** `registered`: only the registry may reach it. `addresses`: these were checked, and no other may be used. */
-export type Admission = { registered: true } | { addresses: string[] } | Denial;
+/** `addresses`: these were checked, and no other may be used. `proxy`: the outbound proxy is given the name. */
+export type Way = { addresses: string[] } | { proxy: OutboundProxy };
+
+/** `registered`: only the registry may reach it. */
+export type Admission = { registered: true } | Way | Denial;
 
 /** Where one task may go. */
 export class HostAccess {
@@ -44,8 +48,8 @@ export class HostAccess {
     return { ownNames: rules.ownNames(hosts), hasRegistered: hosts.length > 0 };
   }
 
-  /** `detail` says what was tried, for the person who may be asked. */
-  async admit(target: Target, detail: string): Promise<Admission> {
+  /** `protocol` chooses the outbound proxy. `detail` says what was tried, for the person who may be asked. */
+  async admit(target: Target, protocol: string, detail: string): Promise<Admission> {
     const rules = await this.#loadRules();
     const { host, port } = target;
     if (rules.denies(target)) return barred("HOST_DENIED", target);
@@ -62,7 +66,9 @@ export class HostAccess {
       const need: Need = { kind: "host", target: WEB_PORTS.includes(port) ? host : nameOf(target), detail };
       return { outcome: "refused", reason: "HOST_NOT_ALLOWED", text: `${need.target} is not an allowed host`, need };
     }
-    return literal ? { addresses: [literal] } : resolve(rules, target);
+    const proxy = proxyFor(new URL(`${protocol}//${nameOf(target)}`));
+    if (literal) return proxy ? { proxy } : { addresses: [literal] };
+    return resolve(rules, target, proxy);
   }
 
   async #loadRules(): Promise<Rules> {
@@ -101,11 +107,16 @@ export class HostAccess {
   }
 }
 
-async function resolve(rules: Rules, target: Target): Promise<Admission> {
+async function resolve(rules: Rules, target: Target, proxy: OutboundProxy | undefined): Promise<Admission> {
   const found = await lookup(target.host, { all: true, order: "ipv4first" }).catch(() => []);
   const own = ownAddresses();
   const judged = found.map(({ address }) => ({ address, bar: rules.bars(target, address, own) }));
   const addresses = judged.flatMap(({ address, bar }) => (bar ? [] : [address]));
+  if (proxy && !found.some(({ address }) => isOwnHost(address))) {
+    // The proxy may take any of the addresses. Where only it knows them, the name is all that there is to judge.
+    const bar = found.length > 0 ? judged.find(({ bar }) => bar)?.bar : rules.barsName(target);
+    return bar ? barred(bar, target) : { proxy };
+  }
   if (addresses.length > 0) return { addresses };
   if (judged[0]?.bar) return barred(judged[0].bar, target);
   return { outcome: "failed", reason: "NAME_NOT_RESOLVED", text: `the name ${target.host} could not be resolved` };

@@ -3,8 +3,9 @@
 import "reflect-metadata";
 import { hash, KeyObject, webcrypto } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { createSecureContext, rootCertificates, type SecureContext } from "node:tls";
+import { createSecureContext, getCACertificates, rootCertificates, type SecureContext } from "node:tls";
 import { isAddress, withoutBrackets } from "@cuebus/protocol/hosts";
+import { hasProxy } from "@cuebus/system/proxy";
 import * as x509 from "@peculiar/x509";
 import { LRUCache } from "lru-cache";
 
@@ -13,6 +14,7 @@ const DAY_MS = 86_400_000;
 const SYSTEM_BUNDLES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"];
 
 export interface Authority {
+  /** Behind an outbound proxy, which may inspect TLS, with those of `NODE_EXTRA_CA_CERTS`. */
   certificate: string;
   /** The public authorities and this one, for programs that take a single file. */
   bundle: string;
@@ -55,7 +57,7 @@ export async function createAuthority(): Promise<Authority> {
   }
 
   const issued = new LRUCache<string, Promise<SecureContext>>({ max: 1_000, memoMethod: issue });
-  const certificate = `${root.toString("pem")}\n`;
+  const certificate = `${[root.toString("pem"), ...(hasProxy() ? getCACertificates("extra") : [])].join("\n")}\n`;
   return {
     certificate,
     bundle: `${await publicAuthorities()}\n${certificate}`,

@@ -5,6 +5,7 @@ import { chmodSync } from "node:fs";
 import { chmod, writeFile } from "node:fs/promises";
 import { createServer, type Server, type Socket } from "node:net";
 import { join } from "node:path";
+import { hasProxy } from "@cuebus/system/proxy";
 import type { Enclosure } from "../host.ts";
 import type { HostAccess } from "./access.ts";
 import type { Authority } from "./authority.ts";
@@ -75,7 +76,7 @@ export class Exits {
       const [{ ownNames, hasRegistered }] = await Promise.all([this.#access.outlook(), lane.listening]);
       const socket = join(this.#enclosure.run, name);
       const own = ownNames.join();
-      if (hasRegistered) this.#trust ??= this.#writeTrust();
+      if (hasRegistered || hasProxy()) this.#trust ??= this.#writeTrust();
       const trust = await this.#trust;
       return await work({ socket, env: { CUEBUS_SOCKET: socket, NO_PROXY: own, no_proxy: own, ...trust } });
     } finally {

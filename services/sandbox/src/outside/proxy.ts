@@ -8,7 +8,8 @@ import type { OutsideCall } from "@cuebus/protocol";
 import { nameOf, parseAuthority, parseUrl, type Target, targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
 import { ApiCommand, forwardHttp, HeaderMap, MAX_URL_CHARS, type Reply, runApiCommand } from "@cuebus/registry";
 import { headOf, messageOf } from "@cuebus/system";
-import type { Denial, HostAccess } from "./access.ts";
+import { openTunnel } from "@cuebus/system/proxy";
+import type { Denial, HostAccess, Way } from "./access.ts";
 import type { Authority } from "./authority.ts";
 import { type Answer, type Load, malformed, refuseConnection, refuseRequest, serverFor } from "./http.ts";
 import type { Happening } from "./logbook.ts";
@@ -81,13 +82,14 @@ async function relay(
   if (!url || !target) return refuseRequest(response, malformed("that is no http or https URL of a valid host"));
   if (url.href.length > MAX_URL_CHARS) return refuseRequest(response, LONG_URL);
   const { method = "GET" } = request;
-  const admission = await access.admit(target, `${method} ${url.origin}${headOf(url.pathname, 500)}`);
+  const admission = await access.admit(target, url.protocol, `${method} ${url.origin}${headOf(url.pathname, 500)}`);
   const attempt: Attempt = { kind: "http", target: nameOf(target), method, path: url.pathname };
   if ("outcome" in admission) return refuseRequest(response, deny(attempt, admission, note));
   // The host that was admitted is the one that is asked for, whatever the request's own header says.
   const headers = { ...HeaderMap.parse(request.headers), host: url.host };
   const address = "addresses" in admission ? admission.addresses[0] : undefined;
-  const outgoing = { task: access.task, request: { method, url: url.href, headers, address }, body: request };
+  const byProxy = "proxy" in admission || undefined;
+  const outgoing = { task: access.task, request: { method, url: url.href, headers, address, byProxy }, body: request };
   await deliver(forwardHttp(access.bus, outgoing, signal), attempt, response, note);
 }
 
@@ -120,11 +122,11 @@ async function tunnel(gate: Gate, authority: string, client: Duplex): Promise<vo
   if (!host || !port) return refuseConnection(client, malformed("CONNECT takes HOST:PORT"));
   const target = { host, port };
   const attempt: Attempt = { kind: "tunnel", target: nameOf(target) };
-  const admission = await gate.access.admit(target, `a connection to ${attempt.target}`);
+  const admission = await gate.access.admit(target, "https:", `a connection to ${attempt.target}`);
   if ("outcome" in admission) return refuseConnection(client, deny(attempt, admission, note));
   if ("registered" in admission) return intercept(gate, target, client);
 
-  const upstream = await dial(target, admission.addresses).catch((error): Denial => {
+  const upstream = await dial(target, admission).catch((error): Denial => {
     const text = `could not connect to ${attempt.target} (${error.code ?? messageOf(error)})`;
     return { outcome: "failed", reason: "CONNECTION_FAILED", text };
   });
@@ -136,9 +138,10 @@ async function tunnel(gate: Gate, authority: string, client: Duplex): Promise<vo
   pipeline(upstream, client, () => {});
 }
 
-/** The name is not resolved again, so it cannot lead elsewhere than where it was found to. */
-async function dial({ host, port }: Target, addresses: string[]): Promise<Socket> {
-  const checked = addresses.map((address) => ({ address, family: isIP(address) }));
+/** We do not resolve the name again, so it cannot lead elsewhere than where it was found to. */
+async function dial({ host, port }: Target, way: Way): Promise<Socket> {
+  if ("proxy" in way) return Object.assign(await openTunnel(way.proxy, host, port), { allowHalfOpen: true });
+  const checked = way.addresses.map((address) => ({ address, family: isIP(address) }));
   const socket = connect({
     host: withoutBrackets(host),
     port,

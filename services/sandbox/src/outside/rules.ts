@@ -11,7 +11,7 @@ import {
   withoutBrackets,
   withoutPort,
 } from "@cuebus/protocol/hosts";
-import { isPrivateAddress } from "@cuebus/registry";
+import { isPrivateAddress, isPrivateName } from "@cuebus/registry";
 import type { SandboxSettings } from "../settings.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
@@ -94,6 +94,11 @@ export class Rules {
     if (this.#denied.has(resolved)) return "HOST_DENIED";
     const isPrivate = isPrivateAddress(address) || new HostList(own.map(rangeOf)).has(resolved);
     return isPrivate && !this.#private.has(target) && !this.#private.has(resolved) ? "PRIVATE_ADDRESS" : undefined;
+  }
+
+  /** The same for a name that only the outbound proxy can resolve. */
+  barsName(target: Target): "PRIVATE_ADDRESS" | undefined {
+    return isPrivateName(target.host) && !this.#private.has(target) ? "PRIVATE_ADDRESS" : undefined;
   }
 
   /** The names that mean the sandbox itself. One that a list or a registration names means the host instead. */

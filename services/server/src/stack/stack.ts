@@ -1,6 +1,7 @@
 import type { Gateway } from "@cuebus/gateway";
 import type { Models } from "@cuebus/models";
 import type { Logger } from "@cuebus/system";
+import { proxySecrets, sendFetchByProxy } from "@cuebus/system/proxy";
 import type { Stops } from "@cuebus/task";
 import { startTelemetry, type Telemetry } from "@cuebus/telemetry";
 import type { Progress } from "@cuebus/tools";
@@ -41,7 +42,7 @@ export class Stack {
 
   constructor(options: StackOptions) {
     this.#options = options;
-    this.#learn(...secretsOf(options.settings));
+    this.#learn(...secretsOf(options.settings), ...proxySecrets());
     this.#base = this.#open();
     // Whoever needs the bus is told.
     this.#base.catch(() => {});
@@ -113,6 +114,7 @@ export class Stack {
 
   async #open(): Promise<Base> {
     const { settings, log, stays, onFatal } = this.#options;
+    await sendFetchByProxy();
     const opened = await openBus(settings, this.#options);
     const { refuseUnfinishedRestore } = await import("@cuebus/actors/backup");
     await refuseUnfinishedRestore(opened.bus).catch(async (error) => {

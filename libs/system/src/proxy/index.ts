@@ -1,0 +1,3 @@
+export * from "./choose.ts";
+export * from "./fetch.ts";
+export * from "./tunnel.ts";

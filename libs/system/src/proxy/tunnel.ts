@@ -1,0 +1,69 @@
+// Connections by way of the proxy. TLS goes through a tunnel. Plain HTTP is sent to the proxy with its whole URL, since
+// proxies as they come open tunnels to port 443 alone.
+import { once } from "node:events";
+import { request as httpRequest, type IncomingMessage } from "node:http";
+import { Agent, request as httpsRequest, type RequestOptions } from "node:https";
+import { isIPv6, type Socket } from "node:net";
+import type { Duplex } from "node:stream";
+import { type ConnectionOptions, connect } from "node:tls";
+import { messageOf } from "../errors.ts";
+import type { OutboundProxy } from "./choose.ts";
+
+const TIMEOUT_MS = 30_000;
+
+/** What to say of a status that is the proxy's own. */
+export function proxyRefusal({ url }: OutboundProxy, status: number | undefined): string {
+  const advice = status === 407 ? ". Give its login in its address, as http://USER:PASSWORD@HOST:PORT" : "";
+  return `the proxy ${url.host} answered ${status}${advice}`;
+}
+
+/** Its errors name the proxy, and never its login. */
+export async function openTunnel(proxy: OutboundProxy, host: string, port: number | string): Promise<Socket> {
+  const path = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  const { url, headers, servername } = proxy;
+  const options = { method: "CONNECT", path, headers: { ...headers, host: path }, agent: false, servername };
+  const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options).end();
+  const [{ statusCode }, socket, early] = (await once(request, "connect", {
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch((error) => {
+    request.on("error", () => {}).destroy();
+    const why = error.name === "AbortError" ? "timed out" : messageOf(error.errors?.[0] ?? error);
+    throw new Error(`the proxy ${url.host} does not answer (${why})`);
+  })) as [IncomingMessage, Socket, Buffer];
+  // Whoever takes the socket may not listen at once.
+  socket.on("error", () => {});
+  if (statusCode !== 200) {
+    socket.destroy();
+    throw new Error(proxyRefusal(proxy, statusCode));
+  }
+  // Some servers speak first.
+  if (early.length > 0) socket.unshift(early);
+  return socket.setNoDelay().setKeepAlive(true, 60_000);
+}
+
+/** For `node:https`. A request gets its socket once the host's certificate has been checked. */
+export class TunnelAgent extends Agent {
+  readonly #proxy: OutboundProxy;
+
+  constructor(proxy: OutboundProxy) {
+    super({ keepAlive: true, timeout: 5_000 });
+    this.#proxy = proxy;
+  }
+
+  override createConnection(options: RequestOptions, done?: (error: Error | null, socket: Duplex) => void): undefined {
+    this.#connect(options).then(
+      (socket) => done?.(null, socket),
+      (error) => done?.(error, undefined as never),
+    );
+  }
+
+  async #connect({ host, port, servername }: RequestOptions): Promise<Duplex> {
+    const tunnel = await openTunnel(this.#proxy, host ?? "", port ?? 443);
+    const socket = connect({ host, servername, socket: tunnel } as ConnectionOptions);
+    await once(socket, "secureConnect", { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error) => {
+      socket.destroy();
+      throw error;
+    });
+    return socket;
+  }
+}

@@ -283,6 +283,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      undici:
+        specifier: ^8.14.1
+        version: 8.14.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

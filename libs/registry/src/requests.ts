@@ -23,6 +23,10 @@ export type HeaderMap = z.infer<typeof HeaderMap>;
 
 const Name = z.string().min(1).max(500);
 
+/** For an MCP tool's result in parts. `inValue`: the structured value keeps any copies of the files' bytes. */
+export const ResultFiles = z.object({ folder: z.string().max(4_096), inValue: z.boolean() });
+export type ResultFiles = z.infer<typeof ResultFiles>;
+
 /** One command of the `api` utility. It comes from inside the sandbox, so nothing in it is trusted. */
 export const ApiCommand = z.discriminatedUnion("type", [
   /** The APIs or, with `api`, its operations. */
@@ -41,7 +45,13 @@ export const ApiCommand = z.discriminatedUnion("type", [
     depth: z.int("--depth takes 1 to 8").min(1).max(8).optional(),
   }),
   /** The arguments are the request's body: a JSON object, or nothing. */
-  z.object({ type: z.literal("call"), api: Name, operation: Name, idempotencyKey: Name.optional() }),
+  z.object({
+    type: z.literal("call"),
+    api: Name,
+    operation: Name,
+    idempotencyKey: Name.optional(),
+    files: ResultFiles.optional(),
+  }),
 ]);
 export type ApiCommand = z.infer<typeof ApiCommand>;
 
@@ -67,6 +77,8 @@ export const ReplyHead = z.object({
   need: Need.optional(),
   /** One line that names the write, if it went through or may have. */
   write: z.string().optional(),
+  /** For the model, whatever the command does with the reply. */
+  notice: z.string().optional(),
 });
 export type ReplyHead = z.infer<typeof ReplyHead>;
 

@@ -4,6 +4,8 @@ import { z } from "zod";
 import { ApiCommand, HttpRequest, TaskRef } from "./requests.ts";
 
 export const EXCHANGE_SERVICE = "registry-exchange";
+/** The same, of one replica: that which holds a task's sessions with MCP servers. */
+export const exchangeServiceOf = (replica: string): string => `${EXCHANGE_SERVICE}-${replica}`;
 export const REGISTER_SERVICE = "registry-register";
 export const WEB_SEARCH_SERVICE = "registry-web-search";
 /** The reason with which the registry breaks off an exchange for a fault of the host's. */

@@ -7,13 +7,13 @@ import type { Operation } from "./catalog/catalog.ts";
 import { oneLine } from "./catalog/text.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn } from "./headers.ts";
 import { exampleOfCall, findApi, findOperation } from "./look-up.ts";
-import { answerOf, metaOf } from "./mcp/tool-call.ts";
+import { refreshTools } from "./mcp/live-tools.ts";
+import { callTool, metaOf } from "./mcp/tool-call.ts";
 import { overLimit } from "./network.ts";
 import type { BuiltRequest } from "./openapi/request.ts";
 import { type PreparedCall, prepareCall } from "./prepare-call.ts";
 import { addCredential, type Credential } from "./secrets/credentials.ts";
-import { ownSecrets } from "./secrets/keyring.ts";
-import { type Answer, demand, jobOf, PLAIN_TEXT, readTask, type Visit } from "./visit.ts";
+import { type Answer, demand, jobOf, openKeys, PLAIN_TEXT, readTask, type Visit } from "./visit.ts";
 
 const SHOWN_TO_APPROVER = 1_000;
 const SHOWN_OF_WRITE = 160;
@@ -26,9 +26,10 @@ const MAX_TOOL_VALUES = 250_000;
 const runPrepare = asJob<typeof prepareCall>(new URL("prepare-call.ts", import.meta.url), "prepareCall");
 
 export async function callOperation(visit: Visit, command: Extract<ApiCommand, { type: "call" }>): Promise<Answer> {
-  const { runtime, task, signal } = visit;
+  const { runtime, task } = visit;
   visit.call = { kind: "api", target: `${command.api}.${command.operation}` };
   const api = findApi(visit.apis, command.api);
+  await refreshTools(visit, api, command.operation);
   const catalog = await runtime.catalogs.load(task.tenant, api);
   const operation = await findOperation(visit, api, catalog, command.operation);
   const { http, writes } = operation;
@@ -48,21 +49,23 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   const route = request ? `${request.method} ${visit.call.path} ` : "";
   if (writes) demand(visit, status, { kind: "operation", target, detail: route + oneLine(json, SHOWN_TO_APPROVER) });
 
-  const keys = runtime.keyring.open(task.tenant, api);
-  visit.secrets = visit.secrets.including(ownSecrets(keys.credential));
+  const keys = openKeys(visit, api);
   const keyName = command.idempotencyKey ?? randomBytes(9).toString("hex");
   const key = writes ? idempotencyKey(caller, target, keyName) : undefined;
   const headers = { ...callerHeaders(caller), ...(key && { "idempotency-key": key }) };
   const retry = `To repeat it under the same key, add: --idempotency-key ${keyName}`;
-  visit.sent = { write: writes ? `${target} ${oneLine(json, SHOWN_OF_WRITE)}` : undefined, retry };
-  if (request) return send(visit, api, { ...request, headers: { ...request.headers, ...headers } }, keys.credential);
+  const sent = { write: writes ? `${target} ${oneLine(json, SHOWN_OF_WRITE)}` : undefined, retry };
+  if (request) {
+    visit.sent = sent;
+    return send(visit, api, { ...request, headers: { ...request.headers, ...headers } }, keys.credential);
+  }
   const params = {
     name: operation.tool ?? operation.id,
     arguments: Object.fromEntries(parseArguments(json)),
-    _meta: metaOf(caller, key),
+    _meta: metaOf(caller, key, status.submission?.traceParent),
   };
-  const server = { ...api, tenant: task.tenant, keys };
-  return answerOf(await runtime.mcp.callTool(server, params, { headers, signal, canRepeat: !writes }));
+  const isFollowUp = status.submission?.continues !== undefined;
+  return callTool(visit, api, { operation, params, headers, sent, isFollowUp, files: command.files });
 }
 
 function readArguments({ runtime, task, body, signal }: Visit): Promise<Buffer> {

@@ -6,6 +6,7 @@ import { CuebusError, type FailureKind, messageOf } from "@cuebus/system";
 import { callOperation } from "./call.ts";
 import { forward } from "./forward.ts";
 import { lookUp } from "./look-up.ts";
+import { refreshForLookUp } from "./mcp/live-tools.ts";
 import { failingWith, wasNotSent } from "./network.ts";
 import type { Runtime } from "./runtime.ts";
 import type { KnownSecrets } from "./secrets/known-secrets.ts";
@@ -23,13 +24,14 @@ export async function serveExchange(runtime: Runtime, exchange: Exchange, stream
   if (stream.destroyed) return;
   const { task } = exchange;
   const apis = await listApis(runtime.bus, task.tenant);
+  if (await runtime.mcp.relay(exchange, apis, stream, left.signal)) return;
   const secrets = runtime.keyring.knownTo(task.tenant, apis);
   const visit: Visit = { runtime, task, apis, secrets, body: bodyOf(stream), signal: left.signal };
   const { body, ...head } = await answer(visit, exchange).then(
     (given) => answered(visit, given),
     (error) => failed(visit, error),
   );
-  stream.write(`${JSON.stringify(maskHead(head, visit.secrets))}\n`);
+  stream.write(`${JSON.stringify({ ...maskHead(head, visit.secrets), notice: visit.notice })}\n`);
   const broken = (cause: string): Error =>
     new CuebusError(
       "unavailable",
@@ -49,9 +51,12 @@ async function* bodyOf(stream: Duplex): AsyncGenerator<Uint8Array> {
   for await (const chunk of stream.iterator({ destroyOnReturn: false })) yield chunk;
 }
 
-function answer(visit: Visit, exchange: Exchange): Promise<Answer> {
+async function answer(visit: Visit, exchange: Exchange): Promise<Answer> {
   if (exchange.type === "http") return forward(visit, exchange.request);
-  return exchange.command.type === "call" ? callOperation(visit, exchange.command) : lookUp(visit, exchange.command);
+  const { command } = exchange;
+  if (command.type === "call") return callOperation(visit, command);
+  await refreshForLookUp(visit, command);
+  return lookUp(visit, command);
 }
 
 function answered({ call, sent }: Visit, { status, headers, body }: Answer): Reply {

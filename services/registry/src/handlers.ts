@@ -39,19 +39,21 @@ export interface Handlers {
 export function createHandlers(
   { bus, log, secretKey, secrets = [] }: RegistryOptions,
   settings: RegistrySettings,
+  replica: string,
 ): Handlers {
   const timeoutMs = Math.ceil(settings.timeoutSeconds * 1_000);
   const network = new Network(timeoutMs);
+  const [views, catalogs] = [new TaskViews(bus), new Catalogs(bus)];
   const runtime: Runtime = {
     bus,
     log,
     settings,
     network,
-    views: new TaskViews(bus),
+    views,
     keyring: new Keyring(secretKey, [...secrets, settings.braveApiKey]),
-    catalogs: new Catalogs(bus),
+    catalogs,
     largeRequests: new Turns(LARGE_REQUESTS_AT_ONCE),
-    mcp: new McpServers(bus, network, timeoutMs),
+    mcp: new McpServers({ bus, log, settings, network, views, catalogs, replica }),
   };
   return {
     exchange: (exchange, stream) => serveExchange(runtime, exchange, stream),

@@ -1,7 +1,10 @@
+import { randomBytes } from "node:crypto";
+import type { Duplex } from "node:stream";
 import { functionsNeeding } from "@cuebus/functions";
 import {
   EXCHANGE_SERVICE,
   Exchange,
+  exchangeServiceOf,
   REGISTER_SERVICE,
   Registration,
   WEB_SEARCH_SERVICE,
@@ -21,15 +24,19 @@ export interface Registry {
 export async function startRegistry(options: RegistryOptions): Promise<Registry> {
   const { bus } = options;
   const settings = RegistrySettings.parse(options.settings ?? {});
+  const replica = randomBytes(12).toString("hex");
   let loading: Promise<Handlers> | undefined;
   const handlers = (): Promise<Handlers> => {
-    loading ??= import("./handlers.ts").then(({ createHandlers }) => createHandlers(options, settings));
+    loading ??= import("./handlers.ts").then(({ createHandlers }) => createHandlers(options, settings, replica));
     return loading;
   };
+  const exchange = async (header: Exchange, stream: Duplex): Promise<void> =>
+    (await handlers()).exchange(header, stream);
   const canSearch = settings.searxngUrl !== undefined || settings.braveApiKey !== undefined;
   const [, ...services] = await Promise.all([
     publishOffers(bus, "registry", { functions: canSearch ? functionsNeeding("search provider") : [], utilities: [] }),
-    bus.serveStream(EXCHANGE_SERVICE, Exchange, async (header, stream) => (await handlers()).exchange(header, stream)),
+    bus.serveStream(EXCHANGE_SERVICE, Exchange, exchange),
+    bus.serveStream(exchangeServiceOf(replica), Exchange, exchange),
     bus.serve(REGISTER_SERVICE, Registration, async (request, signal) => (await handlers()).register(request, signal)),
     bus.serve(WEB_SEARCH_SERVICE, WebSearch, async (request, signal) => (await handlers()).searchWeb(request, signal)),
   ]);

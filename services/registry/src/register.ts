@@ -2,16 +2,13 @@ import { randomBytes } from "node:crypto";
 import { targetOf } from "@cuebus/protocol/hosts";
 import { ApiName, type ApiRecord, apiTable, findHost, listApis, type Registration } from "@cuebus/registry";
 import { CuebusError, headOf, messageOf } from "@cuebus/system";
-import type { StoredCatalog } from "./catalog/stored.ts";
+import { refuseExcess } from "./catalog/stored.ts";
 import { MAX_SUMMARY, oneLine } from "./catalog/text.ts";
 import type { Runtime } from "./runtime.ts";
 import { ownSecrets } from "./secrets/keyring.ts";
 import { readSource } from "./sources.ts";
 
 const MAX_APIS = 500;
-/** Of all its APIs together, since one index holds them. */
-const MAX_TENANT_OPERATIONS = 200_000;
-const MAX_TENANT_CATALOG_MB = 256;
 
 /** Reads what is to be registered, and only then replaces what had the name. */
 export async function register(runtime: Runtime, registration: Registration, signal: AbortSignal): Promise<ApiRecord> {
@@ -64,14 +61,6 @@ export async function register(runtime: Runtime, registration: Registration, sig
   // So that the first search is as quick as the rest. If this fails, that search says why.
   await catalogs.index(tenant, await listApis(bus, tenant)).catch(() => {});
   return record;
-}
-
-function refuseExcess(others: ApiRecord[], { json, operationCount }: StoredCatalog): void {
-  const operations = others.reduce((sum, api) => sum + api.operationCount, operationCount);
-  const bytes = others.reduce((sum, api) => sum + (api.catalog?.size ?? 0), json.length);
-  if (operations <= MAX_TENANT_OPERATIONS && bytes <= MAX_TENANT_CATALOG_MB * 2 ** 20) return;
-  const text = `A tenant's APIs may have ${MAX_TENANT_OPERATIONS} operations in all, whose help takes ${MAX_TENANT_CATALOG_MB} MB.`;
-  throw new CuebusError("exhausted", "TOO_MANY_APIS", text);
 }
 
 function refuseSecondName(others: ApiRecord[], url: URL): void {

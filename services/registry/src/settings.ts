@@ -7,6 +7,17 @@ export const RegistrySettings = z.object({
     .max(86_400)
     .default(120)
     .describe("How long an API or a host may stay silent before a call fails"),
+  mcpProcesses: z
+    .int()
+    .positive()
+    .default(32)
+    .describe("How many processes of stdio MCP servers a replica runs at once. Each task has its own"),
+  mcpIdleSeconds: z
+    .number()
+    .positive()
+    .max(7 * 86_400)
+    .default(900)
+    .describe("How long a task's unused session with an MCP server stays open"),
   searxngUrl: z
     .url({ protocol: /^https?$/ })
     .optional()

@@ -2,9 +2,8 @@
 import { lookup } from "node:dns/promises";
 import { targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
 import { isPrivateAddress, type Placement, type Registration, type Target } from "@cuebus/registry";
-import { asJob, CuebusError } from "@cuebus/system";
-import { limitForReading, type StoredCatalog, tooCostlyToRead } from "./catalog/stored.ts";
-import type { catalogOfTools } from "./mcp/catalog.ts";
+import { CuebusError } from "@cuebus/system";
+import type { StoredCatalog } from "./catalog/stored.ts";
 import { privateAddressError } from "./network.ts";
 import { createLoader, urlOfFile } from "./openapi/files.ts";
 import { readDescription } from "./openapi/read.ts";
@@ -13,8 +12,6 @@ import { addCredential, type Credential, settleCredential } from "./secrets/cred
 import type { Keys } from "./secrets/keyring.ts";
 
 const MAX_SERVERS = 100;
-
-const runCatalogOfTools = asJob<typeof catalogOfTools>(new URL("mcp/catalog.ts", import.meta.url), "catalogOfTools");
 
 type Request = Registration & { revision: string };
 type SourceOf<Kind> = Extract<Registration["source"], { kind: Kind }>;
@@ -39,10 +36,9 @@ export async function readSource(runtime: Runtime, request: Request, signal: Abo
   }
   const target = source.kind === "mcp_http" ? httpTarget(source) : stdioTarget(source, byOperator);
   const keys = { credential, env: source.kind === "mcp_stdio" ? source.env : {} };
-  const { title, tools, bytes } = await runtime.mcp.listTools({ ...request, target, keys }, signal);
-  if (tools.length === 0) throw invalid("The MCP server has no tools.");
-  const job = { caller: callerOf(request), limit: limitForReading(bytes), refuse: tooCostlyToRead, signal };
-  return { target, title, catalog: await runCatalogOfTools(job, tools, bytes), keys };
+  const { title, catalog } = await runtime.mcp.describe({ ...request, target, keys }, signal);
+  if (catalog.operationCount === 0) throw invalid("The MCP server has no tools.");
+  return { target, title, catalog, keys };
 }
 
 function httpTarget({ url }: SourceOf<"mcp_http">): Target {

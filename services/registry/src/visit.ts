@@ -1,23 +1,26 @@
 // One request from a sandbox, while it is being served.
 import type { TaskKey } from "@cuebus/actors";
 import type { Need, OutsideCall } from "@cuebus/protocol";
-import type { ApiRecord, HeaderMap } from "@cuebus/registry";
+import type { HeaderMap } from "@cuebus/registry";
 import { CuebusError, type JobOptions } from "@cuebus/system";
 import { permits, type Status } from "@cuebus/task";
+import type { SeenApi } from "./catalog/catalogs.ts";
 import { type Caller, callerOf } from "./headers.ts";
 import type { Runtime } from "./runtime.ts";
+import { type Keys, ownSecrets } from "./secrets/keyring.ts";
 import type { KnownSecrets } from "./secrets/known-secrets.ts";
 
 export interface Visit {
   runtime: Runtime;
   task: TaskKey;
-  apis: ApiRecord[];
+  apis: SeenApi[];
   body: AsyncIterable<Uint8Array>;
   signal: AbortSignal;
   // The rest is filled in as it is learned, so that a failure at any point is reported with all that was known by then.
   secrets: KnownSecrets;
   call?: Omit<OutsideCall, "outcome">;
   need?: Need;
+  notice?: string;
   /** Set once the request may have left. `write` names it if it writes, and `retry` says how to repeat it safely. */
   sent?: { write?: string; retry?: string };
 }
@@ -36,6 +39,13 @@ export async function readTask({ runtime, task }: Visit): Promise<{ caller: Call
   if (!status.submission || status.isOver)
     throw new CuebusError("forbidden", "TASK_NOT_RUNNING", "The task is not running.");
   return { caller: callerOf(task, status.submission), status };
+}
+
+/** From here on, the API's own secrets are masked too. */
+export function openKeys(visit: Visit, api: SeenApi): Keys {
+  const keys = visit.runtime.keyring.open(visit.task.tenant, api);
+  visit.secrets = visit.secrets.including(ownSecrets(keys.credential));
+  return keys;
 }
 
 /** For a job that reads so many bytes. `what` begins the sentence that refuses it. */

@@ -5,24 +5,34 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { Operation } from "./catalog.ts";
 import { OperationIndex } from "./search.ts";
+import { Listing } from "./stored.ts";
 
 const CACHED_BYTES = 128 * 2 ** 20;
 const INDEXED_OPERATIONS = 100_000;
 const OPERATIONS_AT_ONCE = 200;
 
-const Stored = z.object({ format: z.literal(1), operations: z.array(z.unknown()) });
+const Stored = z.object({ format: z.literal(1), operations: z.array(z.unknown()), listing: Listing.optional() });
 
 /** The shapes that operations refer to stay in the JSON, for the jobs that read them. */
 export interface OpenCatalog {
   json: Buffer;
   operations: Operation[];
+  listing?: Listing;
 }
 
-/** Stored catalogues, and this replica's caches of them. A revision never changes, so no cache is ever stale. */
+/** An API as one task sees it. `live` holds the tools that an MCP server has now, where they are not those stored. */
+export type SeenApi = ApiRecord & { live?: OpenCatalog };
+
+/** It begins with the revision. An MCP server's catalogue can be replaced within one. */
+function versionOf({ revision, catalog, live }: SeenApi): string {
+  return `${revision} ${live ? live.listing?.digest : catalog?.chunks}`;
+}
+
+/** Stored catalogues, and this replica's caches of them. A version never changes, so no cache is ever stale. */
 export class Catalogs {
   readonly #bus: Bus;
   readonly #catalogs = new LRUCache<string, Promise<OpenCatalog>>({ maxSize: CACHED_BYTES });
-  readonly #indexes = new LRUCache<string, { revisions: string; index: Promise<OperationIndex> }>({
+  readonly #indexes = new LRUCache<string, { versions: string; index: Promise<OperationIndex> }>({
     maxSize: INDEXED_OPERATIONS,
   });
 
@@ -35,33 +45,38 @@ export class Catalogs {
   }
 
   async free(tenant: string, revision: string): Promise<void> {
-    this.#catalogs.delete(revision);
+    for (const version of [...this.#catalogs.keys()]) if (version.startsWith(revision)) this.#catalogs.delete(version);
     await this.#blobs(tenant, revision).free();
   }
 
-  async load(tenant: string, { revision, catalog: stored }: ApiRecord): Promise<OpenCatalog> {
+  async load(tenant: string, api: SeenApi): Promise<OpenCatalog> {
+    const { revision, catalog: stored, live } = api;
+    if (live) return live;
     if (!stored) return { json: Buffer.alloc(0), operations: [] };
-    const cached = this.#catalogs.get(revision);
+    const version = versionOf(api);
+    const cached = this.#catalogs.get(version);
     if (cached) return cached;
-    const loading = this.#blobs(tenant, revision).get(stored).then(open);
-    this.#catalogs.set(revision, loading, { size: Math.min(stored.size, CACHED_BYTES) });
-    loading.catch(() => this.#catalogs.delete(revision));
+    const loading = this.#blobs(tenant, revision).get(stored).then(openCatalog);
+    this.#catalogs.set(version, loading, { size: Math.min(stored.size, CACHED_BYTES) });
+    loading.catch(() => this.#catalogs.delete(version));
     return loading;
   }
 
   /** One index for all of a tenant's APIs, since the scores of separate ones could not be compared. */
-  index(tenant: string, apis: ApiRecord[]): Promise<OperationIndex> {
-    const revisions = apis.flatMap(({ catalog, revision }) => (catalog ? revision : [])).join();
-    const cached = this.#indexes.get(tenant);
-    if (cached?.revisions === revisions) return cached.index;
+  index(tenant: string, apis: SeenApi[]): Promise<OperationIndex> {
+    const versions = apis.flatMap((api) => (api.catalog ? versionOf(api) : [])).join();
+    // One task's own tools must not push out the index that all the others use.
+    const key = [tenant, ...apis.filter(({ live }) => live).map(versionOf)].join();
+    const cached = this.#indexes.get(key);
+    if (cached?.versions === versions) return cached.index;
     const index = this.#buildIndex(tenant, apis);
     const size = apis.reduce((sum, { operationCount }) => sum + operationCount, 1);
-    this.#indexes.set(tenant, { revisions, index }, { size: Math.min(size, INDEXED_OPERATIONS) });
-    index.catch(() => this.#indexes.delete(tenant));
+    this.#indexes.set(key, { versions, index }, { size: Math.min(size, INDEXED_OPERATIONS) });
+    index.catch(() => this.#indexes.delete(key));
     return index;
   }
 
-  async #buildIndex(tenant: string, apis: ApiRecord[]): Promise<OperationIndex> {
+  async #buildIndex(tenant: string, apis: SeenApi[]): Promise<OperationIndex> {
     const index = new OperationIndex();
     for (const api of apis) {
       await inTurns((await this.load(tenant, api)).operations, (operation) => index.add(api.name, operation));
@@ -74,10 +89,11 @@ export class Catalogs {
   }
 }
 
-async function open(json: Buffer): Promise<OpenCatalog> {
+export async function openCatalog(json: Buffer): Promise<OpenCatalog> {
   const operations: Operation[] = [];
-  await inTurns(Stored.parse(JSON.parse(json.toString())).operations, (one) => operations.push(Operation.parse(one)));
-  return { json, operations };
+  const { operations: unchecked, listing } = Stored.parse(JSON.parse(json.toString()));
+  await inTurns(unchecked, (one) => operations.push(Operation.parse(one)));
+  return { json, operations, listing };
 }
 
 async function inTurns<Item>(items: Item[], work: (item: Item) => void): Promise<void> {

@@ -1,34 +1,36 @@
-import { CuebusError, messageOf, tailOf } from "@cuebus/system";
+// One session with an MCP server, or one process of it.
+import { once } from "node:events";
+import { CuebusError, isJsonObject, messageOf, tailOf } from "@cuebus/system";
 import {
   type CallToolRequest,
-  type CallToolResult,
   Client,
   type jsonSchemaValidator,
+  type McpSubscription,
   ProtocolError,
   SdkHttpError,
+  SseError,
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { MAX_OPERATIONS } from "../catalog/catalog.ts";
+import { z } from "zod";
 import type { Network } from "../network.ts";
+import { SESSION_GONE } from "./failures.ts";
+import { NO_REPLY, unseal } from "./messages.ts";
+import { readPages, type ToolPages } from "./pages.ts";
 import { createTransport, type McpServer } from "./transports.ts";
 
-const MAX_PAGES = 1_000;
-const MAX_LIST_MB = 100;
 /** Long enough to hold all of any secret that its last lines show, so that the secret is masked and not cut. */
 const KEPT_STDERR = 20_000;
+const LONGEST_SILENCE_MS = 45_000;
 
 /** The SDK would compile and run a server's own schemas here, at whatever cost. A result is the caller's to judge. */
 const NO_VALIDATION: jsonSchemaValidator = {
   getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
 };
+const Anything = z.looseObject({});
 
-export interface ToolList {
-  title: string;
-  /** Each as JSON, which takes less memory. */
-  tools: string[];
-  bytes: number;
-}
+/** With the handshake; with the protocol that has none; or with the handshake, over HTTP+SSE. */
+type Way = "legacy" | "auto" | "sse";
 
 export interface CallOptions {
   headers: Record<string, string>;
@@ -44,99 +46,209 @@ interface OpenOptions {
 
 export class Connection {
   isUsable = true;
+  /** How often there has been a sign that the tools have changed. */
+  changes = 0;
   readonly #client: Client;
   readonly #transport: Transport;
   readonly #timeoutMs: number;
+  readonly #way: Way;
   #stderr = "";
+  #fault: Error | undefined;
+  #subscription: Promise<unknown> | undefined;
+  #heartbeat: NodeJS.Timeout | undefined;
+  /** The input schemas that ask for arguments to be repeated in headers, by their tools' names. */
+  #mirrored = new Map<string, string>();
 
-  private constructor(server: McpServer, { network, timeoutMs }: OpenOptions, mode: "legacy" | "auto") {
+  private constructor(server: McpServer, { network, timeoutMs }: OpenOptions, way: Way) {
     this.#client = new Client(
       { name: "cuebus", version: "1" },
-      { versionNegotiation: { mode }, jsonSchemaValidator: NO_VALIDATION },
+      { versionNegotiation: { mode: way === "auto" ? way : "legacy" }, jsonSchemaValidator: NO_VALIDATION },
     );
-    this.#transport = createTransport(server, network, (text) => {
-      this.#stderr = tailOf(this.#stderr + text, KEPT_STDERR);
+    this.#client.setNotificationHandler("notifications/tools/list_changed", () => void this.changes++);
+    this.#transport = createTransport(server, {
+      network,
+      isSse: way === "sse",
+      wantsNotices: () => this.#announcesChanges,
+      onFault: (error) => this.#fail(error),
+      onStderr: (text) => {
+        this.#stderr = tailOf(this.#stderr + text, KEPT_STDERR);
+      },
     });
     this.#timeoutMs = timeoutMs;
+    this.#way = way;
   }
 
   /** Most servers take the handshake, so asking for the newer protocol first would cost each a second start. */
-  static async open(server: McpServer, options: OpenOptions, mode: "legacy" | "auto" = "legacy"): Promise<Connection> {
-    const connection = new Connection(server, options, mode);
-    try {
-      await connection.#client.connect(connection.#transport, { timeout: options.timeoutMs, signal: options.signal });
-    } catch (error) {
-      await connection.close();
-      const isDeclined = error instanceof ProtocolError || (error instanceof SdkHttpError && error.status === 400);
-      if (isDeclined && mode === "legacy") return Connection.open(server, options, "auto");
-      const known = ownError(error);
-      if (known?.reason === "PRIVATE_ADDRESS") throw known;
-      const said = connection.#stderr.trim().split("\n").slice(-10).join("\n");
-      const status = error instanceof SdkHttpError ? `HTTP ${error.status}. ` : "";
-      const text = `The MCP server did not connect: ${status}${messageOf(known ?? error)}${said && `\nIt said:\n${said}`}`;
-      throw new CuebusError("unavailable", "UNREACHABLE", text, { cause: error });
+  static async open(server: McpServer, options: OpenOptions): Promise<Connection> {
+    let failure: CuebusError | undefined;
+    const ways: Way[] = ["legacy"];
+    for (const way of ways) {
+      const connection = new Connection(server, options, way);
+      try {
+        await connection.#connect(options);
+        return connection;
+      } catch (error) {
+        await connection.close();
+        const status = statusOf(error);
+        if (way === "legacy" && (error instanceof ProtocolError || status === 400)) ways.push("auto");
+        if (way === "legacy" && [400, 404, 405].includes(status)) ways.push("sse");
+        // A server that opens no stream is none of the older kind, and its first refusal says more.
+        const isBesideThePoint = error instanceof SseError && ![401, 403, undefined].includes(error.code);
+        if (!isBesideThePoint) failure = connection.#notConnected(error);
+      }
     }
-    connection.#client.onclose = () => {
-      connection.isUsable = false;
-      options.onClose();
-    };
-    return connection;
+    throw failure;
   }
 
-  /** The walk ends at a cursor that has been seen before, with every tool up to there. */
-  async listTools(signal: AbortSignal): Promise<ToolList> {
-    const tools = new Map<string, string>();
-    let bytes = 0;
-    const cursors = new Set<string>();
-    for (let cursor: string | undefined; ; ) {
-      const request = { method: "tools/list", params: cursor === undefined ? {} : { cursor } } as const;
-      const page = await this.#client.request(request, { signal, timeout: this.#timeoutMs });
-      for (const tool of page.tools) {
-        const json = JSON.stringify(tool);
-        tools.set(tool.name, json);
-        bytes += json.length;
-      }
-      cursor = page.nextCursor;
-      bytes += cursor?.length ?? 0;
-      if (!cursor || cursors.has(cursor)) break;
-      if (cursors.add(cursor).size >= MAX_PAGES || tools.size > MAX_OPERATIONS || bytes > MAX_LIST_MB * 2 ** 20) {
-        const text = `The MCP server's list of tools goes on past ${MAX_PAGES} pages or ${MAX_OPERATIONS} tools or ${MAX_LIST_MB} MB.`;
-        throw new CuebusError("too_large", "TOO_LARGE", text);
-      }
-    }
+  /** Whether the server can tell this client from another, and so keep something for it. */
+  get hasState(): boolean {
+    return !(this.#transport instanceof StreamableHTTPClientTransport) || this.#transport.sessionId !== undefined;
+  }
+
+  get title(): string {
     const info = this.#client.getServerVersion();
-    return { title: info?.title ?? info?.name ?? "", tools: [...tools.values()], bytes };
+    return info?.title ?? info?.name ?? "";
   }
 
-  async callTool(params: CallToolRequest["params"], { headers, signal }: CallOptions): Promise<CallToolResult> {
+  async listTools(signal: AbortSignal): Promise<ToolPages> {
+    this.#subscribe();
+    const pages = await this.#ask(() =>
+      readPages(async (cursor) => {
+        const request = { method: "tools/list", params: cursor === undefined ? {} : { cursor } };
+        try {
+          return unseal(await this.#client.request(request, Anything, { signal, timeout: this.#timeoutMs }));
+        } catch (error) {
+          // Some servers mean the end by an empty cursor, and refuse to be given it back.
+          if (cursor === "" && (isAnswer(error) || statusOf(error) === 400)) return { tools: [] };
+          throw error;
+        }
+      }),
+    );
+    const mirroring = pages.tools.filter((json) => json.includes('"x-mcp-header"'));
+    this.#mirrored = new Map(mirroring.map((json) => [JSON.parse(json).name, json]));
+    return pages;
+  }
+
+  /** The result is as the server sent it, unchecked. */
+  async callTool(params: CallToolRequest["params"], options: CallOptions): Promise<Record<string, unknown>> {
     // Progress is asked for, so that a long call which reports some is not timed out.
     const patience = { timeout: this.#timeoutMs, resetTimeoutOnProgress: true, onprogress: (): void => {} };
-    try {
-      return await this.#client.callTool(params, { headers, signal, ...patience });
-    } catch (error) {
-      if (this.isForgotten(error)) this.isUsable = false;
-      if (error instanceof ProtocolError) return { isError: true, content: [{ type: "text", text: error.message }] };
-      throw ownError(error) ?? error;
-    }
-  }
-
-  /** The specification says 404 for an unknown session. The reference servers say 400. */
-  isForgotten(error: unknown): boolean {
-    return (
-      error instanceof SdkHttpError && [400, 404].includes(error.status) && this.#transport.sessionId !== undefined
+    const { inputSchema } = JSON.parse(this.#mirrored.get(params.name) ?? "{}");
+    const toolDefinition = { name: params.name, inputSchema: isJsonObject(inputSchema) ? inputSchema : {} } as never;
+    const result = await this.#ask(() =>
+      this.#client.callTool(params, { ...options, ...patience, toolDefinition }).then(unseal, (error) => {
+        if (!isAnswer(error)) throw error;
+        return { isError: true, content: [{ type: "text", text: error.message }] };
+      }),
     );
+    // The tool may be gone, or take other arguments now.
+    if (result.isError === true) this.changes++;
+    return result;
   }
 
   async close(): Promise<void> {
     const transport = this.#transport;
     const isWelcome = this.isUsable && transport instanceof StreamableHTTPClientTransport;
     this.isUsable = false;
+    clearInterval(this.#heartbeat);
     if (isWelcome) {
       const patience = new Promise((resolve) => setTimeout(resolve, 1_000).unref());
       await Promise.race([transport.terminateSession().catch(() => {}), patience]);
     }
-    await this.#client.close();
+    await Promise.all([this.#client.close(), transport.close()]);
   }
+
+  get #announcesChanges(): boolean {
+    return this.#client.getServerCapabilities()?.tools?.listChanged === true;
+  }
+
+  async #connect({ signal, onClose }: OpenOptions): Promise<void> {
+    const timeout = this.#timeoutMs;
+    // The SDK waits without end for a stream to name its endpoint.
+    const [settled, over] = [new AbortController(), AbortSignal.any([signal, AbortSignal.timeout(timeout)])];
+    const late = once(over, "abort", { signal: settled.signal }).then(() => {
+      throw new Error(`It gave no answer in ${timeout / 1_000} s.`);
+    });
+    await Promise.race([this.#client.connect(this.#transport, { timeout, signal }), late]).finally(() =>
+      settled.abort(),
+    );
+    this.#client.onclose = () => {
+      this.isUsable = false;
+      onClose();
+    };
+    if (this.#way !== "sse") return;
+    // The stream is the session. The SDK would open another in silence, and a stream that is silent for long is cut.
+    this.#client.onerror = (error) => error instanceof SseError && this.#fail(error);
+    const beatMs = Math.min(timeout / 2, LONGEST_SILENCE_MS);
+    this.#heartbeat = setInterval(() => void this.#ping().catch(() => {}), beatMs).unref();
+  }
+
+  /** The newer protocol announces changes only to those who ask. */
+  #subscribe(): void {
+    if (this.#client.getProtocolEra() !== "modern" || !this.#announcesChanges) return;
+    const follow = async ({ closed }: McpSubscription): Promise<void> => {
+      await closed;
+      this.#subscription = undefined;
+      this.changes++;
+    };
+    this.#subscription ??= this.#client.listen({ toolsListChanged: true }).then(follow, () => {});
+  }
+
+  async #ask<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (!this.isUsable) throw new CuebusError("unavailable", SESSION_GONE, "The MCP server has ended the session.");
+    try {
+      return await work();
+    } catch (error) {
+      if (await this.#isForgotten(error)) {
+        this.isUsable = false;
+        throw new CuebusError("unavailable", SESSION_GONE, `The MCP server refuses the session: ${messageOf(error)}`);
+      }
+      if (this.isUsable) throw ownError(error) ?? error;
+      throw new Error(`The MCP server's connection ended: ${messageOf(this.#fault ?? error)}${this.#lastWords()}`);
+    }
+  }
+
+  /** The specification says 404 for an unknown session. The reference servers say 400, as they do of a bad request. */
+  async #isForgotten(error: unknown): Promise<boolean> {
+    const isRefusal = (one: unknown): boolean => [400, 404].includes(statusOf(one));
+    return isRefusal(error) && isRefusal(await this.#ping().catch((next) => next));
+  }
+
+  async #ping(): Promise<unknown> {
+    return this.#client.request({ method: "ping" }, Anything, { timeout: this.#timeoutMs });
+  }
+
+  #fail(error: Error): void {
+    if (!this.isUsable) return;
+    this.#fault = error;
+    this.isUsable = false;
+    // Not at once, since the stream sets its timer for another try after it has told us.
+    queueMicrotask(() => void this.close());
+  }
+
+  #notConnected(error: unknown): CuebusError {
+    const known = ownError(error);
+    if (known?.reason === "PRIVATE_ADDRESS") return known;
+    const status = error instanceof SdkHttpError ? `HTTP ${error.status}. ` : "";
+    const text = `The MCP server did not connect: ${status}${messageOf(known ?? error)}${this.#lastWords()}`;
+    return new CuebusError("unavailable", "UNREACHABLE", text, { cause: error });
+  }
+
+  #lastWords(): string {
+    const said = this.#stderr.trim().split("\n").slice(-10).join("\n");
+    return said && `\nIt said:\n${said}`;
+  }
+}
+
+/** The server's own refusal of a request. */
+function isAnswer(error: unknown): error is ProtocolError {
+  return error instanceof ProtocolError && error.code !== NO_REPLY;
+}
+
+/** 0 if there is none. Over HTTP+SSE, the SDK gives it only in words. */
+function statusOf(error: unknown): number {
+  if (error instanceof SdkHttpError) return error.status;
+  return Number(/^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error))?.[1] ?? 0);
 }
 
 /** `fetch` and the SDK wrap what our own connector throws. */

@@ -1,114 +1,198 @@
-// This replica's connections to MCP servers: one for each registration, opened when it is first needed.
-import type { Bus } from "@cuebus/actors";
-import { apiTable } from "@cuebus/registry";
-import type { CallToolRequest, CallToolResult } from "@modelcontextprotocol/client";
-import type { Network } from "../network.ts";
-import type { CallOptions, Connection, ToolList } from "./connection.ts";
+// This replica's sessions with MCP servers. A server that can keep state gives each task its own; the rest need only one.
+import type { Duplex } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TaskKey } from "@cuebus/actors";
+import { type ApiRecord, apiTable, type Exchange } from "@cuebus/registry";
+import { CuebusError } from "@cuebus/system";
+import { taskAddress } from "@cuebus/task";
+import { LRUCache } from "lru-cache";
+import type { StoredCatalog } from "../catalog/stored.ts";
+import { Turns } from "../turns.ts";
+import { isSessionGone, SESSION_GONE } from "./failures.ts";
+import { Holders } from "./holders.ts";
+import type { McpParts } from "./parts.ts";
+import { type OpenSession, Session } from "./session.ts";
+import { catalogOf, digestOf } from "./tool-list.ts";
 import type { McpServer } from "./transports.ts";
 
-const IDLE_MS = 10 * 60_000;
 const SWEEP_MS = 15_000;
+const SWEEP_ROWS_MS = 60 * 60_000;
+/** Well within a command's usual time limit, so that the model learns why its call waited. */
+const PROCESS_WAIT_MS = 30_000;
+const RESIGN_MS = 2_000;
 
-interface Entry {
-  server: McpServer;
-  connection: Promise<Connection>;
-  users: number;
-  usedAt: number;
-}
+export const isMcp = ({ target }: Pick<ApiRecord, "target">): boolean => target.kind.startsWith("mcp_");
+
+const keyOf = (revision: string, task: TaskKey | undefined): string => `${revision} ${task?.task ?? ""}`;
 
 export class McpServers {
-  readonly #bus: Bus;
-  readonly #network: Network;
-  readonly #timeoutMs: number;
-  readonly #entries = new Map<string, Entry>();
-  readonly #stopped = new AbortController();
-  readonly #sweeper = setInterval(() => void this.#sweep().catch(() => {}), SWEEP_MS).unref();
+  readonly holders: Holders;
+  readonly #parts: McpParts;
+  readonly #current = new Map<string, Session>();
+  /** Also those that are retired, until they have closed. */
+  readonly #all = new Set<Session>();
+  readonly #processes: Turns;
+  /** By revision, as this replica last found it. It overrules what is stored. */
+  readonly #hasState = new LRUCache<string, boolean>({ max: 10_000 });
+  readonly #sweepers: NodeJS.Timeout[];
+  #isClosed = false;
 
-  constructor(bus: Bus, network: Network, timeoutMs: number) {
-    this.#bus = bus;
-    this.#network = network;
-    this.#timeoutMs = timeoutMs;
+  constructor(parts: McpParts) {
+    this.#parts = parts;
+    this.holders = new Holders(parts);
+    this.#processes = new Turns(parts.settings.mcpProcesses);
+    this.#sweepers = [
+      setInterval(() => void this.#retireRemoved().catch(() => {}), SWEEP_MS).unref(),
+      setInterval(() => void this.holders.sweep().catch(() => {}), SWEEP_ROWS_MS).unref(),
+    ];
   }
 
-  listTools(server: McpServer, signal: AbortSignal): Promise<ToolList> {
-    return this.#use(server, (connection) => connection.listTools(signal));
-  }
-
-  /** A server that has forgotten us ran nothing, so any call is repeated. After a lost connection, only a read is. */
-  async callTool(
-    server: McpServer,
-    params: CallToolRequest["params"],
-    options: CallOptions & { canRepeat: boolean },
-  ): Promise<CallToolResult> {
-    let mayRepeat = false;
-    const call = (connection: Connection): Promise<CallToolResult> =>
-      connection.callTool(params, options).catch((error) => {
-        mayRepeat = connection.isForgotten(error) || (!connection.isUsable && options.canRepeat);
-        throw error;
-      });
+  /** For a registration, in a session that no task ever gets. */
+  async describe(server: McpServer, signal: AbortSignal): Promise<{ title: string; catalog: StoredCatalog }> {
+    const session = this.#create(server, undefined, () => {});
+    const leave = (): void => session.retire({ cut: true });
+    signal.addEventListener("abort", leave);
     try {
-      return await this.#use(server, call);
-    } catch (error) {
-      if (!mayRepeat) throw error;
-      return this.#use(server, call);
+      return await session.use(async ({ connection }) => {
+        const pages = await connection.listTools(signal);
+        const known = { digest: digestOf(pages, connection), hasState: connection.hasState, earlierBytes: 0 };
+        return { title: connection.title, catalog: await catalogOf(server, pages, known, signal) };
+      });
+    } finally {
+      leave();
+      // A server that can run only once must have left before the first task starts it.
+      await session.ended;
     }
+  }
+
+  /** Passes a request on to the replica that holds its task's sessions. False if it is to be served here. */
+  async relay(exchange: Exchange, apis: ApiRecord[], stream: Duplex, signal: AbortSignal): Promise<boolean> {
+    if (exchange.type !== "api") return false;
+    const { api: name } = exchange.command;
+    const concerned = apis.filter((api) => isMcp(api) && (name === undefined || api.name === name));
+    const areShared = await Promise.all(concerned.map((api) => this.#isShared(exchange.task.tenant, api)));
+    if (areShared.every(Boolean)) return false;
+    const holder = await this.holders.reach(exchange, name !== undefined, signal);
+    if (!holder) return false;
+    holder.on("error", (error) => stream.destroy(error));
+    stream.pipe(holder).pipe(stream);
+    return true;
+  }
+
+  /**
+   * Works in the task's session, which is opened if need be. A server that has forgotten us ran nothing, so any work is
+   * then repeated in a new one. After a lost connection, only what `canRepeat`.
+   */
+  async use<Result>(
+    server: McpServer & ApiRecord,
+    { task, canRepeat }: { task: TaskKey; canRepeat: boolean },
+    work: (open: OpenSession) => Promise<Result>,
+  ): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      const owner = (await this.#isShared(server.tenant, server)) ? undefined : task;
+      const session = this.#current.get(keyOf(server.revision, owner)) ?? this.#open(server, owner);
+      let isLost = false;
+      try {
+        return await session.use(async (open) => {
+          this.#learn(server, open);
+          return work(open).finally(() => {
+            isLost = !open.connection.isUsable;
+          });
+        });
+      } catch (error) {
+        // A server that has begun to keep sessions costs two tries: one to be refused, and one to find out why.
+        const mayRepeat = isSessionGone(error) ? tries < 3 : isLost && canRepeat && tries < 2;
+        if (!mayRepeat) throw error;
+      }
+    }
+  }
+
+  /** Whether a session is open that the task would use. */
+  isOpen({ revision }: ApiRecord, task: TaskKey): boolean {
+    return this.#current.has(keyOf(revision, task)) || this.#current.has(keyOf(revision, undefined));
+  }
+
+  /** Whether a new session would have to wait. */
+  isFullFor({ target }: ApiRecord): boolean {
+    const processes = [...this.#all].filter(({ server }) => server.target.kind === "mcp_stdio");
+    return target.kind === "mcp_stdio" && processes.length >= this.#parts.settings.mcpProcesses;
   }
 
   async release(revision: string): Promise<void> {
-    const entry = this.#entries.get(revision);
-    if (entry) await this.#retire(entry);
+    for (const session of this.#all) if (session.server.revision === revision) session.retire();
   }
 
   async close(): Promise<void> {
-    clearInterval(this.#sweeper);
-    this.#stopped.abort();
-    await Promise.all([...this.#entries.values()].map(closeEntry));
-    this.#entries.clear();
+    this.#isClosed = true;
+    for (const sweeper of this.#sweepers) clearInterval(sweeper);
+    const sessions = [...this.#all];
+    for (const session of sessions) session.retire({ cut: true });
+    const resigned = Promise.race([this.holders.resign().catch(() => {}), sleep(RESIGN_MS, 0, { ref: false })]);
+    await Promise.all([resigned, ...sessions.map(({ ended }) => ended)]);
   }
 
-  async #use<Result>(server: McpServer, work: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const entry = this.#entries.get(server.revision) ?? this.#open(server);
-    entry.users++;
-    let connection: Connection | undefined;
-    try {
-      connection = await entry.connection;
-      return await work(connection);
-    } finally {
-      entry.users--;
-      entry.usedAt = Date.now();
-      if (!connection?.isUsable || this.#entries.get(server.revision) !== entry) void this.#retire(entry);
-    }
+  async #isShared(tenant: string, api: ApiRecord): Promise<boolean> {
+    if (api.target.kind === "mcp_stdio") return false;
+    // The call itself says what is wrong with a catalogue that cannot be read.
+    const stored = await this.#parts.catalogs.load(tenant, api).catch(() => undefined);
+    return (this.#hasState.get(api.revision) ?? stored?.listing?.hasState) === false;
   }
 
-  #open(server: McpServer): Entry {
-    const options = {
-      network: this.#network,
-      timeoutMs: this.#timeoutMs,
-      signal: this.#stopped.signal,
-      onClose: (): void => void this.#retire(entry),
+  /** A server can gain or lose its sessions after it was registered. */
+  #learn({ revision }: ApiRecord, { session, connection }: OpenSession): void {
+    const { hasState } = connection;
+    this.#hasState.set(revision, hasState);
+    if (hasState === (session.task !== undefined)) return;
+    session.retire();
+    if (hasState) throw new CuebusError("unavailable", SESSION_GONE, "The MCP server has begun to keep sessions.");
+  }
+
+  #open(server: McpServer, task: TaskKey | undefined): Session {
+    const key = keyOf(server.revision, task);
+    const stopWatching =
+      task && this.#parts.bus.journals.listen(taskAddress(task), () => void this.#endIfOver(session));
+    const session = this.#create(server, task, () => {
+      this.#current.delete(key);
+      stopWatching?.();
+    });
+    this.#current.set(key, session);
+    return session;
+  }
+
+  #create(server: McpServer, task: TaskKey | undefined, onRetire: () => void): Session {
+    const takeTurn = async (over: AbortSignal): Promise<void> => {
+      if (this.#isClosed) throw new CuebusError("unavailable", "UNREACHABLE", "The registry's replica is stopping.");
+      if (server.target.kind === "mcp_stdio") await this.#waitForProcess(over);
     };
-    const connection = import("./connection.ts").then(({ Connection }) => Connection.open(server, options));
-    const entry: Entry = { server, connection, users: 0, usedAt: Date.now() };
-    this.#entries.set(server.revision, entry);
-    return entry;
+    const session = new Session(this.#parts, { server, task, takeTurn, onRetire });
+    this.#all.add(session);
+    void session.ended.then(() => this.#all.delete(session));
+    return session;
   }
 
-  /** New calls get a new connection. Those under way keep this one, and the last of them closes it. */
-  async #retire(entry: Entry): Promise<void> {
-    if (this.#entries.get(entry.server.revision) === entry) this.#entries.delete(entry.server.revision);
-    if (entry.users === 0) await closeEntry(entry);
+  /** In the order of asking. */
+  async #waitForProcess(over: AbortSignal): Promise<void> {
+    const { mcpProcesses, timeoutSeconds } = this.#parts.settings;
+    const late = sleep(Math.min(PROCESS_WAIT_MS, timeoutSeconds * 1_000), 0, { ref: false }).then(() => {
+      const text = `Not sent: all ${mcpProcesses} processes that MCP servers may have are in use. One is freed when a task ends, so try again later. An operator can raise mcpProcesses.`;
+      throw new CuebusError("exhausted", "TOO_MANY_MCP_PROCESSES", text);
+    });
+    await Promise.race([this.#processes.take("all", over), late]);
   }
 
-  async #sweep(): Promise<void> {
-    for (const entry of [...this.#entries.values()]) {
-      if (entry.users > 0 || Date.now() - entry.usedAt < SWEEP_MS) continue;
-      const { tenant, name, revision } = entry.server;
-      const isCurrent = (await apiTable(this.#bus, tenant).get(name))?.revision === revision;
-      if (!isCurrent || Date.now() - entry.usedAt > IDLE_MS) await this.#retire(entry);
+  /** If it fails, the next look repeats it. */
+  async #endIfOver(session: Session): Promise<void> {
+    const { task } = session;
+    if (!task || !(await this.holders.isOver(task).catch(() => false))) return;
+    session.retire({ cut: true });
+    await this.holders.forget(task).catch(() => {});
+  }
+
+  /** Another replica, or the gateway, may have replaced or removed an API. */
+  async #retireRemoved(): Promise<void> {
+    const servers = new Map([...this.#current.values()].map(({ server }) => [server.revision, server]));
+    for (const { tenant, name, revision } of servers.values()) {
+      if ((await apiTable(this.#parts.bus, tenant).get(name))?.revision !== revision) await this.release(revision);
     }
   }
-}
-
-function closeEntry({ connection }: Entry): Promise<void> {
-  return connection.then((open) => open.close()).catch(() => {});
 }

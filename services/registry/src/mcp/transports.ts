@@ -1,15 +1,18 @@
-import { existsSync } from "node:fs";
-import { Readable } from "node:stream";
+import { AsyncLocalStorage } from "node:async_hooks";
 import type { ApiRecord } from "@cuebus/registry";
-import { atMost, CuebusError, valueCounter } from "@cuebus/system";
-import { type FetchLike, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { type Network, overLimit } from "../network.ts";
+import { CuebusError } from "@cuebus/system";
+import {
+  type FetchLike,
+  isJSONRPCRequest,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import type { Network } from "../network.ts";
 import { addCredential } from "../secrets/credentials.ts";
 import type { Keys } from "../secrets/keyring.ts";
-
-/** A message is parsed whole, so it is held in memory. */
-const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
+import { noReply, sealBody, sealEvents } from "./messages.ts";
+import { type Launch, ProcessTransport } from "./stdio.ts";
 
 /** All that it takes to reach a server. */
 export interface McpServer extends Pick<ApiRecord, "name" | "revision" | "target" | "byOperator"> {
@@ -17,23 +20,53 @@ export interface McpServer extends Pick<ApiRecord, "name" | "revision" | "target
   keys: Keys;
 }
 
-export function createTransport(server: McpServer, network: Network, onStderr: (text: string) => void): Transport {
+export interface TransportOptions extends Pick<Launch, "onStderr" | "onFault"> {
+  network: Network;
+  /** HTTP+SSE, which came before Streamable HTTP. */
+  isSse: boolean;
+  /** Whether a stream for the server's notices is worth its connection. */
+  wantsNotices(): boolean;
+}
+
+export function createTransport(server: McpServer, options: TransportOptions): Transport {
   const { target, keys } = server;
   if (target.kind === "mcp_http") {
-    return new StreamableHTTPClientTransport(new URL(target.url), { fetch: fetchFor(server, network) });
+    const [url, fetch] = [new URL(target.url), fetchFor(server, options.network)];
+    return options.isSse ? overSse(url, fetch) : overStreamableHttp(url, fetch, options);
   }
   if (target.kind !== "mcp_stdio") throw new Error(`${server.name} is not an MCP server.`);
-  const { credential, env } = keys;
-  // The SDK adds only HOME, PATH and the like, so the server sees none of this service's keys.
-  const transport = new StdioClientTransport({
-    command: "/bin/sh",
-    args: ["-c", target.command],
-    env: { ...env, ...(credential?.name && { [credential.name]: credential.secret }) },
-    cwd: target.directory !== undefined && existsSync(target.directory) ? target.directory : undefined,
-    stderr: "pipe",
-    maxBufferSize: MAX_MESSAGE_BYTES,
+  const { credential } = keys;
+  const env = { ...keys.env, ...(credential?.name && { [credential.name]: credential.secret }) };
+  return new ProcessTransport({ ...options, command: target.command, directory: target.directory, env });
+}
+
+function overStreamableHttp(url: URL, fetch: FetchLike, { wantsNotices }: TransportOptions): Transport {
+  const transport = new StreamableHTTPClientTransport(url, {
+    async fetch(address, init) {
+      // A stream that is resumed may be a call's.
+      const isForNotices = init?.method === "GET" && !new Headers(init.headers).has("last-event-id");
+      return isForNotices && !wantsNotices() ? new Response(null, { status: 405 }) : fetch(address, init);
+    },
   });
-  if (transport.stderr instanceof Readable) transport.stderr.setEncoding("utf8").on("data", onStderr);
+  // Where a reply's stream ends for good, the SDK would wait out the timeout. It ignores a second answer to a request.
+  const send = transport.send.bind(transport);
+  transport.send = (message, options) => {
+    if (!isJSONRPCRequest(message) || options?.onRequestStreamEnd) return send(message, options);
+    const onRequestStreamEnd = (): void => transport.onmessage?.(noReply(message.id, "The reply broke off."));
+    return send(message, { ...options, onRequestStreamEnd });
+  };
+  return transport;
+}
+
+/** The SDK refuses an endpoint of another origin, and drops a request's own headers, which are put back here. */
+function overSse(url: URL, fetch: FetchLike): Transport {
+  const own = new AsyncLocalStorage<Record<string, string> | undefined>();
+  const transport: Transport = new SSEClientTransport(url, {
+    fetch: (address, init) =>
+      fetch(address, { ...init, headers: { ...own.getStore(), ...Object.fromEntries(new Headers(init?.headers)) } }),
+  });
+  const send = transport.send.bind(transport);
+  transport.send = (message, options) => own.run(options?.headers, () => send(message));
   return transport;
 }
 
@@ -41,10 +74,9 @@ function fetchFor({ tenant, keys, byOperator }: McpServer, network: Network): Fe
   return async (address, init = {}) => {
     const method = init.method ?? "GET";
     const given = Object.fromEntries(new Headers(init.headers));
-    // We have no use for a server's notices, so no stream is kept open for them. One that is resumed is a call's.
-    if (method === "GET" && !given["last-event-id"]) return new Response(null, { status: 405 });
     const signed = addCredential({ url: new URL(address), headers: given }, keys.credential);
-    const request = { method, ...signed, body: typeof init.body === "string" ? Buffer.from(init.body) : undefined };
+    const message = typeof init.body === "string" ? init.body : undefined;
+    const request = { method, ...signed, body: message === undefined ? undefined : Buffer.from(message) };
     const { status, headers, body } = await network.send(
       request,
       byOperator ? "any" : "public",
@@ -59,15 +91,8 @@ function fetchFor({ tenant, keys, byOperator }: McpServer, network: Network): Fe
       throw new CuebusError("unavailable", "UNREACHABLE", text);
     }
     const pairs = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
-    const bytes = atMost(body, MAX_MESSAGE_BYTES, () => overLimit("The reply", MAX_MESSAGE_BYTES));
-    return new Response(isEmpty ? null : ReadableStream.from(counted(bytes)), { status, headers: pairs });
+    const isEvents = status === 200 && /^text\/event-stream/i.test(String(headers["content-type"]));
+    const sealed = isEvents ? sealEvents(body, message) : sealBody(body);
+    return new Response(isEmpty ? null : ReadableStream.from(sealed), { status, headers: pairs });
   };
-}
-
-async function* counted(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const count = valueCounter("The reply");
-  for await (const chunk of chunks) {
-    count(chunk);
-    yield chunk;
-  }
 }

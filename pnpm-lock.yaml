@@ -635,6 +635,9 @@ importers:
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
+      eventsource-parser:
+        specifier: ^3.1.1
+        version: 3.1.1
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -644,6 +647,9 @@ importers:
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
+      mime-types:
+        specifier: ^3.0.2
+        version: 3.0.2
       minisearch:
         specifier: ^7.2.0
         version: 7.2.0
@@ -662,6 +668,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@types/mime-types':
+        specifier: ^3.0.1
+        version: 3.0.1
 
   services/sandbox:
     dependencies:
@@ -1670,6 +1680,9 @@ packages:
 
   '@types/html-to-text@9.0.4':
     resolution: {integrity: sha512-pUY3cKH/Nm2yYrEmDlPR1mR7yszjGx4DrwPjQ702C4/D5CwHuZTgZdIdwPkRbcuhs7BAh2L5rg3CL5cbRiGTCQ==}
+
+  '@types/mime-types@3.0.1':
+    resolution: {integrity: sha512-xRMsfuQbnRq1Ef+C+RKaENOxXX87Ygl38W1vDfPHRku02TgQr+Qd8iivLtAMcR0KF5/29xlnFihkTlbqFrGOVQ==}
 
   '@types/node@18.19.130':
     resolution: {integrity: sha512-GRaXQx6jGfL8sKfaIDD6OupbIHBr9jv7Jnaml9tB7l4v068PAOXqfcujMMo5PhbIs6ggR1XODELqahT2R8v0fg==}
@@ -4538,6 +4551,8 @@ snapshots:
   '@types/html-encoding-sniffer@3.0.2': {}
 
   '@types/html-to-text@9.0.4': {}
+
+  '@types/mime-types@3.0.1': {}
 
   '@types/node@18.19.130':
     dependencies:

@@ -100,11 +100,11 @@ async function deliver(
   response: ServerResponse,
   note: Witness,
 ): Promise<void> {
-  const { status, headers, body, call, need, write } = await reply.catch((error) => {
+  const { status, headers, body, call, need, write, notice } = await reply.catch((error) => {
     if (attempt) note({ call: { ...attempt, ...CUT_SHORT } });
     throw error;
   });
-  note({ call, need, write, notice: call?.kind === "http" && call.outcome !== "done" ? call.text : undefined });
+  note({ call, need, write, notice: call?.kind === "http" && call.outcome !== "done" ? call.text : notice });
   try {
     // A body may wait for its turn, behind others that the client reads only once it has every head.
     // `flushHeaders` would send a header's bytes past ASCII as UTF-8.

@@ -13,14 +13,18 @@ x-cuebus: &cuebus
   depends_on:
     nats: { condition: service_healthy }
   healthcheck:
-    test: [CMD, curl, --fail, --silent, "http://127.0.0.1:7421/readyz"]
+    test: [CMD, curl, --fail, --silent, --noproxy, "*", "http://127.0.0.1:7421/readyz"]
     interval: 5s
     start_period: 60s
 
-x-bus: &bus
+x-shared: &shared
   CUEBUS_NATS_URL: nats://${NATS_TOKEN:?set it to the output of openssl rand -hex 24}@nats:4222
   # Keep it under the free space of the volume.
   CUEBUS_NATS_STORE_LIMIT_MB: ${STORE_MB:-10240}
+  # A variable with no value here is passed on if it is set.
+  HTTPS_PROXY:
+  HTTP_PROXY:
+  NO_PROXY:
 
 services:
   nats:
@@ -43,9 +47,8 @@ services:
     ports: ["127.0.0.1:7420:7420", "127.0.0.1:7421:7421"]
     security_opt: ["no-new-privileges:true"]
     environment:
-      <<: *bus
+      <<: *shared
       CUEBUS_API_KEY: ${CUEBUS_API_KEY:?set it to the output of openssl rand -hex 24}
-      # Each of these is passed on if it is set.
       CUEBUS_SECRET_KEY:
       CUEBUS_PROVIDER:
       CUEBUS_MODEL:
@@ -64,7 +67,7 @@ services:
     security_opt: ["no-new-privileges:true", seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
     volumes: [/var/tmp]
     environment:
-      <<: *bus
+      <<: *shared
       CUEBUS_ALLOWED_HOSTS:
       OTEL_EXPORTER_OTLP_ENDPOINT:
 

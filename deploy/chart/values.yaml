@@ -120,6 +120,14 @@ autoscaling:
   mode: none
   cpuPercent: 70
 
+# For the Prometheus Operator, which does not read the pods' annotations.
+podMonitor:
+  enabled: false
+  # Those by which your Prometheus selects its monitors.
+  labels: {}
+  # For a gateway with TLS, such as its `serverName` and `ca`.
+  tlsConfig: {}
+
 networkPolicy:
   enabled: true
   # Who may call the gateway. Empty means anyone.
@@ -132,5 +140,5 @@ networkPolicy:
   dns:
     - namespaceSelector:
         matchLabels: { kubernetes.io/metadata.name: kube-system }
-  # Further rules for every role, such as one for a trace collector.
+  # Further rules for every role, such as one for a trace collector or an outbound proxy.
   egress: []

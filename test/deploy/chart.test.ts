@@ -18,17 +18,18 @@ const SECRETS = {
   OPENAI_API_KEY: "a-model-key",
 };
 
-/** Enough of KEDA for the API server to take its objects. */
-const SCALED_OBJECTS = parse(`
+/** Enough of an operator for the API server to take its objects. */
+const definitionOf = (kind: string, group: string, version: string) =>
+  parse(`
   apiVersion: apiextensions.k8s.io/v1
   kind: CustomResourceDefinition
-  metadata: { name: scaledobjects.keda.sh }
+  metadata: { name: ${kind.toLowerCase()}s.${group} }
   spec:
-    group: keda.sh
+    group: ${group}
     scope: Namespaced
-    names: { kind: ScaledObject, plural: scaledobjects }
+    names: { kind: ${kind}, plural: ${kind.toLowerCase()}s }
     versions:
-      - name: v1alpha1
+      - name: ${version}
         served: true
         storage: true
         schema: { openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true } }`);
@@ -37,7 +38,8 @@ let cluster: Awaited<ReturnType<typeof startControlPlane>>;
 
 beforeAll(async () => {
   cluster = await startControlPlane();
-  await cluster.create(SCALED_OBJECTS);
+  await cluster.create(definitionOf("ScaledObject", "keda.sh", "v1alpha1"));
+  await cluster.create(definitionOf("PodMonitor", "monitoring.coreos.com", "v1"));
 }, 600_000);
 
 afterAll(() => cluster?.stop());
@@ -53,7 +55,7 @@ async function install(namespace: string, podSecurity: string, values: object) {
 async function admitted(namespace: string, roles: string[]) {
   const found = async () => (await cluster.list("pods", namespace)).map(roleOf).sort();
   await expect.poll(found, { interval: 300, timeout: 80_000 }).toEqual(roles.toSorted());
-  return cluster.list("pods,configmaps,networkpolicies,poddisruptionbudgets,hpa,scaledobjects", namespace);
+  return cluster.list("pods,configmaps,networkpolicies,poddisruptionbudgets,hpa,scaledobjects,podmonitors", namespace);
 }
 
 /** What a kubelet makes of a pod. */
@@ -140,6 +142,7 @@ test("with an external NATS, TLS and HPAs, the pods are admitted and name only r
     nats: { enabled: false, external: { ...secrets, egress: [{ ports: [{ port: 4222 }] }] } },
     gateway: { tlsSecretName: "gateway-tls" },
     autoscaling: { mode: "hpa" },
+    podMonitor: { enabled: true, labels: { release: "prometheus" } },
     roles: { registry: { replicas: 0 } },
   });
   const roles = ROLES.filter((role) => role !== "registry");
@@ -149,8 +152,18 @@ test("with an external NATS, TLS and HPAs, the pods are admitted and name only r
   const find = (kind: string, role: string) => objects.find((one) => one.kind === kind && roleOf(one) === role);
   for (const role of roles) {
     const [{ env, volumeMounts }] = find("Pod", role).spec.containers;
-    const variables = ["CUEBUS_CONFIG", ...ROWS.flatMap((row) => row.variables)];
+    const variables = [
+      "CUEBUS_CONFIG",
+      "HTTPS_PROXY",
+      "HTTP_PROXY",
+      "NO_PROXY",
+      ...ROWS.flatMap((row) => row.variables),
+    ];
     for (const { name } of env) expect(variables).toContain(name);
+    const { metadata, spec } = find("PodMonitor", role);
+    expect(metadata.labels.release).toBe("prometheus");
+    expect(find("Pod", role).metadata.labels).toMatchObject(spec.selector.matchLabels);
+    expect(spec.podMetricsEndpoints).toMatchObject([{ port: "http", scheme: role === "gateway" ? "https" : "http" }]);
     for (const [key, value] of Object.entries(parse(find("ConfigMap", role).data["config.yaml"]))) {
       const row = ROWS.find((candidate) => candidate.key === key);
       expect(row, key).toBeDefined();

@@ -83,7 +83,7 @@ spec:
             - { name: CUEBUS_CONFIG, value: /etc/cuebus/settings/config.yaml }
             - { name: CUEBUS_HOME, value: /var/lib/cuebus }
             {{- $bus := ternary "NATS_TOKEN" "CUEBUS_NATS_URL" $.Values.nats.enabled }}
-            {{- range $key := concat (list $bus "CUEBUS_OTLP_HEADERS") $role.secretKeys | uniq }}
+            {{- range $key := concat (list $bus "CUEBUS_OTLP_HEADERS" "HTTPS_PROXY" "HTTP_PROXY" "NO_PROXY") $role.secretKeys | uniq }}
             - name: {{ $key }}
               valueFrom:
                 secretKeyRef:

@@ -4,7 +4,11 @@ export const TelemetrySettings = z.object({
   otlpEndpoint: z
     .url({ protocol: /^https?$/, error: "Give an http or https URL, such as http://localhost:4318" })
     .optional()
-    .describe("An OpenTelemetry collector that takes OTLP over HTTP. Without it, no traces are made"),
+    .describe("An OpenTelemetry collector that takes OTLP. Without it, no traces are made"),
+  otlpProtocol: z
+    .enum(["grpc", "http/protobuf", "http/json"])
+    .optional()
+    .describe("By default `grpc` on port 4317, and protobuf over HTTP elsewhere"),
   otlpHeaders: z
     .string()
     .regex(/^[^=,]+=[^,]+(,[^=,]+=[^,]+)*$/, "Give NAME=VALUE pairs, separated by commas")

@@ -6,12 +6,12 @@ import type { Bus, TaskKey } from "@cuebus/actors";
 import { headOf } from "@cuebus/system";
 import { readSubmission } from "@cuebus/task";
 import { ROOT_CONTEXT, type SpanContext, SpanStatusCode, TraceFlags, trace } from "@opentelemetry/api";
-import { parseKeyPairsIntoRecord, parseTraceParent, setGlobalErrorHandler } from "@opentelemetry/core";
-import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
+import { parseTraceParent, setGlobalErrorHandler } from "@opentelemetry/core";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import { BatchSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
 import { LRUCache } from "lru-cache";
 import { CONTENT_CHARS } from "./agent-fold.ts";
+import { createExporter } from "./exporter.ts";
 import type { Fact } from "./facts.ts";
 import type { TelemetrySettings } from "./settings.ts";
 import { type SpanDraft, spanOf, TASK_SPAN, taskAttributes } from "./spans.ts";
@@ -31,15 +31,14 @@ export interface Traces {
   stop(): Promise<void>;
 }
 
-export function createTraces(
+export async function createTraces(
   bus: Bus,
-  { otlpEndpoint, otlpHeaders, traceRatio, traceContent }: TelemetrySettings & { otlpEndpoint: string },
+  settings: TelemetrySettings & { otlpEndpoint: string },
   onError: (error: unknown) => void,
-): Traces {
+): Promise<Traces> {
+  const { otlpEndpoint, traceRatio, traceContent } = settings;
   setGlobalErrorHandler(onError);
-  const url = new URL(otlpEndpoint);
-  url.pathname = url.pathname.replace(/(\/v1\/traces)?\/*$/, "/v1/traces");
-  const exporter = new OTLPTraceExporter({ url: url.href, headers: parseKeyPairsIntoRecord(otlpHeaders) });
+  const exporter = await createExporter(otlpEndpoint, settings);
   const ours = { "service.name": "cuebus", "service.instance.id": `${hostname()}/${process.pid}` };
   // The SDK asks for the ids while it starts a span, which is synchronous.
   const next = { traceId: "", spanId: "" };

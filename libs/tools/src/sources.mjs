@@ -42,7 +42,6 @@ export const SOURCES = {
   ],
   pnpm: [pnpmFromNpm(PNPM)],
   "nats-server": [
-    goInstall(`github.com/nats-io/nats-server/v2@v${NATS}`, "nats-server"),
     makersRelease(
       platform && {
         archive: `${natsFiles}/nats-server-v${NATS}-${platform.nats}.tar.gz`,
@@ -50,6 +49,8 @@ export const SOURCES = {
         program: "nats-server",
       },
     ),
+    // It takes a minute, where the download takes seconds.
+    goInstall(`github.com/nats-io/nats-server/v2@v${NATS}`, "nats-server"),
   ],
   // Its makers release only source code.
   bwrap:

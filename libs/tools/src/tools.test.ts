@@ -104,7 +104,7 @@ describe("package managers", () => {
     expect(value.path).toContain(join(machine.home, ".cache/cuebus"));
     expect(results.map((result) => result.value)).toEqual([value, value, value]);
     expect(machine.read("builds").trim().split("\n")).toHaveLength(1);
-    expect(machine.requests).toEqual([]);
+    expect(machine.requests).toEqual([`${NATS_FILES}/SHA256SUMS`]);
   });
 
   test("a killed launcher takes its build with it, and what it left is not used", async () => {
@@ -138,9 +138,9 @@ describe("package managers", () => {
     expect((await machine.call("ensureTool", "nats-server")).error.split("\n")).toEqual([
       "Could not get nats-server.",
       `  - ${machine.home}/bin/nats-server is version 2.10.0, and 2.15.1 or later is needed`,
+      `  - its makers' release: ${machine.env.CUEBUS_DOWNLOAD_MIRROR}${NATS_FILES}/SHA256SUMS answered with status 404`,
       "  - go install: go exited with status 1",
       "      requires go 1.26",
-      `  - its makers' release: ${machine.env.CUEBUS_DOWNLOAD_MIRROR}${NATS_FILES}/SHA256SUMS answered with status 404`,
       expect.stringMatching(/^Install nats-server 2.15.1 or later/),
     ]);
     expect(attempts(machine.home)).toEqual([]);

@@ -1,12 +1,14 @@
 // Health and reflection. Neither needs a key: probes have none, and the protos are no secret.
 // Their libraries parse protos as they load, which would slow every start, so that waits for the first call.
 import { createRequire } from "node:module";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type DescFile, type DescService, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
 import type { MethodDefinition, Server, ServiceDefinition } from "@grpc/grpc-js";
 
 const HEALTH = "grpc.health.v1.Health";
 const HEALTH_EVERY_MS = 5_000;
+const PROBE_MS = 2_000;
 
 const KINDS = {
   [`/${HEALTH}/Check`]: "unary",
@@ -19,6 +21,12 @@ const KINDS = {
 const load = createRequire(import.meta.url);
 
 const namesOf = (services: DescService[]): string[] => services.map(({ typeName }) => typeName);
+
+interface Health {
+  /** Resolves once the status has been looked at. */
+  known: Promise<void>;
+  stop(): void;
+}
 
 type Handle = (...call: unknown[]) => void;
 type Loaded = MethodDefinition<unknown, unknown> & { handle: Handle | undefined };
@@ -36,7 +44,7 @@ export function addIntrospection(
       }
     },
   } as Server;
-  let health: { stop(): void } | undefined;
+  let health: Health | undefined;
   let isStopped = false;
 
   function methodAt(path: string): Loaded {
@@ -49,7 +57,11 @@ export function addIntrospection(
   for (const [path, kind] of Object.entries(KINDS)) {
     server.register<unknown, unknown>(
       path,
-      (...call: unknown[]) => methodAt(path).handle?.(...call),
+      async (...call: unknown[]) => {
+        const { handle } = methodAt(path);
+        if (path.includes(HEALTH)) await health?.known;
+        handle?.(...call);
+      },
       (response) => methodAt(path).responseSerialize(response),
       (bytes) => methodAt(path).requestDeserialize(bytes),
       kind,
@@ -63,7 +75,7 @@ export function addIntrospection(
   };
 }
 
-function addHealth(server: Server, services: string[], isReady: () => Promise<boolean>): { stop(): void } {
+function addHealth(server: Server, services: string[], isReady: () => Promise<boolean>): Health {
   const { HealthImplementation }: typeof import("grpc-health-check") = load("grpc-health-check");
   const health = new HealthImplementation();
   let isServing: boolean | undefined;
@@ -73,10 +85,11 @@ function addHealth(server: Server, services: string[], isReady: () => Promise<bo
     isServing = ready;
     for (const name of ["", ...services]) health.setStatus(name, ready ? "SERVING" : "NOT_SERVING");
   }
-  report(true);
+  const probe = (): Promise<void> => Promise.race([isReady(), sleep(PROBE_MS, false, { ref: false })]).then(report);
   health.addToServer(server);
-  const timer = setInterval(() => isReady().then(report), HEALTH_EVERY_MS).unref();
+  const timer = setInterval(probe, HEALTH_EVERY_MS).unref();
   return {
+    known: probe(),
     stop() {
       clearInterval(timer);
       report(false);

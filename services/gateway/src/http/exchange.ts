@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { status } from "@grpc/grpc-js";
-import { ERROR_DOMAIN, ERROR_INFO, encodeErrorInfo, type Failure, failureOf, malformed } from "../rpc/failure.ts";
+import { detailsOf, type Failure, failureOf, malformed } from "../rpc/failure.ts";
 import type { Arrival, Gate } from "../rpc/gate.ts";
 
 /** As the Connect protocol has them. */
@@ -42,9 +42,10 @@ function timeoutOf(header: string | undefined): number | undefined {
 
 /** Connect's form of an error. */
 export function errorJson(failure: Failure): object {
-  const { code, message, reason } = failure;
-  const value = Buffer.from(encodeErrorInfo(failure)).toString("base64").replace(/=+$/, "");
-  const details = [{ type: ERROR_INFO, debug: { reason, domain: ERROR_DOMAIN }, value }];
+  const { code, message } = failure;
+  const details = detailsOf(failure).map(({ type, debug, value }) => {
+    return { type, debug, value: Buffer.from(value).toString("base64").replace(/=+$/, "") };
+  });
   return { code: status[code].toLowerCase(), message, details };
 }
 

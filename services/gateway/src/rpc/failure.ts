@@ -4,8 +4,7 @@ import { CuebusError, type FailureKind } from "@cuebus/system";
 import { status } from "@grpc/grpc-js";
 import { MAX_REQUEST_BYTES } from "./limits.ts";
 
-export const ERROR_DOMAIN = "cuebus";
-export const ERROR_INFO = "google.rpc.ErrorInfo";
+const ERROR_DOMAIN = "cuebus";
 
 /** It travels in trailers, percent-encoded and once more in base64, and clients take 8 kB of those. */
 const MAX_MESSAGE_BYTES = 1_500;
@@ -81,18 +80,25 @@ export function failureOf(error: unknown): Failure {
 
 const text = (writer: BinaryWriter, field: number, value: string): BinaryWriter =>
   writer.tag(field, WireType.LengthDelimited).string(value);
+const bytes = (writer: BinaryWriter, field: number, value: Uint8Array): BinaryWriter =>
+  writer.tag(field, WireType.LengthDelimited).bytes(value);
 
-export function encodeErrorInfo({ reason }: Failure): Uint8Array {
-  return text(text(new BinaryWriter(), 1, reason), 2, ERROR_DOMAIN).finish();
+/** The messages of `google.rpc` that go with a failure: each as its type's name, its bytes and its JSON. */
+export function detailsOf({ reason, headers }: Failure): { type: string; value: Uint8Array; debug: object }[] {
+  const info = text(text(new BinaryWriter(), 1, reason), 2, ERROR_DOMAIN).finish();
+  const details = [{ type: "google.rpc.ErrorInfo", value: info, debug: { reason, domain: ERROR_DOMAIN } }];
+  const seconds = headers["retry-after"];
+  if (!seconds) return details;
+  const delay = new BinaryWriter().tag(1, WireType.Varint).int64(seconds).finish();
+  const value = bytes(new BinaryWriter(), 1, delay).finish();
+  return [...details, { type: "google.rpc.RetryInfo", value, debug: { retryDelay: `${seconds}s` } }];
 }
 
-/** A google.rpc.Status with the ErrorInfo as its one detail. */
+/** A google.rpc.Status. */
 export function encodeStatus(failure: Failure): Uint8Array {
-  const detail = text(new BinaryWriter(), 1, `type.googleapis.com/${ERROR_INFO}`)
-    .tag(2, WireType.LengthDelimited)
-    .bytes(encodeErrorInfo(failure));
-  return text(new BinaryWriter().tag(1, WireType.Varint).int32(failure.code), 2, failure.message)
-    .tag(3, WireType.LengthDelimited)
-    .bytes(detail.finish())
-    .finish();
+  const status = text(new BinaryWriter().tag(1, WireType.Varint).int32(failure.code), 2, failure.message);
+  for (const { type, value } of detailsOf(failure)) {
+    bytes(status, 3, bytes(text(new BinaryWriter(), 1, `type.googleapis.com/${type}`), 2, value).finish());
+  }
+  return status.finish();
 }

@@ -43,6 +43,7 @@ const VARIABLES: Record<string, string[]> = {
   anthropicApiKey: ["ANTHROPIC_API_KEY"],
   anthropicBaseUrl: ["ANTHROPIC_BASE_URL"],
   otlpEndpoint: ["CUEBUS_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"],
+  otlpProtocol: ["CUEBUS_OTLP_PROTOCOL", "OTEL_EXPORTER_OTLP_PROTOCOL"],
   otlpHeaders: ["CUEBUS_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_HEADERS"],
 };
 const PATHS = new Set(["tlsCert", "tlsKey", "sandboxRootfs", "sandboxRuntimeFolder", "utilities"]);

@@ -47,7 +47,7 @@ export default {
       pathNot: ["^libs/(context|functions|protocol|system)/", "node_modules/zod/", "^crypto$"],
     }),
     forbid("functions-are-given-their-io", "^libs/functions/", {
-      pathNot: ["^libs/(functions|protocol)/", "node_modules/zod/", "^path$"],
+      pathNot: ["^libs/(functions|protocol)/", "node_modules/(zod|image-dimensions)/", "^path$"],
       dependencyTypesNot: ["type-only"],
     }),
     forbid("launcher-needs-no-install", "^(deploy/launcher|libs/tools)/", {

@@ -1,18 +1,18 @@
-// What follows from a model's reply, or from its failure to give one.
+// What follows from a model's reply.
 import { submitResult } from "@cuebus/functions";
-import { type ModelError, nextAttempt } from "@cuebus/models";
 import { type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
-import { toAgent } from "@cuebus/task";
 import { dispatch } from "./dispatch.ts";
-import type { LostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, type Move, notice, refused, type Situation, together } from "./moves.ts";
 import type { Loop } from "./repeats.ts";
 import type { Verdicts } from "./schema-checks.ts";
-import { isUseless, loopRequestId, type OpenCall } from "./state.ts";
+import { isCallAsText, isUseless, loopRequestId, type OpenCall } from "./state.ts";
 
 const MAX_USELESS_REPLIES = 3;
 
 const CUT_OFF = "Your reply was cut off at the output limit";
+const CALL_AS_TEXT =
+  "You wrote a call as text, so nothing ran. Make it as a real function call, or give your answer. " +
+  "To show a call in an answer, explain it and put it in a code block.";
 
 export function recordReply(
   { self, state }: Situation,
@@ -51,6 +51,13 @@ function consequenceOf(situation: Situation, reply: Replied, steered: boolean, v
     if (reply.finish !== "length") return notice("Your reply was empty. Call a function, or give your answer.");
     return notice(`${CUT_OFF}. Give a shorter one, and put anything long in a file, in pieces.`);
   }
+  if (isCallAsText(state, reply)) {
+    if (state.uselessReplies + 1 < MAX_USELESS_REPLIES) return notice(CALL_AS_TEXT);
+    const text =
+      "The model keeps writing its calls as text, so nothing runs. Its server may need a setting to read them, such as " +
+      "--jinja for llama-server, or --enable-auto-tool-choice and --tool-call-parser for vLLM.";
+    return fail(situation, "NO_USABLE_REPLY", text);
+  }
   if (reply.calls.length > 0) return dispatch(situation, newCallsOf(reply), verdicts);
   if (state.started?.outputSchema)
     return notice(`Finish by calling ${submitResult.name} with a result that fits the schema in your brief.`);
@@ -76,45 +83,4 @@ export function failInLoop(situation: Situation, loop: Loop): Move {
 
 function describeLoop({ what, calls }: Loop): string {
   return `The model has made ${what}, though it was warned. The latest: ${calls}`;
-}
-
-export interface FailureFacts {
-  now: number;
-  /** Under the task's time limit, if it has one. */
-  timeLeftMs: number | undefined;
-  random: number;
-  /** Shared by the agents that the provider stops at the same time. */
-  requestId: string;
-  lost: LostCall | undefined;
-  /** It was no side call, such as a summary's. */
-  wasStep: boolean;
-}
-
-export function respondToFailure(
-  situation: Situation,
-  error: ModelError,
-  { now, timeLeftMs = Infinity, random, requestId, lost, wasStep }: FailureFacts,
-): Move {
-  const { self, state } = situation;
-  const step = state.history.lastStep + 1;
-  const reason = `MODEL_${error.kind.toUpperCase()}`;
-  const failed = { type: "model_failed", step, reason, text: error.message, lost } as const;
-  // The next turn finds the budget spent.
-  if (error.kind === "out_of_time") return journal(failed);
-  if (error.kind === "overflow") {
-    return journal(failed, { type: "overflowed", step, window: error.window, promptTokens: error.promptTokens });
-  }
-  const next = nextAttempt(error, { failures: state.failures + 1, hasEverReplied: state.hasReplied, random });
-  if (next.action === "fail") return together(journal(failed), fail(situation, reason, error.message));
-  if (next.action === "pause") {
-    return together(journal(failed), askPerson(situation, { id: requestId, kind: "provider", text: error.message }));
-  }
-  // The wait spends the task's time, and a provider may ask for a day.
-  const retryAt = now + Math.min(next.delayMs, Math.max(0, Math.ceil(timeLeftMs)));
-  const retry: Move = {
-    entries: [{ ...failed, retryAt }],
-    send: [{ ...toAgent(self, `wake:${state.serial}`, { type: "wake" }), at: retryAt }],
-  };
-  if (error.kind !== "reply_too_large" || !wasStep) return retry;
-  return together(retry, notice("Your reply was too long, and is lost. Nothing ran. Work in smaller pieces."));
 }

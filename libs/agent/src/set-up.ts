@@ -1,11 +1,12 @@
 // What a task's first agent finds out about the world around it. It is frozen into the setup, which children inherit.
 import type { Bus } from "@cuebus/actors";
 import { forgottenAmong, recallMemories } from "@cuebus/memory";
-import type { Setup, Submission } from "@cuebus/protocol";
+import { type ModelSpec, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
 import { listApiNames } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { readInherited, readOffers } from "@cuebus/task";
 import { type Findings, setupFor, startRoot } from "./begin.ts";
+import { describeFallbacks, idOf } from "./fallback.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -14,7 +15,18 @@ export async function setUpRoot({ bus, models, agent }: Runtime, situation: Situ
   const [found, earlier] = await Promise.all([lookAround(bus, task.tenant, submission), lookBack(bus, situation)]);
   let setup: Setup;
   try {
-    setup = setupFor(task.tenant, submission, await models.describe(submission.model), found, earlier.setup);
+    const configured = await models.describe(submission.model);
+    setup = setupFor(task.tenant, submission, configured, found, earlier.resumed);
+    const { model: usual, fallbackModels = [] } = models.configured ?? {};
+    // The list was written for the usual model. Whoever chose one on this machine instead has not agreed to it.
+    const isUsual = (submission.model ?? usual) === usual && idOf(setup.model) === idOf(configured);
+    const fallbacks = await describeFallbacks(
+      models,
+      setup.model,
+      fallbackModels,
+      !isUsual && !!setup.model.isOnThisMachine,
+    );
+    if (fallbacks.length > 0) setup.fallbacks = fallbacks;
   } catch (error) {
     if (!(error instanceof CuebusError)) throw error;
     return fail(situation, error.reason, error.message);
@@ -22,18 +34,29 @@ export async function setUpRoot({ bus, models, agent }: Runtime, situation: Situ
   return journal(startRoot(situation, agent, setup, earlier.setup, earlier.forgotten));
 }
 
-/** For a follow-up: the setup that its history ended with, and which of that history's memories are no more. */
-async function lookBack(bus: Bus, { task, submission }: Situation): Promise<{ setup?: Setup; forgotten: string[] }> {
+interface Earlier {
+  /** What its history ended with. */
+  setup?: Setup;
+  /** The same with the model that the task had chosen, as mended: a fallback lasts for one task. */
+  resumed?: Setup;
+  /** The memories of that history that are no more. */
+  forgotten: string[];
+}
+
+async function lookBack(bus: Bus, { task, submission }: Situation): Promise<Earlier> {
   if (!submission.continues) return { forgotten: [] };
   const memories = new Set<string>();
   let setup: Setup | undefined;
+  let chosen: ModelSpec | undefined;
   for await (const { entry } of readInherited(bus, task, submission.continues)) {
+    setup = setupAfter(setup, entry);
+    if (setup && (entry.type === "started" || (chosen && idOf(chosen) === idOf(setup.model)))) chosen = setup.model;
     if (entry.type !== "started") continue;
-    setup = entry.setup ?? setup;
     for (const id of entry.forgotten ?? []) memories.delete(id);
     for (const { id } of entry.setup?.surroundings?.memories ?? []) memories.add(id);
   }
-  return { setup, forgotten: await forgottenAmong(bus, task.tenant, [...memories]) };
+  const resumed = setup && chosen && { ...setup, model: chosen };
+  return { setup, resumed, forgotten: await forgottenAmong(bus, task.tenant, [...memories]) };
 }
 
 async function lookAround(bus: Bus, tenant: string, { user, text }: Submission): Promise<Findings> {

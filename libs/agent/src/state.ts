@@ -1,6 +1,6 @@
 // The fold of an agent's journal: its history, and where it stands in the loop.
 import { applyEntry, emptyHistory, type History } from "@cuebus/context";
-import { functionNamed } from "@cuebus/functions";
+import { functionNamed, submitResult } from "@cuebus/functions";
 import type {
   AgentEntry,
   AgentRef,
@@ -14,7 +14,9 @@ import type {
   Returned,
   Started,
 } from "@cuebus/protocol";
+import { idOf } from "./fallback.ts";
 import { beginStep, countResult, noRepeats, noteWarning, type Repeats } from "./repeats.ts";
+import { isWrittenCall } from "./written-call.ts";
 
 export interface OpenCall extends Call {
   /** `asked`: a person has yet to answer. `queued`: its child waits for a place. `running`: it is with the sandbox, a child or the agent itself. */
@@ -50,11 +52,18 @@ interface Progress {
   awaitsRetry: boolean;
   /** Failed model calls in a row. */
   failures: number;
+  /** Of those, the replies that the provider could not read. */
+  slips: number;
+  /** The models that it has left since its last reply, and when each is worth another try. */
+  left: Map<string, number>;
+  /** The provider has answered it, or its parent. */
   hasReplied: boolean;
+  /** It has taken a step of its own. */
+  hasWorked: boolean;
   steers: number;
   /** How many of them the latest request held. */
   steersAsked: number;
-  /** Replies in a row that were empty or cut off. */
+  /** Replies in a row that were empty, cut off, or a call written as text. */
   uselessReplies: number;
   /** Attempts to finish with something that did not fit the output schema. */
   misfits: number;
@@ -74,7 +83,10 @@ function freshProgress(): Progress {
     pausedFor: undefined,
     awaitsRetry: false,
     failures: 0,
+    slips: 0,
+    left: new Map(),
     hasReplied: false,
+    hasWorked: false,
     steers: 0,
     steersAsked: 0,
     uselessReplies: 0,
@@ -93,6 +105,7 @@ export function applyAgentEntry(
   entry: AgentEntry,
   { sequence, at }: { sequence: number; at: number },
 ): void {
+  const model = state.history.setup?.model;
   applyEntry(state.history, entry);
   switch (entry.type) {
     case "started":
@@ -113,7 +126,7 @@ export function applyAgentEntry(
       beginStep(state.repeats, entry.calls, at);
       break;
     case "consulted":
-      state.failures = 0;
+      if (entry.purpose !== "discarded") forgetFailures(state);
       if (entry.purpose === "result") state.steersAsked = state.steers;
       if (entry.pass) state.passes.set(entry.pass.digest, entry.pass);
       break;
@@ -122,8 +135,17 @@ export function applyAgentEntry(
       break;
     case "model_failed":
       state.failures++;
+      if (entry.reason === "MODEL_MALFORMED_REPLY") state.slips++;
       state.serial++;
       state.awaitsRetry = entry.retryAt !== undefined;
+      break;
+    case "mended":
+    case "overflowed":
+      state.failures = 0;
+      break;
+    case "fell_back":
+      if (model) state.left.set(idOf(model), entry.returnsAt ?? Infinity);
+      Object.assign(state, { failures: 0, slips: 0, uselessReplies: 0 });
       break;
     case "woke":
       state.awaitsRetry = false;
@@ -169,6 +191,11 @@ export function isUseless({ text, calls, finish }: Pick<Replied, "text" | "calls
   return finish === "length" || (calls.length === 0 && text.trim() === "");
 }
 
+export function isCallAsText({ history }: AgentState, { text, calls }: Pick<Replied, "text" | "calls">): boolean {
+  if (calls.length > 0) return false;
+  return isWrittenCall(text, [...(history.setup?.functions ?? []).map(({ name }) => name), submitResult.name]);
+}
+
 /** Of the functions that it is allowed, those that the task's list has. */
 export function callableIn({ started, history }: AgentState): string[] {
   return (started?.allowed ?? []).filter((name) => history.setup?.functions.some((listed) => listed.name === name));
@@ -193,9 +220,16 @@ export function loopPauseOf({ pausedFor }: AgentState): string | undefined {
 function noteAnswer(state: AgentState, requestId: string, answer: Answer): void {
   const call = callAskedAbout(state, requestId);
   if (loopPauseOf(state) === requestId) state.repeats = noRepeats(state.repeats.patience * 2);
-  if (state.pausedFor === requestId) Object.assign(state, { pausedFor: undefined, failures: 0 });
-  else if (call?.held) call.held.answers.set(requestId, answer);
+  if (state.pausedFor === requestId) {
+    state.pausedFor = undefined;
+    forgetFailures(state);
+  } else if (call?.held) call.held.answers.set(requestId, answer);
   else if (call && answer.decision === "approved") call.phase = "approved";
+}
+
+function forgetFailures(state: AgentState): void {
+  Object.assign(state, { failures: 0, slips: 0 });
+  state.left.clear();
 }
 
 function hearSteer(state: AgentState, text: string): void {
@@ -208,9 +242,11 @@ function hearSteer(state: AgentState, text: string): void {
 function noteReply(state: AgentState, reply: Replied): void {
   state.calls = new Map(reply.calls.map((call) => [call.id, { ...call, phase: "new" }]));
   state.hasReplied = true;
-  state.failures = 0;
-  state.uselessReplies = isUseless(reply) ? state.uselessReplies + 1 : 0;
-  if (state.started?.outputSchema && reply.calls.length === 0 && !isUseless(reply)) state.misfits++;
+  state.hasWorked = true;
+  forgetFailures(state);
+  const isOfNoUse = isUseless(reply) || isCallAsText(state, reply);
+  state.uselessReplies = isOfNoUse ? state.uselessReplies + 1 : 0;
+  if (state.started?.outputSchema && reply.calls.length === 0 && !isOfNoUse) state.misfits++;
 }
 
 function noteResult(state: AgentState, { callId, name, result }: Returned): void {

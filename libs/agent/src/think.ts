@@ -1,15 +1,26 @@
 // An agent's turn with the model: stay within the budget and the context, then ask.
 import { hash } from "node:crypto";
-import { buildPrompt, nextReduction, type SummaryPlan, summarize, traceOf } from "@cuebus/context";
-import { type CompleteOptions, ModelError } from "@cuebus/models";
-import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta } from "@cuebus/protocol";
+import {
+  buildPrompt,
+  type Cut,
+  cutOf,
+  excessImages,
+  nextReduction,
+  type SummaryPlan,
+  summarize,
+  traceOf,
+} from "@cuebus/context";
+import { type CompleteOptions, ModelError, mendFor } from "@cuebus/models";
+import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta, Usage } from "@cuebus/protocol";
 import { describeSpent, limitsInForce, limitThatModelCannotKeep, sharedRequestId, spentLimits } from "@cuebus/task";
 import { readyCalls } from "./dispatch.ts";
+import { respondToCut, respondToFailure } from "./failures.ts";
+import { fallbackFrom } from "./fallback.ts";
 import { type Attempt, assumedCost, lostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, type Move, notice, type Situation, storeFiles, together } from "./moves.ts";
 import { intentOf, parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
-import { breakLoop, newCallsOf, recordReply, respond, respondToFailure } from "./respond.ts";
+import { breakLoop, newCallsOf, recordReply, respond } from "./respond.ts";
 import { judgeResult } from "./result.ts";
 import { type AgentActor, hasMail, type Runtime, untilStopped } from "./runtime.ts";
 import { askerOf, checksOf, runChecks } from "./schema-checks.ts";
@@ -17,6 +28,20 @@ import { timeLeft, watchTime } from "./time-limit.ts";
 
 /** After this many results that did not fit, the provider is asked to enforce the schema. */
 const MISFITS_BEFORE_CONSTRAINT = 2;
+
+type Purpose = "step" | "summary" | "result";
+
+/** The server has answered only a part of a prompt. */
+class PromptWasCut extends Error {
+  readonly cut: Cut;
+  readonly usage: Usage;
+
+  constructor(cut: Cut, usage: Usage) {
+    super("The server cut the prompt.");
+    this.cut = cut;
+    this.usage = usage;
+  }
+}
 
 export class Turn {
   readonly #runtime: Runtime;
@@ -41,6 +66,7 @@ export class Turn {
     const { loop } = situation.state.repeats;
     if (loop) return breakLoop(situation, loop);
     const unkept = limitThatModelCannotKeep(status, spending, this.#model);
+    const admits = (model: ModelSpec): boolean => !limitThatModelCannotKeep(status, spending, model);
     if (unkept) return fail(situation, unkept.reason, unkept.text);
     const spent = spentLimits(limitsInForce(status, spending), spending);
     if (spent.length > 0) {
@@ -57,30 +83,44 @@ export class Turn {
       const move = await untilStopped(this.#actor, async (stopped) => {
         const signal = AbortSignal.any([stopped, time.signal]);
         return (
-          (await this.#reduce(signal)) ??
+          (await this.#reduce(signal, admits)) ??
           (schema ? this.#askForResult(schema, signal, stopped) : this.#askForStep(signal))
         );
       });
       return move ?? journal();
     } catch (error) {
+      if (error instanceof PromptWasCut) {
+        const { usage, cut } = error;
+        const paid = journal({ type: "consulted", purpose: "discarded", usage, ...assumedCost(usage, this.#model) });
+        return together(paid, respondToCut(situation, cut));
+      }
       if (!(error instanceof ModelError)) throw error;
+      const mend = this.#attempt && mendFor(error, this.#model, this.#attempt.prompt);
       const requestId = sharedRequestId(status, "provider");
       const lost = this.#attempt && lostCall(error, this.#attempt, this.#model);
       const wasStep = this.#attempt?.isStep ?? false;
       const now = Date.now();
       const facts = { now, timeLeftMs: timeLeft(view, now), random: Math.random(), requestId, lost, wasStep };
-      return respondToFailure(situation, error, facts);
+      return respondToFailure(situation, error, { ...facts, mend, admits });
     } finally {
       time.stop();
       this.#attempt = undefined;
     }
   }
 
-  async #reduce(signal: AbortSignal): Promise<Move | undefined> {
-    const { history } = this.#situation.state;
-    const reduction = nextReduction(history, Date.now());
+  async #reduce(signal: AbortSignal, admits: (model: ModelSpec) => boolean): Promise<Move | undefined> {
+    const { state } = this.#situation;
+    const { history } = state;
+    const now = Date.now();
+    const excess = excessImages(history);
+    if (excess) return journal(excess);
+    const reduction = nextReduction(history, now);
     if (!reduction) return undefined;
-    if (reduction.kind === "impossible") return fail(this.#situation, "CONTEXT_TOO_SMALL", reduction.text);
+    if (reduction.kind === "impossible") {
+      const error = { kind: "overflow", message: reduction.text } as const;
+      const fallback = fallbackFrom(state, { error, next: { action: "fail" }, now, admits });
+      return fallback ? journal(fallback.entry) : fail(this.#situation, "CONTEXT_TOO_SMALL", reduction.text);
+    }
     const reduced = reduction.kind === "compact" ? reduction : await this.#summarize(reduction, signal);
     return reduced ? together(journal(reduced.entry), storeFiles(this.#situation, reduced.files)) : journal();
   }
@@ -109,7 +149,7 @@ export class Turn {
       const delta: ReplyDelta = { agent: self.id, step, ...piece };
       announced.then(() => this.#runtime.bus.announce(task, delta)).catch(() => {});
     };
-    const completing = this.#complete(prompt, { signal, onDelta }, true);
+    const completing = this.#complete(prompt, { signal, onDelta }, "step");
     // Whatever becomes of the call, the next move is decided from a state that holds the entry.
     const reply = await completing.finally(() => announced);
     const replied = recordReply(this.#situation, reply, { ...sent, ...assumedCost(reply.usage, this.#model) });
@@ -144,7 +184,7 @@ export class Turn {
   }
 
   async #consult(purpose: "summary" | "result", prompt: Prompt, signal: AbortSignal, digest?: string): Promise<Reply> {
-    const reply = await this.#complete(prompt, { signal }, false);
+    const reply = await this.#complete(prompt, { signal }, purpose);
     const { usage, text, finish, response } = reply;
     const pass = digest === undefined ? undefined : { digest, text, finish };
     const assumed = assumedCost(usage, this.#model);
@@ -152,13 +192,16 @@ export class Turn {
     return reply;
   }
 
-  #complete(prompt: Prompt, options: CompleteOptions, isStep: boolean): Promise<Reply> {
-    const attempt = { prompt, written: 0, isStep };
+  async #complete(prompt: Prompt, options: CompleteOptions, purpose: Purpose): Promise<Reply> {
+    const attempt = { prompt, written: 0, isStep: purpose === "step" };
     this.#attempt = attempt;
     const onWritten = (chars: number): void => {
       attempt.written = chars;
     };
-    return this.#runtime.models.complete(this.#model, prompt, { ...options, onWritten });
+    const reply = await this.#runtime.models.complete(this.#model, prompt, { ...options, onWritten });
+    const cut = cutOf(this.#situation.state.history, prompt, reply.usage, purpose === "summary");
+    if (cut) throw new PromptWasCut(cut, reply.usage);
+    return reply;
   }
 
   get #model(): ModelSpec {

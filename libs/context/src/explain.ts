@@ -1,5 +1,5 @@
 // Where one agent's tokens and money went, from its journal alone.
-import type { AgentEntry, Compacted, ModelSpec, Replied, Summarized, Usage } from "@cuebus/protocol";
+import type { AgentEntry, Compacted, FellBack, Mended, ModelSpec, Replied, Summarized, Usage } from "@cuebus/protocol";
 import type { Explanation, Miss, Saving } from "./explanation.ts";
 import { applyEntry } from "./fold.ts";
 import { emptyHistory, type History, isStep, messageCount, setupOf } from "./history.ts";
@@ -25,7 +25,12 @@ const USAGE_FIELDS = [
 
 export function explain(entries: Iterable<TimedEntry>): Explanation {
   const history = emptyHistory();
-  const report: Pick<Explanation, "steps" | "sideCalls" | "reductions"> = { steps: [], sideCalls: [], reductions: [] };
+  const report: Pick<Explanation, "steps" | "sideCalls" | "reductions" | "recoveries"> = {
+    steps: [],
+    sideCalls: [],
+    reductions: [],
+    recoveries: [],
+  };
   const byCaching: Saving[] = [];
   const byCompaction: Saving[] = [];
   let previous: Previous | undefined;
@@ -59,6 +64,9 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
       if (!inherited) report.reductions.push({ ...what, ...facts });
       removed += tokensBefore - tokensAfter;
       if (previous) noteReduction(previous, history, entry);
+    } else if (entry.type === "mended" || entry.type === "fell_back") {
+      if (!inherited) report.recoveries.push({ entry, at, afterStep });
+      if (previous) noteRecovery(previous, entry);
     }
     applyEntry(history, entry);
     if (entry.type === "started" && previous) {
@@ -87,6 +95,14 @@ function noteReduction(previous: Previous, history: History, entry: Compacted | 
   if (!previous.planned || planned.intact < previous.planned.intact) previous.planned = planned;
   previous.paidByParent = false;
   previous.removed += entry.tokensBefore - entry.tokensAfter;
+}
+
+function noteRecovery(previous: Previous, entry: Mended | FellBack): void {
+  if (entry.type === "fell_back")
+    previous.planned = { cause: "fallback", intact: 0, text: `${entry.to} took over from ${entry.from}.` };
+  else if (!entry.movesPrefix) return;
+  else if (previous.planned?.intact !== 0) previous.planned = { cause: "mend", intact: 1, text: entry.text };
+  previous.paidByParent = false;
 }
 
 const addSavings = (savings: Saving[]): Saving => ({

@@ -1,5 +1,5 @@
 // What `explain` reports. Throughout, an absent figure is unknown, which is not the same as zero.
-import type { Compacted, Usage } from "@cuebus/protocol";
+import type { Compacted, FellBack, Mended, Usage } from "@cuebus/protocol";
 
 export type MissCause =
   | "first_request"
@@ -8,6 +8,10 @@ export type MissCause =
   /** A follow-up that chose another model, or other instructions or functions. */
   | "model_changed"
   | "setup_changed"
+  /** The provider refused a request, which was then written differently. */
+  | "mend"
+  /** Another model took over. */
+  | "fallback"
   /** The request before was shorter than the least that the provider caches. */
   | "too_short"
   | "expiry"
@@ -37,7 +41,7 @@ export interface StepExplanation {
 }
 
 export interface SideCall {
-  purpose: "summary" | "result";
+  purpose: "summary" | "result" | "discarded";
   at: number;
   /** The last step before it, or 0. */
   afterStep: number;
@@ -56,6 +60,13 @@ export interface ReductionExplanation {
   tokensAfter: number;
 }
 
+/** A mend or a fallback. */
+export interface Recovery {
+  entry: Mended | FellBack;
+  at: number;
+  afterStep: number;
+}
+
 export interface Saving {
   tokens?: number;
   /** Net of what it cost, so it can be negative. */
@@ -66,6 +77,7 @@ export interface Explanation {
   steps: StepExplanation[];
   sideCalls: SideCall[];
   reductions: ReductionExplanation[];
+  recoveries: Recovery[];
   /** Of steps and side calls. A figure is known only if it is known for each of them. */
   total: Usage;
   /** Tokens read from the cache; dollars against the price of ordinary input, less the surcharge for writes. */

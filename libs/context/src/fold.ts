@@ -1,11 +1,23 @@
 // The fold of an agent's journal into its history.
-import type { AgentEntry, Compacted, Replied, Returned, Setup, Started, Summarized } from "@cuebus/protocol";
+import {
+  type AgentEntry,
+  type Compacted,
+  type Mended,
+  type Replied,
+  type Returned,
+  type Setup,
+  type Started,
+  type Summarized,
+  setupAfter,
+} from "@cuebus/protocol";
 import { compactedEnd, gainOf, olderSteps } from "./compaction.ts";
 import { type History, isStep, messageCount, type Step, setupOf } from "./history.ts";
+import { replaceImages } from "./images.ts";
 import { learnFromOverflow, learnFromReply } from "./overflow.ts";
 import { showMessage, showOpening, showStep } from "./show.ts";
 import { estimateHistory, sum } from "./tokens.ts";
 import { applyTrace } from "./trace.ts";
+import { noteCount } from "./truncation.ts";
 
 /** Providers look about twenty messages back for the last request's entry. */
 const MANY_CALLS = 8;
@@ -36,6 +48,12 @@ export function applyEntry(history: History, entry: AgentEntry): void {
     case "overflowed":
       learnFromOverflow(history, entry);
       break;
+    case "mended":
+      applyMend(history, entry);
+      break;
+    case "fell_back":
+      changeSetup(history, setupAfter(history.setup, entry) ?? setupOf(history), true);
+      break;
     case "compacted":
       applyCompaction(history, entry);
       break;
@@ -47,6 +65,8 @@ export function applyEntry(history: History, entry: AgentEntry): void {
 
 function start(history: History, { agent, parent, fork, setup, forgotten }: Started): void {
   history.agent = agent;
+  // A follow-up may be how a user goes on after raising the server's window.
+  if (fork && !parent && (history.refused || history.wasCut)) forgetWindow(history);
   if (fork) {
     history.freshFork = true;
     history.refused = false;
@@ -78,24 +98,47 @@ function forget(history: History, ids: string[]): void {
   breakPrefix(history, false);
 }
 
-function changeSetup(history: History, setup: Setup): void {
+function changeSetup(history: History, setup: Setup, isFallback = false): void {
   const before = history.setup;
   history.setup = setup;
   history.opening = showOpening(setup, history.summary);
   if (!before) return;
-  const newModel = before.model.provider !== setup.model.provider || before.model.name !== setup.model.name;
-  if (newModel || before.model.window !== setup.model.window) {
-    history.learnedWindow = undefined;
-    history.guess = undefined;
-    history.summaryRequestTokens = undefined;
-  }
+  const newModel =
+    isFallback || before.model.provider !== setup.model.provider || before.model.name !== setup.model.name;
+  if (newModel || before.model.window !== setup.model.window) forgetWindow(history);
   if (newModel || prefixOf(before) !== prefixOf(setup)) breakPrefix(history, newModel);
+}
+
+function forgetWindow(history: History): void {
+  history.learnedWindow = undefined;
+  history.wasCut = undefined;
+  history.guess = undefined;
+  history.summaryRequestTokens = undefined;
+  history.refused = false;
+}
+
+function applyMend(history: History, { model, dropsImages, dropsReasoning, movesPrefix }: Mended): void {
+  if (model) changeSetup(history, { ...setupOf(history), model });
+  if (!movesPrefix) return;
+  const steps = history.parts.filter(isStep);
+  const [first] = dropsImages ? replaceImages(history, dropsImages) : [];
+  for (const step of steps.slice(first ? steps.indexOf(first) : 0)) {
+    // A result comes after its step's reasoning, which so keeps its prefix.
+    const stale = step.stale || step !== first;
+    revise(step, { stale, ...(dropsReasoning && step.native !== undefined && { reasoningRefused: true }) });
+  }
+  forgetHighestCount(history);
+}
+
+function forgetHighestCount({ counted }: History): void {
+  if (counted) counted.highest = undefined;
 }
 
 function breakPrefix(history: History, newModel: boolean): void {
   history.setupChanged = true;
   history.marks = {};
-  if (newModel) history.measured = undefined;
+  forgetHighestCount(history);
+  if (newModel) Object.assign(history, { measured: undefined, counted: undefined });
   for (const step of history.parts.filter(isStep)) {
     if (!setupOf(history).model.takesImages) dropImages(step);
     revise(step, { stale: true, ...(newModel && { native: undefined }) });
@@ -109,6 +152,7 @@ const prefixOf = (setup: Setup): string =>
 function measure(history: History, { usage, askedAt, trace }: Replied): void {
   const estimate = estimateHistory(history);
   const tokens = usage.inputTokens ?? 0;
+  if (tokens > 0) noteCount(history, tokens);
   if (tokens > estimate * PLAUSIBLE_SHARE) history.measured = { tokens, estimate };
   if (setupOf(history).compaction === "economy") history.carried += sum(olderSteps(history), gainOf);
   learnFromReply(history);
@@ -172,6 +216,7 @@ function afterReduction(history: History): void {
   for (const step of history.parts.filter(isStep)) if (!step.stale) revise(step, { stale: true });
   history.carried = 0;
   history.refused = false;
+  forgetHighestCount(history);
 }
 
 function dropImages(step: Step): void {

@@ -35,6 +35,7 @@ export interface Step extends Shown {
   native?: Json;
   reasoningTokens: number;
   stale: boolean;
+  reasoningRefused?: boolean;
   /** Present once the step is compacted. */
   form?: CompactForm;
 }
@@ -48,6 +49,16 @@ export interface Message extends Shown {
 }
 
 export type Part = Step | Message;
+
+/** What the provider's counts have been like, by which a prompt that it has cut is told. */
+export interface Counted {
+  /** `constant`: all the same so far, as a placeholder is. `uncached`: of only what is new in each request. */
+  kind: "constant" | "varied" | "uncached";
+  last: number;
+  lastEstimate: number;
+  /** Since the prefix last moved: the highest, our estimate of that prompt, and how many parts it had. */
+  highest?: { tokens: number; estimate: number; parts: number };
+}
 
 export interface History {
   /** The setup in force. Absent until `started`. */
@@ -67,8 +78,10 @@ export interface History {
 
   /** The provider's latest count of a prompt, and our estimate of the same prompt. */
   measured?: { tokens: number; estimate: number };
-  /** The window as the provider stated it in an overflow. */
+  counted?: Counted;
+  /** The window as the provider stated it in an overflow, or showed it by cutting a prompt. */
   learnedWindow?: number;
+  wasCut?: boolean;
   /**
    * After an overflow that the known window does not explain: the size that was refused, and the part of it that no
    * reduction can remove. `recovering` lasts until the next reply.

@@ -15,6 +15,8 @@ const PLANNED = {
   summary: "Older steps were summarised.",
   model_changed: "The model changed.",
   setup_changed: "The instructions or the functions changed, or a memory was forgotten.",
+  mend: "The request was mended.",
+  fallback: "Another model took over.",
 } satisfies Partial<Record<MissCause, string>>;
 
 /** What is known of the request before, and of what has happened since. */
@@ -22,7 +24,7 @@ export interface Previous {
   tokens?: number;
   askedAt: number;
   /** The journaled break, if any, and how many leading messages it leaves as they were. */
-  planned?: { cause: keyof typeof PLANNED; intact: number };
+  planned?: { cause: keyof typeof PLANNED; intact: number; text?: string };
   /** That break is the parent's, whose own request has paid for it. */
   paidByParent?: boolean;
   /** Tokens that reductions have taken out since. */
@@ -51,7 +53,7 @@ export function missOf(history: History, reply: Replied, previous: Previous | un
     const text = `The cache lasts ${cacheTtlMs / 1000} s and lay unused for ${idle}.`;
     return { cause: "expiry", text, missedTokens };
   }
-  if (planned) return { cause: planned.cause, text: PLANNED[planned.cause], missedTokens };
+  if (planned) return { cause: planned.cause, text: planned.text ?? PLANNED[planned.cause], missedTokens };
   if (!missed) return undefined;
   if (cacheReadTokens === 0 && missedTokens < minCachedTokens) {
     return { cause: "too_short", text: "The request before was too short to be cached.", missedTokens };

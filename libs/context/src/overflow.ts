@@ -11,6 +11,7 @@ type Overflowed = Extract<AgentEntry, { type: "overflowed" }>;
 
 /** Leaves the history in a state that forces a smaller request. */
 export function learnFromOverflow(history: History, entry: Overflowed): void {
+  history.wasCut ||= entry.wasCut;
   // No step is asked for while a summary is due, so it was the summary's own request that overflowed.
   const due = neededReduction(history);
   if (due?.kind === "summary") shrinkSummaryRequests(history, due, entry);

@@ -3,8 +3,10 @@ import { type Compaction, compact, gainOf, isWhole, olderSteps, recentStart } fr
 import { type History, isStep, type Step, setupOf } from "./history.ts";
 import { OFFLOAD_CHARS } from "./offload.ts";
 import { cacheRatesOf } from "./prices.ts";
+import { showOpening } from "./show.ts";
 import { planSummary, type SummaryPlan } from "./summary-plan.ts";
 import { boundsOf, estimateHistory, estimateParts, sizeOf, sum } from "./tokens.ts";
+import { HOW_TO_RAISE_WINDOW } from "./truncation.ts";
 
 export type Reduction = Compaction | SummaryPlan | { kind: "impossible"; text: string };
 
@@ -14,6 +16,8 @@ const ENOUGH_SHARE = 0.8;
 const LEAST_GAIN_SHARE = 0.1;
 /** Keeps a model whose cache saves little from rewriting its prompt, and losing its reasoning, at every step. */
 const LEAST_ECONOMY_GAIN = 500;
+/** With less room than this beside the functions and the instructions, an agent would forget each step as it took the next. */
+const LEAST_ROOM = 1_000;
 
 /** What to do before the next model call, once all calls have their results. Journal it, and ask again. */
 export function nextReduction(history: History, now: number): Reduction | undefined {
@@ -30,6 +34,7 @@ export function nextReduction(history: History, now: number): Reduction | undefi
 export function neededReduction(history: History): Reduction | undefined {
   const { limit, ceiling } = boundsOf(history);
   const size = sizeOf(history);
+  if (history.wasCut && ceiling < showOpening(setupOf(history)).estimate + LEAST_ROOM) return tooSmall(history);
   if (size > ceiling || history.refused) return atLimit(history) ?? atCeiling(history) ?? impossibility(history);
   // A fork's first request is the one that reads its parent's cache.
   const keepsPrefix = history.freshFork && !history.setupChanged;
@@ -95,10 +100,18 @@ function impossibility(history: History): Reduction | undefined {
   const { name } = setupOf(history).model;
   const { window } = boundsOf(history);
   if (!history.refused && size <= window) return undefined;
+  if (history.wasCut) return tooSmall(history);
   const problem = history.refused ? "the provider refuses it as too long" : `the window holds ${window}`;
   const text =
     `The prompt does not fit the model ${name}. With all else removed, the functions, the instructions and the ` +
     `task take about ${size} tokens, and ${problem}. Use a model with a larger window, or shorter instructions.`;
+  return { kind: "impossible", text };
+}
+
+function tooSmall(history: History): Reduction {
+  const text =
+    `The server of ${setupOf(history).model.name} cuts prompts to about ${boundsOf(history).window} tokens, which is ` +
+    `too few for this task. ${HOW_TO_RAISE_WINDOW}`;
   return { kind: "impossible", text };
 }
 

@@ -23,7 +23,7 @@ export function showOpening(setup: Setup, summary?: Pick<Summarized, "words" | "
 }
 
 export function showStep(step: Omit<Step, keyof Shown>): Shown {
-  const { form, native, stale } = step;
+  const { form, native, stale, reasoningRefused } = step;
   const reply: PromptMessage = {
     role: "assistant",
     text: (form?.text ?? step.text).toWellFormed(),
@@ -34,6 +34,7 @@ export function showStep(step: Omit<Step, keyof Shown>): Shown {
     })),
     ...(native !== undefined && { native }),
     ...(stale && { stale }),
+    ...(reasoningRefused && { reasoningRefused }),
   };
   const results = step.calls.map((call, index) => showResult(call, form?.calls[index]?.result, !form));
   return shown([reply, ...results], native === undefined || stale ? 0 : step.reasoningTokens);

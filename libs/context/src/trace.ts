@@ -34,5 +34,6 @@ function contentOf(message: PromptMessage): unknown[] {
   if (message.role === "tool") return [message.providerId, message.text, message.isError, message.images];
   if (message.role !== "assistant") return [message.role, message.text];
   const calls = message.calls.map((call) => [call.providerId, call.name, call.arguments]);
-  return [message.text, calls, message.native !== undefined && [message.native, message.stale === true]];
+  const native = message.native !== undefined && [message.native, message.stale === true];
+  return [message.text, calls, native, ...(message.reasoningRefused ? [true] : [])];
 }

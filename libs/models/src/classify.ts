@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import { headOf } from "@cuebus/system";
 import { ModelError, type ProviderErrorKind } from "./model-error.ts";
 import type { Endpoint } from "./settings.ts";
+import { anyOf } from "./wording.ts";
 
 export interface Refusal {
   /** Absent for an error inside a stream. */
@@ -12,37 +13,56 @@ export interface Refusal {
   body: unknown;
 }
 
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map((pattern) => pattern.source).join("|"), "i");
-
 const OVERFLOW = anyOf(
   /context_length_exceeded|exceed_context_size|model_context_window_exceeded|request_too_large/,
   /prompt is too long|input is too long|maximum (context|prompt) length|maximum model length/,
   /input token count.{0,40}exceeds|exceeds? (the )?(available |model's )?context (size|window|limit|length)/,
   /context size has been exceeded|longer than the model's context length|reduce the length of the messages/,
+  /greater than the context length|context (length|window) (is |was )?exceed|exceeded (max )?context length|context overflows?/,
+  /exceeded model token limit|prompt token count of|max_prompt_tokens_exceeded|tokens_limit_reached|prompt.too.long/,
+  /maximum allowed input length|range of input length|prompt exceeds max length|input tokens exceed|configured context size/,
+  /\binputs\W+tokens \+|reduce the (input|prompt) length|request (payload|body) size exceeds/,
 );
 /** One request that is larger than a minute's allowance comes as a 429, and no wait would let it through. */
 const ABOVE_ALLOWANCE = /request too large for/i;
 const QUOTA = anyOf(
   /insufficient_quota|credit_balance_exhausted|spend_limit_(exceeded|reached)|usage_limit_exceeded/,
   /billing_error|billing_hard_limit|credit balance is too low|you have reached your specified/,
-  /insufficient (balance|credits)/,
+  /insufficient (balance|credits)|exceeded_current_quota|budget_exceeded|budget has been exceeded|exceededbudget/,
+  /spending limit|key limit exceeded/,
+);
+/** Among rate limits: an allowance of nothing, and one that lasts a day or longer. */
+const NO_ALLOWANCE = anyOf(
+  /\blimit:? 0\b|"(quotaValue|quota_limit_value)":"0"|(?<!\w)[\w-]{0,60}per[ _-]?(day|week|month)[\w-]{0,60}/,
+  /(daily|weekly|monthly)( [\w-]+){0,2} (limit|quota|allowance)|usage limit/,
+);
+/** A day's allowance may be refilled bit by bit. A wait that is named, and no longer than this, is worth sitting out. */
+const LONGEST_REFILL_MS = 15 * 60_000;
+/** Groq, Ollama and llama-server answer with an error when they cannot parse what their model wrote. */
+const MALFORMED = anyOf(
+  /tool_use_failed|output_parse_failed|json_validate_failed|malformed_function_call/,
+  /failed to call a function|tool call validation failed|error parsing tool call|failed to parse (tool call|input at pos)/,
 );
 const AUTH = /invalid_api_key|authentication_error|permission_error|api key not valid|valid api key/i;
 const RATE_LIMIT = /rate_limit|slow_down|resource_exhausted/i;
 const POLICY = /content_filter|_policy|moderation/i;
-const INVALID = /invalid_|not_found|image_/i;
+const INVALID = /invalid_|not_found|image_|bad_?request|unsupported_|unknown_param/i;
 /** llama-server answers 500 when its template refuses a history, which it will do every time. */
-const TEMPLATE = /jinja|raise_exception|requires --|is not supported - hint/i;
+const TEMPLATE = /jinja|raise_exception|requires --|is not supported - hint|roles must alternate|unsupported param/i;
 
 const WINDOW = anyOf(
   /"n_ctx":(\d+)|(?:context|prompt|model) length (?:is|of) (\d+)|context (?:length|size) \((\d+)/,
   /> (\d+) maximum|tokens allowed \(?(\d+)|context limit: \d+ \+ \d+ > (\d+)|limit (\d+), requested|limit of (\d+) tokens/,
+  /n_ctx: (\d+)|context length of only (\d+)|token limit: (\d+)|count of \d+ exceeds the limit of (\d+)/,
+  /with (\d+) maximum context|input length (?:of|should be \[1,) (\d+)|context size is (\d+)|max size: (\d+) tokens/,
+  /while limit is (\d+)|must be <= (\d+)/,
 );
 /** In order of trust: a total that includes the reply's allowance comes last. */
 const PROMPT_TOKENS = [
   /"n_prompt_tokens":(\d+)|(\d+) (?:in the messages|of text input|input tokens|tokens from the input)/i,
   /resulted in (\d+)|too long: (\d+)|(?:count|input|request) \((\d+)|context limit: (\d+)|\(length (\d+)/i,
-  /(?:requested(?: about)?|request contains) (\d+)/i,
+  /prompt (?:contains|has) (\d+)|token count of (\d+)|n_keep: (\d+)|keep the first (\d+)|current length is (\d+)/i,
+  /(?:requested(?::| about)?|request contains) (\d+)/i,
 ];
 
 const SUMMARIES: Record<ProviderErrorKind, string> = {
@@ -53,41 +73,61 @@ const SUMMARIES: Record<ProviderErrorKind, string> = {
   quota: "says that the quota or credit is used up",
   auth: "refused the key",
   rejected: "rejected the request",
+  malformed_reply: "could not read what its model wrote",
 };
 
 export function classify({ host, apiKey, keySetting }: Endpoint, { status, headers = {}, body }: Refusal): ModelError {
   const error = innermost(body);
-  const whole = headOf(typeof body === "string" ? body : (JSON.stringify(body) ?? ""), 20_000);
+  // A word that stands in for a key, such as "x", is no secret, and masking it would garble the message.
+  const masked = (text: string) => (apiKey && apiKey.length >= 8 ? text.replaceAll(apiKey, "[key]") : text);
+  const oneLine = (text: string) => headOf(masked(text), 20_000).replace(/[\s\p{Cc}]+/gu, " ");
+  const whole = oneLine(typeof body === "string" ? body : (JSON.stringify(body, withoutEchoes) ?? ""));
   const labels = `${error.code} ${error.type} ${error.status}`;
-  const kind = kindOf(status ?? statusIn(error.code), labels, whole);
+  const retryAfterMs = retryAfterOf(headers, whole);
+  const kind = kindOf(status ?? statusIn(error.code) ?? statusIn(error.status_code), labels, whole, retryAfterMs);
 
   // OpenRouter's own message says only that the upstream provider failed.
   const upstream = innermost(error.metadata).raw;
-  const said = [error.message ?? error.detail, upstream].filter((part) => typeof part === "string").join(": ") || whole;
-  // A word that stands in for a key, such as "x", is no secret, and masking it would garble the message.
-  const masked = apiKey && apiKey.length >= 8 ? said.replaceAll(apiKey, "[key]") : said;
-  const cause = headOf(masked.replace(/[\s\p{Cc}]+/gu, " ").trim(), 500);
+  const said = [error.message ?? error.detail, upstream].filter((part) => typeof part === "string").join(": ");
+  const words = oneLine(said).trim() || whole;
   const hint =
     kind === "auth" && keySetting
       ? ` Check ${keySetting}.`
       : status === 404
         ? " Check the model's name and the base URL."
         : "";
-  const summary = `${host} ${SUMMARIES[kind]}${status ? ` (HTTP ${status})` : ""}`;
-  const message = `${cause ? `${summary}: ${cause}` : summary}`.replace(/(?<![.!?])$/, ".") + hint;
-  if (kind !== "overflow")
-    return new ModelError(kind, message, { retryAfterMs: retryAfterOf(headers, whole), notFound: status === 404 });
+  // What makes it a quota may stand far down, and a line of progress shows only a message's start.
+  const allowance = kind === "quota" ? (/\blimit: 0\b/.exec(whole) ?? NO_ALLOWANCE.exec(whole)) : undefined;
+  const facts = [status && `HTTP ${status}`, allowance?.[0]].filter(Boolean).join(", ");
+  const summary = `${host} ${SUMMARIES[kind]}${facts && ` (${headOf(facts, 100)})`}`;
+  const message = `${words ? `${summary}: ${headOf(words, 500)}` : summary}`.replace(/(?<![.!?])$/, ".") + hint;
+  const details = {
+    words: typeof error.param === "string" ? `${words} (${oneLine(error.param)})` : words,
+    retryAfterMs,
+    notFound: status === 404,
+    wasCutShort: kind === "malformed_reply",
+  };
+  if (kind !== "overflow") return new ModelError(kind, message, details);
 
   const plain = whole.replace(/(?<=\d),(?=\d{3}\b)/g, "");
   const promptTokens = PROMPT_TOKENS.map((pattern) => numberIn(plain, pattern)).find(Boolean);
-  return new ModelError(kind, message, { window: numberIn(plain, WINDOW), promptTokens });
+  return new ModelError(kind, message, { ...details, window: numberIn(plain, WINDOW), promptTokens });
 }
 
-function kindOf(status: number | undefined, labels: string, whole: string): ProviderErrorKind {
+/** An error may repeat what the model or the user wrote, and their words say nothing of its kind. */
+const withoutEchoes = (key: string, value: unknown) =>
+  key === "failed_generation" || key === "input" ? undefined : value;
+
+function kindOf(status: number | undefined, labels: string, whole: string, waitMs = Infinity): ProviderErrorKind {
+  if (MALFORMED.test(whole)) return "malformed_reply";
+  if (status === 402 || (QUOTA.test(whole) && (status !== 401 || /budget/i.test(whole)))) return "quota";
   if (status === 401) return "auth";
-  if (status === 402 || QUOTA.test(whole)) return "quota";
   if (status === 413 || ABOVE_ALLOWANCE.test(whole)) return "overflow";
-  if (status === 429 || RATE_LIMIT.test(labels)) return "rate_limit";
+  if (status === 429 || RATE_LIMIT.test(labels)) {
+    // Gemini names a wait of some seconds even where there is nothing to wait for.
+    const returns = waitMs <= LONGEST_REFILL_MS && !/limit: 0\b|retryDelay/i.test(whole);
+    return NO_ALLOWANCE.test(whole) && !returns ? "quota" : "rate_limit";
+  }
   if (OVERFLOW.test(whole)) return "overflow";
   if (POLICY.test(labels) || TEMPLATE.test(whole)) return "rejected";
   if (status === 403 || AUTH.test(whole)) return "auth";

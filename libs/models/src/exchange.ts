@@ -5,8 +5,10 @@ import type { Adapter, Delta, Send } from "./adapter.ts";
 import { answerReader } from "./answer-reader.ts";
 import { classify } from "./classify.ts";
 import { wellFormedJson } from "./json.ts";
+import { RESPONSE_FORMAT } from "./mend.ts";
 import { ModelError } from "./model-error.ts";
 import { ReplyMeter } from "./reply-limits.ts";
+import { arranged, optionalFields, without } from "./rules.ts";
 import type { Endpoint } from "./settings.ts";
 import { TransportFailure } from "./transport.ts";
 
@@ -27,13 +29,29 @@ export interface CompleteOptions {
 
 /** One request and its stream. Throws a `ModelError`, or the signal's reason. */
 export async function exchange(
+  connection: Connection,
+  model: ModelSpec,
+  prompt: Prompt,
+  options: CompleteOptions,
+): Promise<Reply> {
+  options.signal.throwIfAborted();
+  const request = without(connection.adapter.request(model, arranged(prompt, model.rules)), model.rules?.omit);
+  try {
+    return await readReply(connection, model, prompt, Buffer.from(wellFormedJson(request)), options);
+  } catch (error) {
+    if (error instanceof ModelError)
+      error.fields = [...optionalFields(request), ...(prompt.responseSchema ? [RESPONSE_FORMAT] : [])];
+    throw error;
+  }
+}
+
+async function readReply(
   { adapter, endpoint, send, firstOutputTimeoutMs, stallTimeoutMs }: Connection,
   model: ModelSpec,
   prompt: Prompt,
+  body: Uint8Array,
   { signal, onDelta, onWritten }: CompleteOptions,
 ): Promise<Reply> {
-  signal.throwIfAborted();
-  const body = Buffer.from(wellFormedJson(adapter.request(model, prompt)));
   const reader = answerReader(adapter, model, prompt, wholeCharacters(onDelta));
   const stop = new AbortController();
   const cancel = () => stop.abort(signal.reason);

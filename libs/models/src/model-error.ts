@@ -1,4 +1,6 @@
-export type ProviderErrorKind = "overflow" | "rate_limit" | "outage" | "unreachable" | "quota" | "auth" | "rejected";
+/** `malformed_reply`: the server could not make a call, or JSON, of what its model wrote. */
+export type ProviderErrorKind =
+  "overflow" | "rate_limit" | "outage" | "unreachable" | "quota" | "auth" | "rejected" | "malformed_reply";
 /** The last two are calls that we ended ourselves. */
 export type ModelErrorKind = ProviderErrorKind | "reply_too_large" | "out_of_time";
 
@@ -9,6 +11,7 @@ export interface ModelErrorDetails {
   timedOut?: boolean;
   notFound?: boolean;
   wasCutShort?: boolean;
+  words?: string;
 }
 
 /** A failed attempt at a model call. Its message is for a person: it names the host and the cause, and never a key. */
@@ -26,6 +29,10 @@ export class ModelError extends Error {
   readonly notFound?: boolean;
   /** The provider had the request and did not refuse it, so it may bill the call. */
   readonly wasCutShort?: boolean;
+  /** What the server said, with the fields that it named. */
+  readonly words?: string;
+  /** The optional fields of the request that it answers. */
+  fields?: string[];
 
   constructor(kind: ModelErrorKind, message: string, details: ModelErrorDetails = {}) {
     super(message);
@@ -36,5 +43,6 @@ export class ModelError extends Error {
     this.timedOut = details.timedOut;
     this.notFound = details.notFound;
     this.wasCutShort = details.wasCutShort;
+    this.words = details.words;
   }
 }

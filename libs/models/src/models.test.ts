@@ -107,7 +107,7 @@ describe.each(["chat", "responses", "anthropic"] as const)("%s", (api) => {
     const talk = await converse({ api });
     await talk.step({ reasoning: "Secret plan.", calls: [call] });
     talk.server.enqueue({ error: { status: 400, message: "Invalid signature." } }, "Done.");
-    expect((await talk.complete()).text).toBe("Done.");
+    expect((await talk.completeMending()).text).toBe("Done.");
     expect(talk.server.requests[2].raw).not.toContain("Secret plan.");
   });
 
@@ -154,7 +154,7 @@ describe.each(["chat", "responses", "anthropic"] as const)("%s", (api) => {
       {},
     ])("reaches the model whatever it is: %j", async (responseSchema) => {
       const talk = await converse({ api, script: ["```json\n[]\n```"] });
-      expect((await talk.complete({ ...rest, responseSchema })).text).toBe("[]");
+      expect((await talk.completeMending({ ...rest, responseSchema })).text).toBe("[]");
       const fenced = JSON.stringify(`\`\`\`json\n${JSON.stringify(responseSchema)}\n\`\`\``).slice(1, -1);
       const format = formatOf(talk.lastBody());
       if (format) expect(format).toMatchObject({ schema: responseSchema, strict: false });
@@ -163,7 +163,7 @@ describe.each(["chat", "responses", "anthropic"] as const)("%s", (api) => {
 
     it("goes as text when the provider refuses it", async () => {
       const talk = await converse({ api, script: [{ error: { status: 400, message: "Too complex." } }, "{}"] });
-      await talk.complete({ ...rest, responseSchema: closed });
+      await talk.completeMending({ ...rest, responseSchema: closed });
       expect(formatOf(talk.lastBody())).toBeUndefined();
       expect(talk.server.requests[1].raw).toContain("```json");
     });

@@ -5,14 +5,17 @@ import { costOf } from "./cost.ts";
 import { describeModel, mayGoTo } from "./describe.ts";
 import { type CompleteOptions, type Connection, exchange } from "./exchange.ts";
 import { NO_REPLY } from "./history.ts";
+import { RESPONSE_FORMAT } from "./mend.ts";
 import { ModelError } from "./model-error.ts";
 import { unfenced, withSchemaAsText } from "./response-schema.ts";
 import { type Endpoint, endpointOf, type ModelSettings } from "./settings.ts";
 
 export interface Models {
+  /** The names that the settings give. */
+  configured?: Pick<ModelSettings, "model" | "fallbackModels">;
   /** The configured model, or the one named, as a task freezes it. Throws a `CuebusError` for a wrong setting. */
   describe(name?: string): Promise<ModelSpec>;
-  /** One attempt, streamed, with no waiting. Throws a `ModelError`, or the signal's reason. */
+  /** One request, streamed, with no waiting. Throws a `ModelError`, or the signal's reason. */
   complete(model: ModelSpec, prompt: Prompt, options: CompleteOptions): Promise<Reply>;
 }
 
@@ -29,6 +32,7 @@ const MINUTE = 60_000;
 export function createModels(settings: ModelSettings): Models {
   const connections = new Map<Provider, Promise<Connection>>();
   return {
+    configured: { model: settings.model, fallbackModels: settings.fallbackModels },
     async describe(name) {
       const model = await describeModel(settings, name);
       // A call will follow, and it reports any failure to load.
@@ -44,7 +48,7 @@ export function createModels(settings: ModelSettings): Models {
         const setting = model.provider === "anthropic" ? "ANTHROPIC_BASE_URL" : "OPENAI_BASE_URL";
         throw new ModelError("auth", `This task's model, ${model.name}, is not at ${host}. Set ${setting} again.`);
       }
-      const reply = await (prompt.responseSchema ? askForJson : ask)(connection, model, prompt, options);
+      const reply = await (prompt.responseSchema ? askForJson : exchange)(connection, model, prompt, options);
       const costUsd = reply.usage.costUsd ?? costOf(reply.usage, model.prices);
       return {
         ...reply,
@@ -77,35 +81,11 @@ async function connect(provider: Provider, settings: ModelSettings): Promise<Con
   };
 }
 
-/** Reasoning that a provider no longer accepts, as after a change of account, must not end the task. */
-async function ask(connection: Connection, model: ModelSpec, prompt: Prompt, options: CompleteOptions) {
-  try {
-    return await exchange(connection, model, prompt, options);
-  } catch (error) {
-    const isRefused = error instanceof ModelError && error.kind === "rejected";
-    const hasReasoning = prompt.messages.some((message) => message.role === "assistant" && message.native);
-    if (!isRefused || !hasReasoning || !/thinking|reasoning|signature|encrypted/i.test(error.message)) throw error;
-    const messages = prompt.messages.map((message) =>
-      message.role === "assistant" ? { ...message, stale: true } : message,
-    );
-    return exchange(connection, model, { ...prompt, messages }, options);
-  }
-}
-
 async function askForJson(connection: Connection, model: ModelSpec, prompt: Prompt, options: CompleteOptions) {
-  const support = connection.adapter.schemaSupport(model, prompt);
-  const explained = withSchemaAsText(prompt);
-  const askInWords = () => ask(connection, model, { ...explained, responseSchema: undefined }, options);
-  const reply = await (support === "none"
-    ? askInWords()
-    : ask(connection, model, support === "full" ? prompt : explained, options).catch((error) => {
-        if (mayBeAboutSchema(error)) return askInWords();
-        throw error;
-      }));
+  const isRefused = model.rules?.omit?.includes(RESPONSE_FORMAT);
+  const support = isRefused ? "none" : connection.adapter.schemaSupport(model, prompt);
+  const explained = support === "full" ? prompt : withSchemaAsText(prompt);
+  const sent = support === "none" ? { ...explained, responseSchema: undefined } : explained;
+  const reply = await exchange(connection, model, sent, options);
   return { ...reply, text: unfenced(reply.text) };
 }
-
-/** A refusal is free and its wordings are many. Some servers answer 500 to a schema that they cannot compile. */
-const mayBeAboutSchema = (error: unknown) =>
-  error instanceof ModelError &&
-  (error.kind === "rejected" || (error.kind === "outage" && /schema|grammar|response_format/i.test(error.message)));

@@ -18,7 +18,8 @@ it.each([
   ["unreachable", "fail", "never"],
   ["auth", "fail", "pause"],
   ["quota", "pause", "pause"],
-  ["rejected", "fail", "fail"],
+  ["rejected", "fail", "pause"],
+  ["malformed_reply", "fail", "pause"],
 ])("ends a %s with %s before a first reply, and %s after", (kind, before, after) => {
   expect([waitsOf({ kind }, false).end, waitsOf({ kind }, true).end]).toEqual([before, after]);
 });
@@ -36,9 +37,4 @@ it("caps and jitters its waits, and never comes back before Retry-After", () => 
     [0, 1].map((random) => nextAttempt(error, { failures: 1, hasEverReplied: true, random }).delayMs);
   expect(delays({ kind: "outage" })).toEqual([100, 200]);
   expect(delays({ kind: "rate_limit", retryAfterMs: 600_000 })).toEqual([600_000, 605_000]);
-});
-
-it("waits for a person when a model that has answered is no longer found", () => {
-  const error = { kind: "rejected", notFound: true };
-  expect([waitsOf(error, false).end, waitsOf(error, true).end]).toEqual(["fail", "pause"]);
 });

@@ -7,6 +7,8 @@ export interface AttemptHistory {
   failures: number;
   /** Until a task has had a reply, a failure is more likely a wrong setting than bad luck. */
   hasEverReplied: boolean;
+  /** Of those failures, the replies that the server could not read. By default all. */
+  slips?: number;
   /** From 0 up to 1, as `Math.random()` gives. */
   random: number;
 }
@@ -19,14 +21,17 @@ const FIRST_CONNECTION_ATTEMPTS = 4;
 const FIRST_OUTAGE_ATTEMPTS = 9;
 const FIRST_OUTAGE_WAIT_MS = 150_000;
 const TOO_LARGE_ATTEMPTS = 3;
+const MALFORMED_ATTEMPTS = 5;
 
-/** What to do after a failed attempt. An overflow is the caller's to mend, so it is never retried as it stands. */
+/** What to do after a failure with no mend. An overflow is the caller's to reduce, so it is never retried as it stands. */
 export function nextAttempt(
-  error: Pick<ModelError, "kind" | "retryAfterMs" | "timedOut" | "notFound">,
-  { failures, hasEverReplied, random }: AttemptHistory,
+  error: Pick<ModelError, "kind" | "retryAfterMs" | "timedOut">,
+  { failures, hasEverReplied, slips = failures, random }: AttemptHistory,
 ): NextAttempt {
   const retry = { action: "retry", delayMs: delayOf(failures, error.retryAfterMs ?? 0, random) } as const;
   const fail = { action: "fail" } as const;
+  // Work that has been done is kept for a person, who may be able to put the cause right.
+  const stop = hasEverReplied ? ({ action: "pause" } as const) : fail;
   switch (error.kind) {
     case "rate_limit":
       return retry;
@@ -37,12 +42,12 @@ export function nextAttempt(
     case "unreachable":
       return hasEverReplied || (failures < FIRST_CONNECTION_ATTEMPTS && !error.timedOut) ? retry : fail;
     case "auth":
-      return hasEverReplied ? { action: "pause" } : fail;
+    case "rejected":
+      return stop;
     case "quota":
       return { action: "pause" };
-    case "rejected":
-      // A model that has answered before is missing because of a setting, which a person can put right.
-      return hasEverReplied && error.notFound ? { action: "pause" } : fail;
+    case "malformed_reply":
+      return slips < MALFORMED_ATTEMPTS ? retry : stop;
     case "reply_too_large":
       return failures < TOO_LARGE_ATTEMPTS ? retry : fail;
     case "overflow":

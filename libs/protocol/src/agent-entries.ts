@@ -2,11 +2,14 @@
 import { z } from "zod";
 import { AgentRole } from "./agents.ts";
 import { behindStandIn } from "./behind-stand-in.ts";
+import { FellBack, Mended } from "./mends.ts";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
 import { Compacted, PromptTrace, Summarized } from "./reduction.ts";
 import { CallResult } from "./sandbox-calls.ts";
 import { AgentRef, Answer, CompactionPolicy, JournalPoint, Outcome, PlanStep } from "./task.ts";
+
+export * from "./mends.ts";
 
 /** What the briefs of a task say about the world around it. */
 export const Surroundings = z.object({
@@ -20,6 +23,8 @@ export type Surroundings = z.infer<typeof Surroundings>;
 /** Frozen when a task starts, so that no upgrade or change of settings moves its prefix. Children inherit it. */
 export const Setup = z.object({
   model: ModelSpec,
+  /** The models that may take its place, in order. */
+  fallbacks: z.array(ModelSpec).optional(),
   functions: z.array(FunctionSpec),
   system: z.string(),
   /** Standing instructions; empty if there are none. */
@@ -31,6 +36,15 @@ export const Setup = z.object({
   surroundings: Surroundings.optional(),
 });
 export type Setup = z.infer<typeof Setup>;
+
+/** The setup in force after an entry. */
+export function setupAfter(setup: Setup | undefined, entry: AgentEntry): Setup | undefined {
+  if (entry.type === "started") return entry.setup ?? setup;
+  if (setup && entry.type === "mended" && entry.model) return { ...setup, model: entry.model };
+  if (!setup?.fallbacks || entry.type !== "fell_back") return setup;
+  const model = setup.fallbacks[entry.index];
+  return model ? { ...setup, model, fallbacks: [...setup.fallbacks.toSpliced(entry.index, 1), setup.model] } : setup;
+}
 
 /** Opens a journal. A fork's history is that of `fork`, then its own, so one history can hold several of these. */
 export const Started = z.object({
@@ -116,11 +130,15 @@ const AgentEntryKinds = z.discriminatedUnion("type", [
     step: z.int().positive(),
     window: z.int().positive().optional(),
     promptTokens: z.int().positive().optional(),
+    /** It did not refuse, but cut the prompt and answered, and the figures are worked out from its counts. */
+    wasCut: z.boolean().optional(),
   }),
-  /** A model call outside the history. It costs money, but is no step. */
+  Mended,
+  FellBack,
+  /** A model call outside the history. It costs money, but is no step. `discarded`: its prompt was cut. */
   z.object({
     type: z.literal("consulted"),
-    purpose: z.enum(["summary", "result"]),
+    purpose: z.enum(["summary", "result", "discarded"]),
     usage: Usage,
     assumedUsd,
     response: Reply.shape.response,

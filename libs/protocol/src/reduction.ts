@@ -1,5 +1,5 @@
-// The only entries that may break a prompt's prefix. Each holds the very text that it puts into the prompt, so that a
-// later version of our code builds the same bytes.
+// The entries that shorten a prompt, and so break its prefix. Each holds the very text that it puts into the prompt, so
+// that a later version of our code builds the same bytes.
 import { z } from "zod";
 
 const count = z.int().nonnegative();

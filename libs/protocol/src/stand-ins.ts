@@ -18,6 +18,12 @@ function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | unde
     // To 0.1.0 the call is still new, so it starts the child at once.
     case "queued":
       return { type: "woke" };
+    // 0.1.0 goes on as it would have without them.
+    case "mended":
+    case "fell_back":
+      return { type: "woke" };
+    case "consulted":
+      return value.purpose === "discarded" ? { ...value, purpose: "result" } : undefined;
     case "place":
     case "time_changed":
       return { type: "wake" };

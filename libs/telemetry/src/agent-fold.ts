@@ -1,5 +1,5 @@
 import { functionNamed } from "@cuebus/functions";
-import { AgentEntry, type Replied, type Started } from "@cuebus/protocol";
+import { AgentEntry, type Replied, type Setup, type Started, setupAfter } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import type { AgentRun, Fact, Fold, ModelCallFact, Position } from "./facts.ts";
 
@@ -17,6 +17,7 @@ export function foldAgent(model: ModelCallFact["model"], withContent: boolean): 
 class AgentFacts {
   readonly #withContent: boolean;
   #model: ModelCallFact["model"];
+  #setup: Setup | undefined;
   #agent: AgentRun = { id: "", role: "", round: 0 };
   #isRoot = false;
   #functions: string[] = [];
@@ -41,6 +42,8 @@ class AgentFacts {
 
   #factsOf(entry: AgentEntry, { at, sequence }: Position): Fact[] {
     const agent = this.#agent;
+    this.#setup = setupAfter(this.#setup, entry);
+    this.#model = this.#setup?.model ?? this.#model;
     switch (entry.type) {
       case "started":
         this.#start(entry, at);
@@ -54,6 +57,8 @@ class AgentFacts {
       case "asking": {
         const interrupted = this.#endModelCall(at, { failure: { reason: "INTERRUPTED" } });
         this.#asking = { step: entry.step, serial: sequence, start: at };
+        // A fork knows no setup of its own, and a fallback may have replaced the model that it was given.
+        if (!this.#setup) this.#model = { ...this.#model, name: entry.model };
         return interrupted;
       }
       case "replied":
@@ -84,6 +89,13 @@ class AgentFacts {
         const cause = entry.type === "compacted" ? "compaction" : "summary";
         return [{ kind: "reduction", agent, serial: sequence, cause, tokensBefore, tokensAfter, start: at, end: at }];
       }
+      case "mended":
+      case "fell_back": {
+        const movesPrefix = entry.type === "fell_back" || entry.movesPrefix;
+        if (movesPrefix) this.#sent = undefined;
+        const cause = entry.type === "mended" ? "mend" : "fallback";
+        return [{ kind: "recovery", agent, serial: sequence, cause, movesPrefix, start: at, end: at }];
+      }
       case "finished": {
         const start = this.#runningSince;
         this.#runningSince = undefined;
@@ -98,12 +110,11 @@ class AgentFacts {
     }
   }
 
-  #start({ agent, role, parent, allowed, setup }: Started, at: number): void {
+  #start({ agent, role, parent, allowed }: Started, at: number): void {
     this.#agent = { id: agent, role, round: 0 };
     this.#isRoot = !parent;
     this.#functions = allowed;
     this.#runningSince = at;
-    this.#model = setup?.model ?? this.#model;
   }
 
   #reply({ calls, usage, response, finish, trace, askedAt }: Replied, at: number): Fact[] {

@@ -26,7 +26,7 @@ export interface ModelCallFact extends Period {
   /** Tells it apart from the agent's other calls, retries included. */
   serial: number;
   model: Pick<ModelSpec, "provider" | "name" | "dialect">;
-  purpose: "step" | "summary" | "result";
+  purpose: "step" | "summary" | "result" | "discarded";
   step?: number;
   usage?: Usage;
   response?: Reply["response"];
@@ -59,6 +59,7 @@ export interface ReductionFact extends Period {
 type Happening =
   | { kind: "submission" }
   | { kind: "queue" }
+  | { kind: "recovery"; agent: AgentRun; serial: number; cause: "mend" | "fallback"; movesPrefix: boolean }
   | { kind: "task"; outcome: Outcome }
   | { kind: "input"; requestId: string; requestKind: InputRequest["kind"]; decision?: Answer["decision"] }
   | { kind: "agent"; agent: AgentRun; isRoot: boolean; outcome: Outcome }

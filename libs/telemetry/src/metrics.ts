@@ -66,7 +66,7 @@ export function createMetrics(bus: Bus, { byTenant }: { byTenant: boolean }): Me
   const unpriced = counter("unpriced_calls", "Model calls whose cost is unknown", ...tenant, "model");
   const breaks = counter("prefix_breaks", "Changes to a prompt other than at its end", "cause");
   // An alert on an increase misses a series that starts at 1.
-  for (const cause of ["compaction", "summary", "unplanned"]) breaks.inc({ cause }, 0);
+  for (const cause of ["compaction", "summary", "mend", "fallback", "unplanned"]) breaks.inc({ cause }, 0);
 
   const models = new Set<string>();
   function labelOf(model: string): string {
@@ -103,7 +103,8 @@ export function createMetrics(bus: Bus, { byTenant }: { byTenant: boolean }): Me
     else if (fact.kind === "step") steps.observe({ role: fact.agent.role }, seconds);
     else if (fact.kind === "model_call") recordModelCall(fact, seconds, owner);
     else if (fact.kind === "review") recordSpending(fact.usage, labelOf(fact.model), owner);
-    else if (fact.kind === "reduction") breaks.inc({ cause: fact.cause });
+    else if (fact.kind === "reduction" || (fact.kind === "recovery" && fact.movesPrefix))
+      breaks.inc({ cause: fact.cause });
     else if (fact.kind === "outside") outside.inc({ kind: fact.call.kind, outcome: fact.call.outcome });
     else if (fact.kind === "function_call") {
       calls.observe({ function: fact.name, outcome: fact.isError ? "error" : "ok" }, seconds);

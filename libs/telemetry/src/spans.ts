@@ -80,6 +80,8 @@ function describe(fact: Fact): Omit<SpanDraft, keyof Period> | undefined {
       const attributes = { "cuebus.tokens_before": fact.tokensBefore, "cuebus.tokens_after": fact.tokensAfter };
       return { name: fact.cause, key: `reduction ${fact.serial}`, parent: agentSpan(fact.agent), attributes };
     }
+    case "recovery":
+      return { name: fact.cause, key: `recovery ${fact.serial}`, parent: agentSpan(fact.agent), attributes: {} };
     case "review": {
       const attributes = { "gen_ai.request.model": fact.model, ...usageAttributes(fact.usage) };
       return { name: "review", key: `review ${fact.serial}`, parent: TASK_SPAN, attributes };

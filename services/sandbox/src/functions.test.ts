@@ -5,7 +5,10 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { removeFolder } from "./runtime-folder.ts";
 import { newTask, openFolder, startService } from "./testing/rig.ts";
 
-const PNG = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
+const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
+  "base64",
+);
 const latin1 = (text) => Buffer.from(text, "latin1");
 
 let nats, service, task;
@@ -29,7 +32,7 @@ describe("file_read", () => {
     [{ path: "lines", column: 5 }, "lines: that line ends before column 5"],
     [{ path: "empty" }, "[empty file]"],
     [{ path: "data" }, "[binary file, 3 bytes; inspect it with a command]"],
-    [{ path: "a.png" }, "[png image, 16 bytes; this model cannot see images]"],
+    [{ path: "a.png" }, "[png image, 67 bytes; this model cannot see images]"],
     [{ path: "missing" }, "missing: No such file or directory"],
     [
       { path: "/workspace/a" },
@@ -62,7 +65,8 @@ describe("file_read", () => {
   test("returns an image of bounded size to a model that takes them", async () => {
     const read = (path) => task.call("file_read", { path }, { takesImages: true });
     expect((await read("a.png")).images).toEqual([{ mediaType: "image/png", base64: PNG.toString("base64") }]);
-    await task.shell("cp a.png large.png; truncate -s 5M large.png");
+    await task.shell("cp a.png large.png; truncate -s 5M large.png; head -c 50 a.png > cut.png");
+    expect(await read("cut.png")).toEqual({ isError: true, text: expect.stringContaining("cut off") });
     expect(await read("large.png")).toMatchObject({ isError: true, text: expect.stringContaining("scale it") });
   });
 });

@@ -2,6 +2,7 @@ import type { CallResult } from "@cuebus/protocol";
 import { z } from "zod";
 import { Path } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
+import { faultOf, IMAGE_FORMATS } from "../image.ts";
 import type { SandboxTools } from "../places.ts";
 import { countLineEnds, looksBinary } from "../text.ts";
 
@@ -31,7 +32,7 @@ export default defineFunction({
 
 const size = z.int().nonnegative();
 const body = z.instanceof(Buffer);
-const Picture = z.object({ size, body, image: z.enum(["png", "jpeg", "gif", "webp"]) });
+const Picture = z.object({ size, body, image: z.enum(IMAGE_FORMATS) });
 const Page = z.object({
   size,
   body: body.refine((bytes) => bytes.length <= PAGE_BYTES),
@@ -54,6 +55,8 @@ function showPicture({ size, body, image }: z.infer<typeof Picture>, takesImages
   const what = `${image} image, ${size} bytes`;
   if (!takesImages) return { text: `[${what}; this model cannot see images]`, isError: true };
   if (body.length === 0) return { text: `[${what}; scale it to under ${IMAGE_BYTES} bytes to see it]`, isError: true };
+  const fault = faultOf(body, image);
+  if (fault) return { text: `[${what}; ${fault}]`, isError: true };
   const images = [{ mediaType: `image/${image}`, base64: body.toString("base64") }];
   return { text: `[${what}]`, isError: false, images };
 }

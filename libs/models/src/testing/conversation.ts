@@ -1,6 +1,7 @@
 import type { ModelSpec, Prompt, PromptMessage } from "@cuebus/protocol";
 import { onTestFinished } from "vitest";
 import type { Delta } from "../adapter.ts";
+import { completeMending } from "../complete-mending.ts";
 import { createModels } from "../models.ts";
 import type { ModelSettings } from "../settings.ts";
 import { type ModelServerOptions, startModelServer } from "./model-server.ts";
@@ -34,6 +35,8 @@ export async function converse(options: ModelServerOptions & { spec?: Partial<Mo
     messages,
     deltas,
     complete,
+    completeMending: (rest: Partial<Prompt> = {}) =>
+      completeMending(models, model, promptOf(messages, rest), { signal: new AbortController().signal }),
     lastBody: () => server.requests.at(-1)?.body,
     /** The model says `step`; its calls get `result`, and a reply without calls gets a user message. */
     async step(step: Step | Responder, result = "ok") {

@@ -27,6 +27,8 @@ export interface InputResolved extends Plain<event_pb.InputResolved> {}
 export const InputResolved: MessageType<InputResolved> = messageType(event_pb.InputResolvedSchema);
 export interface ContextReduced extends Plain<event_pb.ContextReduced> {}
 export const ContextReduced: MessageType<ContextReduced> = messageType(event_pb.ContextReducedSchema);
+export interface Recovered extends Plain<event_pb.Recovered> {}
+export const Recovered: MessageType<Recovered> = messageType(event_pb.RecoveredSchema);
 export interface AgentStarted extends Plain<event_pb.AgentStarted> {}
 export const AgentStarted: MessageType<AgentStarted> = messageType(event_pb.AgentStartedSchema);
 export interface AgentFinished extends Plain<event_pb.AgentFinished> {}
@@ -60,6 +62,8 @@ export interface SideCall extends Plain<explain_pb.SideCall> {}
 export const SideCall: MessageType<SideCall> = messageType(explain_pb.SideCallSchema);
 export interface Reduction extends Plain<explain_pb.Reduction> {}
 export const Reduction: MessageType<Reduction> = messageType(explain_pb.ReductionSchema);
+export interface Recovery extends Plain<explain_pb.Recovery> {}
+export const Recovery: MessageType<Recovery> = messageType(explain_pb.RecoverySchema);
 export interface Takeover extends Plain<explain_pb.Takeover> {}
 export const Takeover: MessageType<Takeover> = messageType(explain_pb.TakeoverSchema);
 export interface PromptFunction extends Plain<explain_pb.PromptFunction> {}

@@ -26,6 +26,7 @@ function joined(pages: ExplainTaskResponse[]): ExplainTaskResponse {
     steps: pages.flatMap((page) => page.steps),
     sideCalls: pages.flatMap((page) => page.sideCalls),
     reductions: pages.flatMap((page) => page.reductions),
+    recoveries: pages.flatMap((page) => page.recoveries),
     takeovers: pages.flatMap((page) => page.takeovers),
     nextPageToken: "",
   });
@@ -54,7 +55,7 @@ function textOf(explanation: ExplainTaskResponse): string {
 }
 
 /** The steps, with what happened between them in its place. */
-function rowsOf({ steps, sideCalls, reductions, takeovers }: ExplainTaskResponse): string[][] {
+function rowsOf({ steps, sideCalls, reductions, recoveries, takeovers }: ExplainTaskResponse): string[][] {
   const row = (after: number, step: string, usage: Usage | undefined, note: string) => ({
     after,
     cells: [step, ...(usage ? figuresOf(usage) : ["", "", "", "", ""]), oneLine(note)],
@@ -69,7 +70,17 @@ function rowsOf({ steps, sideCalls, reductions, takeovers }: ExplainTaskResponse
     ...takeovers.map(({ afterStep, handedOver }) =>
       row(afterStep, "", undefined, handedOver ? "Handed over to another worker" : "Taken over from a lost worker"),
     ),
-    ...sideCalls.map(({ afterStep, usage = {}, purpose }) => row(afterStep, "", usage, `Call for a ${purpose}`)),
+    ...recoveries.map(({ afterStep, recovered }) =>
+      row(afterStep, "", undefined, `A ${recovered?.kind}: ${recovered?.text}`),
+    ),
+    ...sideCalls.map(({ afterStep, usage = {}, purpose }) =>
+      row(
+        afterStep,
+        "",
+        usage,
+        purpose === "discarded" ? "Not used: the server cut the prompt" : `Call for a ${purpose}`,
+      ),
+    ),
     ...reductions.flatMap(({ afterStep, reduced }) => {
       if (!reduced) return [];
       const what = `${enumWord(ReductionKind, reduced.kind)} of ${stepsOf(reduced)}`;

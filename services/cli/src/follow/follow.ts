@@ -1,9 +1,10 @@
 import { ApiError, type CuebusClient, hasEnded, textOf } from "@cuebus/client/source";
-import { type Answer, Event, type InputRequest, Task, TaskState } from "@cuebus/protocol/api";
+import { type Answer, Event, InputKind, type InputRequest, Task, TaskState } from "@cuebus/protocol/api";
 import type { Cli } from "../cli.ts";
 import { applyTo } from "../commands/apply.ts";
 import { noticeProposals } from "../commands/memory/notice.ts";
 import { plural, totals } from "../display/figures.ts";
+import { shellWord } from "../display/text.ts";
 import { EXIT } from "../errors.ts";
 import { askOnTerminal, hasTerminal } from "./ask.ts";
 import { Narrator } from "./narrator.ts";
@@ -127,6 +128,12 @@ async function report(cli: Cli, client: CuebusClient, task: Task, options: Follo
     for (const request of status?.inputRequests ?? []) {
       out.note(await describeRequest(client.task(id), request), "yellow");
       if (!options.isThrowaway) out.note(howToAnswer(id, request));
+    }
+    const isRefused = status?.inputRequests.some(({ kind }) => kind === InputKind.INPUT_KIND_PROVIDER);
+    // Merged now, unfinished files would be in conflict with the finished ones.
+    if (isRefused && task.steps > 0 && !options.isThrowaway) {
+      const apply = `cuebus apply ${id}${options.out === undefined ? "" : ` ${shellWord(options.out)}`}`;
+      out.note(`Its work is kept. To end it and take its files as they are: cuebus cancel ${id} && ${apply}`);
     }
     if (!options.isThrowaway) out.note(`The task waits for a person. Afterwards, follow it with: cuebus watch ${id}`);
     // Other agents of the task may be in the middle of a command.

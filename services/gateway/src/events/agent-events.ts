@@ -1,6 +1,14 @@
 // What watchers see of an agent's entries. A cursor counts a record's events, so their order must never change.
 import { contextFileOf, contextPathOf } from "@cuebus/context";
-import { type AgentEntry, type Compacted, type Replied, ROOT_AGENT, type Summarized } from "@cuebus/protocol";
+import {
+  type AgentEntry,
+  type Compacted,
+  type FellBack,
+  type Mended,
+  type Replied,
+  ROOT_AGENT,
+  type Summarized,
+} from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { headOf } from "@cuebus/system";
 import { REDUCTION_KINDS, TASK_STATES } from "../present/enums.ts";
@@ -54,6 +62,9 @@ export function agentEvents(agent: string, entry: AgentEntry, at: number): Kind[
     case "compacted":
     case "summarized":
       return [{ $case: "contextReduced", value: contextReduced(entry) }];
+    case "mended":
+    case "fell_back":
+      return [{ $case: "recovered", value: recovered(entry) }];
     case "planned":
       return [{ $case: "planUpdated", value: { plan: planOf(entry.steps) } }];
     case "finished": {
@@ -73,6 +84,12 @@ function replyEvents(agent: string, { step, text, calls, usage, finish, askedAt 
     ...(text === "" ? [] : [messageAdded(replyId(agent, step), api.Role.ROLE_AGENT, text)]),
     ...calls.map((call): Kind => ({ $case: "toolCallStarted", value: { toolCall: toolCallOf(call), step } })),
   ];
+}
+
+export function recovered(entry: Mended | FellBack): api.Recovered {
+  if (entry.type === "mended") return api.Recovered.fromPartial({ kind: "mend", text: entry.text });
+  const { from, to, cause } = entry;
+  return { kind: "fallback", text: `${to} took over from ${from}. ${cause}`, model: to, previousModel: from };
 }
 
 function contextReduced(entry: Compacted | Summarized): api.ContextReduced {

@@ -35,6 +35,7 @@ const KIND_NAMES: Record<Kind["$case"], string> = {
   planUpdated: "plan_updated",
   limitsChanged: "limits_changed",
   outsideCall: "outside_call",
+  recovered: "recovered",
 };
 
 const oneOf = (names: string[]): z.ZodType<string[]> => z.enum(names, `must be one of ${names.join(", ")}`).array();

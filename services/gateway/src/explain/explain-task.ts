@@ -2,6 +2,7 @@ import type { ReductionExplanation, Saving, StepExplanation } from "@cuebus/cont
 import * as api from "@cuebus/protocol/api";
 import { totalUsage } from "@cuebus/task";
 import { z } from "zod";
+import { recovered } from "../events/agent-events.ts";
 import { REDUCTION_KINDS } from "../present/enums.ts";
 import { agentOf } from "../present/values.ts";
 import { pageSizeOf, readPageToken, writePageToken } from "../rpc/paging.ts";
@@ -46,6 +47,9 @@ export async function explainTask(
     steps: rest.slice(0, size).map(stepOf),
     sideCalls: report.sideCalls.filter(isOnPage).map((call) => ({ ...call, createTime: new Date(call.at) })),
     reductions: report.reductions.filter(isOnPage).map(reductionOf),
+    recoveries: report.recoveries
+      .filter(isOnPage)
+      .map(({ entry, at, afterStep }) => ({ recovered: recovered(entry), createTime: new Date(at), afterStep })),
     takeovers: report.takeovers.filter(isOnPage),
     nextPageToken: through === undefined ? "" : writePageToken(through),
   };

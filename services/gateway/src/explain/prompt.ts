@@ -72,7 +72,7 @@ function messageOf(message: PromptMessage, index: number): api.PromptMessage {
   const common = { index, role: message.role, text: message.text, cacheBreakpoint: message.breakpoint };
   if (message.role === "assistant") {
     const toolCalls = message.calls.map(({ providerId, ...call }) => ({ ...call, id: providerId }));
-    const providerItems = JSON.stringify(message.native);
+    const providerItems = message.reasoningRefused ? "" : JSON.stringify(message.native);
     return api.PromptMessage.fromPartial({ ...common, toolCalls, providerItems, stale: message.stale });
   }
   if (message.role !== "tool") return api.PromptMessage.fromPartial(common);

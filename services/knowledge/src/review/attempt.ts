@@ -1,8 +1,8 @@
 // One attempt at a review: a model call, and what to journal of it.
 import type { Bus, TaskKey } from "@cuebus/actors";
 import { appliesTo, memoriesOf, type Review, type ReviewEntry } from "@cuebus/memory";
-import { ModelError, type Models, nextAttempt } from "@cuebus/models";
-import type { ModelSpec, Reply } from "@cuebus/protocol";
+import { completeMending, ModelError, type Models, nextAttempt } from "@cuebus/models";
+import type { ModelSpec, Prompt, Reply } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { type Conversation, modelOfTask } from "./conversation.ts";
 import { whileIdle } from "./give-way.ts";
@@ -12,6 +12,7 @@ import { proposalsOf } from "./proposals.ts";
 /** Each of these has to be paid for. */
 const MAX_UNUSABLE_REPLIES = 2;
 const MAX_FAILURES = 30;
+const LEAST_WINDOW = 2_048;
 /** A refused key or a spent quota waits for a person, but nobody is asked about a review. */
 const PAUSE_MS = { first: 60_000, longest: 6 * 3_600_000 };
 
@@ -34,8 +35,8 @@ export async function attemptReview(
   let reply: Reply;
   try {
     model = named ? await models.describe(named) : await modelOfTask(bus, key);
-    const prompt = reviewPrompt({ tenant, said, known, window: model.window });
-    const ask = (stop: AbortSignal): Promise<Reply> => models.complete(model, prompt, { signal: stop });
+    const promptFor = (window: number): Prompt => reviewPrompt({ tenant, said, known, window });
+    const ask = (stop: AbortSignal): Promise<Reply> => askWithin(models, model, promptFor, stop);
     reply = await (model.provider === "local" ? whileIdle(bus, tenant, signal, ask) : ask(signal));
   } catch (error) {
     const isSetting = error instanceof CuebusError && error.kind === "misconfigured";
@@ -50,7 +51,26 @@ export async function attemptReview(
   return [replied, { type: "failed", text: `${model.name} did not answer in the form that was asked for.`, retryAt }];
 }
 
+/** A prompt that is refused as too long is made again for a smaller window. */
+async function askWithin(
+  models: Models,
+  model: ModelSpec,
+  promptFor: (window: number) => Prompt,
+  signal: AbortSignal,
+): Promise<Reply> {
+  try {
+    return await completeMending(models, model, promptFor(model.window), { signal });
+  } catch (error) {
+    if (!(error instanceof ModelError) || error.kind !== "overflow" || model.window <= LEAST_WINDOW) throw error;
+    const window = Math.min(error.window ?? model.window, Math.floor(model.window / 2));
+    return askWithin(models, { ...model, window }, promptFor, signal);
+  }
+}
+
 function retryTime(error: ModelError, failures: number): number | undefined {
+  // No wait changes a rejection, and each reply that cannot be read has to be paid for.
+  if (error.kind === "rejected" && !error.notFound) return undefined;
+  if (error.kind === "malformed_reply" && failures >= MAX_UNUSABLE_REPLIES) return undefined;
   const next = nextAttempt(error, { failures, hasEverReplied: true, random: Math.random() });
   if (next.action === "fail" || failures >= MAX_FAILURES) return undefined;
   const pause = Math.min(PAUSE_MS.first * 2 ** (failures - 1), PAUSE_MS.longest);

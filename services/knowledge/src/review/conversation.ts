@@ -1,7 +1,7 @@
 // What a review may read. All of it comes from the task actor's journal, which no tool's output ever enters.
 import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
-import { AgentEntry, type ModelSpec, ROOT_AGENT, TaskEntry } from "@cuebus/protocol";
-import { taskAddress, taskOf } from "@cuebus/task";
+import { AgentEntry, type ModelSpec, ROOT_AGENT, type Setup, setupAfter, TaskEntry } from "@cuebus/protocol";
+import { readInherited, taskAddress, taskOf } from "@cuebus/task";
 
 export interface Utterance {
   speaker: "person" | "agent";
@@ -46,14 +46,19 @@ function utterancesOf(entries: TaskEntry[]): Utterance[] {
   });
 }
 
-/** The model that had the conversation: a review that is taken up under other settings shows it to no other provider. */
+/**
+ * The model that ended the conversation, as mended: a review that is taken up under other settings shows it to no other
+ * provider.
+ */
 export async function modelOfTask(bus: Bus, key: TaskKey): Promise<ModelSpec> {
+  let setup: Setup | undefined;
   for await (const record of bus.journals.read({ ...taskOf(key), actor: ROOT_AGENT })) {
     for (const entry of entriesOf(record, AgentEntry)) {
-      if (entry.type !== "started") continue;
-      if (entry.setup) return entry.setup.model;
-      if (entry.fork) return modelOfTask(bus, { ...key, task: entry.fork.task });
+      if (entry.type === "started" && entry.fork && !entry.setup)
+        for await (const earlier of readInherited(bus, key, entry.fork)) setup = setupAfter(setup, earlier.entry);
+      setup = setupAfter(setup, entry);
     }
   }
-  throw new Error(`Task ${key.task} has no model.`);
+  if (!setup) throw new Error(`Task ${key.task} has no model.`);
+  return setup.model;
 }

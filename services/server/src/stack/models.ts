@@ -39,6 +39,7 @@ export async function openModels(
   }
 
   return {
+    configured: hosted.configured,
     async describe(name) {
       return (await modelsOf(chooseProvider({ ...settings, model: name || settings.model }))).describe(name);
     },

@@ -13,6 +13,7 @@ from cuebus.v1.event_pb2 import ToolCallFinished as ToolCallFinished
 from cuebus.v1.event_pb2 import InputRequested as InputRequested
 from cuebus.v1.event_pb2 import InputResolved as InputResolved
 from cuebus.v1.event_pb2 import ContextReduced as ContextReduced
+from cuebus.v1.event_pb2 import Recovered as Recovered
 from cuebus.v1.event_pb2 import AgentStarted as AgentStarted
 from cuebus.v1.event_pb2 import AgentFinished as AgentFinished
 from cuebus.v1.event_pb2 import PlanUpdated as PlanUpdated
@@ -27,6 +28,7 @@ from cuebus.v1.explain_pb2 import CacheMiss as CacheMiss
 from cuebus.v1.explain_pb2 import ChangedMessage as ChangedMessage
 from cuebus.v1.explain_pb2 import SideCall as SideCall
 from cuebus.v1.explain_pb2 import Reduction as Reduction
+from cuebus.v1.explain_pb2 import Recovery as Recovery
 from cuebus.v1.explain_pb2 import Takeover as Takeover
 from cuebus.v1.explain_pb2 import PromptFunction as PromptFunction
 from cuebus.v1.explain_pb2 import PromptMessage as PromptMessage

@@ -22,7 +22,7 @@ REDUCTION_KIND_COMPACTION: ReductionKind
 REDUCTION_KIND_SUMMARY: ReductionKind
 
 class Event(_message.Message):
-    __slots__ = ("cursor", "task_id", "agent", "create_time", "status_changed", "message_added", "artifact_updated", "model_call_started", "model_call_finished", "tool_call_started", "tool_call_finished", "input_requested", "input_resolved", "context_reduced", "agent_started", "agent_finished", "plan_updated", "limits_changed", "outside_call")
+    __slots__ = ("cursor", "task_id", "agent", "create_time", "status_changed", "message_added", "artifact_updated", "model_call_started", "model_call_finished", "tool_call_started", "tool_call_finished", "input_requested", "input_resolved", "context_reduced", "agent_started", "agent_finished", "plan_updated", "limits_changed", "outside_call", "recovered")
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
@@ -42,6 +42,7 @@ class Event(_message.Message):
     PLAN_UPDATED_FIELD_NUMBER: _ClassVar[int]
     LIMITS_CHANGED_FIELD_NUMBER: _ClassVar[int]
     OUTSIDE_CALL_FIELD_NUMBER: _ClassVar[int]
+    RECOVERED_FIELD_NUMBER: _ClassVar[int]
     cursor: str
     task_id: str
     agent: Agent
@@ -61,7 +62,8 @@ class Event(_message.Message):
     plan_updated: PlanUpdated
     limits_changed: LimitsChanged
     outside_call: OutsideCall
-    def __init__(self, cursor: _Optional[str] = ..., task_id: _Optional[str] = ..., agent: _Optional[_Union[Agent, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status_changed: _Optional[_Union[StatusChanged, _Mapping]] = ..., message_added: _Optional[_Union[MessageAdded, _Mapping]] = ..., artifact_updated: _Optional[_Union[ArtifactUpdated, _Mapping]] = ..., model_call_started: _Optional[_Union[ModelCallStarted, _Mapping]] = ..., model_call_finished: _Optional[_Union[ModelCallFinished, _Mapping]] = ..., tool_call_started: _Optional[_Union[ToolCallStarted, _Mapping]] = ..., tool_call_finished: _Optional[_Union[ToolCallFinished, _Mapping]] = ..., input_requested: _Optional[_Union[InputRequested, _Mapping]] = ..., input_resolved: _Optional[_Union[InputResolved, _Mapping]] = ..., context_reduced: _Optional[_Union[ContextReduced, _Mapping]] = ..., agent_started: _Optional[_Union[AgentStarted, _Mapping]] = ..., agent_finished: _Optional[_Union[AgentFinished, _Mapping]] = ..., plan_updated: _Optional[_Union[PlanUpdated, _Mapping]] = ..., limits_changed: _Optional[_Union[LimitsChanged, _Mapping]] = ..., outside_call: _Optional[_Union[OutsideCall, _Mapping]] = ...) -> None: ...
+    recovered: Recovered
+    def __init__(self, cursor: _Optional[str] = ..., task_id: _Optional[str] = ..., agent: _Optional[_Union[Agent, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status_changed: _Optional[_Union[StatusChanged, _Mapping]] = ..., message_added: _Optional[_Union[MessageAdded, _Mapping]] = ..., artifact_updated: _Optional[_Union[ArtifactUpdated, _Mapping]] = ..., model_call_started: _Optional[_Union[ModelCallStarted, _Mapping]] = ..., model_call_finished: _Optional[_Union[ModelCallFinished, _Mapping]] = ..., tool_call_started: _Optional[_Union[ToolCallStarted, _Mapping]] = ..., tool_call_finished: _Optional[_Union[ToolCallFinished, _Mapping]] = ..., input_requested: _Optional[_Union[InputRequested, _Mapping]] = ..., input_resolved: _Optional[_Union[InputResolved, _Mapping]] = ..., context_reduced: _Optional[_Union[ContextReduced, _Mapping]] = ..., agent_started: _Optional[_Union[AgentStarted, _Mapping]] = ..., agent_finished: _Optional[_Union[AgentFinished, _Mapping]] = ..., plan_updated: _Optional[_Union[PlanUpdated, _Mapping]] = ..., limits_changed: _Optional[_Union[LimitsChanged, _Mapping]] = ..., outside_call: _Optional[_Union[OutsideCall, _Mapping]] = ..., recovered: _Optional[_Union[Recovered, _Mapping]] = ...) -> None: ...
 
 class Agent(_message.Message):
     __slots__ = ("id", "role", "parent_id")
@@ -182,6 +184,18 @@ class ContextReduced(_message.Message):
     tokens_before: int
     tokens_after: int
     def __init__(self, kind: _Optional[_Union[ReductionKind, str]] = ..., trigger: _Optional[str] = ..., from_step: _Optional[int] = ..., to_step: _Optional[int] = ..., location: _Optional[str] = ..., tokens_before: _Optional[int] = ..., tokens_after: _Optional[int] = ...) -> None: ...
+
+class Recovered(_message.Message):
+    __slots__ = ("kind", "text", "model", "previous_model")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    PREVIOUS_MODEL_FIELD_NUMBER: _ClassVar[int]
+    kind: str
+    text: str
+    model: str
+    previous_model: str
+    def __init__(self, kind: _Optional[str] = ..., text: _Optional[str] = ..., model: _Optional[str] = ..., previous_model: _Optional[str] = ...) -> None: ...
 
 class AgentStarted(_message.Message):
     __slots__ = ("shared_context",)

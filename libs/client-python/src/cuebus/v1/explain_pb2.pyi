@@ -103,6 +103,16 @@ class Reduction(_message.Message):
     after_step: int
     def __init__(self, reduced: _Optional[_Union[_event_pb2.ContextReduced, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., after_step: _Optional[int] = ...) -> None: ...
 
+class Recovery(_message.Message):
+    __slots__ = ("recovered", "create_time", "after_step")
+    RECOVERED_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    AFTER_STEP_FIELD_NUMBER: _ClassVar[int]
+    recovered: _event_pb2.Recovered
+    create_time: _timestamp_pb2.Timestamp
+    after_step: int
+    def __init__(self, recovered: _Optional[_Union[_event_pb2.Recovered, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., after_step: _Optional[int] = ...) -> None: ...
+
 class Takeover(_message.Message):
     __slots__ = ("create_time", "after_step", "handed_over")
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]

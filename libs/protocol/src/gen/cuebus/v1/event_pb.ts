@@ -16,7 +16,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/event.proto.
  */
 export const file_cuebus_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("ChVjdWVidXMvdjEvZXZlbnQucHJvdG8SCWN1ZWJ1cy52MSKmBwoFRXZlbnQSDgoGY3Vyc29yGAEgASgJEg8KB3Rhc2tfaWQYAiABKAkSHwoFYWdlbnQYAyABKAsyEC5jdWVidXMudjEuQWdlbnQSLwoLY3JlYXRlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjIKDnN0YXR1c19jaGFuZ2VkGAogASgLMhguY3VlYnVzLnYxLlN0YXR1c0NoYW5nZWRIABIwCg1tZXNzYWdlX2FkZGVkGAsgASgLMhcuY3VlYnVzLnYxLk1lc3NhZ2VBZGRlZEgAEjYKEGFydGlmYWN0X3VwZGF0ZWQYDCABKAsyGi5jdWVidXMudjEuQXJ0aWZhY3RVcGRhdGVkSAASOQoSbW9kZWxfY2FsbF9zdGFydGVkGA0gASgLMhsuY3VlYnVzLnYxLk1vZGVsQ2FsbFN0YXJ0ZWRIABI7ChNtb2RlbF9jYWxsX2ZpbmlzaGVkGA4gASgLMhwuY3VlYnVzLnYxLk1vZGVsQ2FsbEZpbmlzaGVkSAASNwoRdG9vbF9jYWxsX3N0YXJ0ZWQYDyABKAsyGi5jdWVidXMudjEuVG9vbENhbGxTdGFydGVkSAASOQoSdG9vbF9jYWxsX2ZpbmlzaGVkGBAgASgLMhsuY3VlYnVzLnYxLlRvb2xDYWxsRmluaXNoZWRIABI0Cg9pbnB1dF9yZXF1ZXN0ZWQYESABKAsyGS5jdWVidXMudjEuSW5wdXRSZXF1ZXN0ZWRIABIyCg5pbnB1dF9yZXNvbHZlZBgSIAEoCzIYLmN1ZWJ1cy52MS5JbnB1dFJlc29sdmVkSAASNAoPY29udGV4dF9yZWR1Y2VkGBMgASgLMhkuY3VlYnVzLnYxLkNvbnRleHRSZWR1Y2VkSAASMAoNYWdlbnRfc3RhcnRlZBgUIAEoCzIXLmN1ZWJ1cy52MS5BZ2VudFN0YXJ0ZWRIABIyCg5hZ2VudF9maW5pc2hlZBgVIAEoCzIYLmN1ZWJ1cy52MS5BZ2VudEZpbmlzaGVkSAASLgoMcGxhbl91cGRhdGVkGBYgASgLMhYuY3VlYnVzLnYxLlBsYW5VcGRhdGVkSAASMgoObGltaXRzX2NoYW5nZWQYFyABKAsyGC5jdWVidXMudjEuTGltaXRzQ2hhbmdlZEgAEi4KDG91dHNpZGVfY2FsbBgYIAEoCzIWLmN1ZWJ1cy52MS5PdXRzaWRlQ2FsbEgAQgYKBGtpbmQiNAoFQWdlbnQSCgoCaWQYASABKAkSDAoEcm9sZRgCIAEoCRIRCglwYXJlbnRfaWQYAyABKAkiNgoNU3RhdHVzQ2hhbmdlZBIlCgZzdGF0dXMYASABKAsyFS5jdWVidXMudjEuVGFza1N0YXR1cyJGCgxNZXNzYWdlQWRkZWQSIwoHbWVzc2FnZRgBIAEoCzISLmN1ZWJ1cy52MS5NZXNzYWdlEhEKCXRydW5jYXRlZBgCIAEoCCJcCg9BcnRpZmFjdFVwZGF0ZWQSJQoIYXJ0aWZhY3QYASABKAsyEy5jdWVidXMudjEuQXJ0aWZhY3QSDgoGYXBwZW5kGAIgASgIEhIKCmxhc3RfY2h1bmsYAyABKAgiQwoQTW9kZWxDYWxsU3RhcnRlZBIMCgRzdGVwGAEgASgFEg0KBW1vZGVsGAIgASgJEhIKCm1lc3NhZ2VfaWQYAyABKAki7AEKEU1vZGVsQ2FsbEZpbmlzaGVkEgwKBHN0ZXAYASABKAUSDwoHcHVycG9zZRgCIAEoCRIfCgV1c2FnZRgDIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZRIVCg1maW5pc2hfcmVhc29uGAQgASgJEisKCGR1cmF0aW9uGAUgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhQKDGVycm9yX3JlYXNvbhgGIAEoCRINCgVlcnJvchgHIAEoCRIuCgpyZXRyeV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJHCg9Ub29sQ2FsbFN0YXJ0ZWQSJgoJdG9vbF9jYWxsGAEgASgLMhMuY3VlYnVzLnYxLlRvb2xDYWxsEgwKBHN0ZXAYAiABKAUigAEKEFRvb2xDYWxsRmluaXNoZWQSFAoMdG9vbF9jYWxsX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDgoGcmVzdWx0GAMgASgJEhAKCGlzX2Vycm9yGAQgASgIEhEKCXRydW5jYXRlZBgFIAEoCBITCgtvdXRwdXRfcGF0aBgGIAEoCSI6Cg5JbnB1dFJlcXVlc3RlZBIoCgdyZXF1ZXN0GAEgASgLMhcuY3VlYnVzLnYxLklucHV0UmVxdWVzdCJMCg1JbnB1dFJlc29sdmVkEhgKEGlucHV0X3JlcXVlc3RfaWQYASABKAkSIQoGYW5zd2VyGAIgASgLMhEuY3VlYnVzLnYxLkFuc3dlciKsAQoOQ29udGV4dFJlZHVjZWQSJgoEa2luZBgBIAEoDjIYLmN1ZWJ1cy52MS5SZWR1Y3Rpb25LaW5kEg8KB3RyaWdnZXIYAiABKAkSEQoJZnJvbV9zdGVwGAMgASgFEg8KB3RvX3N0ZXAYBCABKAUSEAoIbG9jYXRpb24YBSABKAkSFQoNdG9rZW5zX2JlZm9yZRgGIAEoAxIUCgx0b2tlbnNfYWZ0ZXIYByABKAMiJgoMQWdlbnRTdGFydGVkEhYKDnNoYXJlZF9jb250ZXh0GAEgASgIImUKDUFnZW50RmluaXNoZWQSIwoFc3RhdGUYASABKA4yFC5jdWVidXMudjEuVGFza1N0YXRlEg4KBnJlYXNvbhgCIAEoCRIMCgR0ZXh0GAMgASgJEhEKCXRydW5jYXRlZBgEIAEoCCIsCgtQbGFuVXBkYXRlZBIdCgRwbGFuGAEgASgLMg8uY3VlYnVzLnYxLlBsYW4iMgoNTGltaXRzQ2hhbmdlZBIhCgZsaW1pdHMYASABKAsyES5jdWVidXMudjEuTGltaXRzItgBCgtPdXRzaWRlQ2FsbBIUCgx0b29sX2NhbGxfaWQYASABKAkSDAoEa2luZBgCIAEoCRIOCgZ0YXJnZXQYAyABKAkSDgoGbWV0aG9kGAQgASgJEgwKBHBhdGgYBSABKAkSEwoGd3JpdGVzGAYgASgISACIAQESDwoHb3V0Y29tZRgHIAEoCRIYCgtodHRwX3N0YXR1cxgIIAEoBUgBiAEBEg4KBnJlYXNvbhgJIAEoCRIMCgR0ZXh0GAogASgJQgkKB193cml0ZXNCDgoMX2h0dHBfc3RhdHVzIl0KBURlbHRhEhAKCGFnZW50X2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSDgoEdGV4dBgDIAEoCUgAEhMKCXJlYXNvbmluZxgEIAEoCUgAQgkKB2NvbnRlbnQqagoNUmVkdWN0aW9uS2luZBIeChpSRURVQ1RJT05fS0lORF9VTlNQRUNJRklFRBAAEh0KGVJFRFVDVElPTl9LSU5EX0NPTVBBQ1RJT04QARIaChZSRURVQ1RJT05fS0lORF9TVU1NQVJZEAJiBnByb3RvMw", [file_cuebus_v1_message, file_cuebus_v1_task, file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("ChVjdWVidXMvdjEvZXZlbnQucHJvdG8SCWN1ZWJ1cy52MSLRBwoFRXZlbnQSDgoGY3Vyc29yGAEgASgJEg8KB3Rhc2tfaWQYAiABKAkSHwoFYWdlbnQYAyABKAsyEC5jdWVidXMudjEuQWdlbnQSLwoLY3JlYXRlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjIKDnN0YXR1c19jaGFuZ2VkGAogASgLMhguY3VlYnVzLnYxLlN0YXR1c0NoYW5nZWRIABIwCg1tZXNzYWdlX2FkZGVkGAsgASgLMhcuY3VlYnVzLnYxLk1lc3NhZ2VBZGRlZEgAEjYKEGFydGlmYWN0X3VwZGF0ZWQYDCABKAsyGi5jdWVidXMudjEuQXJ0aWZhY3RVcGRhdGVkSAASOQoSbW9kZWxfY2FsbF9zdGFydGVkGA0gASgLMhsuY3VlYnVzLnYxLk1vZGVsQ2FsbFN0YXJ0ZWRIABI7ChNtb2RlbF9jYWxsX2ZpbmlzaGVkGA4gASgLMhwuY3VlYnVzLnYxLk1vZGVsQ2FsbEZpbmlzaGVkSAASNwoRdG9vbF9jYWxsX3N0YXJ0ZWQYDyABKAsyGi5jdWVidXMudjEuVG9vbENhbGxTdGFydGVkSAASOQoSdG9vbF9jYWxsX2ZpbmlzaGVkGBAgASgLMhsuY3VlYnVzLnYxLlRvb2xDYWxsRmluaXNoZWRIABI0Cg9pbnB1dF9yZXF1ZXN0ZWQYESABKAsyGS5jdWVidXMudjEuSW5wdXRSZXF1ZXN0ZWRIABIyCg5pbnB1dF9yZXNvbHZlZBgSIAEoCzIYLmN1ZWJ1cy52MS5JbnB1dFJlc29sdmVkSAASNAoPY29udGV4dF9yZWR1Y2VkGBMgASgLMhkuY3VlYnVzLnYxLkNvbnRleHRSZWR1Y2VkSAASMAoNYWdlbnRfc3RhcnRlZBgUIAEoCzIXLmN1ZWJ1cy52MS5BZ2VudFN0YXJ0ZWRIABIyCg5hZ2VudF9maW5pc2hlZBgVIAEoCzIYLmN1ZWJ1cy52MS5BZ2VudEZpbmlzaGVkSAASLgoMcGxhbl91cGRhdGVkGBYgASgLMhYuY3VlYnVzLnYxLlBsYW5VcGRhdGVkSAASMgoObGltaXRzX2NoYW5nZWQYFyABKAsyGC5jdWVidXMudjEuTGltaXRzQ2hhbmdlZEgAEi4KDG91dHNpZGVfY2FsbBgYIAEoCzIWLmN1ZWJ1cy52MS5PdXRzaWRlQ2FsbEgAEikKCXJlY292ZXJlZBgZIAEoCzIULmN1ZWJ1cy52MS5SZWNvdmVyZWRIAEIGCgRraW5kIjQKBUFnZW50EgoKAmlkGAEgASgJEgwKBHJvbGUYAiABKAkSEQoJcGFyZW50X2lkGAMgASgJIjYKDVN0YXR1c0NoYW5nZWQSJQoGc3RhdHVzGAEgASgLMhUuY3VlYnVzLnYxLlRhc2tTdGF0dXMiRgoMTWVzc2FnZUFkZGVkEiMKB21lc3NhZ2UYASABKAsyEi5jdWVidXMudjEuTWVzc2FnZRIRCgl0cnVuY2F0ZWQYAiABKAgiXAoPQXJ0aWZhY3RVcGRhdGVkEiUKCGFydGlmYWN0GAEgASgLMhMuY3VlYnVzLnYxLkFydGlmYWN0Eg4KBmFwcGVuZBgCIAEoCBISCgpsYXN0X2NodW5rGAMgASgIIkMKEE1vZGVsQ2FsbFN0YXJ0ZWQSDAoEc3RlcBgBIAEoBRINCgVtb2RlbBgCIAEoCRISCgptZXNzYWdlX2lkGAMgASgJIuwBChFNb2RlbENhbGxGaW5pc2hlZBIMCgRzdGVwGAEgASgFEg8KB3B1cnBvc2UYAiABKAkSHwoFdXNhZ2UYAyABKAsyEC5jdWVidXMudjEuVXNhZ2USFQoNZmluaXNoX3JlYXNvbhgEIAEoCRIrCghkdXJhdGlvbhgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIUCgxlcnJvcl9yZWFzb24YBiABKAkSDQoFZXJyb3IYByABKAkSLgoKcmV0cnlfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiRwoPVG9vbENhbGxTdGFydGVkEiYKCXRvb2xfY2FsbBgBIAEoCzITLmN1ZWJ1cy52MS5Ub29sQ2FsbBIMCgRzdGVwGAIgASgFIoABChBUb29sQ2FsbEZpbmlzaGVkEhQKDHRvb2xfY2FsbF9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEg4KBnJlc3VsdBgDIAEoCRIQCghpc19lcnJvchgEIAEoCBIRCgl0cnVuY2F0ZWQYBSABKAgSEwoLb3V0cHV0X3BhdGgYBiABKAkiOgoOSW5wdXRSZXF1ZXN0ZWQSKAoHcmVxdWVzdBgBIAEoCzIXLmN1ZWJ1cy52MS5JbnB1dFJlcXVlc3QiTAoNSW5wdXRSZXNvbHZlZBIYChBpbnB1dF9yZXF1ZXN0X2lkGAEgASgJEiEKBmFuc3dlchgCIAEoCzIRLmN1ZWJ1cy52MS5BbnN3ZXIirAEKDkNvbnRleHRSZWR1Y2VkEiYKBGtpbmQYASABKA4yGC5jdWVidXMudjEuUmVkdWN0aW9uS2luZBIPCgd0cmlnZ2VyGAIgASgJEhEKCWZyb21fc3RlcBgDIAEoBRIPCgd0b19zdGVwGAQgASgFEhAKCGxvY2F0aW9uGAUgASgJEhUKDXRva2Vuc19iZWZvcmUYBiABKAMSFAoMdG9rZW5zX2FmdGVyGAcgASgDIk4KCVJlY292ZXJlZBIMCgRraW5kGAEgASgJEgwKBHRleHQYAiABKAkSDQoFbW9kZWwYAyABKAkSFgoOcHJldmlvdXNfbW9kZWwYBCABKAkiJgoMQWdlbnRTdGFydGVkEhYKDnNoYXJlZF9jb250ZXh0GAEgASgIImUKDUFnZW50RmluaXNoZWQSIwoFc3RhdGUYASABKA4yFC5jdWVidXMudjEuVGFza1N0YXRlEg4KBnJlYXNvbhgCIAEoCRIMCgR0ZXh0GAMgASgJEhEKCXRydW5jYXRlZBgEIAEoCCIsCgtQbGFuVXBkYXRlZBIdCgRwbGFuGAEgASgLMg8uY3VlYnVzLnYxLlBsYW4iMgoNTGltaXRzQ2hhbmdlZBIhCgZsaW1pdHMYASABKAsyES5jdWVidXMudjEuTGltaXRzItgBCgtPdXRzaWRlQ2FsbBIUCgx0b29sX2NhbGxfaWQYASABKAkSDAoEa2luZBgCIAEoCRIOCgZ0YXJnZXQYAyABKAkSDgoGbWV0aG9kGAQgASgJEgwKBHBhdGgYBSABKAkSEwoGd3JpdGVzGAYgASgISACIAQESDwoHb3V0Y29tZRgHIAEoCRIYCgtodHRwX3N0YXR1cxgIIAEoBUgBiAEBEg4KBnJlYXNvbhgJIAEoCRIMCgR0ZXh0GAogASgJQgkKB193cml0ZXNCDgoMX2h0dHBfc3RhdHVzIl0KBURlbHRhEhAKCGFnZW50X2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSDgoEdGV4dBgDIAEoCUgAEhMKCXJlYXNvbmluZxgEIAEoCUgAQgkKB2NvbnRlbnQqagoNUmVkdWN0aW9uS2luZBIeChpSRURVQ1RJT05fS0lORF9VTlNQRUNJRklFRBAAEh0KGVJFRFVDVElPTl9LSU5EX0NPTVBBQ1RJT04QARIaChZSRURVQ1RJT05fS0lORF9TVU1NQVJZEAJiBnByb3RvMw", [file_cuebus_v1_message, file_cuebus_v1_task, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * A task's events never change, and always come in the same order. The last is a final `status_changed`.
@@ -142,6 +142,12 @@ export type Event = Message<"cuebus.v1.Event"> & {
      */
     value: OutsideCall;
     case: "outsideCall";
+  } | {
+    /**
+     * @generated from field: cuebus.v1.Recovered recovered = 25;
+     */
+    value: Recovered;
+    case: "recovered";
   } | { case: undefined; value?: undefined };
 };
 
@@ -513,6 +519,46 @@ export const ContextReducedSchema: GenMessage<ContextReduced> = /*@__PURE__*/
   messageDesc(file_cuebus_v1_event, 11);
 
 /**
+ * An agent has changed how it calls its provider, or whom it calls, and goes on.
+ *
+ * @generated from message cuebus.v1.Recovered
+ */
+export type Recovered = Message<"cuebus.v1.Recovered"> & {
+  /**
+   * "mend" for a change to its requests, or "fallback" for another model.
+   *
+   * @generated from field: string kind = 1;
+   */
+  kind: string;
+
+  /**
+   * For a person.
+   *
+   * @generated from field: string text = 2;
+   */
+  text: string;
+
+  /**
+   * With "fallback": the model from here on, and the one that it replaces.
+   *
+   * @generated from field: string model = 3;
+   */
+  model: string;
+
+  /**
+   * @generated from field: string previous_model = 4;
+   */
+  previousModel: string;
+};
+
+/**
+ * Describes the message cuebus.v1.Recovered.
+ * Use `create(RecoveredSchema)` to create a new message.
+ */
+export const RecoveredSchema: GenMessage<Recovered> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_event, 12);
+
+/**
  * @generated from message cuebus.v1.AgentStarted
  */
 export type AgentStarted = Message<"cuebus.v1.AgentStarted"> & {
@@ -529,7 +575,7 @@ export type AgentStarted = Message<"cuebus.v1.AgentStarted"> & {
  * Use `create(AgentStartedSchema)` to create a new message.
  */
 export const AgentStartedSchema: GenMessage<AgentStarted> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 12);
+  messageDesc(file_cuebus_v1_event, 13);
 
 /**
  * @generated from message cuebus.v1.AgentFinished
@@ -567,7 +613,7 @@ export type AgentFinished = Message<"cuebus.v1.AgentFinished"> & {
  * Use `create(AgentFinishedSchema)` to create a new message.
  */
 export const AgentFinishedSchema: GenMessage<AgentFinished> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 13);
+  messageDesc(file_cuebus_v1_event, 14);
 
 /**
  * @generated from message cuebus.v1.PlanUpdated
@@ -584,7 +630,7 @@ export type PlanUpdated = Message<"cuebus.v1.PlanUpdated"> & {
  * Use `create(PlanUpdatedSchema)` to create a new message.
  */
 export const PlanUpdatedSchema: GenMessage<PlanUpdated> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 14);
+  messageDesc(file_cuebus_v1_event, 15);
 
 /**
  * @generated from message cuebus.v1.LimitsChanged
@@ -601,7 +647,7 @@ export type LimitsChanged = Message<"cuebus.v1.LimitsChanged"> & {
  * Use `create(LimitsChangedSchema)` to create a new message.
  */
 export const LimitsChangedSchema: GenMessage<LimitsChanged> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 15);
+  messageDesc(file_cuebus_v1_event, 16);
 
 /**
  * One attempt of a command to reach beyond its sandbox. It holds no body, query or header.
@@ -677,7 +723,7 @@ export type OutsideCall = Message<"cuebus.v1.OutsideCall"> & {
  * Use `create(OutsideCallSchema)` to create a new message.
  */
 export const OutsideCallSchema: GenMessage<OutsideCall> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 16);
+  messageDesc(file_cuebus_v1_event, 17);
 
 /**
  * A piece of a reply as the model writes it. Deltas are not stored, and some may be missed:
@@ -719,7 +765,7 @@ export type Delta = Message<"cuebus.v1.Delta"> & {
  * Use `create(DeltaSchema)` to create a new message.
  */
 export const DeltaSchema: GenMessage<Delta> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 17);
+  messageDesc(file_cuebus_v1_event, 18);
 
 /**
  * @generated from enum cuebus.v1.ReductionKind

@@ -4,7 +4,7 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Agent, ContextReduced } from "./event_pb.ts";
+import type { Agent, ContextReduced, Recovered } from "./event_pb.ts";
 import { file_cuebus_v1_event } from "./event_pb.ts";
 import type { ToolCall, Usage } from "./task_pb.ts";
 import { file_cuebus_v1_task } from "./task_pb.ts";
@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/explain.proto.
  */
 export const file_cuebus_v1_explain: GenFile = /*@__PURE__*/
-  fileDesc("ChdjdWVidXMvdjEvZXhwbGFpbi5wcm90bxIJY3VlYnVzLnYxIt8BChBBZ2VudEV4cGxhbmF0aW9uEh8KBWFnZW50GAEgASgLMhAuY3VlYnVzLnYxLkFnZW50Eg0KBXN0ZXBzGAIgASgFEh8KBXVzYWdlGAMgASgLMhAuY3VlYnVzLnYxLlVzYWdlEisKEHNhdmVkX2J5X2NhY2hpbmcYBCABKAsyES5jdWVidXMudjEuU2F2aW5nEi4KE3NhdmVkX2J5X2NvbXBhY3Rpb24YBSABKAsyES5jdWVidXMudjEuU2F2aW5nEh0KBGZvcmsYBiABKAsyDy5jdWVidXMudjEuRm9yayI9CgRGb3JrEg8KB3Rhc2tfaWQYASABKAkSEAoIYWdlbnRfaWQYAiABKAkSEgoKYWZ0ZXJfc3RlcBgDIAEoBSJMCgZTYXZpbmcSEwoGdG9rZW5zGAEgASgDSACIAQESFQoIY29zdF91c2QYAiABKAFIAYgBAUIJCgdfdG9rZW5zQgsKCV9jb3N0X3VzZCKkAQoPU3RlcEV4cGxhbmF0aW9uEgwKBHN0ZXAYASABKAUSLwoLY3JlYXRlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBW1vZGVsGAMgASgJEh8KBXVzYWdlGAQgASgLMhAuY3VlYnVzLnYxLlVzYWdlEiIKBG1pc3MYBSABKAsyFC5jdWVidXMudjEuQ2FjaGVNaXNzIocBCglDYWNoZU1pc3MSDQoFY2F1c2UYASABKAkSDAoEdGV4dBgCIAEoCRIaCg1taXNzZWRfdG9rZW5zGAMgASgDSACIAQESLwoMZmlyc3RfY2hhbmdlGAQgASgLMhkuY3VlYnVzLnYxLkNoYW5nZWRNZXNzYWdlQhAKDl9taXNzZWRfdG9rZW5zIj4KDkNoYW5nZWRNZXNzYWdlEg0KBWluZGV4GAEgASgFEgwKBHJvbGUYAiABKAkSDwoHZXhjZXJwdBgDIAEoCSKBAQoIU2lkZUNhbGwSDwoHcHVycG9zZRgBIAEoCRIvCgtjcmVhdGVfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKYWZ0ZXJfc3RlcBgDIAEoBRIfCgV1c2FnZRgEIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZSJ8CglSZWR1Y3Rpb24SKgoHcmVkdWNlZBgBIAEoCzIZLmN1ZWJ1cy52MS5Db250ZXh0UmVkdWNlZBIvCgtjcmVhdGVfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKYWZ0ZXJfc3RlcBgDIAEoBSJkCghUYWtlb3ZlchIvCgtjcmVhdGVfdGltZRgBIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKYWZ0ZXJfc3RlcBgCIAEoBRITCgtoYW5kZWRfb3ZlchgDIAEoCCJHCg5Qcm9tcHRGdW5jdGlvbhIMCgRuYW1lGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEhIKCnBhcmFtZXRlcnMYAyABKAkiiQIKDVByb21wdE1lc3NhZ2USDQoFaW5kZXgYASABKAUSDAoEcm9sZRgCIAEoCRIMCgR0ZXh0GAMgASgJEicKCnRvb2xfY2FsbHMYBCADKAsyEy5jdWVidXMudjEuVG9vbENhbGwSFAoMdG9vbF9jYWxsX2lkGAUgASgJEhAKCGlzX2Vycm9yGAYgASgIEiYKBmltYWdlcxgHIAMoCzIWLmN1ZWJ1cy52MS5Qcm9tcHRJbWFnZRIWCg5wcm92aWRlcl9pdGVtcxgIIAEoCRINCgVzdGFsZRgJIAEoCBIYChBjYWNoZV9icmVha3BvaW50GAogASgIEhMKC2FydGlmYWN0X2lkGAsgASgJIi8KC1Byb21wdEltYWdlEhIKCm1lZGlhX3R5cGUYASABKAkSDAoEZGF0YRgCIAEoDCKJAQoMUHJvbXB0Q2hhbmdlEhcKD3NoYXJlZF9tZXNzYWdlcxgBIAEoBRIZChFwcmV2aW91c19tZXNzYWdlcxgCIAEoBRIZChFmdW5jdGlvbnNfY2hhbmdlZBgDIAEoCBIqCghyZXBsYWNlZBgEIAEoCzIYLmN1ZWJ1cy52MS5Qcm9tcHRNZXNzYWdlYgZwcm90bzM", [file_cuebus_v1_event, file_cuebus_v1_task, file_google_protobuf_timestamp]);
+  fileDesc("ChdjdWVidXMvdjEvZXhwbGFpbi5wcm90bxIJY3VlYnVzLnYxIt8BChBBZ2VudEV4cGxhbmF0aW9uEh8KBWFnZW50GAEgASgLMhAuY3VlYnVzLnYxLkFnZW50Eg0KBXN0ZXBzGAIgASgFEh8KBXVzYWdlGAMgASgLMhAuY3VlYnVzLnYxLlVzYWdlEisKEHNhdmVkX2J5X2NhY2hpbmcYBCABKAsyES5jdWVidXMudjEuU2F2aW5nEi4KE3NhdmVkX2J5X2NvbXBhY3Rpb24YBSABKAsyES5jdWVidXMudjEuU2F2aW5nEh0KBGZvcmsYBiABKAsyDy5jdWVidXMudjEuRm9yayI9CgRGb3JrEg8KB3Rhc2tfaWQYASABKAkSEAoIYWdlbnRfaWQYAiABKAkSEgoKYWZ0ZXJfc3RlcBgDIAEoBSJMCgZTYXZpbmcSEwoGdG9rZW5zGAEgASgDSACIAQESFQoIY29zdF91c2QYAiABKAFIAYgBAUIJCgdfdG9rZW5zQgsKCV9jb3N0X3VzZCKkAQoPU3RlcEV4cGxhbmF0aW9uEgwKBHN0ZXAYASABKAUSLwoLY3JlYXRlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg0KBW1vZGVsGAMgASgJEh8KBXVzYWdlGAQgASgLMhAuY3VlYnVzLnYxLlVzYWdlEiIKBG1pc3MYBSABKAsyFC5jdWVidXMudjEuQ2FjaGVNaXNzIocBCglDYWNoZU1pc3MSDQoFY2F1c2UYASABKAkSDAoEdGV4dBgCIAEoCRIaCg1taXNzZWRfdG9rZW5zGAMgASgDSACIAQESLwoMZmlyc3RfY2hhbmdlGAQgASgLMhkuY3VlYnVzLnYxLkNoYW5nZWRNZXNzYWdlQhAKDl9taXNzZWRfdG9rZW5zIj4KDkNoYW5nZWRNZXNzYWdlEg0KBWluZGV4GAEgASgFEgwKBHJvbGUYAiABKAkSDwoHZXhjZXJwdBgDIAEoCSKBAQoIU2lkZUNhbGwSDwoHcHVycG9zZRgBIAEoCRIvCgtjcmVhdGVfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKYWZ0ZXJfc3RlcBgDIAEoBRIfCgV1c2FnZRgEIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZSJ8CglSZWR1Y3Rpb24SKgoHcmVkdWNlZBgBIAEoCzIZLmN1ZWJ1cy52MS5Db250ZXh0UmVkdWNlZBIvCgtjcmVhdGVfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEgoKYWZ0ZXJfc3RlcBgDIAEoBSJ4CghSZWNvdmVyeRInCglyZWNvdmVyZWQYASABKAsyFC5jdWVidXMudjEuUmVjb3ZlcmVkEi8KC2NyZWF0ZV90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBISCgphZnRlcl9zdGVwGAMgASgFImQKCFRha2VvdmVyEi8KC2NyZWF0ZV90aW1lGAEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBISCgphZnRlcl9zdGVwGAIgASgFEhMKC2hhbmRlZF9vdmVyGAMgASgIIkcKDlByb21wdEZ1bmN0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSEgoKcGFyYW1ldGVycxgDIAEoCSKJAgoNUHJvbXB0TWVzc2FnZRINCgVpbmRleBgBIAEoBRIMCgRyb2xlGAIgASgJEgwKBHRleHQYAyABKAkSJwoKdG9vbF9jYWxscxgEIAMoCzITLmN1ZWJ1cy52MS5Ub29sQ2FsbBIUCgx0b29sX2NhbGxfaWQYBSABKAkSEAoIaXNfZXJyb3IYBiABKAgSJgoGaW1hZ2VzGAcgAygLMhYuY3VlYnVzLnYxLlByb21wdEltYWdlEhYKDnByb3ZpZGVyX2l0ZW1zGAggASgJEg0KBXN0YWxlGAkgASgIEhgKEGNhY2hlX2JyZWFrcG9pbnQYCiABKAgSEwoLYXJ0aWZhY3RfaWQYCyABKAkiLwoLUHJvbXB0SW1hZ2USEgoKbWVkaWFfdHlwZRgBIAEoCRIMCgRkYXRhGAIgASgMIokBCgxQcm9tcHRDaGFuZ2USFwoPc2hhcmVkX21lc3NhZ2VzGAEgASgFEhkKEXByZXZpb3VzX21lc3NhZ2VzGAIgASgFEhkKEWZ1bmN0aW9uc19jaGFuZ2VkGAMgASgIEioKCHJlcGxhY2VkGAQgASgLMhguY3VlYnVzLnYxLlByb21wdE1lc3NhZ2ViBnByb3RvMw", [file_cuebus_v1_event, file_cuebus_v1_task, file_google_protobuf_timestamp]);
 
 /**
  * Throughout this file, an absent figure is unknown, which is not the same as zero.
@@ -175,8 +175,8 @@ export const StepExplanationSchema: GenMessage<StepExplanation> = /*@__PURE__*/
  */
 export type CacheMiss = Message<"cuebus.v1.CacheMiss"> & {
   /**
-   * "first_request", "compaction", "summary", "model_changed", "setup_changed", "too_short", "expiry", "provider",
-   * or "unplanned" for a change of the prefix that nothing accounts for.
+   * "first_request", "compaction", "summary", "model_changed", "setup_changed", "mend", "fallback", "too_short",
+   * "expiry", "provider", or "unplanned" for a change of the prefix that nothing accounts for.
    *
    * @generated from field: string cause = 1;
    */
@@ -247,7 +247,7 @@ export const ChangedMessageSchema: GenMessage<ChangedMessage> = /*@__PURE__*/
  */
 export type SideCall = Message<"cuebus.v1.SideCall"> & {
   /**
-   * "summary" or "result".
+   * "summary", "result", or "discarded" for a reply to a prompt that the server had cut.
    *
    * @generated from field: string purpose = 1;
    */
@@ -306,6 +306,33 @@ export const ReductionSchema: GenMessage<Reduction> = /*@__PURE__*/
   messageDesc(file_cuebus_v1_explain, 7);
 
 /**
+ * @generated from message cuebus.v1.Recovery
+ */
+export type Recovery = Message<"cuebus.v1.Recovery"> & {
+  /**
+   * @generated from field: cuebus.v1.Recovered recovered = 1;
+   */
+  recovered?: Recovered | undefined;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp create_time = 2;
+   */
+  createTime?: Timestamp | undefined;
+
+  /**
+   * @generated from field: int32 after_step = 3;
+   */
+  afterStep: number;
+};
+
+/**
+ * Describes the message cuebus.v1.Recovery.
+ * Use `create(RecoverySchema)` to create a new message.
+ */
+export const RecoverySchema: GenMessage<Recovery> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_explain, 8);
+
+/**
  * Another worker went on with an agent that was running.
  *
  * @generated from message cuebus.v1.Takeover
@@ -334,7 +361,7 @@ export type Takeover = Message<"cuebus.v1.Takeover"> & {
  * Use `create(TakeoverSchema)` to create a new message.
  */
 export const TakeoverSchema: GenMessage<Takeover> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_explain, 8);
+  messageDesc(file_cuebus_v1_explain, 9);
 
 /**
  * @generated from message cuebus.v1.PromptFunction
@@ -363,7 +390,7 @@ export type PromptFunction = Message<"cuebus.v1.PromptFunction"> & {
  * Use `create(PromptFunctionSchema)` to create a new message.
  */
 export const PromptFunctionSchema: GenMessage<PromptFunction> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_explain, 9);
+  messageDesc(file_cuebus_v1_explain, 10);
 
 /**
  * A message of a prompt, before it is put into one provider's form.
@@ -449,7 +476,7 @@ export type PromptMessage = Message<"cuebus.v1.PromptMessage"> & {
  * Use `create(PromptMessageSchema)` to create a new message.
  */
 export const PromptMessageSchema: GenMessage<PromptMessage> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_explain, 10);
+  messageDesc(file_cuebus_v1_explain, 11);
 
 /**
  * @generated from message cuebus.v1.PromptImage
@@ -471,7 +498,7 @@ export type PromptImage = Message<"cuebus.v1.PromptImage"> & {
  * Use `create(PromptImageSchema)` to create a new message.
  */
 export const PromptImageSchema: GenMessage<PromptImage> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_explain, 11);
+  messageDesc(file_cuebus_v1_explain, 12);
 
 /**
  * How a prompt differs from that of the step before.
@@ -511,5 +538,5 @@ export type PromptChange = Message<"cuebus.v1.PromptChange"> & {
  * Use `create(PromptChangeSchema)` to create a new message.
  */
 export const PromptChangeSchema: GenMessage<PromptChange> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_explain, 12);
+  messageDesc(file_cuebus_v1_explain, 13);
 

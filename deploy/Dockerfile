@@ -1,8 +1,10 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t cuebus:0.1.0 .
 ARG NODE_IMAGE=docker.io/library/node:24-bookworm-slim
 ARG NATS_IMAGE=docker.io/library/nats:2.15.3-alpine
+ARG UV_IMAGE=ghcr.io/astral-sh/uv:0.14.0
 
 FROM ${NATS_IMAGE} AS nats
+FROM ${UV_IMAGE} AS uv
 
 # Agents' commands see this stage's /usr, so it holds their tools too. Add more, such as chromium, in EXTRA_PACKAGES.
 FROM ${NODE_IMAGE} AS base
@@ -20,10 +22,12 @@ RUN npm run build -- /opt/cuebus && /opt/cuebus/deploy/launcher/cuebus.mjs --ver
 
 FROM base
 COPY --from=nats /usr/local/bin/nats-server /usr/local/bin/
+# Many MCP servers are started with uvx, as others are with npx. Both install into HOME.
+COPY --from=uv /uv /uvx /usr/local/bin/
 COPY --from=build /opt/cuebus /opt/cuebus
 RUN ln -s /opt/cuebus/deploy/launcher/cuebus.mjs /usr/local/bin/cuebus \
  && install -d -o 1000 -g 1000 /var/lib/cuebus
-ENV CUEBUS_HOME=/var/lib/cuebus XDG_CACHE_HOME=/tmp/cache
+ENV HOME=/home/node CUEBUS_HOME=/var/lib/cuebus XDG_CACHE_HOME=/tmp/cache
 USER 1000:1000
 WORKDIR /var/lib/cuebus
 EXPOSE 7420 7421

@@ -46,6 +46,8 @@ services:
       [serve, --roles, "gateway,planner,executor,knowledge,registry", --grpc, "0.0.0.0:7420", --http, "0.0.0.0:7421"]
     ports: ["127.0.0.1:7420:7420", "127.0.0.1:7421:7421"]
     security_opt: ["no-new-privileges:true"]
+    # For MCP servers that npx or uvx installs. Nothing on a tmpfs may be run.
+    volumes: ["home:/home/node"]
     environment:
       <<: *shared
       CUEBUS_API_KEY: ${CUEBUS_API_KEY:?set it to the output of openssl rand -hex 24}
@@ -81,3 +83,4 @@ configs:
 
 volumes:
   store:
+  home:

@@ -64,6 +64,8 @@ roles:
     secretKeys: [OPENAI_API_KEY, ANTHROPIC_API_KEY, CUEBUS_EMBEDDINGS_API_KEY, CUEBUS_POSTGRES_URL]
   registry:
     secretKeys: [OPENAI_API_KEY, ANTHROPIC_API_KEY, CUEBUS_SECRET_KEY, CUEBUS_BRAVE_API_KEY]
+    # Stdio MCP servers run in this pod, one process for each task that calls one. Raise it with the memory limit.
+    settings: { mcpProcesses: 10 }
   sandbox:
     secretKeys: []
     # An open sandbox holds a slot, so a full pod leaves new tasks to the others.

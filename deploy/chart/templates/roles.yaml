@@ -127,6 +127,10 @@ spec:
             - { name: home, mountPath: /var/lib/cuebus }
             - { name: tmp, mountPath: /tmp }
             - { name: workspaces, mountPath: /var/tmp }
+            {{- if eq $name "registry" }}
+            # For MCP servers that npx or uvx installs.
+            - { name: user-home, mountPath: /home/node }
+            {{- end }}
             {{- range $folder, $_ := $mounted }}
             - { name: {{ $folder }}, mountPath: /etc/cuebus/{{ $folder }}, readOnly: true }
             {{- end }}
@@ -138,6 +142,9 @@ spec:
         - { name: home, emptyDir: {} }
         - { name: tmp, emptyDir: {} }
         - { name: workspaces, emptyDir: {} }
+        {{- if eq $name "registry" }}
+        - { name: user-home, emptyDir: {} }
+        {{- end }}
         {{- range $folder, $secret := $mounted }}
         - { name: {{ $folder }}, secret: { secretName: {{ $secret | quote }} } }
         {{- end }}

@@ -6,6 +6,7 @@ import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { proxyVariables } from "@cuebus/system/proxy";
 import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import { overLimit } from "../network.ts";
@@ -17,6 +18,8 @@ const TETHER = `
 exec /bin/sh -c "$1" 3<&-`;
 /** A process that the server has left behind can keep its output open. */
 const LAST_WORDS_MS = 500;
+/** Behind a proxy that inspects TLS, a server that npx or uvx has to fetch needs the same authorities as we do. */
+const TRUST_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE"];
 
 export interface Launch {
   command: string;
@@ -50,9 +53,10 @@ export class ProcessTransport implements Transport {
 
   async start(): Promise<void> {
     const { command, directory, env, onStderr, onFault } = this.#launch;
+    const trust = Object.fromEntries(TRUST_VARIABLES.map((name) => [name, process.env[name]]));
     const child = spawn("/bin/sh", ["-c", TETHER, "sh", command], {
-      // Only HOME, PATH and the like, so the server sees none of this service's keys.
-      env: { ...getDefaultEnvironment(), ...env },
+      // Only HOME, PATH, the proxy and the like, so the server sees none of this service's keys.
+      env: { ...getDefaultEnvironment(), ...proxyVariables(), ...trust, ...env },
       cwd: directory !== undefined && existsSync(directory) ? directory : undefined,
       detached: true,
       stdio: ["pipe", "pipe", "pipe", "pipe"],

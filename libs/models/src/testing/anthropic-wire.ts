@@ -12,8 +12,10 @@ const errorOf = (type: string, message: string) => ({ type: "error", error: { ty
 export const anthropicWire: Wire = {
   piecesOf,
 
+  checkFields: (body) =>
+    demandOnly(body, "model stream max_tokens system messages tools tool_choice thinking output_config"),
+
   check(body) {
-    demandOnly(body, "model stream max_tokens system messages tools tool_choice thinking output_config");
     demand(body.max_tokens > 0, "max_tokens: Field required");
     demand(body.messages.at(-1)?.role === "user", "This model does not support assistant message prefill.");
     demand(!["any", "tool"].includes(body.tool_choice?.type), "tool_choice: a forced choice is not supported.");

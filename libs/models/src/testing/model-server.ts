@@ -4,7 +4,9 @@ import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import type { ModelSettings } from "../settings.ts";
 import { anthropicWire } from "./anthropic-wire.ts";
+import { type CacheUse, markedCache, prefixCache } from "./caches.ts";
 import { chatWire } from "./chat-wire.ts";
+import type { Imitation } from "./imitations/imitation.ts";
 import { responsesWire } from "./responses-wire.ts";
 import { demand, parseStrictly, unmarked } from "./rules.ts";
 import type { Answer, Api, Body, HttpError, Responder, ScriptedReply, SeenRequest, Step, Wire } from "./script.ts";
@@ -12,6 +14,8 @@ import type { Answer, Api, Body, HttpError, Responder, ScriptedReply, SeenReques
 export interface ModelServerOptions {
   /** `chat` by default. */
   api?: Api;
+  /** A particular provider, with its API, its path and its rules. */
+  imitates?: Imitation;
   /** Replies in order, or a function that answers every request. */
   script?: (Step | Responder)[] | Responder;
   /** In tokens of four bytes. A longer prompt is refused in the provider's words. */
@@ -20,6 +24,7 @@ export interface ModelServerOptions {
 
 export interface ModelServer extends AsyncDisposable {
   url: string;
+  apiKey: string;
   /** What points `createModels`, or the command line, at this server. */
   settings: ModelSettings;
   env: Record<string, string>;
@@ -34,17 +39,19 @@ export interface ModelServer extends AsyncDisposable {
 }
 
 const APIS = {
-  chat: { wire: chatWire, path: "/v1/chat/completions", provider: "chat" },
-  responses: { wire: responsesWire, path: "/v1/responses", provider: "openai" },
-  anthropic: { wire: anthropicWire, path: "/v1/messages", provider: "anthropic" },
+  chat: { wire: chatWire, base: "/v1", path: "/v1/chat/completions", keyHeader: undefined, provider: "chat" },
+  responses: { wire: responsesWire, base: "/v1", path: "/v1/responses", keyHeader: undefined, provider: "openai" },
+  anthropic: { wire: anthropicWire, base: "", path: "/v1/messages", keyHeader: "x-api-key", provider: "anthropic" },
 } as const;
 const KEY = "sk-scripted-0123456789";
 const MODEL = "scripted";
 
 /** A provider on loopback that says what it is told to, and refuses what the real one is documented to refuse. */
 export async function startModelServer(options: ModelServerOptions = {}): Promise<ModelServer> {
-  const { api = "chat", script = [], window = Number.POSITIVE_INFINITY } = options;
-  const { wire, path, provider } = APIS[api];
+  const { imitates, api = imitates?.api ?? "chat", script = [], window = Number.POSITIVE_INFINITY } = options;
+  const { wire, provider } = APIS[api];
+  const { path, base, keyHeader = "authorization" } = imitates ?? APIS[api];
+  const cache = imitates?.cachesAtMarks ? markedCache() : prefixCache();
   const queue = Array.isArray(script) ? [...script] : [];
   const requests: SeenRequest[] = [];
   const rejections: string[] = [];
@@ -53,30 +60,40 @@ export async function startModelServer(options: ModelServerOptions = {}): Promis
   async function serve(req: IncomingMessage, res: ServerResponse) {
     const reject = (error: HttpError) => {
       rejections.push(error.message ?? "");
-      sendError(res, wire, error);
+      sendError(res, wire, { body: imitates?.errorOf?.(error.message ?? "", error.status), ...error });
     };
     const { headers } = req;
     try {
       const raw = await readText(req);
       if (req.url !== path) return reject({ status: 404, message: `Unknown URL ${req.url}` });
-      const key = api === "anthropic" ? headers["x-api-key"] : headers.authorization?.replace("Bearer ", "");
+      const key = keyHeader === "authorization" ? headers.authorization?.replace("Bearer ", "") : headers[keyHeader];
       if (key !== KEY) return reject({ status: 401, code: "invalid_api_key", message: `Incorrect API key: ${key}` });
       demand(headers["content-type"] === "application/json", "The body must be JSON.");
-      demand(api !== "anthropic" || headers["anthropic-version"], "anthropic-version: header is required");
       const body = parseStrictly(raw);
-      demand(body.model && body.stream, "This server needs a model, and only streams.");
+      const broken = imitates?.rules.find((rule) => rule.refuses({ headers, body }));
+      if (broken) return reject({ status: broken.status ?? 400, message: broken.says });
+      if (imitates) demand((body.model ?? imitates.model) === imitates.model, `No model is named ${body.model}.`);
+      else {
+        demand(api !== "anthropic" || headers["anthropic-version"], "anthropic-version: header is required");
+        demand(body.model, "This server needs a model.");
+        wire.checkFields(body);
+      }
+      demand(body.stream, "This server only streams.");
       wire.check(body);
-      const request = { api, headers, raw, body, pieces: wire.piecesOf(body).map(unmarked) };
+      const sent = wire.piecesOf(body);
+      const request = { api, headers, raw, body, pieces: sent.map(unmarked) };
       const tokens = tokensOf(request.pieces);
       if (tokens > window) return reject(wire.overflowOf(tokens, window));
 
       const index = requests.push(request) - 1;
+      const cached = cache(request.pieces, sent);
       const next = queue.shift() ?? (Array.isArray(script) ? undefined : script);
       demand(next !== undefined, "The script has no more replies.");
       const step = typeof next === "function" ? await next(request, index) : next;
       const reply = typeof step === "string" ? { text: step } : step;
       if (reply.error) return sendError(res, wire, reply.error);
-      const events = reply.events ?? wire.eventsOf(answerOf(reply, index, request, requests[index - 1]), body);
+      const events =
+        reply.events ?? wire.eventsOf(answerOf(reply, index, request, cached, imitates), body, imitates?.accent);
       sendEvents(res, api, events, reply.fault);
     } catch (error) {
       // A fault in a script is a 400 too, so that its test fails at once and is not retried.
@@ -86,7 +103,7 @@ export async function startModelServer(options: ModelServerOptions = {}): Promis
 
   const server = createServer({ keepAliveTimeout: 60_000 }, serve).on("connection", () => connections++);
   await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${api === "anthropic" ? "" : "/v1"}`;
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`;
   const maker = api === "anthropic" ? "anthropic" : "openai";
   const prefix = maker.toUpperCase();
   const close = async () => {
@@ -94,6 +111,7 @@ export async function startModelServer(options: ModelServerOptions = {}): Promis
   };
   return {
     url,
+    apiKey: KEY,
     settings: { provider, model: MODEL, [`${maker}BaseUrl`]: url, [`${maker}ApiKey`]: KEY },
     env: { CUEBUS_PROVIDER: provider, CUEBUS_MODEL: MODEL, [`${prefix}_BASE_URL`]: url, [`${prefix}_API_KEY`]: KEY },
     requests,
@@ -107,18 +125,32 @@ export async function startModelServer(options: ModelServerOptions = {}): Promis
 
 const tokensOf = (pieces: string[]) => Math.ceil(Buffer.byteLength(pieces.join("")) / 4);
 
-function answerOf(reply: ScriptedReply, serial: number, { pieces }: SeenRequest, previous?: SeenRequest): Answer {
+function answerOf(
+  reply: ScriptedReply,
+  serial: number,
+  { pieces, headers }: SeenRequest,
+  cached: CacheUse,
+  imitates?: Imitation,
+): Answer {
   const { text = "", reasoning, finish = "stop" } = reply;
   const calls = (reply.calls ?? []).map(({ id, name, arguments: args = {} }, n) => ({
-    id: id ?? `call_${serial}_${n}`,
+    id: id ?? imitates?.callId?.(serial, n, name) ?? `call_${serial}_${n}`,
     name,
     arguments: typeof args === "string" ? args : JSON.stringify(args),
   }));
-  const firstNew = pieces.findIndex((piece, index) => piece !== previous?.pieces[index]);
   const input = reply.usage?.input ?? tokensOf(pieces);
-  const cacheRead = Math.min(input, tokensOf(firstNew < 0 ? pieces : pieces.slice(0, firstNew)));
+  const cacheRead = Math.min(input, tokensOf(pieces.slice(0, cached.read)));
+  const cacheWrite = Math.max(0, tokensOf(pieces.slice(0, cached.written)) - cacheRead);
   const output = 1 + tokensOf([text, reasoning ?? "", ...calls.map((call) => call.arguments)]);
-  return { serial, text, calls, reasoning, finish, usage: { input, output, cacheRead, cacheWrite: 0, ...reply.usage } };
+  return {
+    serial,
+    text,
+    calls,
+    reasoning,
+    finish,
+    headers,
+    usage: { input, output, cacheRead, cacheWrite, ...reply.usage },
+  };
 }
 
 function sendError(res: ServerResponse, wire: Wire, { status, code, message, headers, body }: HttpError) {

@@ -1,15 +1,20 @@
-// OpenAI's Responses API. It refuses reasoning whose prefix has changed, which the real one drops in silence.
+// OpenAI's Responses API. Its reasoning is bound to the model, and not to what came before.
 import { chatWire } from "./chat-wire.ts";
 import { demand, demandName, demandOnly, demandOpenAiSchema, halves, Pairing, signatureOf } from "./rules.ts";
 import type { Body, Wire } from "./script.ts";
+
+const FIELDS =
+  "model stream store include input tools tool_choice text reasoning max_output_tokens prompt_cache_key " +
+  "prompt_cache_options";
 
 const piecesOf = (body: Body) => [body.tools ?? [], ...body.input];
 
 export const responsesWire: Wire = {
   piecesOf,
 
+  checkFields: (body) => demandOnly(body, FIELDS),
+
   check(body) {
-    demandOnly(body, "model stream store input tools tool_choice text reasoning max_output_tokens prompt_cache_key");
     demand((body.prompt_cache_key ?? "").length <= 64, "'prompt_cache_key' is too long.");
     for (const tool of body.tools ?? []) {
       demandName(tool.name);
@@ -22,7 +27,7 @@ export const responsesWire: Wire = {
       // Ids end in the number of the reply that they came in.
       const reply = item.id?.split("_").at(-1);
       if (item.type === "reasoning") {
-        const signature = signatureOf(body.model, piecesOf(body).slice(0, index + 1), item.summary[0].text);
+        const signature = signatureOf(body.model, [], item.summary[0].text);
         demand(item.encrypted_content === signature, `The encrypted content of '${item.id}' could not be verified.`);
         demand(body.input[index + 1]?.id, `Item '${item.id}' was provided without its required following item.`);
         reasoned.add(reply);
@@ -59,7 +64,7 @@ export const responsesWire: Wire = {
     };
     if (reasoning !== undefined) {
       const summary = [{ type: "summary_text", text: reasoning }];
-      const encrypted_content = signatureOf(body.model, piecesOf(body), reasoning);
+      const encrypted_content = signatureOf(body.model, [], reasoning);
       add({ type: "reasoning", id: `rs_${serial}`, summary, encrypted_content }, "reasoning_summary_text", reasoning);
     }
     if (text) {

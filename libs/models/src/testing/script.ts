@@ -5,7 +5,7 @@ export interface ScriptedReply {
   text?: string;
   /** `arguments` is sent as it is if it is a string, and as JSON otherwise. */
   calls?: { name: string; arguments?: unknown; id?: string }[];
-  /** Signed against the request, so that it is refused after its prefix has changed. */
+  /** Signed against the request, so that Claude refuses it after its prefix has changed. */
   reasoning?: string;
   finish?: "stop" | "length" | "refusal";
   /** By default a token is four bytes, and what the previous request shares with this one is cached. */
@@ -56,14 +56,29 @@ export interface Answer {
   reasoning?: string;
   finish: "stop" | "length" | "refusal";
   usage: Counts;
+  /** Of the request. */
+  headers: SeenRequest["headers"];
+}
+
+/** What a particular server does its own way in a Chat Completions stream. */
+export interface Accent {
+  /** The deltas that come before the text. */
+  reasoning?(thought: string, answer: Answer, body: Body): object[];
+  /** Further fields of a call. */
+  call?(index: number, id: string): object;
+  /** Further fields of the usage. */
+  usage?(answer: Answer): object;
+  /** Fields of the event that has the finish reason, which then carries the usage, asked for or not. */
+  ending?(usage: object, answer: Answer): object;
 }
 
 /** One API as its documentation describes it. */
 export interface Wire {
   piecesOf(body: Body): unknown[];
-  /** Throws a `Refused`. */
+  /** Both throw a `Refused`. Which fields a server takes differs, so an imitation has its own rules for them. */
+  checkFields(body: Body): void;
   check(body: Body): void;
-  eventsOf(answer: Answer, body: Body): object[];
+  eventsOf(answer: Answer, body: Body, accent?: Accent): object[];
   errorOf(code: string, message: string): object;
   overflowOf(tokens: number, window: number): HttpError;
   outageEvent: object;

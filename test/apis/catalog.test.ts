@@ -106,5 +106,8 @@ test("the reference server on Streamable HTTP is called again after it has resta
     return echo;
   }
   const { job } = await run({ steps: [echo, afterRestart] });
-  expect(job.results.map((text) => text.trim())).toEqual(["Echo: hello", "Echo: hello"]);
+  expect(job.results.map((text) => text.trim())).toEqual([
+    "Echo: hello",
+    expect.stringMatching(/^\[.*new session with remote.* is gone]\nEcho: hello$/),
+  ]);
 });

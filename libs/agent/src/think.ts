@@ -11,7 +11,7 @@ import {
   traceOf,
 } from "@cuebus/context";
 import { type CompleteOptions, ModelError, mendFor } from "@cuebus/models";
-import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta, Usage } from "@cuebus/protocol";
+import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta } from "@cuebus/protocol";
 import { describeSpent, limitsInForce, limitThatModelCannotKeep, sharedRequestId, spentLimits } from "@cuebus/task";
 import { readyCalls } from "./dispatch.ts";
 import { respondToCut, respondToFailure } from "./failures.ts";
@@ -34,12 +34,12 @@ type Purpose = "step" | "summary" | "result";
 /** The server has answered only a part of a prompt. */
 class PromptWasCut extends Error {
   readonly cut: Cut;
-  readonly usage: Usage;
+  readonly reply: Reply;
 
-  constructor(cut: Cut, usage: Usage) {
+  constructor(cut: Cut, reply: Reply) {
     super("The server cut the prompt.");
     this.cut = cut;
-    this.usage = usage;
+    this.reply = reply;
   }
 }
 
@@ -90,9 +90,10 @@ export class Turn {
       return move ?? journal();
     } catch (error) {
       if (error instanceof PromptWasCut) {
-        const { usage, cut } = error;
-        const paid = journal({ type: "consulted", purpose: "discarded", usage, ...assumedCost(usage, this.#model) });
-        return together(paid, respondToCut(situation, cut));
+        const { usage, response } = error.reply;
+        const assumed = assumedCost(usage, this.#model);
+        const paid = journal({ type: "consulted", purpose: "discarded", usage, response, ...assumed });
+        return together(paid, respondToCut(situation, error.cut));
       }
       if (!(error instanceof ModelError)) throw error;
       const mend = this.#attempt && mendFor(error, this.#model, this.#attempt.prompt);
@@ -200,7 +201,7 @@ export class Turn {
     };
     const reply = await this.#runtime.models.complete(this.#model, prompt, { ...options, onWritten });
     const cut = cutOf(this.#situation.state.history, prompt, reply.usage, purpose === "summary");
-    if (cut) throw new PromptWasCut(cut, reply.usage);
+    if (cut) throw new PromptWasCut(cut, reply);
     return reply;
   }
 

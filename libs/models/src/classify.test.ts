@@ -25,9 +25,25 @@ it.each([
   ["This model's maximum prompt length is 8192 but the request contains 9000 tokens.", 8192, 9000],
   ["request (9000 tokens) exceeds the available context size (8192 tokens), try increasing it", 8192, 9000],
   ["Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 45000.", 30_000, 45_000],
+  [
+    "Trying to keep the first 9000 tokens when context the overflows. However, the model is loaded with context length of only 4096 tokens, which is not enough.",
+    4096,
+    9000,
+  ],
+  [
+    "The number of tokens to keep from the initial prompt is greater than the context length (n_keep: 9000>= n_ctx: 4096).",
+    4096,
+    9000,
+  ],
+  ["Invalid request: Your request exceeded model token limit: 262144 (requested: 265424)", 262_144, 265_424],
+  ["invalid params, context window exceeds limit (2013)", undefined, undefined],
+  ["prompt token count of 9000 exceeds the limit of 8192", 8192, 9000],
+  ["Prompt contains 9000 tokens and 0 draft tokens, too large for model with 8192 maximum context length", 8192, 9000],
+  ["Range of input length should be [1, 30720]", 30_720, undefined],
   ["Your input exceeds the context window of this model.", undefined, undefined],
 ])("reads the overflow %s", (message, window, promptTokens) => {
-  expect(of(400, { message })).toMatchObject({ kind: "overflow", window, promptTokens });
+  for (const status of [400, undefined])
+    expect(of(status, { message })).toMatchObject({ kind: "overflow", window, promptTokens });
 });
 
 it("reads llama-server's counts from its fields", () => {
@@ -46,6 +62,19 @@ it.each([
   ["quota", 429, { type: "rate_limit_error", details: { error_code: "enforced_spend_limit_reached" } }],
   ["quota", 400, { message: "You have reached your specified API usage limits." }],
   ["quota", 402, {}],
+  ["quota", 400, { type: "budget_exceeded" }],
+  ["quota", 429, { message: "Budget has been exceeded! Current cost: 5.0, Max budget: 1.0" }],
+  ["quota", 429, { message: "Rate limit exceeded: free-models-per-day." }],
+  [
+    "quota",
+    429,
+    { details: [{ violations: [{ quotaId: "GenerateRequestsPerDayPerProject" }] }, { retryDelay: "9s" }] },
+  ],
+  ["rate_limit", 429, { message: "Quota exceeded, limit: 10", details: [{ quotaId: "RequestsPerMinutePerProject" }] }],
+  ["malformed_reply", 400, { code: "tool_use_failed", failed_generation: "insufficient_quota" }],
+  ["malformed_reply", undefined, { code: "tool_use_failed", type: "invalid_request_error" }],
+  ["malformed_reply", 500, { message: "error parsing tool call: raw='{', err=unexpected end of JSON input" }],
+  ["rejected", 422, { detail: [{ loc: ["body"], input: "the prompt is too long" }] }],
   ["rate_limit", 429, { message: "You exceeded your current quota", status: "RESOURCE_EXHAUSTED" }],
   ["rate_limit", 429, { message: "Rate limit reached on tokens per min: Limit 30000, Used 20000, Requested 15000." }],
   ["rate_limit", 429, { message: "Too many tokens. Reduce the length of the messages, or try again later." }],
@@ -63,6 +92,15 @@ it.each([
   ["rejected", undefined, { type: "invalid_request_error" }],
 ])("finds %s in %s %j", (kind, status, error) => {
   expect(of(status, error).kind).toBe(kind);
+});
+
+it("puts the words that make a rate limit a quota at the start, and sits out a day's allowance that refills", () => {
+  const message = `You exceeded your current quota. ${"See the documentation. ".repeat(30)} limit: 0, model: pro`;
+  expect(of(429, { message }, { "retry-after": "20" }).message).toMatch(
+    /^models\.test .* used up \(HTTP 429, limit: 0\)/,
+  );
+  const kindAfter = (wait) => of(429, { message: "Limit on tokens per day (TPD)" }, { "retry-after": wait }).kind;
+  expect([kindAfter("90"), kindAfter("9000")]).toEqual(["rate_limit", "quota"]);
 });
 
 it("reads each form of a wait", () => {

@@ -18,7 +18,7 @@ const OVERFLOW = anyOf(
   /prompt is too long|input is too long|maximum (context|prompt) length|maximum model length/,
   /input token count.{0,40}exceeds|exceeds? (the )?(available |model's )?context (size|window|limit|length)/,
   /context size has been exceeded|longer than the model's context length|reduce the length of the messages/,
-  /greater than the context length|context (length|window) (is |was )?exceed|exceeded (max )?context length|context overflows?/,
+  /greater than the context length|context (length|window) (is |was )?exceed|exceeded (max )?context length|context (the )?overflow/,
   /exceeded model token limit|prompt token count of|max_prompt_tokens_exceeded|tokens_limit_reached|prompt.too.long/,
   /maximum allowed input length|range of input length|prompt exceeds max length|input tokens exceed|configured context size/,
   /\binputs\W+tokens \+|reduce the (input|prompt) length|request (payload|body) size exceeds/,

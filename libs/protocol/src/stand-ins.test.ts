@@ -6,6 +6,13 @@ const request = (kind: string) => ({ type: "input_requested", from, request: { i
 
 test.each([
   [AgentEntry, { type: "queued", callId: "1" }, { type: "woke" }],
+  [AgentEntry, { type: "mended", text: "", movesPrefix: true, dropsReasoning: true }, { type: "woke" }],
+  [AgentEntry, { type: "fell_back", index: 0, from: "a", to: "b", cause: "" }, { type: "woke" }],
+  [
+    AgentEntry,
+    { type: "consulted", purpose: "discarded", usage: {} },
+    { type: "consulted", purpose: "result", usage: {} },
+  ],
   [AgentMessage, { type: "place", callId: "1" }, { type: "wake" }],
   [AgentMessage, { type: "time_changed", sequence: 1 }, { type: "wake" }],
   [TaskEntry, { type: "ending" }, { type: "refused", letterId: "", kind: "conflict", reason: "", text: "" }],

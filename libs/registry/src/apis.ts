@@ -12,10 +12,27 @@ export const Scheme = z.enum(["bearer", "basic", "header", "query", "cookie", "e
 export type Scheme = z.infer<typeof Scheme>;
 
 /** `name` is that of the header, query parameter, cookie or variable; for `basic`, the user's. */
-const Placement = z.object({ scheme: Scheme, name: z.string().optional() });
+export const Placement = z.object({ scheme: Scheme, name: z.string().optional() });
 export type Placement = z.infer<typeof Placement>;
 
-const Target = z.discriminatedUnion("kind", [
+/** A credential that so many operations need. `oauth`: it is a token that a client can ask for. */
+export const MissingCredential = Placement.extend({ oauth: z.boolean(), operationCount: z.int() });
+export type MissingCredential = z.infer<typeof MissingCredential>;
+
+export const OAuthFlow = z.enum(["client_credentials", "authorization_code"]);
+export type OAuthFlow = z.infer<typeof OAuthFlow>;
+
+/** An API's tokens. They are in its row so that every replica masks them, and so that they go with it. */
+export const Grant = z.object({
+  sealed: z.string(),
+  /** A replica has the sole right to renew them, until then. */
+  renewing: z.object({ id: z.string(), until: z.number() }).optional(),
+  /** The authorization server will renew them no more. */
+  hasEnded: z.boolean().optional(),
+});
+export type Grant = z.infer<typeof Grant>;
+
+export const Target = z.discriminatedUnion("kind", [
   /** `servers`: each base URL that an operation goes to. */
   z.object({ kind: z.literal("openapi"), servers: z.array(z.string()) }),
   z.object({ kind: z.literal("mcp_http"), url: z.string() }),
@@ -33,12 +50,29 @@ export const ApiRecord = z.object({
   /** New at each registration. It owns the catalogue's blobs, and keys every cache. */
   revision: z.string(),
   description: z.string(),
+  /** With a mark in place of each key that its URL or command holds. */
   target: Target,
   /** An operator registered it, so it may be at a private address. */
   byOperator: z.boolean(),
+  /** Of a record whose secrets are just this one and a stdio server's variables, as all of 0.1.0's are. */
   credential: Placement.optional(),
-  /** The secret and a stdio server's variables, encrypted. */
+  /** Of any other record with secrets. 0.1.0 cannot open those, so it makes no call with only a part of them. */
+  credentials: z.array(Placement).optional(),
+  /** Every secret but the tokens, encrypted. */
   sealed: z.string().optional(),
+  missingCredentials: z.array(MissingCredential).optional(),
+  /** `redirectUrl`: the one that a client which was given, and not registered by us, must use again. */
+  oauth: z
+    .object({
+      flow: OAuthFlow,
+      tokenOrigin: z.string(),
+      scopes: z.array(z.string()),
+      redirectUrl: z.string().optional(),
+    })
+    .optional(),
+  grant: Grant.optional(),
+  /** All tasks use one session of this MCP server on each replica. */
+  sharedSession: z.boolean().optional(),
   catalog: BlobRef.optional(),
   operationCount: z.int(),
   /** The catalogue has them all. */
@@ -50,6 +84,25 @@ export type ApiRecord = z.infer<typeof ApiRecord>;
 /** One file of an OpenAPI description, in base64. `path` has slashes, and is what the other files call it. */
 export const DocumentFile = z.object({ path: z.string(), content: z.string(), gzip: z.boolean() });
 export type DocumentFile = z.infer<typeof DocumentFile>;
+
+/** `label` is what its owner calls it, which tells it from the others where no scheme is given. */
+const GivenCredential = z.object({
+  secret: z.string(),
+  scheme: Scheme.optional(),
+  name: z.string().optional(),
+  label: z.string().optional(),
+});
+export type GivenCredential = z.infer<typeof GivenCredential>;
+
+const GivenClient = z.object({
+  clientId: z.string().optional(),
+  clientSecret: z.string().optional(),
+  tokenUrl: z.string().optional(),
+  issuer: z.string().optional(),
+  scopes: z.array(z.string()).optional(),
+  tokenParameters: z.record(z.string(), z.string()).optional(),
+});
+export type GivenClient = z.infer<typeof GivenClient>;
 
 export const Registration = z.object({
   tenant: z.string(),
@@ -73,9 +126,18 @@ export const Registration = z.object({
     }),
     z.object({ kind: z.literal("host"), url: z.string() }),
   ]),
-  credential: z.object({ secret: z.string(), scheme: Scheme.optional(), name: z.string().optional() }).optional(),
+  credential: GivenCredential.optional(),
+  moreCredentials: z.array(GivenCredential).optional(),
+  /** Parts of the source's URLs that are keys, whatever they look like. */
+  urlKeys: z.array(z.string()).optional(),
+  oauth: GivenClient.optional(),
+  sharedSession: z.boolean().optional(),
 });
 export type Registration = z.infer<typeof Registration>;
+
+export function placementsOf({ credential, credentials }: ApiRecord): Placement[] {
+  return credentials ?? (credential ? [credential] : []);
+}
 
 export function apiTable(bus: Bus, tenant: string): Table<ApiRecord> {
   return bus.table("apis", tenant, ApiRecord);

@@ -3,13 +3,11 @@ import type { Bus, TaskKey } from "@cuebus/actors";
 import { CallResult, type OutsideCall } from "@cuebus/protocol";
 import { nameOf, targetOf } from "@cuebus/protocol/hosts";
 import { CuebusError, messageOf } from "@cuebus/system";
-import { ApiRecord, type Registration } from "./apis.ts";
 import { type ApiCommand, type HttpRequest, REASON_HEADER, ReplyHead } from "./requests.ts";
-import { EXCHANGE_SERVICE, Exchange, REGISTER_SERVICE, REPLY_BROKEN, WEB_SEARCH_SERVICE, WebSearch } from "./wire.ts";
+import { EXCHANGE_SERVICE, Exchange, REPLY_BROKEN, WEB_SEARCH_SERVICE, WebSearch } from "./wire.ts";
 
-/** An MCP server that is started with npx or uvx may have to be downloaded first. */
-const REGISTER_TIMEOUT_MS = 10 * 60_000;
-const NOT_RUNNING = "No registry service is running. An operator can start one with `cuebus serve --roles registry`.";
+export const NOT_RUNNING =
+  "No registry service is running. An operator can start one with `cuebus serve --roles registry`.";
 
 type Body = AsyncIterable<Uint8Array>;
 
@@ -48,15 +46,6 @@ export async function searchWeb(
   } catch (error) {
     signal?.throwIfAborted();
     return { text: isAbsent(error) ? NOT_RUNNING : `The search failed: ${messageOf(error)}`, isError: true };
-  }
-}
-
-/** Registers an API, in place of any of the same name. */
-export async function registerApi(bus: Bus, registration: Registration, signal?: AbortSignal): Promise<ApiRecord> {
-  try {
-    return await bus.ask(REGISTER_SERVICE, registration, ApiRecord, { signal, timeoutMs: REGISTER_TIMEOUT_MS });
-  } catch (error) {
-    throw isAbsent(error) ? new CuebusError("misconfigured", "NO_REGISTRY", NOT_RUNNING) : error;
   }
 }
 
@@ -141,6 +130,6 @@ async function receive(stream: Duplex): Promise<Reply> {
   return { ...head, body };
 }
 
-function isAbsent(error: unknown): boolean {
+export function isAbsent(error: unknown): boolean {
   return error instanceof CuebusError && error.reason === "NO_SERVICE";
 }

@@ -7,6 +7,10 @@ export const EXCHANGE_SERVICE = "registry-exchange";
 /** The same, of one replica: that which holds a task's sessions with MCP servers. */
 export const exchangeServiceOf = (replica: string): string => `${EXCHANGE_SERVICE}-${replica}`;
 export const REGISTER_SERVICE = "registry-register";
+/** For what a registry of 0.1.0 would register in part, and without a word. */
+export const REGISTER_WHOLE_SERVICE = "registry-register-2";
+export const BEGIN_AUTHORIZATION_SERVICE = "registry-begin-authorization";
+export const FINISH_AUTHORIZATION_SERVICE = "registry-finish-authorization";
 export const WEB_SEARCH_SERVICE = "registry-web-search";
 /** The reason with which the registry breaks off an exchange for a fault of the host's. */
 export const REPLY_BROKEN = "REPLY_BROKEN";

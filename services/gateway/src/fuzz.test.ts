@@ -31,7 +31,8 @@ afterAll(() => rig.stop());
 
 const { TaskServiceService, TenantServiceService, MemoryServiceService } = api;
 /** These wait for more, need a role that does not run here, or would take from the others what they need. */
-const LEFT_OUT = /^(watchEvents|(add|remove|search|reindex)Documents?|(register|delete)Api|deleteTask|updateTenant)$/;
+const LEFT_OUT =
+  /^(watchEvents|(add|remove|search|reindex)Documents?|(register|delete)Api|.+ApiAuthorization|deleteTask|updateTenant)$/;
 const RPCS = [
   ...[TaskServiceService, TenantServiceService, MemoryServiceService],
   ...[api.KnowledgeServiceService, api.RegistryServiceService],

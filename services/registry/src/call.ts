@@ -12,8 +12,8 @@ import { callTool, metaOf } from "./mcp/tool-call.ts";
 import { overLimit } from "./network.ts";
 import type { BuiltRequest } from "./openapi/request.ts";
 import { type PreparedCall, prepareCall } from "./prepare-call.ts";
-import { addCredential, type Credential } from "./secrets/credentials.ts";
-import { type Answer, demand, jobOf, openKeys, PLAIN_TEXT, readTask, type Visit } from "./visit.ts";
+import type { Access } from "./secrets/access.ts";
+import { type Answer, demand, jobOf, openAccess, PLAIN_TEXT, readTask, type Visit } from "./visit.ts";
 
 const SHOWN_TO_APPROVER = 1_000;
 const SHOWN_OF_WRITE = 160;
@@ -38,7 +38,8 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
 
   const prepared = await prepare(visit, await readArguments(visit), operation);
   const { json, mismatch } = prepared;
-  await visit.secrets.check(json, prepared.request?.url, prepared.request?.body);
+  // The server's own part may hold a key, in what 0.1.0 stored.
+  await visit.secrets.check(json, prepared.request?.url.slice(http?.server.length), prepared.request?.body);
   if (mismatch) {
     throw invalidArguments(`${mismatch}\nExample: ${await exampleOfCall(visit, api.name, operation, catalog)}`);
   }
@@ -49,7 +50,7 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   const route = request ? `${request.method} ${visit.call.path} ` : "";
   if (writes) demand(visit, status, { kind: "operation", target, detail: route + oneLine(json, SHOWN_TO_APPROVER) });
 
-  const keys = openKeys(visit, api);
+  const access = openAccess(visit, api);
   const keyName = command.idempotencyKey ?? randomBytes(9).toString("hex");
   const key = writes ? idempotencyKey(caller, target, keyName) : undefined;
   const headers = { ...callerHeaders(caller), ...(key && { "idempotency-key": key }) };
@@ -57,7 +58,7 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   const sent = { write: writes ? `${target} ${oneLine(json, SHOWN_OF_WRITE)}` : undefined, retry };
   if (request) {
     visit.sent = sent;
-    return send(visit, api, { ...request, headers: { ...request.headers, ...headers } }, keys.credential);
+    return send(visit, api, { ...request, headers: { ...request.headers, ...headers } }, access);
   }
   const params = {
     name: operation.tool ?? operation.id,
@@ -88,10 +89,8 @@ async function prepare(visit: Visit, bytes: Buffer, operation: Operation): Promi
   return runPrepare(jobOf(visit, "Making a request of these arguments", bytes.length + described), bytes, operation);
 }
 
-async function send(visit: Visit, api: ApiRecord, request: BuiltRequest, credential?: Credential): Promise<Answer> {
-  const signed = { ...request, ...addCredential(request, credential) };
-  const reach = api.byOperator ? "any" : "public";
-  const { status, headers, body } = await visit.runtime.network.send(signed, reach, visit.task.task, visit.signal);
+async function send(visit: Visit, api: ApiRecord, request: BuiltRequest, access: Access): Promise<Answer> {
+  const { status, headers, body } = await access.send(request, visit.task.task, visit.signal);
   if (status < 300 || status >= 400 || headers.location === undefined) {
     return { status, headers: passOn(headers, isPrivateReplyHeader), body };
   }

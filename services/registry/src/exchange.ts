@@ -12,7 +12,13 @@ import type { Runtime } from "./runtime.ts";
 import type { KnownSecrets } from "./secrets/known-secrets.ts";
 import { type Answer, PLAIN_TEXT, type Visit } from "./visit.ts";
 
-const REFUSALS: Partial<Record<FailureKind, number>> = { invalid: 400, forbidden: 403, not_found: 404, too_large: 413 };
+const REFUSALS: Partial<Record<FailureKind, number>> = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  too_large: 413,
+};
 /** What can stop a request's body on its way. Any other failure of a request that has left is no refusal. */
 const BODY_FAULTS = new Set(["SECRET_OUTBOUND", "BAD_REQUEST"]);
 
@@ -31,6 +37,8 @@ export async function serveExchange(runtime: Runtime, exchange: Exchange, stream
     (given) => answered(visit, given),
     (error) => failed(visit, error),
   );
+  // A token may have been renewed since the rows were read.
+  visit.secrets = visit.secrets.including(runtime.tokens.recent(task.tenant));
   stream.write(`${JSON.stringify({ ...maskHead(head, visit.secrets), notice: visit.notice })}\n`);
   const broken = (cause: string): Error =>
     new CuebusError(
@@ -69,7 +77,7 @@ function answered({ call, sent }: Visit, { status, headers, body }: Answer): Rep
 
 function failed({ call, need, sent }: Visit, error: unknown): Reply {
   const known = error instanceof CuebusError ? error : undefined;
-  const mayHaveLeft = sent !== undefined && !wasNotSent(error);
+  const mayHaveLeft = sent !== undefined && !wasNotSent(error) && known?.kind !== "unauthenticated";
   const reason = known?.reason ?? "CALL_FAILED";
   const refusal = known && (!mayHaveLeft || BODY_FAULTS.has(reason)) ? REFUSALS[known.kind] : undefined;
   const write = mayHaveLeft && sent.write !== undefined ? `${sent.write} (outcome unknown)` : undefined;

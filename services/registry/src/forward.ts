@@ -10,8 +10,7 @@ import { decode } from "./decode.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn, undoesChecks } from "./headers.ts";
 import { type Inspected, isGit, isRead } from "./host-reads.ts";
 import { failingWith, type Sending } from "./network.ts";
-import { addCredential } from "./secrets/credentials.ts";
-import { ownSecrets } from "./secrets/keyring.ts";
+import { accessTo } from "./secrets/access.ts";
 import { type Answer, demand, readTask, type Visit } from "./visit.ts";
 
 /** A body up to this size is checked whole before any of it is sent. A larger one is checked as it flows. */
@@ -62,7 +61,7 @@ async function sendToRegistered(
       detail: pushed ? `git push to ${url.origin}${pushed}` : write,
     });
   }
-  const { credential } = runtime.keyring.open(task.tenant, api);
+  const access = accessTo(runtime, task.tenant, api);
   const keyName = String(request.headers["idempotency-key"] ?? randomUUID());
   const headers = {
     ...passOn(request.headers, (name) => name === "authorization" || undoesChecks(name)),
@@ -71,11 +70,10 @@ async function sendToRegistered(
   };
   // The request that opens a push needs the permission, but changes nothing yet.
   visit.sent = { write: method === "GET" && isGit(url) ? undefined : write };
-  const signed = { ...request, ...addCredential({ url, headers }, credential, isGit(url)) };
-  const reply = await runtime.network.send(signed, api.byOperator ? "any" : "public", task.task, signal);
+  const reply = await access.send({ ...request, headers }, task.task, signal);
   // A short password would turn up by chance in a large archive, which masking would then ruin.
   const isText = /^text\/|json|xml/.test(String(reply.headers["content-type"] ?? "text/"));
-  if (isText) visit.secrets = visit.secrets.including(ownSecrets(credential));
+  if (isText) visit.secrets = visit.secrets.including(access.secrets);
   return { ...reply, headers: passOn(reply.headers, isPrivateReplyHeader) };
 }
 

@@ -2,7 +2,15 @@
 import type { Duplex } from "node:stream";
 import type { Bus } from "@cuebus/actors";
 import type { CallResult } from "@cuebus/protocol";
-import type { ApiRecord, Exchange, Registration, WebSearch } from "@cuebus/registry";
+import type {
+  ApiRecord,
+  AuthorizationCallback,
+  AuthorizationRequest,
+  BegunAuthorization,
+  Exchange,
+  Registration,
+  WebSearch,
+} from "@cuebus/registry";
 import type { Logger } from "@cuebus/system";
 import { TaskViews } from "@cuebus/task";
 import type { z } from "zod";
@@ -10,6 +18,7 @@ import { Catalogs } from "./catalog/catalogs.ts";
 import { serveExchange } from "./exchange.ts";
 import { McpServers } from "./mcp/servers.ts";
 import { Network } from "./network.ts";
+import { Tokens } from "./oauth/tokens.ts";
 import { register } from "./register.ts";
 import type { Runtime } from "./runtime.ts";
 import { Keyring } from "./secrets/keyring.ts";
@@ -32,6 +41,8 @@ export interface RegistryOptions {
 export interface Handlers {
   exchange(exchange: Exchange, stream: Duplex): Promise<void>;
   register(registration: Registration, signal: AbortSignal): Promise<ApiRecord>;
+  beginSignIn(request: AuthorizationRequest, signal: AbortSignal): Promise<BegunAuthorization>;
+  finishSignIn(callback: AuthorizationCallback, signal: AbortSignal): Promise<ApiRecord>;
   searchWeb(search: WebSearch, signal: AbortSignal): Promise<CallResult>;
   close(): Promise<void>;
 }
@@ -44,23 +55,29 @@ export function createHandlers(
   const timeoutMs = Math.ceil(settings.timeoutSeconds * 1_000);
   const network = new Network(timeoutMs);
   const [views, catalogs] = [new TaskViews(bus), new Catalogs(bus)];
+  const keyring = new Keyring(secretKey, [...secrets, settings.braveApiKey]);
   const runtime: Runtime = {
     bus,
     log,
     settings,
     network,
     views,
-    keyring: new Keyring(secretKey, [...secrets, settings.braveApiKey]),
+    keyring,
+    tokens: new Tokens({ bus, log, keyring, network }),
     catalogs,
     largeRequests: new Turns(LARGE_REQUESTS_AT_ONCE),
-    mcp: new McpServers({ bus, log, settings, network, views, catalogs, replica }),
+    mcp: new McpServers({ bus, log, settings, views, catalogs, replica }),
   };
   return {
     exchange: (exchange, stream) => serveExchange(runtime, exchange, stream),
     register: (registration, signal) => register(runtime, registration, signal),
+    beginSignIn: async (request, signal) => (await import("./oauth/sign-in.ts")).beginSignIn(runtime, request, signal),
+    finishSignIn: async (callback, signal) =>
+      (await import("./oauth/sign-in.ts")).finishSignIn(runtime, callback, signal),
     searchWeb: (search, signal) => searchWeb(runtime, search, signal),
     async close() {
       await runtime.mcp.close();
+      await runtime.tokens.close();
       await network.close();
     },
   };

@@ -2,10 +2,15 @@ import { randomBytes } from "node:crypto";
 import type { Duplex } from "node:stream";
 import { functionsNeeding } from "@cuebus/functions";
 import {
+  AuthorizationCallback,
+  AuthorizationRequest,
+  BEGIN_AUTHORIZATION_SERVICE,
   EXCHANGE_SERVICE,
   Exchange,
   exchangeServiceOf,
+  FINISH_AUTHORIZATION_SERVICE,
   REGISTER_SERVICE,
+  REGISTER_WHOLE_SERVICE,
   Registration,
   WEB_SEARCH_SERVICE,
   WebSearch,
@@ -37,7 +42,15 @@ export async function startRegistry(options: RegistryOptions): Promise<Registry>
     publishOffers(bus, "registry", { functions: canSearch ? functionsNeeding("search provider") : [], utilities: [] }),
     bus.serveStream(EXCHANGE_SERVICE, Exchange, exchange),
     bus.serveStream(exchangeServiceOf(replica), Exchange, exchange),
-    bus.serve(REGISTER_SERVICE, Registration, async (request, signal) => (await handlers()).register(request, signal)),
+    ...[REGISTER_SERVICE, REGISTER_WHOLE_SERVICE].map((name) =>
+      bus.serve(name, Registration, async (request, signal) => (await handlers()).register(request, signal)),
+    ),
+    bus.serve(BEGIN_AUTHORIZATION_SERVICE, AuthorizationRequest, async (request, signal) =>
+      (await handlers()).beginSignIn(request, signal),
+    ),
+    bus.serve(FINISH_AUTHORIZATION_SERVICE, AuthorizationCallback, async (request, signal) =>
+      (await handlers()).finishSignIn(request, signal),
+    ),
     bus.serve(WEB_SEARCH_SERVICE, WebSearch, async (request, signal) => (await handlers()).searchWeb(request, signal)),
   ]);
   return {

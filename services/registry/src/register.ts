@@ -1,43 +1,75 @@
 import { randomBytes } from "node:crypto";
 import { targetOf } from "@cuebus/protocol/hosts";
-import { ApiName, type ApiRecord, apiTable, findHost, listApis, type Registration } from "@cuebus/registry";
+import {
+  ApiName,
+  type ApiRecord,
+  apiTable,
+  findHost,
+  listApis,
+  type Registration,
+  type Target,
+} from "@cuebus/registry";
 import { CuebusError, headOf, messageOf } from "@cuebus/system";
 import { refuseExcess } from "./catalog/stored.ts";
 import { MAX_SUMMARY, oneLine } from "./catalog/text.ts";
+import { secretsOfClient, secretsOfTokens } from "./oauth/client.ts";
+import type { Authorized, Service } from "./oauth/client-credentials.ts";
 import type { Runtime } from "./runtime.ts";
 import { ownSecrets } from "./secrets/keyring.ts";
+import { givenCredentials } from "./secrets/placing.ts";
 import { readSource } from "./sources.ts";
 
 const MAX_APIS = 500;
+/** Each is looked for in all that the tenant's tasks send and read. */
+const MAX_SECRETS = 2_000;
 
-/** Reads what is to be registered, and only then replaces what had the name. */
-export async function register(runtime: Runtime, registration: Registration, signal: AbortSignal): Promise<ApiRecord> {
+/** Reads what is to be registered, and only then replaces what had the name. `signedIn`: a person has authorized it. */
+export async function register(
+  runtime: Runtime,
+  registration: Registration,
+  signal: AbortSignal,
+  signedIn?: Authorized & { redirectUrl: string },
+): Promise<ApiRecord> {
   const { bus, keyring, catalogs, mcp } = runtime;
   const { tenant, name, byOperator } = registration;
-  const [fault] = ApiName.safeParse(name).error?.issues ?? [];
-  if (fault) throw new CuebusError("invalid", "INVALID_API_NAME", `${fault.message}.`);
+  checkName(name);
   const others = (await listApis(bus, tenant)).filter((api) => api.name !== name);
   if (others.length >= MAX_APIS)
     throw new CuebusError("exhausted", "TOO_MANY_APIS", `A tenant may have ${MAX_APIS} APIs.`);
   await bus.ensureRoom();
 
   const revision = randomBytes(12).toString("hex");
-  const given = registration.credential;
-  const own = ownSecrets(given && { scheme: "auto", name: given.name, secret: given.secret.trim() });
-  const secrets = keyring.knownTo(tenant, others).including(own);
+  let secrets = keyring.knownTo(tenant, others).including(secretsGiven(registration));
+  async function authorize(service: Service): Promise<Authorized | undefined> {
+    if (!registration.oauth) return undefined;
+    const { authorizeService } = await import("./oauth/client-credentials.ts");
+    const authorized = signedIn ?? (await authorizeService(runtime.network, registration, service, signal));
+    secrets = secrets.including([...secretsOfClient(authorized.client), ...secretsOfTokens(authorized.tokens)]);
+    return authorized;
+  }
   let record: ApiRecord;
   try {
-    const { target, title, catalog, keys } = await readSource(runtime, { ...registration, revision }, signal);
+    const request = { ...registration, revision, authorize };
+    const { title, catalog, keys, authorized, missing } = await readSource(runtime, request, signal);
+    const { target, oauth } = keys;
+    secrets = secrets.including(limited(ownSecrets(keys)));
     if (target.kind === "host") refuseSecondName(others, new URL(target.origin));
     if (catalog) refuseExcess(others, catalog);
     record = {
       name,
       revision,
       description: secrets.mask(oneLine(registration.description || title, MAX_SUMMARY)),
-      target,
       byOperator,
-      credential: keys.credential && { scheme: keys.credential.scheme, name: keys.credential.name },
-      sealed: keyring.seal(tenant, { name, revision }, keys),
+      ...keyring.seal(tenant, { name, revision }, keys),
+      missingCredentials: missing?.length ? missing : undefined,
+      oauth: oauth && {
+        flow: oauth.flow,
+        tokenOrigin: new URL(oauth.tokenUrl).origin,
+        scopes: oauth.scopes,
+        redirectUrl: oauth.given?.hasClient ? signedIn?.redirectUrl : undefined,
+      },
+      grant: authorized && { sealed: keyring.sealTokens(tenant, { name, revision }, authorized.tokens) },
+      sharedSession: registration.sharedSession || undefined,
       catalog: catalog && (await catalogs.store(tenant, revision, catalog.json)),
       operationCount: catalog?.operationCount ?? 0,
       skipped: catalog?.skipped && {
@@ -63,6 +95,47 @@ export async function register(runtime: Runtime, registration: Registration, sig
   return record;
 }
 
+export function checkName(name: string): void {
+  const [fault] = ApiName.safeParse(name).error?.issues ?? [];
+  if (fault) throw new CuebusError("invalid", "INVALID_API_NAME", `${fault.message}.`);
+}
+
+/** For a step towards a registration, whose errors may quote a server. */
+export async function withSecretsMasked<Result>(
+  { keyring }: Runtime,
+  registration: Registration,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const secrets = keyring.knownTo(registration.tenant, []).including(secretsGiven(registration));
+  try {
+    return await work();
+  } catch (error) {
+    throw forCaller(error, secrets.mask(messageOf(error)));
+  }
+}
+
+/** As far as they can be told before anything is read or checked. */
+function secretsGiven(registration: Registration): string[] {
+  const { source, urlKeys, oauth } = registration;
+  const secret = oauth?.clientSecret;
+  const credentials = [...givenCredentials(registration), ...(secret ? [{ secret, name: oauth.clientId }] : [])].map(
+    ({ name, secret }) => ({ scheme: "auto" as const, name, secret: secret.trim() }),
+  );
+  if (source.kind === "mcp_stdio") return limited(ownSecrets({ credentials, env: source.env, target: source }));
+  const urls = [source.url, source.kind === "openapi" ? source.baseUrl : undefined];
+  const target: Target = { kind: "openapi", servers: urls.flatMap((url) => URL.parse(url ?? "")?.href ?? []) };
+  return limited(ownSecrets({ credentials, env: {}, target, urlKeys }));
+}
+
+function limited(secrets: string[]): string[] {
+  if (secrets.length <= MAX_SECRETS) return secrets;
+  throw new CuebusError(
+    "invalid",
+    "INVALID_CREDENTIAL",
+    `An API's secrets may have ${MAX_SECRETS} lines and parts in all.`,
+  );
+}
+
 function refuseSecondName(others: ApiRecord[], url: URL): void {
   const target = targetOf(url);
   const first = target && findHost(others, target)?.api;
@@ -70,10 +143,11 @@ function refuseSecondName(others: ApiRecord[], url: URL): void {
     throw new CuebusError("conflict", "HOST_REGISTERED", `${url.host} is registered already, as ${first.name}.`);
 }
 
-/** A server that cannot be reached is the request's fault. As "unavailable", clients would retry it. */
+/** A server that is away or refuses is the request's fault. Clients would otherwise retry, or doubt their own key. */
 function forCaller(error: unknown, text: string): CuebusError {
   const shown = headOf(text, 2_000);
   if (!(error instanceof CuebusError))
     return new CuebusError("invalid", "API_UNREADABLE", `Cannot read the API: ${shown}`);
-  return new CuebusError(error.reason === "UNREACHABLE" ? "invalid" : error.kind, error.reason, shown);
+  const isServers = error.reason === "UNREACHABLE" || error.kind === "unauthenticated";
+  return new CuebusError(isServers ? "invalid" : error.kind, error.reason, shown);
 }

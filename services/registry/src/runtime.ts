@@ -4,6 +4,7 @@ import type { TaskViews } from "@cuebus/task";
 import type { Catalogs } from "./catalog/catalogs.ts";
 import type { McpServers } from "./mcp/servers.ts";
 import type { Network } from "./network.ts";
+import type { Tokens } from "./oauth/tokens.ts";
 import type { Keyring } from "./secrets/keyring.ts";
 import type { RegistrySettings } from "./settings.ts";
 import type { Turns } from "./turns.ts";
@@ -15,6 +16,7 @@ export interface Runtime {
   settings: RegistrySettings;
   views: TaskViews;
   keyring: Keyring;
+  tokens: Tokens;
   catalogs: Catalogs;
   network: Network;
   /** For requests that are held in memory whole, or decompressed with a large window. */

@@ -1,44 +1,69 @@
 // What each kind of API is made from when it is registered.
 import { lookup } from "node:dns/promises";
 import { targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
-import { isPrivateAddress, type Placement, type Registration, type Target } from "@cuebus/registry";
+import {
+  isPrivateAddress,
+  type MissingCredential,
+  type Placement,
+  type Registration,
+  type Target,
+  withoutKeys,
+} from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import type { StoredCatalog } from "./catalog/stored.ts";
-import { privateAddressError } from "./network.ts";
+import { privateAddressError, type Received } from "./network.ts";
+import type { Authorized, Service } from "./oauth/client-credentials.ts";
 import { createLoader, urlOfFile } from "./openapi/files.ts";
 import { readDescription } from "./openapi/read.ts";
+import type { Security } from "./openapi/security.ts";
 import type { Runtime } from "./runtime.ts";
-import { addCredential, type Credential, settleCredential } from "./secrets/credentials.ts";
+import { Access } from "./secrets/access.ts";
+import { addCredentials, type Credential } from "./secrets/credentials.ts";
 import type { Keys } from "./secrets/keyring.ts";
+import { givenCredentials, missingCredentials, placeCredentials, tokenPlacement } from "./secrets/placing.ts";
+import { httpUrl, invalidApi } from "./urls.ts";
 
 const MAX_SERVERS = 100;
 
-type Request = Registration & { revision: string };
+type Request = Registration & {
+  revision: string;
+  /** Gives its OAuth client with tokens, if it has one. */
+  authorize(service: Service): Promise<Authorized | undefined>;
+};
 type SourceOf<Kind> = Extract<Registration["source"], { kind: Kind }>;
 
 export interface ReadSource {
-  target: Target;
   title: string;
   catalog?: StoredCatalog;
   keys: Keys;
+  authorized?: Authorized;
+  missing?: MissingCredential[];
 }
 
 export async function readSource(runtime: Runtime, request: Request, signal: AbortSignal): Promise<ReadSource> {
   const { source, byOperator } = request;
   if (source.kind === "openapi") return readOpenApi(runtime, request, source, signal);
-  const credential = credentialOf(request);
+  const credentials = credentialsOf(request);
   if (source.kind === "host") {
     const url = httpUrl(source.url.includes("://") ? source.url : `https://${source.url}`, "host");
-    if (!targetOf(url)) throw invalid(`${url.host} is not one host's name or address.`);
-    if (url.pathname !== "/" || url.search) throw invalid(`A host is registered as a whole: give just ${url.origin}.`);
+    if (!targetOf(url)) throw invalidApi(`${url.host} is not one host's name or address.`);
+    if (url.pathname !== "/" || url.search)
+      throw invalidApi(`A host is registered as a whole: give just ${url.origin}.`);
     if (!byOperator) await refusePrivate(url);
-    return { target: { kind: "host", origin: url.origin }, title: "", keys: { credential, env: {} } };
+    const authorized = await request.authorize({ urls: [url] });
+    const target = { kind: "host" as const, origin: url.origin };
+    return { title: "", keys: { credentials, env: {}, target, oauth: authorized?.client }, authorized };
   }
   const target = source.kind === "mcp_http" ? httpTarget(source) : stdioTarget(source, byOperator);
-  const keys = { credential, env: source.kind === "mcp_stdio" ? source.env : {} };
-  const { title, catalog } = await runtime.mcp.describe({ ...request, target, keys }, signal);
-  if (catalog.operationCount === 0) throw invalid("The MCP server has no tools.");
-  return { target, title, catalog, keys };
+  const urls = target.kind === "mcp_http" ? [new URL(target.url)] : undefined;
+  if (!urls && request.oauth) throw invalidApi("A stdio server takes its credentials as variables, not by OAuth.");
+  const authorized = urls && (await request.authorize({ urls, isMcp: true }));
+  const env = source.kind === "mcp_stdio" ? source.env : {};
+  const keys = { credentials, env, target, urlKeys: request.urlKeys, oauth: authorized?.client };
+  const access = new Access(runtime, { ...request, target }, keys, authorized?.tokens);
+  const { title, catalog } = await runtime.mcp.describe({ ...request, target, access }, signal);
+  if (catalog.operationCount === 0) throw invalidApi("The MCP server has no tools.");
+  return { title, catalog, keys, authorized };
 }
 
 function httpTarget({ url }: SourceOf<"mcp_http">): Target {
@@ -50,7 +75,7 @@ function stdioTarget({ command, directory }: SourceOf<"mcp_stdio">, byOperator: 
     const text = "A stdio server runs on the registry's host, so only an operator's key may register one.";
     throw new CuebusError("forbidden", "OPERATOR_ONLY", text);
   }
-  if (command.trim() === "") throw invalid("The MCP server's command is empty.");
+  if (command.trim() === "") throw invalidApi("The MCP server's command is empty.");
   return { kind: "mcp_stdio", command, directory };
 }
 
@@ -61,57 +86,75 @@ async function readOpenApi(
   signal: AbortSignal,
 ): Promise<ReadSource> {
   const [first] = source.files;
-  if ((first === undefined) === (source.url === undefined)) throw invalid("Give a description's files or its URL.");
+  if ((first === undefined) === (source.url === undefined)) throw invalidApi("Give a description's files or its URL.");
   const root = first ? urlOfFile(first) : httpUrl(source.url ?? "", "description's URL");
   root.hash = "";
   const baseUrl = source.baseUrl === undefined ? undefined : httpUrl(source.baseUrl, "base URL");
-  if (baseUrl?.search || baseUrl?.hash) throw invalid("A base URL has no query or fragment.");
+  if (baseUrl?.search || baseUrl?.hash) throw invalidApi("A base URL has no query or fragment.");
 
-  const load = createLoader(source.files, (url, isRedirected) => {
+  const load = createLoader(source.files, async (url, isRedirected) => {
     // An operator vouches for the URL that they gave, not for wherever its text points.
     const reach = request.byOperator && url.origin === root.origin ? "any" : "public";
-    // Only the base URL is known to be the API's own, and so to be owed its credential.
-    const credential = url.origin === baseUrl?.origin && !isRedirected ? credentialOf(request) : undefined;
     const headers = { accept: "application/json, application/yaml, */*;q=0.8" };
-    return network.send(
-      { method: "GET", ...addCredential({ url, headers }, credential) },
-      reach,
-      request.tenant,
-      signal,
-    );
+    const get = (credentials: Credential[]): Promise<Received> =>
+      network.send({ method: "GET", ...addCredentials({ url, headers }, credentials) }, reach, request.tenant, signal);
+    // Only the base URL is known to be the API's own, and so to be owed its credentials.
+    if (url.origin !== baseUrl?.origin || isRedirected) return get([]);
+    const known = credentialsBeforeReading(request);
+    const reply = await get(known);
+    if (![401, 403].includes(reply.status) || !request.oauth) return reply;
+    reply.body.destroy();
+    const secret = (await request.authorize({ urls: [baseUrl] }))?.tokens.accessToken ?? "";
+    return get([...known, { scheme: "bearer", secret }]);
   });
-  async function place(described?: Placement): Promise<Placement | undefined> {
-    const credential = credentialOf(request, described);
-    return credential && { scheme: credential.scheme, name: credential.name };
+  async function place(security: Security): Promise<Placement[]> {
+    const placements = credentialsOf(request, security).map(({ scheme, name }) => ({ scheme, name }));
+    return request.oauth ? [...placements, tokenPlacement("openapi")] : placements;
   }
   const options = { load, baseUrl, place, caller: callerOf(request), signal };
-  const { title, catalog, servers, described } = await readDescription(root, options);
-  if (servers.length > MAX_SERVERS) throw invalid(`The description has over ${MAX_SERVERS} servers. Give a base URL.`);
+  const { title, catalog, servers, security } = await readDescription(root, options);
+  if (servers.length > MAX_SERVERS)
+    throw invalidApi(`The description has over ${MAX_SERVERS} servers. Give a base URL.`);
   if (!request.byOperator) await Promise.all(servers.map((server) => refusePrivate(new URL(server))));
-  const keys = { credential: credentialOf(request, described), env: {} };
-  return { target: { kind: "openapi", servers }, title, catalog, keys };
+  const authorized = await request.authorize({ urls: servers.map((server) => new URL(server)), security });
+  const { urlKeys } = request;
+  const target = { kind: "openapi" as const, servers };
+  const keys = { credentials: credentialsOf(request, security), env: {}, target, urlKeys, oauth: authorized?.client };
+  // The causes of skipped operations name the description's files.
+  const files = first ? [] : [root.origin + root.pathname, new URL(".", root).href];
+  const json = withoutUrlKeys(catalog.json, [...servers, ...files], urlKeys);
+  const missing = missingCredentials(security, await place(security));
+  return { title, catalog: { ...catalog, json }, keys, authorized, missing };
+}
+
+/** The catalogue is not encrypted. */
+function withoutUrlKeys(json: Buffer, urls: string[], urlKeys: string[] | undefined): Buffer {
+  const target = withoutKeys({ kind: "openapi", servers: urls }, urlKeys);
+  const shown = new Map(urls.map((url, at) => [url, target.kind === "openapi" ? target.servers[at] : url]));
+  const keyed = urls.filter((url) => shown.get(url) !== url).sort((a, b) => b.length - a.length);
+  if (keyed.length === 0) return json;
+  const pattern = new RegExp(keyed.map(RegExp.escape).join("|"), "g");
+  return Buffer.from(json.toString().replace(pattern, (url) => shown.get(url) ?? url));
 }
 
 const callerOf = ({ tenant, name }: Request): string[] => [tenant, "apis", name];
 
-function credentialOf({ credential, source }: Request, described?: Placement): Credential | undefined {
-  return credential && settleCredential(credential, source.kind, described);
+function credentialsOf(request: Request, security?: Security): Credential[] {
+  return placeCredentials(givenCredentials(request), request.source.kind, request.oauth !== undefined, security);
 }
 
-function httpUrl(text: string, what: string): URL {
-  const url = URL.parse(text.trim());
-  // The text is not repeated, since it may hold a password.
-  if (!url || !/^https?:$/.test(url.protocol)) throw invalid(`The ${what} must start with http:// or https://.`);
-  if (url.username || url.password) throw invalid(`The ${what} holds a login. Give that as the credential instead.`);
-  return url;
+/** Of several, only those whose place was given: the others' is in the description. */
+function credentialsBeforeReading(request: Request): Credential[] {
+  const given = givenCredentials(request);
+  const isAlone = given.length === 1 && !request.oauth;
+  const placed = given.filter(
+    ({ scheme, name }) => isAlone || (scheme && (name || scheme === "bearer" || scheme === "basic")),
+  );
+  return placeCredentials(placed, "openapi", false);
 }
 
 /** For an early answer. What binds is the check at each connection, so a name that does not resolve yet may pass. */
 async function refusePrivate({ hostname }: URL): Promise<void> {
   const found = await lookup(withoutBrackets(hostname), { all: true }).catch(() => []);
   if (found.some(({ address }) => isPrivateAddress(address))) throw privateAddressError(hostname);
-}
-
-function invalid(text: string): CuebusError {
-  return new CuebusError("invalid", "INVALID_API", text);
 }

@@ -7,7 +7,7 @@ import { permits, type Status } from "@cuebus/task";
 import type { SeenApi } from "./catalog/catalogs.ts";
 import { type Caller, callerOf } from "./headers.ts";
 import type { Runtime } from "./runtime.ts";
-import { type Keys, ownSecrets } from "./secrets/keyring.ts";
+import { type Access, accessTo } from "./secrets/access.ts";
 import type { KnownSecrets } from "./secrets/known-secrets.ts";
 
 export interface Visit {
@@ -42,10 +42,10 @@ export async function readTask({ runtime, task }: Visit): Promise<{ caller: Call
 }
 
 /** From here on, the API's own secrets are masked too. */
-export function openKeys(visit: Visit, api: SeenApi): Keys {
-  const keys = visit.runtime.keyring.open(visit.task.tenant, api);
-  visit.secrets = visit.secrets.including(ownSecrets(keys.credential));
-  return keys;
+export function openAccess(visit: Visit, api: SeenApi): Access {
+  const access = accessTo(visit.runtime, visit.task.tenant, api);
+  visit.secrets = visit.secrets.including(access.secrets);
+  return access;
 }
 
 /** For a job that reads so many bytes. `what` begins the sentence that refuses it. */

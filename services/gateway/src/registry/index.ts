@@ -1,11 +1,19 @@
 import { RegistryServiceService } from "@cuebus/protocol/api";
-import { ApiName, apiTable, listApis, registerApi, removeApi } from "@cuebus/registry";
+import {
+  ApiName,
+  apiTable,
+  beginAuthorization,
+  finishAuthorization,
+  listApis,
+  registerApi,
+  removeApi,
+} from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
 import { pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
-import { boundToUser, type Call, defineService, type Service, type ServiceParts } from "../rpc/service.ts";
+import { boundToUser, type Call, defineService, runsService, type Service, type ServiceParts } from "../rpc/service.ts";
 import { quote } from "../rpc/validate.ts";
-import { apiOf, registrationOf } from "./messages.ts";
+import { apiOf, authorizationOf, registrationOf } from "./messages.ts";
 
 export function registryServices({ bus }: ServiceParts): Service[] {
   return [
@@ -15,6 +23,21 @@ export function registryServices({ bus }: ServiceParts): Service[] {
         async handle(request, call) {
           requireWholeTenant(call);
           return { api: apiOf(await registerApi(bus, registrationOf(request, call), call.signal), call) };
+        },
+      },
+      beginApiAuthorization: {
+        scope: "user",
+        async handle(request, call) {
+          requireWholeTenant(call);
+          return beginAuthorization(bus, authorizationOf(request, call), call.signal);
+        },
+      },
+      finishApiAuthorization: {
+        scope: "user",
+        async handle({ session, callbackUrl }, call) {
+          requireWholeTenant(call);
+          const callback = { tenant: call.tenant, byOperator: runsService(call), session, callbackUrl };
+          return { api: apiOf(await finishAuthorization(bus, callback, call.signal), call) };
         },
       },
       getApi: {

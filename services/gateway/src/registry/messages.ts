@@ -1,6 +1,24 @@
 // Between the API's messages and the registry's.
-import { type Api, ApiKind, CredentialScheme, type RegisterApiRequest } from "@cuebus/protocol/api";
-import { type ApiRecord, type Registration, Scheme, type Target } from "@cuebus/registry";
+import {
+  type Api,
+  type ApiCredential,
+  ApiKind,
+  type BeginApiAuthorizationRequest,
+  type CredentialPlace,
+  CredentialScheme,
+  type RegisterApiRequest,
+} from "@cuebus/protocol/api";
+import {
+  type ApiRecord,
+  type AuthorizationRequest,
+  type GivenCredential,
+  type Placement,
+  placementsOf,
+  type Registration,
+  Scheme,
+  type Target,
+  withoutKeys,
+} from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { type Call, runsService } from "../rpc/service.ts";
 
@@ -22,7 +40,10 @@ const SCHEMES: Record<Scheme, CredentialScheme> = {
 };
 
 export function apiOf(record: ApiRecord, call: Call): Api {
-  const { name, description, target, operationCount, credential, registeredAt } = record;
+  const { name, description, operationCount, oauth, missingCredentials = [], registeredAt } = record;
+  // 0.1.0 stored a URL with its keys.
+  const target = withoutKeys(record.target);
+  const credentials = placementsOf(record).map(placeOf);
   return {
     name,
     kind: KINDS[target.kind],
@@ -32,9 +53,28 @@ export function apiOf(record: ApiRecord, call: Call): Api {
     operationCount,
     skippedOperationCount: record.skipped?.count ?? 0,
     skippedOperations: record.skipped?.first ?? [],
-    credentialScheme: credential ? SCHEMES[credential.scheme] : CredentialScheme.CREDENTIAL_SCHEME_UNSPECIFIED,
+    credentialScheme: credentials[0]?.scheme ?? CredentialScheme.CREDENTIAL_SCHEME_UNSPECIFIED,
+    credentials,
+    missingCredentials: missingCredentials.map(({ oauth, operationCount, ...place }) => ({
+      place: placeOf(place),
+      oauth,
+      operationCount,
+    })),
+    oauth: oauth && {
+      signedIn: oauth.flow === "authorization_code",
+      tokenOrigin: oauth.tokenOrigin,
+      scopes: oauth.scopes,
+      ended: record.grant?.hasEnded ?? false,
+      redirectUrl: oauth.redirectUrl ?? "",
+    },
+    sharedSession: record.sharedSession ?? false,
     registerTime: new Date(registeredAt),
   };
+}
+
+/** A user's name is half of a login, and for some APIs the key itself. */
+function placeOf({ scheme, name = "" }: Placement): CredentialPlace {
+  return { scheme: SCHEMES[scheme], name: scheme === "basic" || scheme === "auto" ? "" : name };
 }
 
 function urlsOf(target: Target): string[] {
@@ -44,22 +84,38 @@ function urlsOf(target: Target): string[] {
   return target.kind === "mcp_http" ? [target.url.replace(/[?#].*/, "")] : [];
 }
 
-export function registrationOf(
-  { name, description, credential, source }: RegisterApiRequest,
+export function registrationOf(request: RegisterApiRequest, call: Call): Registration {
+  return { ...settingsOf(request, call), source: sourceOf(request.source) };
+}
+
+export function authorizationOf(
+  { registration, redirectUrl }: BeginApiAuthorizationRequest,
   call: Call,
-): Registration {
+): AuthorizationRequest {
+  if (!registration)
+    throw new CuebusError("invalid", "INVALID_API", "Give a registration, with at least the API's name.");
+  const settings = settingsOf(registration, call);
+  const source = registration.source && sourceOf(registration.source);
+  return { ...settings, oauth: settings.oauth ?? {}, source, redirectUrl };
+}
+
+function settingsOf(request: RegisterApiRequest, call: Call): Omit<Registration, "source"> {
+  const { name, description, credential, moreCredentials, urlKeys, oauth, sharedSession } = request;
   return {
     tenant: call.tenant,
     byOperator: runsService(call),
     name,
     description,
-    source: sourceOf(source),
-    credential: credential && {
-      secret: credential.secret,
-      scheme: schemeOf(credential.scheme),
-      name: credential.name || undefined,
-    },
+    credential: credential && credentialOf(credential),
+    moreCredentials: moreCredentials.map(credentialOf),
+    urlKeys,
+    oauth: oauth && { ...oauth, tokenUrl: oauth.tokenUrl || undefined, issuer: oauth.issuer || undefined },
+    sharedSession,
   };
+}
+
+function credentialOf({ secret, scheme, name, label }: ApiCredential): GivenCredential {
+  return { secret, scheme: schemeOf(scheme), name: name || undefined, label };
 }
 
 function schemeOf(given: CredentialScheme): Scheme | undefined {

@@ -13,7 +13,6 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import type { Network } from "../network.ts";
 import { SESSION_GONE } from "./failures.ts";
 import { NO_REPLY, unseal } from "./messages.ts";
 import { readPages, type ToolPages } from "./pages.ts";
@@ -38,7 +37,6 @@ export interface CallOptions {
 }
 
 interface OpenOptions {
-  network: Network;
   timeoutMs: number;
   signal: AbortSignal;
   onClose(): void;
@@ -59,14 +57,13 @@ export class Connection {
   /** The input schemas that ask for arguments to be repeated in headers, by their tools' names. */
   #mirrored = new Map<string, string>();
 
-  private constructor(server: McpServer, { network, timeoutMs }: OpenOptions, way: Way) {
+  private constructor(server: McpServer, { timeoutMs }: OpenOptions, way: Way) {
     this.#client = new Client(
       { name: "cuebus", version: "1" },
       { versionNegotiation: { mode: way === "auto" ? way : "legacy" }, jsonSchemaValidator: NO_VALIDATION },
     );
     this.#client.setNotificationHandler("notifications/tools/list_changed", () => void this.changes++);
     this.#transport = createTransport(server, {
-      network,
       isSse: way === "sse",
       wantsNotices: () => this.#announcesChanges,
       onFault: (error) => this.#fail(error),
@@ -227,8 +224,8 @@ export class Connection {
   }
 
   #notConnected(error: unknown): CuebusError {
-    const known = ownError(error);
-    if (known?.reason === "PRIVATE_ADDRESS") return known;
+    const known = ownError(error) ?? ownError(this.#fault);
+    if (known?.reason === "PRIVATE_ADDRESS" || known?.kind === "unauthenticated") return known;
     const status = error instanceof SdkHttpError ? `HTTP ${error.status}. ` : "";
     const text = `The MCP server did not connect: ${status}${messageOf(known ?? error)}${this.#lastWords()}`;
     return new CuebusError("unavailable", "UNREACHABLE", text, { cause: error });

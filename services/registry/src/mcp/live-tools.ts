@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ApiCommand, ApiRecord } from "@cuebus/registry";
 import type { OpenCatalog, SeenApi } from "../catalog/catalogs.ts";
-import { openKeys, readTask, type Visit } from "../visit.ts";
+import { openAccess, readTask, type Visit } from "../visit.ts";
 import { isMcp } from "./servers.ts";
 import type { McpServer } from "./transports.ts";
 
@@ -10,7 +10,7 @@ import type { McpServer } from "./transports.ts";
 const LOOK_UP_WAIT_MS = 5_000;
 
 export function serverOf(visit: Visit, api: ApiRecord): McpServer & ApiRecord {
-  return { ...api, tenant: visit.task.tenant, keys: openKeys(visit, api) };
+  return { ...api, tenant: visit.task.tenant, access: openAccess(visit, api) };
 }
 
 /** `wanted` is the operation that was asked for, which may be new. */

@@ -2,7 +2,6 @@ import type { Bus } from "@cuebus/actors";
 import type { Logger } from "@cuebus/system";
 import type { TaskViews } from "@cuebus/task";
 import type { Catalogs } from "../catalog/catalogs.ts";
-import type { Network } from "../network.ts";
 import type { RegistrySettings } from "../settings.ts";
 
 /** What sessions need of their replica. */
@@ -10,7 +9,6 @@ export interface McpParts {
   bus: Bus;
   log: Logger;
   settings: RegistrySettings;
-  network: Network;
   views: TaskViews;
   catalogs: Catalogs;
   /** New at each start. */

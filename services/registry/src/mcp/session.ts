@@ -83,7 +83,7 @@ export class Session {
     const { signal } = this.#closing;
     signal.throwIfAborted();
     const timeoutMs = Math.ceil(parts.settings.timeoutSeconds * 1_000);
-    const options = { network: parts.network, timeoutMs, signal, onClose: (): void => this.retire() };
+    const options = { timeoutMs, signal, onClose: (): void => this.retire() };
     const connection = await Connection.open(this.server, options);
     const tools = new ToolList(parts, this.server, connection, () => !this.task || !this.wasCalled);
     return { session: this, connection, tools };

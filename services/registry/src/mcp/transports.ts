@@ -8,20 +8,17 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
-import type { Network } from "../network.ts";
-import { addCredential } from "../secrets/credentials.ts";
-import type { Keys } from "../secrets/keyring.ts";
+import type { Access } from "../secrets/access.ts";
 import { noReply, sealBody, sealEvents } from "./messages.ts";
 import { type Launch, ProcessTransport } from "./stdio.ts";
 
 /** All that it takes to reach a server. */
-export interface McpServer extends Pick<ApiRecord, "name" | "revision" | "target" | "byOperator"> {
+export interface McpServer extends Pick<ApiRecord, "name" | "revision" | "target"> {
   tenant: string;
-  keys: Keys;
+  access: Access;
 }
 
 export interface TransportOptions extends Pick<Launch, "onStderr" | "onFault"> {
-  network: Network;
   /** HTTP+SSE, which came before Streamable HTTP. */
   isSse: boolean;
   /** Whether a stream for the server's notices is worth its connection. */
@@ -29,14 +26,12 @@ export interface TransportOptions extends Pick<Launch, "onStderr" | "onFault"> {
 }
 
 export function createTransport(server: McpServer, options: TransportOptions): Transport {
-  const { target, keys } = server;
+  const { target, env } = server.access;
   if (target.kind === "mcp_http") {
-    const [url, fetch] = [new URL(target.url), fetchFor(server, options.network)];
-    return options.isSse ? overSse(url, fetch) : overStreamableHttp(url, fetch, options);
+    const [url, fetch] = [new URL(target.url), fetchFor(server)];
+    return options.isSse ? overSse(url, fetch, options) : overStreamableHttp(url, fetch, options);
   }
   if (target.kind !== "mcp_stdio") throw new Error(`${server.name} is not an MCP server.`);
-  const { credential } = keys;
-  const env = { ...keys.env, ...(credential?.name && { [credential.name]: credential.secret }) };
   return new ProcessTransport({ ...options, command: target.command, directory: target.directory, env });
 }
 
@@ -59,30 +54,32 @@ function overStreamableHttp(url: URL, fetch: FetchLike, { wantsNotices }: Transp
 }
 
 /** The SDK refuses an endpoint of another origin, and drops a request's own headers, which are put back here. */
-function overSse(url: URL, fetch: FetchLike): Transport {
+function overSse(url: URL, fetch: FetchLike, { onFault }: TransportOptions): Transport {
   const own = new AsyncLocalStorage<Record<string, string> | undefined>();
   const transport: Transport = new SSEClientTransport(url, {
     fetch: (address, init) =>
-      fetch(address, { ...init, headers: { ...own.getStore(), ...Object.fromEntries(new Headers(init?.headers)) } }),
+      fetch(address, {
+        ...init,
+        headers: { ...own.getStore(), ...Object.fromEntries(new Headers(init?.headers)) },
+      }).catch((error) => {
+        // Of what stops the stream, the SDK keeps only the words.
+        if (init?.method !== "POST" && error instanceof CuebusError && error.kind === "unauthenticated") onFault(error);
+        throw error;
+      }),
   });
   const send = transport.send.bind(transport);
   transport.send = (message, options) => own.run(options?.headers, () => send(message));
   return transport;
 }
 
-function fetchFor({ tenant, keys, byOperator }: McpServer, network: Network): FetchLike {
+function fetchFor({ tenant, access }: McpServer): FetchLike {
   return async (address, init = {}) => {
     const method = init.method ?? "GET";
     const given = Object.fromEntries(new Headers(init.headers));
-    const signed = addCredential({ url: new URL(address), headers: given }, keys.credential);
     const message = typeof init.body === "string" ? init.body : undefined;
-    const request = { method, ...signed, body: message === undefined ? undefined : Buffer.from(message) };
-    const { status, headers, body } = await network.send(
-      request,
-      byOperator ? "any" : "public",
-      tenant,
-      init.signal ?? undefined,
-    );
+    const sent = message === undefined ? undefined : Buffer.from(message);
+    const request = { method, url: new URL(address), headers: given, body: sent };
+    const { status, headers, body } = await access.send(request, tenant, init.signal ?? undefined);
     const isRedirect = status >= 300 && status < 400;
     const isEmpty = isRedirect || status === 204 || status === 205;
     if (isEmpty) body.destroy();

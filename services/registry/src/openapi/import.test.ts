@@ -187,5 +187,7 @@ test.each([
 test("the credential goes where the operations ask for it", async () => {
   const securitySchemes = { login: { type: "oauth2" }, key: { type: "apiKey", in: "header", name: "X-Key" } };
   const api = described({ "/a": { get: { security: [{ key: [] }] } } }, { components: { securitySchemes } });
-  expect((await importFiles({ "api.json": api })).described).toEqual({ scheme: "header", name: "X-Key" });
+  expect((await importFiles({ "api.json": api })).security.schemes).toContainEqual(
+    expect.objectContaining({ placement: { scheme: "header", name: "X-Key" } }),
+  );
 });

@@ -8,17 +8,17 @@ import { below, Description, type Part } from "./description.ts";
 import type { LoadFile } from "./files.ts";
 import { METHODS, OperationObject, type ParameterObject, PathItem, Root, type Servers } from "./objects.ts";
 import { readOperation } from "./operation.ts";
-import { describedCredential } from "./security.ts";
+import { readSecurity, type Security } from "./security.ts";
 import { faultAt, parseSource, type Source } from "./source.ts";
 
-/** Where the credential will go, if there is one, given where the description asks for it. */
-export type PlaceCredential = (described: Placement | undefined) => Promise<Placement | undefined>;
+/** Where the credentials will go, an OAuth token too, given what the description asks for. */
+export type PlaceCredential = (security: Security) => Promise<Placement[]>;
 
 export interface Imported {
   title: string;
   catalog: StoredCatalog;
   servers: string[];
-  described: Placement | undefined;
+  security: Security;
 }
 
 export async function importOpenApi(
@@ -38,10 +38,12 @@ export async function importOpenApi(
   checkVersion(source);
   const description = new Description(source, load);
   const root = description.parse({ source, path: [] }, Root);
-  const described = await describedCredential(description, root);
-  const placement = await place(described);
+  const security = await readSecurity(description, root);
+  const placements = await place(security);
   const isCredential = (parameter: ParameterObject): boolean =>
-    parameter.in === placement?.scheme && parameter.name.toLowerCase() === placement.name?.toLowerCase();
+    placements.some(
+      ({ scheme, name }) => parameter.in === scheme && parameter.name.toLowerCase() === name?.toLowerCase(),
+    );
 
   const operations: Operation[] = [];
   const ids = new Map<string, number>();
@@ -65,7 +67,7 @@ export async function importOpenApi(
     title: oneLine(root.value.info.title, MAX_SUMMARY),
     catalog: storedFormOf({ format: 1, operations, shapes }, sourceBytes),
     servers,
-    described,
+    security,
   };
 }
 

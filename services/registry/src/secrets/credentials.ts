@@ -1,5 +1,5 @@
 // How a credential is put on a request, and which texts would give it away.
-import type { Placement, Registration, Scheme, Target } from "@cuebus/registry";
+import type { GivenCredential, Placement, Scheme, Target } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 
 const MAX_SECRET_LENGTH = 16_384;
@@ -26,11 +26,7 @@ export interface Outgoing {
 }
 
 /** Settles what the caller left open, and refuses what could not be sent. `described`: what the API itself asks for. */
-export function settleCredential(
-  given: NonNullable<Registration["credential"]>,
-  kind: Target["kind"],
-  described?: Placement,
-): Credential {
+export function settleCredential(given: GivenCredential, kind: Target["kind"], described?: Placement): Credential {
   const allowed = SCHEMES[kind];
   const usual = given.name && kind !== "mcp_stdio" ? "basic" : (described?.scheme ?? allowed[0] ?? "bearer");
   const scheme = given.scheme ?? usual;
@@ -38,28 +34,32 @@ export function settleCredential(
   const trimmed = given.secret.trim();
   const secret = scheme === "bearer" ? trimmed.replace(/^Bearer\s+/i, "") : trimmed;
   if (!allowed.includes(scheme))
-    refuse(`The scheme ${scheme} does not fit this kind of API: use ${allowed.join(", ")}.`);
-  if (secret === "") refuse("The secret is empty.");
-  if (secret.length > MAX_SECRET_LENGTH) refuse(`The secret is longer than ${MAX_SECRET_LENGTH} characters.`);
-  if (scheme !== "env" && /\p{Cc}/u.test(secret)) refuse("The secret holds a line break or another control character.");
+    refuseCredential(`The scheme ${scheme} does not fit this kind of API: use ${allowed.join(", ")}.`);
+  if (secret === "") refuseCredential("The secret is empty.");
+  if (secret.length > MAX_SECRET_LENGTH) refuseCredential(`The secret is longer than ${MAX_SECRET_LENGTH} characters.`);
+  if (scheme !== "env" && /\p{Cc}/u.test(secret))
+    refuseCredential("The secret holds a line break or another control character.");
   if (!["env", "basic", "query"].includes(scheme) && /[^ -~]/.test(secret)) {
-    refuse("The secret holds a character that is not ASCII, which an HTTP header cannot carry.");
+    refuseCredential("The secret holds a character that is not ASCII, which an HTTP header cannot carry.");
   }
-  if (scheme === "env" && !VARIABLE.test(name ?? "")) refuse("Name the variable that is to hold the secret.");
+  if (scheme === "env" && !VARIABLE.test(name ?? "")) refuseCredential("Name the variable that is to hold the secret.");
   if ((scheme === "header" || scheme === "cookie") && !TOKEN.test(name ?? ""))
-    refuse(`Give the ${scheme} a valid name.`);
-  if (scheme === "query" && !name) refuse("Name the query parameter that is to hold the secret.");
-  if (scheme === "basic" && name?.includes(":")) refuse("A user's name cannot hold a colon.");
+    refuseCredential(`Give the ${scheme} a valid name.`);
+  if (scheme === "query" && !name) refuseCredential("Name the query parameter that is to hold the secret.");
+  if (scheme === "basic" && name?.includes(":")) refuseCredential("A user's name cannot hold a colon.");
   return { scheme, name, secret };
 }
 
-function refuse(text: string): never {
+export function refuseCredential(text: string): never {
   throw new CuebusError("invalid", "INVALID_CREDENTIAL", text);
 }
 
-/** Replaces whatever the request had in the credential's place. */
-export function addCredential({ url, headers }: Outgoing, credential: Credential | undefined, isGit = false): Outgoing {
-  if (!credential) return { url, headers };
+/** Replaces whatever the request had in the credentials' places. */
+export function addCredentials({ url, headers }: Outgoing, credentials: Credential[], isGit = false): Outgoing {
+  return credentials.reduce((request, credential) => addCredential(request, credential, isGit), { url, headers });
+}
+
+function addCredential({ url, headers }: Outgoing, credential: Credential, isGit: boolean): Outgoing {
   const { scheme, name = "", secret } = credential;
   const withHeader = (header: string, value: string): Outgoing => ({ url, headers: { ...headers, [header]: value } });
   if (scheme === "header") return withHeader(name.toLowerCase(), secret);

@@ -1,44 +1,78 @@
-import type { ApiRecord } from "@cuebus/registry";
+import {
+  type ApiRecord,
+  type FoundKeys,
+  joinKeys,
+  keysInTarget,
+  keysInValue,
+  Placement,
+  Target,
+  withoutKeys,
+} from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
-import { type Credential, secretsOf } from "./credentials.ts";
+import { z } from "zod";
+import { OAuthClient, secretsOfClient, secretsOfTokens, TokenSet } from "../oauth/client.ts";
+import { secretsOf } from "./credentials.ts";
 import { KnownSecrets } from "./known-secrets.ts";
 import { MIN_SECRET_LENGTH } from "./spellings.ts";
-import { type Sealed, Vault } from "./vault.ts";
+import { Vault } from "./vault.ts";
 
 /** Shorter texts are not masked even in their own API's replies, which they would garble. */
 const MIN_OWN_SECRET_LENGTH = 4;
 
 type Owner = Pick<ApiRecord, "name" | "revision">;
 
-export interface Keys {
-  credential: Credential | undefined;
-  env: Record<string, string>;
-}
+const Env = z.record(z.string(), z.string());
+/** Of a record with `credential`, or with only variables. */
+const OneKey = z.object({ secret: z.string().optional(), env: Env.optional() });
+
+const Keys = z.object({
+  credentials: z.array(Placement.extend({ secret: z.string() })),
+  env: Env,
+  /** With the keys that its URL or command holds. */
+  target: Target,
+  urlKeys: z.array(z.string()).optional(),
+  oauth: OAuthClient.optional(),
+});
+export type Keys = z.infer<typeof Keys>;
 
 /** The secrets of the deployment, and of its tenants' APIs. */
 export class Keyring {
-  readonly #vault: Vault;
+  readonly vault: Vault;
   readonly #deployment: string[];
-  readonly #opened = new LRUCache<string, Sealed>({ max: 5_000 });
+  readonly #opened = new LRUCache<string, Keys>({ max: 5_000 });
+  readonly #found = new WeakMap<Keys, string[]>();
 
   constructor(secretKey: string | undefined, others: (string | undefined)[]) {
-    this.#vault = new Vault(secretKey);
+    this.vault = new Vault(secretKey);
     this.#deployment = [secretKey, ...others].flatMap((secret) => secret?.split(/[\r\n]+/) ?? []);
   }
 
-  seal(tenant: string, api: Owner, { credential, env }: Keys): string | undefined {
-    if (!credential && Object.keys(env).length === 0) return undefined;
-    return this.#vault.seal({ secret: credential?.secret, env }, ownerOf(tenant, api));
+  /** The fields of a record that hold these, or stand for them. */
+  seal(tenant: string, api: Owner, keys: Keys): Pick<ApiRecord, "target" | "credential" | "credentials" | "sealed"> {
+    const { credentials, env, oauth } = keys;
+    const target = withoutKeys(keys.target, keys.urlKeys);
+    const placements = credentials.map(({ scheme, name }) => ({ scheme, name }));
+    if (credentials.length > 1 || oauth || target !== keys.target) {
+      return { target, credentials: placements, sealed: this.vault.seal(keys, ownerOf(tenant, api, "keys")) };
+    }
+    if (credentials.length === 0 && Object.keys(env).length === 0) return { target };
+    const sealed = this.vault.seal({ secret: credentials[0]?.secret, env }, ownerOf(tenant, api));
+    return { target, credential: placements[0], sealed };
   }
 
   open(tenant: string, api: ApiRecord): Keys {
-    if (api.sealed === undefined) return { credential: undefined, env: {} };
-    const owner = ownerOf(tenant, api);
-    const opened = this.#opened.get(owner) ?? this.#vault.open(api.sealed, owner);
-    this.#opened.set(owner, opened);
-    const { secret, env = {} } = opened;
-    return { credential: api.credential && secret !== undefined ? { ...api.credential, secret } : undefined, env };
+    const keys = this.#opened.get(ownerOf(tenant, api)) ?? this.#unseal(tenant, api);
+    this.#opened.set(ownerOf(tenant, api), keys);
+    return keys;
+  }
+
+  sealTokens(tenant: string, api: Owner, tokens: TokenSet): string {
+    return this.vault.seal(tokens, ownerOf(tenant, api, "tokens"));
+  }
+
+  openTokens(tenant: string, api: Owner, sealed: string): TokenSet {
+    return this.vault.open(sealed, ownerOf(tenant, api, "tokens"), TokenSet);
   }
 
   /** Other tenants' secrets are left out: being stopped would confirm a guess at one. */
@@ -47,10 +81,20 @@ export class Keyring {
     return new KnownSecrets(secrets.filter((secret) => secret.length >= MIN_SECRET_LENGTH));
   }
 
+  #unseal(tenant: string, api: ApiRecord): Keys {
+    const { sealed, credential, credentials, target } = api;
+    if (sealed === undefined) return { credentials: [], env: {}, target };
+    if (credentials) return this.vault.open(sealed, ownerOf(tenant, api, "keys"), Keys);
+    const { secret, env = {} } = this.vault.open(sealed, ownerOf(tenant, api), OneKey);
+    return { credentials: credential && secret !== undefined ? [{ ...credential, secret }] : [], env, target };
+  }
+
   #secretsOf(tenant: string, api: ApiRecord): string[] {
     try {
-      const { credential } = this.open(tenant, api);
-      return credential ? secretsOf(credential) : [];
+      const keys = this.open(tenant, api);
+      const sure = this.#found.get(keys) ?? secretsIn(keys).sure;
+      this.#found.set(keys, sure);
+      return api.grant ? [...sure, ...secretsOfTokens(this.openTokens(tenant, api, api.grant.sealed))] : sure;
     } catch (error) {
       // What cannot be opened is never sent, so it cannot come back. The API's own calls say what is wrong.
       if (error instanceof CuebusError) return [];
@@ -59,11 +103,18 @@ export class Keyring {
   }
 }
 
-/** What to mask in an API's own replies, which includes a password that is too short to look for elsewhere. */
-export function ownSecrets(credential: Credential | undefined): string[] {
-  return credential ? secretsOf(credential).filter((secret) => secret.length >= MIN_OWN_SECRET_LENGTH) : [];
+/** What to mask in an API's own replies, which includes what is too short or too common to look for elsewhere. */
+export function ownSecrets(keys: Keys): string[] {
+  const { sure, likely } = secretsIn(keys);
+  return [...sure, ...likely].filter((secret) => secret.length >= MIN_OWN_SECRET_LENGTH);
 }
 
-function ownerOf(tenant: string, { name, revision }: Owner): string {
-  return `${tenant}/${name}/${revision}`;
+function secretsIn({ credentials, env, target, urlKeys, oauth }: Keys): FoundKeys {
+  const variables = Object.entries(env).map(([name, value]) => keysInValue(name, value));
+  const { sure, likely } = joinKeys([...variables, keysInTarget(target, urlKeys)]);
+  return { sure: [...credentials.flatMap(secretsOf), ...(oauth ? secretsOfClient(oauth) : []), ...sure], likely };
+}
+
+function ownerOf(tenant: string, { name, revision }: Owner, ...part: ("keys" | "tokens")[]): string {
+  return [tenant, name, revision, ...part].join("/");
 }

@@ -1,12 +1,9 @@
 import { createCipheriv, createDecipheriv, randomBytes, scryptSync } from "node:crypto";
 import { CuebusError } from "@cuebus/system";
-import { z } from "zod";
+import type { ZodType } from "zod";
 
 const MIN_KEY_LENGTH = 16;
 const FORMAT = "v1";
-
-export const Sealed = z.object({ secret: z.string().optional(), env: z.record(z.string(), z.string()).optional() });
-export type Sealed = z.infer<typeof Sealed>;
 
 /** Encrypts with AES-256-GCM. A text opens only for the owner that it was sealed for, so it cannot be moved. */
 export class Vault {
@@ -17,20 +14,20 @@ export class Vault {
     this.#passphrase = passphrase;
   }
 
-  seal(value: Sealed, owner: string): string {
+  seal(value: unknown, owner: string): string {
     const nonce = randomBytes(12);
     const cipher = createCipheriv("aes-256-gcm", this.#key(), nonce).setAAD(Buffer.from(owner));
     const data = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
     return [FORMAT, ...[nonce, cipher.getAuthTag(), data].map((part) => part.toString("base64url"))].join(".");
   }
 
-  open(text: string, owner: string): Sealed {
+  open<Value>(text: string, owner: string, schema: ZodType<Value>): Value {
     const key = this.#key();
     const [, nonce = "", tag = "", data = ""] = text.split(".");
     try {
       const decipher = createDecipheriv("aes-256-gcm", key, Buffer.from(nonce, "base64url"), { authTagLength: 16 });
       decipher.setAAD(Buffer.from(owner)).setAuthTag(Buffer.from(tag, "base64url"));
-      return Sealed.parse(JSON.parse(Buffer.concat([decipher.update(data, "base64url"), decipher.final()]).toString()));
+      return schema.parse(JSON.parse(Buffer.concat([decipher.update(data, "base64url"), decipher.final()]).toString()));
     } catch (cause) {
       const advice = "Restore that key, or register the API again.";
       const message = `The credential was stored with another CUEBUS_SECRET_KEY. ${advice}`;

@@ -6,7 +6,8 @@ import { fileOf } from "./rig.ts";
 export async function importFiles(files, baseUrl = "https://api.example/base") {
   const given = Object.entries(files).map(([path, content]) => fileOf(content, path));
   const load = createLoader(given, () => Promise.reject(new Error("Nothing may be fetched.")));
-  const options = { load, baseUrl: baseUrl ? new URL(baseUrl) : undefined, place: async (described) => described };
+  const place = async ({ schemes }) => schemes.map(({ placement }) => placement);
+  const options = { load, baseUrl: baseUrl ? new URL(baseUrl) : undefined, place };
   const imported = await readDescription(urlOfFile(given[0]), { ...options, caller: [] });
   return { ...imported, catalog: JSON.parse(imported.catalog.json) };
 }

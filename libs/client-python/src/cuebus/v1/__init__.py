@@ -82,8 +82,12 @@ from cuebus.v1.message_pb2 import Artifact as Artifact
 from cuebus.v1.registry_pb2 import ApiKind as ApiKind
 from cuebus.v1.registry_pb2 import CredentialScheme as CredentialScheme
 from cuebus.v1.registry_pb2 import Api as Api
+from cuebus.v1.registry_pb2 import CredentialPlace as CredentialPlace
+from cuebus.v1.registry_pb2 import MissingCredential as MissingCredential
+from cuebus.v1.registry_pb2 import OAuthState as OAuthState
 from cuebus.v1.registry_pb2 import SkippedOperation as SkippedOperation
 from cuebus.v1.registry_pb2 import ApiCredential as ApiCredential
+from cuebus.v1.registry_pb2 import OAuthClient as OAuthClient
 from cuebus.v1.registry_pb2 import OpenApiFile as OpenApiFile
 from cuebus.v1.registry_pb2 import OpenApiSource as OpenApiSource
 from cuebus.v1.registry_pb2 import McpHttpSource as McpHttpSource
@@ -91,6 +95,10 @@ from cuebus.v1.registry_pb2 import McpStdioSource as McpStdioSource
 from cuebus.v1.registry_pb2 import HostSource as HostSource
 from cuebus.v1.registry_pb2 import RegisterApiRequest as RegisterApiRequest
 from cuebus.v1.registry_pb2 import RegisterApiResponse as RegisterApiResponse
+from cuebus.v1.registry_pb2 import BeginApiAuthorizationRequest as BeginApiAuthorizationRequest
+from cuebus.v1.registry_pb2 import BeginApiAuthorizationResponse as BeginApiAuthorizationResponse
+from cuebus.v1.registry_pb2 import FinishApiAuthorizationRequest as FinishApiAuthorizationRequest
+from cuebus.v1.registry_pb2 import FinishApiAuthorizationResponse as FinishApiAuthorizationResponse
 from cuebus.v1.registry_pb2 import GetApiRequest as GetApiRequest
 from cuebus.v1.registry_pb2 import GetApiResponse as GetApiResponse
 from cuebus.v1.registry_pb2 import ListApisRequest as ListApisRequest

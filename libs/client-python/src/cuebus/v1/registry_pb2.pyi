@@ -43,7 +43,7 @@ CREDENTIAL_SCHEME_ENV: CredentialScheme
 CREDENTIAL_SCHEME_AUTO: CredentialScheme
 
 class Api(_message.Message):
-    __slots__ = ("name", "kind", "description", "urls", "command", "operation_count", "credential_scheme", "register_time", "skipped_operation_count", "skipped_operations")
+    __slots__ = ("name", "kind", "description", "urls", "command", "operation_count", "credential_scheme", "register_time", "skipped_operation_count", "skipped_operations", "credentials", "missing_credentials", "oauth", "shared_session")
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
@@ -54,6 +54,10 @@ class Api(_message.Message):
     REGISTER_TIME_FIELD_NUMBER: _ClassVar[int]
     SKIPPED_OPERATION_COUNT_FIELD_NUMBER: _ClassVar[int]
     SKIPPED_OPERATIONS_FIELD_NUMBER: _ClassVar[int]
+    CREDENTIALS_FIELD_NUMBER: _ClassVar[int]
+    MISSING_CREDENTIALS_FIELD_NUMBER: _ClassVar[int]
+    OAUTH_FIELD_NUMBER: _ClassVar[int]
+    SHARED_SESSION_FIELD_NUMBER: _ClassVar[int]
     name: str
     kind: ApiKind
     description: str
@@ -64,7 +68,43 @@ class Api(_message.Message):
     register_time: _timestamp_pb2.Timestamp
     skipped_operation_count: int
     skipped_operations: _containers.RepeatedCompositeFieldContainer[SkippedOperation]
-    def __init__(self, name: _Optional[str] = ..., kind: _Optional[_Union[ApiKind, str]] = ..., description: _Optional[str] = ..., urls: _Optional[_Iterable[str]] = ..., command: _Optional[str] = ..., operation_count: _Optional[int] = ..., credential_scheme: _Optional[_Union[CredentialScheme, str]] = ..., register_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., skipped_operation_count: _Optional[int] = ..., skipped_operations: _Optional[_Iterable[_Union[SkippedOperation, _Mapping]]] = ...) -> None: ...
+    credentials: _containers.RepeatedCompositeFieldContainer[CredentialPlace]
+    missing_credentials: _containers.RepeatedCompositeFieldContainer[MissingCredential]
+    oauth: OAuthState
+    shared_session: bool
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[_Union[ApiKind, str]] = ..., description: _Optional[str] = ..., urls: _Optional[_Iterable[str]] = ..., command: _Optional[str] = ..., operation_count: _Optional[int] = ..., credential_scheme: _Optional[_Union[CredentialScheme, str]] = ..., register_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., skipped_operation_count: _Optional[int] = ..., skipped_operations: _Optional[_Iterable[_Union[SkippedOperation, _Mapping]]] = ..., credentials: _Optional[_Iterable[_Union[CredentialPlace, _Mapping]]] = ..., missing_credentials: _Optional[_Iterable[_Union[MissingCredential, _Mapping]]] = ..., oauth: _Optional[_Union[OAuthState, _Mapping]] = ..., shared_session: bool = ...) -> None: ...
+
+class CredentialPlace(_message.Message):
+    __slots__ = ("scheme", "name")
+    SCHEME_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    scheme: CredentialScheme
+    name: str
+    def __init__(self, scheme: _Optional[_Union[CredentialScheme, str]] = ..., name: _Optional[str] = ...) -> None: ...
+
+class MissingCredential(_message.Message):
+    __slots__ = ("place", "oauth", "operation_count")
+    PLACE_FIELD_NUMBER: _ClassVar[int]
+    OAUTH_FIELD_NUMBER: _ClassVar[int]
+    OPERATION_COUNT_FIELD_NUMBER: _ClassVar[int]
+    place: CredentialPlace
+    oauth: bool
+    operation_count: int
+    def __init__(self, place: _Optional[_Union[CredentialPlace, _Mapping]] = ..., oauth: bool = ..., operation_count: _Optional[int] = ...) -> None: ...
+
+class OAuthState(_message.Message):
+    __slots__ = ("signed_in", "token_origin", "scopes", "ended", "redirect_url")
+    SIGNED_IN_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    SCOPES_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
+    REDIRECT_URL_FIELD_NUMBER: _ClassVar[int]
+    signed_in: bool
+    token_origin: str
+    scopes: _containers.RepeatedScalarFieldContainer[str]
+    ended: bool
+    redirect_url: str
+    def __init__(self, signed_in: bool = ..., token_origin: _Optional[str] = ..., scopes: _Optional[_Iterable[str]] = ..., ended: bool = ..., redirect_url: _Optional[str] = ...) -> None: ...
 
 class SkippedOperation(_message.Message):
     __slots__ = ("id", "route", "cause")
@@ -77,14 +117,39 @@ class SkippedOperation(_message.Message):
     def __init__(self, id: _Optional[str] = ..., route: _Optional[str] = ..., cause: _Optional[str] = ...) -> None: ...
 
 class ApiCredential(_message.Message):
-    __slots__ = ("secret", "scheme", "name")
+    __slots__ = ("secret", "scheme", "name", "label")
     SECRET_FIELD_NUMBER: _ClassVar[int]
     SCHEME_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
     secret: str
     scheme: CredentialScheme
     name: str
-    def __init__(self, secret: _Optional[str] = ..., scheme: _Optional[_Union[CredentialScheme, str]] = ..., name: _Optional[str] = ...) -> None: ...
+    label: str
+    def __init__(self, secret: _Optional[str] = ..., scheme: _Optional[_Union[CredentialScheme, str]] = ..., name: _Optional[str] = ..., label: _Optional[str] = ...) -> None: ...
+
+class OAuthClient(_message.Message):
+    __slots__ = ("client_id", "client_secret", "token_url", "issuer", "scopes", "token_parameters")
+    class TokenParametersEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    CLIENT_ID_FIELD_NUMBER: _ClassVar[int]
+    CLIENT_SECRET_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_URL_FIELD_NUMBER: _ClassVar[int]
+    ISSUER_FIELD_NUMBER: _ClassVar[int]
+    SCOPES_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    client_id: str
+    client_secret: str
+    token_url: str
+    issuer: str
+    scopes: _containers.RepeatedScalarFieldContainer[str]
+    token_parameters: _containers.ScalarMap[str, str]
+    def __init__(self, client_id: _Optional[str] = ..., client_secret: _Optional[str] = ..., token_url: _Optional[str] = ..., issuer: _Optional[str] = ..., scopes: _Optional[_Iterable[str]] = ..., token_parameters: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class OpenApiFile(_message.Message):
     __slots__ = ("path", "content", "gzip")
@@ -136,7 +201,7 @@ class HostSource(_message.Message):
     def __init__(self, url: _Optional[str] = ...) -> None: ...
 
 class RegisterApiRequest(_message.Message):
-    __slots__ = ("name", "description", "credential", "openapi", "mcp_http", "mcp_stdio", "host")
+    __slots__ = ("name", "description", "credential", "openapi", "mcp_http", "mcp_stdio", "host", "more_credentials", "url_keys", "oauth", "shared_session")
     NAME_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     CREDENTIAL_FIELD_NUMBER: _ClassVar[int]
@@ -144,6 +209,10 @@ class RegisterApiRequest(_message.Message):
     MCP_HTTP_FIELD_NUMBER: _ClassVar[int]
     MCP_STDIO_FIELD_NUMBER: _ClassVar[int]
     HOST_FIELD_NUMBER: _ClassVar[int]
+    MORE_CREDENTIALS_FIELD_NUMBER: _ClassVar[int]
+    URL_KEYS_FIELD_NUMBER: _ClassVar[int]
+    OAUTH_FIELD_NUMBER: _ClassVar[int]
+    SHARED_SESSION_FIELD_NUMBER: _ClassVar[int]
     name: str
     description: str
     credential: ApiCredential
@@ -151,9 +220,43 @@ class RegisterApiRequest(_message.Message):
     mcp_http: McpHttpSource
     mcp_stdio: McpStdioSource
     host: HostSource
-    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., credential: _Optional[_Union[ApiCredential, _Mapping]] = ..., openapi: _Optional[_Union[OpenApiSource, _Mapping]] = ..., mcp_http: _Optional[_Union[McpHttpSource, _Mapping]] = ..., mcp_stdio: _Optional[_Union[McpStdioSource, _Mapping]] = ..., host: _Optional[_Union[HostSource, _Mapping]] = ...) -> None: ...
+    more_credentials: _containers.RepeatedCompositeFieldContainer[ApiCredential]
+    url_keys: _containers.RepeatedScalarFieldContainer[str]
+    oauth: OAuthClient
+    shared_session: bool
+    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., credential: _Optional[_Union[ApiCredential, _Mapping]] = ..., openapi: _Optional[_Union[OpenApiSource, _Mapping]] = ..., mcp_http: _Optional[_Union[McpHttpSource, _Mapping]] = ..., mcp_stdio: _Optional[_Union[McpStdioSource, _Mapping]] = ..., host: _Optional[_Union[HostSource, _Mapping]] = ..., more_credentials: _Optional[_Iterable[_Union[ApiCredential, _Mapping]]] = ..., url_keys: _Optional[_Iterable[str]] = ..., oauth: _Optional[_Union[OAuthClient, _Mapping]] = ..., shared_session: bool = ...) -> None: ...
 
 class RegisterApiResponse(_message.Message):
+    __slots__ = ("api",)
+    API_FIELD_NUMBER: _ClassVar[int]
+    api: Api
+    def __init__(self, api: _Optional[_Union[Api, _Mapping]] = ...) -> None: ...
+
+class BeginApiAuthorizationRequest(_message.Message):
+    __slots__ = ("registration", "redirect_url")
+    REGISTRATION_FIELD_NUMBER: _ClassVar[int]
+    REDIRECT_URL_FIELD_NUMBER: _ClassVar[int]
+    registration: RegisterApiRequest
+    redirect_url: str
+    def __init__(self, registration: _Optional[_Union[RegisterApiRequest, _Mapping]] = ..., redirect_url: _Optional[str] = ...) -> None: ...
+
+class BeginApiAuthorizationResponse(_message.Message):
+    __slots__ = ("authorization_url", "session")
+    AUTHORIZATION_URL_FIELD_NUMBER: _ClassVar[int]
+    SESSION_FIELD_NUMBER: _ClassVar[int]
+    authorization_url: str
+    session: str
+    def __init__(self, authorization_url: _Optional[str] = ..., session: _Optional[str] = ...) -> None: ...
+
+class FinishApiAuthorizationRequest(_message.Message):
+    __slots__ = ("session", "callback_url")
+    SESSION_FIELD_NUMBER: _ClassVar[int]
+    CALLBACK_URL_FIELD_NUMBER: _ClassVar[int]
+    session: str
+    callback_url: str
+    def __init__(self, session: _Optional[str] = ..., callback_url: _Optional[str] = ...) -> None: ...
+
+class FinishApiAuthorizationResponse(_message.Message):
     __slots__ = ("api",)
     API_FIELD_NUMBER: _ClassVar[int]
     api: Api

@@ -1,5 +1,5 @@
 // The flags of `api add` as a request.
-import { type ApiCredential, CredentialScheme, type RegisterApiRequest } from "@cuebus/protocol/api";
+import { type ApiCredential, CredentialScheme, type OAuthClient, type RegisterApiRequest } from "@cuebus/protocol/api";
 import { UsageError } from "../../errors.ts";
 import { readDescription } from "./description-files.ts";
 
@@ -19,8 +19,18 @@ export interface AddFlags {
   mcpCommand?: string;
   env?: string[];
   host?: string;
-  secretEnv?: string;
-  auth?: string;
+  secretEnv?: string[];
+  auth?: string[];
+  oauth?: boolean;
+  clientId?: string;
+  clientSecretEnv?: string;
+  tokenUrl?: string;
+  issuer?: string;
+  scope?: string[];
+  tokenParam?: string[];
+  redirectUrl?: string;
+  browser?: boolean;
+  sharedSession?: boolean;
   description?: string;
 }
 
@@ -31,45 +41,94 @@ export async function requestOf(name: string, flags: AddFlags): Promise<Register
   }
   if (baseUrl !== undefined && openapi === undefined) throw new UsageError("--base-url goes with --openapi.");
   if (env !== undefined && mcpCommand === undefined) throw new UsageError("--env goes with --mcp-command.");
-  return { name, description, credential: credentialOf(flags), source: await sourceOf(flags) };
+  const { sharedSession = false } = flags;
+  if (sharedSession && (mcp ?? mcpCommand) === undefined)
+    throw new UsageError("--shared-session goes with an MCP server.");
+  const [credential, ...moreCredentials] = credentialsOf(flags);
+  const oauth = clientOf(flags);
+  const urlKeys: string[] = [];
+  const source = await sourceOf(flags, (url) => withVariables(url, urlKeys));
+  return { name, description, credential, moreCredentials, urlKeys, oauth, sharedSession, source };
 }
 
-async function sourceOf(flags: AddFlags): Promise<RegisterApiRequest["source"]> {
+/** Whether the flags ask for a person's sign-in. A client with a secret is otherwise a service. */
+export function signsIn({ oauth, clientId, clientSecretEnv, redirectUrl, issuer, scope }: AddFlags): boolean {
+  return Boolean(oauth || redirectUrl || (clientSecretEnv === undefined && (clientId ?? issuer ?? scope)));
+}
+
+async function sourceOf(flags: AddFlags, filled: (url: string) => string): Promise<RegisterApiRequest["source"]> {
   const { openapi = "", baseUrl = "", mcp, mcpCommand, host, env = [] } = flags;
-  if (mcp !== undefined) return { $case: "mcpHttp", value: { url: mcp } };
+  if (mcp !== undefined) return { $case: "mcpHttp", value: { url: filled(mcp) } };
   if (host !== undefined) return { $case: "host", value: { url: host } };
   if (mcpCommand !== undefined) {
     const value = { command: mcpCommand, directory: process.cwd(), env: Object.fromEntries(env.map(variableOf)) };
     return { $case: "mcpStdio", value };
   }
-  const from = /^https?:\/\//i.test(openapi)
-    ? { url: openapi, files: [] }
+  const from = /^(https?:\/\/|\$\{)/i.test(openapi)
+    ? { url: filled(openapi), files: [] }
     : { url: "", files: await readDescription(openapi) };
-  return { $case: "openapi", value: { ...from, baseUrl } };
+  return { $case: "openapi", value: { ...from, baseUrl: filled(baseUrl) } };
+}
+
+/** Fills in each `${VAR}`, and adds to `keys` those that are less than the whole URL. */
+function withVariables(url: string, keys: string[]): string {
+  return url.replace(/\$\{(\w+)\}/g, (_, variable: string, at: number) => {
+    const value = secretIn(variable, "A URL's placeholder").trim();
+    if (at === 0) return value;
+    const text = url.slice(0, at).includes("?") ? encodeURIComponent(value) : value;
+    keys.push(text);
+    return text;
+  });
 }
 
 function variableOf(pair: string): [string, string] {
-  const [, name, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(pair) ?? [];
-  if (name === undefined || value === undefined) throw new UsageError("--env takes NAME=VALUE.");
-  return [name, value];
+  const [, name, value] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(pair) ?? [];
+  if (name === undefined) throw new UsageError("--env takes NAME=VALUE, or the NAME of an exported variable.");
+  return [name, value ?? secretIn(name, "--env with no value")];
 }
 
-function credentialOf({ secretEnv, auth, mcpCommand }: AddFlags): ApiCredential | undefined {
-  if (secretEnv === undefined) {
-    if (auth !== undefined) throw new UsageError("--auth goes with --secret-env.");
-    return undefined;
+function secretIn(variable: string, flag: string): string {
+  const secret = process.env[variable];
+  if (secret) return secret;
+  // What is no variable's name is likely to be the secret itself, so it is not repeated.
+  const which = /^[A-Z_][A-Z0-9_]*$/.test(variable) ? variable : "that variable";
+  throw new UsageError(`${flag} takes the name of an exported variable, and ${which} is not set or is empty.`);
+}
+
+function credentialsOf({ secretEnv = [], auth = [], mcpCommand }: AddFlags): ApiCredential[] {
+  if (auth.length > 0 && auth.length !== secretEnv.length) {
+    throw new UsageError("--auth goes with --secret-env: give one for each, in the same order, or none.");
   }
-  const secret = process.env[secretEnv];
-  if (!secret) {
-    // What is no variable's name is likely to be the secret itself, so it is not repeated.
-    const which = /^[A-Z_][A-Z0-9_]*$/.test(secretEnv) ? secretEnv : "that variable";
-    throw new UsageError(`--secret-env takes the name of an exported variable, and ${which} is not set or is empty.`);
+  return secretEnv.map((label, at) => {
+    const secret = secretIn(label, "--secret-env");
+    const [word, ...rest] = auth[at]?.split(":") ?? [];
+    if (word === undefined) {
+      return { secret, label, scheme: CredentialScheme.CREDENTIAL_SCHEME_UNSPECIFIED, name: mcpCommand ? label : "" };
+    }
+    const scheme = SCHEMES.get(word.toLowerCase());
+    if (scheme === undefined) throw new UsageError(`--auth takes one of: ${[...SCHEMES.keys()].join(", ")}.`);
+    return { secret, label, scheme, name: rest.join(":") };
+  });
+}
+
+function clientOf(flags: AddFlags): OAuthClient | undefined {
+  const { clientId = "", clientSecretEnv, tokenUrl = "", issuer = "", scope: scopes = [], tokenParam = [] } = flags;
+  const isService = Boolean(clientId && clientSecretEnv) && !signsIn(flags);
+  if (!isService) {
+    if (!signsIn(flags) && clientSecretEnv === undefined && !tokenUrl && tokenParam.length === 0) return undefined;
+    if (flags.mcp === undefined || !signsIn(flags) || tokenUrl || tokenParam.length > 0) {
+      throw new UsageError(
+        "Client credentials take --client-id and --client-secret-env. A sign-in (--oauth) takes --mcp, and no --token-url or --token-param.",
+      );
+    }
   }
-  if (auth === undefined) {
-    return { secret, scheme: CredentialScheme.CREDENTIAL_SCHEME_UNSPECIFIED, name: mcpCommand ? secretEnv : "" };
-  }
-  const [word = "", ...rest] = auth.split(":");
-  const scheme = SCHEMES.get(word.toLowerCase());
-  if (scheme === undefined) throw new UsageError(`--auth takes one of: ${[...SCHEMES.keys()].join(", ")}.`);
-  return { secret, scheme, name: rest.join(":") };
+  const clientSecret = clientSecretEnv === undefined ? "" : secretIn(clientSecretEnv, "--client-secret-env");
+  const tokenParameters = Object.fromEntries(tokenParam.map(parameterOf));
+  return { clientId, clientSecret, tokenUrl, issuer, scopes, tokenParameters };
+}
+
+function parameterOf(pair: string): [string, string] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (name === undefined || value === undefined) throw new UsageError("--token-param takes NAME=VALUE.");
+  return [name, value];
 }

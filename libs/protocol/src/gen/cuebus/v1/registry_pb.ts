@@ -12,7 +12,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/registry.proto.
  */
 export const file_cuebus_v1_registry: GenFile = /*@__PURE__*/
-  fileDesc("ChhjdWVidXMvdjEvcmVnaXN0cnkucHJvdG8SCWN1ZWJ1cy52MSLHAgoDQXBpEgwKBG5hbWUYASABKAkSIAoEa2luZBgCIAEoDjISLmN1ZWJ1cy52MS5BcGlLaW5kEhMKC2Rlc2NyaXB0aW9uGAMgASgJEgwKBHVybHMYBCADKAkSDwoHY29tbWFuZBgFIAEoCRIXCg9vcGVyYXRpb25fY291bnQYBiABKAUSNgoRY3JlZGVudGlhbF9zY2hlbWUYByABKA4yGy5jdWVidXMudjEuQ3JlZGVudGlhbFNjaGVtZRIxCg1yZWdpc3Rlcl90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIfChdza2lwcGVkX29wZXJhdGlvbl9jb3VudBgJIAEoBRI3ChJza2lwcGVkX29wZXJhdGlvbnMYCiADKAsyGy5jdWVidXMudjEuU2tpcHBlZE9wZXJhdGlvbiI8ChBTa2lwcGVkT3BlcmF0aW9uEgoKAmlkGAEgASgJEg0KBXJvdXRlGAIgASgJEg0KBWNhdXNlGAMgASgJIloKDUFwaUNyZWRlbnRpYWwSDgoGc2VjcmV0GAEgASgJEisKBnNjaGVtZRgCIAEoDjIbLmN1ZWJ1cy52MS5DcmVkZW50aWFsU2NoZW1lEgwKBG5hbWUYAyABKAkiOgoLT3BlbkFwaUZpbGUSDAoEcGF0aBgBIAEoCRIPCgdjb250ZW50GAIgASgMEgwKBGd6aXAYAyABKAgiVQoNT3BlbkFwaVNvdXJjZRIlCgVmaWxlcxgBIAMoCzIWLmN1ZWJ1cy52MS5PcGVuQXBpRmlsZRILCgN1cmwYAiABKAkSEAoIYmFzZV91cmwYAyABKAkiHAoNTWNwSHR0cFNvdXJjZRILCgN1cmwYASABKAkikQEKDk1jcFN0ZGlvU291cmNlEg8KB2NvbW1hbmQYASABKAkSEQoJZGlyZWN0b3J5GAIgASgJEi8KA2VudhgDIAMoCzIiLmN1ZWJ1cy52MS5NY3BTdGRpb1NvdXJjZS5FbnZFbnRyeRoqCghFbnZFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIhkKCkhvc3RTb3VyY2USCwoDdXJsGAEgASgJIqECChJSZWdpc3RlckFwaVJlcXVlc3QSDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRIsCgpjcmVkZW50aWFsGAMgASgLMhguY3VlYnVzLnYxLkFwaUNyZWRlbnRpYWwSKwoHb3BlbmFwaRgEIAEoCzIYLmN1ZWJ1cy52MS5PcGVuQXBpU291cmNlSAASLAoIbWNwX2h0dHAYBSABKAsyGC5jdWVidXMudjEuTWNwSHR0cFNvdXJjZUgAEi4KCW1jcF9zdGRpbxgGIAEoCzIZLmN1ZWJ1cy52MS5NY3BTdGRpb1NvdXJjZUgAEiUKBGhvc3QYByABKAsyFS5jdWVidXMudjEuSG9zdFNvdXJjZUgAQggKBnNvdXJjZSIyChNSZWdpc3RlckFwaVJlc3BvbnNlEhsKA2FwaRgBIAEoCzIOLmN1ZWJ1cy52MS5BcGkiHQoNR2V0QXBpUmVxdWVzdBIMCgRuYW1lGAEgASgJIi0KDkdldEFwaVJlc3BvbnNlEhsKA2FwaRgBIAEoCzIOLmN1ZWJ1cy52MS5BcGkiOAoPTGlzdEFwaXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIkkKEExpc3RBcGlzUmVzcG9uc2USHAoEYXBpcxgBIAMoCzIOLmN1ZWJ1cy52MS5BcGkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiAKEERlbGV0ZUFwaVJlcXVlc3QSDAoEbmFtZRgBIAEoCSITChFEZWxldGVBcGlSZXNwb25zZSp7CgdBcGlLaW5kEhgKFEFQSV9LSU5EX1VOU1BFQ0lGSUVEEAASFAoQQVBJX0tJTkRfT1BFTkFQSRABEhUKEUFQSV9LSU5EX01DUF9IVFRQEAISFgoSQVBJX0tJTkRfTUNQX1NURElPEAMSEQoNQVBJX0tJTkRfSE9TVBAEKoACChBDcmVkZW50aWFsU2NoZW1lEiEKHUNSRURFTlRJQUxfU0NIRU1FX1VOU1BFQ0lGSUVEEAASHAoYQ1JFREVOVElBTF9TQ0hFTUVfQkVBUkVSEAESGwoXQ1JFREVOVElBTF9TQ0hFTUVfQkFTSUMQAhIcChhDUkVERU5USUFMX1NDSEVNRV9IRUFERVIQAxIbChdDUkVERU5USUFMX1NDSEVNRV9RVUVSWRAEEhwKGENSRURFTlRJQUxfU0NIRU1FX0NPT0tJRRAFEhkKFUNSRURFTlRJQUxfU0NIRU1FX0VOVhAGEhoKFkNSRURFTlRJQUxfU0NIRU1FX0FVVE8QBzKrAgoPUmVnaXN0cnlTZXJ2aWNlEkwKC1JlZ2lzdGVyQXBpEh0uY3VlYnVzLnYxLlJlZ2lzdGVyQXBpUmVxdWVzdBoeLmN1ZWJ1cy52MS5SZWdpc3RlckFwaVJlc3BvbnNlEj0KBkdldEFwaRIYLmN1ZWJ1cy52MS5HZXRBcGlSZXF1ZXN0GhkuY3VlYnVzLnYxLkdldEFwaVJlc3BvbnNlEkMKCExpc3RBcGlzEhouY3VlYnVzLnYxLkxpc3RBcGlzUmVxdWVzdBobLmN1ZWJ1cy52MS5MaXN0QXBpc1Jlc3BvbnNlEkYKCURlbGV0ZUFwaRIbLmN1ZWJ1cy52MS5EZWxldGVBcGlSZXF1ZXN0GhwuY3VlYnVzLnYxLkRlbGV0ZUFwaVJlc3BvbnNlYgZwcm90bzM", [file_google_protobuf_timestamp]);
+  fileDesc("ChhjdWVidXMvdjEvcmVnaXN0cnkucHJvdG8SCWN1ZWJ1cy52MSLxAwoDQXBpEgwKBG5hbWUYASABKAkSIAoEa2luZBgCIAEoDjISLmN1ZWJ1cy52MS5BcGlLaW5kEhMKC2Rlc2NyaXB0aW9uGAMgASgJEgwKBHVybHMYBCADKAkSDwoHY29tbWFuZBgFIAEoCRIXCg9vcGVyYXRpb25fY291bnQYBiABKAUSNgoRY3JlZGVudGlhbF9zY2hlbWUYByABKA4yGy5jdWVidXMudjEuQ3JlZGVudGlhbFNjaGVtZRIxCg1yZWdpc3Rlcl90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIfChdza2lwcGVkX29wZXJhdGlvbl9jb3VudBgJIAEoBRI3ChJza2lwcGVkX29wZXJhdGlvbnMYCiADKAsyGy5jdWVidXMudjEuU2tpcHBlZE9wZXJhdGlvbhIvCgtjcmVkZW50aWFscxgLIAMoCzIaLmN1ZWJ1cy52MS5DcmVkZW50aWFsUGxhY2USOQoTbWlzc2luZ19jcmVkZW50aWFscxgMIAMoCzIcLmN1ZWJ1cy52MS5NaXNzaW5nQ3JlZGVudGlhbBIkCgVvYXV0aBgNIAEoCzIVLmN1ZWJ1cy52MS5PQXV0aFN0YXRlEhYKDnNoYXJlZF9zZXNzaW9uGA4gASgIIkwKD0NyZWRlbnRpYWxQbGFjZRIrCgZzY2hlbWUYASABKA4yGy5jdWVidXMudjEuQ3JlZGVudGlhbFNjaGVtZRIMCgRuYW1lGAIgASgJImYKEU1pc3NpbmdDcmVkZW50aWFsEikKBXBsYWNlGAEgASgLMhouY3VlYnVzLnYxLkNyZWRlbnRpYWxQbGFjZRINCgVvYXV0aBgCIAEoCBIXCg9vcGVyYXRpb25fY291bnQYAyABKAUiagoKT0F1dGhTdGF0ZRIRCglzaWduZWRfaW4YASABKAgSFAoMdG9rZW5fb3JpZ2luGAIgASgJEg4KBnNjb3BlcxgDIAMoCRINCgVlbmRlZBgEIAEoCBIUCgxyZWRpcmVjdF91cmwYBSABKAkiPAoQU2tpcHBlZE9wZXJhdGlvbhIKCgJpZBgBIAEoCRINCgVyb3V0ZRgCIAEoCRINCgVjYXVzZRgDIAEoCSJpCg1BcGlDcmVkZW50aWFsEg4KBnNlY3JldBgBIAEoCRIrCgZzY2hlbWUYAiABKA4yGy5jdWVidXMudjEuQ3JlZGVudGlhbFNjaGVtZRIMCgRuYW1lGAMgASgJEg0KBWxhYmVsGAQgASgJIukBCgtPQXV0aENsaWVudBIRCgljbGllbnRfaWQYASABKAkSFQoNY2xpZW50X3NlY3JldBgCIAEoCRIRCgl0b2tlbl91cmwYAyABKAkSDgoGaXNzdWVyGAQgASgJEg4KBnNjb3BlcxgFIAMoCRJFChB0b2tlbl9wYXJhbWV0ZXJzGAYgAygLMisuY3VlYnVzLnYxLk9BdXRoQ2xpZW50LlRva2VuUGFyYW1ldGVyc0VudHJ5GjYKFFRva2VuUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiOgoLT3BlbkFwaUZpbGUSDAoEcGF0aBgBIAEoCRIPCgdjb250ZW50GAIgASgMEgwKBGd6aXAYAyABKAgiVQoNT3BlbkFwaVNvdXJjZRIlCgVmaWxlcxgBIAMoCzIWLmN1ZWJ1cy52MS5PcGVuQXBpRmlsZRILCgN1cmwYAiABKAkSEAoIYmFzZV91cmwYAyABKAkiHAoNTWNwSHR0cFNvdXJjZRILCgN1cmwYASABKAkikQEKDk1jcFN0ZGlvU291cmNlEg8KB2NvbW1hbmQYASABKAkSEQoJZGlyZWN0b3J5GAIgASgJEi8KA2VudhgDIAMoCzIiLmN1ZWJ1cy52MS5NY3BTdGRpb1NvdXJjZS5FbnZFbnRyeRoqCghFbnZFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIhkKCkhvc3RTb3VyY2USCwoDdXJsGAEgASgJIqYDChJSZWdpc3RlckFwaVJlcXVlc3QSDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRIsCgpjcmVkZW50aWFsGAMgASgLMhguY3VlYnVzLnYxLkFwaUNyZWRlbnRpYWwSKwoHb3BlbmFwaRgEIAEoCzIYLmN1ZWJ1cy52MS5PcGVuQXBpU291cmNlSAASLAoIbWNwX2h0dHAYBSABKAsyGC5jdWVidXMudjEuTWNwSHR0cFNvdXJjZUgAEi4KCW1jcF9zdGRpbxgGIAEoCzIZLmN1ZWJ1cy52MS5NY3BTdGRpb1NvdXJjZUgAEiUKBGhvc3QYByABKAsyFS5jdWVidXMudjEuSG9zdFNvdXJjZUgAEjIKEG1vcmVfY3JlZGVudGlhbHMYCCADKAsyGC5jdWVidXMudjEuQXBpQ3JlZGVudGlhbBIQCgh1cmxfa2V5cxgJIAMoCRIlCgVvYXV0aBgKIAEoCzIWLmN1ZWJ1cy52MS5PQXV0aENsaWVudBIWCg5zaGFyZWRfc2Vzc2lvbhgLIAEoCEIICgZzb3VyY2UiMgoTUmVnaXN0ZXJBcGlSZXNwb25zZRIbCgNhcGkYASABKAsyDi5jdWVidXMudjEuQXBpImkKHEJlZ2luQXBpQXV0aG9yaXphdGlvblJlcXVlc3QSMwoMcmVnaXN0cmF0aW9uGAEgASgLMh0uY3VlYnVzLnYxLlJlZ2lzdGVyQXBpUmVxdWVzdBIUCgxyZWRpcmVjdF91cmwYAiABKAkiSwodQmVnaW5BcGlBdXRob3JpemF0aW9uUmVzcG9uc2USGQoRYXV0aG9yaXphdGlvbl91cmwYASABKAkSDwoHc2Vzc2lvbhgCIAEoCSJGCh1GaW5pc2hBcGlBdXRob3JpemF0aW9uUmVxdWVzdBIPCgdzZXNzaW9uGAEgASgJEhQKDGNhbGxiYWNrX3VybBgCIAEoCSI9Ch5GaW5pc2hBcGlBdXRob3JpemF0aW9uUmVzcG9uc2USGwoDYXBpGAEgASgLMg4uY3VlYnVzLnYxLkFwaSIdCg1HZXRBcGlSZXF1ZXN0EgwKBG5hbWUYASABKAkiLQoOR2V0QXBpUmVzcG9uc2USGwoDYXBpGAEgASgLMg4uY3VlYnVzLnYxLkFwaSI4Cg9MaXN0QXBpc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiSQoQTGlzdEFwaXNSZXNwb25zZRIcCgRhcGlzGAEgAygLMg4uY3VlYnVzLnYxLkFwaRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiIAoQRGVsZXRlQXBpUmVxdWVzdBIMCgRuYW1lGAEgASgJIhMKEURlbGV0ZUFwaVJlc3BvbnNlKnsKB0FwaUtpbmQSGAoUQVBJX0tJTkRfVU5TUEVDSUZJRUQQABIUChBBUElfS0lORF9PUEVOQVBJEAESFQoRQVBJX0tJTkRfTUNQX0hUVFAQAhIWChJBUElfS0lORF9NQ1BfU1RESU8QAxIRCg1BUElfS0lORF9IT1NUEAQqgAIKEENyZWRlbnRpYWxTY2hlbWUSIQodQ1JFREVOVElBTF9TQ0hFTUVfVU5TUEVDSUZJRUQQABIcChhDUkVERU5USUFMX1NDSEVNRV9CRUFSRVIQARIbChdDUkVERU5USUFMX1NDSEVNRV9CQVNJQxACEhwKGENSRURFTlRJQUxfU0NIRU1FX0hFQURFUhADEhsKF0NSRURFTlRJQUxfU0NIRU1FX1FVRVJZEAQSHAoYQ1JFREVOVElBTF9TQ0hFTUVfQ09PS0lFEAUSGQoVQ1JFREVOVElBTF9TQ0hFTUVfRU5WEAYSGgoWQ1JFREVOVElBTF9TQ0hFTUVfQVVUTxAHMoYECg9SZWdpc3RyeVNlcnZpY2USTAoLUmVnaXN0ZXJBcGkSHS5jdWVidXMudjEuUmVnaXN0ZXJBcGlSZXF1ZXN0Gh4uY3VlYnVzLnYxLlJlZ2lzdGVyQXBpUmVzcG9uc2USagoVQmVnaW5BcGlBdXRob3JpemF0aW9uEicuY3VlYnVzLnYxLkJlZ2luQXBpQXV0aG9yaXphdGlvblJlcXVlc3QaKC5jdWVidXMudjEuQmVnaW5BcGlBdXRob3JpemF0aW9uUmVzcG9uc2USbQoWRmluaXNoQXBpQXV0aG9yaXphdGlvbhIoLmN1ZWJ1cy52MS5GaW5pc2hBcGlBdXRob3JpemF0aW9uUmVxdWVzdBopLmN1ZWJ1cy52MS5GaW5pc2hBcGlBdXRob3JpemF0aW9uUmVzcG9uc2USPQoGR2V0QXBpEhguY3VlYnVzLnYxLkdldEFwaVJlcXVlc3QaGS5jdWVidXMudjEuR2V0QXBpUmVzcG9uc2USQwoITGlzdEFwaXMSGi5jdWVidXMudjEuTGlzdEFwaXNSZXF1ZXN0GhsuY3VlYnVzLnYxLkxpc3RBcGlzUmVzcG9uc2USRgoJRGVsZXRlQXBpEhsuY3VlYnVzLnYxLkRlbGV0ZUFwaVJlcXVlc3QaHC5jdWVidXMudjEuRGVsZXRlQXBpUmVzcG9uc2ViBnByb3RvMw", [file_google_protobuf_timestamp]);
 
 /**
  * @generated from message cuebus.v1.Api
@@ -34,7 +34,7 @@ export type Api = Message<"cuebus.v1.Api"> & {
   description: string;
 
   /**
-   * Where its calls go, and so where its credential goes.
+   * Where its calls go, and so where its credentials go. A key in one is shown as [secret].
    *
    * @generated from field: repeated string urls = 4;
    */
@@ -53,6 +53,8 @@ export type Api = Message<"cuebus.v1.Api"> & {
   operationCount: number;
 
   /**
+   * Of its first credential.
+   *
    * @generated from field: cuebus.v1.CredentialScheme credential_scheme = 7;
    */
   credentialScheme: CredentialScheme;
@@ -73,6 +75,30 @@ export type Api = Message<"cuebus.v1.Api"> & {
    * @generated from field: repeated cuebus.v1.SkippedOperation skipped_operations = 10;
    */
   skippedOperations: SkippedOperation[];
+
+  /**
+   * @generated from field: repeated cuebus.v1.CredentialPlace credentials = 11;
+   */
+  credentials: CredentialPlace[];
+
+  /**
+   * What its description asks for, and it was not given.
+   *
+   * @generated from field: repeated cuebus.v1.MissingCredential missing_credentials = 12;
+   */
+  missingCredentials: MissingCredential[];
+
+  /**
+   * Set if it gets its tokens by OAuth.
+   *
+   * @generated from field: cuebus.v1.OAuthState oauth = 13;
+   */
+  oauth?: OAuthState | undefined;
+
+  /**
+   * @generated from field: bool shared_session = 14;
+   */
+  sharedSession: boolean;
 };
 
 /**
@@ -81,6 +107,106 @@ export type Api = Message<"cuebus.v1.Api"> & {
  */
 export const ApiSchema: GenMessage<Api> = /*@__PURE__*/
   messageDesc(file_cuebus_v1_registry, 0);
+
+/**
+ * @generated from message cuebus.v1.CredentialPlace
+ */
+export type CredentialPlace = Message<"cuebus.v1.CredentialPlace"> & {
+  /**
+   * @generated from field: cuebus.v1.CredentialScheme scheme = 1;
+   */
+  scheme: CredentialScheme;
+
+  /**
+   * Of the header, query parameter, cookie or variable.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message cuebus.v1.CredentialPlace.
+ * Use `create(CredentialPlaceSchema)` to create a new message.
+ */
+export const CredentialPlaceSchema: GenMessage<CredentialPlace> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 1);
+
+/**
+ * @generated from message cuebus.v1.MissingCredential
+ */
+export type MissingCredential = Message<"cuebus.v1.MissingCredential"> & {
+  /**
+   * @generated from field: cuebus.v1.CredentialPlace place = 1;
+   */
+  place?: CredentialPlace | undefined;
+
+  /**
+   * It is an OAuth token, so `oauth` can stand in for it.
+   *
+   * @generated from field: bool oauth = 2;
+   */
+  oauth: boolean;
+
+  /**
+   * How many operations need it.
+   *
+   * @generated from field: int32 operation_count = 3;
+   */
+  operationCount: number;
+};
+
+/**
+ * Describes the message cuebus.v1.MissingCredential.
+ * Use `create(MissingCredentialSchema)` to create a new message.
+ */
+export const MissingCredentialSchema: GenMessage<MissingCredential> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 2);
+
+/**
+ * @generated from message cuebus.v1.OAuthState
+ */
+export type OAuthState = Message<"cuebus.v1.OAuthState"> & {
+  /**
+   * A person signed in. Otherwise it has client credentials.
+   *
+   * @generated from field: bool signed_in = 1;
+   */
+  signedIn: boolean;
+
+  /**
+   * SCHEME://HOST[:PORT] of the server that gives its tokens.
+   *
+   * @generated from field: string token_origin = 2;
+   */
+  tokenOrigin: string;
+
+  /**
+   * @generated from field: repeated string scopes = 3;
+   */
+  scopes: string[];
+
+  /**
+   * The grant was revoked or has run out, so a person must sign in again.
+   *
+   * @generated from field: bool ended = 4;
+   */
+  ended: boolean;
+
+  /**
+   * Of the last sign-in, if its client was given and so may know no other.
+   *
+   * @generated from field: string redirect_url = 5;
+   */
+  redirectUrl: string;
+};
+
+/**
+ * Describes the message cuebus.v1.OAuthState.
+ * Use `create(OAuthStateSchema)` to create a new message.
+ */
+export const OAuthStateSchema: GenMessage<OAuthState> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 3);
 
 /**
  * An operation that cannot be called, because of a fault in its description.
@@ -115,7 +241,7 @@ export type SkippedOperation = Message<"cuebus.v1.SkippedOperation"> & {
  * Use `create(SkippedOperationSchema)` to create a new message.
  */
 export const SkippedOperationSchema: GenMessage<SkippedOperation> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 1);
+  messageDesc(file_cuebus_v1_registry, 4);
 
 /**
  * Stored encrypted, and never returned.
@@ -139,6 +265,13 @@ export type ApiCredential = Message<"cuebus.v1.ApiCredential"> & {
    * @generated from field: string name = 3;
    */
   name: string;
+
+  /**
+   * What you call it, such as DD_APP_KEY. With no scheme, this tells which of a description's credentials it is.
+   *
+   * @generated from field: string label = 4;
+   */
+  label: string;
 };
 
 /**
@@ -146,7 +279,60 @@ export type ApiCredential = Message<"cuebus.v1.ApiCredential"> & {
  * Use `create(ApiCredentialSchema)` to create a new message.
  */
 export const ApiCredentialSchema: GenMessage<ApiCredential> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 2);
+  messageDesc(file_cuebus_v1_registry, 5);
+
+/**
+ * In RegisterApi: client credentials, with which the registry fetches and renews tokens. In BeginApiAuthorization: the
+ * client to sign in with; without an id, one is registered. Stored encrypted, and never returned.
+ *
+ * @generated from message cuebus.v1.OAuthClient
+ */
+export type OAuthClient = Message<"cuebus.v1.OAuthClient"> & {
+  /**
+   * @generated from field: string client_id = 1;
+   */
+  clientId: string;
+
+  /**
+   * @generated from field: string client_secret = 2;
+   */
+  clientSecret: string;
+
+  /**
+   * For client credentials. By default, what the description or the MCP server's metadata names.
+   *
+   * @generated from field: string token_url = 3;
+   */
+  tokenUrl: string;
+
+  /**
+   * The authorization server, whose metadata is read. By default, the one that the MCP server names.
+   *
+   * @generated from field: string issuer = 4;
+   */
+  issuer: string;
+
+  /**
+   * By default, those that the description's operations need, or that the MCP server asks for.
+   *
+   * @generated from field: repeated string scopes = 5;
+   */
+  scopes: string[];
+
+  /**
+   * For client credentials: further fields of a request for a token, such as `audience`.
+   *
+   * @generated from field: map<string, string> token_parameters = 6;
+   */
+  tokenParameters: { [key: string]: string };
+};
+
+/**
+ * Describes the message cuebus.v1.OAuthClient.
+ * Use `create(OAuthClientSchema)` to create a new message.
+ */
+export const OAuthClientSchema: GenMessage<OAuthClient> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 6);
 
 /**
  * @generated from message cuebus.v1.OpenApiFile
@@ -179,7 +365,7 @@ export type OpenApiFile = Message<"cuebus.v1.OpenApiFile"> & {
  * Use `create(OpenApiFileSchema)` to create a new message.
  */
 export const OpenApiFileSchema: GenMessage<OpenApiFile> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 3);
+  messageDesc(file_cuebus_v1_registry, 7);
 
 /**
  * A Swagger 2 or OpenAPI 3.0 to 3.2 description. Give `files` or `url`.
@@ -212,7 +398,7 @@ export type OpenApiSource = Message<"cuebus.v1.OpenApiSource"> & {
  * Use `create(OpenApiSourceSchema)` to create a new message.
  */
 export const OpenApiSourceSchema: GenMessage<OpenApiSource> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 4);
+  messageDesc(file_cuebus_v1_registry, 8);
 
 /**
  * An MCP server on Streamable HTTP.
@@ -231,7 +417,7 @@ export type McpHttpSource = Message<"cuebus.v1.McpHttpSource"> & {
  * Use `create(McpHttpSourceSchema)` to create a new message.
  */
 export const McpHttpSourceSchema: GenMessage<McpHttpSource> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 5);
+  messageDesc(file_cuebus_v1_registry, 9);
 
 /**
  * An MCP server that the registry service runs on its own host, outside any sandbox.
@@ -254,7 +440,7 @@ export type McpStdioSource = Message<"cuebus.v1.McpStdioSource"> & {
   directory: string;
 
   /**
-   * Added to a minimal environment. Stored encrypted, and never returned.
+   * Added to a minimal environment. Stored encrypted, never returned, and masked unless plainly a setting.
    *
    * @generated from field: map<string, string> env = 3;
    */
@@ -266,7 +452,7 @@ export type McpStdioSource = Message<"cuebus.v1.McpStdioSource"> & {
  * Use `create(McpStdioSourceSchema)` to create a new message.
  */
 export const McpStdioSourceSchema: GenMessage<McpStdioSource> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 6);
+  messageDesc(file_cuebus_v1_registry, 10);
 
 /**
  * A git or package server. Commands in the sandbox use its ordinary URLs, and may only read unless more is granted.
@@ -287,7 +473,7 @@ export type HostSource = Message<"cuebus.v1.HostSource"> & {
  * Use `create(HostSourceSchema)` to create a new message.
  */
 export const HostSourceSchema: GenMessage<HostSource> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 7);
+  messageDesc(file_cuebus_v1_registry, 11);
 
 /**
  * @generated from message cuebus.v1.RegisterApiRequest
@@ -340,6 +526,32 @@ export type RegisterApiRequest = Message<"cuebus.v1.RegisterApiRequest"> & {
     value: HostSource;
     case: "host";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * For an API that takes several. Each is sent with every call.
+   *
+   * @generated from field: repeated cuebus.v1.ApiCredential more_credentials = 8;
+   */
+  moreCredentials: ApiCredential[];
+
+  /**
+   * Parts of the source's URLs that are secrets. What looks like a key is treated as one without this.
+   *
+   * @generated from field: repeated string url_keys = 9;
+   */
+  urlKeys: string[];
+
+  /**
+   * @generated from field: cuebus.v1.OAuthClient oauth = 10;
+   */
+  oauth?: OAuthClient | undefined;
+
+  /**
+   * For an MCP server: all tasks share one session or process on each replica, and so its state.
+   *
+   * @generated from field: bool shared_session = 11;
+   */
+  sharedSession: boolean;
 };
 
 /**
@@ -347,7 +559,7 @@ export type RegisterApiRequest = Message<"cuebus.v1.RegisterApiRequest"> & {
  * Use `create(RegisterApiRequestSchema)` to create a new message.
  */
 export const RegisterApiRequestSchema: GenMessage<RegisterApiRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 8);
+  messageDesc(file_cuebus_v1_registry, 12);
 
 /**
  * @generated from message cuebus.v1.RegisterApiResponse
@@ -364,7 +576,98 @@ export type RegisterApiResponse = Message<"cuebus.v1.RegisterApiResponse"> & {
  * Use `create(RegisterApiResponseSchema)` to create a new message.
  */
 export const RegisterApiResponseSchema: GenMessage<RegisterApiResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 9);
+  messageDesc(file_cuebus_v1_registry, 13);
+
+/**
+ * @generated from message cuebus.v1.BeginApiAuthorizationRequest
+ */
+export type BeginApiAuthorizationRequest = Message<"cuebus.v1.BeginApiAuthorizationRequest"> & {
+  /**
+   * With no source, the registered server of that name is signed in to again, and only `oauth.scopes` counts.
+   *
+   * @generated from field: cuebus.v1.RegisterApiRequest registration = 1;
+   */
+  registration?: RegisterApiRequest | undefined;
+
+  /**
+   * Where the person's browser is sent afterwards. The registry never connects to it.
+   *
+   * @generated from field: string redirect_url = 2;
+   */
+  redirectUrl: string;
+};
+
+/**
+ * Describes the message cuebus.v1.BeginApiAuthorizationRequest.
+ * Use `create(BeginApiAuthorizationRequestSchema)` to create a new message.
+ */
+export const BeginApiAuthorizationRequestSchema: GenMessage<BeginApiAuthorizationRequest> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 14);
+
+/**
+ * @generated from message cuebus.v1.BeginApiAuthorizationResponse
+ */
+export type BeginApiAuthorizationResponse = Message<"cuebus.v1.BeginApiAuthorizationResponse"> & {
+  /**
+   * @generated from field: string authorization_url = 1;
+   */
+  authorizationUrl: string;
+
+  /**
+   * Encrypted. To be passed on to FinishApiAuthorization.
+   *
+   * @generated from field: string session = 2;
+   */
+  session: string;
+};
+
+/**
+ * Describes the message cuebus.v1.BeginApiAuthorizationResponse.
+ * Use `create(BeginApiAuthorizationResponseSchema)` to create a new message.
+ */
+export const BeginApiAuthorizationResponseSchema: GenMessage<BeginApiAuthorizationResponse> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 15);
+
+/**
+ * @generated from message cuebus.v1.FinishApiAuthorizationRequest
+ */
+export type FinishApiAuthorizationRequest = Message<"cuebus.v1.FinishApiAuthorizationRequest"> & {
+  /**
+   * @generated from field: string session = 1;
+   */
+  session: string;
+
+  /**
+   * The whole URL that the browser was sent to, with its query.
+   *
+   * @generated from field: string callback_url = 2;
+   */
+  callbackUrl: string;
+};
+
+/**
+ * Describes the message cuebus.v1.FinishApiAuthorizationRequest.
+ * Use `create(FinishApiAuthorizationRequestSchema)` to create a new message.
+ */
+export const FinishApiAuthorizationRequestSchema: GenMessage<FinishApiAuthorizationRequest> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 16);
+
+/**
+ * @generated from message cuebus.v1.FinishApiAuthorizationResponse
+ */
+export type FinishApiAuthorizationResponse = Message<"cuebus.v1.FinishApiAuthorizationResponse"> & {
+  /**
+   * @generated from field: cuebus.v1.Api api = 1;
+   */
+  api?: Api | undefined;
+};
+
+/**
+ * Describes the message cuebus.v1.FinishApiAuthorizationResponse.
+ * Use `create(FinishApiAuthorizationResponseSchema)` to create a new message.
+ */
+export const FinishApiAuthorizationResponseSchema: GenMessage<FinishApiAuthorizationResponse> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_registry, 17);
 
 /**
  * @generated from message cuebus.v1.GetApiRequest
@@ -381,7 +684,7 @@ export type GetApiRequest = Message<"cuebus.v1.GetApiRequest"> & {
  * Use `create(GetApiRequestSchema)` to create a new message.
  */
 export const GetApiRequestSchema: GenMessage<GetApiRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 10);
+  messageDesc(file_cuebus_v1_registry, 18);
 
 /**
  * @generated from message cuebus.v1.GetApiResponse
@@ -398,7 +701,7 @@ export type GetApiResponse = Message<"cuebus.v1.GetApiResponse"> & {
  * Use `create(GetApiResponseSchema)` to create a new message.
  */
 export const GetApiResponseSchema: GenMessage<GetApiResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 11);
+  messageDesc(file_cuebus_v1_registry, 19);
 
 /**
  * @generated from message cuebus.v1.ListApisRequest
@@ -420,7 +723,7 @@ export type ListApisRequest = Message<"cuebus.v1.ListApisRequest"> & {
  * Use `create(ListApisRequestSchema)` to create a new message.
  */
 export const ListApisRequestSchema: GenMessage<ListApisRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 12);
+  messageDesc(file_cuebus_v1_registry, 20);
 
 /**
  * @generated from message cuebus.v1.ListApisResponse
@@ -442,7 +745,7 @@ export type ListApisResponse = Message<"cuebus.v1.ListApisResponse"> & {
  * Use `create(ListApisResponseSchema)` to create a new message.
  */
 export const ListApisResponseSchema: GenMessage<ListApisResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 13);
+  messageDesc(file_cuebus_v1_registry, 21);
 
 /**
  * @generated from message cuebus.v1.DeleteApiRequest
@@ -459,7 +762,7 @@ export type DeleteApiRequest = Message<"cuebus.v1.DeleteApiRequest"> & {
  * Use `create(DeleteApiRequestSchema)` to create a new message.
  */
 export const DeleteApiRequestSchema: GenMessage<DeleteApiRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 14);
+  messageDesc(file_cuebus_v1_registry, 22);
 
 /**
  * @generated from message cuebus.v1.DeleteApiResponse
@@ -472,7 +775,7 @@ export type DeleteApiResponse = Message<"cuebus.v1.DeleteApiResponse"> & {
  * Use `create(DeleteApiResponseSchema)` to create a new message.
  */
 export const DeleteApiResponseSchema: GenMessage<DeleteApiResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_registry, 15);
+  messageDesc(file_cuebus_v1_registry, 23);
 
 /**
  * @generated from enum cuebus.v1.ApiKind
@@ -601,6 +904,27 @@ export const RegistryService: GenService<{
     methodKind: "unary";
     input: typeof RegisterApiRequestSchema;
     output: typeof RegisterApiResponseSchema;
+  },
+  /**
+   * OAuth's authorization flow, for an MCP server on HTTP: gives the address at which a person signs in. Nothing is
+   * stored yet. RegisterApi fails with the reason OAUTH_REQUIRED where this is needed.
+   *
+   * @generated from rpc cuebus.v1.RegistryService.BeginApiAuthorization
+   */
+  beginApiAuthorization: {
+    methodKind: "unary";
+    input: typeof BeginApiAuthorizationRequestSchema;
+    output: typeof BeginApiAuthorizationResponseSchema;
+  },
+  /**
+   * Fetches the tokens, and registers the server as RegisterApi does. Any gateway will do, within 15 minutes.
+   *
+   * @generated from rpc cuebus.v1.RegistryService.FinishApiAuthorization
+   */
+  finishApiAuthorization: {
+    methodKind: "unary";
+    input: typeof FinishApiAuthorizationRequestSchema;
+    output: typeof FinishApiAuthorizationResponseSchema;
   },
   /**
    * @generated from rpc cuebus.v1.RegistryService.GetApi

@@ -1,0 +1,148 @@
+// Tells the keys from the settings in what nobody has called a credential: URLs, commands and variables.
+import type { Target } from "./apis.ts";
+
+const MARK = "[secret";
+const MIN_LENGTH = 4;
+const MIN_RANDOM_LENGTH = 12;
+const SECRET_WORD =
+  /^(\w*(secret|token|password|passwd|passphrase|apikey|accesskey)|key|pass|pwd|pat|auth|authorization|bearer|credentials?|cookie|sig|signature|sk)$/;
+/** The last word of a name whose value tasks need to see, or that turns up in ordinary text. */
+const SETTING_WORD =
+  /^(env|environment|mode|level|type|format|transport|region|zone|tz|timezone|lang|language|locale|version|model|name|user|username|login|email|id|ids|owner|org|team|project|repo|branch|bucket|db|database|schema|host|hostname|domain|port|dir|directory|folder|root|home|file|path|timeout|tools|toolsets|scopes?)$/;
+const PLAIN_VALUE =
+  /^(true|false|yes|no|on|off|none|null|enabled|disabled|default|production|development|localhost|[\d.]{1,7})$/i;
+const FILE_PATH = /^(~|\.{0,2})\/[^\s+=]*$/;
+/** What follows one of these in a path says whose things are meant, and comes up in calls and replies. */
+const COLLECTION =
+  /^(accounts?|projects?|subscriptions|resourcegroups|tenants?|org(anization)?s?|workspaces?|teams?|zones|users|apps|spaces|databases|deployments|repos|realms|environments|jira|confluence)$/i;
+/** A word, a version, a date's part, or a word with a small number, as in `oauth2`. */
+const READABLE_PIECE = /^([a-z]{0,15}\d{0,2}|v\d{1,2}[a-z]{1,7}\d{0,2}|k8s|\d{1,8})$/i;
+const URLS = /\b[a-z][a-z\d+]{0,20}:\/\/[^\s"'<>\\]+/gi;
+const ASSIGNMENTS = /(?:^|\s)(?:--?([\w-]{1,60})[= ]|(\w{1,60})=)(?:"([^"]*)"|'([^']*)'|([^\s-]\S*))/g;
+
+export interface FoundKeys {
+  /** Guarded wherever the tenant's tasks send or read. */
+  sure: string[];
+  /** Masked only in the API's own replies, since they may be ordinary words. */
+  likely: string[];
+}
+
+const NONE: FoundKeys = { sure: [], likely: [] };
+const sure = (texts: string[]): FoundKeys => ({ sure: texts, likely: [] });
+
+export function joinKeys(all: FoundKeys[]): FoundKeys {
+  const usable = (texts: string[]): string[] => [
+    ...new Set(texts.filter((text) => text.length >= MIN_LENGTH && !text.includes(MARK))),
+  ];
+  return { sure: usable(all.flatMap((keys) => keys.sure)), likely: usable(all.flatMap((keys) => keys.likely)) };
+}
+
+/** The words of a name, in lower case, however it joins them. */
+export function wordsOf(name: string): string[] {
+  return (name.replace(/([a-z\d])([A-Z])/g, "$1 $2").match(/[a-z\d]+/gi) ?? []).map((word) => word.toLowerCase());
+}
+
+/** A value is taken for a secret unless it, or its name, shows that it is a setting. None spans a line. */
+export function keysInValue(name: string, given: string): FoundKeys {
+  const value = given.trim();
+  const words = wordsOf(name);
+  const last = words.at(-1) ?? "";
+  const isSetting = SETTING_WORD.test(last);
+  const isNamed = !isSetting && words.some((word) => SECRET_WORD.test(word));
+  // A key in base64 can begin with a slash.
+  const isPath = FILE_PATH.test(value) && (!isNamed || /\.\w{1,5}$/.test(value) || !isRandom(value));
+  if (isPath || (PLAIN_VALUE.test(value) && !(isNamed && /^\d+$/.test(value) && SECRET_WORD.test(last)))) return NONE;
+  const urls = value.match(URLS) ?? [];
+  const inUrls = urls.map(keysInUrl);
+  if (isSetting || urls[0] === value) return joinKeys(inUrls);
+  const lines = value.split(/[\r\n]+/).map((line) => line.trim());
+  const within = sure(randomWordsIn(value.replace(URLS, " ")));
+  const isSure = isNamed && lines.length === 1 && !/^[a-z]{0,15}$/i.test(value);
+  const whole = isSure ? sure(lines) : { sure: [], likely: lines.filter((line) => isNamed || line.length >= 8) };
+  return joinKeys([whole, within, ...inUrls]);
+}
+
+/** Its password, the steps of its path that look like keys, and such values of its query, as they are written. */
+export function keysInUrl(text: string): FoundKeys {
+  const [, authority = "", path = "", query = ""] = /^[^/]*\/\/([^/?#]*)([^?#]*)\??([^#]*)/.exec(text) ?? [];
+  const [user = "", ...password] = authority.slice(0, Math.max(0, authority.lastIndexOf("@"))).split(":");
+  const steps = path.split("/");
+  const inPath = steps.filter((step, at) => !COLLECTION.test(steps[at - 1] ?? "") && isRandom(decoded(step)));
+  const inQuery = query.split("&").map((pair) => {
+    const [name = "", value = name] = pair.split(/=(.*)/);
+    const keys = value.includes("://") ? NONE : keysInValue(name === value ? "" : name, value);
+    // Unlike a variable's, most values here are settings.
+    return wordsOf(name).some((word) => SECRET_WORD.test(word)) || isRandom(decoded(value)) ? keys : NONE;
+  });
+  return joinKeys([
+    sure(inPath.flatMap((step) => [step, ...randomWordsIn(decoded(step))])),
+    sure(randomWordsIn(user)),
+    keysInValue("password", password.join(":")),
+    ...inQuery,
+  ]);
+}
+
+/** `declared`: parts of its URL that are known to be keys. */
+export function keysInTarget(target: Target, declared: string[] = []): FoundKeys {
+  if (target.kind === "host") return NONE;
+  if (target.kind === "mcp_stdio") {
+    const assigned = [...target.command.matchAll(ASSIGNMENTS)].flatMap(([, flag, variable, ...value]) => {
+      const name = flag ?? variable ?? "";
+      const isSecret = wordsOf(name).some((word) => SECRET_WORD.test(word)) || name === "header";
+      const text = value.join("");
+      // The shell reads such a value from a variable.
+      return isSecret && !text.includes("$") ? [keysInValue(name, text)] : [];
+    });
+    return joinKeys([...assigned, ...(target.command.match(URLS) ?? []).map(keysInUrl)]);
+  }
+  const urls = target.kind === "openapi" ? target.servers : [target.url];
+  const spelled = declared.flatMap((key) => [key, encodeURI(key.toWellFormed())]);
+  const present = spelled.filter((key) => urls.some((url) => splitAtPath(url)[1].includes(key)));
+  return joinKeys([sure(present), ...urls.map(keysInUrl)]);
+}
+
+/** The target as it may be stored and shown. Each key has a mark of its own, so that servers stay apart. */
+export function withoutKeys(target: Target, declared?: string[]): Target {
+  const { sure, likely } = keysInTarget(target, declared);
+  const keys = [...sure, ...likely].sort((a, b) => b.length - a.length);
+  if (keys.length === 0 || target.kind === "host") return target;
+  const pattern = new RegExp(keys.map(RegExp.escape).join("|"), "g");
+  const numbers = new Map<string, number>();
+  const hide = (text: string): string =>
+    text.replace(pattern, (key) => {
+      const number = numbers.get(key) ?? numbers.size + 1;
+      numbers.set(key, number);
+      return `${MARK}${number === 1 ? "" : number}]`;
+    });
+  const hideInUrl = (url: string): string => splitAtPath(url)[0] + hide(splitAtPath(url)[1]);
+  if (target.kind === "mcp_stdio") return { ...target, command: hide(target.command) };
+  if (target.kind === "mcp_http") return { ...target, url: hideInUrl(target.url) };
+  return { ...target, servers: target.servers.map(hideInUrl) };
+}
+
+function splitAtPath(url: string): [origin: string, rest: string] {
+  const [origin = ""] = /^[^/]*\/\/[^/?#]*/.exec(url) ?? [];
+  return [origin, url.slice(origin.length)];
+}
+
+function randomWordsIn(text: string): string[] {
+  return (text.replaceAll("\\n", " ").match(/[\w.~+/-]+/g) ?? []).filter(
+    (word) => isRandom(word) && !FILE_PATH.test(word),
+  );
+}
+
+/** Whether a text is long, and is either not made of words or calls itself a key. */
+function isRandom(text: string): boolean {
+  if (text.length < MIN_RANDOM_LENGTH) return false;
+  const pieces = text.split(/[^a-z\d]+/i);
+  const isReadable = pieces.every((piece) => {
+    const humps = piece.split(/(?<=[a-z])(?=[A-Z])/);
+    return humps.every((hump) => READABLE_PIECE.test(hump)) && (humps.length === 1 || piece.length >= 4 * humps.length);
+  });
+  const words = wordsOf(text);
+  return !isReadable || (text.length >= 16 && words.some((word) => SECRET_WORD.test(word) && !word.startsWith("auth")));
+}
+
+function decoded(text: string): string {
+  return new URLSearchParams(`=${text.replace(/[+&]/g, encodeURIComponent)}`).get("") ?? text;
+}

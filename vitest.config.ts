@@ -9,6 +9,12 @@ export default defineConfig({
     hookTimeout: 90_000,
     // On two cores. Many tests mostly wait, as for a lease to end.
     maxWorkers: 3,
+    // The clouds' credential libraries would otherwise look for a metadata server.
+    env: {
+      AWS_EC2_METADATA_DISABLED: "true",
+      METADATA_SERVER_DETECTION: "none",
+      AZURE_TOKEN_CREDENTIALS: "EnvironmentCredential",
+    },
     expect: { poll: { timeout: 30_000, interval: 25 } },
   },
 });

@@ -2,15 +2,16 @@
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { functionSpecs, functionsOf, submitResult } from "@cuebus/functions";
-import type {
-  AgentDefinition,
-  AgentRef,
-  Delegation,
-  ModelSpec,
-  Setup,
-  Started,
-  Submission,
-  Surroundings,
+import {
+  type AgentDefinition,
+  type AgentRef,
+  type Delegation,
+  fullNameOf,
+  type ModelSpec,
+  type Setup,
+  type Started,
+  type Submission,
+  type Surroundings,
 } from "@cuebus/protocol";
 import { toTask } from "@cuebus/task";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
@@ -32,14 +33,8 @@ export function setupFor(
   found: Findings,
   earlier?: Setup,
 ): Setup {
-  const staysOnModel =
-    earlier?.model.provider === configured.provider &&
-    (submission.model === undefined || configured.name === earlier.model.name);
-  // These are in no prompt, and a follow-up may be how a user goes on after correcting one.
-  const { window, prices, isOnThisMachine } = configured;
-  const corrected = configured.name === earlier?.model.name && { window, prices, isOnThisMachine };
   return {
-    model: staysOnModel ? { ...earlier.model, ...corrected } : configured,
+    model: earlier ? modelAfter(earlier.model, configured, submission.model) : configured,
     functions: earlier?.functions ?? functionSpecs(found.functions),
     system: earlier?.system ?? SYSTEM_TEXT,
     instructions: submission.instructions.filter((text) => text.trim() !== "").join("\n\n"),
@@ -48,6 +43,25 @@ export function setupFor(
     ...(submission.contextLimit !== undefined && { contextLimit: submission.contextLimit }),
     surroundings: found.surroundings,
   };
+}
+
+/** A follow-up's model. Its history goes to another company only if it is `asked` to, and never because a setting changed. */
+export function modelAfter(earlier: ModelSpec, configured: ModelSpec, asked: string | undefined): ModelSpec {
+  const isNamesake = configured.endpoint === earlier.endpoint && configured.name === earlier.name;
+  // A replica that lacks a named provider takes `PROVIDER/MODEL` for a model of another server.
+  const lacksProvider = earlier.endpoint !== undefined && asked?.trim() === fullNameOf(earlier);
+  if (!isNamesake) return asked === undefined || lacksProvider ? earlier : configured;
+  // A task of 0.1.0 has no owner, and of most servers no dialect.
+  const isFrozenWhole = earlier.owner !== undefined;
+  const hasMoved =
+    earlier.isOnThisMachine !== configured.isOnThisMachine ||
+    (isFrozenWhole ? earlier.owner !== configured.owner : earlier.provider !== configured.provider);
+  if (hasMoved && asked !== undefined) return configured;
+  // A follow-up may be how a user goes on after correcting a setting.
+  const speaksOtherwise = earlier.provider !== configured.provider || earlier.dialect !== configured.dialect;
+  if (isFrozenWhole && !hasMoved && speaksOtherwise) return configured;
+  const { window, prices, reportsCost } = configured;
+  return { ...earlier, window, prices, reportsCost };
 }
 
 export function startRoot(

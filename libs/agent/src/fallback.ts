@@ -1,7 +1,7 @@
 // When an agent leaves its model for another of its task's list.
 import type { History } from "@cuebus/context";
 import type { ModelError, Models, NextAttempt } from "@cuebus/models";
-import type { FellBack, ModelSpec } from "@cuebus/protocol";
+import { type FellBack, fullNameOf, type ModelSpec } from "@cuebus/protocol";
 
 /** About six seconds of back-off. A switch costs the whole cache, which a shorter hitch is not worth. */
 const LASTING_FAILURES = 6;
@@ -9,7 +9,7 @@ const LASTING_FAILURES = 6;
 const LASTING_MS = 60_000;
 
 /** Two providers may serve models of one name. */
-export const idOf = ({ provider, name }: ModelSpec): string => `${provider}/${name}`;
+export const idOf = (model: ModelSpec): string => `${model.provider}/${fullNameOf(model)}`;
 
 /** `names` as a task freezes them. With `staysHere`, only those on this machine. Throws as `describe` does. */
 export async function describeFallbacks(
@@ -63,6 +63,13 @@ export function fallbackFrom(
   const { model, index, at } = best;
   return {
     at,
-    entry: { type: "fell_back", index, from: setup.model.name, to: model.name, cause: error.message, returnsAt },
+    entry: {
+      type: "fell_back",
+      index,
+      from: fullNameOf(setup.model),
+      to: fullNameOf(model),
+      cause: error.message,
+      returnsAt,
+    },
   };
 }

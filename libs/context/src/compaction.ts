@@ -2,7 +2,7 @@
 import type { Compacted, ContextFile } from "@cuebus/protocol";
 import { compactStep } from "./compact-form.ts";
 import { contextPathOf } from "./context-files.ts";
-import { type History, isStep, type Part, type Step } from "./history.ts";
+import { type History, isStep, type Part, type Step, setupOf } from "./history.ts";
 import { showStep } from "./show.ts";
 import { boundsOf, estimateHistory, scaleOf, sizeOf, sum } from "./tokens.ts";
 
@@ -27,6 +27,9 @@ export function gainOf(step: Step): number {
 }
 
 const estimateCompact = (step: Step, form: Step["form"]): number => showStep({ ...step, form, stale: true }).estimate;
+
+/** Whether a reduction makes the reasoning of all later steps stale. It does for Claude, and in every task of 0.1.0. */
+export const bindsReasoning = (history: History): boolean => !setupOf(history).model.rules?.keepsReasoning;
 
 export const isWhole = (part: Part): part is Step => isStep(part) && !part.form;
 
@@ -71,7 +74,7 @@ export function compact(
     .map(({ form }) => form)
     .filter((form) => form.text || form.calls.some((call) => call.arguments || call.result));
   const staleReasoning = sum(history.parts.slice(history.parts.indexOf(last) + 1).filter(isStep), (step) =>
-    step.native === undefined || step.stale ? 0 : step.reasoningTokens,
+    step.native === undefined || step.stale || !bindsReasoning(history) ? 0 : step.reasoningTokens,
   );
   const entry: Compacted = {
     type: "compacted",

@@ -2,6 +2,7 @@
 import {
   type AgentEntry,
   type Compacted,
+  isSameModel,
   type Mended,
   type Replied,
   type Returned,
@@ -10,7 +11,7 @@ import {
   type Summarized,
   setupAfter,
 } from "@cuebus/protocol";
-import { compactedEnd, gainOf, olderSteps } from "./compaction.ts";
+import { bindsReasoning, compactedEnd, gainOf, olderSteps } from "./compaction.ts";
 import { type History, isStep, messageCount, type Step, setupOf } from "./history.ts";
 import { replaceImages } from "./images.ts";
 import { learnFromOverflow, learnFromReply } from "./overflow.ts";
@@ -103,8 +104,7 @@ function changeSetup(history: History, setup: Setup, isFallback = false): void {
   history.setup = setup;
   history.opening = showOpening(setup, history.summary);
   if (!before) return;
-  const newModel =
-    isFallback || before.model.provider !== setup.model.provider || before.model.name !== setup.model.name;
+  const newModel = isFallback || !isSameModel(before.model, setup.model);
   if (newModel || before.model.window !== setup.model.window) forgetWindow(history);
   if (newModel || prefixOf(before) !== prefixOf(setup)) breakPrefix(history, newModel);
 }
@@ -124,7 +124,7 @@ function applyMend(history: History, { model, dropsImages, dropsReasoning, moves
   const [first] = dropsImages ? replaceImages(history, dropsImages) : [];
   for (const step of steps.slice(first ? steps.indexOf(first) : 0)) {
     // A result comes after its step's reasoning, which so keeps its prefix.
-    const stale = step.stale || step !== first;
+    const stale = step.stale || (step !== first && (dropsReasoning || bindsReasoning(history)));
     revise(step, { stale, ...(dropsReasoning && step.native !== undefined && { reasoningRefused: true }) });
   }
   forgetHighestCount(history);
@@ -213,7 +213,8 @@ function applySummary(history: History, summary: Summarized): void {
 }
 
 function afterReduction(history: History): void {
-  for (const step of history.parts.filter(isStep)) if (!step.stale) revise(step, { stale: true });
+  if (bindsReasoning(history))
+    for (const step of history.parts.filter(isStep)) if (!step.stale) revise(step, { stale: true });
   history.carried = 0;
   history.refused = false;
   forgetHighestCount(history);

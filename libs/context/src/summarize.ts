@@ -1,5 +1,6 @@
 // Carries out a summary's plan: the transcript goes to `../context`, and a model reads it in as many passes as it takes.
 import type { ContextFile, Prompt, Summarized } from "@cuebus/protocol";
+import { bindsReasoning } from "./compaction.ts";
 import { contextFile, contextPathOf } from "./context-files.ts";
 import { endsWithin, headWithin } from "./excerpt.ts";
 import { type History, isStep, setupOf } from "./history.ts";
@@ -33,7 +34,7 @@ export async function summarize(
   const opening = showOpening(setupOf(history), { words: kept.words, text });
   const rest = sum(
     history.parts.slice(covers),
-    (part) => (isStep(part) ? showStep({ ...part, stale: true }) : part).estimate,
+    (part) => (isStep(part) && bindsReasoning(history) ? showStep({ ...part, stale: true }) : part).estimate,
   );
   const entry: Summarized = {
     type: "summarized",

@@ -1,5 +1,5 @@
 import type { ModelSpec, Prompt, Reply } from "@cuebus/protocol";
-import type { Endpoint } from "./settings.ts";
+import type { Target } from "./settings.ts";
 
 export interface Delta {
   kind: "text" | "reasoning";
@@ -9,7 +9,7 @@ export interface Delta {
 /** One provider's wire format. Only `connect` does I/O. */
 export interface Adapter {
   /** Loads the SDK. The function that it gives sends a body and yields the events of the answer. */
-  connect(endpoint: Endpoint): Promise<Send>;
+  connect(target: Target): Promise<Send>;
   /** Whether the provider can be given this prompt's `responseSchema`, and whether its model then sees it. */
   schemaSupport(model: ModelSpec, prompt: Prompt): "none" | "unseen" | "full";
   request(model: ModelSpec, prompt: Prompt): object;

@@ -44,6 +44,7 @@ const MALFORMED = anyOf(
   /failed to call a function|tool call validation failed|error parsing tool call|failed to parse (tool call|input at pos)/,
 );
 const AUTH = /invalid_api_key|authentication_error|permission_error|api key not valid|valid api key/i;
+const NO_WORKSPACE = /anthropic-workspace-id/i;
 const RATE_LIMIT = /rate_limit|slow_down|resource_exhausted/i;
 const POLICY = /content_filter|_policy|moderation/i;
 const INVALID = /invalid_|not_found|image_|bad_?request|unsupported_|unknown_param/i;
@@ -76,10 +77,12 @@ const SUMMARIES: Record<ProviderErrorKind, string> = {
   malformed_reply: "could not read what its model wrote",
 };
 
-export function classify({ host, apiKey, keySetting }: Endpoint, { status, headers = {}, body }: Refusal): ModelError {
+export function classify(endpoint: Endpoint, { status, headers = {}, body }: Refusal): ModelError {
+  const { host, apiKey = "", keySetting, secrets = [] } = endpoint;
   const error = innermost(body);
   // A word that stands in for a key, such as "x", is no secret, and masking it would garble the message.
-  const masked = (text: string) => (apiKey && apiKey.length >= 8 ? text.replaceAll(apiKey, "[key]") : text);
+  const hidden = [apiKey, ...secrets].filter(({ length }) => length >= 8).sort((a, b) => b.length - a.length);
+  const masked = (text: string) => hidden.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
   const oneLine = (text: string) => headOf(masked(text), 20_000).replace(/[\s\p{Cc}]+/gu, " ");
   const whole = oneLine(typeof body === "string" ? body : (JSON.stringify(body, withoutEchoes) ?? ""));
   const labels = `${error.code} ${error.type} ${error.status}`;
@@ -92,7 +95,9 @@ export function classify({ host, apiKey, keySetting }: Endpoint, { status, heade
   const words = oneLine(said).trim() || whole;
   const hint =
     kind === "auth" && keySetting
-      ? ` Check ${keySetting}.`
+      ? NO_WORKSPACE.test(whole)
+        ? " Set ANTHROPIC_WORKSPACE_ID, or that header for a named provider."
+        : ` Check ${keySetting}.`
       : status === 404
         ? " Check the model's name and the base URL."
         : "";
@@ -121,7 +126,7 @@ const withoutEchoes = (key: string, value: unknown) =>
 function kindOf(status: number | undefined, labels: string, whole: string, waitMs = Infinity): ProviderErrorKind {
   if (MALFORMED.test(whole)) return "malformed_reply";
   if (status === 402 || (QUOTA.test(whole) && (status !== 401 || /budget/i.test(whole)))) return "quota";
-  if (status === 401) return "auth";
+  if (status === 401 || NO_WORKSPACE.test(whole)) return "auth";
   if (status === 413 || ABOVE_ALLOWANCE.test(whole)) return "overflow";
   if (status === 429 || RATE_LIMIT.test(labels)) {
     // Gemini names a wait of some seconds even where there is nothing to wait for.

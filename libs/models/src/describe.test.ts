@@ -1,6 +1,6 @@
 // `describeModel` opens no connection, so these addresses are only names.
 import { expect, it } from "vitest";
-import { describeModel, mayGoTo } from "./describe.ts";
+import { describeModel } from "./describe.ts";
 
 const openai = { openaiApiKey: "k" };
 const local = { baseUrl: "http://127.0.0.1:1/v1", apiKey: "k", model: "small", window: 8192 };
@@ -25,7 +25,8 @@ it.each(["http://localhost:8000/v1", "https://models.test/v1"])(
   "gives no maker's price to a model at %s",
   async (openaiBaseUrl) => {
     expect(await describeModel({ openaiBaseUrl, cache: "breakpoints" }, "gpt-4o")).toStrictEqual({
-      ...(openaiBaseUrl.includes("localhost") && { isOnThisMachine: true }),
+      ...(openaiBaseUrl.includes("localhost") ? { isOnThisMachine: true, owner: "" } : { owner: "models.test" }),
+      rules: { keepsReasoning: true, cacheKeyField: "prompt_cache_key" },
       provider: "chat",
       name: "gpt-4o",
       window: 128_000,
@@ -59,6 +60,7 @@ it("sends a task's Claude model to Anthropic when both keys are set", async () =
 it("describes the local model as free, and no larger than its server", async () => {
   const model = await describeModel({ local, contextWindow: 100_000 });
   expect(model).toMatchObject({ provider: "local", name: "small", window: 8192, prices: { input: 0, output: 0 } });
+  expect(model.rules?.oneCallAtATime).toBe(true);
   await expect(describeModel({ local }, "large")).rejects.toThrow("The local model is small");
 });
 
@@ -66,13 +68,25 @@ it("asks for the name of a compatible server's model", async () => {
   await expect(describeModel({ openaiBaseUrl: "http://localhost:8000/v1" })).rejects.toThrow("CUEBUS_MODEL");
 });
 
+const VERTEX = "aiplatform.googleapis.com/v1/projects/p/locations/l";
+
 it.each([
-  [{ isOnThisMachine: true }, "127.0.0.1:9000", true],
-  [{ isOnThisMachine: true }, "models.example.com", false],
-  [{}, "models.example.com", true],
-  [{}, "api.openai.com", false],
-  [{ dialect: "deepseek" }, "openrouter.ai", false],
-  [{ dialect: "openai" }, "proxy.example.com", true],
-])("the history of %o may go to %s: %s", (model, host, expected) => {
-  expect(mayGoTo(model, host)).toBe(expected);
+  ["eu.api.openai.com/v1", "gpt-6.1-sol", 2.2],
+  ["r.openai.azure.com", "gpt-6.1-sol", 2],
+  ["r.openai.azure.com", "deployed", 2],
+  ["bedrock-runtime.us-east-1.amazonaws.com", "global.anthropic.claude-sonnet-5-5", 2],
+  ["bedrock-mantle.us-east-1.api.aws", "anthropic.claude-sonnet-5-5", 2.2],
+  ["bedrock-mantle.us-east-1.api.aws", "openai.gpt-oss-120b", 0.15],
+  [VERTEX, "claude-sonnet-5-5", 2],
+  [`europe-west1-${VERTEX}`, "claude-sonnet-5-5", 2.2],
+  [VERTEX, "gemini-2.5-pro", 1.25],
+  ["openrouter.ai/api/v1", "~anthropic/claude-sonnet-latest", 2],
+])("at %s prices the input of %s at %d", async (address, name, input) => {
+  const settings = { ...openai, openaiBaseUrl: `https://${address}`, catalog: { deployed: { sameAs: "gpt-6.1-sol" } } };
+  expect((await describeModel(settings, name)).prices?.input).toBe(input);
+});
+
+it("gives a server that only speaks a company's dialect none of its prices", async () => {
+  const settings = { openaiBaseUrl: "https://models.test/v1", dialect: "mistral" };
+  expect(await describeModel(settings, "mistral-large")).not.toHaveProperty("prices");
 });

@@ -1,6 +1,6 @@
 // A history is replayed for the rest of its task, so one message that a provider refuses would end the task.
 import { hash } from "node:crypto";
-import type { Image, ModelCall, ModelSpec, Prompt, PromptMessage } from "@cuebus/protocol";
+import type { Image, ModelCall, ModelSpec, Prompt, PromptMessage, RequestRules } from "@cuebus/protocol";
 import { isObject, parseJson, wellFormedJson } from "./json.ts";
 import { inlineReasoningOf } from "./native.ts";
 
@@ -15,11 +15,17 @@ const IMAGE_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp
 
 export const isBlank = (text: string) => !/\S/.test(text);
 
+/** Which call ids a server takes, and the nth of those that replace any other. */
+export interface CallIds {
+  valid: RegExp;
+  nth?(n: number): string;
+}
+
 /**
  * The prompt's messages as every provider takes them. Marks aside, each depends only on those before it, so a
- * longer history extends a shorter one. `validId` says which call ids the provider takes.
+ * longer history extends a shorter one.
  */
-export function sendableHistory(model: ModelSpec, prompt: Prompt, validId: RegExp): PromptMessage[] {
+export function sendableHistory(model: ModelSpec, prompt: Prompt, ids: CallIds): PromptMessage[] {
   const messages = prompt.messages.filter((message) => message.role !== "system" || !isBlank(message.text));
   const marks = model.cache === "breakpoints" ? marksOf(messages) : [];
   const usedIds = new Set<string>();
@@ -35,7 +41,7 @@ export function sendableHistory(model: ModelSpec, prompt: Prompt, validId: RegEx
     }
     sentIds = new Map();
     const calls = message.calls.map((call) => {
-      const providerId = claimId(validId.test(call.providerId) ? call.providerId : "", usedIds);
+      const providerId = claimId(ids.valid.test(call.providerId) ? call.providerId : "", usedIds, ids.nth);
       sentIds.set(call.providerId, providerId);
       return { providerId, name: sendableName(call.name), arguments: sendableArguments(call) };
     });
@@ -51,9 +57,9 @@ export function sendableHistory(model: ModelSpec, prompt: Prompt, validId: RegEx
 }
 
 /** `wanted`, or another id if that is empty or taken. */
-export function claimId(wanted: string, used: Set<string>): string {
+export function claimId(wanted: string, used: Set<string>, nth = (n: number) => `call_${n}`): string {
   let id = wanted;
-  for (let n = used.size; !id || used.has(id); n++) id = `call_${n}`;
+  for (let n = used.size; !id || used.has(id); n++) id = nth(n);
   used.add(id);
   return id;
 }
@@ -101,5 +107,11 @@ function asJsonObject(text: string): string {
 
 /** OpenAI takes 64 characters. */
 export const cacheKeyOf = ({ cacheKey }: Prompt) => (cacheKey.length > 64 ? hash("sha256", cacheKey) : cacheKey);
+
+/** Left to itself, OpenAI bills a cache write for a prompt that is sent only once, such as a summary's. */
+export const cacheOptionsOf = ({ cache }: ModelSpec, { explicitCache, omit }: RequestRules) =>
+  explicitCache && cache === "breakpoints" && !omit?.includes("prompt_cache_breakpoint")
+    ? { mode: "explicit" as const }
+    : undefined;
 
 export const dataUrlOf = (image: Image) => `data:${image.mediaType};base64,${image.base64}`;

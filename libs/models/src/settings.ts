@@ -1,11 +1,20 @@
-import { type CacheKind, Prices, type Provider, type ReasoningEffort } from "@cuebus/protocol";
+import { type CacheKind, Prices, Provider, type ReasoningEffort } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
+import { ExtraHeaders } from "./headers.ts";
+
+export const DialectName = z.enum([
+  ...(["openai", "azure", "anthropic", "bedrock", "vertex", "openrouter", "litellm", "gemini"] as const),
+  ...(["mistral", "groq", "kimi", "deepseek", "ollama", "lmstudio", "vllm"] as const),
+]);
+export type DialectName = z.infer<typeof DialectName>;
 
 /** The user's own facts about models, by name. Each field replaces the catalog's. */
 export const ModelOverrides = z.record(
   z.string(),
   z.strictObject({
+    /** The maker's name for a model that is served under another, such as an Azure deployment's. */
+    sameAs: z.string().trim().min(1).optional(),
     window: z.int().positive().optional(),
     maxOutputTokens: z.int().positive().optional(),
     takesImages: z.boolean().optional(),
@@ -17,11 +26,31 @@ export const ModelOverrides = z.record(
 );
 export type ModelOverrides = z.infer<typeof ModelOverrides>;
 
+/** Further endpoints, by the name that stands before the slash in `PROVIDER/MODEL`. */
+export const NamedProviders = z.record(
+  z.string().regex(/^[a-z\d][\w.-]{0,63}$/i),
+  z.strictObject({
+    baseUrl: z.string().trim().optional(),
+    apiKey: z.string().trim().optional(),
+    dialect: DialectName.optional(),
+    api: Provider.exclude(["local"]).optional(),
+    headers: ExtraHeaders.optional(),
+  }),
+  {
+    error: ({ code }) =>
+      code === "invalid_key" ? "A provider's name is made of letters, digits, _, . and -" : undefined,
+  },
+);
+export type NamedProviders = z.infer<typeof NamedProviders>;
+
 export interface ModelSettings {
   provider?: Provider;
   model?: string;
   /** Tried in this order when the model cannot go on. */
   fallbackModels?: string[];
+  /** With `modelHeaders`, for the one endpoint that the keys and addresses below choose. */
+  dialect?: DialectName;
+  modelHeaders?: Record<string, string>;
   contextWindow?: number;
   /** For an endpoint whose kind of cache is not known. */
   cache?: CacheKind;
@@ -31,6 +60,8 @@ export interface ModelSettings {
   openaiBaseUrl?: string;
   anthropicApiKey?: string;
   anthropicBaseUrl?: string;
+  anthropicWorkspaceId?: string;
+  providers?: NamedProviders;
   catalog?: ModelOverrides;
   /** A llama-server that the CLI has started. */
   local?: { baseUrl: string; apiKey: string; model: string; window: number };
@@ -39,72 +70,25 @@ export interface ModelSettings {
   stallTimeoutMs?: number;
 }
 
+/** A server, as a failure's message speaks of it. */
 export interface Endpoint {
-  baseUrl: string;
-  /** With its port, for messages. */
+  /** With its port. */
   host: string;
   apiKey?: string;
   /** The setting to name when the key is refused. */
   keySetting?: string;
+  /** What else it is sent that no message may repeat. */
+  secrets?: string[];
 }
 
-const OPENAI_URL = "https://api.openai.com/v1";
-const ANTHROPIC_URL = "https://api.anthropic.com";
+/** The headers that authorise one request. Throws a `ModelError`, or the signal's reason. */
+export type SignIn = (body: Uint8Array, signal?: AbortSignal) => Promise<Record<string, string>>;
 
-export const isOpenAiHost = (host: string) => /(^|\.)api\.openai\.com$/.test(host);
-
-/** The provider that these settings mean. Throws if a setting that it needs is missing or malformed. */
-export function chooseProvider(settings: ModelSettings): Provider {
-  const provider = settings.provider ?? impliedProvider(settings);
-  if (provider !== "local") endpointOf(provider, settings);
-  return provider;
-}
-
-function impliedProvider(settings: ModelSettings): Provider {
-  const model = given(settings.model) ?? "";
-  const baseUrl = given(settings.openaiBaseUrl);
-  if (baseUrl && !isOpenAiHost(parseUrl(baseUrl, "OPENAI_BASE_URL").host)) return "chat";
-  // A maker's model must never be quietly answered by another, least of all by the local one.
-  if (model.startsWith("claude-")) return "anthropic";
-  if (baseUrl || given(settings.openaiApiKey) || /^(gpt-\d|o\d)/.test(model)) return "openai";
-  return given(settings.anthropicApiKey) || given(settings.anthropicBaseUrl) ? "anthropic" : "local";
-}
-
-export function endpointOf(provider: Provider, settings: ModelSettings): Endpoint {
-  if (provider === "local") {
-    if (!settings.local) {
-      throw misconfigured("No local model is running here. Set OPENAI_API_KEY, ANTHROPIC_API_KEY or OPENAI_BASE_URL.");
-    }
-    const { baseUrl, apiKey } = settings.local;
-    return { baseUrl, apiKey, host: new URL(baseUrl).host };
-  }
-  const [prefix, key, address, makersUrl, pastedPath] =
-    provider === "anthropic"
-      ? ["ANTHROPIC", settings.anthropicApiKey, settings.anthropicBaseUrl, ANTHROPIC_URL, /(\/v1(\/messages)?)?\/*$/]
-      : ["OPENAI", settings.openaiApiKey, settings.openaiBaseUrl, OPENAI_URL, /(\/chat\/completions|\/responses)?\/*$/];
-  const url = parseUrl(given(address) ?? makersUrl, `${prefix}_BASE_URL`);
-  const apiKey = given(key);
-  const keySetting = `${prefix}_API_KEY`;
-  if (!apiKey && (isOpenAiHost(url.host) || url.origin === ANTHROPIC_URL)) {
-    throw misconfigured(
-      `The provider "${provider}" needs ${keySetting}, or ${prefix}_BASE_URL for a server of your own.`,
-    );
-  }
-  if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
-    throw misconfigured(`${keySetting} holds a character that no key has. Copy it again.`);
-  }
-  return { baseUrl: url.origin + url.pathname.replace(pastedPath, ""), host: url.host, apiKey, keySetting };
-}
-
-function parseUrl(text: string, setting: string): URL {
-  const url = URL.parse(text);
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw misconfigured(`${setting} must be an http or https address, such as http://localhost:8000/v1.`);
-  }
-  if (url.username || url.password || url.search) {
-    throw misconfigured(`${setting} must hold no user, password or query. A key has a setting of its own.`);
-  }
-  return url;
+/** Where the requests for one model go. */
+export interface Target extends Endpoint {
+  url: string;
+  headers: Record<string, string>;
+  signIn?: SignIn;
 }
 
 /** An empty variable is an unset one, and a key read from a file ends in a line break. */

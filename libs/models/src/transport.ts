@@ -7,9 +7,10 @@ import { messageOf } from "@cuebus/system";
 import { type OutboundProxy, proxyFor, proxyRefusal, TunnelAgent } from "@cuebus/system/proxy";
 import type { OnBytes } from "./adapter.ts";
 import { classify } from "./classify.ts";
+import { secretsInHeaders } from "./headers.ts";
 import { parseJson } from "./json.ts";
 import { ModelError } from "./model-error.ts";
-import type { Endpoint } from "./settings.ts";
+import type { Target } from "./settings.ts";
 
 const CONNECT_TIMEOUT_MS = 5_000;
 const DRAIN_TIMEOUT_MS = 1_000;
@@ -30,14 +31,20 @@ export function streamOptions(body: Uint8Array, signal: AbortSignal, onBytes: On
   return { body, signal, stream: true, fetchOptions };
 }
 
-/** Sends `headers` and the SDK's name, and so none of the headers that an SDK takes from the environment. */
-export function createFetch(endpoint: Endpoint, headers: Record<string, string>): typeof fetch {
+/** Of an SDK's request only the body and its name are sent, and so nothing that it takes from the environment. */
+export function createFetch(target: Target): typeof fetch {
+  const url = new URL(target.url);
   let route: Route | undefined;
-  return async (url, init: RequestInit & { onBytes?: OnBytes } = {}) => {
-    route ??= routeTo(new URL(endpoint.baseUrl));
+  return async (_url, init: RequestInit & { onBytes?: OnBytes } = {}) => {
+    route ??= routeTo(url);
     const userAgent = new Headers(init.headers).get("user-agent") ?? "cuebus";
-    const sent = { ...headers, "content-type": "application/json", "user-agent": userAgent };
-    const response = await post(endpoint.host, route, new URL(String(url)), sent, init);
+    const signed = await target.signIn?.(init.body as Uint8Array, init.signal ?? undefined).catch((error) => {
+      throw error instanceof ModelError ? new TransportFailure(error) : error;
+    });
+    // AWS repeats a request's headers when it refuses their signature.
+    const endpoint = { ...target, secrets: [...(target.secrets ?? []), ...secretsInHeaders(signed)] };
+    const sent = { "user-agent": userAgent, ...target.headers, ...signed, "content-type": "application/json" };
+    const response = await post(endpoint.host, route, url, sent, init);
     const chunks = counted(response, init.onBytes);
     const status = response.statusCode ?? 0;
     const type = response.headers["content-type"] ?? "";

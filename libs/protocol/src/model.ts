@@ -36,7 +36,10 @@ export type ReasoningEffort = z.infer<typeof ReasoningEffort>;
 /** A model as it is frozen into a task. Addresses and keys are not here: each replica has its own. */
 export const ModelSpec = z.object({
   provider: Provider,
+  /** As its server knows it. */
   name: z.string(),
+  /** The name of its server among the `providers` of the settings. */
+  endpoint: z.string().optional(),
   /** Tokens that a prompt and its reply may hold together. */
   window: z.int().positive(),
   maxOutputTokens: z.int().positive().optional(),
@@ -52,13 +55,22 @@ export const ModelSpec = z.object({
   reportsCost: z.boolean().optional(),
   /** Absent for the model's own default. */
   reasoningEffort: ReasoningEffort.optional(),
-  /** Whose server this is, where that decides which fields a request may hold. Absent for any other server. */
+  /** The kind of server whose `rules` these are. Absent for an unknown one. */
   dialect: z.string().optional(),
   rules: RequestRules.optional(),
+  /** The company or the domain that its address named, to keep the history from any other. Absent in 0.1.0. */
+  owner: z.string().optional(),
   /** Its server was on loopback, so the history is not meant to leave the machine. */
   isOnThisMachine: z.boolean().optional(),
 });
 export type ModelSpec = z.infer<typeof ModelSpec>;
+
+/** The name by which a user asks for this model. */
+export const fullNameOf = ({ endpoint, name }: Pick<ModelSpec, "endpoint" | "name">): string =>
+  endpoint === undefined ? name : `${endpoint}/${name}`;
+
+export const isSameModel = (one: ModelSpec, other: ModelSpec): boolean =>
+  one.provider === other.provider && one.endpoint === other.endpoint && one.name === other.name;
 
 /** Input includes the tokens read from and written to the cache; output includes reasoning. Absent means unknown. */
 export const Usage = z.object({

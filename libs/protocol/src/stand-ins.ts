@@ -1,7 +1,7 @@
 // Replicas of two versions share one bus during an upgrade, and 0.1.0 fails on a record that it does not know: its lists,
 // its feeds and its tasks. So such a value is stored as the nearest one that it knows, with the real one in the field
 // `newer`, which it drops. Later versions pass an unknown record on, so a new kind needs no stand-in once 0.1.0 is gone.
-import type { AgentEntry } from "./agent-entries.ts";
+import type { AgentEntry, Setup } from "./agent-entries.ts";
 import type { AgentMessage } from "./messages.ts";
 import type { Budget } from "./task.ts";
 import type { TaskEntry } from "./task-entries.ts";
@@ -33,6 +33,14 @@ function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | unde
     // That kind, too, goes on when it is approved and ends when it is denied.
     case "input_requested":
       return value.request.kind === "loop" ? { ...value, request: { ...value.request, kind: "provider" } } : undefined;
+    case "started": {
+      const setup = heldBack(value.setup);
+      return setup && { ...value, setup };
+    }
+    case "start": {
+      const setup = heldBack(value.delegation?.setup);
+      return setup && { ...value, delegation: { ...value.delegation, setup } };
+    }
     case "submitted": {
       const limits = withoutNone(value.submission.limits);
       return limits && { ...value, submission: { ...value.submission, limits } };
@@ -44,6 +52,14 @@ function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | unde
     default:
       return undefined;
   }
+}
+
+/** 0.1.0 would send these models' histories to its own server, unless it takes them for ones that must stay on the machine. */
+function heldBack(setup: Setup | undefined): Setup | undefined {
+  if (!setup) return undefined;
+  const { endpoint, provider, dialect = "anthropic" } = setup.model;
+  const isElsewhere = endpoint !== undefined || (provider === "anthropic" && dialect !== "anthropic");
+  return isElsewhere ? { ...setup, model: { ...setup.model, isOnThisMachine: true } } : undefined;
 }
 
 /** Undefined if no limit is lifted. To 0.1.0, which has no default budget, an absent limit is a lifted one. */

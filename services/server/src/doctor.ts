@@ -1,8 +1,7 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { localModelStatus } from "@cuebus/local-model";
-import { chooseProvider, createModels } from "@cuebus/models";
-import { endpointOf } from "@cuebus/models/settings";
+import { chooseProvider, createModels, serverOf, type Target, targetOf } from "@cuebus/models";
 import { messageOf } from "@cuebus/system";
 import { inspectTools } from "@cuebus/tools";
 import { failure } from "./errors.ts";
@@ -75,24 +74,21 @@ async function model({ models: settings }: Settings): Promise<Finding> {
       isReady = status.ready;
       return `${status.model}, the local model. ${status.detail}`;
     }
-    const { name, window, prices } = await createModels(settings).describe();
+    const spec = await createModels(settings).describe();
+    const { name, window, prices } = spec;
     const price = prices
       ? `${DOLLARS.format(prices.input)} in and ${DOLLARS.format(prices.output)} out for a million tokens`
       : "price unknown";
-    return `${name} (${provider}), window ${window.toLocaleString("en-US")}, ${price}. ${await reach(provider, settings)}`;
+    return `${name} (${provider}), window ${window.toLocaleString("en-US")}, ${price}. ${await reach(targetOf(serverOf(settings, spec), provider, name))}`;
   });
   return isReady ? finding : { ...finding, state: "note" };
 }
 
 /** Listing the models costs nothing. Not every server can, so only a refused key or silence is a fault. */
-async function reach(...[provider, settings]: Parameters<typeof endpointOf>): Promise<string> {
-  const { baseUrl, host, apiKey = "", keySetting } = endpointOf(provider, settings);
-  const [path, headers]: [string, Record<string, string>] =
-    provider === "anthropic"
-      ? ["/v1/models", { "x-api-key": apiKey, "anthropic-version": "2023-06-01" }]
-      : ["/models", apiKey ? { authorization: `Bearer ${apiKey}` } : {}];
+async function reach({ url, host, headers, keySetting }: Target): Promise<string> {
+  const list = url.replace(/\/(chat\/completions|responses|messages)\b/, "/models");
   const signal = AbortSignal.timeout(PROVIDER_TIMEOUT_MS);
-  const response = await fetch(baseUrl + path, { headers, signal, redirect: "manual" }).catch((error) => {
+  const response = await fetch(list, { headers, signal, redirect: "manual" }).catch((error) => {
     throw failure(`Cannot reach ${host}: ${messageOf(error.cause ?? error)}`);
   });
   await response.body?.cancel();

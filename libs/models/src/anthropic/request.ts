@@ -5,20 +5,30 @@ import type {
   MessageParam,
   TextBlockParam,
   ThinkingBlockParam,
+  ThinkingConfigParam,
 } from "@anthropic-ai/sdk/resources/messages";
-import type { Image, ModelSpec, Prompt, PromptMessage } from "@cuebus/protocol";
+import type { Image, ModelSpec, Prompt, PromptMessage, RequestRules } from "@cuebus/protocol";
+import { parseExactJson } from "@cuebus/system";
+import { rulesOf } from "../dialects/rules.ts";
 import { sendableHistory } from "../history.ts";
 import { type Item, unpack } from "../layout.ts";
 
 /** For a `ModelSpec` that was not made by `describe`. Every Claude model can write this much. */
 const FALLBACK_OUTPUT_LIMIT = 4096;
+const LEAST_BUDGET = 1024;
+/** For the models that take no effort, but a number of tokens to think with. */
+const BUDGETS = { none: 0, minimal: LEAST_BUDGET, low: 2048, medium: 8192, high: 16_000, xhigh: 32_000, max: 64_000 };
 
-export function anthropicRequest(model: ModelSpec, prompt: Prompt): MessageCreateParamsStreaming {
+type Request = Omit<MessageCreateParamsStreaming, "model"> & ({ model: string } | { anthropic_version: string });
+
+export function anthropicRequest(model: ModelSpec, prompt: Prompt): Request {
   const { functions, responseSchema } = prompt;
-  const history = sendableHistory(model, prompt, /^[\w-]{1,64}$/);
+  const history = sendableHistory(model, prompt, { valid: /^[\w-]{1,64}$/ });
+  const rules = rulesOf(model);
+  const limit = model.maxOutputTokens ?? FALLBACK_OUTPUT_LIMIT;
   const system = history.filter((message) => message.role === "system").map(textBlock);
   const asked = model.reasoningEffort;
-  const effort = asked === "none" ? undefined : asked === "minimal" ? "low" : asked;
+  const effort = asked === "none" || rules.thinking === "budget" ? undefined : asked === "minimal" ? "low" : asked;
   const format = responseSchema && { type: "json_schema" as const, schema: responseSchema };
   const tools = functions.map(({ name, description, parameters }) => ({
     name,
@@ -26,16 +36,25 @@ export function anthropicRequest(model: ModelSpec, prompt: Prompt): MessageCreat
     input_schema: { ...parameters, type: "object" as const },
   }));
   return {
-    model: model.name,
+    ...(rules.modelInPath ? { anthropic_version: "vertex-2023-10-16" } : { model: model.name }),
     stream: true,
-    max_tokens: model.maxOutputTokens ?? FALLBACK_OUTPUT_LIMIT,
-    thinking: asked && { type: asked === "none" ? "disabled" : "adaptive" },
+    max_tokens: limit,
+    thinking: thinkingOf(rules, BUDGETS[asked ?? "none"], limit),
     output_config: effort || format ? { effort, format } : undefined,
     tools: tools.length > 0 ? tools : undefined,
     tool_choice: format && tools.length > 0 ? { type: "none" } : undefined,
     system: system.length > 0 ? system : undefined,
     messages: turnsOf(model, history),
   };
+}
+
+function thinkingOf(rules: RequestRules, wanted: number, limit: number): ThinkingConfigParam | undefined {
+  const { thinking: type, showsReasoning } = rules;
+  if (type === "adaptive") return { type, display: showsReasoning ? "summarized" : undefined };
+  if (type !== "budget") return type && { type };
+  // The budget counts towards the output limit, half of which is left for the reply.
+  const budget = Math.min(wanted, Math.floor(limit / 2));
+  return budget >= LEAST_BUDGET ? { type: "enabled", budget_tokens: budget } : undefined;
 }
 
 /** Results must open the user turn that follows their calls, so neighbours of one role make one turn. */
@@ -79,5 +98,10 @@ const imageBlock = ({ mediaType, base64 }: Image) => ({
 function replayed(item: Item): ContentBlockParam {
   if (item.kind === "reasoning") return item.item as unknown as ThinkingBlockParam;
   if (item.kind === "text") return { type: "text", text: item.text };
-  return { type: "tool_use", id: item.call.providerId, name: item.call.name, input: JSON.parse(item.call.arguments) };
+  return {
+    type: "tool_use",
+    id: item.call.providerId,
+    name: item.call.name,
+    input: parseExactJson(item.call.arguments),
+  };
 }

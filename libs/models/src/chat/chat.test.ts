@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { converse, promptOf } from "../testing/conversation.ts";
-import { chatRequest } from "./request.ts";
+import { converse } from "../testing/conversation.ts";
 
 const chunk = (delta, finish_reason = null) => ({ choices: [{ delta, finish_reason }] });
 const part = (args, name?, id?, index?) => ({ index, id, function: { name, arguments: args } });
@@ -46,7 +45,7 @@ it("replays a signature that came by itself, and a stand-in once it is stale", a
 });
 
 it("joins OpenRouter's reasoning details, and stores the reasoning once", async () => {
-  const talk = await converse({ spec: { dialect: "openrouter" } });
+  const talk = await converse({ settings: { dialect: "openrouter" } });
   const detail = (fields) =>
     chunk({ reasoning: fields.text, reasoning_details: [{ type: "reasoning.text", index: 0, ...fields }] });
   await talk.step({
@@ -66,7 +65,7 @@ it("joins OpenRouter's reasoning details, and stores the reasoning once", async 
 });
 
 it("always gives DeepSeek a reasoning_content", async () => {
-  const talk = await converse({ spec: { dialect: "deepseek" } });
+  const talk = await converse({ settings: { dialect: "deepseek" } });
   await talk.step({ calls: [{ name: "shell" }] });
   await talk.step("Done.");
   expect(talk.lastBody().messages[2].reasoning_content).toBe("");
@@ -120,7 +119,7 @@ it("sends an unknown server one system message, and no field that it may not kno
 
 it("marks a part of the system message with cache_control for Claude through OpenRouter", async () => {
   const talk = await converse({
-    spec: { dialect: "openrouter", name: "anthropic/claude-sonnet-5", cache: "breakpoints" },
+    settings: { dialect: "openrouter", model: "anthropic/claude-sonnet-5" },
   });
   talk.messages.unshift({ role: "system", text: "Shared.", breakpoint: true });
   await talk.step("Done.");
@@ -131,19 +130,11 @@ it("marks a part of the system message with cache_control for Claude through Ope
 });
 
 it("keeps to OpenAI's own fields and lengths", async () => {
-  const talk = await converse({ spec: { dialect: "openai", maxOutputTokens: 99, reasoningEffort: "none" } });
+  const talk = await converse({ settings: { dialect: "openai", maxOutputTokens: 99, reasoningEffort: "none" } });
   await talk.step({ calls: [{ name: "shell", id: "x".repeat(41) }] });
   talk.server.enqueue("Done.");
   await talk.complete({ cacheKey: "k".repeat(65) });
   expect(talk.lastBody()).toMatchObject({ max_completion_tokens: 99, reasoning_effort: "none" });
   expect(talk.lastBody().prompt_cache_key).toHaveLength(64);
   expect(talk.lastBody().messages[3].tool_call_id).toBe("call_0");
-});
-
-it.each([
-  ["local", false],
-  ["chat", undefined],
-] as const)("holds only the local model to one call in a reply: %s", async (provider, parallel) => {
-  const { model, messages } = await converse({});
-  expect(chatRequest({ ...model, provider }, promptOf(messages)).parallel_tool_calls).toBe(parallel);
 });

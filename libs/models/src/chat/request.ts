@@ -1,4 +1,4 @@
-import type { Image, ModelSpec, Prompt, PromptMessage } from "@cuebus/protocol";
+import type { Image, ModelSpec, Prompt, PromptMessage, RequestRules } from "@cuebus/protocol";
 import type {
   ChatCompletionContentPart,
   ChatCompletionContentPartText,
@@ -6,7 +6,16 @@ import type {
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
 import { z } from "zod";
-import { ACKNOWLEDGEMENT, type AssistantMessage, cacheKeyOf, dataUrlOf, sendableHistory } from "../history.ts";
+import { rulesOf } from "../dialects/rules.ts";
+import {
+  ACKNOWLEDGEMENT,
+  type AssistantMessage,
+  type CallIds,
+  cacheKeyOf,
+  cacheOptionsOf,
+  dataUrlOf,
+  sendableHistory,
+} from "../history.ts";
 import { fromNative } from "../native.ts";
 import { openAiFormat } from "../response-schema.ts";
 
@@ -23,34 +32,38 @@ export const ChatNative = z.object({
 export type ChatNative = z.infer<typeof ChatNative>;
 
 /** What Gemini takes for a call whose own signature cannot be sent. */
-const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
+const UNSIGNED = "skip_thought_signature_validator";
 
-const isClaudeOnOpenRouter = (model: ModelSpec) =>
-  model.dialect === "openrouter" && model.name.startsWith("anthropic/");
+const CALL_IDS: Record<NonNullable<RequestRules["callIds"]>, CallIds> = {
+  up_to_40: { valid: /^.{1,40}$/ },
+  word: { valid: /^[\w-]{1,64}$/ },
+  nine_alphanumeric: { valid: /^[a-zA-Z\d]{9}$/, nth: (n) => `call${n.toString(36).padStart(5, "0")}` },
+};
 
 export function chatRequest(model: ModelSpec, prompt: Prompt): ChatCompletionCreateParamsStreaming {
-  const { dialect, reasoningEffort, maxOutputTokens } = model;
   const { functions, responseSchema } = prompt;
-  // A server that takes OpenAI's breakpoints takes its key too. Any other may refuse a field that it does not know.
-  const takesCacheKey = dialect === "openai" || dialect === "openrouter" || model.cache === "breakpoints";
+  const rules = rulesOf(model);
+  const { outputLimitField = "max_tokens", cacheKeyField = "none" } = rules;
+  const history = sendableHistory(model, prompt, rules.callIds ? CALL_IDS[rules.callIds] : { valid: /./ });
   return {
     model: model.name,
     stream: true,
     stream_options: { include_usage: true },
-    [model.rules?.outputLimitField ?? (dialect === "openai" ? "max_completion_tokens" : "max_tokens")]: maxOutputTokens,
-    reasoning_effort: reasoningEffort,
-    prompt_cache_key: takesCacheKey ? cacheKeyOf(prompt) : undefined,
+    [outputLimitField]: model.maxOutputTokens,
+    // A gateway would make `disabled` of "none", which a model that has only this form of it refuses.
+    reasoning_effort: rules.thinking === "between_tools" ? "low" : model.reasoningEffort,
+    ...(cacheKeyField !== "none" && { [cacheKeyField]: cacheKeyOf(prompt) }),
+    prompt_cache_options: cacheOptionsOf(model, rules),
     tools: functions.length > 0 ? functions.map((spec) => ({ type: "function", function: spec })) : undefined,
-    // Free to go on, a small model repeats calls until its output limit, which takes many minutes on a CPU.
-    parallel_tool_calls: model.provider === "local" && functions.length > 0 ? false : undefined,
+    parallel_tool_calls: rules.oneCallAtATime && functions.length > 0 ? false : undefined,
     tool_choice: responseSchema && functions.length > 0 ? "none" : undefined,
     response_format: responseSchema && { type: "json_schema", json_schema: openAiFormat(responseSchema) },
-    messages: messagesOf(model, sendableHistory(model, prompt, dialect === "openai" ? /^.{1,40}$/ : /./)),
+    messages: messagesOf(model, rules, history),
   };
 }
 
-function messagesOf(model: ModelSpec, history: PromptMessage[]): ChatCompletionMessageParam[] {
-  const marker = isClaudeOnOpenRouter(model)
+function messagesOf(model: ModelSpec, rules: RequestRules, history: PromptMessage[]): ChatCompletionMessageParam[] {
+  const marker = rules.cacheControl
     ? { cache_control: { type: "ephemeral" } }
     : { prompt_cache_breakpoint: { mode: "explicit" as const } };
   // With breakpoints all content is in parts, so that a mark which moves on leaves its message as it was.
@@ -68,13 +81,18 @@ function messagesOf(model: ModelSpec, history: PromptMessage[]): ChatCompletionM
   let images: ChatCompletionContentPart[] = [];
   history.forEach((message, index) => {
     if (message.role === "user") messages.push({ role: "user", content: contentOf([message]) });
-    if (message.role === "assistant") messages.push(assistantOf(model, message));
+    if (message.role === "assistant") messages.push(assistantOf(model, rules, message));
     if (message.role !== "tool") return;
-    messages.push({ role: "tool", tool_call_id: message.providerId, content: contentOf([message]) });
+    // Anthropic refuses a marker inside a result, and a gateway leaves it where it finds it.
+    const result =
+      rules.cacheControl === "on_result"
+        ? { content: message.text, ...(message.breakpoint && marker) }
+        : { content: contentOf([message]) };
+    messages.push({ role: "tool", tool_call_id: message.providerId, ...result });
     if (message.images?.length) images.push(...imageParts(message.providerId, message.images));
     // Only a user message can hold images, and none may stand between the results of one reply.
     if (images.length > 0 && history[index + 1]?.role !== "tool") {
-      if (model.rules?.noUserAfterResult) messages.push(assistantOf(model, ACKNOWLEDGEMENT));
+      if (rules.noUserAfterResult) messages.push(assistantOf(model, rules, ACKNOWLEDGEMENT));
       messages.push({ role: "user", content: images });
       images = [];
     }
@@ -94,22 +112,30 @@ const afterThinking = (thinking: string, text: string) =>
     ...(text ? [{ type: "text", text }] : []),
   ] as ChatCompletionContentPartText[];
 
-function assistantOf(model: ModelSpec, message: AssistantMessage): ChatCompletionMessageParam {
+function assistantOf(model: ModelSpec, rules: RequestRules, message: AssistantMessage): ChatCompletionMessageParam {
   const stored = fromNative(model, message, ChatNative);
   const native = message.stale ? undefined : stored;
-  // These two refuse a past call that lacks its reasoning, so a stand-in goes where the real one cannot.
-  const needsReasoning = model.dialect === "deepseek" || stored?.reasoning_content !== undefined;
-  const needsSignature = model.dialect === "gemini" || stored?.extra_content !== undefined;
+  // Some refuse a past call that lacks its reasoning, so a stand-in goes where the real one cannot. A server that
+  // wrote a field is taken to be one of them, but of Claude's reasoning only the signed blocks count.
+  const wroteReasoning = stored?.reasoning_content !== undefined && (native || !stored.thinking_blocks);
+  const standIn = rules.reasoningStandIn ?? (wroteReasoning ? "" : undefined);
+  const needsSignature = rules.signatureField === "extra_content" || stored?.extra_content !== undefined;
   const calls = message.calls.map((call, index) => ({
     id: call.providerId,
     type: "function" as const,
     function: { name: call.name, arguments: call.arguments },
-    extra_content: native?.extra_content?.[index] ?? (needsSignature && index === 0 ? UNSIGNED : undefined),
+    extra_content:
+      native?.extra_content?.[index] ??
+      (needsSignature && index === 0 ? { google: { thought_signature: UNSIGNED } } : undefined),
   }));
+  const unsignedDetails =
+    rules.signatureField === "reasoning_details" && calls[0]
+      ? [{ type: "reasoning.encrypted", data: UNSIGNED, id: calls[0].id, format: "google-gemini-v1", index: 0 }]
+      : undefined;
   const reasoning = {
-    reasoning_content: native?.reasoning_content ?? (needsReasoning ? "" : undefined),
+    reasoning_content: native?.reasoning_content || standIn,
     reasoning: native?.reasoning,
-    reasoning_details: native?.reasoning_details,
+    reasoning_details: native?.reasoning_details ?? unsignedDetails,
     thinking_blocks: native?.thinking_blocks,
   };
   return {

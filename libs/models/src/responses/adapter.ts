@@ -5,7 +5,7 @@ import { responsesReader } from "./reader.ts";
 import { responsesRequest } from "./request.ts";
 
 export const responsesAdapter: Adapter = {
-  connect: (endpoint) => connectOpenAi(endpoint, "/responses"),
+  connect: connectOpenAi,
   schemaSupport: (_model, { responseSchema }) => (hasObjectRoot(responseSchema) ? "full" : "none"),
   request: responsesRequest,
   reader: responsesReader,

@@ -5,25 +5,32 @@ import type {
   ResponseInputText,
   ResponseReasoningItem,
 } from "openai/resources/responses/responses";
-import { cacheKeyOf, dataUrlOf, sendableHistory } from "../history.ts";
+import { rulesOf } from "../dialects/rules.ts";
+import { cacheKeyOf, cacheOptionsOf, dataUrlOf, sendableHistory } from "../history.ts";
 import { type Item, unpack } from "../layout.ts";
 import { openAiFormat } from "../response-schema.ts";
 
 export function responsesRequest(model: ModelSpec, prompt: Prompt): ResponseCreateParamsStreaming {
   const { functions, responseSchema } = prompt;
+  const rules = rulesOf(model);
+  const effort = model.reasoningEffort;
+  // Nobody watches the reasoning behind a reply that is only JSON.
+  const summary = rules.showsReasoning && !responseSchema ? "auto" : undefined;
   return {
     model: model.name,
     stream: true,
     // The journal is the history. Reasoning comes back encrypted, and is replayed from there.
     store: false,
+    include: rules.asksForEncryptedReasoning ? ["reasoning.encrypted_content"] : undefined,
     max_output_tokens: model.maxOutputTokens,
-    reasoning: model.reasoningEffort && { effort: model.reasoningEffort },
+    reasoning: effort || summary ? { effort, summary } : undefined,
     prompt_cache_key: cacheKeyOf(prompt),
+    prompt_cache_options: cacheOptionsOf(model, rules),
     // Left unsaid, strict mode is attempted, and it makes optional arguments required.
     tools: functions.length > 0 ? functions.map((spec) => ({ type: "function", ...spec, strict: false })) : undefined,
     tool_choice: responseSchema && functions.length > 0 ? "none" : undefined,
     text: responseSchema && { format: { type: "json_schema", ...openAiFormat(responseSchema) } },
-    input: sendableHistory(model, prompt, /^.{1,64}$/).flatMap((message) => inputOf(model, message)),
+    input: sendableHistory(model, prompt, { valid: /^.{1,64}$/ }).flatMap((message) => inputOf(model, message)),
   };
 }
 

@@ -27,10 +27,14 @@ export interface Trial {
 export function planTrials(tasks: LoadedTask[], comparison: Comparison, settings: Settings["models"]): Trial[] {
   const { maxSteps, maxTime, maxTokens, maxCost, shareCache = false } = comparison;
   const { provider, openaiBaseUrl, anthropicBaseUrl, contextWindow, maxOutputTokens, reasoningEffort } = settings;
+  // A new key makes no other trial.
+  const providers =
+    settings.providers &&
+    Object.entries(settings.providers).map(([name, { baseUrl, dialect, api }]) => [name, baseUrl, dialect, api]);
   const conditions = [
     { maxSteps, maxTime, maxTokens, maxCost, shareCache },
     { provider, openaiBaseUrl, anthropicBaseUrl, contextWindow, maxOutputTokens, reasoningEffort },
-    { cache: settings.cache, catalog: settings.catalog },
+    { cache: settings.cache, catalog: settings.catalog, dialect: settings.dialect, providers },
   ];
   const variants = variantsOf(comparison);
   return tasks.flatMap((task) =>

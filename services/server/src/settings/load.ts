@@ -40,6 +40,7 @@ export async function loadSettings(flags: Record<string, unknown>, env: NodeJS.P
       if (value !== undefined) given[row.key] ??= { value: read(row, value, source, dirname(file)), source };
     }
   }
+  for (const { key, expands } of ROWS) if (expands && given[key]) given[key].value = expanded(given[key].value, env);
   given.home ??= { value: home, source: "default" };
   return { settings: parseSettings(given), given, file };
 }
@@ -85,6 +86,13 @@ function read(row: Row, value: unknown, source: string, folder: string): unknown
       // A space at the end may be meant, as in a prefix. A line break there comes from a file.
       return value.replace(/[\r\n]+$/, "");
   }
+}
+
+/** A variable that is not set stays as it is written, since a role that calls no model is given no key. */
+function expanded(value: unknown, env: NodeJS.ProcessEnv): unknown {
+  if (typeof value === "string") return value.replace(/\$\{(\w+)}/g, (written, name) => env[name]?.trim() || written);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, expanded(inner, env)]));
 }
 
 const pathFrom = (folder: string, path: string): string => resolve(folder, path.replace(/^~(?=\/|$)/, homedir()));

@@ -1,5 +1,5 @@
 // The settings that the server and the CLI read themselves, and those of libs/models, which has no schema of its own.
-import { ModelOverrides } from "@cuebus/models/settings";
+import { DialectName, ExtraHeaders, ModelOverrides, NamedProviders } from "@cuebus/models/settings";
 import { CacheKind, Provider, ReasoningEffort } from "@cuebus/protocol";
 import { z } from "zod";
 import { duration } from "./duration.ts";
@@ -57,6 +57,17 @@ export const ProviderSettings = z.object({
   openaiBaseUrl: text.describe("The address of an OpenAI-compatible server"),
   anthropicApiKey: secret("A key of Anthropic"),
   anthropicBaseUrl: text.describe("The address of an Anthropic-compatible server"),
+  anthropicWorkspaceId: text.describe("The workspace, for a key of Anthropic that is not bound to one"),
+  dialect: DialectName.optional().describe("The request rules of the server, where its address does not tell"),
+  modelHeaders: ExtraHeaders.optional().meta({
+    secret: true,
+    description: "Further headers for that server, as NAME=VALUE pairs",
+  }),
+  providers: NamedProviders.optional().meta({
+    secret: true,
+    expands: true,
+    description: "Further endpoints by name. A model is then PROVIDER/MODEL",
+  }),
   contextWindow: tokens.describe("The model's window in tokens, where it is not known"),
   maxOutputTokens: tokens.describe("The longest reply of a model"),
   reasoningEffort: ReasoningEffort.optional().describe("By default the model's own"),

@@ -2,6 +2,7 @@
 import { NatsSettings } from "@cuebus/actors/settings";
 import { GatewaySettings } from "@cuebus/gateway/settings";
 import { KnowledgeSettings } from "@cuebus/knowledge-service/settings";
+import { secretsInProviders } from "@cuebus/models/settings";
 import { RegistrySettings } from "@cuebus/registry-service/settings";
 import { SandboxSettings } from "@cuebus/sandbox/settings";
 import { TelemetrySettings } from "@cuebus/telemetry/settings";
@@ -42,6 +43,7 @@ const VARIABLES: Record<string, string[]> = {
   openaiBaseUrl: ["OPENAI_BASE_URL"],
   anthropicApiKey: ["ANTHROPIC_API_KEY"],
   anthropicBaseUrl: ["ANTHROPIC_BASE_URL"],
+  anthropicWorkspaceId: ["ANTHROPIC_WORKSPACE_ID"],
   otlpEndpoint: ["CUEBUS_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"],
   otlpProtocol: ["CUEBUS_OTLP_PROTOCOL", "OTEL_EXPORTER_OTLP_PROTOCOL"],
   otlpHeaders: ["CUEBUS_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_HEADERS"],
@@ -61,6 +63,8 @@ export interface Row {
   description: string;
   isSecret: boolean;
   isPath: boolean;
+  /** `${NAME}` in any of its texts stands for that variable. */
+  expands: boolean;
 }
 
 export const ROWS: Row[] = Object.entries(SECTIONS).flatMap(([section, { shape }]) =>
@@ -86,6 +90,7 @@ function rowOf(section: Section, field: string, schema: z.ZodType): Row {
     description: meta.description ?? "",
     isSecret: meta.secret === true,
     isPath: meta.path === true || PATHS.has(key),
+    expands: meta.expands === true,
   };
 }
 
@@ -101,8 +106,9 @@ export function valueIn(settings: Settings, { section, field }: Row): unknown {
 
 /** What must never be logged: each secret, and the password or token that it holds if it is a URL. */
 export function secretsOf(settings: Settings): string[] {
-  const secrets = ROWS.filter((row) => row.isSecret).flatMap((row) => valueIn(settings, row) ?? []);
-  return secrets.map(String).flatMap((secret) => {
+  const values = ROWS.filter((row) => row.isSecret).flatMap((row) => valueIn(settings, row) ?? []);
+  const secrets = [...values.filter((value) => typeof value === "string"), ...secretsInProviders(settings.models)];
+  return secrets.flatMap((secret) => {
     const logins = [...secret.matchAll(/(?:\/\/|^|,)(?:[^:@/,]*:)?([^@/,]+)@/g)].flatMap(([, login]) => login ?? []);
     return [secret, ...logins];
   });

@@ -5,7 +5,15 @@ import { ROWS, type Row, type Section, type Settings, valueIn } from "../setting
 /** A task chooses these for itself, and any `bwrap` that works will do. */
 const FREE = new Set(["model", "review", "bwrap"]);
 /** Together they say where prompts go, so one of them that is left out means as much as one that is set. */
-const ENDPOINT = new Set(["openaiApiKey", "openaiBaseUrl", "anthropicApiKey", "anthropicBaseUrl"]);
+const ENDPOINT = new Set([
+  "openaiApiKey",
+  "openaiBaseUrl",
+  "anthropicApiKey",
+  "anthropicBaseUrl",
+  "anthropicWorkspaceId",
+  "dialect",
+  "modelHeaders",
+]);
 
 /**
  * The settings in which a command differs from what is running, each by the name that the command gave it.

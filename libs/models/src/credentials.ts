@@ -1,0 +1,100 @@
+// Signing in to a cloud with the credentials of the process. Each maker's library finds them, keeps its tokens and
+// renews them in time. It is loaded at the first call that needs it.
+import { setTimeout as sleep } from "node:timers/promises";
+import { headOf, messageOf } from "@cuebus/system";
+import type { Cloud } from "./dialects/table.ts";
+import { ModelError } from "./model-error.ts";
+import type { SignIn } from "./settings.ts";
+
+type Signer = (body: Uint8Array) => Promise<Record<string, string>>;
+
+const SIGN_IN_TIMEOUT_MS = 60_000;
+/** A token service that is down for a while must not stop every task until a person comes. */
+const PASSING =
+  /ECONN|ETIMEDOUT|EAI_AGAIN|socket hang up|timed out|throttl|temporarily|unavailable error|\b(429|50[0234])\b/i;
+
+const CLOUDS: Record<Cloud, { title: string; open(url: URL): Promise<Signer> }> = {
+  aws: {
+    title: "AWS",
+    async open(url) {
+      const [{ defaultProvider }, { SignatureV4 }, { Hash }] = await Promise.all([
+        import("@aws-sdk/credential-provider-node"),
+        import("@smithy/signature-v4"),
+        import("@smithy/hash-node"),
+      ]);
+      const [, surface, named] = /bedrock-(runtime|mantle)(?:-fips)?\.([\w-]+)\./.exec(url.hostname) ?? [];
+      const region = named || process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION;
+      if (!region) throw new Error("The address names no region, so set AWS_REGION");
+      const signer = new SignatureV4({
+        service: surface === "mantle" ? "bedrock-mantle" : "bedrock",
+        region,
+        credentials: defaultProvider({ parentClientConfig: { region } }),
+        sha256: Hash.bind(null, "sha256"),
+      });
+      const { protocol, hostname, host, pathname: path } = url;
+      return async (body) => {
+        const { headers } = await signer.sign({ method: "POST", protocol, hostname, path, headers: { host }, body });
+        const { host: _, ...added } = headers;
+        return added;
+      };
+    },
+  },
+  google: {
+    title: "Google Cloud",
+    async open(url) {
+      const { GoogleAuth } = await import("google-auth-library");
+      // Given no project, the library would ask around for one.
+      const projectId = /\/projects\/([^/]+)/.exec(url.pathname)?.[1];
+      const auth = new GoogleAuth({ projectId, scopes: "https://www.googleapis.com/auth/cloud-platform" });
+      return async () => Object.fromEntries(await auth.getRequestHeaders());
+    },
+  },
+  azure: {
+    title: "Microsoft Entra",
+    async open(url) {
+      const { DefaultAzureCredential, getBearerTokenProvider } = await import("@azure/identity");
+      const domain = /azure\.(us|cn)$/.exec(url.hostname)?.[0] ?? "azure.com";
+      const token = getBearerTokenProvider(
+        new DefaultAzureCredential(),
+        `https://cognitiveservices.${domain}/.default`,
+      );
+      return async () => ({ authorization: `Bearer ${await token()}` });
+    },
+  },
+};
+
+export function cloudCredentials(cloud: Cloud, url: URL, keySetting: string): SignIn {
+  const { title, open } = CLOUDS[cloud];
+  let signer: Promise<Signer> | undefined;
+  return async (body, signal) => {
+    const done = new AbortController();
+    const patience = sleep(SIGN_IN_TIMEOUT_MS, undefined, {
+      signal: AbortSignal.any([done.signal, signal ?? done.signal]),
+    });
+    signer ??= open(url);
+    try {
+      return await Promise.race([
+        signer.then((sign) => sign(body)),
+        patience.then(() => Promise.reject(new Error("It timed out"))),
+      ]);
+    } catch (error) {
+      signal?.throwIfAborted();
+      // The next attempt looks again, as after a person has logged in.
+      signer = undefined;
+      const cause = headOf(
+        messageOf(error)
+          .replace(/\s+/g, " ")
+          .replace(/[. ]*$/, ""),
+        400,
+      );
+      throw PASSING.test(cause)
+        ? new ModelError("outage", `${title} gave no credentials for ${url.host}: ${cause}.`)
+        : new ModelError(
+            "auth",
+            `${title} gave no credentials for ${url.host}: ${cause}. Log in to it, or set ${keySetting}.`,
+          );
+    } finally {
+      done.abort();
+    }
+  };
+}

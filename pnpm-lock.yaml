@@ -223,6 +223,9 @@ importers:
       google-auth-library:
         specifier: ^11.4.1
         version: 11.4.1(supports-color@7.2.0)
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
       openai:
         specifier: ^7.79.0
         version: 7.79.0(@aws-sdk/credential-provider-node@3.973.4)(@smithy/hash-node@4.5.2)(@smithy/signature-v4@5.8.0)(google-auth-library@11.4.1(supports-color@7.2.0))(undici@8.14.1)(zod@4.6.7)

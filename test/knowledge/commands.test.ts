@@ -1,7 +1,7 @@
 // The real command, each call on a stack that starts and ends with it.
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pdfOf } from "@cuebus/knowledge-service/testing";
+import { pdfOf } from "@cuebus/documents/testing";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { newFolder, spawnCuebus, startProvider } from "../support/index.ts";
 import { proposing, reviewInputOf } from "./reviews.ts";
@@ -35,19 +35,28 @@ test("a folder as people keep it is added, and each file that cannot be is named
     "broken.pdf": "%PDF-1.7 and no more",
     "photo.jpg": "\xff\xd8",
     ".env": "TOKEN=hidden",
+    id_rsa: "boiler",
+    "memo.rtf": "{\\rtf1 boiler}",
+    "~$open.docx": "lock",
+    ".gitignore": "*.pdf\nbuilt.js",
+    "built.js": "boiler()",
+    "tool.py": "print(1)",
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(docs, name), content);
   symlinkSync("nowhere", join(docs, "gone.md"));
   symlinkSync("..", join(docs, "sub/loop"));
 
   const added = await cuebus(["knowledge", "add", "我的 文档", "missing.md"]);
-  expect(added.stdout.match(/ added /g)).toHaveLength(3);
+  expect(added.stdout.match(/ added /g)).toHaveLength(4);
   const causes = [
     /empty.txt is empty/,
     /broken.pdf is not a PDF/,
     /gone.md: it is a link/,
     /missing.md: no such/,
-    /photo.jpg/,
+    /photo.jpg: it is an image/,
+    /id_rsa: it may hold a secret/,
+    /memo.rtf is an RTF document, which is not read. Save it as/,
+    /built.js: it is code that/,
   ];
   for (const cause of causes) expect(added.stderr).toMatch(cause);
   expect(added).toMatchObject({ status: 1, stderr: expect.stringContaining("3 files could not be added") });

@@ -13,6 +13,7 @@ export const DocumentId = z.string().regex(/^[0-9a-f]{16}$/);
 export const Passage = z.object({
   /** The headings above it. */
   section: z.string(),
+  /** Or the slide. */
   page: z.int().positive().optional(),
   text: z.string(),
 });
@@ -27,6 +28,8 @@ export const Document = z.object({
   source: z.string(),
   title: z.string(),
   mediaType: z.string(),
+  /** The version of the reader that made its passages, and the media type that the caller stated. */
+  reader: z.string().optional(),
   size: z.int(),
   sha256: z.string(),
   passageCount: z.int(),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { SOFT_HYPHEN } from "@cuebus/documents";
 import type { Document, Hit, Progress, SearchRequest, SearchResult } from "@cuebus/memory";
 import { CuebusError, type Logger, messageOf } from "@cuebus/system";
 import { type DocumentStore, withHeading } from "./document-store.ts";
@@ -146,7 +147,7 @@ export class Collection {
   #hitsOf(matches: Match[]): Hit[] {
     return matches.flatMap(({ ordinal: _, ...match }) => {
       const source = this.projection.documents.get(match.documentId)?.source;
-      return source === undefined ? [] : { ...match, source };
+      return source === undefined ? [] : { ...match, text: match.text.replaceAll(SOFT_HYPHEN, ""), source };
     });
   }
 }

@@ -6,14 +6,24 @@ import type { KnowledgeSettings } from "./settings.ts";
 /** Goes with every call. Many servers ignore the model's name, so only its vector tells which model has answered. */
 const PROBE = "A lighthouse keeper counts 17 ships.";
 const SAME_MODEL_COSINE = 0.99;
+/** Gemini takes 100 texts, and Voyage 120,000 tokens at the least. Small servers take fewer, and say so. */
 const BATCH = 32;
 /** A search soon does without vectors; a document can wait for a slow server. */
 const PATIENCE = { query: { timeout: 10_000, maxRetries: 1 }, passage: { timeout: 300_000, maxRetries: 3 } };
-const TOO_MUCH = /too (large|long|many)|exceed|maximum|batch size|context length|less than/i;
+const TOO_MUCH = /too (large|long|many)|exceed|maximum|batch size|context length|less than|at most|max allowed/i;
 const TOO_LARGE = 413;
 const SHORTEST_CUT_CHARS = 64;
 
-const Embeddings = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
+/** Voyage's models embed a question and its answer differently. Other servers refuse the field, as Gemini does. */
+const TAKES_INPUT_TYPE = /(^|\/)voyage-/i;
+const INPUT_TYPES = { query: "query", passage: "document" };
+
+/** Gemini leaves out an index of 0. */
+const Embeddings = z.object({
+  data: z.array(z.object({ index: z.int().nullish(), embedding: z.array(z.number()).min(1) })),
+});
+
+type Kind = "query" | "passage";
 
 export interface Embedded {
   /** Of length 1, in the order of the texts. */
@@ -25,7 +35,7 @@ export interface Embedder {
   model: string;
   /** What is put before passages. It changes their vectors as another model would. */
   prefix: string;
-  embed(kind: "query" | "passage", texts: string[], signal: AbortSignal): Promise<Embedded>;
+  embed(kind: Kind, texts: string[], signal: AbortSignal): Promise<Embedded>;
 }
 
 export function isSameModel(probe: ArrayLike<number>, other: Float32Array): boolean {
@@ -41,13 +51,19 @@ export function createEmbedder(settings: KnowledgeSettings): Embedder | undefine
   const url = new URL(embeddingsUrl);
   if (url.username || url.search) throw misconfigured("The embeddings URL must hold no user, password or query.");
   const prefixes = { query: settings.embeddingsQueryPrefix ?? "", passage: settings.embeddingsPassagePrefix ?? "" };
+  const isTyped = TAKES_INPUT_TYPE.test(model);
   let client: Promise<OpenAI> | undefined;
+  let lastProbe: Float32Array | undefined;
 
   /** A server that refuses a batch or a text as too large is given half as much. */
-  const request = async (input: string[], options: OpenAI.RequestOptions): Promise<Float32Array[]> => {
+  const request = async (
+    input: string[],
+    options: OpenAI.RequestOptions & { body: object },
+  ): Promise<Float32Array[]> => {
     client ??= connect(url, key);
     try {
-      const body = { model, input, encoding_format: "float" };
+      // Floats are every server's default, and Voyage refuses an `encoding_format` that asks for them.
+      const body = { ...options.body, input };
       return vectorsOf(await (await client).post("/embeddings", { ...options, body }), input.length);
     } catch (error) {
       if (!(error instanceof Error && "status" in error && error.status === TOO_LARGE)) throw error;
@@ -59,22 +75,36 @@ export function createEmbedder(settings: KnowledgeSettings): Embedder | undefine
     }
   };
 
+  async function inBatches(as: Kind, kind: Kind, inputs: string[], signal: AbortSignal): Promise<Float32Array[]> {
+    const body = { model, ...(isTyped && { input_type: INPUT_TYPES[as] }) };
+    const all: Float32Array[] = [];
+    for (let start = 0; start < inputs.length; start += BATCH) {
+      // The SDK leaves a listener on each signal that it is given.
+      const options = { ...PATIENCE[kind], body, signal: AbortSignal.any([signal]) };
+      all.push(...(await request(inputs.slice(start, start + BATCH), options)));
+    }
+    return all;
+  }
+
+  /** The probe's vector, and then those of the texts. */
+  async function withProbe(kind: Kind, inputs: string[], signal: AbortSignal): Promise<Float32Array[]> {
+    if (!isTyped || kind === "passage") return inBatches(kind, kind, [PROBE, ...inputs], signal);
+    // As a query the probe would have another vector, and look like another model's.
+    const probe = lastProbe ? [lastProbe] : await inBatches("passage", kind, [PROBE], signal);
+    return [...probe, ...(await inBatches(kind, kind, inputs, signal))];
+  }
+
   return {
     model,
     prefix: prefixes.passage,
     async embed(kind, texts, signal) {
-      const inputs = [PROBE, ...texts.map((text) => prefixes[kind] + text)];
-      const all: Float32Array[] = [];
+      const inputs = texts.map((text) => prefixes[kind] + text);
       try {
-        for (let start = 0; start < inputs.length; start += BATCH) {
-          // The SDK leaves a listener on each signal that it is given.
-          const options = { ...PATIENCE[kind], signal: AbortSignal.any([signal]) };
-          all.push(...(await request(inputs.slice(start, start + BATCH), options)));
-        }
-        const [probe, ...vectors] = all;
+        const [probe, ...vectors] = await withProbe(kind, inputs, signal);
         if (!probe || vectors.some(({ length }) => length !== probe.length)) {
           throw new Error("its vectors differ in length.");
         }
+        lastProbe = probe;
         return { vectors, probe };
       } catch (error) {
         signal.throwIfAborted();
@@ -99,10 +129,13 @@ async function connect(url: URL, key: string | undefined): Promise<OpenAI> {
     fetch: async (target, init) => {
       const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
       const response = await fetch(target, { ...init, headers, redirect: "error" });
-      if (![400, 422, 500].includes(response.status)) return response;
-      // Servers say "too large" under any of these, and the SDK would repeat a 500 as it stands.
+      if (response.status < 400) return response;
       const body = await response.text();
-      return new Response(body, { status: TOO_MUCH.test(body) ? TOO_LARGE : response.status });
+      // Servers say "too large" under any of these, and the SDK would repeat a 500 as it stands.
+      const status = [400, 422, 500].includes(response.status) && TOO_MUCH.test(body) ? TOO_LARGE : response.status;
+      // The SDK finds the cause only in OpenAI's form of an error, which is neither Gemini's nor Voyage's.
+      const words = /"(?:message|detail)"\s*:\s*"((?:[^"\\]|\\.)+)"/.exec(body)?.[1] ?? body;
+      return Response.json({ error: { message: words } }, { status, headers: response.headers });
     },
   });
 }
@@ -111,7 +144,7 @@ function vectorsOf(response: unknown, count: number): Float32Array[] {
   const data = Embeddings.safeParse(response).data?.data;
   if (data?.length !== count) throw new Error("its answer is not one vector for each text.");
   return data
-    .toSorted((one, other) => one.index - other.index)
+    .toSorted((one, other) => (one.index ?? 0) - (other.index ?? 0))
     .map(({ embedding }) => {
       const length = Math.hypot(...embedding) || 1;
       return Float32Array.from(embedding, (value) => value / length);

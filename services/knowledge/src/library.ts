@@ -20,8 +20,7 @@ import { Collections } from "./collections.ts";
 import { DocumentStore, withHeading } from "./document-store.ts";
 import type { Embedder } from "./embedder.ts";
 import type { SearchIndex } from "./indexes/search-index.ts";
-import { extractDocument } from "./ingest/extractor.ts";
-import { mediaTypeOf } from "./ingest/media-type.ts";
+import { extractDocument, readerOf } from "./ingest/extractor.ts";
 import { Spaces, type Vectors } from "./spaces.ts";
 
 /** Each is held in memory whole. The others wait, unread. */
@@ -104,11 +103,11 @@ export class Library {
   async #store({ tenant, source, ...request }: AddRequest, bytes: Buffer, signal: AbortSignal): Promise<AddResult> {
     const store = new DocumentStore(this.#bus, tenant);
     const [id, sha256] = [documentIdOf(source), hash("sha256", bytes)];
-    const mediaType = mediaTypeOf(source, request.mediaType);
+    const reader = readerOf(request.mediaType);
     const known = await store.get(id);
-    if (known?.sha256 === sha256 && known.mediaType === mediaType) return { document: known, change: "unchanged" };
+    if (known?.sha256 === sha256 && known.reader === reader) return { document: known, change: "unchanged" };
     await this.#bus.ensureRoom();
-    const { title, passages, notice } = await extractDocument({ tenant, source, mediaType }, bytes, signal);
+    const { mediaType, title, passages, notice } = await extractDocument({ tenant, source, ...request }, bytes, signal);
     const notices = notice ? [notice] : [];
     let vectors: Vectors | undefined;
     try {
@@ -118,7 +117,7 @@ export class Library {
       signal.throwIfAborted();
       notices.push(`It is found by keyword alone for now. ${messageOf(error)}`);
     }
-    const facts = { id, source, title, mediaType, size: bytes.length, sha256, updatedAt: Date.now() };
+    const facts = { id, source, title, mediaType, reader, size: bytes.length, sha256, updatedAt: Date.now() };
     const { document, replaced } = await store.put(facts, passages, vectors);
     return { document, change: replaced ? "replaced" : "added", notice: notices.join(" ") || undefined };
   }

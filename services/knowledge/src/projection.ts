@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { UnreadableError } from "@cuebus/actors";
-import { type Document, type Passage, type Progress, TERMS_VERSION, termsOf } from "@cuebus/memory";
+import type { Document, Passage, Progress } from "@cuebus/memory";
 import { CuebusError, type Logger } from "@cuebus/system";
 import pLimit from "p-limit";
 import { type DocumentStore, sameContent, withHeading } from "./document-store.ts";
 import type { IndexedPassage, Revision, TenantIndex } from "./indexes/search-index.ts";
+import { INDEX_VERSION, termsOfPassage } from "./terms.ts";
 
 const BATCH = 100;
 
@@ -95,7 +96,7 @@ export class Projection {
       yield all.slice(start, start + BATCH).map((passage, offset) => ({
         ...passage,
         ordinal: start + offset,
-        terms: termsOf(withHeading(document, passage)),
+        terms: termsOfPassage(withHeading(document, passage)),
         vector: vectors[start + offset],
       }));
     }
@@ -114,5 +115,5 @@ function keepIfUnreadable(error: unknown): Revision {
 }
 
 function stampOf({ passages, vectors }: Document): string {
-  return [TERMS_VERSION, passages.owner, vectors?.owner].join("/");
+  return [INDEX_VERSION, passages.owner, vectors?.owner].join("/");
 }

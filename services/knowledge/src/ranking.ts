@@ -1,6 +1,6 @@
 // How passages are ranked, on any index.
-import { queryTermsOf } from "@cuebus/memory";
 import type { KeywordPlan, Match, TenantIndex } from "./indexes/search-index.ts";
+import { termsOfQuery } from "./terms.ts";
 
 const MAX_LOOKED_UP_TERMS = 200;
 const MAX_SCORED_TERMS = 32;
@@ -12,7 +12,7 @@ const CANDIDATES = 50;
 const RANK_OFFSET = 60;
 
 export async function searchByKeyword(index: TenantIndex, query: string, limit: number): Promise<Match[]> {
-  const holders = await index.countHolders(queryTermsOf(query).slice(0, MAX_LOOKED_UP_TERMS));
+  const holders = await index.countHolders(termsOfQuery(query).slice(0, MAX_LOOKED_UP_TERMS));
   const plan = planKeywords(holders, limit);
   return plan.terms.length === 0 ? [] : index.matchTerms(plan, limit);
 }

@@ -4,8 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Worker } from "@cuebus/actors";
 import { startTestBus, testLog } from "@cuebus/actors/testing";
+import { pdfOf } from "@cuebus/documents/testing";
 import {
   addDocument,
+  documentTable,
   listDocuments,
   MAX_DOCUMENT_BYTES,
   reindexDocuments,
@@ -19,7 +21,7 @@ import { z } from "zod";
 import { DocumentStore } from "./document-store.ts";
 import { storageName } from "./indexes/search-index.ts";
 import { startKnowledge } from "./service.ts";
-import { type EmbeddingsServer, pdfOf, startEmbeddingsServer, startTestPostgres } from "./testing/index.ts";
+import { type EmbeddingsServer, startEmbeddingsServer, startTestPostgres } from "./testing/index.ts";
 
 let nats: Awaited<ReturnType<typeof startTestBus>>;
 let postgres: Awaited<ReturnType<typeof startTestPostgres>>;
@@ -95,6 +97,18 @@ describe.each(["embedded", "postgres"])("the %s index", (kind) => {
     }
     expect(await sources("?!")).toEqual([]);
     await expect(search("cats", "hybrid")).rejects.toMatchObject({ reason: "NO_EMBEDDINGS" });
+  });
+
+  test("finds an identifier before its parts, and a broken word whole or by its halves", async () => {
+    await startReplica();
+    await addThree();
+    await add("parts.txt", "Retry the max retry. Max retry, max.");
+    await add("config.py", "Many other words stand here, and one of them is the setting MAX_RETRY = 3");
+    await add("claim.pdf", pdfOf([["Ask for reim-", "bursement of a cost-", "effective trip."]]));
+    expect(await sources("max_retry")).toEqual(["config.py", "parts.txt"]);
+    for (const query of ["reimbursement", "effective", "cost-effective"]) {
+      expect((await search(query)).hits).toMatchObject([{ text: expect.stringContaining("for reimbursement of") }]);
+    }
   });
 
   test("a change through either of two replicas shows at once on both, and frees what it replaces", async () => {
@@ -260,6 +274,33 @@ describe("the embeddings endpoint", () => {
     expect(await models()).toEqual(Array(3).fill("newer"));
   });
 
+  test.each([
+    ["gemini", "gemini-embedding-001", 3_072, "API key not valid"],
+    ["voyage", "voyage-3.5", 1_024, "Provided API key is invalid"],
+  ] as const)(
+    "may be %s's, which refuses what it does not know",
+    async (maker, embeddingsModel, dimensions, refusal) => {
+      Object.assign(embeddings.model, { maker, dimensions });
+      await start(hybrid({ embeddingsModel, embeddingsApiKey: "right-key", postgresUrl: postgres.url }));
+      await addThree();
+      const { notice } = await add("many.md", Array.from({ length: 101 }, (_, at) => `# ${at}\nhay`).join("\n"));
+      expect([notice, (await sources("physician"))[0], (await search("automobile")).notice]).toEqual([
+        undefined,
+        "health.txt",
+        undefined,
+      ]);
+      expect(embeddedCount("feel ill")).toBe(1);
+      const typeOf = (text: string) =>
+        embeddings.types.get(embeddings.inputs.find((input) => input.includes(text)) ?? "");
+      expect([typeOf("feel ill"), typeOf("physician")]).toEqual(
+        maker === "voyage" ? ["document", "query"] : [undefined, undefined],
+      );
+      await stopReplicas();
+      await start(hybrid({ embeddingsModel, embeddingsApiKey: "wrong-key", postgresUrl: postgres.url }));
+      expect((await search("car")).notice).toContain(refusal);
+    },
+  );
+
   test("needs both its address and a model", async () => {
     await expect(start({ embeddingsUrl: embeddings.url })).rejects.toMatchObject({ reason: "EMBEDDINGS_SETTINGS" });
   });
@@ -276,9 +317,18 @@ test("an upload that breaks off, is too large or cannot be parsed leaves the ear
   await expect(addDocument(nats.bus, request, breakingOff())).rejects.toThrow("The disk is gone.");
   const tooMuch = Array(MAX_DOCUMENT_BYTES / 2 ** 20 + 1).fill(Buffer.alloc(2 ** 20, "a"));
   await expect(addDocument(nats.bus, request, tooMuch)).rejects.toThrow("page.html is larger than 100 MiB.");
-  await expect(add("page.html", `${"<div>".repeat(20_000)}deep`)).rejects.toThrow(/^page.html cannot be parsed/);
+  await expect(add("page.html", `${"<div>".repeat(20_000)}deep`)).rejects.toThrow(/^page.html nests its elements/);
   expect((await search("version half deep")).hits).toMatchObject([{ text: "The first version." }]);
   expect(await add("page.html", "<p>The third.")).toMatchObject({ change: "replaced" });
+});
+
+test("the same bytes are read again if an earlier reader read them, or their media type has changed", async () => {
+  await start();
+  const { document } = await add("stock.csv", "sku,town\nP1,Leeds");
+  await documentTable(nats.bus, tenant).update(document.id, () => ({ document: { ...document, reader: undefined } }));
+  expect((await add("stock.csv", "sku,town\nP1,Leeds")).change).toBe("replaced");
+  const stated = { tenant, source: "stock.csv", mediaType: "text/plain" };
+  expect((await addDocument(nats.bus, stated, [Buffer.from("sku,town\nP1,Leeds")])).change).toBe("replaced");
 });
 
 test("nothing is opened until it is needed, and an absent service is named", async () => {

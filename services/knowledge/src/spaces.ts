@@ -2,6 +2,7 @@
 // that got its model last decides, or each would undo the other's work without end.
 import { randomBytes } from "node:crypto";
 import type { Bus } from "@cuebus/actors";
+import { SOFT_HYPHEN } from "@cuebus/documents";
 import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
 import { type Embedder, isSameModel } from "./embedder.ts";
@@ -41,7 +42,11 @@ export class Spaces {
   /** Vectors, with the space that they are in. A model that the tenant has not had before opens a new one. */
   async embed(tenant: string, kind: "query" | "passage", texts: string[], signal: AbortSignal): Promise<Vectors> {
     const { model, prefix } = this.#embedder;
-    const { vectors, probe } = await this.#embedder.embed(kind, texts, signal);
+    const { vectors, probe } = await this.#embedder.embed(
+      kind,
+      texts.map((text) => text.replaceAll(SOFT_HYPHEN, "")),
+      signal,
+    );
     if (this.#probe && !isSameModel(this.#probe, probe)) this.insist();
     this.#probe = probe;
     const isOwn = (space: Space): boolean =>

@@ -16,7 +16,9 @@ export function register(program: Command, cli: Cli): void {
 
   knowledge
     .command("add <paths...>")
-    .description("Add files and folders of text, Markdown, HTML and PDF. A changed file replaces its earlier version")
+    .description(
+      "Add PDF, DOCX, XLSX, PPTX, HTML, CSV, Markdown, text and source code. A changed file replaces its earlier version",
+    )
     .action((paths: string[]) => addFiles(cli, connect, paths));
 
   knowledge

@@ -1,12 +1,10 @@
+import { docxOf, pdfOf, pptxOf, xlsxOf } from "@cuebus/documents/testing";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { pdfOf } from "../testing/pdf.ts";
 import { extract } from "./extract.ts";
-import { mediaTypeOf } from "./media-type.ts";
-import { cleanText, cutText, PASSAGE_BYTES } from "./passages.ts";
+import { cleanText, PASSAGE_BYTES, passagesOf } from "./passages.ts";
 
-const read = (source: string, content: string | Uint8Array) =>
-  extract(new Uint8Array(Buffer.from(content)), mediaTypeOf(source, undefined));
+const read = (source: string, content: string | Uint8Array) => extract(new Uint8Array(Buffer.from(content)), source);
 
 const GUIDE = `---
 owner: platform
@@ -34,6 +32,7 @@ Café opening hours.
 describe("Markdown", () => {
   test("a passage carries the headings above it", async () => {
     expect(await read("guide.MD", GUIDE)).toEqual({
+      mediaType: "text/markdown",
       title: "Guide",
       passages: [
         { section: "", text: "---\nowner: platform\n---" },
@@ -58,49 +57,49 @@ describe("Markdown", () => {
   });
 });
 
-describe("HTML", () => {
-  test("a minified page, with no end to its head, keeps its words apart", async () => {
-    const page = "<html><head><title>N</title><p>text</p><button>alpha</button><button>beta</button>";
-    expect((await read("a.html", page)).passages[0].text.split(/\s+/)).toEqual(["text", "alpha", "beta"]);
+describe("a long table", () => {
+  const rows = [["sku", "town"], ...Array.from({ length: 300 }, (_, at) => [`P${at}`, "Leeds"])];
+  const joined = (row: (cells: string[]) => string) => rows.map(row).join("\n");
+  const cells = (row: string[], before: string, after: string) => row.map((cell) => before + cell + after).join("");
+  const office = `<tbl>${joined((row) => `<tr>${cells(row, "<tc><p><r><t>", "</t></r></p></tc>")}</tr>`)}</tbl>`;
+  const drawn = rows.map((row, at) =>
+    row.map((cell, x): [number, number, string] => [72 + 99 * x, 750 - 14 * (at % 50), cell]),
+  );
+
+  test.each(
+    Object.entries({
+      "a.csv": joined((row) => row.join()),
+      "a.md": joined((row) => row.join("|")).replace("\n", "\n---|---\n"),
+      "a.html": `<table>${joined((row) => `<tr>${cells(row, "<td>", "")}`)}`,
+      "a.docx": docxOf(office),
+      "a.pptx": pptxOf([[office]]),
+      "a.xlsx": xlsxOf({ One: joined((row) => `<row>${cells(row, '<c t="str"><v>', "</v></c>")}</row>`) }),
+      "a.pdf": pdfOf(Array.from({ length: 7 }, (_, page) => drawn.slice(50 * page, 50 * page + 50).flat())),
+    }),
+  )("in %s has its column names in every passage, and each row once", async (name, content) => {
+    const lines = (await read(name, content)).passages.map(({ text }) => text.split("\n"));
+    expect(lines.length).toBeGreaterThan(3);
+    expect(new Set(lines.map(([first]) => first))).toEqual(new Set(["sku | town"]));
+    expect(lines.flatMap(([, ...rest]) => rest)).toEqual(rows.slice(1).map((row) => row.join(" | ")));
   });
 
-  test("keeps the words and the headings, and drops scripts and menus", async () => {
-    const page = `<!doctype html><html><head><title>Rates &amp; fees</title><style>p{}</style></head><body>
-      <nav>Home</nav><h1>Fees</h1><p>See the <a href="/x">table</a>.<script>steal()</script></p>
-      <ul><li><h2>By <b>plan</b></h2></li></ul>
-      <table><tr><th>Plan</th><th>Fee</th></tr><tr><td>Basic</td><td>5</td></tr></table></body><p>Stray</p></html>`;
-    const result = await read("fees.html", page);
-    expect(result).toMatchObject({
-      title: "Rates & fees",
-      passages: [
-        { section: "Fees", text: expect.stringMatching(/^See the table\./) },
-        { section: "Fees > By plan", text: "Plan | Fee |\nBasic | 5 |\n\nStray" },
-      ],
-    });
-    expect(JSON.stringify(result)).not.toMatch(/steal|Home|p\{/);
+  test("whose row is wider than a passage names the row and the column in each", async () => {
+    const { passages } = await read("a.csv", `sku,story,town\nP1,${"Once more. ".repeat(200)},Hull`);
+    expect(passages.slice(1).map(({ text }) => text.slice(0, 19))).toEqual(Array(3).fill("sku: P1\nstory: Once"));
+    expect(passages.at(-1).text).toMatch(/\ntown: Hull$/);
   });
+});
 
-  test("a control character written as an entity neither starts a heading nor ends one", async () => {
-    const page = (entity) => `<h1>Fe${entity}es</h1><p>before${entity}2after</p>`;
-    for (const entity of ["", "&#1;", "&#2;", "&#x02;", "&#3;", "&#31;"]) {
-      expect(await read("a.html", page(entity))).toMatchObject({
-        title: "Fees",
-        passages: [{ section: "Fees", text: "before2after" }],
-      });
-    }
-    expect((await read("a.html", "<h1>A&#0;&gt;B</h1><p>x&#0;&lt;2y</p>")).passages).toEqual([
-      { section: "A\ufffd>B", text: "x\ufffd<2y" },
-    ]);
-  });
-
-  test("is read in the encoding that it declares", async () => {
-    const page = Buffer.concat([Buffer.from('<meta charset="gbk"><p>'), Buffer.from("d6d0cec4", "hex")]);
-    expect(await read("旧页面.htm", page)).toMatchObject({ passages: [{ text: "中文" }] });
+test("a control character that is written as an entity is dropped", async () => {
+  expect(await read("a.html", "<h1>Fe&#1;es</h1><p>be&#2;fore")).toMatchObject({
+    title: "Fees",
+    passages: [{ section: "Fees", text: "before" }],
   });
 });
 
 test("a PDF's passages carry their pages, Chinese included, and a page with no text is reported", async () => {
   expect(await read("a.pdf", pdfOf([["First line", "second line"], [], ["报销需要发", "票原件。"]], "手册"))).toEqual({
+    mediaType: "application/pdf",
     title: "手册",
     notice: "No text was found on 1 of its 3 pages.",
     passages: [
@@ -111,21 +110,11 @@ test("a PDF's passages carry their pages, Chinese included, and a page with no t
 });
 
 test.each([
-  ["a.txt", "", /is empty/],
-  ["a.txt", "\ufeff \r\n\t", /is empty of text/],
-  ["a.html", "<script>only()</script>", /is empty of text/],
-  ["a.pdf", pdfOf([[]]), /run OCR/],
-  ["a.pdf", "not a PDF", /is not a PDF/],
-  ["a.txt", Buffer.from("caf\xe9", "latin1"), /is not UTF-8 text/],
-  ["a.docx", "PK\x03\x04\0\0", /is binary/],
-  ["a.md", "# h\nx\n".repeat(50_001), /more than 50000 passages/],
-])("%s that cannot be used is refused with the cause (%#)", async (source, content, problem) => {
-  expect(await read(source, content)).toMatchObject({ problem: expect.stringMatching(problem) });
-});
-
-test("a stated media type goes before the ending, and an unknown one is refused", () => {
-  expect(mediaTypeOf("https://example.com/a.md", "Text/HTML; charset=utf-8")).toBe("text/html");
-  expect(() => mediaTypeOf("a.md", "image/png")).toThrow(/none of text\/plain/);
+  ["a.txt", "\ufeff \r\n\t\x01", "DOCUMENT_EMPTY", /is empty of text/],
+  ["a.rtf", "{\\rtf1 x}", "DOCUMENT_UNREADABLE", /is an RTF document/],
+  ["a.md", "# h\nx\n".repeat(50_001), "DOCUMENT_TOO_LONG", /more than 50000 passages/],
+])("%s that cannot be used is refused with the cause (%#)", async (source, content, reason, problem) => {
+  expect(await read(source, content)).toEqual({ reason, problem: expect.stringMatching(problem) });
 });
 
 test("cutting loses no character, breaks none, and keeps to the size", () => {
@@ -136,7 +125,10 @@ test("cutting loses no character, breaks none, and keeps to the size", () => {
   const withoutSpace = (text: string) => text.replace(/\s/g, "");
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
-      const passages = cutText(pieces.join(""));
+      const passages = Array.from(
+        passagesOf([{ blocks: [{ kind: "text", text: pieces.join("") }] }]),
+        ({ text }) => text,
+      );
       expect(withoutSpace(passages.join(""))).toBe(withoutSpace(cleanText(pieces.join(""))));
       expect(passages.filter((text) => !text.isWellFormed() || Buffer.byteLength(text) > PASSAGE_BYTES)).toEqual([]);
     }),

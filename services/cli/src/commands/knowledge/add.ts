@@ -19,11 +19,10 @@ const NAMED_LEFT_OUT = 10;
 /** A file that cannot be added is named, the rest go on, and the command then fails. */
 export async function addFiles(cli: Cli, connect: () => Promise<KnowledgeClient>, paths: string[]): Promise<void> {
   const { out } = cli;
-  const { files, leftOut, failures } = await findFiles(paths);
+  const { files, unread, leftOut, failures } = await findFiles(paths);
   for (const text of failures) out.note(text, "red");
-  for (const text of leftOut.slice(0, NAMED_LEFT_OUT)) {
-    out.note(`Left out ${oneLine(text)}. To add it, name it.`, "dim");
-  }
+  for (const text of unread) out.note(oneLine(text), "yellow");
+  for (const text of leftOut.slice(0, NAMED_LEFT_OUT)) out.note(`Left out ${oneLine(text)}`, "dim");
   const unnamed = leftOut.length - NAMED_LEFT_OUT;
   if (unnamed > 0) out.note(`Left out ${plural(unnamed, "more file")} likewise.`, "dim");
   if (files.length === 0) throw failure("There is no document to add.");

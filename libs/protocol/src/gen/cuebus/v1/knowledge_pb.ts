@@ -505,7 +505,8 @@ export type AddDocumentRequest = Message<"cuebus.v1.AddDocumentRequest"> & {
   source: string;
 
   /**
-   * text/plain, text/markdown, text/html or application/pdf. By default it follows from the ending of `source`.
+   * That of PDF, DOCX, XLSX, PPTX, HTML, CSV, TSV, Markdown or plain text, perhaps with a charset. By default it follows
+   * from the ending of `source`, or else from the bytes.
    *
    * @generated from field: string media_type = 2;
    */
@@ -655,14 +656,14 @@ export type Passage = Message<"cuebus.v1.Passage"> & {
   source: string;
 
   /**
-   * The headings above it, with " > " between them; may be empty.
+   * Its sheet or the headings above it, with " > " between them; may be empty.
    *
    * @generated from field: string section = 3;
    */
   section: string;
 
   /**
-   * In a PDF, from 1.
+   * The page of a PDF or the slide of a presentation, from 1.
    *
    * @generated from field: optional int32 page = 4;
    */

@@ -1,5 +1,8 @@
-/** A PDF with these lines on each page. Chinese is set in a standard font that is not embedded, as many programs do. */
-export function pdfOf(pages: string[][], title = ""): Buffer {
+/** A line below the one before, a text at a place of its own, or the dictionary of an annotation. */
+export type Drawn = string | [x: number, y: number, text: string] | { annotation: string };
+
+/** Chinese is set in a standard font that is not embedded, as many programs do. `\\256` is the ligature of f and i. */
+export function pdfOf(pages: Drawn[][], title = "", trailing = ""): Buffer {
   const hex = (text: string): string => Buffer.from(text, "utf16le").swap16().toString("hex");
   const show = (line: string): string =>
     /\p{sc=Han}/u.test(line) ? `/Han 12 Tf <${hex(line)}> Tj T*` : `/Latin 12 Tf (${line}) Tj T*`;
@@ -14,8 +17,18 @@ export function pdfOf(pages: string[][], title = ""): Buffer {
         /FontDescriptor << /Type /FontDescriptor /FontName /STSong-Light /Flags 6 >> >>] >>`,
     `<< /Title <feff${hex(title)}> >>`,
     ...pages.flatMap((lines, index) => {
-      const content = `BT 14 TL 72 720 Td ${lines.map(show).join(" ")} ET`;
-      const page = `<< /Type /Page /Parent 2 0 R /Contents ${7 + 2 * index} 0 R >>`;
+      const texts = lines.map((line) =>
+        Array.isArray(line)
+          ? `1 0 0 1 ${line[0]} ${line[1]} Tm ${show(line[2])}`
+          : typeof line === "string"
+            ? show(line)
+            : "",
+      );
+      const annotations = lines.flatMap((line) =>
+        typeof line === "object" && "annotation" in line ? `<< /Rect [72 72 272 92] ${line.annotation} >>` : [],
+      );
+      const content = `BT 14 TL 72 720 Td ${texts.join(" ")} ET`;
+      const page = `<< /Type /Page /Parent 2 0 R /Contents ${7 + 2 * index} 0 R /Annots [${annotations.join(" ")}] >>`;
       return [page, `<< /Length ${content.length} >>\nstream\n${content}\nendstream`];
     }),
   ];
@@ -25,6 +38,6 @@ export function pdfOf(pages: string[][], title = ""): Buffer {
     table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
     file += `${index + 1} 0 obj\n${object}\nendobj\n`;
   }
-  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R /Info 5 0 R >>`;
+  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R /Info 5 0 R ${trailing} >>`;
   return Buffer.from(`${file}${table}${trailer}\nstartxref\n${file.length}\n%%EOF\n`, "latin1");
 }

@@ -1,0 +1,164 @@
+// A page as a browser would show it with no style sheet and no script.
+import { type DefaultTreeAdapterTypes as Dom, defaultTreeAdapter, parse } from "parse5";
+import { type Block, type Content, heading, oneLine, paragraph, raised, wordsOf } from "./blocks.ts";
+import { LIMITS, tooDeep } from "./refusal.ts";
+import { spanOf, tablesOfCells } from "./tables.ts";
+
+const setOf = (names: string): Set<string> => new Set(names.split(/\s+/));
+const UNSEEN = setOf("title script style noscript template iframe noembed datalist rp metadata defs annotation");
+const BLOCKS = setOf(`address article aside blockquote caption center dd details dialog div dl dt fieldset figcaption
+  figure footer form header hgroup hr legend li main menu nav ol p pre section summary table td th tr ul`);
+/** Boxes in a line, whose words do not run into their neighbours'. */
+const BOXES = setOf("button label option rt text textarea");
+const HIDING = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+
+const attribute = (element: Dom.Element, name: string): string | undefined =>
+  element.attrs.find((one) => one.name === name)?.value;
+const has = (element: Dom.Element, name: string): boolean => attribute(element, name) !== undefined;
+const childrenOf = (parent: Dom.ParentNode, ...names: string[]): Dom.Element[] =>
+  parent.childNodes.filter((node): node is Dom.Element => names.includes(node.nodeName));
+
+export function readHtml(html: string): Content {
+  const page = parsePage(html);
+  const [title] = ["html", "head", "title"].reduce<Dom.ParentNode[]>(
+    (parents, name) => parents.flatMap((parent) => childrenOf(parent, name)),
+    [page],
+  );
+  return { title: title && wordsOf(blocksIn(title)), parts: [{ blocks: blocksIn(page) }] };
+}
+
+export const blocksOfHtml = (html: string): Block[] => blocksIn(parsePage(html));
+
+/** The parser's time is the square of the depth, so it is stopped as it goes. */
+function parsePage(html: string): Dom.Document {
+  let depth = 0;
+  const treeAdapter = {
+    ...defaultTreeAdapter,
+    onItemPush() {
+      if (++depth > LIMITS.depth) throw tooDeep();
+    },
+    onItemPop: () => void depth--,
+  };
+  return parse(html, { treeAdapter });
+}
+
+function blocksIn(root: Dom.ParentNode): Block[] {
+  const blocks: Block[][] = [];
+  let line = "";
+  /** A list item's, until its first text comes. */
+  let marker = "";
+  let preformatted = 0;
+
+  function endBlock(...more: Block[][]): void {
+    const text = preformatted ? line.trimEnd() : line.split("\n").map(oneLine).join("\n").trim();
+    if (text) blocks.push(paragraph(marker + text));
+    if (text) marker = "";
+    blocks.push(...more);
+    line = "";
+  }
+
+  function visitChildren(parent: Dom.ParentNode): void {
+    let number = parent.nodeName === "ol" ? Number(attribute(parent as Dom.Element, "start") ?? 1) : Number.NaN;
+    for (const node of parent.childNodes) {
+      if ("value" in node) line += preformatted ? node.value : node.value.replace(/\s+/g, " ");
+      if (!("tagName" in node) || isUnseen(node)) continue;
+      if (node.tagName === "li") {
+        endBlock();
+        number = Number(attribute(node, "value") ?? number);
+        marker = Number.isNaN(number) ? "- " : `${number++}. `;
+      }
+      visit(node);
+      if (node.tagName === "li") marker = "";
+    }
+  }
+
+  function visit(element: Dom.Element): void {
+    const name = element.tagName;
+    const shown = shownBy(element);
+    if (shown !== undefined) line += shown;
+    else if (/^h[1-6]$/.test(name)) endBlock(heading(Number(name[1]), wordsOf(blocksIn(element))));
+    else if (name === "table") endBlock(tablesIn(element));
+    else if (BLOCKS.has(name)) {
+      endBlock();
+      if (name === "pre") preformatted++;
+      visitChildren(element);
+      endBlock();
+      if (name === "pre") preformatted--;
+    } else {
+      // Style sheets set such neighbours apart, and a word is seldom made of two of them. In code it often is.
+      const isApart = BOXES.has(name) || (!preformatted && follows(element));
+      if (isApart) line += " ";
+      visitChildren(element);
+      if (BOXES.has(name)) line += " ";
+      lastEnded = { element, at: line.length };
+    }
+  }
+
+  let lastEnded: { element: Dom.Element; at: number } | undefined;
+  const follows = ({ tagName }: Dom.Element): boolean =>
+    tagName === "a" && lastEnded?.element.tagName === "a" && lastEnded.at === line.length;
+
+  visitChildren(root);
+  endBlock();
+  return blocks.flat();
+}
+
+function isUnseen(element: Dom.Element): boolean {
+  if (UNSEEN.has(element.tagName)) return true;
+  // A click or a search shows these.
+  if (attribute(element, "role") === "tabpanel" || attribute(element, "hidden") === "until-found") return false;
+  const isWhole = element.tagName === "body" || element.tagName === "html";
+  return !isWhole && (has(element, "hidden") || HIDING.test(attribute(element, "style") ?? ""));
+}
+
+/** What an element shows in place of its children, if it does. */
+function shownBy(element: Dom.Element): string | undefined {
+  const apart = (text = ""): string => ` ${oneLine(text)} `;
+  switch (element.tagName) {
+    case "br":
+      return "\n";
+    case "sup":
+      return raised(wordsOf(blocksIn(element)));
+    case "img":
+    case "area":
+      return apart(attribute(element, "alt"));
+    case "select": {
+      if (has(element, "multiple") || Number(attribute(element, "size")) > 1) return undefined;
+      const options = [element, ...childrenOf(element, "optgroup")].flatMap((group) => childrenOf(group, "option"));
+      const chosen = options.findLast((option) => has(option, "selected")) ?? options[0];
+      return apart(chosen && (attribute(chosen, "label") || wordsOf(blocksIn(chosen))));
+    }
+    case "textarea":
+      return element.childNodes.length > 0 ? undefined : apart(attribute(element, "placeholder"));
+    case "input": {
+      const type = attribute(element, "type")?.toLowerCase();
+      if (type === "hidden" || type === "password") return "";
+      if (type === "checkbox" || type === "radio") return apart(has(element, "checked") ? "☒" : "☐");
+      return apart(attribute(element, type === "image" ? "alt" : "value") || attribute(element, "placeholder"));
+    }
+    default:
+      return undefined;
+  }
+}
+
+function tablesIn(table: Dom.Element): Block[] {
+  const groups = ["thead", "tbody", "tfoot"].flatMap((name) => childrenOf(table, name));
+  const rows = groups.flatMap((group) => {
+    const own = isUnseen(group) ? [] : childrenOf(group, "tr").filter((row) => !isUnseen(row));
+    return own.map((row, index) => {
+      const elements = childrenOf(row, "th", "td").filter((cell) => !isUnseen(cell));
+      const cells = elements.map((cell) => {
+        const [span, left] = [attribute(cell, "rowspan"), own.length - index];
+        const down = span === "0" ? left : spanOf(span, left);
+        return { blocks: blocksIn(cell), across: spanOf(attribute(cell, "colspan")), down };
+      });
+      const isMarked = group.tagName === "thead" || (cells.length > 0 && elements.every((one) => one.tagName === "th"));
+      return { cells, isMarked };
+    });
+  });
+  const inCells = rows.flatMap(({ cells }) => cells.flatMap(({ blocks }) => blocks));
+  const isLayout =
+    attribute(table, "role") === "presentation" ||
+    (!rows.some(({ isMarked }) => isMarked) && inCells.some(({ kind }) => kind !== "text"));
+  return [...childrenOf(table, "caption").flatMap(blocksIn), ...(isLayout ? inCells : tablesOfCells(rows))];
+}

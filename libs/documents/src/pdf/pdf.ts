@@ -1,0 +1,53 @@
+import { fileURLToPath } from "node:url";
+import { getDocument, type PDFPageProxy, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { z } from "zod";
+import { type Block, type Content, paragraph } from "../blocks.ts";
+import { locked, Refusal } from "../refusal.ts";
+import { textsOfAnnotations } from "./annotations.ts";
+import { joinBrokenWords } from "./broken-words.ts";
+import { type Fragment, fragmentsOf } from "./fragments.ts";
+import { Layout } from "./layout.ts";
+
+const Info = z.object({ Title: z.string().catch("") });
+const folderOf = (name: string): string => fileURLToPath(new URL(name, import.meta.resolve("pdfjs-dist/package.json")));
+
+export async function readPdf(bytes: Uint8Array): Promise<Content> {
+  const loading = getDocument({
+    // The parser takes the array for itself.
+    data: new Uint8Array(bytes),
+    // Chinese, Japanese and Korean PDFs often name a standard character map and do not embed it.
+    cMapUrl: folderOf("cmaps/"),
+    standardFontDataUrl: folderOf("standard_fonts/"),
+    enableXfa: true,
+    verbosity: VerbosityLevel.ERRORS,
+  });
+  try {
+    const pdf = await loading.promise.catch((error: Error) => {
+      throw error.name === "PasswordException" ? locked() : error;
+    });
+    if (pdf.isPureXfa) throw new Refusal("is an XFA form, which is not read. Print it to a new PDF.");
+    const layout = new Layout();
+    const pages: Block[][] = [];
+    const notes: Block[][] = [];
+    for (let number = 1; number <= pdf.numPages; number++) {
+      const page = await pdf.getPage(number);
+      pages.push(layout.blocksOf(await fragmentsOfPage(page)));
+      notes.push(paragraph(textsOfAnnotations(await page.getAnnotations()).join("\n")));
+      page.cleanup();
+    }
+    const parts = joinBrokenWords(pages).map((blocks, index) => ({
+      place: { kind: "page" as const, number: index + 1 },
+      blocks: [...blocks, ...(notes[index] ?? [])],
+    }));
+    const blank = parts.filter(({ blocks }) => blocks.length === 0).length;
+    const notice = blank > 0 ? `No text was found on ${blank} of its ${parts.length} pages.` : undefined;
+    return { title: Info.parse((await pdf.getMetadata()).info).Title, parts, notice };
+  } finally {
+    await loading.destroy();
+  }
+}
+
+async function fragmentsOfPage(page: PDFPageProxy): Promise<Fragment[]> {
+  const { items } = await page.getTextContent();
+  return fragmentsOf(items.filter((item) => "str" in item));
+}

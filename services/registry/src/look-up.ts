@@ -1,10 +1,10 @@
 // `api list`, `api search` and `api help`.
-import type { ApiCommand, ApiRecord } from "@cuebus/registry";
+import type { ApiCommand, ApiRecord, SkippedOperation } from "@cuebus/registry";
 import { asJob, CuebusError } from "@cuebus/system";
 import type { Operation } from "./catalog/catalog.ts";
 import type { OpenCatalog } from "./catalog/catalogs.ts";
-import type { exampleFor, helpFor } from "./catalog/describe.ts";
-import { apiHelp, apiLine, operationLine } from "./catalog/help.ts";
+import type { exampleFor, helpFor, skippedIn } from "./catalog/describe.ts";
+import { apiHelp, apiLine, operationLine, skippedLine } from "./catalog/help.ts";
 import { oneLine } from "./catalog/text.ts";
 import { type Answer, jobOf, PLAIN_TEXT, type Visit } from "./visit.ts";
 
@@ -14,6 +14,7 @@ const NO_APIS = "No API is registered. The user can add one with `cuebus api add
 const DESCRIBE = new URL("catalog/describe.ts", import.meta.url);
 const runHelp = asJob<typeof helpFor>(DESCRIBE, "helpFor");
 const runExample = asJob<typeof exampleFor>(DESCRIBE, "exampleFor");
+const runSkipped = asJob<typeof skippedIn>(DESCRIBE, "skippedIn");
 
 type LookUp = Exclude<ApiCommand, { type: "call" }>;
 
@@ -33,7 +34,8 @@ async function linesFor(visit: Visit, command: LookUp): Promise<string[]> {
   if (!api) return apis.map(apiLine);
   const catalog = await runtime.catalogs.load(task.tenant, api);
   if (command.type === "list" && api.target.kind !== "host") {
-    return catalog.operations.map((operation) => operationLine(api.name, operation));
+    const skipped = (await skippedOf(visit, api, catalog)).map((one) => skippedLine(api.name, one));
+    return [...catalog.operations.map((operation) => operationLine(api.name, operation)), ...skipped];
   }
   if (command.type === "list" || command.operation === undefined) return apiHelp(api, catalog.operations);
   const operation = await findOperation(visit, api, catalog, command.operation);
@@ -43,6 +45,15 @@ async function linesFor(visit: Visit, command: LookUp): Promise<string[]> {
 
 export function exampleOfCall(visit: Visit, api: string, operation: Operation, { json }: OpenCatalog): Promise<string> {
   return runExample(jobOf(visit, `Describing ${operation.id}`, json.length), json, api, operation);
+}
+
+async function skippedOf(
+  visit: Visit,
+  { name, skipped }: ApiRecord,
+  { json }: OpenCatalog,
+): Promise<SkippedOperation[]> {
+  if (!skipped || skipped.first.length === skipped.count) return skipped?.first ?? [];
+  return runSkipped(jobOf(visit, `Describing ${name}`, json.length), json);
 }
 
 export function findApi(apis: ApiRecord[], name: string): ApiRecord {
@@ -67,6 +78,15 @@ export async function findOperation(
   const alike = catalog.operations.filter(
     ({ id, http }) => bare(id) === wanted || (http && bare(http.method + http.path) === wanted),
   );
+  const skipped = await skippedOf(visit, api, catalog);
+  // One that is named exactly must not be taken for another that is spelled alike.
+  const left =
+    skipped.find(({ id }) => id === name) ??
+    (alike.length === 0 ? skipped.find(({ id, route }) => bare(id) === wanted || bare(route) === wanted) : undefined);
+  if (left) {
+    const text = `${api.name} ${left.id} cannot be called. It was skipped when the API was registered: ${left.cause}`;
+    throw new CuebusError("not_found", "OPERATION_SKIPPED", text);
+  }
   if (alike.length === 1 && alike[0]) return alike[0];
   const index = await visit.runtime.catalogs.index(visit.task.tenant, visit.apis);
   const near = index.search(name, { api: api.name, limit: 5 });

@@ -34,12 +34,15 @@ export const Shape = z.object({
 });
 export type Shape = z.infer<typeof Shape>;
 
+/** A replica of 0.1.0 cannot open a catalogue with a value that its enums lack, so what is new is a field of its own. */
 export const Style = z.object({
   style: z.enum(["simple", "label", "matrix", "form", "spaceDelimited", "pipeDelimited", "deepObject"]).optional(),
   explode: z.boolean().optional(),
   allowReserved: z.boolean().optional(),
   /** The value is written in this media type, in place of a style. */
   contentType: z.string().optional(),
+  /** A list is joined with this, where Swagger 2 asks for a way that no style has. */
+  delimiter: z.string().optional(),
 });
 export type Style = z.infer<typeof Style>;
 
@@ -48,16 +51,41 @@ export const Parameter = Style.extend({
   key: z.string(),
   name: z.string(),
   in: z.enum(["path", "query", "header", "cookie"]),
+  /** In the path: its slashes stand. In a cookie: nothing is escaped. */
+  isRaw: z.boolean().optional(),
+  /** It is the whole query, in its `contentType`, and these are the styles of its fields. */
+  wholeQuery: z.record(z.string(), Style).optional(),
 });
 export type Parameter = z.infer<typeof Parameter>;
+
+export const BodyBinding = z.object({
+  mediaType: z.string(),
+  /** By the name of a field. For parts that have no names, by position, and `*` for the rest. */
+  encoding: z.record(z.string(), Style),
+  /** Its schema is that of a string. */
+  isString: z.boolean().optional(),
+});
+export type BodyBinding = z.infer<typeof BodyBinding>;
+
+/** Where values with slashes may lead: to a path that fits `own`, and none that fits another operation better. */
+export const PathBounds = z.object({
+  own: z.string(),
+  others: z.array(z.object({ id: z.string(), glob: z.string() })),
+});
+export type PathBounds = z.infer<typeof PathBounds>;
 
 export const HttpBinding = z.object({
   method: z.string(),
   server: z.string(),
   path: z.string(),
   parameters: z.array(Parameter),
-  body: z.object({ mediaType: z.string(), encoding: z.record(z.string(), Style) }).optional(),
+  bounds: PathBounds.optional(),
+  /** The usual media type of the request, and the others that it may have. */
+  body: BodyBinding.optional(),
+  otherBodies: z.array(BodyBinding).optional(),
+  /** The same for the reply. */
   accept: z.string().optional(),
+  otherAccepts: z.array(z.string()).optional(),
 });
 export type HttpBinding = z.infer<typeof HttpBinding>;
 
@@ -70,6 +98,8 @@ export const Operation = z.object({
   writes: z.boolean(),
   deprecated: z.boolean(),
   input: Shape,
+  /** What `body` is in the media types where it is not as in `input`. */
+  otherInputs: z.array(z.object({ mediaTypes: z.array(z.string()), body: Shape })).optional(),
   output: Shape.optional(),
   /** One of the two: how it is sent, or the name of the MCP tool. */
   http: HttpBinding.optional(),

@@ -1,9 +1,11 @@
 // Shapes as a model reads them: a line for each field, and an example with what is required.
-import type { Shape } from "./catalog.ts";
+import { numberFrom } from "@cuebus/system";
+import type { Scalar, Shape } from "./catalog.ts";
 import { flatten } from "./shapes.ts";
 import { oneLine } from "./text.ts";
 
 const SHOWN_CHOICES = 12;
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
 type Shapes = Record<string, Shape>;
 
@@ -87,7 +89,7 @@ function describe(shape: Shape, shapes: Shapes, wordsLength: number): string {
   const { minimum, maximum, description } = flat;
   const notes = [
     (minimum ?? maximum) !== undefined && `${minimum ?? ""}..${maximum ?? ""}`,
-    flat.default !== undefined && `default ${JSON.stringify(flat.default)}`,
+    flat.default !== undefined && `default ${JSON.stringify(typed(flat.default, flat.types))}`,
   ].filter(Boolean);
   const facts = typeOf(flat, shapes) + (notes.length > 0 ? ` (${notes.join(", ")})` : "");
   return description ? `${facts}: ${oneLine(description, wordsLength)}` : facts;
@@ -97,7 +99,7 @@ export function typeOf(shape: Shape, shapes: Shapes, level = 0): string {
   const { choices = [], format, items, oneOf = [], types = [], fields = [] } = flatten(shape, shapes);
   if (choices.length > 0) {
     const more = choices.length > SHOWN_CHOICES ? `|… (${choices.length} in all)` : "";
-    const listed = choices.slice(0, SHOWN_CHOICES).map((choice) => JSON.stringify(choice));
+    const listed = choices.slice(0, SHOWN_CHOICES).map((choice) => JSON.stringify(typed(choice, types)));
     return listed.join("|") + more;
   }
   if (format === "binary") return "file";
@@ -117,7 +119,7 @@ export function exampleOf(shape: Shape, shapes: Shapes, name = "value", budget =
   const { fields = [], required = [], oneOf = [], types = [], items } = flat;
   const given = flat.example ?? flat.default ?? flat.choices?.[0];
   if (flat.format === "binary") return { $file: "PATH" };
-  if (given !== undefined && given !== null) return given;
+  if (given !== undefined && given !== null && given !== "") return typed(given, types);
   if (budget.left-- <= 0) return "…";
   if (items || types.includes("array")) return items ? [exampleOf(items, shapes, name, budget)] : [];
   const needed = fields.filter(([field, child]) => required.includes(field) && !child.readOnly);
@@ -128,6 +130,11 @@ export function exampleOf(shape: Shape, shapes: Shapes, name = "value", budget =
   if (types.includes("string")) return name.toUpperCase();
   if (types.includes("integer") || types.includes("number")) return flat.minimum ?? 1;
   return types.includes("boolean") ? true : name.toUpperCase();
+}
+
+function typed(value: Scalar, types: string[] = []): unknown {
+  const isNumber = !types.includes("string") && types.some((type) => type === "integer" || type === "number");
+  return isNumber && typeof value === "string" && JSON_NUMBER.test(value) ? numberFrom(value) : value;
 }
 
 function titleOf(ref: string): string {

@@ -1,5 +1,6 @@
 // JSON Schemas become shapes here, for OpenAPI and MCP alike.
 import { unescape as percentDecode } from "node:querystring";
+import { isExactNumber, isJsonObject } from "@cuebus/system";
 import type { Scalar, Shape } from "./catalog.ts";
 import { oneLine } from "./text.ts";
 
@@ -11,18 +12,16 @@ export type Path = (string | number)[];
 export interface ShapeReader {
   /** The key of the shape that a reference stands for. */
   refer(reference: string, path: Path): string;
-  /** Called for a value that is no schema. If it returns, the value stands for any. */
-  refuse(path: Path, fault: string): void;
+  /** The same, for a reference in place of a map of properties. */
+  referToFields?(reference: string, path: Path): string;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return isJsonObject(value);
 }
 
 /** Keywords of the wrong type are passed over: real descriptions have many, and none changes what is sent. */
 export function shapeOf(schema: unknown, path: Path, reader: ShapeReader, depth = 0): Shape {
-  const isSchema = isRecord(schema) || typeof schema === "boolean" || schema === undefined || schema === null;
-  if (!isSchema) reader.refuse(path, "a schema must be an object");
   if (!isRecord(schema) || depth > MAX_DEPTH) return {};
   const child = (value: unknown, ...steps: Path): Shape => shapeOf(value, [...path, ...steps], reader, depth + 1);
   const children = (keyword: string): Shape[] | undefined => {
@@ -32,24 +31,35 @@ export function shapeOf(schema: unknown, path: Path, reader: ShapeReader, depth 
   const { $ref, type, format, description, properties, required, items, examples, minimum, maximum } = schema;
   const choices = "const" in schema ? [schema.const] : schema.enum;
   const isBinary = typeof schema.contentMediaType === "string" && schema.contentEncoding === undefined;
+  const { fields, allOf: moreFields } = shapeOfFields(properties, [...path, "properties"], reader, depth);
   return {
     ref: typeof $ref === "string" ? reader.refer($ref, [...path, "$ref"]) : undefined,
     types: type === undefined ? undefined : strings([type].flat()).map((name) => oneLine(name, 20)),
     format: typeof format === "string" ? oneLine(format, 30) : isBinary ? "binary" : undefined,
     description: typeof description === "string" ? oneLine(description, 400) : undefined,
-    choices: Array.isArray(choices) ? choices.slice(0, MAX_CHOICES).filter(isScalar) : undefined,
-    default: [schema.default].find(isScalar),
-    example: [schema.example, Array.isArray(examples) ? examples[0] : undefined].find(isScalar),
+    choices: Array.isArray(choices) ? scalarsOf(choices.slice(0, MAX_CHOICES)) : undefined,
+    default: scalarsOf([schema.default])[0],
+    example: scalarsOf([schema.example, Array.isArray(examples) ? examples[0] : undefined])[0],
     minimum: [minimum].find(isBound),
     maximum: [maximum].find(isBound),
     readOnly: schema.readOnly === true || undefined,
     required: Array.isArray(required) ? strings(required.slice(0, 1_000)) : undefined,
-    fields: isRecord(properties)
-      ? Object.entries(properties).map(([name, value]) => [name, child(value, "properties", name)])
-      : undefined,
+    fields,
     items: isRecord(items) ? child(items, "items") : undefined,
-    allOf: children("allOf"),
+    allOf: moreFields ? [...moreFields, ...(children("allOf") ?? [])] : children("allOf"),
     oneOf: children("oneOf") ?? children("anyOf"),
+  };
+}
+
+/** Of a map of properties. A `$ref` in it that is text refers to more of them, and any other is a property. */
+export function shapeOfFields(properties: unknown, path: Path, reader: ShapeReader, depth = 0): Shape {
+  if (!isRecord(properties)) return {};
+  const { $ref } = properties;
+  const ref = typeof $ref === "string" ? reader.referToFields?.($ref, [...path, "$ref"]) : undefined;
+  const own = Object.entries(properties).filter(([name, value]) => name !== "$ref" || typeof value !== "string");
+  return {
+    fields: own.map(([name, value]) => [name, shapeOf(value, [...path, name], reader, depth + 1)]),
+    allOf: ref === undefined ? undefined : [{ ref }],
   };
 }
 
@@ -93,7 +103,12 @@ function strings(values: unknown[]): string[] {
   return values.filter((value) => typeof value === "string");
 }
 
-export function isScalar(value: unknown): value is Scalar {
+/** A number that a double would change is kept as its digits, which help shows as a number again. */
+export function scalarsOf(values: unknown[]): Scalar[] {
+  return values.map((value) => (isExactNumber(value) ? value.rawJSON : value)).filter(isScalar);
+}
+
+function isScalar(value: unknown): value is Scalar {
   if (typeof value === "string") return value.length <= 200;
   return value === null || typeof value === "boolean" || Number.isFinite(value);
 }

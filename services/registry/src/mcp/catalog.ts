@@ -53,7 +53,6 @@ function readSchema(root: unknown, prefix: string, shapes: Record<string, Shape>
       references.add(reference);
       return prefix + reference;
     },
-    refuse() {},
   };
   const shape = shapeOf(root, [], reader);
   for (const reference of references) {

@@ -10,6 +10,8 @@ import type { Received } from "../network.ts";
 const MAX_BYTES = 100 * 2 ** 20;
 const MAX_FILES = 5_000;
 const MAX_REDIRECTS = 5;
+/** Files that refer to each other by their `$self` often leave out the ending. */
+const ENDINGS = ["", ".json", ".yaml", ".yml"];
 /** Deep enough that a path which starts with ../ stays apart from one that does not. */
 const VIRTUAL_FOLDER = "/_".repeat(16);
 
@@ -26,12 +28,23 @@ export function createLoader(files: DocumentFile[], get: Get): LoadFile {
   const given = new Map(files.map((file) => [percentDecode(urlOfFile(file).href), file]));
   let loadedBytes = 0;
   let loadedFiles = 0;
+  // Each try may take long, and a description can name thousands of files on one host.
+  const unreachable = new Map<string, CuebusError>();
+  async function getOrRecall(url: URL, isRedirected: boolean): Promise<Received> {
+    const failure = unreachable.get(url.origin);
+    if (failure) throw failure;
+    return get(url, isRedirected).catch((error) => {
+      if (error instanceof CuebusError && error.reason === "UNREACHABLE") unreachable.set(url.origin, error);
+      throw error;
+    });
+  }
   return async (href) => {
+    if (++loadedFiles > MAX_FILES) throw tooLarge();
     const url = new URL(href);
-    const file = given.get(percentDecode(href));
-    const found = file ? { url, bytes: await unpack(file) } : await download(url, get);
+    const file = ENDINGS.map((ending) => given.get(percentDecode(href) + ending)).find(Boolean);
+    const found = file ? { url: urlOfFile(file), bytes: await unpack(file) } : await download(url, getOrRecall);
     loadedBytes += found.bytes.length;
-    if (loadedBytes > MAX_BYTES || ++loadedFiles > MAX_FILES) throw tooLarge();
+    if (loadedBytes > MAX_BYTES) throw tooLarge();
     // A query may hold a token, so errors leave it out.
     return { url: found.url.href, name: file ? file.path || "openapi" : url.origin + url.pathname, bytes: found.bytes };
   };

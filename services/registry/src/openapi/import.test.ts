@@ -44,18 +44,21 @@ test("a description gives the same help however it was saved", async () => {
     "Returns object with name",
     `Example: api call x getPet '{"id":1}'`,
   ].join("\n");
-  const saved = [YAML, `\uFEFF${YAML}`, YAML.replaceAll("\n", "\r\n"), `---\n${YAML}`, YAML.replace("3.0.3", "3.0")];
+  const saved = [
+    YAML,
+    `\uFEFF${YAML}`,
+    YAML.replaceAll("\n", "\r\n"),
+    `---\n${YAML}`,
+    YAML.replace("3.0.3", "3.0"),
+    YAML.replace("3.0.3", "3.2.0"),
+    YAML.replace("{type: integer}", "{\n            type: integer\n          }"),
+  ];
   for (const text of saved) expect(helpOf(await importFiles({ "pets.yaml": text }))).toBe(expected);
 });
 
 test.each([
   ["bad indentation", YAML.replace("      summary", "     summary"), /^pets.yaml:7:6: not valid YAML/],
   ["a repeated key", YAML.replace("summary", "operationId"), /^pets.yaml:7:7: not valid YAML: duplicated/],
-  [
-    "a reference to nothing",
-    YAML.replace("schemas/Pet", "schemas/Cat"),
-    "pets.yaml:17:17: at /paths/~1pets~1{id}/get/responses/200/content/application~1json/schema/$ref: there is nothing at #/components/schemas/Cat.",
-  ],
   [
     "a parameter in no place",
     YAML.replace("in: path", "in: body"),
@@ -66,14 +69,7 @@ test.each([
     YAML.replace("name: id", "nam: id"),
     /^pets.yaml:9:11: at .*parameters\/0\/name: it is missing/,
   ],
-  [
-    "a schema that is a word",
-    YAML.replace("{type: string}", "string"),
-    /^pets.yaml:22:9: at \/components\/schemas\/Pet\/properties\/name/,
-  ],
   ["a path with no slash", YAML.replace("/pets", "pets"), /^pets.yaml:4:3: .*must start with \//],
-  ["a missing file", YAML.replace("#/components", "other.yaml#/components"), /^pets.yaml:17:17: .*was not sent/],
-  ["a file of the host", YAML.replace("#/components/schemas/Pet", import.meta.url), /^pets.yaml:17:17: .*was not sent/],
   ["no paths", "openapi: 3.1.0\ninfo: {}\n", "pets.yaml: at /paths: it is missing."],
   ["a missing comma", '{\n  "openapi": "3.1.0"\n  "info": {}\n}', "pets.yaml:3:3: not valid JSON: comma expected."],
   ["JSON that is cut off", '{\n  "openapi": "3.1.0", "info": {', /^pets.yaml:2:32: not valid JSON/],
@@ -82,8 +78,8 @@ test.each([
     JSON.stringify(described({ "/a": { get: [] } }), null, "\t"),
     /^pets.yaml:9:5: at \/paths\/~1a\/get: expected object/,
   ],
-  ["Swagger 2", 'swagger: "2.0"', /^pets.yaml:1:1: .*Convert it/],
-  ["a later version", YAML.replace("3.0.3", "4.0.0"), /must be 3.0 or 3.1, and it is 4.0.0/],
+  ["Swagger 1", 'swagger: "1.2"', /^pets.yaml:1:1: .*and it is 1.2/],
+  ["a later version", YAML.replace("3.0.3", "4.0.0"), /must be Swagger 2.0 or OpenAPI 3.0 to 3.2, and it is 4.0.0/],
   ["a web page", "<!doctype html>", /is HTML/],
   ["another kind of file", "name: cuebus", /not an OpenAPI description/],
   ["nothing", "\n", /is empty/],
@@ -95,6 +91,73 @@ test.each([
   ],
 ])("a broken description is refused with the place of the fault: %s", async (_, content, message) => {
   await expect(importFiles({ "pets.yaml": content })).rejects.toThrow(message);
+});
+
+const nothing = { $ref: "#/nothing" };
+const json = (schema) => ({ content: { "application/json": { schema } } });
+
+test("a fault skips its operation alone, and is named with its place", async () => {
+  const paths = {
+    "/a": { get: { operationId: "same", parameters: [nothing] }, put: { operationId: "same" }, trace: {} },
+    "/b": { post: { requestBody: json(nothing) }, put: { requestBody: { $ref: "lost.yaml" } }, get: 7 },
+    "/c": { $ref: import.meta.url },
+    "/d": { get: { $ref: "broken.yaml" }, put: { parameters: [{ name: "q", in: "query", schema: "string" }] } },
+    e: { get: {} },
+  };
+  const { catalog } = await importFiles({ "a.json": JSON.stringify(described(paths), null, 1), "broken.yaml": "a: [" });
+  expect(catalog.operations.map(({ id }) => id)).toEqual(["same-2"]);
+  expect(catalog.skipped.map(({ id, route, cause }) => `${id} (${route}) ${cause}`)).toEqual([
+    "same (GET /a) a.json:13:8: at /paths/~1a/get/parameters/0/$ref: there is nothing at #/nothing.",
+    expect.stringMatching(/^trace\/a .*a.json:20:5: .*would echo the credential/),
+    expect.stringMatching(/^get\/b .*expected object/),
+    expect.stringMatching(/^put\/b .*lost.yaml cannot be read: It was not sent/),
+    expect.stringMatching(/^post\/b .*schema\/\$ref: there is nothing/),
+    expect.stringMatching(/^\/c \(\/c\) .*It was not sent/),
+    expect.stringMatching(/^get\/d .* broken.yaml:1:5: not valid YAML/),
+    expect.stringMatching(/^put\/d .*a schema must be an object/),
+    expect.stringMatching(/^gete .*must start with \//),
+  ]);
+});
+
+test("a fault in what no call needs costs nothing", async () => {
+  const post = {
+    description: { $ref: "words.md" },
+    parameters: [{ name: "q", in: "query", required: "true" }],
+    requestBody: json({ properties: { lost: nothing, word: "string" } }),
+    responses: { 200: json({ $ref: "lost.yaml" }), 201: nothing, 404: { $ref: "https://elsewhere.example/a.yaml" } },
+  };
+  const imported = await importFiles({ "a.json": described({ "/a": { post }, "/b": null }, { info: undefined }) });
+  expect(imported.catalog.skipped).toEqual([]);
+  expect(helpOf(imported)).toContain(
+    "  q* any\n  body object\n    lost any: (its schema, #/nothing, cannot be read)\n    word any\nReturns any",
+  );
+});
+
+test("a reference may stand for a map of properties, and a property may be named $ref", async () => {
+  const schemas = { Fields: { ids: { type: "string" }, $ref: { type: "boolean" } } };
+  const imported = await importFiles({ "a.json": withBody({ required: ["ids"], properties: ref("Fields") }, schemas) });
+  expect(helpOf(imported)).toContain("  body* object\n    ids* string\n    $ref boolean\n");
+});
+
+test("files are found by their $self, beside the one that refers to them", async () => {
+  const parameters = [{ $ref: "shared/limit#/limit" }, { $ref: "https://specs.example/v1/api#/x-page" }];
+  const more = { openapi: "3.2.0", $self: "https://specs.example/v1/api", "x-page": { name: "page", in: "query" } };
+  const imported = await importFiles({
+    "specs/api.json": described({ "/a": { get: { parameters } } }, more),
+    "specs/shared/limit.yaml": "$self: https://specs.example/v1/shared/limit\nlimit: {$ref: '../api#/x-page'}",
+  });
+  expect([imported.catalog.skipped, helpOf(imported)]).toEqual([[], expect.stringContaining("  page any")]);
+});
+
+test.each([
+  [
+    '{"openapi":"3.1.0","paths":{"/{id}":{"get":{"parameters":[{"name":"id","in":"path","schema":{"type":"integer","enum":[9007199254740993]}}]}}}}',
+  ],
+  [
+    "swagger: 2.0\npaths: {'/{id}': {get: {parameters: [{name: id, in: path, type: integer, enum: [9007199254740993]}]}}}",
+  ],
+])("help keeps the digits of a 64-bit number: %s", async (text) => {
+  expect(helpOf(await importFiles({ "a.yaml": text }))).toMatch(/id\* 9007199254740993\n.*{"id":9007199254740993}/);
 });
 
 test("aliases that multiply without end are refused", async () => {
@@ -175,7 +238,7 @@ test.each([
   [[{ url: "https://api.example/v1" }], "https://proxy.example", "https://proxy.example"],
   [[{ url: "/v1" }], "https://proxy.example", "https://proxy.example/v1"],
   [[{ url: "/v1" }], "https://proxy.example/v2/", "https://proxy.example/v2"],
-  [[{ url: "/v1" }], "", /servers\/0\/url: the server \/v1 is not a whole HTTP URL. Give a base URL/],
+  [[{ url: "/v1" }], "", /servers\/0\/url: the server \/v1 is not a whole HTTP URL. Give --base-url/],
   [[{ url: "https://{region}.example" }], "", /has no default/],
   [undefined, "", /names no server/],
 ])("the servers %j with the base URL %j", async (servers, baseUrl, expected) => {

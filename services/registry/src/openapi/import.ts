@@ -1,15 +1,21 @@
-// The job that makes a catalogue of an OpenAPI description.
-import type { Placement } from "@cuebus/registry";
-import { MAX_OPERATIONS, type Operation } from "../catalog/catalog.ts";
-import { isRecord } from "../catalog/shapes.ts";
+// The job that makes a catalogue of a Swagger or OpenAPI description.
+import type { Placement, SkippedOperation } from "@cuebus/registry";
+import { CuebusError } from "@cuebus/system";
+import type { Operation } from "../catalog/catalog.ts";
 import { type StoredCatalog, storedFormOf } from "../catalog/stored.ts";
-import { claimId, MAX_SUMMARY, oneLine } from "../catalog/text.ts";
-import { below, Description, type Part } from "./description.ts";
+import { MAX_SUMMARY, oneLine } from "../catalog/text.ts";
+import { Description } from "./description.ts";
 import type { LoadFile } from "./files.ts";
-import { METHODS, OperationObject, type ParameterObject, PathItem, Root, type Servers } from "./objects.ts";
-import { readOperation } from "./operation.ts";
+import { OperationObject, type ParameterObject, Root } from "./objects.ts";
+import { type Route, readOperation } from "./operation.ts";
+import { globOfPath, rivalsAmong } from "./paths.ts";
+import { type Listed, listRoutes, orFault } from "./routes.ts";
 import { readSecurity, type Security } from "./security.ts";
-import { faultAt, parseSource, type Source } from "./source.ts";
+import { Servers } from "./servers.ts";
+import { explainFaults, faultAt, isFault, parseSource, type Source } from "./source.ts";
+import { type Version, versionOf } from "./version.ts";
+
+const CAUSES_SHOWN = 5;
 
 /** Where the credentials will go, an OAuth token too, given what the description asks for. */
 export type PlaceCredential = (security: Security) => Promise<Placement[]>;
@@ -21,7 +27,13 @@ export interface Imported {
   security: Security;
 }
 
-export async function importOpenApi(
+export function importOpenApi(...args: Parameters<typeof readDescription>): Promise<Imported> {
+  return readDescription(...args).catch((error) =>
+    Promise.reject(isFault(error) ? refusal(explainFaults([error])) : error),
+  );
+}
+
+async function readDescription(
   rootUrl: string,
   base: string | undefined,
   loadFile: LoadFile,
@@ -35,72 +47,82 @@ export async function importOpenApi(
   }
   const baseUrl = base === undefined ? undefined : new URL(base);
   const source = await load(new URL(rootUrl));
-  checkVersion(source);
   const description = new Description(source, load);
-  const root = description.parse({ source, path: [] }, Root);
+  const version = await versionOf(description, source);
+  const root = description.parse(version.root, Root);
   const security = await readSecurity(description, root);
   const placements = await place(security);
   const isCredential = (parameter: ParameterObject): boolean =>
     placements.some(
       ({ scheme, name }) => parameter.in === scheme && parameter.name.toLowerCase() === name?.toLowerCase(),
     );
+  const servers = new Servers({ baseUrl, asked: new URL(rootUrl), hasCredential: placements.length > 0 });
 
-  const operations: Operation[] = [];
-  const ids = new Map<string, number>();
-  for (const path of Object.keys(root.value.paths).filter((key) => !key.startsWith("x-"))) {
-    if (!path.startsWith("/")) throw faultAt(source, ["paths", path], "a path must start with /");
-    const item = await description.read(below(root, "paths", path), PathItem);
-    for (const method of METHODS.filter((name) => name in item.value)) {
-      const operation = await description.read(below(item, method), OperationObject);
-      const id = claimId(operation.value.operationId || `${method}${path.replace(/[{}]/g, "")}`, ids);
-      const server = serverOf([operation, item].find((owner) => owner.value.servers?.length) ?? root, baseUrl);
-      const route = { id, method: method.toUpperCase(), server, path, item, operation, isCredential };
-      operations.push(await readOperation(description, route));
-      if (operations.length > MAX_OPERATIONS)
-        throw faultAt(source, ["paths"], `there are over ${MAX_OPERATIONS} operations`);
-    }
-  }
-  if (operations.length === 0) throw faultAt(source, ["paths"], "there is no operation");
-  const servers = [...new Set(operations.flatMap(({ http }) => http?.server ?? []))];
+  const listed = await listRoutes(description, root);
+  const read = await readOperations(description, version, listed, { servers, isCredential });
+  const operations = read.filter((one): one is Operation => !isFault(one));
+  const skipped = nameSkipped(listed, read);
+  if (operations.length === 0)
+    throw skipped.length > 0 ? noneSound(skipped) : faultAt(source, ["paths"], "there is no operation");
   const shapes = await description.sharedShapes();
   return {
     title: oneLine(root.value.info.title, MAX_SUMMARY),
-    catalog: storedFormOf({ format: 1, operations, shapes }, sourceBytes),
-    servers,
+    catalog: storedFormOf({ format: 1, operations, shapes, skipped }, sourceBytes),
+    servers: [...new Set(operations.flatMap(({ http }) => http?.server ?? []))],
     security,
   };
 }
 
-function checkVersion(source: Source): void {
-  const { value } = source;
-  if (!isRecord(value) || !("openapi" in value || "swagger" in value)) {
-    throw faultAt(source, [], "it is not an OpenAPI description, since it has no field named openapi");
+/** For each route, its operation or its fault. */
+async function readOperations(
+  description: Description,
+  version: Version,
+  listed: Listed[],
+  { servers, isCredential }: { servers: Servers } & Pick<Route, "isCredential">,
+): Promise<(Operation | CuebusError)[]> {
+  // The main server comes first, since the others are judged by it. A fault in it is no one operation's.
+  const usesMain = ({ found }: Listed): boolean => !isFault(found) && !version.hasOwnServer(found);
+  const main = listed.some(usesMain) ? servers.main(version.serverOf()) : "";
+  const { isGoogles } = version;
+  async function readOne({ found, ...route }: Listed): Promise<Operation> {
+    if (isFault(found)) throw found;
+    const server = version.hasOwnServer(found) ? servers.other(version.serverOf(found)) : main;
+    const owners = await version.upgrade(found);
+    const operation = description.parse(owners.at(-1) ?? found.operation, OperationObject);
+    return readOperation(description, { ...route, server, owners, operation, isGoogles, isCredential });
   }
-  if (!("openapi" in value)) {
-    throw faultAt(source, ["swagger"], "this is Swagger 2. Convert it to OpenAPI 3, for example with swagger2openapi");
+  const read: (Operation | CuebusError)[] = [];
+  for (const route of listed) read.push(await orFault(readOne(route)));
+
+  const routes = listed.map(({ id, method, path }, index) => {
+    const operation = read[index];
+    const bounds = isFault(operation) ? undefined : operation?.http?.bounds;
+    return { id, method, bounds, glob: bounds?.own ?? globOfPath(path) };
+  });
+  for (const alike of Map.groupBy(routes, ({ method }) => method).values()) {
+    const othersOf = rivalsAmong(alike.map(({ id, glob }) => ({ id, glob })));
+    for (const { bounds } of alike) if (bounds) bounds.others = othersOf(bounds.own);
   }
-  const version = typeof value.openapi === "object" ? "" : String(value.openapi).trim();
-  if (!/^3(\.[01](\..+)?)?$/.test(version)) {
-    throw faultAt(
-      source,
-      ["openapi"],
-      `the version must be 3.0 or 3.1, and it is ${oneLine(version, 20) || "no number"}`,
-    );
-  }
+  return read;
 }
 
-/** A base URL replaces the server. If it is a bare origin, it stands for the description's own, as a relative server's base. */
-function serverOf({ source, path, value }: Part<{ servers?: Servers }>, baseUrl: URL | undefined): string {
-  const fault = (text: string): Error => faultAt(source, [...path, "servers", 0, "url"], `${text}. Give a base URL`);
-  const { url: template = "/", variables } = value.servers?.[0] ?? {};
-  const text = template.replace(/{([^{}]*)}/g, (variable, name: string) => variables?.[name]?.default ?? variable);
-  const isRelative = !/^({|\/\/|[\w+.-]+:)/.test(text);
-  if (baseUrl && !(isRelative && baseUrl.pathname === "/")) return baseUrl.href.replace(/\/$/, "");
-  if (text.includes("{")) throw fault(`a variable of the server ${oneLine(text, 200)} has no default`);
-  const url = URL.parse(text, (baseUrl ?? source.url).href);
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    if (value.servers?.length) throw fault(`the server ${oneLine(text, 200)} is not a whole HTTP URL`);
-    throw faultAt(source, [], "it names no server. Give a base URL");
-  }
-  return (url.origin + url.pathname).replace(/\/$/, "");
+function nameSkipped(listed: Listed[], read: (Operation | CuebusError)[]): SkippedOperation[] {
+  const causes = explainFaults(read.filter(isFault));
+  return listed
+    .filter((_, index) => isFault(read[index]))
+    .map(({ id, method, path }, index) => ({
+      id,
+      route: oneLine(`${method} ${path}`, 200),
+      cause: oneLine(causes[index], 1_000),
+    }));
+}
+
+function noneSound(skipped: SkippedOperation[]): CuebusError {
+  const causes = [...new Set(skipped.map(({ cause }) => cause))];
+  const more = causes.length > CAUSES_SHOWN ? [`And ${causes.length - CAUSES_SHOWN} more.`] : [];
+  return refusal([...causes.slice(0, CAUSES_SHOWN), ...more, "So no operation is left."]);
+}
+
+function refusal(lines: string[]): CuebusError {
+  return new CuebusError("invalid", "INVALID_OPENAPI", lines.join("\n"));
 }

@@ -4,31 +4,38 @@ import { z } from "zod";
 import { Style } from "../catalog/catalog.ts";
 
 /** YAML reads `1.0` and `true` as values of their own, where the author meant words. */
-export const Words = z
-  .union([z.string(), z.number(), z.boolean()], { error: "expected text" })
-  .transform(String)
-  .nullish();
-const Named = z.record(z.string(), z.unknown());
-const List = z.array(z.unknown()).max(2_000);
-const Styled = Style.omit({ contentType: true });
+export const Words = z.union([z.string(), z.number(), z.boolean()]).transform(String).nullish().catch(undefined);
+export const Named = z.record(z.string(), z.unknown());
+export const List = z.array(z.unknown()).max(2_000).nullish();
+export const Name = z.union([z.string().min(1), z.number().transform(String)]);
+export const Flag = z
+  .union([z.boolean(), z.stringbool()])
+  .nullish()
+  .catch(undefined)
+  .transform((flag) => flag ?? undefined);
+const Styled = Style.omit({ contentType: true }).extend({ explode: Flag, allowReserved: Flag });
 
-export const METHODS = ["get", "put", "post", "delete", "options", "head", "patch"] as const;
+export const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "query", "trace"] as const;
 
-export const Servers = z
-  .array(z.object({ url: z.string(), variables: z.record(z.string(), z.object({ default: Words })).nullish() }))
-  .nullish();
-export type Servers = z.infer<typeof Servers>;
+export const Server = z.object({
+  url: z.string(),
+  description: Words,
+  variables: z
+    .record(z.string(), z.object({ default: Words }).nullish())
+    .nullish()
+    .catch(undefined),
+});
+export type Server = z.infer<typeof Server>;
 
 export const Root = z.object({
-  info: z.object({ title: Words }),
-  servers: Servers,
+  info: z.object({ title: Words }).catch({}),
   paths: Named,
-  security: z.array(Named).nullish(),
-  components: z.object({ securitySchemes: Named.nullish() }).nullish(),
+  security: z.array(Named).nullish().catch(undefined),
+  components: z.object({ securitySchemes: Named.nullish() }).nullish().catch(undefined),
 });
 export type Root = z.infer<typeof Root>;
 
-export const PathItem = z.looseObject({ servers: Servers, parameters: List.nullish() });
+export const PathItem = z.looseObject({ additionalOperations: Named.nullish().catch(undefined) }).nullable();
 export type PathItem = z.infer<typeof PathItem>;
 
 export const OperationObject = z.object({
@@ -36,28 +43,42 @@ export const OperationObject = z.object({
   summary: Words,
   description: Words,
   tags: z.array(Words).max(200).nullish().catch(undefined),
-  deprecated: z.boolean().nullish().catch(undefined),
-  servers: Servers,
-  parameters: List.nullish(),
+  deprecated: Flag,
   requestBody: z.unknown().optional(),
-  responses: Named.nullish(),
 });
 export type OperationObject = z.infer<typeof OperationObject>;
 
 export const ParameterObject = Styled.extend({
-  name: z.union([z.string().min(1), z.number().transform(String)]),
-  in: z.enum(["path", "query", "header", "cookie"]),
-  required: z.boolean().nullish(),
+  name: Name,
+  in: z.enum(["path", "query", "querystring", "header", "cookie"]),
+  style: z.enum([...Style.shape.style.unwrap().options, "cookie"]).optional(),
+  required: Flag,
   description: Words,
   example: z.unknown().optional(),
   content: Named.nullish(),
+  // How GitHub and Azure say that a value in the path may hold slashes.
+  "x-multi-segment": Flag,
+  "x-ms-skip-url-encoding": Flag,
 });
 export type ParameterObject = z.infer<typeof ParameterObject>;
 
-export const RequestBody = z.object({ required: z.boolean().nullish(), description: Words, content: Named });
+export const RequestBody = z.object({ required: Flag, description: Words });
+
+const Encoding = Styled.extend({ contentType: z.string().optional() });
 
 export const MediaType = z
-  .object({ encoding: z.record(z.string(), Styled.extend({ contentType: z.string().optional() })).nullish() })
+  .object({
+    encoding: z.record(z.string(), Encoding).nullish(),
+    prefixEncoding: z.array(Encoding).nullish(),
+    itemEncoding: Encoding.nullish(),
+    itemSchema: z.unknown().optional(),
+  })
   .nullish();
+export type MediaType = z.infer<typeof MediaType>;
 
-export const ResponseObject = z.object({ content: Named.nullish() }).nullish();
+/** The top of a schema. */
+export const SchemaObject = z
+  .union([z.object({ type: Words, format: Words, pattern: Words }), z.boolean().transform(() => undefined)], {
+    error: "a schema must be an object",
+  })
+  .nullish();

@@ -1,130 +1,130 @@
-import type { HttpBinding, Operation, Parameter, Shape } from "../catalog/catalog.ts";
-import { isScalar } from "../catalog/shapes.ts";
+import type { BodyBinding, HttpBinding, Operation, Shape } from "../catalog/catalog.ts";
 import { firstSentence, MAX_DESCRIPTION, MAX_SUMMARY, oneLine } from "../catalog/text.ts";
-import { isOwnHeader } from "../headers.ts";
 import { below, type Description, type Part, type Place } from "./description.ts";
-import { isForm, isJson, isMultipart, preferredType } from "./media.ts";
-import {
-  MediaType,
-  type OperationObject,
-  ParameterObject,
-  type PathItem,
-  RequestBody,
-  ResponseObject,
-} from "./objects.ts";
+import { inOrderOfPreference, isJsonPatch, isStructured } from "./media.ts";
+import { MediaType, Named, type OperationObject, RequestBody, SchemaObject } from "./objects.ts";
+import { type Argument, type ParameterSources, readParameters } from "./parameters.ts";
+import { globOfPath, VARIABLE, variableOf } from "./paths.ts";
+import { readReplies, shapeOfMedia } from "./responses.ts";
+import { faultAt, isFault } from "./source.ts";
 
-/** The specification says to ignore parameters of these names. */
-const IGNORED_HEADERS = new Set(["accept", "content-type", "authorization"]);
+const SAFE_METHODS = ["GET", "HEAD", "OPTIONS", "QUERY"];
+const MAX_MEDIA_TYPES = 50;
 
-export interface Route {
+/** For descriptions that give every kind of patch the same schema. */
+const JSON_PATCH: Shape = {
+  types: ["array"],
+  items: {
+    required: ["op", "path"],
+    fields: [
+      ["op", { choices: ["add", "remove", "replace", "move", "copy", "test"] }],
+      ["path", { types: ["string"], example: "/NAME" }],
+      ["value", {}],
+      ["from", { types: ["string"] }],
+    ],
+  },
+};
+
+export interface Route extends Omit<ParameterSources, "hasBody"> {
   id: string;
   method: string;
   server: string;
-  path: string;
-  item: Part<PathItem>;
   operation: Part<OperationObject>;
-  /** Whether the registry fills a parameter itself, with the credential. */
-  isCredential(parameter: ParameterObject): boolean;
 }
 
-interface Argument {
-  key: string;
-  shape: Shape;
-  isRequired: boolean;
-}
-
-export async function readOperation(description: Description, route: Route): Promise<Operation> {
+/** If it has `bounds`, their `others` are still to be found. */
+export async function readOperation(
+  description: Description,
+  route: Route,
+): Promise<Operation & { http: HttpBinding }> {
   const { id, method, server, path, operation } = route;
-  const { summary, description: words, tags, deprecated } = operation.value;
-  const body = await readBody(description, operation);
-  const parameters = await readParameters(description, route);
-  const { accept, output } = await readResponses(description, operation);
+  const { summary, description: words, tags, deprecated, requestBody } = operation.value;
+  const [body, ...otherBodies] = requestBody ? await readBodies(description, below(operation, "requestBody")) : [];
+  const parameters = await readParameters(description, { ...route, hasBody: body !== undefined });
+  const { mediaTypes, output } = await readReplies(description, operation);
+  const [accept, ...otherAccepts] = mediaTypes.filter((type) => type !== "*/*").slice(0, MAX_MEDIA_TYPES);
   const all = [...parameters, ...(body ? [body] : [])];
+  const globs = new Map(parameters.flatMap(({ binding, glob }) => (glob ? [[binding.name, glob]] : [])));
+  const byShape = Map.groupBy(otherBodies, ({ shape }) => JSON.stringify(shape));
+  if (otherBodies.length > 0) byShape.delete(JSON.stringify(body?.shape));
+  const otherInputs = [...byShape.values()].map((alike) => ({
+    mediaTypes: alike.map(({ binding }) => binding.mediaType),
+    body: alike[0]?.shape ?? {},
+  }));
   return {
     id,
     summary: oneLine(summary, MAX_SUMMARY) || firstSentence(words),
     description: oneLine(words, MAX_DESCRIPTION),
     tags: (tags ?? []).map((tag) => oneLine(tag, 60)),
-    writes: !["GET", "HEAD", "OPTIONS"].includes(method),
+    writes: !SAFE_METHODS.includes(method),
     deprecated: deprecated === true,
     input: {
       fields: all.map(({ key, shape }) => [key, shape]),
       required: all.filter(({ isRequired }) => isRequired).map(({ key }) => key),
     },
+    otherInputs: unlessEmpty(otherInputs),
     output,
-    http: { method, server, path, parameters: parameters.map(({ binding }) => binding), body: body?.binding, accept },
+    http: {
+      method,
+      server,
+      path: path.replace(VARIABLE, (_, text: string) => `{${variableOf(text).name}}`),
+      parameters: parameters.map(({ binding }) => binding),
+      bounds: globs.size > 0 ? { own: globOfPath(path, globs), others: [] } : undefined,
+      body: body?.binding,
+      otherBodies: unlessEmpty(otherBodies.map(({ binding }) => binding)),
+      accept,
+      otherAccepts: unlessEmpty(otherAccepts),
+    },
   };
 }
 
-async function readParameters(description: Description, route: Route): Promise<(Argument & { binding: Parameter })[]> {
-  const byPlace = new Map<string, Part<ParameterObject>>();
-  const inPath = [...route.path.matchAll(/{([^{}]+)}/g)].map(([, name = ""]) => name);
-  // A path is often written with a name that is declared nowhere.
-  for (const name of inPath) {
-    byPlace.set(`path.${name}`, { ...below(route.operation, "parameters", "none"), value: { name, in: "path" } });
-  }
-  for (const owner of [route.item, route.operation]) {
-    for (const index of owner.value.parameters?.keys() ?? []) {
-      const part = await description.read(below(owner, "parameters", index), ParameterObject);
-      const { name, in: where } = part.value;
-      const isHidden = where === "header" && (IGNORED_HEADERS.has(name.toLowerCase()) || isOwnHeader(name));
-      if (isHidden || route.isCredential(part.value) || (where === "path" && !inPath.includes(name))) continue;
-      byPlace.set(`${where}.${name}`, part);
+type ReadBody = Argument & { binding: BodyBinding };
+
+/** One for each media type that is sound, the usual one first. */
+async function readBodies(description: Description, place: Place): Promise<ReadBody[]> {
+  const body = await description.read(place, RequestBody);
+  const content = await description.read(below(body, "content"), Named);
+  const described = inOrderOfPreference(Object.keys(content.value)).slice(0, MAX_MEDIA_TYPES);
+  const [bodies, faults]: [ReadBody[], Error[]] = [[], []];
+  for (const mediaType of described.length > 0 ? described : ["application/json"]) {
+    try {
+      const { shape, binding } = await readMedia(description, below(content, mediaType), mediaType);
+      const words = oneLine(body.value.description, 400) || shape.description;
+      const asText = `${described.length > 1 ? "" : `${oneLine(mediaType, 60)}, `}as a string or a file. ${words ?? ""}`;
+      const text = { types: ["string"], format: shape.format, description: asText };
+      const shown = isStructured(mediaType) ? { ...shape, description: words } : text;
+      bodies.push({ key: "body", shape: shown, isRequired: body.value.required === true, binding });
+    } catch (error) {
+      if (!isFault(error)) throw error;
+      faults.push(error);
     }
   }
-  const taken = new Set(route.operation.value.requestBody ? ["body"] : []);
-  return [...byPlace].map(([qualified, part]) => {
-    const { name, in: where, style, explode, allowReserved, content, required, example } = part.value;
-    const key = taken.has(name) ? qualified : name;
-    taken.add(key);
-    const [contentType] = Object.keys(content ?? {});
-    const schema = contentType === undefined ? below(part, "schema") : below(part, "content", contentType, "schema");
-    const shape = describedShape(description, schema, part.value.description);
-    return {
-      key,
-      shape: { ...shape, example: [example].find(isScalar) ?? shape.example },
-      isRequired: where === "path" || required === true,
-      binding: { key, name, in: where, style, explode, allowReserved, contentType },
-    };
-  });
+  if (bodies.length === 0) throw faults[0];
+  return bodies;
 }
 
-async function readBody(
+async function readMedia(
   description: Description,
-  operation: Part<OperationObject>,
-): Promise<(Argument & { binding: HttpBinding["body"] }) | undefined> {
-  if (!operation.value.requestBody) return undefined;
-  const body = await description.read(below(operation, "requestBody"), RequestBody);
-  const mediaType = preferredType(Object.keys(body.value.content)) ?? "application/json";
-  const media = description.parse(below(body, "content", mediaType), MediaType);
-  const shape = describedShape(description, below(media, "schema"), body.value.description);
-  const isStructured = isJson(mediaType) || isForm(mediaType) || isMultipart(mediaType) || mediaType === "*/*";
-  const asText = `${oneLine(mediaType, 60)}, as a string or a file. ${shape.description ?? ""}`;
+  place: Place,
+  mediaType: string,
+): Promise<Pick<ReadBody, "shape" | "binding">> {
+  if (/[^ -~]/.test(mediaType)) throw faultAt(place.source, place.path, "this is not a media type");
+  const media = await description.read(place, MediaType);
+  const { type, format } = (await description.read(below(media, "schema"), SchemaObject)).value ?? {};
+  const { encoding, prefixEncoding, itemEncoding } = media.value ?? {};
+  const byPosition = {
+    ...Object.fromEntries(prefixEncoding?.entries() ?? []),
+    ...(itemEncoding && { "*": itemEncoding }),
+  };
   return {
-    key: "body",
-    shape: isStructured ? shape : { types: ["string"], format: shape.format, description: asText },
-    isRequired: body.value.required === true,
-    binding: { mediaType, encoding: media.value?.encoding ?? {} },
+    shape:
+      isJsonPatch(mediaType) && type !== "array"
+        ? JSON_PATCH
+        : { ...shapeOfMedia(description, media), ...(format && { format: oneLine(format, 30) }) },
+    binding: { mediaType, encoding: encoding ?? byPosition, isString: type === "string" || undefined },
   };
 }
 
-async function readResponses(
-  description: Description,
-  operation: Part<OperationObject>,
-): Promise<{ accept?: string; output?: Shape }> {
-  const statuses = Object.keys(operation.value.responses ?? {}).filter((status) => !status.startsWith("x-"));
-  let found: { accept: string; output: Shape } | undefined;
-  for (const status of statuses) {
-    const response = await description.read(below(operation, "responses", status), ResponseObject);
-    const accept = preferredType(Object.keys(response.value?.content ?? {}));
-    const isSuccess = status.startsWith("2") || statuses.length === 1;
-    if (found || accept === undefined || !isSuccess) continue;
-    found = { accept, output: description.shapeAt(below(response, "content", accept, "schema")) };
-  }
-  return found ?? {};
-}
-
-function describedShape(description: Description, schema: Place, words: string | null | undefined): Shape {
-  const shape = description.shapeAt(schema);
-  return { ...shape, description: oneLine(words, 400) || shape.description };
+function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
 }

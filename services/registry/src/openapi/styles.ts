@@ -10,19 +10,19 @@ const HARMLESS_RESERVED = /%(3A|2F|3F|40|24|2C|3B|3D|5B|5D)/g;
 type Plain = string | string[] | Record<string, string>;
 
 /** For a path, and for a header once it is decoded. */
-export function simpleText(name: string, value: unknown, { style, explode, contentType }: Style): string {
+export function simpleText(name: string, value: unknown, { style, explode, contentType, delimiter }: Style): string {
   const prefix = style === "label" ? "." : style === "matrix" ? ";" : "";
   const variable = encodeURIComponent(name).replace(/[.*]/g, (mark) => (mark === "." ? "%2E" : "%2A"));
   const template = `{${prefix}${variable}${explode ? "*" : ""}}`;
-  return defaultPathSerializer(template, { [variable]: plainOf(name, value, contentType) });
+  return defaultPathSerializer(template, { [variable]: plainOf(name, joined(value, delimiter), contentType) });
 }
 
 /** For a query, a form or a cookie: NAME=VALUE pairs with `&` between them. */
 export function queryText(name: string, value: unknown, options: Style): string {
-  const { style = "form", explode = style === "form", allowReserved, contentType } = options;
+  const { style = "form", explode = style === "form", allowReserved, contentType, delimiter } = options;
   const key = encodeURIComponent(name);
   if (style === "deepObject" && contentType === undefined) return nestedPairs(key, value).join("&");
-  const plain = plainOf(name, value, contentType);
+  const plain = plainOf(name, joined(value, delimiter), contentType);
   const isDelimited = style === "spaceDelimited" || style === "pipeDelimited";
   const serialize = createQuerySerializer({ array: { style: isDelimited ? style : "form", explode } });
   let text: string;
@@ -31,6 +31,13 @@ export function queryText(name: string, value: unknown, options: Style): string 
   else text = serializeObjectParam(key, plain, { style: "form", explode });
   if (!allowReserved) return text;
   return text.replace(/=[^&]*/g, (part) => part.replace(HARMLESS_RESERVED, decodeURIComponent));
+}
+
+/** A list of plain values as one text, if there is a delimiter. */
+export function joined(value: unknown, delimiter: string | undefined): unknown {
+  if (delimiter === undefined || !Array.isArray(value) || value.length === 0) return value;
+  const items = value.filter((item) => item !== null);
+  return items.some((item) => isObject(item) || Array.isArray(item)) ? value : items.map(textOf).join(delimiter);
 }
 
 /** The specification defines one level. Deeper ones follow the convention of Rails, PHP and Stripe. */

@@ -206,6 +206,14 @@ test("the model is told once of a session that idled out, or whose replica stopp
   expect(await task.call("tools", "read")).toEqual(expect.not.objectContaining({ notice: LOST }));
 });
 
+test("tasks share a session only if the server was registered so", async () => {
+  const { site, tenant, task } = await setUp({ call: counter });
+  await tenant.register("common", { kind: "mcp_http", url: site.url }, { sharedSession: true });
+  const tasks = [task, await tenant.newTask()];
+  const counts = (api) => Array.fromAsync(tasks, async (one) => (await one.call(api, "read")).text);
+  expect([...(await counts("tools")), ...(await counts("common"))]).toEqual(["1", "1", "1", "2"]);
+});
+
 test("a server with no sessions costs one handshake for all tasks and no row, until it begins to keep them", async () => {
   const call = (_params, _headers, session) => textResult(session?.id ?? "none");
   const { site, tenant, task } = await setUp({ kind: "stateless", call });

@@ -132,6 +132,7 @@ export class McpServers {
   }
 
   async #isShared(tenant: string, api: ApiRecord): Promise<boolean> {
+    if (api.sharedSession) return true;
     if (api.target.kind === "mcp_stdio") return false;
     // The call itself says what is wrong with a catalogue that cannot be read.
     const stored = await this.#parts.catalogs.load(tenant, api).catch(() => undefined);
@@ -139,10 +140,10 @@ export class McpServers {
   }
 
   /** A server can gain or lose its sessions after it was registered. */
-  #learn({ revision }: ApiRecord, { session, connection }: OpenSession): void {
+  #learn({ revision, sharedSession }: ApiRecord, { session, connection }: OpenSession): void {
     const { hasState } = connection;
     this.#hasState.set(revision, hasState);
-    if (hasState === (session.task !== undefined)) return;
+    if (sharedSession || hasState === (session.task !== undefined)) return;
     session.retire();
     if (hasState) throw new CuebusError("unavailable", SESSION_GONE, "The MCP server has begun to keep sessions.");
   }

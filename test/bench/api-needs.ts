@@ -6,7 +6,7 @@ import { RegistryServiceService } from "@cuebus/protocol/api";
 import { startSite } from "@cuebus/registry-service/testing";
 import { EVERYTHING, FILESYSTEM, GITHUB, nodeServer } from "../apis/stack.ts";
 import { newFolder, shell, spawnCuebus } from "../support/index.ts";
-import { NEEDS } from "./api-needs/needs.ts";
+import { NEEDS, NEW_NEEDS, type Need } from "./api-needs/needs.ts";
 import { spread, startRig } from "./rig/index.ts";
 
 const IMPORTS = 3;
@@ -45,6 +45,19 @@ async function search(queries: string[]): Promise<{ found: string[]; ms: number 
   });
 }
 
+function report(title: string, needs: Need[], searches: { found: string[] }[]): void {
+  const rows = needs.map(([need, operations], n) => {
+    const wanted = new Set(operations.map((id) => `github ${id}`));
+    const rank = searches[n].found.findIndex((found) => wanted.has(found)) + 1;
+    return { need, wanted: operations[0], rank: rank || Number.POSITIVE_INFINITY };
+  });
+  console.log(title);
+  console.table(rows.map((row) => ({ ...row, rank: row.rank > SHOWN ? `over ${SHOWN}` : row.rank })));
+  for (const most of [1, 5, SHOWN]) {
+    console.log(`In the first ${most}: ${rows.filter(({ rank }) => rank <= most).length} of ${rows.length}`);
+  }
+}
+
 try {
   let registry = await rig.serve("registry");
   async function restartRegistry(): Promise<void> {
@@ -58,19 +71,12 @@ try {
   await apis.registerApi({ name: "filesystem", source: nodeServer(FILESYSTEM, folder) });
   const tokensAfter = (await run()).exchanges[0].tokens;
 
-  const searches = await search(NEEDS.map(([need]) => need));
+  const searches = await search([...NEEDS, ...NEW_NEEDS].map(([need]) => need));
   await restartRegistry();
   const [cold] = await search([NEEDS[0][0]]);
 
-  const rows = NEEDS.map(([need, operations], n) => {
-    const wanted = new Set(operations.map((id) => `github ${id}`));
-    const rank = searches[n].found.findIndex((found) => wanted.has(found)) + 1;
-    return { need, wanted: operations[0], rank: rank || Number.POSITIVE_INFINITY };
-  });
-  console.table(rows.map((row) => ({ ...row, rank: row.rank > SHOWN ? `over ${SHOWN}` : row.rank })));
-  for (const most of [1, 5, SHOWN]) {
-    console.log(`In the first ${most}: ${rows.filter(({ rank }) => rank <= most).length} of ${rows.length}`);
-  }
+  report("Needs that the search was tuned on", NEEDS, searches);
+  report("Needs that were written afterwards", NEW_NEEDS, searches.slice(NEEDS.length));
   const counts = (await apis.listApis({})).apis.map(({ name, operationCount }) => `${name} ${operationCount}`);
   console.log(`Operations: ${counts.join(", ")}`);
   console.log(`The first prompt grew by ${tokensAfter - tokensBefore} tokens, at four bytes a token. Milliseconds:`);

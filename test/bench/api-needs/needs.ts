@@ -1,6 +1,8 @@
-// Needs in plain words, each with the operations of GitHub's description that meet it. They are model-labelled, and
-// were written before the search was. Do not tune the search on them.
-export const NEEDS: [need: string, operations: string[]][] = [
+// Needs in plain words, each with the operations of GitHub's description that meet it. They are model-labelled.
+export type Need = [need: string, operations: string[]];
+
+/** The search was tuned with these in view. */
+export const NEEDS: Need[] = [
   ["open a new bug report in a repository", ["issues/create"]],
   ["see which pull requests are still open", ["pulls/list"]],
   ["merge a pull request", ["pulls/merge"]],
@@ -21,4 +23,37 @@ export const NEEDS: [need: string, operations: string[]][] = [
   ["show vulnerable dependencies of a repository", ["dependabot/list-alerts-for-repo"]],
   ["close an issue", ["issues/update"]],
   ["look for code that mentions a function across all repositories", ["search/code"]],
+];
+
+/** Written after the search was tuned. Do not tune it on them: write new ones. */
+export const NEW_NEEDS: Need[] = [
+  ["I want to see all the tags of this repo", ["repos/list-tags"]],
+  ["set up a milestone for the next quarter", ["issues/create-milestone"]],
+  ["has this PR been merged yet", ["pulls/check-if-merged", "pulls/get"]],
+  ["get rid of an old branch", ["git/delete-ref"]],
+  ["who follows me", ["users/list-followers-for-authenticated-user"]],
+  ["fix a typo in my comment on an issue", ["issues/update-comment"]],
+  ["bring my fork up to date with upstream", ["repos/merge-upstream"]],
+  [
+    "grab the build artifacts from last night's run",
+    ["actions/list-workflow-run-artifacts", "actions/download-artifact"],
+  ],
+  ["temporarily turn off a workflow", ["actions/disable-workflow"]],
+  ["which teams does our org have", ["teams/list"]],
+  ["find popular Rust projects about parsing", ["search/repos"]],
+  ["what license is this project under", ["licenses/get-for-repo"]],
+  ["a contractor left, revoke their access to the repo", ["repos/remove-collaborator"]],
+  ["mark all my notifications as read", ["activity/mark-notifications-as-read"]],
+  ["bootstrap a new repository from our template", ["repos/create-using-template"]],
+  [
+    "are our self-hosted runners online",
+    ["actions/list-self-hosted-runners-for-org", "actions/list-self-hosted-runners-for-repo"],
+  ],
+  ["write the changelog for a release automatically", ["repos/generate-release-notes"]],
+  ["block a spammer", ["users/block", "orgs/block-user"]],
+  ["who reviewed this pull request and what did they say", ["pulls/list-reviews", "pulls/list-review-comments"]],
+  [
+    "free up space by clearing the Actions cache",
+    ["actions/delete-actions-cache-by-key", "actions/delete-actions-cache-by-id"],
+  ],
 ];

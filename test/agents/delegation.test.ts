@@ -128,10 +128,23 @@ test("a child's failure, and a broken schema, are results", async () => {
   ]);
 });
 
-test("a whole task can have a schema", async () => {
-  expect(await (await stack.submit(script({ result: { count: 7 } }), { schema: COUNT })).result()).toEqual({
-    count: 7,
+test("a 64-bit id stays exact in wrapped schemas, in a child's constrained reply and in the task's result", async () => {
+  const [id, next] = [1234567890123456789n, 1234567890123456790n];
+  const exact = (integer) => JSON.rawJSON(String(integer));
+  const wrapped = (only) => ({ name: "row", schema: { ...COUNT, properties: { count: { enum: [only] } } } });
+  const near = call("submit_result", { result: { count: exact(next) } });
+  const child = script({ steps: [near, near], result: { count: exact(id) } });
+  const parent = script({
+    steps: [delegate(child, { output_schema: JSON.stringify(wrapped(exact(id))) })],
+    result: { count: String(id) },
   });
+  const task = await stack.submit(parent, { schema: wrapped(id) });
+  expect(await task.result()).toEqual({ count: id });
+  expect(child.results[0]).toContain(`allowed values: [${id}]`);
+  expect(parent.results).toEqual([`{"count":${id}}`]);
+  const { config, status } = await task.get();
+  expect(config.outputSchemaJson).toContain(`{"enum":[${id}]}`);
+  expect(status.message.parts.map(({ content }) => content.value)).toEqual([`{"count":${id}}`, { count: String(id) }]);
 });
 
 test("a planner serves as an executor's tool, and its plan outlives a summary", async () => {

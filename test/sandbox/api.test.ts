@@ -106,6 +106,13 @@ test("scripts keep a 64-bit id exact, read a reply's charset, and get JSON Lines
   expect(String(site.requests.at(-3).body)).toBe('{"id":12345678901234567890}');
 });
 
+test("the command sends every digit, and a script cannot send an id that JavaScript has rounded", async () => {
+  const body = '{"id":12345678901234567890,"sum":12345678901234567.89}';
+  const node = `require("cuebus-api").call("shop", "addOrder", { body: ${body} }).catch((e) => console.log(e.message))`;
+  expect(await task.text(`api call shop addOrder '{"body":${body}}' >/dev/null; node -e '${node}'`)).toMatch(/BigInt/);
+  expect(String(site.requests.at(-1).body)).toBe(body);
+});
+
 test("a file's bytes go out and come back whole", async () => {
   const text = await task.text(`head -c 3000000 /dev/urandom > /tmp/f
     api call shop putFile '{"body": {"$file": "/tmp/f"}}' | cmp - /tmp/f

@@ -1,5 +1,7 @@
+import { parseExactJson } from "@cuebus/system";
+
 const decoder = new TextDecoder();
 
 export function parseJson(bytes: Uint8Array): unknown {
-  return JSON.parse(decoder.decode(bytes));
+  return parseExactJson(decoder.decode(bytes));
 }

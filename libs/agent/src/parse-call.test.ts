@@ -1,6 +1,6 @@
 import { FUNCTIONS, functionSpecs } from "@cuebus/functions";
 import { expect, test } from "vitest";
-import { intentOf, parseCall } from "./parse-call.ts";
+import { intentOf, meantArguments, parseCall } from "./parse-call.ts";
 import { obstacleTo, withStatus } from "./plan.ts";
 import { judgeResult } from "./result.ts";
 
@@ -18,11 +18,36 @@ test.each([
   ["shell", '{"command": "ls"', /not valid JSON/],
   ["shell", { cmd: "ls" }, /shell takes command, timeout_seconds/],
   ["shell", ["ls"], /wrong arguments/],
+  ["shell", "", /expected string.*\n.*at command/],
+  ["shell", JSON.stringify('{"command": "ls"'), /wrong arguments/],
+  ["shell", { command: 5 }, /at command/],
+  ["shell", { command: "ls", timeout_seconds: "30s" }, /at timeout_seconds/],
+  ["delegate", { instruction: "Go", files: "a.txt, b.txt" }, /at files/],
   ["bash", { command: "ls" }, /no function "bash". You can call: shell/],
   ["constructor", {}, /no function "constructor"/],
   ["submit_result", `{"result":${"[".repeat(5_000)}${"]".repeat(5_000)}}`, /nest deeper/],
 ])("%s is refused with what is wrong", (name, args, message) => {
   expect(parse(name, args).error).toMatch(message);
+});
+
+test.each([
+  ["shell", '{"command": "30", "timeout_seconds": "30"}', '{"command":"30","timeout_seconds":30}'],
+  ["shell", JSON.stringify('{"command": "ls"}'), '{"command":"ls"}'],
+  ["shell", '{ "command": "ls", "timeout_seconds": null }', '{ "command": "ls", "timeout_seconds": null }'],
+  [
+    "shell",
+    '{"command":"ls","timeout_seconds":"99999999999999999999"}',
+    '{"command":"ls","timeout_seconds":99999999999999999999}',
+  ],
+  ["file_edit", '{"path":"a","old":"true","new":"[]","all":"true"}', '{"path":"a","old":"true","new":"[]","all":true}'],
+  [
+    "update_plan",
+    JSON.stringify({ steps: '[{"id":"1","title":"A","done":"false"}]' }),
+    '{"steps":[{"id":"1","title":"A","done":false}]}',
+  ],
+])("%s takes %s", (name, given, meant) => {
+  expect(meantArguments({ providerId: "x", name, arguments: given })).toBe(meant);
+  expect(parse(name, given).args).toEqual(JSON.parse(meant, (_key, value) => value ?? undefined));
 });
 
 test("a role may call only its own functions", () => {

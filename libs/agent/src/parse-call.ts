@@ -1,11 +1,28 @@
 import { holdsCompactForm } from "@cuebus/context";
 import { type Arguments, type Descriptor, functionNamed, type Intent } from "@cuebus/functions";
 import type { ModelCall } from "@cuebus/protocol";
-import { headOf, MAX_NESTING, messageOf, nestsDeeper } from "@cuebus/system";
+import { headOf, isJsonObject, MAX_NESTING, messageOf, nestsDeeper, parseExactJson } from "@cuebus/system";
+import { asMeant, jsonIn, plainSchema } from "@cuebus/task";
 
 export interface ParsedCall {
   descriptor: Descriptor;
   args: Arguments;
+}
+
+/**
+ * A call's arguments in the form that its function takes, if they have just one meaning. They are journaled so, and
+ * whoever reads them then sees what ran. Arguments that are right, or that are not understood, stay byte for byte.
+ */
+export function meantArguments({ name, arguments: text }: ModelCall): string {
+  const descriptor = functionNamed(name);
+  if (!descriptor) return text;
+  const given = text.trim() === "" ? null : jsonIn(text);
+  if (given === null) return "{}";
+  if (given === undefined || "args" in descriptor.check(given)) return text;
+  const meant = asMeant(given, descriptor.parameters);
+  if (!isJsonObject(meant) || nestsDeeper(meant)) return text;
+  const json = JSON.stringify(meant);
+  return json === JSON.stringify(given) ? text : json;
 }
 
 /** A call that can run, or what to tell the model instead. Nothing half understood gets through. */
@@ -18,7 +35,7 @@ export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCa
   }
   let value: unknown;
   try {
-    value = JSON.parse(call.arguments);
+    value = parseExactJson(meantArguments(call));
   } catch (error) {
     return { error: `Nothing ran: the arguments are not valid JSON (${messageOf(error).toWellFormed()}).` };
   }
@@ -37,5 +54,8 @@ export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCa
 
 /** What a call asks of the loop, if that is where it runs. */
 export function intentOf(parsed: ParsedCall | { error: string }): Intent | undefined {
-  return "args" in parsed && parsed.descriptor.runsIn === "loop" ? parsed.descriptor.run(parsed.args) : undefined;
+  if (!("args" in parsed) || parsed.descriptor.runsIn !== "loop") return undefined;
+  const intent = parsed.descriptor.run(parsed.args);
+  if (intent.type !== "child" || !intent.outputSchema) return intent;
+  return { ...intent, outputSchema: plainSchema(intent.outputSchema) };
 }

@@ -3,6 +3,7 @@ import { submitResult } from "@cuebus/functions";
 import { type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
 import { dispatch } from "./dispatch.ts";
 import { askPerson, fail, finish, journal, type Move, notice, refused, type Situation, together } from "./moves.ts";
+import { meantArguments } from "./parse-call.ts";
 import type { Loop } from "./repeats.ts";
 import type { Verdicts } from "./schema-checks.ts";
 import { isCallAsText, isUseless, loopRequestId, type OpenCall } from "./state.ts";
@@ -21,7 +22,11 @@ export function recordReply(
 ): Replied {
   const step = state.history.lastStep + 1;
   const first = self.id === ROOT_AGENT ? String(step) : `${self.id}_${step}`;
-  const calls = reply.calls.map((call, index) => ({ ...call, id: index === 0 ? first : `${first}-${index + 1}` }));
+  const calls = reply.calls.map((call, index) => ({
+    ...call,
+    arguments: meantArguments(call),
+    id: index === 0 ? first : `${first}-${index + 1}`,
+  }));
   return { type: "replied", step, ...reply, calls, ...sent };
 }
 

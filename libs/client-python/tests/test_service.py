@@ -9,6 +9,7 @@ import threading
 import uuid
 from datetime import timedelta
 from pathlib import Path
+from typing import Literal
 
 import grpc
 import pytest
@@ -92,6 +93,8 @@ def test_results_are_typed(client, job):
     task = client.submit(job(result={"errors": 3, "worst": [{"path": "/a"}]}), output=Report)
     assert task.result() == Report(errors=3, worst=[Place(path="/a")])
     assert client.submit(job(result=[1, 2]), output=list[int]).result() == [1, 2]
+    long_id = 1234567890123456789
+    assert client.submit(job(result=str(long_id)), output=Literal[long_id]).result() == long_id
 
     class Stricter(Report):
         @field_validator("errors")

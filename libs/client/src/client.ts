@@ -10,12 +10,15 @@ import {
 } from "./api.ts";
 import { type CallOptions, type ClientOptions, Connection } from "./connection.ts";
 import type { FileSource, Sent, UploadOptions } from "./files/upload.ts";
-import { type JsonSchema, jsonSchemaOf, type ResultSchema, type TypedSchema } from "./schema.ts";
+import { type JsonSchema, type ResultSchema, schemaFields, type TypedSchema } from "./schema.ts";
 import { allPages, bindService, type Init, type Service, type ServiceDefinition } from "./service.ts";
 import { messageOf, TaskHandle, taskIn } from "./task-handle.ts";
 
 /** The fields of `TaskConfig`, and what else goes with a new task. */
-export interface SubmitOptions extends Omit<Init<TaskConfig>, "outputSchema">, UploadOptions, CallOptions {
+export interface SubmitOptions
+  extends Omit<Init<TaskConfig>, "outputSchema" | "outputSchemaJson">,
+    UploadOptions,
+    CallOptions {
   files?: FileSource[] | undefined;
   /** Your own labels. No model sees them. */
   metadata?: Record<string, string> | undefined;
@@ -51,7 +54,7 @@ export class CuebusClient {
     const { files = [], schema, metadata, continueTaskId, requestId = randomUUID(), signal, ...config } = options;
     const request: Init<CreateTaskRequest> = {
       message: messageOf(text),
-      config: { ...config, outputSchema: schema && jsonSchemaOf(schema) },
+      config: { ...config, ...(schema && schemaFields(schema)) },
       metadata,
       continueTaskId,
       requestId,

@@ -70,7 +70,7 @@ export class TaskHandle<Result = string> {
     const text = isLarge ? await this.readText("answer", options) : textOf(message);
     if (!this.#schema) return text as Result;
     if (!task.config?.outputSchema) throw new TaskError(task, "The task was submitted with no schema.");
-    const outcome = await applySchema(this.#schema, JSON.parse(text));
+    const outcome = await applySchema(this.#schema, text);
     if ("fault" in outcome) throw new TaskError(task, `The result does not fit the schema: ${outcome.fault}`);
     return outcome.value;
   }

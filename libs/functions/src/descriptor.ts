@@ -82,7 +82,7 @@ export function defineFunction<Shape extends z.ZodRawShape>(definition: Definiti
       return parameters;
     },
     check(value) {
-      const { data, error } = schema.safeParse(withoutNulls(value, schema.shape));
+      const { data, error } = schema.safeParse(forShape(value, schema.shape));
       return error ? { error: z.prettifyError(error) } : { args: data };
     },
   };
@@ -102,10 +102,16 @@ function briefSchemaOf(schema: z.ZodObject): JsonSchema {
   return JsonSchema.parse(JSON.parse(json));
 }
 
-/** Many models write null for an argument that they mean to leave out. It stays where it is a value. */
-function withoutNulls(value: unknown, shape: z.ZodRawShape): unknown {
+/**
+ * Many models write null for an argument that they mean to leave out. It stays where it is a value. So does a number
+ * too long for a double, which otherwise is a time or a size, and may be rounded.
+ */
+function forShape(value: unknown, shape: z.ZodRawShape): unknown {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  const takesNull = (key: string): boolean =>
-    Object.entries(shape).some(([name, type]) => name === key && z.safeParse(type, null).success);
-  return Object.fromEntries(Object.entries(value).filter(([key, field]) => field !== null || takesNull(key)));
+  const takes = (key: string, field: unknown): boolean =>
+    Object.entries(shape).some(([name, type]) => name === key && z.safeParse(type, field).success);
+  const fields = Object.entries(value).filter(([key, field]) => field !== null || takes(key, null));
+  return Object.fromEntries(
+    fields.map(([key, field]) => [key, JSON.isRawJSON(field) && !takes(key, field) ? Number(field.rawJSON) : field]),
+  );
 }

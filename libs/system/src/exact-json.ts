@@ -24,7 +24,7 @@ const LONG_NUMBER = /\d[\d.]{15}[\d.]*(?:e[+-]?\d+)?|(?<![\d.])[\d.]+e[+-]?\d{3}
 /** `JSON.parse`, but exact. What `JSON.stringify` wrote of a plain number is a plain number again. */
 export function parseExactJson(text: string): unknown {
   // A reviver makes parsing several times slower, and hardly any text needs one.
-  if (text.matchAll(LONG_NUMBER).every(([source]) => survives(source))) return JSON.parse(text);
+  if ((text.match(LONG_NUMBER) ?? []).every(survives)) return JSON.parse(text);
   return JSON.parse(text, (_key, value, parsed?: { source?: string }) =>
     typeof value === "number" && parsed?.source ? numberFrom(parsed.source) : value,
   );
@@ -34,12 +34,32 @@ export function parseExactJson(text: string): unknown {
 export const numberFrom = (source: string): number | ExactNumber =>
   survives(source) ? Number(source) : JSON.rawJSON(source);
 
+/** Past 2^53 and written as digits, so that a reader of doubles may take it for its neighbour. */
+export function isLongInteger(value: unknown): boolean {
+  if (typeof value === "number") return !Number.isSafeInteger(value) && /^-?\d+$/.test(String(value));
+  return isExactNumber(value) && /^-?\d+(\.0+)?$/.test(value.rawJSON);
+}
+
+/** Whether a format that has only doubles, such as protobuf's Struct, could change it. */
+export function holdsLongNumber(value: unknown): boolean {
+  if (isExactNumber(value) || isLongInteger(value)) return true;
+  return typeof value === "object" && value !== null && Object.values(value).some(holdsLongNumber);
+}
+
 /** A copy with the nearest double for each exact number, for code that can take nothing else. */
-export function withDoubles(value: unknown): unknown {
-  if (isExactNumber(value)) return Math.max(-Number.MAX_VALUE, Math.min(Number(value.rawJSON), Number.MAX_VALUE));
-  if (Array.isArray(value)) return value.map(withDoubles);
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withDoubles(inner)]));
+export const withDoubles = (value: unknown): unknown => mapScalars(value, doubleOf);
+
+/** The same, but as in protobuf's own JSON, a long integer is a string. */
+export const withLongIntegersQuoted = (value: unknown): unknown =>
+  mapScalars(value, (scalar) => (isLongInteger(scalar) ? JSON.stringify(scalar) : doubleOf(scalar)));
+
+const doubleOf = (scalar: unknown): unknown =>
+  isExactNumber(scalar) ? Math.max(-Number.MAX_VALUE, Math.min(Number(scalar.rawJSON), Number.MAX_VALUE)) : scalar;
+
+function mapScalars(value: unknown, change: (scalar: unknown) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => mapScalars(item, change));
+  if (!isJsonObject(value)) return change(value);
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapScalars(inner, change)]));
 }
 
 /** `0.DIGITS × 10^exponent`, with no zero at either end of the digits, so that equal numbers have equal parts. */

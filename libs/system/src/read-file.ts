@@ -2,6 +2,7 @@
 import { createReadStream } from "node:fs";
 import { getSystemErrorMessage } from "node:util";
 import { CuebusError, messageOf } from "./errors.ts";
+import { numberFrom, parseExactJson } from "./exact-json.ts";
 import { readAll } from "./streams.ts";
 
 /** Just under the gateway's limit on a request. */
@@ -35,7 +36,7 @@ export async function readDataFile(file: string): Promise<unknown> {
 
 function parseJson(text: string, file: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseExactJson(text);
   } catch (error) {
     const fault = messageOf(error).replace(/(, |^)(\.\.\.)?".*| (in JSON )?at position \d+/s, "");
     throw malformed(`${file} is not JSON${fault && `: ${fault}`}.`);
@@ -46,7 +47,8 @@ async function parseYaml(text: string, file: string): Promise<unknown> {
   const { LineCounter, parse, YAMLError } = await import("yaml");
   const lineCounter = new LineCounter();
   try {
-    return parse(text, { lineCounter, prettyErrors: false, logLevel: "error" });
+    const exact = (_key: unknown, value: unknown) => (typeof value === "bigint" ? numberFrom(String(value)) : value);
+    return parse(text, exact, { intAsBigInt: true, lineCounter, prettyErrors: false, logLevel: "error" });
   } catch (error) {
     const line = error instanceof YAMLError ? `, line ${lineCounter.linePos(error.pos[0]).line}` : "";
     throw malformed(`${file}${line}: ${messageOf(error).replace(/: \S.*/s, "")}.`);

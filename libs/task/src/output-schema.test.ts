@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkSchema, checkValues } from "./output-schema.ts";
-import { patternOf } from "./validator.ts";
+import { patternOf } from "./schema/pattern.ts";
 
 const ASKER = { caller: ["tenant"] };
 const named = (count, schemaAt) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${n}`, schemaAt(n)]));
@@ -13,7 +13,7 @@ test("a misfit names its place and what was wanted", async () => {
     required: ["day"],
     additionalProperties: false,
   };
-  expect(await checkValues(schema, [{}, { day: "2026-03-09" }], ASKER)).toBe(1);
+  expect(await checkValues(schema, [{}, { day: "2026-03-09" }], ASKER)).toEqual({ value: { day: "2026-03-09" } });
   expect(await checkValues(schema, [{ day: "Monday", size: "L", extra: 1 }], ASKER)).toEqual([
     'result must NOT have additional properties: "extra"; result/day must match format "date"; ' +
       'result/size must be equal to one of the allowed values: ["S","M"]',
@@ -23,8 +23,8 @@ test("a misfit names its place and what was wanted", async () => {
 test("a long list of objects is checked for duplicates, whatever the order of their keys", async () => {
   const rows = Array.from({ length: 20_000 }, (_, id) => ({ id, tags: [{ a: 1, b: 2 }] }));
   const twin = { tags: [{ b: 2, a: 1 }], id: 0 };
-  expect(await checkValues({ uniqueItems: true }, [rows], ASKER)).toBe(0);
-  expect(await checkValues({ uniqueItems: false }, [[1, 1]], ASKER)).toBe(0);
+  expect(await checkValues({ uniqueItems: true }, [rows], ASKER)).toEqual({ value: rows });
+  expect(await checkValues({ uniqueItems: false }, [[1, 1]], ASKER)).toEqual({ value: [1, 1] });
   expect(await checkValues({ uniqueItems: true }, [[...rows, twin]], ASKER)).toEqual([
     "result must NOT have duplicate items",
   ]);
@@ -33,7 +33,7 @@ test("a long list of objects is checked for duplicates, whatever the order of th
 
 test("draft 7 is read as draft 7", async () => {
   const schema = { $schema: "http://json-schema.org/draft-07/schema#", items: [{ type: "string" }] };
-  expect(await checkValues(schema, [["a", 1]], ASKER)).toBe(0);
+  expect(await checkValues(schema, [["a", 1]], ASKER)).toEqual({ value: ["a", 1] });
   expect(await checkValues(schema, [[1]], ASKER)).toEqual(["result/0 must be string"]);
 });
 

@@ -1,9 +1,9 @@
 // A schema comes from a caller or a model, and can make a check as costly as it likes. So each check is a job.
-import type { JsonSchema } from "@cuebus/protocol";
-import { asJob, CuebusError, type JobOptions } from "@cuebus/system";
-import type { faultOf, fitOf } from "./validator.ts";
+import type { Json, JsonSchema } from "@cuebus/protocol";
+import { asJob, CuebusError, type JobOptions, parseExactJson } from "@cuebus/system";
+import type { faultOf, fitOf } from "./schema/validator.ts";
 
-const VALIDATOR = new URL("validator.ts", import.meta.url);
+const VALIDATOR = new URL("schema/validator.ts", import.meta.url);
 const runFault = asJob<typeof faultOf>(VALIDATOR, "faultOf");
 const runFit = asJob<typeof fitOf>(VALIDATOR, "fitOf");
 
@@ -16,14 +16,19 @@ export async function checkSchema(schema: JsonSchema, asker: Asker): Promise<str
   return runFault({ ...asker, limit: limitFor(text), refuse }, text).catch(refusalOf);
 }
 
-/** The index of the first of the values that fits, or else why each does not. The schema has passed `checkSchema`. */
-export async function checkValues(schema: JsonSchema, values: unknown[], asker: Asker): Promise<number | string[]> {
+/** The first of the values that fits, as it was meant, or else why each does not. The schema has passed `checkSchema`. */
+export async function checkValues(
+  schema: JsonSchema,
+  values: unknown[],
+  asker: Asker,
+): Promise<{ value: Json } | string[]> {
   const [text, json] = [JSON.stringify(schema), JSON.stringify(values)];
   const refuse = (excess: string) => tooCostly(`it could not be checked, since that ${excess}`);
-  return runFit({ ...asker, limit: limitFor(text, json), refuse }, text, json).catch((error) => {
+  const fit = await runFit({ ...asker, limit: limitFor(text, json), refuse }, text, json).catch((error) => {
     const refusal = refusalOf(error);
     return values.map(() => refusal);
   });
+  return Array.isArray(fit) ? fit : { value: parseExactJson(fit) as Json };
 }
 
 function limitFor(schema: string, values = ""): JobOptions["limit"] {

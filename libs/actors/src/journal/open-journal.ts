@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { parseExactJson } from "@cuebus/system";
 import type { Address } from "../address.ts";
 import type { Bus } from "../bus.ts";
 import { persist } from "../nats/persist.ts";
@@ -83,7 +84,7 @@ export class OpenJournal<State, Entry> {
   ): { json: string; record: JournalRecord; entries: Entry[] } | undefined {
     if (!draft) return undefined;
     const json = JSON.stringify({ id, at: Date.now(), ...draft });
-    const record = JournalRecord.parse(JSON.parse(json));
+    const record = JournalRecord.parse(parseExactJson(json));
     return { json, record, entries: record.step?.entries?.map((entry) => this.#behavior.entry.parse(entry)) ?? [] };
   }
 

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { parseExactJson } from "@cuebus/system";
 import { type Address, mailSubject, subjectOf } from "../address.ts";
 import { seal, unseal } from "../journal/envelope.ts";
 import { Letter } from "../journal/record.ts";
@@ -46,7 +47,7 @@ export class Mailboxes {
    */
   async hand(to: Address, letter: Letter): Promise<void> {
     const recipient = this.#nearby.get(mailSubject(to));
-    if (!(await recipient?.(Letter.parse(JSON.parse(JSON.stringify(letter)))))) await this.send(to, letter);
+    if (!(await recipient?.(Letter.parse(parseExactJson(JSON.stringify(letter)))))) await this.send(to, letter);
   }
 
   /** Lets `hand` reach an actor, until the function that is returned is called. */

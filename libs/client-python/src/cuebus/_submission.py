@@ -1,3 +1,5 @@
+import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from typing import Any, Literal, TypedDict
@@ -104,7 +106,11 @@ def create_request(text: str, output: type[Any], options: TaskOptions) -> v1.Cre
     if "review" in options:
         config.review = options["review"]
     if output is not str:
-        config.output_schema.update(schema_of(output))
+        schema = schema_of(output)
+        config.output_schema.update(schema)
+        # A Struct has only doubles, so a schema with a longer number goes as text too.
+        if re.search(r"\d{16}", exact := json.dumps(schema)):
+            config.output_schema_json = exact
     return v1.CreateTaskRequest(
         message=user_message(text),
         request_id=options.get("request_id"),

@@ -1,8 +1,8 @@
 // A suite's text becomes tasks. Nothing here reads a file.
 import { isDeepStrictEqual } from "node:util";
-import { RootRole } from "@cuebus/protocol";
+import { Json, RootRole } from "@cuebus/protocol";
 import { duration } from "@cuebus/server/settings";
-import { messageOf } from "@cuebus/system";
+import { messageOf, parseExactJson } from "@cuebus/system";
 import { z } from "zod";
 import { plural } from "../display/figures.ts";
 import { UsageError } from "../errors.ts";
@@ -36,11 +36,7 @@ const Line = z.object({
   id: z.union([text, z.int().transform(String)], "Give a name or a whole number").optional(),
   task: text,
   files: Files,
-  answer: z
-    .json()
-    .refine((value) => !Number.isInteger(value) || Number.isSafeInteger(value), "Put so long a number in quotes")
-    .refine((value) => typeof value !== "string" || value.trim(), "It is empty")
-    .optional(),
+  answer: Json.refine((value) => typeof value !== "string" || value.trim(), "It is empty").optional(),
   check: text.optional(),
   checkFiles: Files,
   checkTime: duration("1s", "6h", "2m"),
@@ -104,7 +100,7 @@ export function parseSuite(source: string, name: string): Suite {
 function fieldsOf(line: string): Record<string, unknown> {
   let value: unknown;
   try {
-    value = JSON.parse(line);
+    value = parseExactJson(line);
   } catch (error) {
     throw new Error(`It is not JSON. ${messageOf(error)}`);
   }
@@ -133,7 +129,7 @@ export function isAnswer(expected: unknown, reply: string): boolean {
   const plain = (words: string): string => words.trim().replaceAll("\r\n", "\n").normalize();
   if (typeof expected === "string") return plain(reply) === plain(expected);
   try {
-    return isDeepStrictEqual(JSON.parse(reply), expected);
+    return isDeepStrictEqual(parseExactJson(reply), expected);
   } catch {
     return false;
   }

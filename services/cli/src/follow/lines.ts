@@ -15,6 +15,7 @@ import {
   TaskState,
   type ToolCall,
 } from "@cuebus/protocol/api";
+import { isJsonObject, parseExactJson } from "@cuebus/system";
 import { count, dollars, enumWord, plural } from "../display/figures.ts";
 import type { Line } from "../display/screen.ts";
 import { oneLine } from "../display/text.ts";
@@ -23,8 +24,8 @@ const PLAN_MARKS: Record<string, string> = { pending: "○", running: "◐", don
 
 export function argumentsOf(call: ToolCall): Record<string, unknown> | undefined {
   try {
-    const value: unknown = JSON.parse(call.arguments);
-    return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : undefined;
+    const value = parseExactJson(call.arguments);
+    return isJsonObject(value) ? value : undefined;
   } catch {
     return undefined;
   }

@@ -1,3 +1,4 @@
+import { parseExactJson } from "@cuebus/system/exact-json";
 import { FUNCTIONS } from "../api/built-in.ts";
 import type { ToolCall } from "../api/json.ts";
 
@@ -24,7 +25,7 @@ export function viewCall({ name: called, arguments: text = "" }: ToolCall): Call
 
 function entriesOf(text: string): [string, unknown][] | undefined {
   try {
-    const value: unknown = JSON.parse(text);
+    const value = parseExactJson(text);
     // Also refuses what is nested too deeply to be written out again.
     JSON.stringify(value);
     return value && typeof value === "object" && !Array.isArray(value) ? Object.entries(value) : undefined;

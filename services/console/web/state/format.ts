@@ -1,3 +1,4 @@
+import { parseExactJson } from "@cuebus/system/exact-json";
 import type { Message, Usage } from "../api/json.ts";
 
 /** What stands for a figure that the provider did not report. That is not the same as zero. */
@@ -62,6 +63,8 @@ export function textOf(message: Message | undefined): string {
   const data = parts.filter((part) => "data" in part).map((part) => JSON.stringify(part.data, null, 2));
   return (texts.length > 0 ? texts : data).join("\n");
 }
+
+export const indentedJson = (json: string): string => JSON.stringify(parseExactJson(json), null, 2);
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const UNSEEN = /[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]|\r(?!\n)/gu;

@@ -1,4 +1,5 @@
 // From the fields of a form to the API's messages. What is left empty is left out, so the service's default holds.
+import { parseExactJson } from "@cuebus/system/exact-json";
 import type { CreateTaskRequest, Limits, Message } from "../api/json.ts";
 
 type Values = (name: string) => string;
@@ -29,7 +30,7 @@ function schemaFrom(text: string): Config["outputSchema"] {
   if (!text) return undefined;
   let schema: unknown;
   try {
-    schema = JSON.parse(text);
+    schema = parseExactJson(text);
   } catch (error) {
     throw new Error(`The result's schema is not JSON: ${error instanceof Error ? error.message : error}`);
   }

@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Task } from "../api/json.ts";
 import { type Activity, type Draft, isFinal, ROOT, type Row } from "../state/activity.ts";
 import { viewCall } from "../state/calls.ts";
-import { duration, headOf, textOf, visible, wordsOf } from "../state/format.ts";
+import { duration, headOf, indentedJson, textOf, visible, wordsOf } from "../state/format.ts";
 import { LongText } from "../ui/long-text.tsx";
 import { Button, Empty } from "../ui/parts.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
@@ -138,7 +138,11 @@ function Outcome({ task, activity, stepHref, fileHref }: Props): VNode {
   const parts = status.message?.parts ?? [];
   const url = parts.find((part) => part.url)?.url;
   const data = parts.find((part) => "data" in part);
-  const text = url ? "It is too large to show at once." : textOf(data ? { parts: [data] } : status.message);
+  const text = url
+    ? "It is too large to show at once."
+    : data
+      ? indentedJson(textOf(status.message))
+      : textOf(status.message);
   const paths = artifacts.flatMap(({ artifactId = "" }) => /^file:(.*)/s.exec(artifactId)?.[1] ?? []);
   const step = activity.agents.get(ROOT)?.step;
   const who = (

@@ -1,8 +1,9 @@
 // Between protobuf's bytes, which a method takes and gives, and the form that a message has in a body.
-import { type DescMessage, fromBinary, fromJsonString, toBinary, toJsonString } from "@bufbuild/protobuf";
-import { messageOf, valueCounter } from "@cuebus/system";
+import { type DescMessage, fromBinary, fromJsonString, type Message, toBinary, toJsonString } from "@bufbuild/protobuf";
+import { messageOf, parseExactJson, valueCounter } from "@cuebus/system";
 import { malformed } from "../rpc/failure.ts";
 import { MAX_REQUEST_VALUES } from "../rpc/limits.ts";
+import { withLongNumbersAsText } from "./long-numbers.ts";
 
 export interface Codec {
   read(type: DescMessage, body: Buffer): Buffer;
@@ -12,6 +13,13 @@ export interface Codec {
 /** Text in another encoding would otherwise arrive garbled. */
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+function messageIn(type: DescMessage, text: string): Message {
+  // First as it came, so that its faults are named, a repeated key among them.
+  const message = fromJsonString(type, text);
+  if (!/[:,[]\s*-?[\d.]{16}/.test(text)) return message;
+  return fromJsonString(type, JSON.stringify(withLongNumbersAsText(type, parseExactJson(text))));
+}
+
 export const CODECS = {
   proto: { read: (_type, body) => body, write: (_type, message) => message },
   json: {
@@ -19,7 +27,7 @@ export const CODECS = {
       valueCounter("The request", MAX_REQUEST_VALUES)(body);
       try {
         // An unknown field is an error: a misspelt one would drop a limit or a filter without a word.
-        return Buffer.from(toBinary(type, fromJsonString(type, utf8.decode(body))));
+        return Buffer.from(toBinary(type, messageIn(type, utf8.decode(body))));
       } catch (error) {
         throw malformed(messageOf(error));
       }

@@ -1,6 +1,6 @@
 import type { Outcome } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { nestsDeeper } from "@cuebus/system";
+import { nestsDeeper, withLongIntegersQuoted } from "@cuebus/system";
 import type { Status } from "@cuebus/task";
 import { EVENT_TEXT_CHARS, INLINE_BYTES, MAX_JSON_DEPTH, MIB } from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
@@ -59,7 +59,8 @@ function answerParts({ text, value }: Completed): api.Part[] {
   const byReference = [partOf(urlOf(ANSWER_ID), mediaType)];
   if (text.length > INLINE_BYTES || nestsDeeper(value, MAX_JSON_DEPTH)) return byReference;
   const parts = [partOf({ $case: "text", value: text }, mediaType)];
-  if (value !== undefined) parts.push(partOf({ $case: "data", value }, mediaType));
+  const data = withLongIntegersQuoted(value);
+  if (data !== undefined) parts.push(partOf({ $case: "data", value: data }, mediaType));
   const bytes = parts.reduce((sum, part) => sum + encodedBytes(api.Part, part), 0);
   return bytes > INLINE_BYTES ? byReference : parts;
 }

@@ -1,18 +1,17 @@
 // From what a caller asks for to what is journaled. No I/O.
 
-import { DEFAULT_AGENT, JsonSchema, RootRole, type Submission } from "@cuebus/protocol";
+import { DEFAULT_AGENT, RootRole, type Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { usualPattern } from "@cuebus/protocol/hosts";
-import { nestsDeeper } from "@cuebus/system";
 import { withoutLifted } from "@cuebus/task";
 import { z } from "zod";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES } from "../present/enums.ts";
 import * as limits from "../rpc/limits.ts";
-import { encodedBytes } from "../rpc/paging.ts";
 import { boundToUser, type Call, runsService } from "../rpc/service.ts";
-import { checked, fromEnum, invalid, limitBytes, Name } from "../rpc/validate.ts";
+import { checked, fromEnum, limitBytes, Name } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import { readLimits } from "./read-request.ts";
+import { readSchema } from "./read-schema.ts";
 
 const Host = Name.transform(usualPattern).pipe(
   z.string("must be HOST or *.DOMAIN, with an optional :PORT and no scheme or path"),
@@ -43,7 +42,7 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
     agent: checked("config.agent", RootRole, config.agent || earlier?.agent || DEFAULT_AGENT),
     model: checked("config.model", Name, config.model) || earlier?.model,
     instructions: [background.tenantInstructions, config.instructions || (earlier?.instructions[1] ?? "")],
-    outputSchema: config.outputSchema && schemaOf(config.outputSchema),
+    outputSchema: readSchema(config),
     limits: { ...earlier?.limits, ...readLimits("config.limits", config.limits) },
     defaultLimits: withoutLifted({ steps: settings.defaultMaxSteps, costUsd: settings.defaultMaxCost }),
     approve: fromEnum("config.approval", APPROVAL_POLICIES, config.approval) ?? earlier?.approve ?? "writes",
@@ -64,16 +63,4 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
 function userOf(named: string, bound: string | undefined): string | undefined {
   if (bound !== undefined && named !== "" && named !== bound) throw boundToUser("name another");
   return bound ?? (checked("config.user", Name, named) || undefined);
-}
-
-function schemaOf(outputSchema: Record<string, unknown>): JsonSchema {
-  if (nestsDeeper(outputSchema, limits.MAX_JSON_DEPTH)) {
-    const text = `The output schema nests more than ${limits.MAX_JSON_DEPTH} levels deep. Use $defs and $ref.`;
-    throw invalid("INVALID_SCHEMA", text);
-  }
-  const schema = JsonSchema.safeParse(outputSchema).data;
-  if (!schema) throw invalid("INVALID_SCHEMA", "The output schema holds a value that JSON does not have.");
-  const bytes = encodedBytes(api.TaskConfig, api.TaskConfig.fromPartial({ outputSchema }));
-  limitBytes("config.output_schema", bytes, limits.MAX_SCHEMA_BYTES);
-  return schema;
 }

@@ -71,6 +71,9 @@ async function call(...parameters) {
  */
 function withFiles(_key, value) {
   if (typeof value === "bigint") return JSON.rawJSON(String(value));
+  if (typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(String(value))) {
+    throw new RangeError(`JavaScript may have rounded ${value}. Give so long an integer as a BigInt, such as 123n.`);
+  }
   if (typeof value !== "object" || value === null || !("$file" in value)) return value;
   const { $file, ...rest } = value;
   return { filename: basename(String($file)), ...rest, $base64: readFileSync(String($file), "base64") };

@@ -8,6 +8,7 @@ import json
 import os
 import socket
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 from urllib.parse import quote
 
@@ -65,7 +66,7 @@ def request(
 ) -> Reply:
     """The whole reply, whatever its status. In the arguments, `{"$file": PATH}` stands for a file's bytes."""
     command = {"type": "call", "api": api, "operation": operation, "idempotencyKey": idempotency_key}
-    return send(command, json.dumps(_with_files(arguments or {}), allow_nan=False).encode())
+    return send(command, _json_of(arguments or {}).encode())
 
 
 def send(command: Mapping[str, object], body: bytes = b"") -> Reply:
@@ -81,14 +82,18 @@ def send(command: Mapping[str, object], body: bytes = b"") -> Reply:
         connection.close()
 
 
-def _with_files(value: Any) -> Any:
+def _json_of(value: Any) -> str:
+    """As `json.dumps`, with files read in, and with every digit of a Decimal."""
+    if isinstance(value, Decimal) and value.is_finite():
+        return str(value)
     if isinstance(value, (list, tuple)):
-        return [_with_files(item) for item in value]
+        return f"[{','.join(map(_json_of, value))}]"
     if not isinstance(value, Mapping):
-        return value
-    if "$file" not in value:
-        return {name: _with_files(item) for name, item in value.items()}
-    rest = dict(value)
-    path = str(rest.pop("$file"))
-    with open(path, "rb") as file:
-        return {"filename": os.path.basename(path), **rest, "$base64": base64.b64encode(file.read()).decode()}
+        return json.dumps(value, allow_nan=False)
+    fields = dict(value)
+    if "$file" in fields:
+        path = str(fields.pop("$file"))
+        with open(path, "rb") as file:
+            fields = {"filename": os.path.basename(path), **fields, "$base64": base64.b64encode(file.read()).decode()}
+    names = (name if isinstance(name, str) else json.dumps(name) for name in fields)
+    return "{" + ",".join(f"{json.dumps(name)}:{_json_of(item)}" for name, item in zip(names, fields.values())) + "}"

@@ -10,6 +10,7 @@ import re
 import signal
 import sys
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from cuebus_api import Reply, request, send
@@ -73,7 +74,7 @@ def read_arguments(given: str) -> Any:
         with open(given[1:], "rb") as file:
             text = file.read()
     try:
-        arguments = json.loads(text) if text.strip() else {}
+        arguments = json.loads(text, parse_float=Decimal) if text.strip() else {}
     except ValueError as error:
         raise ValueError(f"the arguments are not JSON: {error}. Give one object, in single quotes.") from error
     if not isinstance(arguments, dict):

@@ -167,7 +167,7 @@ class TaskStatus(_message.Message):
     def __init__(self, state: _Optional[_Union[TaskState, str]] = ..., reason: _Optional[str] = ..., message: _Optional[_Union[_message_pb2.Message, _Mapping]] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., input_requests: _Optional[_Iterable[_Union[InputRequest, _Mapping]]] = ...) -> None: ...
 
 class TaskConfig(_message.Message):
-    __slots__ = ("agent", "model", "instructions", "output_schema", "limits", "approval", "allow", "unattended", "compaction", "context_limit", "allow_hosts", "user", "review")
+    __slots__ = ("agent", "model", "instructions", "output_schema", "limits", "approval", "allow", "unattended", "compaction", "context_limit", "allow_hosts", "user", "review", "output_schema_json")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     INSTRUCTIONS_FIELD_NUMBER: _ClassVar[int]
@@ -181,6 +181,7 @@ class TaskConfig(_message.Message):
     ALLOW_HOSTS_FIELD_NUMBER: _ClassVar[int]
     USER_FIELD_NUMBER: _ClassVar[int]
     REVIEW_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_SCHEMA_JSON_FIELD_NUMBER: _ClassVar[int]
     agent: str
     model: str
     instructions: str
@@ -194,7 +195,8 @@ class TaskConfig(_message.Message):
     allow_hosts: _containers.RepeatedScalarFieldContainer[str]
     user: str
     review: bool
-    def __init__(self, agent: _Optional[str] = ..., model: _Optional[str] = ..., instructions: _Optional[str] = ..., output_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., approval: _Optional[_Union[ApprovalPolicy, str]] = ..., allow: _Optional[_Iterable[str]] = ..., unattended: bool = ..., compaction: _Optional[_Union[CompactionPolicy, str]] = ..., context_limit: _Optional[int] = ..., allow_hosts: _Optional[_Iterable[str]] = ..., user: _Optional[str] = ..., review: bool = ...) -> None: ...
+    output_schema_json: str
+    def __init__(self, agent: _Optional[str] = ..., model: _Optional[str] = ..., instructions: _Optional[str] = ..., output_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., approval: _Optional[_Union[ApprovalPolicy, str]] = ..., allow: _Optional[_Iterable[str]] = ..., unattended: bool = ..., compaction: _Optional[_Union[CompactionPolicy, str]] = ..., context_limit: _Optional[int] = ..., allow_hosts: _Optional[_Iterable[str]] = ..., user: _Optional[str] = ..., review: bool = ..., output_schema_json: _Optional[str] = ...) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ("max_steps", "max_tokens", "max_cost_usd", "max_time", "unlimited_steps", "unlimited_tokens", "unlimited_cost", "unlimited_time")

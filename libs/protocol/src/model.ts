@@ -1,11 +1,11 @@
 // What passes between an agent and a model, in no provider's terms.
 import { z } from "zod";
+import { Json } from "./json.ts";
 import { RequestRules } from "./request-rules.ts";
 
 const count = z.int().nonnegative();
 
-export const Json = z.json();
-export type Json = z.infer<typeof Json>;
+export { Json };
 
 export const JsonSchema = z.record(z.string(), Json);
 export type JsonSchema = z.infer<typeof JsonSchema>;

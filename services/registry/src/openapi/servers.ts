@@ -6,12 +6,23 @@ import type { Server } from "./objects.ts";
 import { faultAt } from "./source.ts";
 
 /** Names that are reserved for examples, and those that authors make up. Many of these belong to somebody. */
-const MADE_UP_ENDING = /(^|\.)(example|test|invalid|localhost|tld|domain|0\.0\.0\.0|1\.2\.3\.4)$/;
+const MADE_UP_HOSTS = [
+  /(^|\.)(example|test|invalid|localhost|tld|domain|0\.0\.0\.0|1\.2\.3\.4)$/,
+  /^[\w-]+\.local$/,
+  /(^|\.)(api|app|url)\.(com|io)$/,
+  /(^|[._-])(your|placeholder|change-?me|replace-?me|(todo|tbd|x{3,})([._-]|$))/,
+  // Mock servers, and the demonstrations of what people host themselves.
+  /(^|\.)(virtserver\.swaggerhub\.com|petstore3?\.swagger\.io|apiary-mock\.com)$|(^|\.)(mock|demo|try)\.[^.]+\./,
+  /[^\w.:[\]-]/,
+];
 const MADE_UP_SITE =
-  /^(my-?)?(example\d*|acme(-?(corp|inc))?|contoso|fabrikam|company|domain|host(name)?|server|(web)?site|test|sample|foo(bar)?|api|app|url)$/;
-const MADE_UP_WORD = /(^|[._-])(your|placeholder|change-?me|replace-?me|(todo|tbd|x{3,})([._-]|$))/;
-const MADE_UP_LABEL =
-  /^((my|some)[_-]?)?(example|(sub)?domain|company|tenant|instance|hostname|org(anization)?)([_-]?(name|id|url))?$|^(my|some)[_-]?(account|app|cluster|host|server|shop|site|store|team|workspace)([_-]?name)?$/;
+  /^(my-?)?(example\d*|acme(-?(corp|inc))?|contoso|fabrikam|host|server|(web)?site|test|sample|foo(bar)?)$|^my-?(api|url)$/;
+const MADE_UP_LABELS = [
+  /^((my|some)[_-]?)?(example|(sub)?domain|company|tenant|instance|hostname|org(anization)?)([_-]?(name|id|url))?$/,
+  /^(my|some)[_-]?(app|cluster|host|server|shop|site|store|team|workspace)([_-]?name)?$/,
+  /^(account|app|cluster|server|site|store|team|user|workspace)[_-]?name$/,
+];
+const IN_CAPITALS = /^[^/]*\/\/[^/]*[A-Z]{3}/;
 const ASKS_TO_BE_REPLACED = /\b(replace|substitute|placeholder|change this)\b/i;
 /** A description that names no host means the one that serves it, unless that serves anybody's files. */
 const FILE_HOST =
@@ -21,12 +32,12 @@ const FILE_HOST =
 export function looksMadeUp(hostname: string): boolean {
   const host = hostname.replace(/\.$/, "");
   const { domainWithoutSuffix, subdomain } = parseHost(host, { validateHostname: false });
+  const site = domainWithoutSuffix ?? host;
+  const labels = [site, ...(subdomain?.split(".") ?? [])];
   return (
-    /[^\w.:[\]-]/.test(host) ||
-    MADE_UP_ENDING.test(host) ||
-    MADE_UP_WORD.test(host) ||
-    MADE_UP_SITE.test(domainWithoutSuffix ?? host) ||
-    [domainWithoutSuffix ?? host, ...(subdomain?.split(".") ?? [])].some((label) => MADE_UP_LABEL.test(label))
+    MADE_UP_HOSTS.some((pattern) => pattern.test(host)) ||
+    MADE_UP_SITE.test(site) ||
+    MADE_UP_LABELS.some((pattern) => labels.some((label) => pattern.test(label)))
   );
 }
 
@@ -65,7 +76,7 @@ export class Servers {
 
   /** A base URL replaces the server. If it is a bare origin, it stands for the description's own, as a relative server's base. */
   #urlOf(server: Part<Server | undefined>): URL {
-    const { baseUrl, hasCredential } = this.#options;
+    const { baseUrl, asked, hasCredential } = this.#options;
     const fault = (text: string): Error => faultAt(server.source, server.path, `${text}. Give --base-url`);
     const { url: template = "/", variables } = server.value ?? {};
     const fill = (value: (given: string) => string): string =>
@@ -80,26 +91,18 @@ export class Servers {
       throw fault(server.value ? `the server ${oneLine(text, 200)} is not a whole HTTP URL` : "it names no server");
     }
     if (baseUrl || !hasCredential) return url;
-    const isDefault =
-      URL.parse(
-        fill((given) => `${given}0`),
-        base,
-      )?.origin !== url.origin;
-    const doubt = this.#doubtAbout(url, { isRelative, isDefault, words: server.value?.description ?? "" });
-    if (doubt) throw notGiven(server, url, doubt);
-    return url;
-  }
-
-  #doubtAbout(url: URL, given: { isRelative: boolean; isDefault: boolean; words: string }): string | undefined {
-    const { asked } = this.#options;
-    if (given.isRelative && (FILE_HOST.test(url.hostname) || url.origin !== asked.origin)) {
-      return "that is only where the description lies";
+    const withOtherValues = fill((given) => (given.startsWith("/") ? given : `x${given}`));
+    const isMadeUp =
+      looksMadeUp(url.hostname) || IN_CAPITALS.test(text) || ASKS_TO_BE_REPLACED.test(server.value?.description ?? "");
+    const doubt = (why: string): Error => notGiven(server, url, why);
+    if (isRelative && (FILE_HOST.test(url.hostname) || url.origin !== asked.origin)) {
+      throw doubt("that is only where the description lies");
     }
     // The person has named this host themselves.
-    if (url.origin === asked.origin) return undefined;
-    if (given.isDefault) return "that is only the default of a variable";
-    const isMadeUp = looksMadeUp(url.hostname) || ASKS_TO_BE_REPLACED.test(given.words);
-    return isMadeUp ? "that looks like a placeholder" : undefined;
+    if (url.origin === asked.origin) return url;
+    if (URL.parse(withOtherValues, base)?.origin !== url.origin) throw doubt("that is only the default of a variable");
+    if (isMadeUp) throw doubt("that looks like a placeholder");
+    return url;
   }
 }
 

@@ -147,6 +147,16 @@ test("text and bytes are sent as they are", async () => {
   expect((await send("/a", bodyOf("application/xml"), { body: { a: 1 } })).reply.text).toMatch(/give it as a string/);
 });
 
+test("an agent that asks for a skipped operation is told why, however many there are", async () => {
+  const broken = Array.from({ length: 101 }, (_, n) => [`/${n}`, { get: { parameters: [{ $ref: "#/lost" }] } }]);
+  const paths = { ...Object.fromEntries(broken), "/a": { get: { operationId: "get-100" } } };
+  const { skipped } = await tenant.registerOpenApi("holes", described(paths), site.url);
+  expect([skipped.count, skipped.first.length]).toEqual([101, 100]);
+  const { status, text } = await task.call("holes", "get/100");
+  expect([status, text]).toEqual([404, expect.stringMatching(/get\/100 cannot be called.*nothing at #\/lost/)]);
+  expect(await task.text({ type: "list", api: "holes" })).toMatch(/holes get\/100 {2}GET \/100 {2}\[skipped] api.json/);
+});
+
 test("relative servers and references are resolved against where the description was found", async () => {
   const paths = { "/a": { get: { operationId: "a" } }, "/b": { $ref: "b.yaml" } };
   const files = {

@@ -10,7 +10,8 @@ image:
 # It must hold CUEBUS_API_KEY, and NATS_TOKEN (letters and digits) or, for an external NATS, CUEBUS_NATS_URL.
 secretName: cuebus
 
-# Keys of the configuration file, for every role, such as `model` or `otlpEndpoint`. No secret belongs here.
+# Keys of the configuration file, for every role, such as `model` or `otlpEndpoint`. No secret belongs here:
+# in `providers`, write ${NAME} for a key of the Secret, which the roles that call models then get.
 settings: {}
 
 # How long running model calls and commands may go on when a pod is stopped.

@@ -33,6 +33,21 @@ test.each([
   expect(await valuesOf([], { CUEBUS_HOME: folderWith({ "config.yaml": `${key}: ${value}` }) })).toEqual(wanted);
 });
 
+test("a provider's key comes from the variable that the file names, and is as secret as its headers", async () => {
+  const CUEBUS_HOME = folderWith({
+    "config.yaml": `providers:\n  work:\n    apiKey: \${WORK_KEY}\n    headers:\n      X-Team: Bearer \${TEAM}\n`,
+  });
+  const env = {
+    CUEBUS_HOME,
+    WORK_KEY: `${SECRET}\n`,
+    TEAM: "team-token",
+    CUEBUS_MODEL_HEADERS: "A=gateway-token,X-Title=My product",
+  };
+  expect(await valuesOf([], env)).toEqual({ providers: "[secret]", modelHeaders: "[secret]" });
+  const { settings } = await loadSettings({}, env);
+  expect(secretsOf(settings).sort()).toEqual(["Bearer team-token", "gateway-token", SECRET, "team-token"]);
+});
+
 test("a flag wins over a variable, a variable over the file, and an empty variable is unset", async () => {
   const CUEBUS_HOME = folderWith({ "config.yaml": "model: file\nslots: 1\nlease: 3s\nreview: true" });
   const env = { CUEBUS_HOME, CUEBUS_MODEL: "variable", CUEBUS_SLOTS: "2", CUEBUS_LEASE: "" };

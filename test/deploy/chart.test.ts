@@ -16,6 +16,7 @@ const SECRETS = {
   CUEBUS_API_KEY: randomBytes(24).toString("hex"),
   CUEBUS_SECRET_KEY: randomBytes(24).toString("hex"),
   OPENAI_API_KEY: "a-model-key",
+  WORK_KEY: "a-named-key",
 };
 
 /** Enough of an operator for the API server to take its objects. */
@@ -80,7 +81,8 @@ function containerOf({ metadata, spec }, configMaps): Container {
 test("the pods are admitted, and their commands run a task on a three-node NATS", { timeout: 240_000 }, async () => {
   const provider = await startProvider();
   onTestFinished(() => provider.close());
-  const settings = { openaiBaseUrl: provider.url, model: "scripted", contextWindow: 2_000_000 };
+  const providers = { work: { baseUrl: provider.url, apiKey: `\${WORK_KEY}` } };
+  const settings = { providers, model: "work/scripted", contextWindow: 2_000_000 };
   await install("agents", "privileged", { settings, autoscaling: { mode: "keda" } });
   const objects = await admitted("agents", [...ROLES, "nats", "nats", "nats"]);
   const all = (kind: string) => objects.filter((object) => object.kind === kind);
@@ -103,6 +105,7 @@ test("the pods are admitted, and their commands run a task on a three-node NATS"
   expect(nats[0].spec.containers[0].image).toBe(NATS_IMAGE);
   const holders = (key: string) => ROLES.filter((role) => key in running[role].env);
   expect(holders("OPENAI_API_KEY")).toEqual(["planner", "executor", "knowledge", "registry"]);
+  expect(holders("WORK_KEY")).toEqual(holders("OPENAI_API_KEY"));
   expect(holders("CUEBUS_SECRET_KEY")).toEqual(["registry"]);
   expect(holders("CUEBUS_API_KEY")).toEqual(["gateway"]);
   expect(await (await fetch(`http://${running.executor.address}:7421/metrics`)).text()).toContain(
@@ -181,6 +184,8 @@ test.each([
   [{ roles: { executer: {} } }, "executer"],
   [{ nats: { replicas: 2 } }, "replicas"],
   [{ nats: { enabled: false } }, "Set nats.external.egress"],
+  [{ settings: { providers: { work: { apiKey: "x" } } } }, "apiKey of the provider work is a secret"],
+  [{ settings: { providers: { work: { headers: { "X-Token": "x" } } } } }, "X-Token of the provider work is a secret"],
   ...ROWS.filter((row) => row.isSecret).map(({ key }) => [{ settings: { [key]: "x" } }, `${key} is a secret`]),
 ])("refuses %j", async (values, message) => {
   await expect(render(values)).rejects.toThrow(message);

@@ -7,8 +7,29 @@
 {{- $scheme := $tls | empty | ternary "HTTP" "HTTPS" }}
 
 {{- range $key, $_ := $role.settings }}
-{{- if regexMatch "^(apiKey|secretKey|natsUrl|postgresUrl|otlpHeaders)$|ApiKey$" $key }}
+{{- if regexMatch "^(apiKey|secretKey|natsUrl|postgresUrl|otlpHeaders|modelHeaders)$|ApiKey$" $key }}
 {{- fail (printf "The setting %s is a secret. Put it into the Secret %s, under its variable's name." $key $.Values.secretName) }}
+{{- end }}
+{{- end }}
+
+{{- /* A provider's secrets are written as ${NAME}, and the roles that call models get those keys of the Secret. */}}
+{{- $providers := $role.settings.providers | default dict }}
+{{- if not (kindIs "map" $providers) }}
+{{- fail "As text, providers is a secret. Give it as a mapping, with each key as ${NAME}." }}
+{{- end }}
+{{- range $provider, $entry := $providers }}
+{{- $headers := $entry.headers | default dict }}
+{{- range $key, $value := merge (dict "apiKey" $entry.apiKey) (kindIs "map" $headers | ternary $headers (dict "headers" $headers)) }}
+{{- if and $value (regexMatch "(?i)auth|key|token|secret|cookie|^headers$" $key) (not (contains "${" (toString $value))) }}
+{{- fail (printf "The %s of the provider %s is a secret. Write ${NAME} there, and put NAME into the Secret %s." $key $provider $.Values.secretName) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- $modelKeys := list }}
+{{- if not (has $name (list "gateway" "sandbox")) }}
+{{- $modelKeys = list "CUEBUS_MODEL_HEADERS" }}
+{{- range regexFindAll "\\$\\{\\w+\\}" (toJson $providers) -1 }}
+{{- $modelKeys = append $modelKeys (trimAll "${}" .) }}
 {{- end }}
 {{- end }}
 
@@ -83,7 +104,7 @@ spec:
             - { name: CUEBUS_CONFIG, value: /etc/cuebus/settings/config.yaml }
             - { name: CUEBUS_HOME, value: /var/lib/cuebus }
             {{- $bus := ternary "NATS_TOKEN" "CUEBUS_NATS_URL" $.Values.nats.enabled }}
-            {{- range $key := concat (list $bus "CUEBUS_OTLP_HEADERS" "HTTPS_PROXY" "HTTP_PROXY" "NO_PROXY") $role.secretKeys | uniq }}
+            {{- range $key := concat (list $bus "CUEBUS_OTLP_HEADERS" "HTTPS_PROXY" "HTTP_PROXY" "NO_PROXY") $role.secretKeys $modelKeys | uniq }}
             - name: {{ $key }}
               valueFrom:
                 secretKeyRef:

@@ -11,7 +11,14 @@ import {
   traceOf,
 } from "@cuebus/context";
 import { type CompleteOptions, ModelError, mendFor } from "@cuebus/models";
-import type { JsonSchema, ModelSpec, Prompt, Reply, ReplyDelta } from "@cuebus/protocol";
+import {
+  fullNameOf,
+  type JsonSchema,
+  type ModelSpec,
+  type Prompt,
+  type Reply,
+  type ReplyDelta,
+} from "@cuebus/protocol";
 import { describeSpent, limitsInForce, limitThatModelCannotKeep, sharedRequestId, spentLimits } from "@cuebus/task";
 import { readyCalls } from "./dispatch.ts";
 import { respondToCut, respondToFailure } from "./failures.ts";
@@ -144,7 +151,7 @@ export class Turn {
     const prompt = buildPrompt(state.history);
     const sent = { askedAt: Date.now(), trace: traceOf(state.history, prompt) };
     // The entry only tells watchers that a call is under way, so the call does not wait for it. Its deltas do.
-    const announced = this.#actor.commit(journal({ type: "asking", step, model: this.#model.name }));
+    const announced = this.#actor.commit(journal({ type: "asking", step, model: fullNameOf(this.#model) }));
     announced.catch(() => {});
     const onDelta: CompleteOptions["onDelta"] = (piece) => {
       const delta: ReplyDelta = { agent: self.id, step, ...piece };

@@ -1,5 +1,16 @@
 // Where one agent's tokens and money went, from its journal alone.
-import type { AgentEntry, Compacted, FellBack, Mended, ModelSpec, Replied, Summarized, Usage } from "@cuebus/protocol";
+import {
+  type AgentEntry,
+  type Compacted,
+  type FellBack,
+  fullNameOf,
+  isSameModel,
+  type Mended,
+  type ModelSpec,
+  type Replied,
+  type Summarized,
+  type Usage,
+} from "@cuebus/protocol";
 import type { Explanation, Miss, Saving } from "./explanation.ts";
 import { applyEntry } from "./fold.ts";
 import { emptyHistory, type History, isStep, messageCount, setupOf } from "./history.ts";
@@ -38,7 +49,7 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
   let lastAt = 0;
 
   function reportStep({ step, usage }: Replied, at: number, model: ModelSpec, miss: Miss | undefined): void {
-    report.steps.push({ step, at, model: model.name, usage, miss });
+    report.steps.push({ step, at, model: fullNameOf(model), usage, miss });
     byCaching.push(savedByCaching(model, usage));
     byCompaction.push(savedByRemoval(model, usage, removed, miss));
   }
@@ -72,7 +83,7 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
     if (entry.type === "started" && previous) {
       // A child's history ends where its parent made one more request.
       if (entry.parent) previous = { ...previous, askedAt: lastAt, paidByParent: true };
-      const cause = before?.model.name === history.setup?.model.name ? "setup_changed" : "model_changed";
+      const cause = before && isSameModel(before.model, setupOf(history).model) ? "setup_changed" : "model_changed";
       if (history.setupChanged && (entry.setup || entry.forgotten))
         previous = { ...previous, planned: { cause, intact: 0 }, paidByParent: false };
     }

@@ -1,7 +1,8 @@
 import type { Prompt } from "@cuebus/protocol";
 import { expect, test } from "vitest";
-import { buildPrompt } from "./index.ts";
+import { applyEntry, buildPrompt, emptyHistory } from "./index.ts";
 import { shell, TestAgent, unmarked } from "./testing/agent.ts";
+import { sizeOf } from "./tokens.ts";
 
 const marksOf = ({ messages }: Prompt) => messages.flatMap((message, index) => (message.breakpoint ? index : []));
 const repliesOf = ({ messages }: Prompt) => messages.filter((message) => message.role === "assistant");
@@ -50,6 +51,21 @@ test("reasoning is replayed until a reduction, and is stale from then on", async
   expect(before?.every(({ native, stale }) => native && !stale)).toBe(true);
   expect(after?.every(({ stale }) => stale)).toBe(true);
   expect(later?.map(({ stale }) => stale === true).slice(-2)).toEqual([true, false]);
+});
+
+test("reasoning that is not bound to the prefix stays with whole steps, and in the size that a reduction reports", async () => {
+  const agent = new TestAgent({ model: { rules: { keepsReasoning: true } } });
+  const reply = { native: { signature: "s" }, usage: { reasoningTokens: 300 } };
+  while (agent.entries("compacted").length === 0) await agent.step([shell("log")], reply);
+  const [compacted] = agent.entries("compacted");
+  const stale = repliesOf(agent.requests.at(-1)?.prompt).map(({ stale }) => stale === true);
+  expect(stale).toEqual(stale.map((_, index) => index < compacted.toStep));
+  expect(stale).toContain(false);
+
+  const history = emptyHistory();
+  const end = agent.journal.findIndex(({ entry }) => entry === compacted);
+  for (const { entry } of agent.journal.slice(0, end + 1)) applyEntry(history, entry);
+  expect(compacted.tokensAfter).toBe(sizeOf(history));
 });
 
 test("after each compaction, a mark stands where an earlier request had one, just before the change", async () => {

@@ -1,17 +1,23 @@
 // Signing in to a cloud with the credentials of the process. Each maker's library finds them, keeps its tokens and
 // renews them in time. It is loaded at the first call that needs it.
-import { setTimeout as sleep } from "node:timers/promises";
+import { once } from "node:events";
 import { headOf, messageOf } from "@cuebus/system";
 import type { Cloud } from "./dialects/table.ts";
 import { ModelError } from "./model-error.ts";
-import type { SignIn } from "./settings.ts";
+import type { Credentials } from "./settings.ts";
 
 type Signer = (body: Uint8Array) => Promise<Record<string, string>>;
 
 const SIGN_IN_TIMEOUT_MS = 60_000;
+
 /** A token service that is down for a while must not stop every task until a person comes. */
-const PASSING =
-  /ECONN|ETIMEDOUT|EAI_AGAIN|socket hang up|timed out|throttl|temporarily|unavailable error|\b(429|50[0234])\b/i;
+function willPass(error: unknown): boolean {
+  const { name, status, statusCode, $metadata } = Object(error);
+  // Entra's list of all the ways that it could not use, of which the metadata server is one on any laptop.
+  if (name === "AggregateAuthenticationError") return false;
+  const code = status ?? statusCode ?? $metadata?.httpStatusCode;
+  return code === 429 || code >= 500 || /ECONN|ETIMEDOUT|EAI_AGAIN|hang up|timed out|throttl/i.test(messageOf(error));
+}
 
 const CLOUDS: Record<Cloud, { title: string; open(url: URL): Promise<Signer> }> = {
   aws: {
@@ -28,7 +34,7 @@ const CLOUDS: Record<Cloud, { title: string; open(url: URL): Promise<Signer> }> 
       const signer = new SignatureV4({
         service: surface === "mantle" ? "bedrock-mantle" : "bedrock",
         region,
-        credentials: defaultProvider({ parentClientConfig: { region } }),
+        credentials: defaultProvider({ ignoreCache: true, parentClientConfig: { region } }),
         sha256: Hash.bind(null, "sha256"),
       });
       const { protocol, hostname, host, pathname: path } = url;
@@ -63,38 +69,29 @@ const CLOUDS: Record<Cloud, { title: string; open(url: URL): Promise<Signer> }> 
   },
 };
 
-export function cloudCredentials(cloud: Cloud, url: URL, keySetting: string): SignIn {
+export function cloudCredentials(cloud: Cloud, url: URL, keySetting: string): Credentials {
   const { title, open } = CLOUDS[cloud];
   let signer: Promise<Signer> | undefined;
-  return async (body, signal) => {
-    const done = new AbortController();
-    const patience = sleep(SIGN_IN_TIMEOUT_MS, undefined, {
-      signal: AbortSignal.any([done.signal, signal ?? done.signal]),
-    });
-    signer ??= open(url);
-    try {
-      return await Promise.race([
-        signer.then((sign) => sign(body)),
-        patience.then(() => Promise.reject(new Error("It timed out"))),
-      ]);
-    } catch (error) {
-      signal?.throwIfAborted();
-      // The next attempt looks again, as after a person has logged in.
-      signer = undefined;
-      const cause = headOf(
-        messageOf(error)
-          .replace(/\s+/g, " ")
-          .replace(/[. ]*$/, ""),
-        400,
-      );
-      throw PASSING.test(cause)
-        ? new ModelError("outage", `${title} gave no credentials for ${url.host}: ${cause}.`)
-        : new ModelError(
-            "auth",
-            `${title} gave no credentials for ${url.host}: ${cause}. Log in to it, or set ${keySetting}.`,
-          );
-    } finally {
-      done.abort();
-    }
+  const forget = () => {
+    signer = undefined;
+  };
+  return {
+    forget,
+    async headersFor(body, signal) {
+      // The libraries take no signal, and some of their requests have no time limit.
+      const patience = AbortSignal.any([AbortSignal.timeout(SIGN_IN_TIMEOUT_MS), ...(signal ? [signal] : [])]);
+      const givenUp = once(patience, "abort").then(() => Promise.reject(new Error("it timed out")));
+      signer ??= open(url);
+      try {
+        return await Promise.race([signer.then((sign) => sign(body)), givenUp]);
+      } catch (error) {
+        signal?.throwIfAborted();
+        forget();
+        const cause = headOf(messageOf(error).replace(/\s+/g, " ").trim(), 400).replace(/\.$/, "");
+        const message = `${title} gave no credentials for ${url.host}: ${cause}.`;
+        if (willPass(error)) throw new ModelError("outage", message);
+        throw new ModelError("auth", `${message} Log in to it, or set ${keySetting}.`);
+      }
+    },
   };
 }

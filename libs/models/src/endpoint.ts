@@ -32,7 +32,7 @@ export function targetOf(server: Server, provider: Provider, model: string): Tar
       ...(apiKey && keyHeaderOf(apiKey, provider, keyHeader)),
       ...headers,
     },
-    signIn: usesCloud ? cloudCredentials(cloud, new URL(url), server.keySetting) : undefined,
+    credentials: usesCloud ? cloudCredentials(cloud, new URL(url), server.keySetting) : undefined,
   };
 }
 

@@ -78,7 +78,8 @@ function marksOf(messages: PromptMessage[]): number[] {
 
 function resultOf(model: ModelSpec, { text, images }: ToolMessage): { text: string; images?: Image[] } {
   if (!images?.length) return { text: isBlank(text) ? "(no output)" : text };
-  const isShown = (image: Image) => model.takesImages && IMAGE_TYPES.has(image.mediaType);
+  const isShown = ({ mediaType }: Image) =>
+    model.takesImages && IMAGE_TYPES.has(mediaType) && !(model.rules?.noGifs && mediaType === "image/gif");
   const notes = images.filter((image) => !isShown(image)).map((image) => `[You cannot see this ${image.mediaType}.]`);
   return { text: [isBlank(text) ? "(image)" : text, ...notes].join("\n"), images: images.filter(isShown) };
 }

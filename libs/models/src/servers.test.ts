@@ -113,7 +113,7 @@ it.each([
     { "anthropic-version": "2023-06-01", "x-api-key": "key", "anthropic-workspace-id": "wrkspc_1", "x-team": "a" },
   ],
 ])("signs in for %j", async (settings, headers) => {
-  expect(await target(settings)).toEqual(expect.objectContaining({ headers, signIn: undefined }));
+  expect(await target(settings)).toEqual(expect.objectContaining({ headers, credentials: undefined }));
 });
 
 describe("several providers", () => {

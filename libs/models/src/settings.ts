@@ -81,14 +81,19 @@ export interface Endpoint {
   secrets?: string[];
 }
 
-/** The headers that authorise one request. Throws a `ModelError`, or the signal's reason. */
-export type SignIn = (body: Uint8Array, signal?: AbortSignal) => Promise<Record<string, string>>;
+/** What takes the place of a key at a cloud. */
+export interface Credentials {
+  /** The headers that authorise one request. Throws a `ModelError`, or the signal's reason. */
+  headersFor(body: Uint8Array, signal?: AbortSignal): Promise<Record<string, string>>;
+  /** The next request looks for them again, as it must after a person has logged in. */
+  forget(): void;
+}
 
 /** Where the requests for one model go. */
 export interface Target extends Endpoint {
   url: string;
   headers: Record<string, string>;
-  signIn?: SignIn;
+  credentials?: Credentials;
 }
 
 /** An empty variable is an unset one, and a key read from a file ends in a line break. */

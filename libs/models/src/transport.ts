@@ -38,15 +38,18 @@ export function createFetch(target: Target): typeof fetch {
   return async (_url, init: RequestInit & { onBytes?: OnBytes } = {}) => {
     route ??= routeTo(url);
     const userAgent = new Headers(init.headers).get("user-agent") ?? "cuebus";
-    const signed = await target.signIn?.(init.body as Uint8Array, init.signal ?? undefined).catch((error) => {
-      throw error instanceof ModelError ? new TransportFailure(error) : error;
-    });
+    const signed = await target.credentials
+      ?.headersFor(init.body as Uint8Array, init.signal ?? undefined)
+      .catch((error) => {
+        throw error instanceof ModelError ? new TransportFailure(error) : error;
+      });
     // AWS repeats a request's headers when it refuses their signature.
     const endpoint = { ...target, secrets: [...(target.secrets ?? []), ...secretsInHeaders(signed)] };
     const sent = { "user-agent": userAgent, ...target.headers, ...signed, "content-type": "application/json" };
     const response = await post(endpoint.host, route, url, sent, init);
     const chunks = counted(response, init.onBytes);
     const status = response.statusCode ?? 0;
+    if (status === 401 || status === 403) target.credentials?.forget();
     const type = response.headers["content-type"] ?? "";
     if (status === 200 && !/json|html/.test(type)) return new Response(streamOf(response, chunks));
 

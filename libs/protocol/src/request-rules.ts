@@ -13,6 +13,8 @@ export const RequestRules = z.object({
   noPastReasoning: z.boolean().optional(),
   /** The most images that one request may hold. Absent for the number that most providers take. */
   maxImages: z.int().positive().optional(),
+  /** The server decodes the usual kinds of image but GIF. */
+  noGifs: z.boolean().optional(),
   /** The name under which Chat Completions takes the output limit. */
   outputLimitField: z.enum(["max_tokens", "max_completion_tokens"]).optional(),
   /** Fields that the server refuses, which are left out wherever the request has them. */

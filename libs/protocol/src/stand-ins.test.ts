@@ -28,6 +28,16 @@ test.each([
   expect(schema.parse({ newer, ...seen })).toEqual(value);
 });
 
+test.each([
+  [{ provider: "chat", endpoint: "work" }, true],
+  [{ provider: "anthropic", dialect: "bedrock" }, true],
+  [{ provider: "anthropic", dialect: "anthropic" }, undefined],
+])("0.1.0 is kept from sending the history of %j to a server of its own: %s", (model, isHeld) => {
+  const setup = { model };
+  expect(withStandIn({ type: "started", setup }).setup.model.isOnThisMachine).toBe(isHeld);
+  expect(withStandIn({ type: "start", delegation: { setup } }).delegation.setup.model.isOnThisMachine).toBe(isHeld);
+});
+
 test("what it knows is stored as it is", () => {
   for (const value of [request("budget"), { type: "limits_changed", limits: { steps: 5 } }]) {
     expect(withStandIn(value)).toBe(value);

@@ -20,6 +20,13 @@ const agentSpan = ({ id, round }: AgentRun): string => `agent ${id} ${round}`;
 const callSpan = (callId: string): string => `call ${callId}`;
 
 const PROVIDERS = { openai: "openai", anthropic: "anthropic", local: "llama.cpp", chat: "openai" };
+/** Those that OpenTelemetry's conventions name otherwise. */
+const DIALECTS = new Map<string | undefined, string>([
+  ["azure", "azure.ai.openai"],
+  ["bedrock", "aws.bedrock"],
+  ["vertex", "gcp.vertex_ai"],
+  ["mistral", "mistral_ai"],
+]);
 
 export function taskAttributes({ tenant, thread, task }: TaskKey): Attributes {
   return { "gen_ai.conversation.id": thread, "cuebus.task.id": task, "cuebus.tenant": tenant };
@@ -117,7 +124,8 @@ function modelAttributes(fact: ModelCallFact): Attributes {
   const [, address, port] = /^\[?(.+?)]?(?::(\d+))?$/.exec(response?.host ?? "") ?? [];
   return {
     ...operation("chat", agent),
-    "gen_ai.provider.name": (model.provider === "chat" && model.dialect) || PROVIDERS[model.provider],
+    "gen_ai.provider.name":
+      DIALECTS.get(model.dialect) ?? ((model.provider === "chat" && model.dialect) || PROVIDERS[model.provider]),
     "gen_ai.request.model": model.name,
     "gen_ai.response.id": response?.id,
     "gen_ai.response.model": response?.model,

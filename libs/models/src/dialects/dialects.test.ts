@@ -9,13 +9,13 @@ const GATEWAY = "https://gateway.test/v1";
 const at = (dialect, more = {}) => ({ openaiBaseUrl: GATEWAY, openaiApiKey: "k", dialect, ...more });
 
 /** The request after one call, a result with a mark, and a steering message. */
-async function requestFor(model, reply = {}, native?: object) {
+async function requestFor(model, reply = {}, native?: object, images?: object[]) {
   const calls = [{ providerId: "functions.shell:0", name: "shell", arguments: '{"id":9007199254740993}' }];
   const prompt = promptOf([
     { role: "system", text: "Be brief.", breakpoint: true },
     { role: "user", text: "Count." },
     { role: "assistant", text: "", calls, native: native && toNative(model, native), ...reply },
-    { role: "tool", providerId: "functions.shell:0", text: "3", isError: false, breakpoint: true },
+    { role: "tool", providerId: "functions.shell:0", text: "3", isError: false, images, breakpoint: true },
     { role: "user", text: "Hurry." },
   ]);
   const raw = JSON.stringify((await ADAPTERS[model.provider]()).request(model, prompt));
@@ -115,6 +115,15 @@ it.each([
   ["openrouter", "google/gemini-3.5-flash", { reasoning_details: [{ data: UNSIGNED, id: "functions.shell:0" }] }],
 ])("gives %s's %s a stand-in for reasoning that is gone", async (dialect, name, fields) => {
   expect((await sent(at(dialect), name, { stale: true }, { reasoning: "Hmm." })).messages[2]).toMatchObject(fields);
+});
+
+it.each([
+  ["gemini", "gemini-3.5-flash", false],
+  ["litellm", "claude-opus-5", true],
+])("shows a GIF at %s to %s: %s", async (dialect, name, isShown) => {
+  const gif = { mediaType: "image/gif", base64: "AAAA" };
+  const { raw } = await requestFor(await describeModel(at(dialect), name), {}, undefined, [gif]);
+  expect([raw.includes("data:image/gif"), raw.includes("cannot see")]).toEqual([isShown, !isShown]);
 });
 
 it("keeps tenants apart in vLLM's cache", async () => {

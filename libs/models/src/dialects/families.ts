@@ -17,7 +17,12 @@ const FAMILIES: Record<Family, FamilyRow> = {
   gpt: { names: /\bgpt-(\d|\w+-latest)|(^|\/)o[134]\b/, traits: gpt },
   gemini: {
     names: /(^|[/.])gemini/,
-    traits: (name) => ({ cache: "prefix", minCachedTokens: name.includes("2.5") ? 2048 : 4096, takesImages: true }),
+    traits: (name) => ({
+      cache: "prefix",
+      minCachedTokens: name.includes("2.5") ? 2048 : 4096,
+      takesImages: true,
+      rules: { noGifs: true },
+    }),
   },
   // These rules are its tokenizer's, so they hold on a server of one's own too.
   mistral: {

@@ -166,7 +166,12 @@ export const DIALECTS: Record<DialectName, Dialect> = {
     families: [],
     traits: { cache: "prefix", rules: { reasoningStandIn: "", schemaAs: "text" } },
   },
-  ollama: { port: "11434", address: "http://localhost:11434/v1", families: OPEN_WEIGHTS },
+  ollama: {
+    port: "11434",
+    address: "http://localhost:11434/v1",
+    families: OPEN_WEIGHTS,
+    traits: { rules: { noGifs: true } },
+  },
   lmstudio: { port: "1234", address: "http://localhost:1234/v1", families: OPEN_WEIGHTS },
   vllm: {
     address: "http://localhost:8000/v1",

@@ -70,7 +70,10 @@ function outlineOf(glob: string): { head: (string | undefined)[]; end: string; l
 
 /** As the most lenient server would read it. */
 function loosely(path: string): string {
-  return path.toLowerCase().replace(/\/$/, "");
+  return path
+    .toLowerCase()
+    .replace(/[/\\]+/g, "/")
+    .replace(/\/$/, "");
 }
 
 /** An approval is for one operation, so its values must not spell the path of another. */

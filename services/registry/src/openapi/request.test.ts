@@ -233,6 +233,7 @@ describe("slashes in a path", async () => {
     ...["../a", "a/..", "a/./b", "a/%2e%2E/b", "a\\..\\b", "a/..;/b"].map((name) => ["reserved", name, "as a step"]),
     ["reserved", "a//b", "an empty step"],
     ["reserved", "a/b/History/", "another operation: history"],
+    ["reserved", "a/b\\history", "another operation: history"],
     ["reserved", "a/b:export", "another operation: export"],
     ["reserved", "admin/keys", "another operation: skipped"],
     ["topic", "projects/p/subscriptions/s", "must have the form /topics/projects/*/topics/*"],

@@ -47,6 +47,13 @@ it("gives the explanation of a refusal as its text", async () => {
   expect(await talk.step({ events })).toMatchObject({ finish: "refusal", text: "Not allowed." });
 });
 
+it("keeps a long number in an input that comes whole", async () => {
+  const talk = await converse({ api: "anthropic" });
+  const content_block = { type: "tool_use", id: "a", name: "shell", input: { n: JSON.rawJSON("9007199254740993") } };
+  const { calls } = await talk.step({ events: [{ type: "content_block_start", content_block }, stop("tool_use")] });
+  expect(calls[0].arguments).toBe('{"n":9007199254740993}');
+});
+
 it("never prefills", async () => {
   const talk = await converse({ api: "anthropic" });
   talk.messages.push({ role: "assistant", text: "So far", calls: [] });

@@ -75,7 +75,8 @@ function noSchema(node: Node, unknown: string[], isRoot: boolean): string | unde
 }
 
 function describesField(value: unknown, isOpen: boolean): boolean {
-  return isJsonObject(value) ? TYPES.has(String(value.type)) || "$ref" in value : isOpen && TYPES.has(String(value));
+  const isType = (name: unknown): boolean => typeof name === "string" && TYPES.has(name);
+  return isJsonObject(value) ? [value.type].flat().some(isType) || "$ref" in value : isOpen && isType(value);
 }
 
 function misspelling(node: Node, unknown: string[]): string | undefined {

@@ -18,7 +18,7 @@ const EXTRAS = /^(x-|cache_control$|annotations$|input_examples$|_meta$)/;
 /** The JSON Schema that was meant. It takes linear time, and leaves what it does not understand to be refused. */
 export function plainSchema(given: JsonSchema): JsonSchema {
   const schema = unwrapped(given) ?? given;
-  const hasTuples = /\/(draft-0|2019-09)/.test(String(schema.$schema));
+  const hasTuples = /\/(draft-0|2019-09)/.test(JSON.stringify(schema.$schema ?? ""));
   const rewrite = (node: Node): Node =>
     withNull(withoutOldForms(mapSubschemas(withRequired(node), rewrite), hasTuples));
   return rewrite(withType(schema)) as JsonSchema;
@@ -26,7 +26,7 @@ export function plainSchema(given: JsonSchema): JsonSchema {
 
 function unwrapped(node: Node): Node | undefined {
   const { type, ...untyped } = node;
-  if (isAnchored(WRAPPER_TYPES.has(String(type)) ? untyped : node)) return undefined;
+  if (isAnchored(typeof type === "string" && WRAPPER_TYPES.has(type) ? untyped : node)) return undefined;
   const [held, ...others] = Object.entries(node).filter(
     ([key, value]) => !EXTRAS.test(key) && (!LABELS.has(key) || isJsonObject(value)),
   );

@@ -89,6 +89,7 @@ test.each([
 
 test.each([
   [{ name: "Ann", age: 31 }, /"name" is no keyword.*example/],
+  [{ order: JSON.rawJSON(ID) }, /"order" is no keyword.*example/],
   [{ title: "Dune", format: "pdf", pages: 412 }, /"pages" is no keyword/],
   [{ id: { type: "integer" } }, /Fields go under "properties"/],
   [{ text: { type: "string" } }, /Fields go under "properties"/],

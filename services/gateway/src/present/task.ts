@@ -1,7 +1,7 @@
 import type { TaskKey } from "@cuebus/actors";
 import type { Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { holdsLongNumber, withDoubles } from "@cuebus/system";
+import { holdsLongNumber, withLongIntegersQuoted } from "@cuebus/system";
 import { limitsInForce, type TaskSummary, type TaskView, titleOf, totalUsage } from "@cuebus/task";
 import { Cursors } from "../events/cursors.ts";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES, TASK_STATES } from "./enums.ts";
@@ -39,8 +39,8 @@ function configOf(submission: Submission): Omit<api.TaskConfig, "model"> {
   const { agent, outputSchema, allow, allowHosts, unattended, contextLimit, review } = submission;
   return {
     ...{ agent, allow, allowHosts, unattended, contextLimit, review },
-    outputSchema: withDoubles(outputSchema) as api.TaskConfig["outputSchema"],
-    outputSchemaJson: holdsLongNumber(outputSchema) ? JSON.stringify(outputSchema) : "",
+    outputSchema: withLongIntegersQuoted(outputSchema) as api.TaskConfig["outputSchema"],
+    outputSchemaJson: holdsLongNumber(outputSchema) ? JSON.stringify(outputSchema) : undefined,
     instructions: submission.instructions[1] ?? "",
     limits: limitsOf(submission.limits),
     approval: APPROVAL_POLICIES[submission.approve],

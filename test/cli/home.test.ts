@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
+import { startModelServer } from "@cuebus/models/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { gate, type Provider, shell, startProvider } from "../support/index.ts";
 import { folderWith, processesOf, run, runHere, start, startHere } from "./helpers.ts";
@@ -107,7 +108,10 @@ test("wrong provider settings are told before a task is made, and a provider tha
     const host = new URL(gone.url).host;
     expect(await runHere(["run", "x"], env)).toMatchObject({ status: 1, stderr: expect.stringContaining(host) });
     const doctor = await runHere(["doctor"], env);
-    expect(doctor).toMatchObject({ status: 1, stdout: expect.stringMatching(`fail +model +Cannot reach ${host}`) });
+    expect(doctor).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(`fail +model .*${host} cannot be reached`),
+    });
     expect(doctor.stdout.match(/^fail/gm)).toHaveLength(1);
   } finally {
     keeper.cli.abort(new Error("The test is over."));
@@ -117,7 +121,10 @@ test("wrong provider settings are told before a task is made, and a provider tha
 
 test("doctor does not fail for programs that a task does not need", async () => {
   const missing = { CUEBUS_LLAMA_SERVER: "/nonexistent/llama-server", CUEBUS_GRPCURL: "/nonexistent/grpcurl" };
-  const { status, stdout } = await run(["doctor"], { ...newEnv(), ...missing });
+  await using model = await startModelServer({ script: [{ calls: [{ name: "shell" }] }, "Noon."] });
+  const { status, stdout } = await run(["doctor"], { ...newEnv(), ...model.env, ...missing });
+  expect(stdout).toMatch(/^ok +model .* made a call and took its result/m);
+  expect(stdout).toMatch(/^export CUEBUS_MODELS=/m);
   expect(stdout).toMatch(/^note +llama-server/m);
   expect(stdout).toMatch(/^ok +sandbox +A trial sandbox ran, with bash/m);
   expect(status).toBe(0);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { limitsInForce } from "./budget.ts";
-import { addUsage, noSpending } from "./spending.ts";
+import { limitsInForce, limitThatModelCannotKeep } from "./budget.ts";
+import { addLostCall, addUsage, noSpending, usedOf } from "./spending.ts";
 
 const defaults = { steps: 2_000, costUsd: 50 };
 const PRICED = { inputTokens: 9, outputTokens: 9, costUsd: 0.1 };
@@ -21,4 +21,34 @@ test.each([
   addUsage(spending, usage);
   const status = { submission: { limits: given }, limits: { ...given, ...later }, defaults };
   expect(limitsInForce(status, spending)).toEqual(expected);
+});
+
+const COUNTED = { inputTokens: 9, outputTokens: 9 };
+const prices = { input: 1, output: 1 };
+
+test.each([
+  ["a listed price", { prices }, [], true, undefined],
+  ["no price, before any call", {}, [], true, "PRICE_UNKNOWN"],
+  ["a server that reports costs", { reportsCost: true }, [], true, undefined],
+  ["costs but no counts", { reportsCost: true }, [{ costUsd: 0.1 }], true, undefined],
+  ["a server that should report costs and does not", { reportsCost: true }, [COUNTED], true, "PRICE_UNKNOWN"],
+  ["a price but no counts", { prices }, [{}], true, "USAGE_UNKNOWN"],
+  ["no price, after another model's calls", {}, [PRICED], true, "PRICE_UNKNOWN"],
+  ["a limit that was set after the server had reported costs", {}, [PRICED], false, undefined],
+])("a cost limit with %s", (_, model, usages, isFromStart, reason) => {
+  const spending = noSpending();
+  for (const usage of usages) addUsage(spending, usage);
+  const limits = { costUsd: 1 };
+  const status = { submission: { limits: isFromStart ? limits : {} }, limits };
+  const unkept = limitThatModelCannotKeep(status, spending, { name: "new", ...model });
+  expect(unkept?.reason).toBe(reason);
+  if (reason === "PRICE_UNKNOWN") expect(unkept.text).toMatch(/\nexport CUEBUS_MODELS='{"new":{"prices":.*'$/);
+});
+
+test("a lost call is not free where only the server knows the price", () => {
+  const spending = noSpending();
+  addLostCall(spending, { tokens: 18 });
+  addUsage(spending, PRICED);
+  addLostCall(spending, { tokens: 36 });
+  expect(usedOf(spending).costUsd).toBeCloseTo(0.3);
 });

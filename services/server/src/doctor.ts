@@ -1,26 +1,23 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { localModelStatus } from "@cuebus/local-model";
-import { chooseProvider, createModels, serverOf, type Target, targetOf } from "@cuebus/models";
 import { messageOf } from "@cuebus/system";
 import { inspectTools } from "@cuebus/tools";
+import { checkModels } from "./doctor-models.ts";
 import { failure } from "./errors.ts";
+import type { Finding } from "./finding.ts";
 import type { Settings } from "./settings/table.ts";
 import { withBubblewrap } from "./stack/parts.ts";
 
-const PROVIDER_TIMEOUT_MS = 5_000;
-const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 6 });
-
-/** A note is something that is missing, and that either is not needed or is fetched when it is. */
-export interface Finding {
-  part: string;
-  state: "ok" | "note" | "fail";
-  detail: string;
-}
+export type { Finding };
 
 /** Whether a server with these settings would work on this machine. It needs no bus. */
 export async function checkMachine(settings: Settings): Promise<Finding[]> {
-  const checks = [tools(settings), check("home", () => home(settings)), sandbox(settings), model(settings)];
+  const checks = [
+    tools(settings),
+    check("home", () => home(settings)),
+    sandbox(settings),
+    checkModels(settings.models),
+  ];
   return (await Promise.all(checks)).flat();
 }
 
@@ -63,35 +60,4 @@ function sandbox(settings: Settings): Promise<Finding> {
     const inside = programs.map(({ name, ok, version }) => (ok ? `${name} ${version}` : `no ${name}`)).join(", ");
     return `${settings.sandbox.driver === "none" ? "NO ISOLATION" : "A trial sandbox ran"}, with ${inside}`;
   });
-}
-
-async function model({ models: settings }: Settings): Promise<Finding> {
-  let isReady = true;
-  const finding = await check("model", async () => {
-    const provider = chooseProvider(settings);
-    if (provider === "local") {
-      const status = await localModelStatus(settings.model);
-      isReady = status.ready;
-      return `${status.model}, the local model. ${status.detail}`;
-    }
-    const spec = await createModels(settings).describe();
-    const { name, window, prices } = spec;
-    const price = prices
-      ? `${DOLLARS.format(prices.input)} in and ${DOLLARS.format(prices.output)} out for a million tokens`
-      : "price unknown";
-    return `${name} (${provider}), window ${window.toLocaleString("en-US")}, ${price}. ${await reach(targetOf(serverOf(settings, spec), provider, name))}`;
-  });
-  return isReady ? finding : { ...finding, state: "note" };
-}
-
-/** Listing the models costs nothing. Not every server can, so only a refused key or silence is a fault. */
-async function reach({ url, host, headers, keySetting }: Target): Promise<string> {
-  const list = url.replace(/\/(chat\/completions|responses|messages)\b/, "/models");
-  const signal = AbortSignal.timeout(PROVIDER_TIMEOUT_MS);
-  const response = await fetch(list, { headers, signal, redirect: "manual" }).catch((error) => {
-    throw failure(`Cannot reach ${host}: ${messageOf(error.cause ?? error)}`);
-  });
-  await response.body?.cancel();
-  if (response.status === 401) throw failure(`${host} refuses the key. Check ${keySetting}.`);
-  return `${host} answers.`;
 }

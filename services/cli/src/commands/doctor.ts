@@ -30,7 +30,7 @@ export function register(program: Command, cli: Cli): void {
 /** A row for each. What has several lines goes on below the table, so that its commands can be copied. */
 function render(findings: Finding[]): string {
   const rows = findings.map(({ part, state, detail }) => [state, part, oneLine(detail.split("\n")[0] ?? "")]);
-  const long = findings.filter(({ state, detail }) => state === "fail" && detail.includes("\n"));
+  const long = findings.filter(({ state, detail }) => state !== "note" && detail.includes("\n"));
   return [table(rows), ...long.map(({ part, detail }) => `${part}: ${visible(detail)}`)].join("\n\n");
 }
 

@@ -799,6 +799,9 @@ importers:
       '@cuebus/executor':
         specifier: workspace:*
         version: link:../executor
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../../libs/functions
       '@cuebus/gateway':
         specifier: workspace:*
         version: link:../gateway

@@ -5,9 +5,10 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startSite } from "@cuebus/registry-service/testing";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { delegate, eventsOf, newFolder, shell, textOf } from "../support/index.ts";
+import { call, delegate, eventsOf, newFolder, shell, textOf } from "../support/index.ts";
 import { EVERYTHING, FILESYSTEM, github, nodeServer, startApiStack } from "./stack.ts";
 
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 const folder = newFolder();
 let stack, site, before;
 
@@ -65,6 +66,28 @@ test("a task calls both MCP servers", async () => {
       ["filesystem.write_file", true, "done"],
     ],
   );
+});
+
+test("an MCP tool's image becomes a file, and no prompt holds its base64", async () => {
+  const script = (language, code) =>
+    `${language} '${code.replace("ARGS", `"filesystem", "read_media_file", {"path": "${folder}/in.png"}`)}'`;
+  const png = Buffer.from(PIXEL, "base64");
+  writeFileSync(join(folder, "in.png"), png);
+  const steps = [
+    shell(`api call filesystem read_media_file '{"path":"${folder}/in.png"}'`),
+    ({ results }) => call("file_read", { path: /"data": "(.*)"/.exec(results[0])[1] }),
+    shell(
+      `rm -r ~/downloads; ${script("python3 -c", 'from cuebus_api import *; r = request(ARGS); print(len(r.data["content"][0]["data"]), len(open(r.files[0], "rb").read()), r.note)')}`,
+    ),
+    shell(
+      `rm -r ~/downloads; ${script("node -e", 'require("cuebus-api").request(ARGS).then((r) => console.log(r.data.content[0].data.length, fs.statSync(r.files[0]).size, r.note))')}`,
+    ),
+  ];
+  const { job } = await run({ steps });
+  expect(job.results[0]).toMatch(/^\[image\/png, 70 bytes: .*\.png]\n{/);
+  expect(job.results[1]).toContain("png image, 70 bytes");
+  for (const printed of job.results.slice(2)) expect(printed).toContain(`${PIXEL.length} ${png.length} [image/png`);
+  expect(job.results.join()).not.toContain(PIXEL);
 });
 
 test("the registry agent searches in its own context, and its example can be run as it is", async () => {

@@ -1,11 +1,16 @@
 // Calls the task's registered APIs: `await call("github", "repos/get", { owner: "nodejs", repo: "node" })`.
 const { once } = require("node:events");
-const { readFileSync } = require("node:fs");
+const { mkdirSync, readFileSync, writeFileSync } = require("node:fs");
 const http = require("node:http");
-const { basename } = require("node:path");
+const { homedir } = require("node:os");
+const { basename, dirname, join } = require("node:path");
 const { buffer } = require("node:stream/consumers");
 
-/** @typedef {{ status: number, headers: http.IncomingHttpHeaders, body: Buffer, data: unknown }} Reply */
+/**
+ * `note` is what an MCP tool said beside its structured value, and `files` are where its images and the like were saved.
+ * @typedef {{ body: Buffer, note: string, files: string[] }} Parts
+ * @typedef {Parts & { status: number, headers: http.IncomingHttpHeaders, data: unknown }} Reply
+ */
 
 // Node's default agent would send this through the proxy.
 const agent = new http.Agent();
@@ -34,16 +39,20 @@ class ApiError extends Error {
  * @returns {Promise<Reply>}
  */
 async function request(api, operation, args = {}, { idempotencyKey } = {}) {
-  const path = `/api?${encodeURIComponent(JSON.stringify({ type: "call", api, operation, idempotencyKey }))}`;
+  const wanted = { folder: join(homedir(), "downloads"), inValue: true };
+  const command = { type: "call", api, operation, idempotencyKey, files: wanted };
+  const path = `/api?${encodeURIComponent(JSON.stringify(command))}`;
   const sent = JSON.stringify(args, withFiles);
   const outgoing = http.request({ socketPath: process.env.CUEBUS_SOCKET, method: "POST", path, agent });
   const [response] = await once(outgoing.end(sent), "response");
-  const body = await buffer(response);
   const { statusCode: status, headers } = response;
+  const { body, note, files } = unpack(await buffer(response), Number(headers["cuebus-parts"] ?? 0));
   return {
     status,
     headers,
     body,
+    note,
+    files,
     get data() {
       if (body.length === 0) return null;
       const [type, ...parameters] = (headers["content-type"] ?? "").toLowerCase().split(/\s*;\s*/);
@@ -53,6 +62,28 @@ async function request(api, operation, args = {}, { idempotencyKey } = {}) {
       return /[/+]json$/.test(type) ? JSON.parse(text, withBigInts) : text;
     },
   };
+}
+
+/**
+ * @param {Buffer} bytes
+ * @param {number} indexSize
+ * @returns {Parts}
+ */
+function unpack(bytes, indexSize) {
+  if (indexSize === 0) return { body: bytes, note: "", files: [] };
+  let at = 0;
+  const read = (/** @type {number} */ size) => {
+    at += size;
+    return bytes.subarray(at - size, at);
+  };
+  /** @type {{ text: number, files: [string, number][] }} */
+  const index = JSON.parse(read(indexSize).toString());
+  const note = read(index.text).toString();
+  for (const [path, size] of index.files) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, read(size));
+  }
+  return { body: bytes.subarray(at), note, files: index.files.map(([path]) => path) };
 }
 
 /**

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import http.client
+import io
 import json
 import os
 import socket
@@ -22,6 +23,23 @@ class Reply:
         self.body = body
         self.reason = headers.get("cuebus-reason")
         """Set if the call was refused or could not be made, and the reply is not the API's."""
+        self.note = ""
+        """What an MCP tool said beside its structured value."""
+        self.files: list[str] = []
+        """Where an MCP tool's images, sounds and other files were saved."""
+        if index_size := int(headers.get("cuebus-parts", 0)):
+            self._unpack(index_size)
+
+    def _unpack(self, index_size: int) -> None:
+        parts = io.BytesIO(self.body)
+        index = json.loads(parts.read(index_size))
+        self.note = parts.read(index["text"]).decode(errors="replace")
+        for path, size in index["files"]:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(parts.read(size))
+            self.files.append(path)
+        self.body = parts.read()
 
     @property
     def is_json(self) -> bool:
@@ -65,8 +83,14 @@ def request(
     api: str, operation: str, arguments: Mapping[str, Any] | None = None, *, idempotency_key: str | None = None
 ) -> Reply:
     """The whole reply, whatever its status. In the arguments, `{"$file": PATH}` stands for a file's bytes."""
-    command = {"type": "call", "api": api, "operation": operation, "idempotencyKey": idempotency_key}
-    return send(command, _json_of(arguments or {}).encode())
+    return send_call(api, operation, arguments or {}, idempotency_key, is_printed=False)
+
+
+def send_call(api: str, operation: str, arguments: Mapping[str, Any], key: str | None, *, is_printed: bool) -> Reply:
+    """A value that is printed holds a file's path where it would hold its bytes."""
+    files = {"folder": os.path.expanduser("~/downloads"), "inValue": not is_printed}
+    command = {"type": "call", "api": api, "operation": operation, "idempotencyKey": key, "files": files}
+    return send(command, _json_of(arguments).encode())
 
 
 def send(command: Mapping[str, object], body: bytes = b"") -> Reply:

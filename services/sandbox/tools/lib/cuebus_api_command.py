@@ -13,14 +13,15 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from cuebus_api import Reply, request, send
+from cuebus_api import Reply, send, send_call
 
 SCRIPTS = f"""\
 To page through results or combine calls, write a script that prints only the conclusion:
   Python  from cuebus_api import call;  data = call("NAME", "OPERATION", {{"page": 2}})
   Node    const {{ call }} = require("cuebus-api");  const data = await call("NAME", "OPERATION", {{ page: 2 }})
           (an ES module imports {os.path.dirname(os.path.abspath(__file__))}/cuebus-api.js)
-`call` raises ApiError unless it succeeds. `request` returns status, headers and data instead."""
+`call` raises ApiError unless it succeeds. `request` returns status, headers and data instead,
+and an MCP tool's `note` (its text beside the data) and `files` (the paths of its images and the like)."""
 
 JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|\[\s*]|{\s*}|[][{},:]|[^][{},:"\s]+')
 MAX_INDENT = 40
@@ -109,7 +110,7 @@ def printable(reply: Reply) -> bytes:
 def run(options: argparse.Namespace) -> int:
     if options.type == "call":
         arguments = read_arguments(options.arguments)
-        reply = request(options.api, options.operation, arguments, idempotency_key=options.idempotency_key)
+        reply = send_call(options.api, options.operation, arguments, options.idempotency_key, is_printed=True)
         if options.include:
             print(f"HTTP {reply.status}", *(f"{name}: {value}" for name, value in reply.headers.items()), "", sep="\n")
     elif options.type == "search":
@@ -120,6 +121,9 @@ def run(options: argparse.Namespace) -> int:
     if failed and not reply.reason:
         print(f"api: HTTP {reply.status}", file=sys.stderr, flush=True)
     sys.stdout.flush()
+    if reply.note:
+        # Apart from the value, so that a pipe still gets JSON.
+        print(reply.note, file=sys.stderr, flush=True)
     (sys.stderr if failed else sys.stdout).buffer.write(printable(reply))
     return int(failed)
 

@@ -115,6 +115,14 @@ test("the reply to a prompt that the server has cut is paid for, and not acted o
   expect([usage.inputTokens, steps.length, artifacts.length]).toEqual([agent.usage.inputTokens, 2, 1]);
 });
 
+test("a count that is a window's size by chance costs a probe, and the reply is used", async () => {
+  const read = call("file_read", { path: "long.txt" });
+  script([read, { text: "Right.", usage: { input: 4_096 } }, { text: "Probe.", usage: { input: 4_200 } }]);
+  const task = await stack.submit("Read it.", { files: [{ path: "long.txt", content: "some words\n".repeat(900) }] });
+  expect(await task.result()).toBe("Right.");
+  expect((await explained(task)).sideCalls).toMatchObject([{ purpose: "probe" }]);
+});
+
 test("a fallback whose price is known takes over under a cost limit, for one task", async () => {
   const spent = refusal("Budget has been exceeded!", { code: "budget_exceeded" });
   script([call("file_read", { path: "a.png" }), spent], undefined, ["unpriced", "spare"]);

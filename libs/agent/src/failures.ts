@@ -79,13 +79,13 @@ function advice({ kind, words = "" }: ModelError): Move {
 }
 
 /** The reply to a prompt that the server has cut is dropped. The prompt is then reduced as if it had been refused. */
-export function respondToCut({ state }: Situation, cut: Cut): Move {
+export function respondToCut({ state }: Situation, { window, promptTokens }: Cut): Move {
   const step = state.history.lastStep + 1;
   const text =
-    `The server cut a prompt of about ${cut.promptTokens} tokens to its window of about ${cut.window}, so its reply ` +
+    `The server cut a prompt of about ${promptTokens} tokens to its window of about ${window}, so its reply ` +
     `is not used. ${HOW_TO_RAISE_WINDOW}`;
   return journal(
     { type: "model_failed", step, reason: "MODEL_OVERFLOW", text },
-    { type: "overflowed", step, ...cut, wasCut: true },
+    { type: "overflowed", step, window, promptTokens, wasCut: true },
   );
 }

@@ -126,7 +126,7 @@ export function applyAgentEntry(
       beginStep(state.repeats, entry.calls, at);
       break;
     case "consulted":
-      if (entry.purpose !== "discarded") forgetFailures(state);
+      if (entry.purpose === "summary" || entry.purpose === "result") forgetFailures(state);
       if (entry.purpose === "result") state.steersAsked = state.steers;
       if (entry.pass) state.passes.set(entry.pass.digest, entry.pass);
       break;

@@ -6,12 +6,15 @@ import {
   cutOf,
   excessImages,
   nextReduction,
+  probeOf,
   type SummaryPlan,
   summarize,
   traceOf,
+  wasReadWhole,
 } from "@cuebus/context";
 import { type CompleteOptions, ModelError, mendFor } from "@cuebus/models";
 import {
+  type AgentEntry,
   fullNameOf,
   type JsonSchema,
   type ModelSpec,
@@ -36,6 +39,10 @@ import { timeLeft, watchTime } from "./time-limit.ts";
 /** After this many results that did not fit, the provider is asked to enforce the schema. */
 const MISFITS_BEFORE_CONSTRAINT = 2;
 
+/** The least that every API takes. */
+const PROBE_OUTPUT_TOKENS = 16;
+
+type Consulted = Extract<AgentEntry, { type: "consulted" }>;
 type Purpose = "step" | "summary" | "result";
 
 /** The server has answered only a part of a prompt. */
@@ -96,12 +103,8 @@ export class Turn {
       });
       return move ?? journal();
     } catch (error) {
-      if (error instanceof PromptWasCut) {
-        const { usage, response } = error.reply;
-        const assumed = assumedCost(usage, this.#model);
-        const paid = journal({ type: "consulted", purpose: "discarded", usage, response, ...assumed });
-        return together(paid, respondToCut(situation, error.cut));
-      }
+      if (error instanceof PromptWasCut)
+        return together(this.#paidFor("discarded", error.reply), respondToCut(situation, error.cut));
       if (!(error instanceof ModelError)) throw error;
       const mend = this.#attempt && mendFor(error, this.#model, this.#attempt.prompt);
       const requestId = sharedRequestId(status, "provider");
@@ -193,10 +196,9 @@ export class Turn {
 
   async #consult(purpose: "summary" | "result", prompt: Prompt, signal: AbortSignal, digest?: string): Promise<Reply> {
     const reply = await this.#complete(prompt, { signal }, purpose);
-    const { usage, text, finish, response } = reply;
+    const { text, finish } = reply;
     const pass = digest === undefined ? undefined : { digest, text, finish };
-    const assumed = assumedCost(usage, this.#model);
-    await this.#actor.commit(journal({ type: "consulted", purpose, usage, response, pass, ...assumed }));
+    await this.#actor.commit(this.#paidFor(purpose, reply, pass));
     return reply;
   }
 
@@ -208,8 +210,20 @@ export class Turn {
     };
     const reply = await this.#runtime.models.complete(this.#model, prompt, { ...options, onWritten });
     const cut = cutOf(this.#situation.state.history, prompt, reply.usage, purpose === "summary");
-    if (cut) throw new PromptWasCut(cut, reply);
-    return reply;
+    if (!cut || (cut.isInDoubt && (await this.#probe(prompt, reply, options.signal)))) return reply;
+    throw new PromptWasCut(cut, reply);
+  }
+
+  /** Whether the reply can be trusted. It has been paid for, so a probe that fails does not count against it. */
+  async #probe(prompt: Prompt, reply: Reply, signal: AbortSignal): Promise<boolean> {
+    const model = { ...this.#model, maxOutputTokens: PROBE_OUTPUT_TOKENS };
+    const probe = await this.#runtime.models.complete(model, probeOf(prompt), { signal }).catch(() => undefined);
+    if (probe) await this.#actor.commit(this.#paidFor("probe", probe));
+    return !probe || wasReadWhole(reply.usage, probe.usage);
+  }
+
+  #paidFor(purpose: Consulted["purpose"], { usage, response }: Reply, pass?: Consulted["pass"]): Move {
+    return journal({ type: "consulted", purpose, usage, response, pass, ...assumedCost(usage, this.#model) });
   }
 
   get #model(): ModelSpec {

@@ -41,7 +41,7 @@ export interface StepExplanation {
 }
 
 export interface SideCall {
-  purpose: "summary" | "result" | "discarded";
+  purpose: "summary" | "result" | "discarded" | "probe";
   at: number;
   /** The last step before it, or 0. */
   afterStep: number;

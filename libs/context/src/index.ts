@@ -13,4 +13,4 @@ export { summarize } from "./summarize.ts";
 export type { SummaryPlan } from "./summary-plan.ts";
 export { estimateMessage } from "./tokens.ts";
 export { traceOf } from "./trace.ts";
-export { type Cut, cutOf, HOW_TO_RAISE_WINDOW } from "./truncation.ts";
+export { type Cut, cutOf, HOW_TO_RAISE_WINDOW, probeOf, wasReadWhole } from "./truncation.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { cutOf, excessImages, nextReduction } from "./index.ts";
+import { cutOf, excessImages, nextReduction, probeOf, wasReadWhole } from "./index.ts";
 import { lines, TestAgent } from "./testing/agent.ts";
 
 const system = "You are an agent, and here is how you work. ".repeat(110);
@@ -26,7 +26,9 @@ async function run(count, { chars = [2_000], steps = 30, perToken = 4, reply, ou
     const sizes = sizesOf(prompt, perToken);
     const usage = { inputTokens: count(sizes, taken.at(-1) ?? 0, agent) };
     const cut = cutOf(agent.history, prompt, usage);
-    if (cut) agent.add({ type: "overflowed", step: taken.length + 1, ...cut, wasCut: true });
+    const probed = () => ({ inputTokens: count(sizesOf(probeOf(prompt), perToken), 0, agent) });
+    if (cut && !(cut.isInDoubt && wasReadWhole(usage, probed())))
+      agent.add({ type: "overflowed", step: taken.length + 1, ...cut, wasCut: true });
     else {
       const result = output(`log-${taken.length}`, chars[taken.length % chars.length]);
       await agent.step([{ name: "shell", args: { command: "cat log" }, result }], { ...reply, usage });
@@ -57,6 +59,14 @@ describe.each(Object.keys(CUTTING))("a server that cuts %s", (how) => {
     const { windows, taken } = await run((sizes) => CUTTING[how](sizes, 4_096), options);
     expect([windows, Math.max(...taken) <= 4_096]).toEqual([[4_096], true]);
   });
+});
+
+test("a count that is a window's size is in doubt until a probe has been counted", async () => {
+  const options = { chars: [2_000], steps: 7 };
+  const { taken } = await run(sum, options);
+  const [exact, over] = [0, 40].map((excess) => (sizes) => sum(sizes) + 4_096 + excess - taken[5]);
+  expect((await run(exact, options)).windows).toEqual([]);
+  expect((await run((sizes) => Math.min(over(sizes), 4_096), { ...options, steps: 6 })).windows).toEqual([4_096]);
 });
 
 test("a window that is too small says how to raise it, and a follow-up finds it raised", async () => {

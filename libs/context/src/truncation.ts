@@ -8,6 +8,8 @@ export interface Cut {
   window: number;
   /** About what the whole prompt would have counted. */
   promptTokens: number;
+  /** A sparing tokenizer, or chance, could have given that count too. */
+  isInDoubt: boolean;
 }
 
 export const HOW_TO_RAISE_WINDOW =
@@ -17,6 +19,10 @@ export const HOW_TO_RAISE_WINDOW =
 const LEAST_WINDOW = 1_000;
 /** A template may word a message differently once others follow it, and a gateway's servers may count a little differently. */
 const SLACK = { tokens: 32, share: 0.02 };
+/** A prompt may count this many times our estimate. */
+const ESTIMATE_ERROR = 1.25;
+/** After a step this large, a count is seldom a power of two by chance. */
+const LARGE_STEP_TOKENS = 400;
 /** Caches hold whole blocks, so this much of an old prompt may be counted as new. */
 const BLOCK_TOKENS = 256;
 /** The dialects of servers that cut, or that may stand before one. A maker's own API refuses instead. */
@@ -29,45 +35,66 @@ const mayCut = ({ provider, dialect, isOnThisMachine }: ModelSpec): boolean =>
 export function cutOf(history: History, prompt: Prompt, usage: Usage, isApart = false): Cut | undefined {
   const tokens = usage.inputTokens ?? 0;
   const { counted } = history;
-  if (!mayCut(setupOf(history).model) || tokens < LEAST_WINDOW * 0.5) return undefined;
-  const texts = [JSON.stringify(prompt.functions), ...prompt.messages.flatMap(textsOf)];
-  const mark = isApart ? undefined : counted?.highest;
+  if (!mayCut(setupOf(history).model) || tokens < LEAST_WINDOW / 2) return undefined;
   const isRepeat = tokens === counted?.last;
+  if (counted?.kind === "uncached" && !(isRepeat && fullWindowOf(tokens))) return undefined;
+  const mark = isApart || (counted?.kind !== "varied" && isRepeat) ? undefined : counted?.highest;
+  return mark ? cutSince(history, mark, tokens) : cutAlone(prompt, tokens, isRepeat);
+}
+
+/** With no earlier count to go by, only one that looks like a window is believed. */
+function cutAlone({ functions, messages }: Prompt, tokens: number, isRepeat: boolean): Cut | undefined {
   const full = fullWindowOf(tokens);
-  if (counted?.kind === "uncached" && !(isRepeat && full)) return undefined;
+  if (!full && (isRepeat || !isRound(tokens))) return undefined;
+  const texts = [JSON.stringify(functions), ...messages.flatMap(textsOf)];
+  const estimate = sum(texts, estimateText);
+  if (leastTokens(texts) > tokens) return cutTo(full ?? tokens, estimate);
+  return full && estimate * ESTIMATE_ERROR > tokens ? cutTo(full, estimate, !isRepeat) : undefined;
+}
 
-  // With no earlier count to go by, only one that looks like a window is believed.
-  if (!mark || (counted?.kind !== "varied" && isRepeat)) {
-    if (!full && (isRepeat || !isRound(tokens))) return undefined;
-    const estimate = sum(texts, estimateText);
-    const isCut = full ? estimate * (isRepeat ? 1.25 : 0.9) > tokens : leastTokens(texts) > tokens;
-    return isCut ? cutTo(full ?? tokens, estimate) : undefined;
-  }
-
+function cutSince(history: History, mark: NonNullable<Counted["highest"]>, tokens: number): Cut | undefined {
   const added = history.parts.slice(mark.parts).flatMap(({ messages }) => messages.flatMap(textsOf));
-  const growth = sum(added, estimateText);
-  const expected = mark.tokens + growth * scaleOf(history);
+  const expected = mark.tokens + sum(added, estimateText) * scaleOf(history);
   // A tokenizer that has been more sparing than our estimate will be so again.
   const thrift = Math.min(1, mark.tokens / mark.estimate);
   const kept = mark.tokens - droppedReasoning(history.parts, mark.parts);
-  if (full && tokens < kept + growth * thrift * 0.85) return cutTo(full, expected);
+  const usual = sum(added, usualTokens) * thrift;
+  const full = fullWindowOf(tokens);
+  if (full && tokens < kept + usual * 0.6) return cutTo(full, expected);
   if (mark.tokens < LEAST_WINDOW || tokens < history.opening.estimate / 2) return undefined;
-  const isStuck = isRepeat && tokens === mark.tokens && growth > SLACK.tokens;
-  if (!isStuck && isOnlyTheNew(history, tokens)) return undefined;
-  const least = kept + leastTokens(added) * thrift;
-  if (!isStuck && tokens >= least - Math.max(SLACK.tokens, least * SLACK.share)) return undefined;
+  if (!isRound(tokens) && isOnlyTheNew(history, tokens)) return undefined;
 
-  // A server that drops whole messages stays short of its window, which is most often a power of two.
+  const least = kept + leastTokens(added) * thrift;
+  const isStuck = tokens === mark.tokens && tokens === history.counted?.last && usual > SLACK.tokens;
   const seen = Math.max(tokens, mark.tokens);
-  const likely = 2 ** Math.ceil(Math.log2(seen));
-  const isLikely = tokens < mark.tokens && likely < Math.min(expected, boundsOf(history).window);
-  return cutTo(isLikely ? likely : seen, expected);
+  // A server that drops whole messages stays short of its window, which is most often a power of two.
+  const power = 2 ** Math.ceil(Math.log2(seen));
+  const isPassed = power < Math.min(expected, boundsOf(history).window);
+  const window = full ?? (isPassed && !isStuck && !isRound(tokens) ? power : seen);
+  if (isStuck || tokens < least - Math.max(SLACK.tokens, least * SLACK.share)) return cutTo(window, expected);
+
+  const isAtBrim = tokens === power && (usual > LARGE_STEP_TOKENS || tokens < expected - SLACK.tokens / 2);
+  const isShort = (isPassed || isRound(tokens)) && tokens < kept + usual * 0.95 - SLACK.tokens;
+  return isAtBrim || isShort ? cutTo(window, expected, true) : undefined;
 }
 
-const cutTo = (window: number, tokens: number): Cut => ({
+const cutTo = (window: number, tokens: number, isInDoubt = false): Cut => ({
   window,
   promptTokens: Math.max(window + 1, Math.ceil(tokens)),
+  isInDoubt,
 });
+
+const PADDING = Array.from({ length: 64 }, (_, index) => index).join(" ");
+
+/** Settles a doubt. Servers cut from the front, so words added there raise the count only if the whole prompt is read. */
+export function probeOf(prompt: Prompt): Prompt {
+  const first = prompt.messages.findIndex(({ role }) => role === "user");
+  const padded = (message: PromptMessage) => ({ ...message, text: `${PADDING}\n${message.text}` });
+  return { ...prompt, messages: prompt.messages.map((message, at) => (at === first ? padded(message) : message)) };
+}
+
+export const wasReadWhole = ({ inputTokens: before = 0 }: Usage, { inputTokens: probed = Infinity }: Usage): boolean =>
+  probed > before + SLACK.tokens / 2;
 
 /** Takes note of the count of a prompt that was not cut, which is the history as it stands. */
 export function noteCount(history: History, tokens: number): void {
@@ -89,7 +116,9 @@ function kindOf(history: History, tokens: number): Counted["kind"] {
 
 /** Whether a count is about what was added since the last request. A cut prompt would have its opening besides. */
 function isOnlyTheNew(history: History, tokens: number): boolean {
-  const added = estimateHistory(history) - (history.counted?.lastEstimate ?? 0);
+  const { last = 0, lastEstimate = 0 } = history.counted ?? {};
+  const added = estimateHistory(history) - lastEstimate;
+  if (setupOf(history).model.dialect === "ollama" || tokens >= last + added * 0.6) return false;
   return tokens >= added * 0.6 && tokens < added + Math.max(BLOCK_TOKENS, history.opening.estimate / 2);
 }
 
@@ -121,9 +150,11 @@ const textsOf = (message: PromptMessage): string[] =>
 /** About the pieces into which tokenizers split a text first, and which they never join. */
 const PIECE = /[^\r\n\p{L}\p{N}]?[\p{L}\p{M}]{1,12}|\p{N}{1,3}|[^\s\p{L}\p{N}]{1,64}/gu;
 
+const usualTokens = (text: string): number => text.length / 4;
+
 function leastTokens(texts: string[]): number {
   return sum(texts, (text) => {
     const pieces = text.matchAll(PIECE).reduce((count) => count + 1, 0);
-    return Math.min(pieces * 0.9, estimateText(text) * 0.8);
+    return Math.min(pieces * 0.9, usualTokens(text) * 0.8);
   });
 }

@@ -29,6 +29,9 @@ it.each([
   ["Unexpected role 'user' after role 'tool'", rules({ noUserAfterResult: true })],
   [{ status: 500, message: "Conversation roles must alternate user/assistant/…" }, rules({ noUserAfterUser: true })],
   ["System role not supported", rules({ noSystemRole: true })],
+  ["Tool call id was call_1 but must be a-z, A-Z, 0-9, with a length of 9.", rules({ callIds: "nine_alphanumeric" })],
+  ["thinking is enabled but reasoning_content is missing at index 2", rules({ reasoningStandIn: " " })],
+  ["Function call is missing a thought_signature", rules({ signatureField: "extra_content" })],
   ["Could not process image", { dropsImages: { from: 4, to: 6 } }],
   [{ status: 500, message: "failed to process inputs: png: invalid format" }, { dropsImages: { from: 4, to: 6 } }],
   ["Request contains an invalid argument.", { dropsImages: { from: 4, to: 6 } }],
@@ -51,7 +54,12 @@ it.each([
   ['"llama3.2" does not support thinking', omits("reasoning_effort"), { reasoningEffort: "low" }],
   ["This model does not support prompt caching", omits("prompt_cache_breakpoint"), { cache: "breakpoints" }],
   ["system.0.cache_control: Extra inputs are not permitted", omits("cache_control"), {}, "anthropic"],
-  ["adaptive thinking is not supported on this model", omits("thinking"), { reasoningEffort: "low" }, "anthropic"],
+  [
+    "adaptive thinking is not supported on this model",
+    omits("thinking"),
+    { rules: { thinking: "adaptive" } },
+    "anthropic",
+  ],
   ["Unsupported parameter: 'reasoning.effort'", omits("reasoning"), { reasoningEffort: "low" }, "responses"],
   [
     "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
@@ -86,7 +94,7 @@ it("gives up all reasoning when blocks are refused a second time", async () => {
 describe.each(["chat", "responses", "anthropic"])("%s", (api) => {
   it("runs out of mends against a server that refuses everything", async () => {
     const complaints = [
-      "roles must alternate; system role not supported; max_tokens is too large",
+      "roles must alternate; system role not supported; max_tokens is too large; call id: length 9, length 40",
       "Unsupported: max_tokens max_completion_tokens stream_options cache_control store thinking signature",
     ];
     for (const message of complaints) {

@@ -1,6 +1,7 @@
 // What to change in a request that a server has refused. Every mend uses something up: a rule that was off, a field, an
 // image, some reasoning, a part of the output limit. So asking again and again comes to an end.
 import type { Mend, ModelSpec, Prompt, RequestRules } from "@cuebus/protocol";
+import { rulesOf } from "./dialects/rules.ts";
 import type { ModelError } from "./model-error.ts";
 import { anyOf } from "./wording.ts";
 
@@ -28,7 +29,7 @@ export function mendFor(error: ModelError, model: ModelSpec, prompt: Prompt): Me
 
 /** The first that applies wins. Those that go by no wording come last. */
 const MENDERS: Partial<Record<ModelError["kind"], Mender[]>> = {
-  rejected: [roles, images, outputLimit, pastReasoning, field, responseFormat, newImages],
+  rejected: [byRule, images, outputLimit, pastReasoning, field, responseFormat, newImages],
   overflow: [roomForOutput, imageBytes],
   // Some servers answer 500 to an image that they cannot decode, or to a schema that they cannot compile.
   outage: [
@@ -50,22 +51,44 @@ const NOT_TAKEN = anyOf(
   /unknown|unrecogni|unexpected|extra[ _](input|field|forbidden)|additional propert|no such|only (supported|allowed)/,
 );
 
-const AFTER_RESULT = /\buser\b.{0,40}\b(after|follow).{0,40}\btool\b|after (a |the )?(role )?\W?tool\b/i;
-const ALTERNATE = /alternat|(successive|consecutive) .{0,30}(messages|turns|roles)/i;
-const SYSTEM_ROLE = /\b(system|developer)\W{1,2}(role|message|instruction|prompt)|role\W.{0,40}'(system|developer)'/i;
+const MISSING = /\bmissing\b|is required|must be passed|to be preserved/i;
 
-function roles({ words, model }: Refused): Mend | undefined {
-  const { noUserAfterResult, noUserAfterUser, noSystemRole } = model.rules ?? {};
-  const mend = (rules: RequestRules, text: string) => ({ text, movesPrefix: true, model: withRules(model, rules) });
-  if (ALTERNATE.test(words) && !(noUserAfterUser && noUserAfterResult)) {
-    const text = "User and assistant messages now take turns.";
-    return mend({ noUserAfterUser: true, noUserAfterResult: true }, text);
-  }
-  if (AFTER_RESULT.test(words) && !noUserAfterResult)
-    return mend({ noUserAfterResult: true }, "An assistant message now stands between a result and a user message.");
-  if (SYSTEM_ROLE.test(words) && NOT_TAKEN.test(words) && !noSystemRole)
-    return mend({ noSystemRole: true }, "The system text now opens the first user message.");
-  return undefined;
+/** Refusals that a dialect's rule answers: all that the words must hold, the rule, and what it does. */
+const RULES: [RegExp[], RequestRules, string][] = [
+  [
+    [/alternat(e|ing)\b|(successive|consecutive) .{0,30}(messages|turns|roles)/i],
+    { noUserAfterUser: true, noUserAfterResult: true },
+    "User and assistant messages now take turns.",
+  ],
+  [
+    [/\buser\b.{0,40}\b(after|follow).{0,40}\btool\b|after (a |the )?(role )?\W?tool\b/i],
+    { noUserAfterResult: true },
+    "An assistant message now stands between a result and a user message.",
+  ],
+  [
+    [/\b(system|developer)\W{1,2}(role|message|instruction|prompt)|role\W.{0,40}'(system|developer)'/i, NOT_TAKEN],
+    { noSystemRole: true },
+    "The system text now opens the first user message.",
+  ],
+  [[/call.?ids?\b/i, /length (of )?9\b/i], { callIds: "nine_alphanumeric" }, "Call ids now have nine characters."],
+  [[/call.{0,8}id\b/i, /length (of )?40\b/i], { callIds: "up_to_40" }, "Call ids now have at most 40 characters."],
+  [[/reasoning_content/, MISSING], { reasoningStandIn: " " }, "A stand-in now goes where a reply has no reasoning."],
+  [
+    [/thought.signature/i, MISSING],
+    { signatureField: "extra_content" },
+    "A stand-in now signs a call that is unsigned.",
+  ],
+];
+
+function byRule({ words, model }: Refused): Mend | undefined {
+  const inForce = rulesOf(model);
+  // Ids that are short enough are never made longer again, or a server that asks for both would be asked for ever.
+  const isMet = ([name, value]: [string, unknown]) =>
+    inForce[name as keyof RequestRules] === value || (name === "callIds" && inForce.callIds === "nine_alphanumeric");
+  const [, rules, text] =
+    RULES.find(([all, rules]) => all.every((pattern) => pattern.test(words)) && !Object.entries(rules).every(isMet)) ??
+    [];
+  return rules && text ? { text, movesPrefix: true, model: withRules(model, rules) } : undefined;
 }
 
 const IMAGE = /image|\bvision|multi-?modal|\b(png|jpe?g|webp|gif)\b|content\W{1,3}must be a string/i;
@@ -178,7 +201,7 @@ const BAD_BLOCK = /signature|encrypted|decrypt|block|\bitem\b/i;
 function pastReasoning(refused: Refused): Mend | undefined {
   const { words, model, prompt } = refused;
   if (!REASONING.test(words) || model.rules?.noPastReasoning) return undefined;
-  if (!BAD_BLOCK.test(words) && field(refused)) return undefined;
+  if (!BAD_BLOCK.test(words) && (MISSING.test(words) || field(refused))) return undefined;
   const replies = prompt.messages.flatMap((message) => (message.role === "assistant" && message.native ? message : []));
   if (replies.every(({ reasoningRefused }) => reasoningRefused)) return undefined;
   if (BAD_BLOCK.test(words) && !replies.some(({ reasoningRefused }) => reasoningRefused))
@@ -208,7 +231,7 @@ function field({ error, words, model }: Refused): Mend | undefined {
   const meant = ASKS_FOR.flatMap(([about, names]) => (about.test(words) && NOT_TAKEN.test(words) ? names : []));
   const name = first?.name ?? meant.find((candidate) => sent.includes(candidate));
   // Leaving it out is no answer to a server that asks for more of it.
-  if (!name || /\bmissing\b|is required|must be passed/i.test(words)) return undefined;
+  if (!name || MISSING.test(words)) return undefined;
   return {
     text: `The field ${name} is left out.`,
     movesPrefix: !BESIDE_PROMPT.test(name),

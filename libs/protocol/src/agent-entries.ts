@@ -135,10 +135,13 @@ const AgentEntryKinds = z.discriminatedUnion("type", [
   }),
   Mended,
   FellBack,
-  /** A model call outside the history. It costs money, but is no step. `discarded`: its prompt was cut. */
+  /**
+   * A model call outside the history. It costs money, but is no step. `discarded`: the server cut its prompt.
+   * `probe`: it was made to find that out.
+   */
   z.object({
     type: z.literal("consulted"),
-    purpose: z.enum(["summary", "result", "discarded"]),
+    purpose: z.enum(["summary", "result", "discarded", "probe"]),
     usage: Usage,
     assumedUsd,
     response: Reply.shape.response,

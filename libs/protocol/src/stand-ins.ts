@@ -23,7 +23,7 @@ function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | unde
     case "fell_back":
       return { type: "woke" };
     case "consulted":
-      return value.purpose === "discarded" ? { ...value, purpose: "result" } : undefined;
+      return ["discarded", "probe"].includes(value.purpose) ? { ...value, purpose: "result" } : undefined;
     case "place":
     case "time_changed":
       return { type: "wake" };

@@ -26,7 +26,7 @@ export interface ModelCallFact extends Period {
   /** Tells it apart from the agent's other calls, retries included. */
   serial: number;
   model: Pick<ModelSpec, "provider" | "name" | "dialect">;
-  purpose: "step" | "summary" | "result" | "discarded";
+  purpose: "step" | "summary" | "result" | "discarded" | "probe";
   step?: number;
   usage?: Usage;
   response?: Reply["response"];

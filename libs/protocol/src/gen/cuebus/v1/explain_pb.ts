@@ -247,7 +247,7 @@ export const ChangedMessageSchema: GenMessage<ChangedMessage> = /*@__PURE__*/
  */
 export type SideCall = Message<"cuebus.v1.SideCall"> & {
   /**
-   * "summary", "result", or "discarded" for a reply to a prompt that the server had cut.
+   * "summary", "result", "discarded" for a reply to a prompt that the server had cut, or "probe" to find that out.
    *
    * @generated from field: string purpose = 1;
    */

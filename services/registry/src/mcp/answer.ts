@@ -22,10 +22,13 @@ interface SavedFile {
 
 /** `name` is the tool's, for files that have none. */
 export function answerOf(result: Block, name: string, wanted: ResultFiles | undefined): Answer {
-  const { content = [], structuredContent } = result;
+  const { content, isError: flag, resultType: _type, _meta, ...rest } = result;
+  // A result with neither of the two fields is all value.
+  const isBare = content === undefined && !("structuredContent" in rest) && Object.keys(rest).length > 0;
+  const structuredContent = isBare ? rest : rest.structuredContent;
   const files = new Files(name, wanted?.folder);
   const texts = [content ?? []].flat().map((block) => textOf(block, files));
-  const isError = result.isError === true;
+  const isError = flag === true;
   const status = isError ? TOOL_ERROR : 200;
   if (structuredContent === undefined || structuredContent === null) {
     return inParts({ status, headers: PLAIN_TEXT, body: texts.join("\n") }, "", files.all);

@@ -91,8 +91,8 @@ test("no loose or broken tool costs the others, and no loose result is lost", as
   const results = {
     bare: { content: [{ type: "text", text: "a", annotations: null }, { type: "novel" }], structuredContent: null },
     empty: { structuredContent: [1] },
-    odd: { content: "words", isError: null },
-    deep: {},
+    odd: "words",
+    deep: { answer: 42 },
     typed: { content: [], structuredContent: { other: true } },
   };
   const { record, task } = await setUp({
@@ -103,7 +103,13 @@ test("no loose or broken tool costs the others, and no loose result is lost", as
   expect(record).toMatchObject({ operationCount: 5, skipped: { count: 1, first: [{ cause: "It has no name." }] } });
   expect(await task.text({ type: "help", api: "tools", operation: "odd" })).toContain("[writes]");
   const replies = await Promise.all(Object.keys(results).map((name) => task.call("tools", name)));
-  expect(replies.map(({ text }) => text)).toEqual(['a\n{"type":"novel"}', "[1]", "words", "", '{"other":true}']);
+  expect(replies.map(({ text }) => text)).toEqual([
+    'a\n{"type":"novel"}',
+    "[1]",
+    "words",
+    '{"answer":42}',
+    '{"other":true}',
+  ]);
 });
 
 test.each(KINDS)("over %s, long numbers stay exact both ways, and a call has its credential and task", async (kind) => {

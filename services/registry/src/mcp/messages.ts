@@ -1,5 +1,5 @@
 // A server's messages, on their way to the SDK. It would round long numbers, and refuse a whole result for one loose
-// part. So a tool's result or a list of tools passes through it as text, inside a result that it has no quarrel with.
+// part. So a result passes through it as text, inside one that it has no quarrel with.
 import { CuebusError, isJsonObject, messageOf, parseExactJson, valueCounter } from "@cuebus/system";
 import { createParser } from "eventsource-parser";
 import { overLimit } from "../network.ts";
@@ -11,7 +11,6 @@ export const NO_REPLY = -47_001;
 
 const SEALED = "cuebus/message";
 const SHELL = { resultType: "complete", content: [], tools: [], ttlMs: 0, cacheScope: "private" };
-const TELLING_KEYS = ["tools", "content", "structuredContent"];
 
 /** Text that is no JSON is left for the SDK to judge. */
 export function seal(text: string): string {
@@ -21,18 +20,25 @@ export function seal(text: string): string {
   } catch {
     return text;
   }
-  if (Array.isArray(message) && message.length === 1) return seal(text.trim().slice(1, -1));
+  // A batch of one.
+  if (Array.isArray(message) && message.length === 1 && isJsonObject(message[0])) return seal(text.trim().slice(1, -1));
   if (!isJsonObject(message)) return text;
   const { id, result, error } = message;
-  if (error || !isJsonObject(result) || !TELLING_KEYS.some((key) => key in result)) return text;
+  if (error || result === undefined || isForSdk(result)) return text;
   return JSON.stringify({ jsonrpc: "2.0", id, result: { ...SHELL, [SEALED]: text } });
 }
 
-/** The result as the server sent it. */
+/** A handshake, or a request for more input. */
+function isForSdk(result: unknown): boolean {
+  return isJsonObject(result) && ("capabilities" in result || result.resultType === "input_required");
+}
+
+/** The result as the server sent it. One that is no object is taken for its content. */
 export function unseal(result: Record<string, unknown>): Record<string, unknown> {
   const text = result[SEALED];
   const message = typeof text === "string" ? parseExactJson(text) : undefined;
-  return isJsonObject(message) && isJsonObject(message.result) ? message.result : result;
+  if (!isJsonObject(message)) return result;
+  return isJsonObject(message.result) ? message.result : { content: message.result };
 }
 
 export function noReply(id: string | number, cause: unknown) {

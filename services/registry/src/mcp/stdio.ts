@@ -101,7 +101,7 @@ export class ProcessTransport implements Transport {
 
   #deliver(line: string): void {
     try {
-      this.onmessage?.(deserializeMessage(seal(line)));
+      this.onmessage?.(deserializeMessage(seal(line.trim())));
     } catch {
       // Many servers also print words for people there.
       this.#launch.onStderr(`${line}\n`);

@@ -2,10 +2,12 @@
 // So a replica first takes the sole right to renew, by compare-and-set on the API's row, and the others wait for it.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Bus } from "@cuebus/actors";
 import { type ApiRecord, apiTable, type Grant } from "@cuebus/registry";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, type Logger } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
-import type { Runtime } from "../runtime.ts";
+import type { Network } from "../network.ts";
+import type { Keyring } from "../secrets/keyring.ts";
 import { adviceFor, type OAuthClient, secretsOfTokens, type TokenSet } from "./client.ts";
 import { causeOf } from "./fetch.ts";
 
@@ -16,7 +18,7 @@ const LOOK_AGAIN_MS = 100;
 const STORE_AGAIN_MS = 1_000;
 const RECENT_PER_TENANT = 32;
 
-type Parts = Pick<Runtime, "bus" | "log" | "keyring" | "network">;
+type Parts = { bus: Bus; log: Logger; keyring: Keyring; network: Network };
 type Holder = Pick<ApiRecord, "name" | "revision"> & { tenant: string };
 
 export class Tokens {

@@ -2,18 +2,18 @@
 import type { ApiRecord, Target } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { isGit } from "../host-reads.ts";
-import type { Received, Sending } from "../network.ts";
+import type { Network, Received, Sending } from "../network.ts";
 import { refusalIn } from "../oauth/challenge.ts";
 import type { TokenSet } from "../oauth/client.ts";
-import type { Runtime } from "../runtime.ts";
+import type { Tokens } from "../oauth/tokens.ts";
 import { addCredentials } from "./credentials.ts";
-import { type Keys, ownSecrets } from "./keyring.ts";
+import { type Keyring, type Keys, ownSecrets } from "./keyring.ts";
 import { tokenPlacement } from "./placing.ts";
 
-type Parts = Pick<Runtime, "network" | "tokens">;
+type Parts = { network: Network; tokens: Tokens };
 type Api = Pick<ApiRecord, "name" | "revision" | "target" | "byOperator"> & { tenant: string };
 
-export function accessTo(runtime: Parts & Pick<Runtime, "keyring">, tenant: string, api: ApiRecord): Access {
+export function accessTo(runtime: Parts & { keyring: Keyring }, tenant: string, api: ApiRecord): Access {
   return new Access(runtime, { ...api, tenant }, runtime.keyring.open(tenant, api));
 }
 

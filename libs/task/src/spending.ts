@@ -90,7 +90,7 @@ export function spentLimits(limits: Limits, spending: Spending): SpentLimit[] {
 export function limitThatCannotBeKept(
   { costUsd, tokens }: Limits,
   { incomplete, isUnpriced }: Pick<Spending, "incomplete" | "isUnpriced">,
-  model?: Pick<ModelSpec, "name" | "cache">,
+  model?: ModelSpec,
 ): { reason: string; text: string } | undefined {
   const name = model?.name ?? "the task's model";
   const lacksCost = costUsd !== undefined && isUnpriced;
@@ -100,7 +100,7 @@ export function limitThatCannotBeKept(
   }
   if (!lacksCost) return undefined;
   const advice = model
-    ? `Limit tokens instead, or run the task again with this set for the service, and the model's own dollars for a million tokens in it:\n${priceSetting(model)}`
+    ? `Limit tokens instead, or give the service this setting, with the model's own dollars for a million tokens, and run the task again. If "models" is set already, add the entry there.\n${priceSetting(model)}`
     : "Limit tokens instead. `cuebus doctor` shows how to give later tasks a price.";
   return {
     reason: "PRICE_UNKNOWN",

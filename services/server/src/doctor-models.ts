@@ -1,6 +1,6 @@
 import { localModelStatus } from "@cuebus/local-model";
 import { chooseProvider, createModels, type ModelSettings } from "@cuebus/models";
-import { type ModelSpec, priceSetting, type Reply } from "@cuebus/protocol";
+import { fullNameOf, type ModelSpec, priceSetting, type Reply } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
 import type { Finding } from "./finding.ts";
 import { tryModel } from "./model-trial.ts";
@@ -36,7 +36,7 @@ async function checkModel(part: string, settings: ModelSettings, name: string | 
     }
     const models = createModels(settings);
     const model = await models.describe(name);
-    title = `${name || model.name} (${[...new Set([model.provider, model.dialect ?? []].flat())].join(", ")})`;
+    title = `${fullNameOf(model)} (${[...new Set([model.provider, model.dialect ?? []].flat())].join(", ")})`;
     return { part, state: "ok", detail: `${title}, ${summaryOf(model, await tryModel(models, model))}` };
   } catch (error) {
     return { part, state: "fail", detail: title ? `${title}: ${messageOf(error)}` : messageOf(error) };

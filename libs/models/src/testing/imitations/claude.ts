@@ -2,7 +2,17 @@
 import { chatWire } from "../chat-wire.ts";
 import { halves, objectsIn, signatureOf } from "../rules.ts";
 import type { Answer, Body } from "../script.ts";
-import { CHAT, callsIn, type Imitation, needsHeader, onlyFields, partsIn, type Rule, setting } from "./imitation.ts";
+import {
+  CHAT,
+  callsIn,
+  type Imitation,
+  needsHeader,
+  onlyFields,
+  partsIn,
+  type Rule,
+  setting,
+  withRole,
+} from "./imitation.ts";
 
 const CLAUDE = { seesImages: true, bindsReasoning: true, cachesAtMarks: true };
 const FIELDS =
@@ -13,6 +23,16 @@ const THINKS_ALWAYS: Rule = {
   refuses: ({ body }) => body.thinking?.type === "disabled",
   spoil: setting({ thinking: { type: "disabled" } }),
 };
+
+const MARKED = { type: "text", text: "x", cache_control: { type: "ephemeral" } };
+
+function noMarkInside(resultsIn: (body: Body) => Body[]): Rule {
+  return {
+    says: "cache_control may not be specified within `tool_result.content`.",
+    refuses: ({ body }) => resultsIn(body).some(({ content }) => objectsIn(content).some((node) => node.cache_control)),
+    spoil: ({ body }) => Object.assign(resultsIn(body)[0], { content: [MARKED] }),
+  };
+}
 
 /** With a key that is linked to a person, and not to one workspace. */
 export const anthropic: Imitation = {
@@ -31,6 +51,7 @@ export const anthropic: Imitation = {
     ),
     needsHeader("anthropic-version", "anthropic-version: header is required"),
     onlyFields(`${FIELDS} model service_tier`, "stream_options", "Extra inputs are not permitted"),
+    noMarkInside((body) => partsIn(body).filter(({ type }) => type === "tool_result")),
     THINKS_ALWAYS,
   ],
 };
@@ -77,7 +98,6 @@ const signed = (body: Body, messages: number, thought: string) =>
 function upstream(field: string, textField: string): Rule[] {
   const isForged = (body: Body, index: number) => (block: Body) =>
     block.signature !== signed(body, index, block[textField]);
-  const mark = { type: "text", text: "x", cache_control: { type: "ephemeral" } };
   return [
     {
       says: "Invalid `signature` in `thinking` block",
@@ -88,7 +108,7 @@ function upstream(field: string, textField: string): Rule[] {
     {
       says: "A maximum of 4 blocks with cache_control may be provided.",
       refuses: ({ body }) => objectsIn(body).filter((node) => node.cache_control).length > 4,
-      spoil: ({ body }) => body.messages.push({ role: "user", content: Array(5).fill(mark) }),
+      spoil: ({ body }) => body.messages.push({ role: "user", content: Array(5).fill(MARKED) }),
     },
     {
       says: "text content blocks must contain non-whitespace text",
@@ -118,6 +138,7 @@ export const litellm: Imitation = {
       "prompt_cache_key",
       "litellm.UnsupportedParamsError: anthropic does not support parameters",
     ),
+    noMarkInside((body) => withRole(body, "tool")),
     ...upstream("thinking_blocks", "thinking"),
   ],
   accent: {

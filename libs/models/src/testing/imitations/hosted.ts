@@ -23,7 +23,8 @@ export const mistral: Imitation = {
   rules: [
     onlyFields(
       "model messages temperature top_p max_tokens stream stop random_seed metadata response_format tools tool_choice " +
-        "n parallel_tool_calls reasoning_effort prompt_mode prompt_cache_key service_tier safe_prompt",
+        "n parallel_tool_calls reasoning_effort prompt_mode prompt_cache_key service_tier safe_prompt " +
+        "frequency_penalty presence_penalty",
       "max_completion_tokens",
       `body: ${EXTRA}`,
       422,

@@ -14,8 +14,7 @@ export function answerReader(
   onDelta: (delta: Delta) => void,
 ): ReplyReader {
   const options: SplitOptions = {
-    wasAskedFor: (tag) =>
-      prompt.messages.some(({ role, text }) => (role === "user" || role === "system") && text.includes(tag)),
+    instructions: prompt.messages.flatMap(({ role, text }) => (role === "user" || role === "system" ? text : [])),
     mayStartInside: mayStartInside(model, prompt),
   };
   const live = new ReasoningSplitter(onDelta, options);

@@ -31,8 +31,8 @@ const LOOK_AHEAD = 2;
 const MOST_MENTIONS = 16;
 
 export interface SplitOptions {
-  /** Whether the prompt's author wrote this tag. */
-  wasAskedFor?(tag: string): boolean;
+  /** What the prompt's authors wrote, which may ask for a part in tags. */
+  instructions?: string[];
   /** The reply probably starts inside its reasoning, so nothing is passed on as text until that is known. */
   mayStartInside?: boolean;
 }
@@ -40,7 +40,8 @@ export interface SplitOptions {
 /** Splits one reply's text, in the same way however it is cut into pieces. */
 export class ReasoningSplitter {
   readonly #emit: (delta: Delta) => void;
-  readonly #options: SplitOptions;
+  readonly #tags: Tags[];
+  readonly #mayStartInside: boolean;
   #state: "start" | "inside" | "unsure" | "answer" = "start";
   /** Those whose closing tag would end the reasoning. */
   #candidates: Tags[] = [];
@@ -54,9 +55,12 @@ export class ReasoningSplitter {
   #isHolding = false;
   #reasoningLength = 0;
 
-  constructor(emit: (delta: Delta) => void, options: SplitOptions = {}) {
+  constructor(emit: (delta: Delta) => void, { instructions = [], mayStartInside = false }: SplitOptions = {}) {
     this.#emit = emit;
-    this.#options = options;
+    this.#tags = TAGS.filter(
+      ({ open, isCommonWord }) => !(isCommonWord && instructions.some((text) => text.includes(open))),
+    );
+    this.#mayStartInside = mayStartInside;
   }
 
   /** The server sends reasoning in a field of its own, so it has dealt with whatever its template opened. */
@@ -92,9 +96,7 @@ export class ReasoningSplitter {
     const isUndecided = ({ open }: Tags) =>
       text.length < open.length + LOOK_AHEAD && open.startsWith(text.slice(0, open.length));
     if (!text || (!isLast && TAGS.some(isUndecided))) return false;
-    const tags = TAGS.find(
-      ({ open, isCommonWord }) => text.startsWith(open) && !(isCommonWord && this.#options.wasAskedFor?.(open)),
-    );
+    const tags = this.#tags.find(({ open }) => text.startsWith(open));
     if (tags && !SENTENCE_GOES_ON.test(text.slice(tags.open.length, tags.open.length + LOOK_AHEAD))) {
       this.#drop(tags.open);
       [this.#state, this.#candidates] = ["inside", [tags]];
@@ -106,7 +108,7 @@ export class ReasoningSplitter {
     const isData = /^[{[]/.test(text) && !tags;
     this.#state = isFirst && !isData ? "unsure" : "answer";
     this.#candidates = tags ? [tags] : TEMPLATE_TAGS;
-    this.#isHolding = Boolean(tags || (this.#options.mayStartInside && !this.#isSeparate));
+    this.#isHolding = Boolean(tags || (this.#mayStartInside && !this.#isSeparate));
     return true;
   }
 

@@ -1,14 +1,14 @@
 // Recall at 5, by keyword and hybrid, on each index: `npm run bench knowledge-recall`.
 // It fetches and runs all-MiniLM-L6-v2, unless CUEBUS_EMBEDDINGS_URL and CUEBUS_EMBEDDINGS_MODEL name another model.
+// Files in SQuAD's format, such as XQuAD's, may be named. They are then searched in place of the manuals.
 import { rm } from "node:fs/promises";
 import { startTestBus } from "@cuebus/actors/testing";
-import { addDocument, type Hit, listDocuments, searchDocuments } from "@cuebus/memory";
+import { addDocument, type Hit, listDocuments, type SearchMode, searchDocuments } from "@cuebus/memory";
 import { newFolder } from "../support/processes.ts";
-import { type Question, readManuals, readQuestions } from "./knowledge/corpus.ts";
+import { type Question, readManuals, readQuestions, readSquad } from "./knowledge/corpus.ts";
 import { startMiniLm } from "./knowledge/minilm.ts";
 import { INDEXES, startWithIndex } from "./knowledge/setup.ts";
 
-const tenant = "default";
 const { CUEBUS_EMBEDDINGS_URL: embeddingsUrl, CUEBUS_EMBEDDINGS_MODEL: embeddingsModel } = process.env;
 const ownModel = embeddingsUrl ? undefined : await startMiniLm();
 const settings = ownModel ?? {
@@ -28,29 +28,38 @@ const unanswerable = questions.filter(
 );
 if (unanswerable.length > 0) throw new Error(`No manual answers: ${unanswerable.map(({ text }) => text).join(" ")}`);
 
+const files = process.argv.slice(2);
+const collections = files.length > 0 ? files.map(readSquad) : [{ documents: manuals, questions }];
 const nats = await startTestBus();
 const rows = [];
 for (const index of INDEXES) {
   const folder = newFolder();
   const running = await startWithIndex(nats.url, index, folder, settings);
-  for (const [source, bytes] of manuals) {
-    const { notice } = await addDocument(nats.bus, { tenant, source }, [bytes]);
-    if (notice) throw new Error(`${source}: ${notice}`);
-  }
-  for (const [language, asked] of Map.groupBy(questions, (question) => question.language)) {
-    const found = { keyword: 0, hybrid: 0 };
-    for (const mode of ["keyword", "hybrid"] as const) {
-      for (const question of asked) {
-        const { hits } = await searchDocuments(nats.bus, { tenant, query: question.text, limit: 5, mode });
-        if (hits.some((hit) => answers(hit, question))) found[mode]++;
-      }
+  for (const [number, collection] of collections.entries()) {
+    const tenant = `collection-${number}`;
+    for (const [source, bytes] of collection.documents) {
+      const { notice } = await addDocument(nats.bus, { tenant, source }, [bytes]);
+      if (notice) throw new Error(`${source}: ${notice}`);
     }
-    rows.push({ index, language, questions: asked.length, ...found });
+    const passages = (await listDocuments(nats.bus, tenant)).reduce((sum, { passageCount }) => sum + passageCount, 0);
+    const isFound = async (question: Question, mode: SearchMode): Promise<boolean> => {
+      const { hits } = await searchDocuments(nats.bus, { tenant, query: question.text, limit: 5, mode });
+      return hits.some((hit) => answers(hit, question));
+    };
+    for (const [set, asked] of Map.groupBy(collection.questions, (question) => question.set)) {
+      const found = { keyword: 0, hybrid: 0, keywordAlone: 0 };
+      for (const question of asked) {
+        const [byKeyword, byBoth] = [await isFound(question, "keyword"), await isFound(question, "hybrid")];
+        found.keyword += Number(byKeyword);
+        found.hybrid += Number(byBoth);
+        found.keywordAlone += Number(byKeyword && !byBoth);
+      }
+      rows.push({ index, documents: collection.documents.size, passages, set, questions: asked.length, ...found });
+    }
   }
   await running.stop();
   await rm(folder, { recursive: true });
 }
-const passages = (await listDocuments(nats.bus, tenant)).reduce((sum, { passageCount }) => sum + passageCount, 0);
-console.log(`${manuals.size} documents, ${passages} passages, ${settings.embeddingsModel}. Answered in the top 5:`);
+console.log(`Answered in the top 5, with ${settings.embeddingsModel}:`);
 console.table(rows);
 await Promise.all([nats.stop(), ownModel?.stop()]);

@@ -5,6 +5,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symli
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
+import { oneOfEach } from "@cuebus/documents/testing";
 import { cacheFolder } from "@cuebus/tools";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { newSubnet, startProcess } from "../deploy/containers.ts";
@@ -67,7 +68,7 @@ function countLines() {
   return ["run", "--file", "notes.txt", "--schema", "schema.json", job.prompt];
 }
 
-test("npm pack gives a package whose command runs a task", { timeout: SLOW }, async () => {
+test("npm pack gives a package whose command runs a task and reads every format", { timeout: SLOW }, async () => {
   const [{ filename, files }] = JSON.parse(await run(clone, "npm", "pack", "--json", "--pack-destination", folder));
   const paths = files.map(({ path }) => path);
   expect(paths).toEqual(expect.arrayContaining(["LICENSE", "dist/services/console/dist/app.js"]));
@@ -77,6 +78,12 @@ test("npm pack gives a package whose command runs a task", { timeout: SLOW }, as
   await run(project, "npm", "install", join(folder, filename));
   const answer = await run(project, join(project, "node_modules/.bin/cuebus"), ...countLines());
   expect(JSON.parse(answer)).toEqual({ lines: 3 });
+
+  // Chinese, for which a PDF needs the character maps of its parser's package.
+  const documents = oneOfEach("报销");
+  for (const [name, content] of Object.entries(documents)) writeFileSync(join(project, name), content);
+  const added = await run(project, "node_modules/.bin/cuebus", "knowledge", "add", ...Object.keys(documents));
+  expect(added.match(/ added .*\(1 passage\)/g)).toHaveLength(7);
 });
 
 test("the TypeScript client installs from its path, and its examples compile and run", { timeout: SLOW }, async () => {

@@ -28,7 +28,7 @@ type Unread = [endings: string, what: string, advice: string];
 
 const UNREAD_DOCUMENTS: Unread[] = [
   ["rtf", "an RTF document", "Save it as DOCX or PDF"],
-  ["doc dot", "an old Word document (.doc)", "Save it as DOCX"],
+  ["doc", "an old Word document (.doc)", "Save it as DOCX"],
   ["xls xlt", "an old Excel workbook (.xls)", "Save it as XLSX"],
   ["xlsb", "a binary Excel workbook (.xlsb)", "Save it as XLSX"],
   ["ppt pps", "an old PowerPoint presentation (.ppt)", "Save it as PPTX"],

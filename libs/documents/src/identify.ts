@@ -16,7 +16,7 @@ const MARKUP = Object.entries({
   rtf: /^\s*\{\\rtf/,
   ps: /^%!PS/,
   mht: new RegExp(`${MAIL_HEADERS}Content-Type: *multipart/related`, "i"),
-  eml: new RegExp(`${MAIL_HEADERS}(?:MIME-Version|Message-ID|Received|Return-Path):`, "i"),
+  eml: new RegExp(`${MAIL_HEADERS}(?:MIME-Version: 1|Message-ID:\\s+<|Return-Path: <)`, "i"),
   ipynb: /^\s*\{\s*"cells"\s*:\s*\[\s*\{[\s\S]*"cell_type"/,
   svg: new RegExp(`${XML_START}<svg\\b`),
   fodt: new RegExp(`${XML_START}<office:document`),

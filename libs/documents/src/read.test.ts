@@ -26,6 +26,11 @@ describe("PDF", () => {
     ]);
   });
 
+  test("a word that is broken with a soft hyphen is whole", async () => {
+    const file = pdfOf([["Ask for the reim~", "bursement of", "fares."]]);
+    expect(await text("a.pdf", file)).toBe("Ask for the reimbursement of\nfares.");
+  });
+
   test.each(["down", "across"])("columns that are drawn %s are read down", async (order) => {
     const rows = [rowAt(700, "a b c d e reim-", "k l m n o"), rowAt(686, "bursement g h i j", "p q r s t")];
     const drawn = order === "across" ? rows.flat() : rows.flat().sort(([one], [other]) => one - other);
@@ -224,6 +229,8 @@ describe("CSV", () => {
       `Stock\nExported: | 2024-03-01\n\n${TABLE}`,
     );
     expect(await text("a.csv", "Stock, all\na;b\n1,5;2\n3,5;4")).toBe("Stock, all\n\na | b\n1,5 | 2\n3,5 | 4");
+    expect(await text("a.csv", "By,Ann\nOn,1.3.\na,b,c,d\n1,2,3,4\n5,6,7,8")).toMatch(/\n\na \| b \| c \| d\n1/);
+    expect(await text("a.csv", "Town,Q1,\n,Units,Price\nHull,1,2")).toBe("Town | Q1 Units | Q1 Price\nHull | 1 | 2");
     expect(await text("a.tsv", 'a\tb\n"open\t1')).toBe('a | b\n"open | 1');
   });
 });

@@ -17,6 +17,7 @@ export interface Cell {
 
 /** How far down a header is looked for, and how many rows show a table's width. */
 const SAMPLE_ROWS = 40;
+const MAX_HEADER_ROWS = 3;
 const FIGURE = /^[^\p{L}]*\d[^\p{L}]*$/u;
 
 const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
@@ -65,22 +66,30 @@ function tableOf(rows: Row[]): Block[] {
   if (!header) return [];
   let columns = header.cells;
   let end = start + 1;
-  for (let above = header, next = rows[end]; next && end + 1 < rows.length; above = next, next = rows[++end]) {
-    const isGrouped = runsOf(above.cells).length < filled(above).length && !isSingle(above) && isLabels(next);
-    if (
-      end - start > 2 ||
-      isSingle(next) ||
-      !(isGrouped || (above.isMarked && next.isMarked && !rows.at(-1)?.isMarked))
-    )
-      break;
-    const [upper, lower] = [columns, next.cells];
-    const length = Math.max(upper.length, lower.length);
-    columns = Array.from({ length }, (_, at) => runsOf([upper[at] ?? "", lower[at] ?? ""]).join(" "));
+  while (end - start < MAX_HEADER_ROWS && goesOnWithHeader(rows, end)) {
+    const [upper, lower] = [columns, rows[end++]?.cells ?? []];
+    let group = "";
+    columns = Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => {
+      group = upper[at] || group;
+      return runsOf([lower[at] ? group : (upper[at] ?? ""), lower[at] ?? ""]).join(" ");
+    });
   }
   const titles = rows.slice(0, start).map(({ cells }) => runsOf(cells).join(" | "));
   const isBanner = (row: Row): boolean => columns.length > 2 && filled(row).length === columns.length && isSingle(row);
   const body = rows.slice(end).map((row) => (isBanner(row) && isLabels(row) ? runsOf(row.cells) : row.cells));
   return [...paragraph(titles.join("\n")), { kind: "table", columns, rows: body }];
+}
+
+/** A name may stand over a group of columns, merged or with gaps after it, and their own names in the row below. */
+function goesOnWithHeader(rows: Row[], index: number): boolean {
+  const [above, row, below] = [rows[index - 1], rows[index], rows[index + 1]];
+  if (!above || !row || !below || isSingle(row)) return false;
+  if (runsOf(above.cells).length < filled(above).length) {
+    return isLabels(row) || row.isMarked === true || !row.cells[0] || row.cells[0] === above.cells[0];
+  }
+  if (!isLabels(row)) return false;
+  const fillsGap = row.cells.some((cell, at) => cell && at > 0 && !above.cells[at]);
+  return (fillsGap && !isLabels(below)) || (!!above.isMarked && !!row.isMarked && !rows.at(-1)?.isMarked);
 }
 
 /** The first row that is about as wide as the table. A title, a date or a note above it is narrower. */
@@ -92,9 +101,10 @@ function headerIndexOf(rows: Row[]): number {
   const count = median(wide.map((row) => filled(row).length));
   const index = sample.findIndex((row, at) => {
     const [first = "", ...others] = row.cells;
-    // The corner above row names is often empty, and rows may have a remark beyond the last name.
+    // The corner above row names is often empty. Figures, or a group's own names, may reach past the last name.
     const next = sample[at + 1];
-    const isShort = row.cells.length < reach && !(isLabels(row) && next && !isLabels(next) && !first.endsWith(":"));
+    const leadsOn = isLabels(row) && next && next.cells.length >= reach && (!isLabels(next) || !next.cells[0]);
+    const isShort = row.cells.length < reach && !leadsOn;
     return (!isSingle(row) || (!first && others.length === 1)) && !isShort && 2 * filled(row).length >= count;
   });
   return Math.max(0, index);

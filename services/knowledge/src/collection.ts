@@ -7,6 +7,7 @@ import type { Match, TenantIndex } from "./indexes/search-index.ts";
 import { Projection } from "./projection.ts";
 import { searchByKeyword, searchHybrid } from "./ranking.ts";
 import type { Spaces } from "./spaces.ts";
+import { trustOf, withControls } from "./trust.ts";
 
 /** Enough for a small collection to get a new model's vectors before its first search is answered. */
 const WAIT_FOR_VECTORS_MS = 2_000;
@@ -50,23 +51,20 @@ export class Collection {
       return { mode: mode ?? "keyword", hits: [], notice: "The knowledge base holds no documents." };
     }
     if (!spaces || mode === "keyword") return byKeyword();
-    let vector: Float32Array | undefined;
+    let vectors: Float32Array[];
     try {
-      ({
-        space: this.#space,
-        vectors: [vector],
-      } = await spaces.embed(tenant, "query", [query], signal));
+      ({ space: this.#space, vectors } = await spaces.embed(tenant, "query", withControls(query), signal));
     } catch (error) {
       if (mode === "hybrid" || signal.aborted) throw error;
       return byKeyword(`Only keywords were searched. ${messageOf(error)}`);
     }
-    const space = this.#space;
+    const [space, [vector]] = [this.#space, vectors];
     if (!vector) return byKeyword();
     const begun = this.#beginEmbedding();
     if (begun) await Promise.race([begun, sleep(WAIT_FOR_VECTORS_MS, undefined, { ref: false })]);
     const waiting = this.#withoutVectors().length;
     const notice = `${waiting} of ${this.projection.documents.size} documents are found by keyword alone until they have been embedded.`;
-    const matches = await searchHybrid(index, { text: query, space, vector }, limit);
+    const matches = await searchHybrid(index, { text: query, space, vector, trust: trustOf(vectors) }, limit);
     return { mode: "hybrid", hits: this.#hitsOf(matches), notice: waiting > 0 ? notice : undefined };
   }
 

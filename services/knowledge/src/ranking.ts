@@ -1,6 +1,6 @@
 // How passages are ranked, on any index.
 import type { KeywordPlan, Match, TenantIndex } from "./indexes/search-index.ts";
-import { termsOfQuery } from "./terms.ts";
+import { termsOfPassage, termsOfQuery } from "./terms.ts";
 
 const MAX_LOOKED_UP_TERMS = 200;
 const MAX_SCORED_TERMS = 32;
@@ -8,26 +8,40 @@ const MAX_SCORED_TERMS = 32;
 const SCORED_PASSAGES = 10_000;
 /** Of each kind, before the two are fused. */
 const CANDIDATES = 50;
-/** The usual constant of reciprocal rank fusion. */
-const RANK_OFFSET = 60;
+
+export interface WordRanking {
+  matches: Match[];
+  /** Of the query's terms, in any passage. It is low where the query is in another language than the documents. */
+  knownShare: number;
+  /** The best match has every term, as for an identifier or a quotation, and so stays first. */
+  isExact: boolean;
+}
 
 export async function searchByKeyword(index: TenantIndex, query: string, limit: number): Promise<Match[]> {
-  const holders = await index.countHolders(termsOfQuery(query).slice(0, MAX_LOOKED_UP_TERMS));
+  return (await rankByWords(index, query, limit)).matches;
+}
+
+async function rankByWords(index: TenantIndex, query: string, limit: number): Promise<WordRanking> {
+  const terms = termsOfQuery(query).slice(0, MAX_LOOKED_UP_TERMS);
+  const holders = await index.countHolders(terms);
   const plan = planKeywords(holders, limit);
-  return plan.terms.length === 0 ? [] : index.matchTerms(plan, limit);
+  const matches = plan.terms.length === 0 ? [] : await index.matchTerms(plan, limit);
+  const inBest = new Set(termsOfPassage(`${matches[0]?.section ?? ""}\n${matches[0]?.text ?? ""}`));
+  const knownShare = terms.filter((term) => holders.get(term)).length / terms.length;
+  return { matches, knownShare, isExact: terms.every((term) => inBest.has(term)) };
 }
 
 export async function searchHybrid(
   index: TenantIndex,
-  query: { text: string; space: string; vector: Float32Array },
+  query: { text: string; space: string; vector: Float32Array; trust: number },
   limit: number,
 ): Promise<Match[]> {
   const depth = Math.max(limit, CANDIDATES);
-  const rankings = await Promise.all([
-    searchByKeyword(index, query.text, depth),
+  const [byWords, byMeaning] = await Promise.all([
+    rankByWords(index, query.text, depth),
     index.matchVector(query.space, query.vector, depth),
   ]);
-  return fuse(rankings).slice(0, limit);
+  return fuse(byWords, byMeaning, query.trust).slice(0, limit);
 }
 
 /** A passage with none of a query's rarer terms is seldom among its best, so the commonest only add to the score. */
@@ -47,14 +61,21 @@ export function planKeywords(holders: Map<string, number>, limit: number): Keywo
   return { terms, leading };
 }
 
-/** By ranks, because BM25 and cosines have no common scale. */
-export function fuse(rankings: Match[][]): Match[] {
+/**
+ * By scores, so that a clear lead on either side counts and a slight one does not. Ranks would give a list of guesses
+ * as much say as a sure match. Each side gives a passage from 0 to 1.
+ */
+export function fuse(words: WordRanking, byMeaning: Match[], trust: number): Match[] {
   const fused = new Map<string, Match>();
-  for (const ranking of rankings) {
-    for (const [rank, match] of ranking.entries()) {
-      const key = `${match.documentId}/${match.ordinal}`;
-      fused.set(key, { ...match, score: (fused.get(key)?.score ?? 0) + 1 / (RANK_OFFSET + rank + 1) });
-    }
+  function add(match: Match, score: number): void {
+    const key = `${match.documentId}/${match.ordinal}`;
+    fused.set(key, { ...match, score: (fused.get(key)?.score ?? 0) + score });
   }
+  const [best] = words.matches;
+  for (const match of words.matches) add(match, (words.knownShare * match.score) / (best?.score || 1));
+  // Models differ in how near they put texts that have nothing in common, so the last candidate is the zero.
+  const floor = byMeaning.at(-1)?.score ?? 0;
+  for (const match of byMeaning) add(match, (trust * (match.score - floor)) / (1 - floor || 1));
+  if (best && words.isExact) add(best, trust);
   return [...fused.values()].sort((one, other) => other.score - one.score);
 }

@@ -164,6 +164,16 @@ describe.each(["embedded", "postgres"])("the %s index", (kind) => {
     expect((await search("straw", undefined, 50)).hits).toHaveLength(50);
   });
 
+  test("in a language that the model lacks, hybrid search keeps the order of keyword search", async () => {
+    await startReplica(hybrid());
+    await add("1", "Finance handbook, travel chapter: 差旅报销需要发票。");
+    await add("2", "请假需要提前申请。");
+    await add("3", "Office rules: 会议室需要预订，也有发货单。");
+    await addThree();
+    const byKeyword = await sources("需要发票报销吗", "keyword");
+    expect([byKeyword[0], (await sources("需要发票报销吗", "hybrid")).slice(0, 3)]).toEqual(["1", byKeyword]);
+  });
+
   test("a changed embedding model is noticed, by its name or by its vectors, and documents are embedded again", async () => {
     await startReplica();
     await addThree();

@@ -1,6 +1,7 @@
 // Real documents: the manuals of packages that the lockfile installs.
 import { globSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { z } from "zod";
 
 const STORE = join(import.meta.dirname, "../../../node_modules/.pnpm");
 const PACKAGES = [
@@ -17,7 +18,7 @@ export function readManuals(): Map<string, Buffer> {
     const newest = versions.sort((one, other) => one.localeCompare(other, "en", { numeric: true })).at(-1);
     if (!newest) throw new Error(`${name} is not installed.`);
     const cwd = join(STORE, newest, "node_modules", name);
-    for (const path of globSync(["{README,Readme}{,.zh-CN}.md", "docs/**/*.md"], { cwd }).sort()) {
+    for (const path of globSync(["{README,Readme}{,.zh-CN,.es,.fr,.ja,.kr,.ru}.md", "docs/**/*.md"], { cwd }).sort()) {
       manuals.set(`${name}/${path}`, readFileSync(join(cwd, path)));
     }
   }
@@ -34,7 +35,7 @@ export function seededRandom(seed: number): () => number {
 }
 
 export interface Question {
-  language: string;
+  set: string;
   packageName: string;
   phrase: string;
   text: string;
@@ -45,7 +46,26 @@ export function readQuestions(): Question[] {
   return lines
     .filter((line) => line && !line.startsWith("#"))
     .map((line) => {
-      const [language = "", packageName = "", phrase = "", text = ""] = line.split("\t");
-      return { language, packageName, phrase, text };
+      const [set = "", packageName = "", phrase = "", text = ""] = line.split("\t");
+      return { set, packageName, phrase, text };
     });
+}
+
+const Answered = z.object({ question: z.string(), answers: z.array(z.object({ text: z.string() })) });
+const Paragraph = z.object({ context: z.string(), qas: z.array(Answered) });
+const Squad = z.object({ data: z.array(z.object({ paragraphs: z.array(Paragraph) })) });
+
+/** A file in SQuAD's format: each article as a document, and the first question on each paragraph. */
+export function readSquad(file: string): { documents: Map<string, Buffer>; questions: Question[] } {
+  const articles = Squad.parse(JSON.parse(readFileSync(file, "utf8"))).data.map(({ paragraphs }) => paragraphs);
+  const textOf = (paragraphs: z.infer<typeof Paragraph>[]) => paragraphs.map(({ context }) => context).join("\n\n");
+  const questions = articles.flatMap((paragraphs, at) =>
+    paragraphs.flatMap(({ qas }) =>
+      qas.slice(0, 1).map(({ question, answers }) => {
+        const phrase = (answers[0]?.text ?? "").normalize().replace(/\s+/g, " ");
+        return { set: basename(file), packageName: String(at), phrase, text: question };
+      }),
+    ),
+  );
+  return { documents: new Map(articles.map((one, at) => [`${at}/${at}.txt`, Buffer.from(textOf(one))])), questions };
 }

@@ -7,7 +7,7 @@ const WRAPPED = new RegExp(String.raw`(?<=${UNSPACED})\n(?=${UNSPACED})`, "gu");
 const WORD = /[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)?/gu;
 const BROKEN = /(?<![\p{L}\p{N}])([\p{L}\p{N}]+)[-\u2010\u00ad]\n\n?(?=([\p{L}\p{N}]+))/gu;
 /** With a footer of up to two lines after it, or a header before it. */
-const PAGE_END = /(?<=\p{L}-)(?=(?:\n+.{0,100}){0,2}$)(?!.)/gu;
+const PAGE_END = /(?<=\p{L}[-\u2010\u00ad])(?=(?:\n+.{0,100}){0,2}$)(?!.)/gu;
 const PAGE_START = /(?<=^(?:.{0,100}\n+){0,2})(?<!.)\p{Ll}\S*/u;
 const EDGE_CHARS = 400;
 

@@ -1,12 +1,13 @@
 import { fileURLToPath } from "node:url";
-import { getDocument, type PDFPageProxy, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { getDocument, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { z } from "zod";
 import { type Block, type Content, paragraph } from "../blocks.ts";
 import { locked, Refusal } from "../refusal.ts";
 import { textsOfAnnotations } from "./annotations.ts";
 import { joinBrokenWords } from "./broken-words.ts";
-import { type Fragment, fragmentsOf } from "./fragments.ts";
+import { fragmentsOf } from "./fragments.ts";
 import { Layout } from "./layout.ts";
+import { softHyphenRestorer } from "./soft-hyphens.ts";
 
 const Info = z.object({ Title: z.string().catch("") });
 const folderOf = (name: string): string => fileURLToPath(new URL(name, import.meta.resolve("pdfjs-dist/package.json")));
@@ -19,6 +20,8 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     cMapUrl: folderOf("cmaps/"),
     standardFontDataUrl: folderOf("standard_fonts/"),
     enableXfa: true,
+    // Nothing is drawn, so no picture need be decoded.
+    maxImageSize: 0,
     verbosity: VerbosityLevel.ERRORS,
   });
   try {
@@ -27,11 +30,14 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     });
     if (pdf.isPureXfa) throw new Refusal("is an XFA form, which is not read. Print it to a new PDF.");
     const layout = new Layout();
+    const restoreSoftHyphens = softHyphenRestorer();
     const pages: Block[][] = [];
     const notes: Block[][] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      pages.push(layout.blocksOf(await fragmentsOfPage(page)));
+      const fragments = fragmentsOf((await page.getTextContent()).items.filter((item) => "str" in item));
+      await restoreSoftHyphens(page, fragments);
+      pages.push(layout.blocksOf(fragments));
       notes.push(paragraph(textsOfAnnotations(await page.getAnnotations()).join("\n")));
       page.cleanup();
     }
@@ -45,9 +51,4 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
   } finally {
     await loading.destroy();
   }
-}
-
-async function fragmentsOfPage(page: PDFPageProxy): Promise<Fragment[]> {
-  const { items } = await page.getTextContent();
-  return fragmentsOf(items.filter((item) => "str" in item));
 }

@@ -1,7 +1,7 @@
 /** A line below the one before, a text at a place of its own, or the dictionary of an annotation. */
 export type Drawn = string | [x: number, y: number, text: string] | { annotation: string };
 
-/** Chinese is set in a standard font that is not embedded, as many programs do. `\\256` is the ligature of f and i. */
+/** Chinese is set in a standard font that is not embedded, as many programs do. `\\256` is the ligature of f and i, and `~` a soft hyphen. */
 export function pdfOf(pages: Drawn[][], title = "", trailing = ""): Buffer {
   const hex = (text: string): string => Buffer.from(text, "utf16le").swap16().toString("hex");
   const show = (line: string): string =>
@@ -10,7 +10,7 @@ export function pdfOf(pages: Drawn[][], title = "", trailing = ""): Buffer {
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${6 + 2 * index} 0 R`).join(" ")}]
       /MediaBox [0 0 612 792] /Resources << /Font << /Latin 3 0 R /Han 4 0 R >> >> >>`,
-    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /Differences [126 /uni00AD] >> >>",
     `<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts [
       << /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light
         /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >>

@@ -49,6 +49,7 @@ describe("Markdown", () => {
     ["CRLF", GUIDE.replaceAll("\n", "\r\n")],
     ["CR", GUIDE.replaceAll("\n", "\r")],
     ["decomposed accents", GUIDE.normalize("NFD")],
+    ["colour codes", GUIDE.replace("Café", "\x1b[32mCafé\x1b[0m")],
     ["spaces at the ends of lines", GUIDE.replaceAll("\n", "  \n")],
     ["UTF-16", Buffer.from(`\ufeff${GUIDE}`, "utf16le")],
     ["big-endian UTF-16", Buffer.from(`\ufeff${GUIDE}`, "utf16le").swap16()],

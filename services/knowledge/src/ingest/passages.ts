@@ -9,6 +9,9 @@ const MAX_HEADING_CHARS = 120;
 /** So that a long value has room beside its column's name. */
 const MAX_NAME_CHARS = 100;
 
+/** In a saved log. Its letter would stick to the next word. */
+const COLOUR_CODE = /\p{Cc}(?<![\t\n\r])\[[\d;]{0,20}m/gu;
+
 /** Paragraphs, lines, sentences, words, characters. Each piece keeps the break that ends it. */
 const BREAKS = [/(?<=\n\n)/, /(?<=\n)/, /(?<=[.!?] |[。！？；])/, /(?<=[ \t，、])/, /(?:)/u];
 
@@ -61,6 +64,7 @@ export function shorten(heading: string): string {
 /** The same text whichever system saved it, and with nothing that a database or a terminal would choke on. */
 export function cleanText(text: string): string {
   return normalized(text.toWellFormed())
+    .replace(COLOUR_CODE, "")
     .replace(/\r{0,2}\n|[\r\f\u0085\u2028\u2029]/g, "\n")
     .replace(/[[\p{Cc}\ufeff]--[\n\t]]/gv, "")
     .replaceAll("\u00a0", " ")

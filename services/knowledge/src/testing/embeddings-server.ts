@@ -65,7 +65,12 @@ export async function startEmbeddingsServer(): Promise<EmbeddingsServer> {
   };
 
   function embed(text: string): number[] {
-    const words = text.toLowerCase().match(/\p{sc=Han}|[a-z]{3,}/gu) ?? [];
+    // Like a small English model, it has one token for all Chinese characters.
+    const words =
+      text
+        .toLowerCase()
+        .replace(/\p{sc=Han}/gu, " unknown ")
+        .match(/[a-z]{3,}/g) ?? [];
     const noises = words.map((word) =>
       hash("shake128", model.seed + (MEANINGS[word] ?? word), {
         outputEncoding: "buffer",

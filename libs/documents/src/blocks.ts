@@ -1,6 +1,6 @@
 // What every format is read into.
 
-/** Marks where a word was broken at a line's end, since nothing tells "re-sign" from "resign". `textOf` drops it. */
+/** Stands where one word may be two, as at a line's end nothing tells "re-sign" from "resign". `textOf` drops it. */
 export const SOFT_HYPHEN = "\u00ad";
 
 export interface Table {

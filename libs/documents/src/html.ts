@@ -1,6 +1,6 @@
 // A page as a browser would show it with no style sheet and no script.
 import { type DefaultTreeAdapterTypes as Dom, defaultTreeAdapter, parse } from "parse5";
-import { type Block, type Content, heading, oneLine, paragraph, raised, wordsOf } from "./blocks.ts";
+import { type Block, type Content, heading, oneLine, paragraph, raised, SOFT_HYPHEN, wordsOf } from "./blocks.ts";
 import { LIMITS, tooDeep } from "./refusal.ts";
 import { spanOf, tablesOfCells } from "./tables.ts";
 
@@ -10,6 +10,7 @@ const BLOCKS = setOf(`address article aside blockquote caption center dd details
   figure footer form header hgroup hr legend li main menu nav ol p pre section summary table td th tr ul`);
 /** Boxes in a line, whose words do not run into their neighbours'. */
 const BOXES = setOf("button label option rt text textarea");
+const IDLE_JOINT = /(?<![\p{L}\p{N}])\u00ad|\u00ad(?![\p{L}\p{N}\u00ad])/gu;
 const HIDING = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 
 const attribute = (element: Dom.Element, name: string): string | undefined =>
@@ -48,13 +49,15 @@ function blocksIn(root: Dom.ParentNode): Block[] {
   /** A list item's, until its first text comes. */
   let marker = "";
   let preformatted = 0;
+  let lastEnded: { name: string; at: number } | undefined;
 
   function endBlock(...more: Block[][]): void {
-    const text = preformatted ? line.trimEnd() : line.split("\n").map(oneLine).join("\n").trim();
+    const joined = line.replace(IDLE_JOINT, "");
+    const text = preformatted ? joined.trimEnd() : joined.split("\n").map(oneLine).join("\n").trim();
     if (text) blocks.push(paragraph(marker + text));
     if (text) marker = "";
     blocks.push(...more);
-    line = "";
+    [line, lastEnded] = ["", undefined];
   }
 
   function visitChildren(parent: Dom.ParentNode): void {
@@ -85,22 +88,23 @@ function blocksIn(root: Dom.ParentNode): Block[] {
       endBlock();
       if (name === "pre") preformatted--;
     } else {
-      // Style sheets set such neighbours apart, and a word is seldom made of two of them. In code it often is.
-      const isApart = BOXES.has(name) || (!preformatted && follows(element));
-      if (isApart) line += " ";
+      if (BOXES.has(name)) line += " ";
+      else if (!preformatted && lastEnded?.at === line.length) line += jointOf(lastEnded.name, name);
       visitChildren(element);
       if (BOXES.has(name)) line += " ";
-      lastEnded = { element, at: line.length };
+      lastEnded = { name, at: line.length };
     }
   }
-
-  let lastEnded: { element: Dom.Element; at: number } | undefined;
-  const follows = ({ tagName }: Dom.Element): boolean =>
-    tagName === "a" && lastEnded?.element.tagName === "a" && lastEnded.at === line.length;
 
   visitChildren(root);
   endBlock();
   return blocks.flat();
+}
+
+/** Between two elements that touch. A style sheet may set spans apart, or they may be the parts of one word. */
+function jointOf(before: string, after: string): string {
+  if (before !== after) return "";
+  return after === "a" ? " " : after === "span" ? SOFT_HYPHEN : "";
 }
 
 function isUnseen(element: Dom.Element): boolean {

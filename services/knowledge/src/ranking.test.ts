@@ -11,17 +11,17 @@ test("the commonest terms lead a search only when the rarer ones could not fill 
 describe("fusion", () => {
   const ranking = (...scores: [ordinal: number, score: number][]) =>
     scores.map(([ordinal, score]) => ({ documentId: "d", ordinal, section: "", text: "", score }));
-  const words = { matches: ranking([1, 10], [2, 8], [3, 2]), knownShare: 1, isExact: false };
+  const words = { matches: ranking([1, 12], [2, 11], [3, 10]), knownShare: 1, isExact: false };
   const clear = ranking([4, 0.8], [2, 0.6], [5, 0.2]);
   const orderOf = (...given: Parameters<typeof fuse>) => fuse(...given).map(({ ordinal }) => ordinal);
 
   test("a clear lead by meaning counts, and a slight one does not", () => {
-    expect(orderOf(words, clear, 1)).toEqual([2, 1, 4, 3, 5]);
+    expect(orderOf(words, clear, 1)).toEqual([2, 1, 3, 4, 5]);
     expect(orderOf(words, ranking([3, 0.22], [4, 0.21], [5, 0.2]), 1)).toEqual([1, 2, 3, 4, 5]);
   });
 
   test("an exact match stays first, and vectors that are not trusted only fill the places that are left", () => {
-    expect(orderOf({ ...words, isExact: true }, clear, 1)).toEqual([1, 2, 4, 3, 5]);
+    expect(orderOf({ ...words, isExact: true }, clear, 1)).toEqual([1, 2, 3, 4, 5]);
     expect(orderOf(words, clear, 0)).toEqual([1, 2, 3, 4, 5]);
   });
 

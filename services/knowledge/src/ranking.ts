@@ -1,6 +1,6 @@
 // How passages are ranked, on any index.
 import type { KeywordPlan, Match, TenantIndex } from "./indexes/search-index.ts";
-import { termsOfPassage, termsOfQuery } from "./terms.ts";
+import { identifierOf, termsOfPassage, termsOfQuery } from "./terms.ts";
 
 const MAX_LOOKED_UP_TERMS = 200;
 const MAX_SCORED_TERMS = 32;
@@ -8,6 +8,8 @@ const MAX_SCORED_TERMS = 32;
 const SCORED_PASSAGES = 10_000;
 /** Of each kind, before the two are fused. */
 const CANDIDATES = 50;
+/** The keyword match of this rank scores as much as a passage that means just what the query does. */
+const UNIT_RANK = 3;
 
 export interface WordRanking {
   matches: Match[];
@@ -25,11 +27,24 @@ async function rankByWords(index: TenantIndex, query: string, limit: number): Pr
   const terms = termsOfQuery(query).slice(0, MAX_LOOKED_UP_TERMS);
   const holders = await index.countHolders(terms);
   const plan = planKeywords(holders, limit);
-  const matches = plan.terms.length === 0 ? [] : await index.matchTerms(plan, limit);
+  let matches = plan.terms.length === 0 ? [] : await index.matchTerms(plan, limit);
+  const whole = identifierOf(query);
+  if (whole && plan.terms.length > 1 && holders.get(whole)) {
+    matches = putFirst(await index.matchTerms({ ...plan, leading: [whole] }, limit), matches).slice(0, limit);
+  }
   const inBest = new Set(termsOfPassage(`${matches[0]?.section ?? ""}\n${matches[0]?.text ?? ""}`));
   const knownShare = terms.filter((term) => holders.get(term)).length / terms.length;
   return { matches, knownShare, isExact: terms.every((term) => inBest.has(term)) };
 }
+
+/** However often another passage has an identifier's parts, it comes after those that have the identifier. */
+function putFirst(first: Match[], all: Match[]): Match[] {
+  const keys = new Set(first.map(keyOf));
+  const rest = all.filter((match) => !keys.has(keyOf(match)));
+  return [...first.map((match) => ({ ...match, score: match.score + (rest[0]?.score ?? 0) })), ...rest];
+}
+
+const keyOf = ({ documentId, ordinal }: Match): string => `${documentId}/${ordinal}`;
 
 export async function searchHybrid(
   index: TenantIndex,
@@ -63,16 +78,18 @@ export function planKeywords(holders: Map<string, number>, limit: number): Keywo
 
 /**
  * By scores, so that a clear lead on either side counts and a slight one does not. Ranks would give a list of guesses
- * as much say as a sure match. Each side gives a passage from 0 to 1.
+ * as much say as a sure match.
  */
 export function fuse(words: WordRanking, byMeaning: Match[], trust: number): Match[] {
   const fused = new Map<string, Match>();
   function add(match: Match, score: number): void {
-    const key = `${match.documentId}/${match.ordinal}`;
+    const key = keyOf(match);
     fused.set(key, { ...match, score: (fused.get(key)?.score ?? 0) + score });
   }
   const [best] = words.matches;
-  for (const match of words.matches) add(match, (words.knownShare * match.score) / (best?.score || 1));
+  // Not the best itself, whose lead would flatten the good matches behind it.
+  const unit = words.matches.slice(0, UNIT_RANK).at(-1)?.score || 1;
+  for (const match of words.matches) add(match, (words.knownShare * match.score) / unit);
   // Models differ in how near they put texts that have nothing in common, so the last candidate is the zero.
   const floor = byMeaning.at(-1)?.score ?? 0;
   for (const match of byMeaning) add(match, (trust * (match.score - floor)) / (1 - floor || 1));

@@ -105,6 +105,8 @@ describe.each(["embedded", "postgres"])("the %s index", (kind) => {
     await add("parts.txt", "Retry the max retry. Max retry, max.");
     await add("config.py", "Many other words stand here, and one of them is the setting MAX_RETRY = 3");
     await add("claim.pdf", pdfOf([["Ask for reim-", "bursement of a cost-", "effective trip."]]));
+    await add("tags.html", "<span>ruby</span><span>jade</span><span><span>opal</span></span>");
+    expect([await sources("jade"), await sources("opal")]).toEqual([["tags.html"], ["tags.html"]]);
     expect(await sources("max_retry")).toEqual(["config.py", "parts.txt"]);
     for (const query of ["reimbursement", "effective", "cost-effective"]) {
       expect((await search(query)).hits).toMatchObject([{ text: expect.stringContaining("for reimbursement of") }]);

@@ -81,9 +81,7 @@ function advice({ kind, words = "" }: ModelError): Move {
 /** The reply to a prompt that the server has cut is dropped. The prompt is then reduced as if it had been refused. */
 export function respondToCut({ state }: Situation, { window, promptTokens }: Cut): Move {
   const step = state.history.lastStep + 1;
-  const text =
-    `The server cut a prompt of about ${promptTokens} tokens to its window of about ${window}, so its reply ` +
-    `is not used. ${HOW_TO_RAISE_WINDOW}`;
+  const text = `The server cut the prompt to about ${window} tokens, so its reply is not used. ${HOW_TO_RAISE_WINDOW}`;
   return journal(
     { type: "model_failed", step, reason: "MODEL_OVERFLOW", text },
     { type: "overflowed", step, window, promptTokens, wasCut: true },

@@ -12,8 +12,7 @@ export interface Cut {
   isInDoubt: boolean;
 }
 
-export const HOW_TO_RAISE_WINDOW =
-  "For Ollama, start its server with a larger window, such as OLLAMA_CONTEXT_LENGTH=32768.";
+export const HOW_TO_RAISE_WINDOW = "To raise Ollama's window, start it with OLLAMA_CONTEXT_LENGTH=32768 or more.";
 
 /** No window is smaller, so a lower count is a placeholder, or leaves out what was cached. */
 const LEAST_WINDOW = 1_000;

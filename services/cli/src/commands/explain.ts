@@ -6,6 +6,11 @@ import { cacheShare, count, dollars, enumWord, totals } from "../display/figures
 import { oneLine, table } from "../display/text.ts";
 import { stepsOf } from "../follow/lines.ts";
 
+const SIDE_CALLS: Record<string, string> = {
+  discarded: "Not used: the server cut the prompt",
+  probe: "Call to find out whether the server cut the prompt",
+};
+
 export function register(program: Command, cli: Cli): void {
   program
     .command("explain")
@@ -74,12 +79,7 @@ function rowsOf({ steps, sideCalls, reductions, recoveries, takeovers }: Explain
       row(afterStep, "", undefined, `A ${recovered?.kind}: ${recovered?.text}`),
     ),
     ...sideCalls.map(({ afterStep, usage = {}, purpose }) =>
-      row(
-        afterStep,
-        "",
-        usage,
-        purpose === "discarded" ? "Not used: the server cut the prompt" : `Call for a ${purpose}`,
-      ),
+      row(afterStep, "", usage, SIDE_CALLS[purpose] ?? `Call for a ${purpose}`),
     ),
     ...reductions.flatMap(({ afterStep, reduced }) => {
       if (!reduced) return [];

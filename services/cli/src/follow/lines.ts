@@ -83,6 +83,10 @@ export function linesOf({ kind, agent }: Event): Line[] {
       const steps = stepsOf(kind.value);
       return [{ text: `${verb} ${steps}: ${gain}. The originals are in ${location}`, style: "cyan" }];
     }
+    case "recovered":
+      return [
+        { text: `${kind.value.kind === "mend" ? "Mended the request. " : ""}${kind.value.text}`, style: "yellow" },
+      ];
     case "agentStarted": {
       const text = `Started${kind.value.sharedContext ? ", with its parent's context" : ""}`;
       return agent?.parentId ? [{ text, style: "cyan" }] : [];
@@ -109,8 +113,9 @@ export function linesOf({ kind, agent }: Event): Line[] {
   }
 }
 
-function modelLines({ finishReason, error, retryTime }: ModelCallFinished): Line[] {
+function modelLines({ finishReason, error, errorReason, retryTime }: ModelCallFinished): Line[] {
   if (finishReason === "length") return [{ text: "The reply was cut off at the output limit", style: "yellow" }];
+  if (errorReason === "MODEL_OVERFLOW") return [{ text: error, style: "yellow" }];
   // An error that is not tried again is told as the task's failure, or as a request.
   return retryTime ? [{ text: `Trying the model again: ${error}`, style: "yellow" }] : [];
 }

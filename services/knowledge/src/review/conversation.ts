@@ -52,13 +52,16 @@ function utterancesOf(entries: TaskEntry[]): Utterance[] {
  */
 export async function modelOfTask(bus: Bus, key: TaskKey): Promise<ModelSpec> {
   let setup: Setup | undefined;
+  let learnedWindow: number | undefined;
   for await (const record of bus.journals.read({ ...taskOf(key), actor: ROOT_AGENT })) {
     for (const entry of entriesOf(record, AgentEntry)) {
       if (entry.type === "started" && entry.fork && !entry.setup)
         for await (const earlier of readInherited(bus, key, entry.fork)) setup = setupAfter(setup, earlier.entry);
       setup = setupAfter(setup, entry);
+      if (entry.type === "overflowed") learnedWindow = entry.window ?? learnedWindow;
+      if (entry.type === "fell_back") learnedWindow = undefined;
     }
   }
   if (!setup) throw new Error(`Task ${key.task} has no model.`);
-  return setup.model;
+  return { ...setup.model, window: learnedWindow ?? setup.model.window };
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { CuebusClient } from "@cuebus/client/source";
 import { KeyScope, RegistryServiceService, TenantServiceService } from "@cuebus/protocol/api";
 import { described, NOTES_API } from "@cuebus/registry-service/testing";
+import { browse, startIssuer, startProtectedMcp } from "@cuebus/registry-service/testing/oauth";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { newFolder, spawnCuebus } from "../support/index.ts";
 import { nodeServer, openApi, startApiStack } from "./stack.ts";
@@ -18,9 +19,15 @@ afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
-async function cuebus(...args) {
+function start(...args) {
   const env = { CUEBUS_URL: stack.address, CUEBUS_API_KEY: stack.apiKey, CUEBUS_HOME: folder, NOTES_KEY: SECRET };
-  const running = spawnCuebus(["api", ...args], env, folder);
+  const running = spawnCuebus(["api", ...args], env, folder, "pipe");
+  onTestFinished(() => running.kill());
+  return running;
+}
+
+async function cuebus(...args) {
+  const running = start(...args);
   return { status: await running.exited, stdout: running.stdout, stderr: running.stderr };
 }
 
@@ -51,6 +58,28 @@ test("a broken description fails with its place, and a secret given by mistake i
   ]);
   expect(broken).toMatchObject({ status: 2, stderr: expect.stringContaining("broken.yaml:5:5: at /paths/~1a/get") });
   expect(misused).toMatchObject({ status: 2, stderr: expect.not.stringContaining(SECRET) });
+});
+
+test("a server that asks for OAuth is signed in to, by the redirect or by pasting its address", async () => {
+  const issuer = await startIssuer();
+  const site = await startProtectedMcp(issuer);
+  onTestFinished(() => [issuer.stop(), site.stop()]);
+  async function callbackOf(running) {
+    await expect.poll(() => running.stderr, { timeout: 60_000 }).toContain("Paste its address");
+    return browse(/^http.*/m.exec(running.stderr)[0]);
+  }
+  const adding = start("add", "tools", "--mcp", site.url);
+  const callback = await callbackOf(adding);
+  expect((await fetch(callback.replace("state=", "state=x"))).status).toBe(404);
+  expect(await (await fetch(callback)).text()).toContain("You can close this page");
+  expect(await adding.exited).toBe(0);
+  expect(adding.stdout).toContain(`2 operations at ${site.url}/, with a credential (oauth at ${issuer.url}).`);
+
+  const again = start("login", "tools");
+  again.child.stdin.write(`${callback}\n${await callbackOf(again)}\n`);
+  expect([await again.exited, again.stderr]).toEqual([0, expect.stringContaining("not where this sign-in ended")]);
+  expect(issuer.valid.size).toBe(2);
+  await stack.client.service(RegistryServiceService).deleteApi({ name: "tools" });
 });
 
 test("only the service's operator registers a command or a private address, and tenants see only their own", async () => {

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { KnowledgeSettings, startKnowledge, startKnowledgeAgent } from "@cuebus/knowledge-service";
 import * as api from "@cuebus/protocol/api";
 import { startRegistry } from "@cuebus/registry-service";
+import { startIssuer, startProtectedMcp } from "@cuebus/registry-service/testing/oauth";
 import { taskAddress, taskKeyOf } from "@cuebus/task";
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { start } from "../cli/helpers.ts";
 import { atOnce, call, delegate, gate, newFolder, shell, textOf } from "../support/index.ts";
 import { launchBrowser } from "./browser.ts";
@@ -336,8 +337,8 @@ test("a proposed memory is edited and accepted, and another is rejected", async 
   ]);
 });
 
-test("an API is registered, listed and removed", async () => {
-  await service.stack.start("registry", (common) => startRegistry(common));
+test("an API is registered with its secrets, listed and removed, and an MCP server is signed in to", async () => {
+  await service.stack.start("registry", (common) => startRegistry({ ...common, secretKey: "a key for this test" }));
   const paths = { "/pets": { get: { operationId: "listPets", responses: { 200: { description: "Pets" } } } } };
   const description = JSON.stringify({ openapi: "3.1.0", info: { title: "Pet shop", version: "1" }, paths });
   await using server = createServer((_, response) => response.end(description));
@@ -346,11 +347,27 @@ test("an API is registered, listed and removed", async () => {
   await press("Register an API");
   await page.getByLabel("Name").fill("pets");
   await page.getByLabel("URL").fill(`http://127.0.0.1:${server.address().port}/openapi.json`);
+  await page.getByLabel(/^Secret/).fill("the-first-secret");
+  await press("Add another secret");
+  await page.getByLabel("Secret 2").fill("the-second-secret");
+  await page.getByLabel("Sent as").last().fill("header:X-Key");
   await press("Register");
-  await sees("1 operation · no credential");
+  await sees("1 operation · bearer, header credentials");
   await press("Remove");
   await press("Remove it");
   await sees("No APIs are registered");
+
+  const issuer = await startIssuer();
+  const site = await startProtectedMcp(issuer);
+  onTestFinished(() => [issuer.stop(), site.stop()]);
+  await press("Register an API");
+  await page.getByLabel("Name").fill("tools");
+  await page.getByLabel("Kind").selectOption("MCP server");
+  await page.getByLabel("URL").fill(site.url);
+  await press("Register");
+  await sees(`2 operations · OAuth credential from ${issuer.url}`);
+  expect(page.url()).toBe(`${service.http}/#/apis`);
+  faults = faults.filter((fault) => !fault.startsWith(issuer.url));
 });
 
 test("the demo is followed and approved in the console, and ends when it is interrupted", async () => {

@@ -24,11 +24,16 @@ export function ownEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSetting.test(name)));
 }
 
-export function spawnCuebus(args: string[], env: Record<string, string>, cwd?: string): Running {
+export function spawnCuebus(
+  args: string[],
+  env: Record<string, string>,
+  cwd?: string,
+  stdin: "ignore" | "pipe" = "ignore",
+): Running {
   const child = spawn(process.execPath, [CUEBUS, ...args], {
     cwd,
     env: { ...ownEnvironment(), ...env },
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: [stdin, "pipe", "pipe"],
   });
   const running: Running = {
     child,

@@ -8,10 +8,12 @@ const SECRET_WORD =
   /^(\w*(secret|token|password|passwd|passphrase|apikey|accesskey)|key|pass|pwd|pat|auth|authorization|bearer|credentials?|cookie|sig|signature|sk)$/;
 /** The last word of a name whose value tasks need to see, or that turns up in ordinary text. */
 const SETTING_WORD =
-  /^(env|environment|mode|level|type|format|transport|region|zone|tz|timezone|lang|language|locale|version|model|name|user|username|login|email|id|ids|owner|org|team|project|repo|branch|bucket|db|database|schema|host|hostname|domain|port|dir|directory|folder|root|home|file|path|timeout|tools|toolsets|scopes?)$/;
+  /^(env|environment|mode|level|type|format|transport|region|zone|tz|timezone|lang|language|locale|version|model|name|user|username|login|email|id|ids|owner|org|team|project|repo|branch|bucket|db|database|schema|host|hostname|domain|port|dir|directory|folder|root|home|file|path|timeout|tools|toolsets|scopes?|method|provider)$/;
+/** Keys that open nothing. */
+const PLAIN_KEY = /(^| )(project|space|issue|sort|primary|partition|public|cache) key$/;
 const PLAIN_VALUE =
   /^(true|false|yes|no|on|off|none|null|enabled|disabled|default|production|development|localhost|[\d.]{1,7})$/i;
-const FILE_PATH = /^(~|\.{0,2})\/[^\s+=]*$/;
+const FILE_PATH = /^(~|\.{0,2})\/[^\n+=]*$/;
 /** What follows one of these in a path says whose things are meant, and comes up in calls and replies. */
 const COLLECTION =
   /^(accounts?|projects?|subscriptions|resourcegroups|tenants?|org(anization)?s?|workspaces?|teams?|zones|users|apps|spaces|databases|deployments|repos|realms|environments|jira|confluence)$/i;
@@ -47,17 +49,21 @@ export function keysInValue(name: string, given: string): FoundKeys {
   const value = given.trim();
   const words = wordsOf(name);
   const last = words.at(-1) ?? "";
-  const isSetting = SETTING_WORD.test(last);
-  const isNamed = !isSetting && words.some((word) => SECRET_WORD.test(word));
+  const hints = words.filter((word) => SECRET_WORD.test(word) || word === "session");
+  // SLACK_TOKEN_USER and SESSION_ID may be either, and their values tell.
+  const isDisguised = hints.some((word) => word !== "auth") && isRandom(value);
+  const isSetting = (SETTING_WORD.test(last) || PLAIN_KEY.test(words.join(" "))) && !isDisguised;
+  const isNamed = !isSetting && hints.length > 0;
   // A key in base64 can begin with a slash.
-  const isPath = FILE_PATH.test(value) && (!isNamed || /\.\w{1,5}$/.test(value) || !isRandom(value));
+  const isPath = FILE_PATH.test(value) && (!SECRET_WORD.test(last) || /\.\w{1,5}$/.test(value) || !isRandom(value));
   if (isPath || (PLAIN_VALUE.test(value) && !(isNamed && /^\d+$/.test(value) && SECRET_WORD.test(last)))) return NONE;
   const urls = value.match(URLS) ?? [];
   const inUrls = urls.map(keysInUrl);
-  if (isSetting || urls[0] === value) return joinKeys(inUrls);
+  if (isSetting || (urls[0] === value && !SECRET_WORD.test(last))) return joinKeys(inUrls);
   const lines = value.split(/[\r\n]+/).map((line) => line.trim());
   const within = sure(randomWordsIn(value.replace(URLS, " ")));
-  const isSure = isNamed && lines.length === 1 && !/^[a-z]{0,15}$/i.test(value);
+  const isWord = /^[a-z]{0,15}$/i.test(value);
+  const isSure = isNamed && lines.length === 1 && (SECRET_WORD.test(last) ? !isWord : isRandom(value));
   const whole = isSure ? sure(lines) : { sure: [], likely: lines.filter((line) => isNamed || line.length >= 8) };
   return joinKeys([whole, within, ...inUrls]);
 }

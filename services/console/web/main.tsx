@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { noteReturn } from "./api/oauth.ts";
 import { signIn, signOut } from "./api/session.ts";
 import { App } from "./app.tsx";
 import { hrefOf, parseRoute } from "./state/route.ts";
@@ -13,6 +14,7 @@ function takeKeyFromAddress(): void {
   signIn(query.key, false);
 }
 
+noteReturn();
 takeKeyFromAddress();
 addEventListener("hashchange", takeKeyFromAddress);
 applyTheme();

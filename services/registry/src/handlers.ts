@@ -76,8 +76,9 @@ export function createHandlers(
       (await import("./oauth/sign-in.ts")).finishSignIn(runtime, callback, signal),
     searchWeb: (search, signal) => searchWeb(runtime, search, signal),
     async close() {
-      await runtime.mcp.close();
+      // First, so that no session's farewell begins a renewal.
       await runtime.tokens.close();
+      await runtime.mcp.close();
       await network.close();
     },
   };

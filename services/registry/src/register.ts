@@ -58,7 +58,7 @@ export async function register(
     record = {
       name,
       revision,
-      description: secrets.mask(oneLine(registration.description || title, MAX_SUMMARY)),
+      description: oneLine(secrets.mask(registration.description || title), MAX_SUMMARY),
       byOperator,
       ...keyring.seal(tenant, { name, revision }, keys),
       missingCredentials: missing?.length ? missing : undefined,

@@ -24,6 +24,7 @@ import { givenCredentials, missingCredentials, placeCredentials, tokenPlacement 
 import { httpUrl, invalidApi } from "./urls.ts";
 
 const MAX_SERVERS = 100;
+const MAX_SERVERS_LENGTH = 50_000;
 
 type Request = Registration & {
   revision: string;
@@ -113,8 +114,11 @@ async function readOpenApi(
   }
   const options = { load, baseUrl, place, caller: callerOf(request), signal };
   const { title, catalog, servers, security } = await readDescription(root, options);
-  if (servers.length > MAX_SERVERS)
-    throw invalidApi(`The description has over ${MAX_SERVERS} servers. Give a base URL.`);
+  if (servers.length > MAX_SERVERS || servers.join("").length > MAX_SERVERS_LENGTH) {
+    throw invalidApi(
+      `The description has over ${MAX_SERVERS} servers, or ${MAX_SERVERS_LENGTH} characters of them. Give a base URL.`,
+    );
+  }
   if (!request.byOperator) await Promise.all(servers.map((server) => refusePrivate(new URL(server))));
   const authorized = await request.authorize({ urls: servers.map((server) => new URL(server)), security });
   const { urlKeys } = request;

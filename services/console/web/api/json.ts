@@ -52,6 +52,7 @@ export type RequestOf<Method> = Method extends { requestDeserialize(bytes: never
 export type ResponseOf<Method> = Method extends { responseDeserialize(bytes: never): infer M } ? Json<M> : never;
 
 export type Api = Json<api.Api>;
+export type ApiCredential = Json<api.ApiCredential>;
 export type CreateTaskRequest = Json<api.CreateTaskRequest>;
 export type Delta = Json<api.Delta>;
 export type ExplainPage = Json<api.ExplainTaskResponse>;
@@ -63,6 +64,7 @@ export type Message = Json<api.Message>;
 export type Plan = Json<api.Plan>;
 export type Prompt = Json<api.GetPromptResponse>;
 export type PromptMessage = Json<api.PromptMessage>;
+export type RegisterApiRequest = Json<api.RegisterApiRequest>;
 export type Task = Json<api.Task>;
 export type TaskEvent = Json<api.Event>;
 export type TaskState = JsonValue<api.TaskState>;

@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { change, readPages, rpc } from "../api/http.ts";
 import type { Api } from "../api/json.ts";
+import { finishSignIn, leaveToSignIn } from "../api/oauth.ts";
 import { counted, visible, wordsOf } from "../state/format.ts";
 import { useCaller } from "../ui/caller.ts";
 import { useAction, useLoad, useTitle } from "../ui/hooks.ts";
-import { Ago, Awaiting, Button, Confirm, Dialog, Empty, Field, Form, Problem, type Values } from "../ui/parts.tsx";
+import { Ago, Awaiting, Button, Confirm, Empty, Problem } from "../ui/parts.tsx";
+import { RegisterDialog } from "./register-api.tsx";
 
 const KINDS: Record<string, string> = {
   API_KIND_OPENAPI: "OpenAPI",
@@ -21,6 +23,8 @@ export function ApisPage(): VNode {
     const pages = await readPages((pageToken) => rpc("RegistryService", "listApis", { pageToken }, { signal }));
     return pages.flatMap((page) => page.apis ?? []);
   }, "");
+  const finishing = useAction();
+  useEffect(() => void finishing.run(() => finishSignIn().then(loaded.reload)), []);
   useTitle("APIs");
   if (!loaded.value) return <Awaiting loaded={loaded} what="the APIs" />;
   return (
@@ -29,7 +33,8 @@ export function ApisPage(): VNode {
         <h1>APIs</h1>
         {mayRegister && <Button onClick={() => setAdding(true)}>Register an API</Button>}
       </header>
-      <Problem error={loaded.error} />
+      <Problem error={finishing.error || loaded.error} />
+      {finishing.busy && <p class="loading">Finishing the sign-in…</p>}
       <div class="card">
         {loaded.value.map((api) => (
           <Registered key={api.name} api={api} onDone={loaded.reload} />
@@ -50,12 +55,10 @@ export function ApisPage(): VNode {
 
 function Registered({ api, onDone }: { api: Api; onDone(): void }): VNode {
   const [isAsking, setAsking] = useState(false);
-  const { name, kind = "", description, urls = [], command, operationCount = 0, credentialScheme } = api;
+  const { name, kind = "", description, urls = [], command, operationCount = 0, oauth } = api;
+  const [signingIn, mayRegister] = [useAction(), useMayRegister()];
   const remove = (): Promise<void> => change("RegistryService", "deleteApi", { name }).then(onDone);
-  const facts = [
-    kind !== "API_KIND_HOST" && counted(operationCount, "operation"),
-    credentialScheme ? `${wordsOf(credentialScheme, "CREDENTIAL_SCHEME_")} credential` : "no credential",
-  ];
+  const facts = [kind !== "API_KIND_HOST" && counted(operationCount, "operation"), credentialsOf(api)];
   return (
     <article class="item">
       <div>
@@ -68,8 +71,13 @@ function Registered({ api, onDone }: { api: Api; onDone(): void }): VNode {
           {facts.filter(Boolean).join(" · ")} · registered <Ago time={api.registerTime} />
         </span>
         <Skipped api={api} />
+        <Unauthorized api={api} />
+        <Problem error={signingIn.error} />
       </div>
-      {useMayRegister() && <Button onClick={() => setAsking(true)}>Remove</Button>}
+      {mayRegister && oauth?.signedIn && (
+        <Button onClick={() => signingIn.run(() => leaveToSignIn({ name }))}>Sign in again</Button>
+      )}
+      {mayRegister && <Button onClick={() => setAsking(true)}>Remove</Button>}
       {isAsking && (
         <Confirm title={`Remove ${name}?`} verb="Remove it" act={remove} onClose={() => setAsking(false)}>
           Its credential is deleted too, and running tasks lose it at once.
@@ -95,48 +103,30 @@ function Skipped({ api: { skippedOperationCount = 0, skippedOperations = [] } }:
   );
 }
 
-function RegisterDialog({ onDone, onClose }: { onDone(): void; onClose(): void }): VNode {
-  const action = useAction();
-  async function register(values: Values): Promise<void> {
-    const credential = values("secret") ? { secret: values("secret") } : undefined;
-    const baseUrl = values("kind") === "openapi" ? values("baseUrl") : undefined;
-    const source = { [values("kind")]: { url: values("url"), baseUrl } };
-    await rpc("RegistryService", "registerApi", { name: values("name"), credential, ...source });
-    onDone();
-    onClose();
-  }
+function credentialsOf({ credentials = [], oauth }: Api): string {
+  const kinds = [
+    ...credentials.map(({ scheme }) => wordsOf(scheme, "CREDENTIAL_SCHEME_")),
+    ...(oauth ? ["OAuth"] : []),
+  ];
+  const from = oauth ? ` from ${oauth.tokenOrigin}` : "";
+  return kinds.length > 0 ? `${kinds.join(", ")} credential${kinds.length > 1 ? "s" : ""}${from}` : "no credential";
+}
+
+function Unauthorized({ api: { missingCredentials = [], oauth } }: { api: Api }): VNode {
   return (
-    <Dialog title="Register an API" onClose={onClose}>
-      <Form action={action} onSubmit={register} class="stack">
-        <div class="columns">
-          <Field label="Name">
-            <input name="name" required maxLength={64} autocomplete="off" />
-          </Field>
-          <Field label="Kind">
-            <select name="kind">
-              <option value="openapi">OpenAPI description</option>
-              <option value="mcpHttp">MCP server</option>
-              <option value="host">Git or package host</option>
-            </select>
-          </Field>
-        </div>
-        <Field label="URL">
-          <input name="url" type="url" required />
-        </Field>
-        <Field label="Server" hint="For a description: the base URL that its calls and the secret go to">
-          <input name="baseUrl" type="url" placeholder="As the description says" />
-        </Field>
-        <Field label="Secret" hint="Stored encrypted, and never shown again">
-          <input name="secret" type="password" autocomplete="new-password" placeholder="None" />
-        </Field>
-        <p class="muted">
-          It replaces an API of the same name. For a file or a stdio server, use <code>cuebus api add</code>.
-        </p>
-        <footer>
-          <Button kind="primary">{action.busy ? "Registering…" : "Register"}</Button>
-        </footer>
-      </Form>
-    </Dialog>
+    <>
+      {oauth?.ended && <p class="notice bad">Its OAuth grant was revoked or has run out. Sign in again.</p>}
+      {missingCredentials.map(({ place, oauth: isOAuth, operationCount = 0 }) => {
+        const where = [wordsOf(place?.scheme, "CREDENTIAL_SCHEME_").toLowerCase(), place?.name]
+          .filter(Boolean)
+          .join(":");
+        return (
+          <p key={where} class="notice warn">
+            A credential is missing for {counted(operationCount, "operation")}: {isOAuth ? "OAuth" : visible(where)}
+          </p>
+        );
+      })}
+    </>
   );
 }
 

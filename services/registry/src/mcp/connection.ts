@@ -224,7 +224,7 @@ export class Connection {
   }
 
   #notConnected(error: unknown): CuebusError {
-    const known = ownError(error) ?? ownError(this.#fault);
+    const known = ownError(error);
     if (known?.reason === "PRIVATE_ADDRESS" || known?.kind === "unauthenticated") return known;
     const status = error instanceof SdkHttpError ? `HTTP ${error.status}. ` : "";
     const text = `The MCP server did not connect: ${status}${messageOf(known ?? error)}${this.#lastWords()}`;

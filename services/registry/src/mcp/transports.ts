@@ -29,7 +29,7 @@ export function createTransport(server: McpServer, options: TransportOptions): T
   const { target, env } = server.access;
   if (target.kind === "mcp_http") {
     const [url, fetch] = [new URL(target.url), fetchFor(server)];
-    return options.isSse ? overSse(url, fetch, options) : overStreamableHttp(url, fetch, options);
+    return options.isSse ? overSse(url, fetch) : overStreamableHttp(url, fetch, options);
   }
   if (target.kind !== "mcp_stdio") throw new Error(`${server.name} is not an MCP server.`);
   return new ProcessTransport({ ...options, command: target.command, directory: target.directory, env });
@@ -54,7 +54,8 @@ function overStreamableHttp(url: URL, fetch: FetchLike, { wantsNotices }: Transp
 }
 
 /** The SDK refuses an endpoint of another origin, and drops a request's own headers, which are put back here. */
-function overSse(url: URL, fetch: FetchLike, { onFault }: TransportOptions): Transport {
+function overSse(url: URL, fetch: FetchLike): Transport {
+  let refusal: CuebusError | undefined;
   const own = new AsyncLocalStorage<Record<string, string> | undefined>();
   const transport: Transport = new SSEClientTransport(url, {
     fetch: (address, init) =>
@@ -62,12 +63,15 @@ function overSse(url: URL, fetch: FetchLike, { onFault }: TransportOptions): Tra
         ...init,
         headers: { ...own.getStore(), ...Object.fromEntries(new Headers(init?.headers)) },
       }).catch((error) => {
-        // Of what stops the stream, the SDK keeps only the words.
-        if (init?.method !== "POST" && error instanceof CuebusError && error.kind === "unauthenticated") onFault(error);
+        if (error instanceof CuebusError) refusal = error;
         throw error;
       }),
   });
   const send = transport.send.bind(transport);
+  const start = transport.start.bind(transport);
+  // Of what keeps the stream from opening, the SDK passes on only the words.
+  transport.start = () =>
+    start().catch((error) => Promise.reject(refusal?.kind === "unauthenticated" ? refusal : error));
   transport.send = (message, options) => own.run(options?.headers, () => send(message));
   return transport;
 }

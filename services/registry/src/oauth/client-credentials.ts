@@ -5,10 +5,21 @@ import { z } from "zod";
 import { oneLine } from "../catalog/text.ts";
 import type { Network } from "../network.ts";
 import type { Security } from "../openapi/security.ts";
+import { looksMadeUp } from "../openapi/servers.ts";
 import { httpUrl } from "../urls.ts";
 import type { OAuthClient, TokenSet } from "./client.ts";
 import { discoverForMcp, metadataOf } from "./discovery.ts";
-import { type Asker, causeOf, type Fetch, failed, fetchFor, isSecure, mayBePrivate, shown } from "./fetch.ts";
+import {
+  type Asker,
+  causeOf,
+  type Fetch,
+  failed,
+  fetchFor,
+  isSameHost,
+  isSecure,
+  mayBePrivate,
+  shown,
+} from "./fetch.ts";
 import { checkGivenClient } from "./given.ts";
 import { requestTokens, TokenRefusal } from "./token-requests.ts";
 
@@ -122,12 +133,12 @@ function describedUrl(text: string, server: URL, written = ""): URL {
   const refuse = (why: string): CuebusError =>
     failed(`The description's token URL, ${oneLine(text, 300)}, ${why}. ${GIVE_URL}`);
   if (!url || !/^https?:$/.test(url.protocol)) throw refuse("is not an HTTP URL");
-  if (/[{}<>]/.test(text)) throw refuse("may be a placeholder");
+  if (/[{}<>]/.test(text)) throw refuse("has a variable");
+  if (isSameHost(url, server)) return url;
+  if (looksMadeUp(url.hostname)) throw refuse("looks like a placeholder");
   // A secret for one's own installation, or for a vendor's sandbox, is not for the vendor's main service.
-  const replaced = URL.parse(written)?.hostname ?? server.hostname;
-  if (replaced !== server.hostname && url.hostname !== server.hostname) {
-    throw refuse("belongs to the server that the base URL replaces");
-  }
+  const isReplaced = /^[\w{}]*:?\/\/|^{/.test(written) && !isSameHost(URL.parse(written, server.href) ?? url, server);
+  if (isReplaced) throw refuse("belongs to the server that the base URL replaces");
   return url;
 }
 

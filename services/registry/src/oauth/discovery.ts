@@ -12,6 +12,7 @@ import { oneLine } from "../catalog/text.ts";
 import type { Network } from "../network.ts";
 import { type Asker, causeOf, type Fetch, failed, fetchFor, mayBePrivate } from "./fetch.ts";
 
+const MAX_SCOPES_LENGTH = 16_384;
 const PING = Buffer.from('{"jsonrpc":"2.0","id":0,"method":"ping"}');
 
 export interface Discovered {
@@ -52,6 +53,7 @@ export async function discoverForMcp(
   const issuer = given?.href ?? own?.authorization_servers?.[0] ?? new URL("/", url).href;
   const metadata = await metadataOf(issuer, fetchFn);
   const scopes = scope?.split(" ").filter(Boolean) ?? own?.scopes_supported ?? [];
+  if (scopes.join(" ").length > MAX_SCOPES_LENGTH) throw failed("The MCP server asks for too many scopes.");
   return { issuer: metadata?.issuer ?? issuer, metadata, resource: own?.resource, scopes };
 }
 

@@ -23,8 +23,11 @@ export interface Asker {
 
 /** An operator vouches for the hosts that they gave, not for wherever those point. */
 export function mayBePrivate({ byOperator, given }: Asker, url: URL): boolean {
-  const hostOf = ({ hostname }: URL): string => (LOOPBACK.test(hostname) ? "localhost" : hostname);
-  return byOperator && given.some((one) => hostOf(one) === hostOf(url));
+  return byOperator && given.some((one) => isSameHost(one, url));
+}
+
+export function isSameHost(a: URL, b: URL): boolean {
+  return a.hostname === b.hostname || (LOOPBACK.test(a.hostname) && LOOPBACK.test(b.hostname));
 }
 
 export function isSecure({ protocol, hostname }: URL): boolean {

@@ -112,7 +112,7 @@ function oauthOf(scheme: z.infer<typeof SecurityScheme>, asked: unknown[]): Desc
   return {
     tokenUrl: own?.tokenUrl ?? Object.values(others).find(({ tokenUrl }) => tokenUrl)?.tokenUrl ?? undefined,
     metadataUrl: scheme.oauth2MetadataUrl ?? scheme.openIdConnectUrl ?? undefined,
-    scopes: [...new Set(scopes)].slice(0, MAX_SCOPES),
+    scopes: [...new Set(scopes)].filter((scope) => scope.length <= MAX_NAME).slice(0, MAX_SCOPES),
     isForClients: own !== undefined,
   };
 }

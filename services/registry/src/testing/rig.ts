@@ -5,7 +5,7 @@ import { newTaskKey, startTestBus, testLog } from "@cuebus/actors/testing";
 import { forwardHttp, registerApi, runApiCommand } from "@cuebus/registry";
 import { startRegistry } from "../index.ts";
 
-const SECRET_KEY = "a key that only the tests use";
+export const SECRET_KEY = "a key that only the tests use";
 export const MODEL_KEY = "sk-model-4f9a1c7e2b8d5f03";
 
 export async function startRig(first = {}) {
@@ -18,8 +18,8 @@ export async function startRig(first = {}) {
     newTenant: () => newTenant(bus),
     stopRegistry: () => registry.stop(),
     /** A replica with nothing cached takes over. */
-    async restart(options = first) {
-      await registry.stop();
+    async restart(options = first, stopping = undefined) {
+      await registry.stop(stopping);
       registry = await start(options);
     },
     async stop() {

@@ -40,7 +40,7 @@ function carryOver(last: Block | undefined, first: Block | undefined): void {
   const end = [...tail.matchAll(PAGE_END)].at(-1);
   const rest = PAGE_START.exec(first.text.slice(0, EDGE_CHARS))?.[0];
   // The line below may hold the rest itself.
-  if (!end || !rest || /^\n\p{L}/u.test(tail.slice(end.index))) return;
+  if (!end || !rest || /^\n(?:\p{L}|\n\p{Ll})/u.test(tail.slice(end.index))) return;
   const at = last.text.length - tail.length + end.index;
   last.text = `${last.text.slice(0, at)}\n${rest}${last.text.slice(at)}`;
 }

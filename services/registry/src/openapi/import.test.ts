@@ -50,7 +50,7 @@ test("a description gives the same help however it was saved", async () => {
     YAML.replaceAll("\n", "\r\n"),
     `---\n${YAML}`,
     YAML.replace("3.0.3", "3.0"),
-    YAML.replace("3.0.3", "3.2.0"),
+    YAML.replace("3.0.3", "3.2.0").replace("get:", "GET:"),
     YAML.replace("{type: integer}", "{\n            type: integer\n          }"),
   ];
   for (const text of saved) expect(helpOf(await importFiles({ "pets.yaml": text }))).toBe(expected);
@@ -80,6 +80,7 @@ test.each([
   ],
   ["Swagger 1", 'swagger: "1.2"', /^pets.yaml:1:1: .*and it is 1.2/],
   ["a later version", YAML.replace("3.0.3", "4.0.0"), /must be Swagger 2.0 or OpenAPI 3.0 to 3.2, and it is 4.0.0/],
+  ["a comment before JSON", "// pets\n{}", "pets.yaml:1:1: not valid JSON: invalid comment token."],
   ["a web page", "<!doctype html>", /is HTML/],
   ["another kind of file", "name: cuebus", /not an OpenAPI description/],
   ["nothing", "\n", /is empty/],

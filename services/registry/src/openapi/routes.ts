@@ -59,7 +59,7 @@ export async function listRoutes(description: Description, root: Place): Promise
 
 function operationsOf(item: Part<PathItem>): [method: string, place: Place][] {
   const given = item.value ?? {};
-  const fixed = METHODS.filter((name) => name in given);
+  const fixed = METHODS.flatMap((method) => Object.keys(given).filter((name) => name.toLowerCase() === method));
   const further = Object.keys(item.value?.additionalOperations ?? {});
   return [
     ...fixed.map((name): [string, Place] => [name.toUpperCase(), below(item, name)]),

@@ -37,7 +37,8 @@ export function parseSource(url: URL, name: string, bytes: Uint8Array): Source {
   }
   if (text.trim() === "") throw broken(name, "it is empty");
   if (/^\s*</.test(text)) throw broken(name, "it is HTML or XML, not JSON or YAML. Give the description, not its page");
-  if (/^\s*{/.test(text)) return { url, name, text, value: parseJson(name, text) };
+  if (/^\s*```/.test(text)) throw broken(name, "it starts with a Markdown fence. Give only what is inside");
+  if (/^\s*({|\/[/*])/.test(text)) return { url, name, text, value: parseJson(name, text) };
   // Most parsers let a closing bracket stand below its key, as Docker's description has it. This one wants it further in.
   text = text.replace(/^ *[}\]][ ,]*$/gm, " $&");
   return { url, name, text, value: parseYaml(name, text) };

@@ -59,7 +59,7 @@ export function RegisterDialog({ onDone, onClose }: { onDone(): void; onClose():
             <Field label={at === 0 ? "Secret" : `Secret ${at + 1}`} hint="Never shown again">
               <input name={`secret${at}`} type="password" autocomplete="new-password" placeholder="None" />
             </Field>
-            <Field label="Sent as" hint="Such as bearer or header:X-Key">
+            <Field label="Sent as" hint="Such as header:X-Key">
               <input name={`place${at}`} pattern={PLACE} autocomplete="off" placeholder="As the API says" />
             </Field>
           </div>

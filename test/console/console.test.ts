@@ -339,7 +339,7 @@ test("a proposed memory is edited and accepted, and another is rejected", async 
 
 test("an API is registered with its secrets, listed and removed, and an MCP server is signed in to", async () => {
   await service.stack.start("registry", (common) => startRegistry({ ...common, secretKey: "a key for this test" }));
-  const paths = { "/pets": { get: { operationId: "listPets", responses: { 200: { description: "Pets" } } } } };
+  const paths = { "/pets": { get: { operationId: "listPets", responses: { 200: { description: "Pets" } } }, put: 7 } };
   const description = JSON.stringify({ openapi: "3.1.0", info: { title: "Pet shop", version: "1" }, paths });
   await using server = createServer((_, response) => response.end(description));
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
@@ -353,6 +353,8 @@ test("an API is registered with its secrets, listed and removed, and an MCP serv
   await page.getByLabel("Sent as").last().fill("header:X-Key");
   await press("Register");
   await sees("1 operation · bearer, header credentials");
+  await page.getByText("1 operation skipped").click();
+  await sees("expected object, received number");
   await press("Remove");
   await press("Remove it");
   await sees("No APIs are registered");

@@ -30,6 +30,7 @@ function answer({ url, body, headers }, response) {
       Buffer.from('"café"\n2', "latin1")
     );
   }
+  if (headers.accept === "a/b") return `${headers.accept}, ${headers["content-type"]}`;
   response.setHeader("content-type", "application/json");
   if (url === "/missing") response.statusCode = 404;
   const number = Number(/page=(\d+)/.exec(url)?.[1] ?? 0);
@@ -69,6 +70,7 @@ test.each([
   ["api list", /^shop/m],
   ["api search 'list the' orders --limit 1", /listOrders/],
   ["api help shop listOrders", /page/],
+  ["api call shop addOrder '{\"body\":{}}' --accept a/b --content-type 'application/json; v=2'", /a\/b, .*json; v=2/],
   ["api call shop listOrders '{\"page\": 7}' --include", /^HTTP 200\n.*application\/json.*\n\n\{\n "total": 7,/s],
   ["echo '{\"page\": 8}' | api call shop listOrders -", /"total": 8/],
   ["printf '\\xef\\xbb\\xbf{\"page\": 9}\\r\\n' > a; api call shop listOrders @a", /"total": 9/],

@@ -63,6 +63,12 @@ def parser() -> argparse.ArgumentParser:
         help='parameters by name, and "body"; @FILE or - reads them. {"$file": "PATH"} stands for a file\'s bytes',
     )
     call.add_argument("--include", action="store_true", help="print the status and the headers first")
+    call.add_argument("--accept", metavar="TYPE", help='the media type to ask for; in a script, the argument "accept"')
+    call.add_argument(
+        "--content-type",
+        metavar="TYPE",
+        help='the body\'s, of those that `api help NAME OPERATION` lists; in a script, the argument "content_type"',
+    )
     call.add_argument("--idempotency-key", metavar="KEY", help="give a repeat of a write the same key")
     return api
 
@@ -110,6 +116,9 @@ def printable(reply: Reply) -> bytes:
 def run(options: argparse.Namespace) -> int:
     if options.type == "call":
         arguments = read_arguments(options.arguments)
+        for choice in ("accept", "content_type"):
+            if (media_type := getattr(options, choice)) is not None:
+                arguments[f"header.{choice}"] = media_type
         reply = send_call(options.api, options.operation, arguments, options.idempotency_key, is_printed=True)
         if options.include:
             print(f"HTTP {reply.status}", *(f"{name}: {value}" for name, value in reply.headers.items()), "", sep="\n")

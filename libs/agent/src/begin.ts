@@ -33,8 +33,9 @@ export function setupFor(
   found: Findings,
   earlier?: Setup,
 ): Setup {
+  const asked = submission.inheritsModel ? undefined : submission.model;
   return {
-    model: earlier ? modelAfter(earlier.model, configured, submission.model) : configured,
+    model: earlier ? modelAfter(earlier.model, configured, asked) : configured,
     functions: earlier?.functions ?? functionSpecs(found.functions),
     system: earlier?.system ?? SYSTEM_TEXT,
     instructions: submission.instructions.filter((text) => text.trim() !== "").join("\n\n"),

@@ -83,6 +83,8 @@ export const Submission = z.object({
   instructions: z.array(z.string()),
   outputSchema: JsonSchema.optional(),
   model: z.string().optional(),
+  /** A follow-up named no model, so `model` is the earlier task's and is no request to move its history. */
+  inheritsModel: z.boolean().optional(),
   limits: Budget,
   /** The service's default budget at the time. */
   defaultLimits: Limits.optional(),

@@ -98,7 +98,8 @@ export async function prepareTask(
       schema,
       agent: flags.agent,
       continueTaskId: flags.continue,
-      model: settings.models.model,
+      // A default in the file or the environment must not send a follow-up's history to another provider.
+      model: flags.continue && given.model?.source !== "--model" ? undefined : settings.models.model,
       limits: limitsOf(flags),
       approval: enumValue(ApprovalPolicy, flags.approve),
       allow: flags.allow,

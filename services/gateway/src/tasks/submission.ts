@@ -41,6 +41,7 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
   return {
     agent: checked("config.agent", RootRole, config.agent || earlier?.agent || DEFAULT_AGENT),
     model: checked("config.model", Name, config.model) || earlier?.model,
+    ...(!config.model && earlier?.model !== undefined && { inheritsModel: true }),
     instructions: [background.tenantInstructions, config.instructions || (earlier?.instructions[1] ?? "")],
     outputSchema: readSchema(config),
     limits: { ...earlier?.limits, ...readLimits("config.limits", config.limits) },

@@ -197,8 +197,13 @@ test("a review holds up neither the answer nor a stop, is taken up later, and pr
   expect(reviews).toHaveLength(2);
 });
 
-test("a review outlasts an outage, gives up on a model that will not fill the form, and can be turned off", async () => {
-  reviewer = () => (reviews.length === 1 ? { status: 503, code: "overloaded" } : proposing(METRIC));
+test("a review outlasts an outage and refusals that can be mended, gives up on a model that will not fill the form, and can be turned off", async () => {
+  const faults = [
+    { status: 503, code: "overloaded" },
+    { status: 400, code: "invalid", message: "Unknown field: stream_options" },
+    { status: 400, code: "context_length_exceeded" },
+  ];
+  reviewer = () => faults.shift() ?? proposing(METRIC);
   expect(await own.say(STATED)).toMatchObject({ state: ReviewState.REVIEW_STATE_COMPLETED, error: "" });
 
   reviewer = () => ({ reply: { content: "Nothing comes to mind." } });
@@ -209,7 +214,7 @@ test("a review outlasts an outage, gives up on a model that will not fill the fo
   const { id } = await own.run({ goal: STATED }, { review: false });
   expect(await own.reviewOf(id)).toMatchObject({ state: ReviewState.REVIEW_STATE_NONE, usage: undefined });
   await expect.poll(async () => (await own.memories.listMemories({})).unfinishedReviews).toBe(0);
-  expect(reviews).toHaveLength(4);
+  expect(reviews).toHaveLength(6);
 });
 
 test("a user's memories are theirs alone, and a key that is bound to a user changes nothing of the tenant's", async () => {

@@ -66,7 +66,7 @@ describe("file_read", () => {
     const read = (path) => task.call("file_read", { path }, { takesImages: true });
     expect((await read("a.png")).images).toEqual([{ mediaType: "image/png", base64: PNG.toString("base64") }]);
     await task.shell("cp a.png large.png; truncate -s 5M large.png; head -c 50 a.png > cut.png");
-    expect(await read("cut.png")).toEqual({ isError: true, text: expect.stringContaining("cut off") });
+    expect(await read("cut.png")).toMatchObject({ isError: true, text: expect.stringContaining("cut off") });
     expect(await read("large.png")).toMatchObject({ isError: true, text: expect.stringContaining("scale it") });
   });
 });

@@ -1,20 +1,50 @@
+import { globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+import { cacheFolder } from "./libs/tools/src/folders.mjs";
+
+const root = import.meta.dirname;
+const files = globSync("{libs,services,deploy,test}/**/*.test.ts", {
+  cwd: root,
+  exclude: ["**/node_modules", "test/live"],
+});
+/** Most files share a process, which spares each the loading and warming of the same code. These cannot. */
+const changesItsProcess = (file: string): boolean =>
+  /\bvi\.|process\.env\.\w+ =/.test(readFileSync(join(root, file), "utf8"));
+
+/** So that no long file is left to run alone at the end. */
+class LongFirst extends BaseSequencer {
+  override async sort(specifications: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number =>
+      ["test", "services", "deploy", "libs"].findIndex((folder) => moduleId.startsWith(join(root, folder)));
+    return (await super.sort(specifications)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
-    include: ["{libs,services,deploy,test}/**/*.test.ts"],
-    exclude: ["**/node_modules/**", "test/live/**"],
+    projects: [
+      { extends: true, test: { name: "alone", include: files.filter(changesItsProcess) } },
+      {
+        extends: true,
+        test: { name: "shared", include: files.filter((file) => !changesItsProcess(file)), isolate: false },
+      },
+    ],
+    sequence: { sequencer: LongFirst },
+    env: {
+      // For the replicas and jobs that tests start, as the launcher has it for users.
+      NODE_COMPILE_CACHE: join(cacheFolder(), "compiled"),
+      // The clouds' credential libraries would otherwise look for a metadata server.
+      AWS_EC2_METADATA_DISABLED: "true",
+      METADATA_SERVER_DETECTION: "none",
+      AZURE_TOKEN_CREDENTIALS: "EnvironmentCredential",
+    },
     // Tests start real servers and sandboxes, so a timeout only guards against a hang.
     testTimeout: 90_000,
     hookTimeout: 90_000,
     // On two cores. Many tests mostly wait, as for a lease to end.
     maxWorkers: 3,
-    // The clouds' credential libraries would otherwise look for a metadata server.
-    env: {
-      AWS_EC2_METADATA_DISABLED: "true",
-      METADATA_SERVER_DETECTION: "none",
-      AZURE_TOKEN_CREDENTIALS: "EnvironmentCredential",
-    },
     expect: { poll: { timeout: 30_000, interval: 25 } },
   },
 });

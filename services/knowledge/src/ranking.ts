@@ -1,6 +1,6 @@
 // How passages are ranked, on any index.
 import type { KeywordPlan, Match, TenantIndex } from "./indexes/search-index.ts";
-import { identifierOf, termsOfPassage, termsOfQuery } from "./terms.ts";
+import { identifierOf, termsOfQuery } from "./terms.ts";
 
 const MAX_LOOKED_UP_TERMS = 200;
 const MAX_SCORED_TERMS = 32;
@@ -8,15 +8,16 @@ const MAX_SCORED_TERMS = 32;
 const SCORED_PASSAGES = 10_000;
 /** Of each kind, before the two are fused. */
 const CANDIDATES = 50;
-/** The keyword match of this rank scores as much as a passage that means just what the query does. */
-const UNIT_RANK = 3;
+/**
+ * So many keyword matches keep their places, since no test tells every poor model from a good one. The last of them
+ * scores as much as a passage that means just what the query does.
+ */
+const KEPT = 3;
 
 export interface WordRanking {
   matches: Match[];
   /** Of the query's terms, in any passage. It is low where the query is in another language than the documents. */
   knownShare: number;
-  /** The best match has every term, as for an identifier or a quotation, and so stays first. */
-  isExact: boolean;
 }
 
 export async function searchByKeyword(index: TenantIndex, query: string, limit: number): Promise<Match[]> {
@@ -29,15 +30,14 @@ async function rankByWords(index: TenantIndex, query: string, limit: number): Pr
   const plan = planKeywords(holders, limit);
   let matches = plan.terms.length === 0 ? [] : await index.matchTerms(plan, limit);
   const whole = identifierOf(query);
+  // However often another passage has an identifier's parts, it comes after those that have the identifier.
   if (whole && plan.terms.length > 1 && holders.get(whole)) {
     matches = putFirst(await index.matchTerms({ ...plan, leading: [whole] }, limit), matches).slice(0, limit);
   }
-  const inBest = new Set(termsOfPassage(`${matches[0]?.section ?? ""}\n${matches[0]?.text ?? ""}`));
-  const knownShare = terms.filter((term) => holders.get(term)).length / terms.length;
-  return { matches, knownShare, isExact: terms.every((term) => inBest.has(term)) };
+  return { matches, knownShare: terms.filter((term) => holders.get(term)).length / terms.length };
 }
 
-/** However often another passage has an identifier's parts, it comes after those that have the identifier. */
+/** With scores that still fall from first to last. */
 function putFirst(first: Match[], all: Match[]): Match[] {
   const keys = new Set(first.map(keyOf));
   const rest = all.filter((match) => !keys.has(keyOf(match)));
@@ -86,13 +86,12 @@ export function fuse(words: WordRanking, byMeaning: Match[], trust: number): Mat
     const key = keyOf(match);
     fused.set(key, { ...match, score: (fused.get(key)?.score ?? 0) + score });
   }
-  const [best] = words.matches;
-  // Not the best itself, whose lead would flatten the good matches behind it.
-  const unit = words.matches.slice(0, UNIT_RANK).at(-1)?.score || 1;
-  for (const match of words.matches) add(match, (words.knownShare * match.score) / unit);
+  const unit = words.matches.slice(0, KEPT).at(-1)?.score || 1;
+  const byWords = words.matches.map((match) => ({ ...match, score: (words.knownShare * match.score) / unit }));
+  for (const match of byWords) add(match, match.score);
   // Models differ in how near they put texts that have nothing in common, so the last candidate is the zero.
   const floor = byMeaning.at(-1)?.score ?? 0;
   for (const match of byMeaning) add(match, (trust * (match.score - floor)) / (1 - floor || 1));
-  if (best && words.isExact) add(best, trust);
-  return [...fused.values()].sort((one, other) => other.score - one.score);
+  const all = [...fused.values()].sort((one, other) => other.score - one.score);
+  return putFirst(byWords.slice(0, KEPT), all);
 }

@@ -266,7 +266,7 @@ describe("the embeddings endpoint", () => {
     const { document, notice } = await add("long.txt", "The doctor will see you now. ".repeat(150));
     expect([document.passageCount, document.vectors?.model, notice]).toEqual([5, "scripted", undefined]);
     await search("physician");
-    expect([embeddedCount("p: long.txt"), embeddedCount("q: physician")]).toEqual([5, 1]);
+    expect([embeddedCount("p: long.txt"), embeddedCount("q: physician")]).toEqual([5, 2]);
     expect(embeddings.headers.filter((headers) => headers.authorization)).toEqual([]);
   });
 

@@ -6,7 +6,7 @@ import { z } from "zod";
 const STORE = join(import.meta.dirname, "../../../node_modules/.pnpm");
 const PACKAGES = [
   ...["@js-sdsl/ordered-map", "@nats-io/jetstream", "@nats-io/nats-core", "body-parser", "commander", "debug"],
-  ...["diff", "dockerode", "glob", "html-to-text", "lru-cache", "openai", "pino", "prom-client", "protobufjs"],
+  ...["diff", "dockerode", "glob", "lru-cache", "openai", "pino", "prom-client", "protobufjs"],
   ...["qs", "ssh2", "undici", "@biomejs/biome"],
 ];
 

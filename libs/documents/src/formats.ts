@@ -15,7 +15,7 @@ export const FORMATS = {
     mediaType: `${OFFICE}.presentationml.presentation`,
     endings: "pptx pptm ppsx ppsm potx potm",
   },
-  html: { what: "a web page", mediaType: "text/html", endings: "html htm xhtml" },
+  html: { what: "a web page", mediaType: "text/html", endings: "html htm xhtml xht shtml" },
   csv: { what: "a CSV file", mediaType: "text/csv", endings: "csv" },
   tsv: { what: "a TSV file", mediaType: "text/tab-separated-values", endings: "tsv tab" },
   markdown: { what: "Markdown", mediaType: "text/markdown", endings: "md mdx markdown" },
@@ -41,6 +41,7 @@ const UNREAD_DOCUMENTS: Unread[] = [
   ["ps eps xps oxps vsdx", "a PostScript, XPS or Visio file", "Convert it to PDF"],
   ["eml emlx msg mbox pst", "mail", "Save the message as PDF or text, and its attachments as files"],
   ["mht mhtml webarchive", "a web archive", "Save the page as HTML or PDF"],
+  ["rss atom dita dbk", "a feed, or a document in XML", "Convert it to HTML or PDF"],
   ["ipynb", "a Jupyter notebook", "Convert it with `jupyter nbconvert --to markdown`"],
 ];
 const NO_DOCUMENTS: Unread[] = [

@@ -5,17 +5,21 @@ import { LIMITS, tooDeep } from "./refusal.ts";
 import { spanOf, tablesOfCells } from "./tables.ts";
 
 const setOf = (names: string): Set<string> => new Set(names.split(/\s+/));
-const UNSEEN = setOf("title script style noscript template iframe noembed datalist rp metadata defs annotation");
+const UNSEEN = setOf("title script style noscript noembed datalist rp metadata defs annotation");
 const BLOCKS = setOf(`address article aside blockquote caption center dd details dialog div dl dt fieldset figcaption
   figure footer form header hgroup hr legend li main menu nav ol p pre section summary table td th tr ul`);
 /** Boxes in a line, whose words do not run into their neighbours'. */
-const BOXES = setOf("button label option rt text textarea");
+const BOXES = setOf("button label object option rt text textarea");
+const TABLE_ROLES = setOf("table grid treegrid");
+const ROW_ROLES = setOf("row");
+const CELL_ROLES = setOf("cell gridcell columnheader rowheader");
 const IDLE_JOINT = /(?<![\p{L}\p{N}])\u00ad|\u00ad(?![\p{L}\p{N}\u00ad])/gu;
 const HIDING = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 
 const attribute = (element: Dom.Element, name: string): string | undefined =>
   element.attrs.find((one) => one.name === name)?.value;
 const has = (element: Dom.Element, name: string): boolean => attribute(element, name) !== undefined;
+const roleOf = (element: Dom.Element): string => attribute(element, "role") ?? "";
 const childrenOf = (parent: Dom.ParentNode, ...names: string[]): Dom.Element[] =>
   parent.childNodes.filter((node): node is Dom.Element => names.includes(node.nodeName));
 
@@ -81,6 +85,9 @@ function blocksIn(root: Dom.ParentNode): Block[] {
     if (shown !== undefined) line += shown;
     else if (/^h[1-6]$/.test(name)) endBlock(heading(Number(name[1]), wordsOf(blocksIn(element))));
     else if (name === "table") endBlock(tablesIn(element));
+    else if (TABLE_ROLES.has(roleOf(element))) endBlock(tablesByRole(element));
+    else if (name === "iframe") endBlock(blocksOfHtml(attribute(element, "srcdoc") ?? ""));
+    else if (name === "template") visitChildren((element as Dom.Template).content);
     else if (BLOCKS.has(name)) {
       endBlock();
       if (name === "pre") preformatted++;
@@ -88,7 +95,8 @@ function blocksIn(root: Dom.ParentNode): Block[] {
       endBlock();
       if (name === "pre") preformatted--;
     } else {
-      if (BOXES.has(name)) line += " ";
+      // A drawing's label begins each of its lines at a place of its own.
+      if (BOXES.has(name) || (name === "tspan" && has(element, "x"))) line += " ";
       else if (!preformatted && lastEnded?.at === line.length) line += jointOf(lastEnded.name, name);
       visitChildren(element);
       if (BOXES.has(name)) line += " ";
@@ -109,8 +117,9 @@ function jointOf(before: string, after: string): string {
 
 function isUnseen(element: Dom.Element): boolean {
   if (UNSEEN.has(element.tagName)) return true;
+  if (element.tagName === "template") return !has(element, "shadowrootmode") || !("content" in element);
   // A click or a search shows these.
-  if (attribute(element, "role") === "tabpanel" || attribute(element, "hidden") === "until-found") return false;
+  if (roleOf(element) === "tabpanel" || attribute(element, "hidden") === "until-found") return false;
   const isWhole = element.tagName === "body" || element.tagName === "html";
   return !isWhole && (has(element, "hidden") || HIDING.test(attribute(element, "style") ?? ""));
 }
@@ -162,7 +171,26 @@ function tablesIn(table: Dom.Element): Block[] {
   });
   const inCells = rows.flatMap(({ cells }) => cells.flatMap(({ blocks }) => blocks));
   const isLayout =
-    attribute(table, "role") === "presentation" ||
+    roleOf(table) === "presentation" ||
     (!rows.some(({ isMarked }) => isMarked) && inCells.some(({ kind }) => kind !== "text"));
   return [...childrenOf(table, "caption").flatMap(blocksIn), ...(isLayout ? inCells : tablesOfCells(rows))];
+}
+
+/** At any depth, but not inside one another. */
+function withRole(parent: Dom.Element, roles: Set<string>): Dom.Element[] {
+  return parent.childNodes.flatMap((node) => {
+    if (!("tagName" in node) || isUnseen(node)) return [];
+    return roles.has(roleOf(node)) ? [node] : withRole(node, roles);
+  });
+}
+
+/** A table of plain boxes, whose roles say what they are. What stands outside its cells comes before it. */
+function tablesByRole(table: Dom.Element): Block[] {
+  const rows = withRole(table, ROW_ROLES).map((row) => {
+    const elements = withRole(row, CELL_ROLES);
+    const cells = elements.map((cell) => ({ blocks: blocksIn(cell), across: 1, down: 1 }));
+    for (const cell of elements) cell.childNodes = [];
+    return { cells, isMarked: elements.some((cell) => roleOf(cell) === "columnheader") };
+  });
+  return [...blocksIn(table), ...tablesOfCells(rows)];
 }

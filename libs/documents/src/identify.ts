@@ -5,11 +5,13 @@ import { endingOf, FORMATS, type Format, formatOfEnding, formatOfMediaType, prob
 import { locked, Refusal } from "./refusal.ts";
 
 type Packed = "pdf" | "docx" | "xlsx" | "pptx";
-export type Identified = { format: Packed } | { format: Exclude<Format, Packed>; text: string };
+type Unpacked = Exclude<Format, Packed>;
+export type Identified = { format: Packed } | { format: Unpacked; text: string };
 
 const HEAD = 8_192;
 const XML_START = String.raw`^\s*(?:<\?[^>]*>\s*|<!--[^>]*-->\s*|<!DOCTYPE (?!html)[^>]*>\s*)*`;
 const MAIL_HEADERS = String.raw`^(?:From \S.*\n)?(?=[\w-]+:)(?:[\w-]+:.*\n|[ \t].*\n)*?`;
+const PIECE_OF_PAGE = /^\s*<(?:div|p|h[1-6]|ul|ol)[\s>]/i;
 
 /** Formats that are text to a decoder and markup to a person, each with its usual ending. */
 const MARKUP = Object.entries({
@@ -17,10 +19,12 @@ const MARKUP = Object.entries({
   ps: /^%!PS/,
   mht: new RegExp(`${MAIL_HEADERS}Content-Type: *multipart/related`, "i"),
   eml: new RegExp(`${MAIL_HEADERS}(?:MIME-Version: 1|Message-ID:\\s+<|Return-Path: <)`, "i"),
-  ipynb: /^\s*\{\s*"cells"\s*:\s*\[\s*\{[\s\S]*"cell_type"/,
+  ipynb: /^\s*\{\s*"(?:cells"\s*:\s*\[\s*\{[\s\S]*"cell_type|nbformat|metadata"[\s\S]*"nbformat)"/,
   svg: new RegExp(`${XML_START}<svg\\b`),
   fodt: new RegExp(`${XML_START}<office:document`),
   fb2: new RegExp(`${XML_START}<FictionBook`),
+  rss: new RegExp(`${XML_START}<(?:rss|feed|TEI)[\\s>]`),
+  dbk: new RegExp(`${XML_START}<[^>]*(?://DTD (?:DocBook|DITA|JATS)|xmlns="http://docbook)`),
   "office-xml": new RegExp(`${XML_START}<(?:w:wordDocument|w:document|pkg:package|(?:ss:)?Workbook)\\s`),
   html: new RegExp(`${XML_START}<(?:!doctype html|html[\\s>]|head>|body[\\s>])`, "i"),
 });
@@ -48,6 +52,9 @@ export async function identify(bytes: Buffer, name: string, mediaType: string | 
   // A template is code, though it begins as a page does. So is a page that the caller states to be plain text.
   const isCode = named === "code" || stated?.format === "text";
   if (text !== undefined && actual === "html" && isCode) return { format: "code", text };
+  // A page may begin with a drawing.
+  if (text !== undefined && found === "svg" && (named === "html" || named === "markdown"))
+    return { format: named, text };
   if (actual && named && actual !== named) {
     const [label, fix] = stated ? ["media type", FORMATS[actual].mediaType] : ["name", `the ending .${found}`];
     throw new Refusal(`is ${FORMATS[actual].what}, though its ${label} says ${FORMATS[named].what}. Give it ${fix}.`);
@@ -65,10 +72,19 @@ export async function identify(bytes: Buffer, name: string, mediaType: string | 
     const what = text === undefined ? "it is damaged, or of another format" : "it is text. Give it its right ending";
     throw new Refusal(`is not ${FORMATS[named].what}, though it is named as one: ${what}.`);
   }
-  if (text !== undefined) return { format: actual === "html" ? actual : (named ?? "text"), text };
+  if (text !== undefined) return { format: actual === "html" ? actual : formatOfText(text, named, !!stated), text };
   if (bytes.includes(0))
     throw new Refusal("is binary, or UTF-16 with no byte order mark. Save it as UTF-8 text or PDF.");
   throw new Refusal(`is not ${encoding} text. Save it as UTF-8.`);
+}
+
+/** Spreadsheets save tables with tabs as `.txt`, and a piece of a page is often saved with no ending. */
+function formatOfText(text: string, named: Unpacked | undefined, isStated: boolean): Unpacked {
+  if (named && (named !== "text" || isStated)) return named;
+  if (!named && PIECE_OF_PAGE.test(text.slice(0, HEAD))) return "html";
+  const lines = text.slice(0, HEAD).split("\n").slice(0, -1);
+  const widths = new Set(lines.map((line) => line.split("\t").length));
+  return lines.length > 2 && widths.size === 1 && !widths.has(1) && !lines[0]?.startsWith("\t") ? "tsv" : "text";
 }
 
 function parseMediaType(given: string): { format: Format; charset: string | undefined } {

@@ -1,17 +1,26 @@
 import MarkdownIt from "markdown-it";
-import { type Block, type Content, heading, paragraph } from "./blocks.ts";
+import { type Block, type Content, heading, paragraph, wordsOf } from "./blocks.ts";
 import { blocksOfHtml } from "./html.ts";
 
 /** A parser would take its last line for a heading. */
 const FRONT_MATTER = /^---[ \t]*\n(?:.+\n){1,200}?---[ \t]*(?:\n|$)/;
-const CODE_OR_ENTITY = /`[^`\n]*`|&#?\w{1,32};/g;
+/** Only tags that style text, since `List<String>` or `<path>` in a sentence is meant to be read. */
+const TAG = String.raw`</?(?:a|b|i|u|s|em|strong|span|font|sub|kbd|mark|small|code|ins|del|abbr)(?: [\w-]+=[^<>]{0,500})?>`;
+const CODE_OR_MARKUP = new RegExp(
+  String.raw`\x60[^\x60\n]*\x60|&#?\w{1,32};|(${TAG}|<!--.{0,500}?-->)|(<br ?/?>|<img [^<>]{0,500}>)`,
+  "g",
+);
+const MAX_TABLE_LINES = 10_000;
 
 // Only the blocks matter: the text keeps its source, which people and models read well.
 const parser = new MarkdownIt({ html: true }).disable(["inline", "linkify", "replacements", "smartquotes"]);
 type Token = ReturnType<typeof parser.parse>[number];
 
 const decoded = (text: string): string =>
-  text.replace(CODE_OR_ENTITY, (found) => (found.startsWith("&") ? parser.utils.unescapeAll(found) : found));
+  text.replace(CODE_OR_MARKUP, (found, unseen, box) => {
+    if (unseen || box) return unseen ? "" : ` ${wordsOf(blocksOfHtml(box))} `.replace("  ", " ");
+    return found.startsWith("&") ? parser.utils.unescapeAll(found) : found;
+  });
 
 export function readMarkdown(text: string): Content {
   const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? "";
@@ -23,14 +32,27 @@ export function readMarkdown(text: string): Content {
   const sourceUpTo = (end: number): Block[] =>
     paragraph(lines.slice(nextLine, end).join("\n").trimEnd().replace(/^\n+/, ""));
   for (const [index, { type, map }] of tokens.entries()) {
-    if (!map) continue;
+    if (!map || map[0] < nextLine) continue;
     if (type === "paragraph_open") for (let at = map[0]; at < map[1]; at++) lines[at] = decoded(lines[at] ?? "");
-    const own = blocksAt(tokens, index);
+    const end = type === "html_block" ? endOfTable(lines, map) : map[1];
+    const own = end > map[1] ? blocksOfHtml(lines.slice(map[0], end).join("\n")) : blocksAt(tokens, index);
     if (!own) continue;
     blocks.push(sourceUpTo(map[0]), own);
-    nextLine = map[1];
+    nextLine = end;
   }
   return { parts: [{ blocks: [...blocks.flat(), ...sourceUpTo(lines.length)] }] };
+}
+
+/** A blank line ends a block of HTML, but not a table that the block has opened. */
+function endOfTable(lines: string[], [start, end]: [number, number]): number {
+  let open = 0;
+  for (let at = start; at < Math.min(lines.length, end + MAX_TABLE_LINES); at++) {
+    for (const [, closing] of lines[at]?.matchAll(/<(\/?)table[\s>]/gi) ?? []) open += closing ? -1 : 1;
+    // Code in a cell is Markdown's to read.
+    if (lines[at]?.trimStart().startsWith("```")) break;
+    if (open <= 0 && at + 1 >= end) return at + 1;
+  }
+  return end;
 }
 
 /** Undefined for what stays as it is written. */

@@ -46,6 +46,27 @@ describe("PDF", () => {
     ]);
   });
 
+  test("a table that is drawn by columns is read by rows", async () => {
+    const rows = [rowAt(700, "Part", "Units"), rowAt(686, "Nut", "3"), rowAt(672, "Pin", "8")];
+    const drawn = [...rowAt(730, "Stock"), ...rows.flat().sort(([one], [other]) => one - other), ...rowAt(600, "End")];
+    expect(await text("a.pdf", pdfOf([drawn]))).toBe("Stock\n\nPart | Units\nNut | 3\nPin | 8\n\nEnd");
+  });
+
+  test("Arabic keeps the order of its words and ligatures, and a heading that is spaced out its words", async () => {
+    expect(
+      await text(
+        "a.pdf",
+        pdfOf([
+          [
+            [72, 700, "}|{"],
+            [92, 700, "{}"],
+          ],
+        ]),
+      ),
+    ).toBe("مس سلام");
+    expect(await text("a.pdf", pdfOf([["Plan a b c) Tj T* 3 Tc (ANNUAL REPORT"]]))).toBe("Plan a b c\nANNUAL REPORT");
+  });
+
   test("filled fields and visible notes are read", async () => {
     const annotations = [
       "/Subtype /Widget /FT /Tx /T (f1) /TU (Surname) /V (Okafor)",
@@ -159,6 +180,37 @@ describe("XLSX", () => {
     ]);
     expect(notice).toMatch(/no value for 1 of its formulas/);
   });
+});
+
+test("parts that nothing links to are found in their usual places", async () => {
+  const file = zipOf({
+    "word/document.xml": `<w:document><w:body>${line("Body")}</w:body></w:document>`,
+    "word/header1.xml": `<w:hdr>${line("Head")}</w:hdr>`,
+  });
+  expect(await text("a.docx", file)).toBe("Head\n\nBody");
+  const lacking = xlsxOf({ One: '<sheetData><row><c t="s"><v>0</v></c></row></sheetData>' });
+  await expect(read("a.xlsx", lacking)).rejects.toThrow(/the text of its cells is missing/);
+});
+
+test.each([
+  ["a.csv", "name,town\nAnn,Hull,late\nBob,York,soon", "name | town\nAnn | Hull | late\nBob | York | soon"],
+  ["a.csv", "By,Ann\nname,town,units\nBob,York,3", "By | Ann\n\nname | town | units\nBob | York | 3"],
+  ["a.csv", "name,units\nAnn,3\n\nBob,n/a", "name | units\nAnn | 3\nBob | n/a"],
+  ["a.csv", "from,to,to\nHull,Ayr,Ely\nRye,York,Ayr", "from | to | to\nHull | Ayr | Ely\nRye | York | Ayr"],
+  ["a.txt", "a\tb\n1\t2\n3\t4\n", "a | b\n1 | 2\n3 | 4"],
+  ["a.md", "<table><tr><th>a<th>b\n\n<tr><td>1<td>2\n\n</table>\n\nEnd", "a | b\n1 | 2\n\nEnd"],
+  ["a.html", "<div role=grid>Sum<p role=row><i role=columnheader>a</i><p role=row><i role=cell>1</i>", "Sum\n\na\n1"],
+])("a table keeps its column names: %s %j", async (name, content, shown) => {
+  expect(await text(name, content)).toBe(shown);
+});
+
+test.each([
+  ["a.md", 'H<sub>2</sub>O<br><span class="a">in</span> List<T><!-- no --> `<b>`', "H2O in List<T> `<b>`"],
+  ["saved", '<div class="a">Hello</div>', "Hello"],
+  ["a.html", '<iframe srcdoc="<p>A"></iframe><p><template shadowrootmode=open>B</template><template>no', "A\n\nB"],
+  ["a.html", "<svg><text><tspan x=0>Two</tspan><tspan x=0>lines</tspan></text></svg>", "Two lines"],
+])("what is shown is read, and its markup is not: %s %j", async (name, content, shown) => {
+  expect(await text(name, content)).toBe(shown);
 });
 
 test("PPTX: slides come as they are shown, with their groups, charts and notes", async () => {
@@ -282,6 +334,9 @@ describe("what a file is", () => {
     ["book", zipOf({ mimetype: "application/epub+zip" }), /EPUB/],
     ["1700000000", "From: a@example.com\nMIME-Version: 1.0\n\nHello", /is mail/],
     ["a.json", '{"cells": [{"cell_type": "code"}]}', /notebook/],
+    ["a.json", '{"metadata": {}, "nbformat": 4}', /notebook/],
+    ["a.xml", '<?xml version="1.0"?><rss version="2.0">', /a feed/],
+    ["a.xml", '<article xmlns="http://docbook.org/ns/docbook">', /a document in XML/],
     ["a.xml", '<?xml version="1.0"?>\n<?mso-application x?>\n<Workbook xmlns="x">', /flat XML/],
     ["a.txt", Buffer.from("ffd8ffe000104a464946", "hex"), /is an image/],
     ["a.docx", zipOf({ "a.txt": "x" }), /is an archive/],

@@ -20,6 +20,9 @@ const SAMPLE_ROWS = 40;
 const MAX_HEADER_ROWS = 3;
 const FIGURE = /^[^\p{L}]*\d[^\p{L}]*$/u;
 
+/** What stands in a column of figures where there is none. */
+const NO_FIGURE = /^(?:[-–—?]+|n\/?a|none|null|nan|tb[acd]|unknown)$/i;
+
 const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
 const isLabels = (row: Row): boolean => !row.cells.some((cell) => FIGURE.test(cell));
 /** A title, merged across the table or not. */
@@ -33,7 +36,8 @@ export function checkCells(count: number): void {
 /** Whether a row that follows a break names columns, or goes on with the rows before the break. */
 export function beginsTable(row: Row, last: string[]): boolean {
   if (isSingle(row) || !isLabels(row)) return false;
-  return row.isMarked === true || row.cells.some((cell, at) => cell && FIGURE.test(last[at] ?? ""));
+  const isName = (cell: string): boolean => cell !== "" && !NO_FIGURE.test(cell);
+  return row.isMarked === true || row.cells.some((cell, at) => isName(cell) && FIGURE.test(last[at] ?? ""));
 }
 
 /** The tables of a grid, and the titles above them as text. */
@@ -85,7 +89,8 @@ function goesOnWithHeader(rows: Row[], index: number): boolean {
   const [above, row, below] = [rows[index - 1], rows[index], rows[index + 1]];
   if (!above || !row || !below || isSingle(row)) return false;
   if (runsOf(above.cells).length < filled(above).length) {
-    return isLabels(row) || row.isMarked === true || !row.cells[0] || row.cells[0] === above.cells[0];
+    const namesFigures = isLabels(row) && !isLabels(below);
+    return namesFigures || row.isMarked === true || !row.cells[0] || row.cells[0] === above.cells[0];
   }
   if (!isLabels(row)) return false;
   const fillsGap = row.cells.some((cell, at) => cell && at > 0 && !above.cells[at]);
@@ -104,7 +109,10 @@ function headerIndexOf(rows: Row[]): number {
     // The corner above row names is often empty. Figures, or a group's own names, may reach past the last name.
     const next = sample[at + 1];
     const leadsOn = isLabels(row) && next && next.cells.length >= reach && (!isLabels(next) || !next.cells[0]);
-    const isShort = row.cells.length < reach && !leadsOn;
+    // A last column, of remarks or buttons, often has no name.
+    const lacksOne = row.cells.length === reach - 1 && isLabels(row) && !first.endsWith(":");
+    const isOutdone = next && (next.isMarked || (!row.isMarked && isLabels(next) && !isLabels(sample[at + 2] ?? next)));
+    const isShort = row.cells.length < reach && !leadsOn && !(lacksOne && !isOutdone);
     return (!isSingle(row) || (!first && others.length === 1)) && !isShort && 2 * filled(row).length >= count;
   });
   return Math.max(0, index);

@@ -13,6 +13,13 @@ export interface Link {
   path: string;
 }
 
+/** Where parts are by custom. Some programs write no links to them, and most readers do without. */
+const USUAL: Record<string, RegExp> = {
+  "": /^(?:word\/document|xl\/workbook|ppt\/presentation)\.xml$/,
+  word: /^word\/(styles|numbering|footnotes|endnotes|comments|header|footer)\d*\.xml$/,
+  xl: /^xl\/(styles|sharedstrings)\.xml$/,
+};
+
 export class Package {
   readonly #zip: ZipFile;
   readonly #entries: Map<string, Entry>;
@@ -51,6 +58,17 @@ export class Package {
 
   /** What a part points at, or with "" the package itself. Nothing outside the package is followed. */
   async links(from: string): Promise<Link[]> {
+    const stated = await this.#statedLinks(from);
+    const usual = from === "" || USUAL[""]?.test(from) ? USUAL[from.replace(/\/.*/, "")] : undefined;
+    const others = [...(usual ? this.#entries.keys() : [])].flatMap((path) => {
+      const [found, name = "officeDocument"] = usual?.exec(path) ?? [];
+      const type = name.replace("strings", "Strings");
+      return found && !stated.some((link) => link.type === type) ? { id: path, type, path } : [];
+    });
+    return [...stated, ...others];
+  }
+
+  async #statedLinks(from: string): Promise<Link[]> {
     const folder = posix.dirname(from);
     const list = posix.join(folder, "_rels", `${posix.basename(from)}.rels`);
     if (!this.#entries.has(list)) return [];

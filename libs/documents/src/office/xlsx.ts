@@ -97,7 +97,11 @@ function shownIn(cell: Element, book: Book): string {
     return oneLine(`=${formula.text}`);
   }
   if (!value) return "";
-  if (type === "s") return book.strings[Number(value)] ?? "";
+  if (type === "s") {
+    const text = book.strings[Number(value)];
+    if (text === undefined) throw new Error("the text of its cells is missing.");
+    return text;
+  }
   if (type === "b") return isTrue(value) ? "TRUE" : "FALSE";
   if (type === "d") return value.replace(/T00:00:00(\.0+)?Z?$/, "");
   if (type === "str" || type === "e") return unescaped(value);

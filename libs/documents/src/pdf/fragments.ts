@@ -27,6 +27,8 @@ const LIST_MARK = /^(?:[^\p{L}\p{N}]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\[\d+\]
 /** TeX sets an accent as a sign of its own, before its letter. */
 const LOOSE_ACCENT = /([¨´ˆ˜ˇ˘˚¸])([A-Za-zı])/g;
 const COMBINING: Record<string, string> = { ˆ: "\u0302", ˇ: "\u030c" };
+/** A letter of Hebrew, Arabic or a script like them. */
+export const RIGHT_TO_LEFT = /[[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]&&[\p{L}\p{M}]]/v;
 /** What a font with no map to Unicode gives. */
 const NO_TEXT = /[\p{Cc}\p{Co}]/gu;
 
@@ -56,6 +58,8 @@ function fragmentOf({ str, transform, width, height, dir, fontName: font }: Item
   return { text, left, right: left + width, base: x * Math.sin(angle) - y * Math.cos(angle), size, font };
 }
 
+const firstLetterOf = (text: string): string => /\p{L}/u.exec(text)?.[0] ?? "";
+
 /** Adds `next` to `last` if it goes on with it. */
 function extend(last: Fragment, next: Fragment, isSpaced: boolean): boolean {
   const size = Math.max(last.size, next.size);
@@ -68,7 +72,13 @@ function extend(last: Fragment, next: Fragment, isSpaced: boolean): boolean {
   const isSmaller = next.size < 0.9 * last.size;
   const followsMark = rise < -0.2 && last.size < 0.9 * next.size;
   const space = isSpaced || followsMark || gap > WORD_GAP ? " " : "";
-  last.text += space + (isSmaller && rise > 0.2 ? raised(next.text) : next.text);
+  const text = isSmaller && rise > 0.2 ? raised(next.text) : next.text;
+  // Browsers draw from the left even what is read from the right.
+  const isEarlier =
+    next.left > last.right - size / 4 &&
+    RIGHT_TO_LEFT.test(firstLetterOf(last.text)) &&
+    RIGHT_TO_LEFT.test(firstLetterOf(text + last.text));
+  last.text = isEarlier ? text + space + last.text : last.text + space + text;
   last.left = Math.min(last.left, next.left);
   last.right = Math.max(last.right, next.right);
   if (next.size > last.size) Object.assign(last, { base: next.base, size: next.size });

@@ -2,6 +2,7 @@
 import { type Block, paragraph } from "../blocks.ts";
 import { beginsTable, tablesOf } from "../tables.ts";
 import type { Fragment } from "./fragments.ts";
+import { inRows, WORDS_OF_PROSE } from "./stacks.ts";
 
 /** Side by side. A cell whose text is wrapped has line ends, and the `base` of its last line. */
 type Line = Fragment[];
@@ -13,7 +14,6 @@ const PARAGRAPH_GAP = 1.7;
 /** What may stand between two pieces of one table: a subtitle, or a page's footer and the next one's header. */
 const LINES_WITHIN_TABLE = 2;
 const LINES_OF_MARGINS = 6;
-const WORDS_OF_PROSE = 4;
 
 const overlap = (one: Fragment, other: Fragment): number =>
   Math.min(one.right, other.right) - Math.max(one.left, other.left);
@@ -27,7 +27,7 @@ export class Layout {
     if (this.#linesSinceTable > LINES_OF_MARGINS) this.#table = undefined;
     this.#linesSinceTable = -LINES_OF_MARGINS;
     const runs: Line[][] = [];
-    for (const line of linesOf(fragments)) {
+    for (const line of linesOf(inRows(fragments))) {
       const run = runs.at(-1);
       if (run?.[0] && run[0].length > 1 === line.length > 1) run.push(line);
       else runs.push([line]);

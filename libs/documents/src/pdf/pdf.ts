@@ -6,6 +6,7 @@ import { locked, Refusal } from "../refusal.ts";
 import { textsOfAnnotations } from "./annotations.ts";
 import { joinBrokenWords } from "./broken-words.ts";
 import { fragmentsOf } from "./fragments.ts";
+import { closeUpLetters, glyphsOf, restoreLigatures } from "./glyphs.ts";
 import { Layout } from "./layout.ts";
 import { softHyphenRestorer } from "./soft-hyphens.ts";
 
@@ -35,8 +36,12 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     const notes: Block[][] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      const fragments = fragmentsOf((await page.getTextContent()).items.filter((item) => "str" in item));
-      await restoreSoftHyphens(page, fragments);
+      const items = (await page.getTextContent()).items.filter((item) => "str" in item);
+      const glyphs = glyphsOf(page);
+      await restoreLigatures(items, glyphs);
+      await closeUpLetters(items, glyphs);
+      const fragments = fragmentsOf(items);
+      await restoreSoftHyphens(glyphs, fragments);
       pages.push(layout.blocksOf(fragments));
       notes.push(paragraph(textsOfAnnotations(await page.getAnnotations()).join("\n")));
       page.cleanup();

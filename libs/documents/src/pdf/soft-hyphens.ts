@@ -1,25 +1,21 @@
 // Typesetting programs break a word with a soft hyphen, which the parser's text leaves out. Only its glyphs show it.
-import { AnnotationMode, OPS, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { SOFT_HYPHEN } from "../blocks.ts";
 import type { Fragment } from "./fragments.ts";
+import type { Glyphs } from "./glyphs.ts";
 
-/** Listing a page's glyphs costs more than its text does. A document that has none on this many pages has none. */
+/** A document that has none on this many pages has none. */
 const PAGES_TRIED = 8;
 const CONTEXT_CHARS = 8;
 
 const squeezed = (text: string): string => text.normalize("NFKC").replace(/\s/g, "");
 
 /** For one document. The function puts the hyphens back at the ends of a page's fragments. */
-export function softHyphenRestorer(): (page: PDFPageProxy, fragments: Fragment[]) => Promise<void> {
+export function softHyphenRestorer(): (glyphs: Glyphs, fragments: Fragment[]) => Promise<void> {
   let triesLeft = PAGES_TRIED;
-  return async (page, fragments) => {
+  return async (glyphs, fragments) => {
     const open = fragments.filter(({ text }) => /\p{Ll}$/u.test(text.slice(-1)));
     if (triesLeft === 0 || open.length === 0) return;
-    const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
-    const glyphs: { unicode?: string }[] = argsArray.flatMap((args, at) =>
-      fnArray[at] === OPS.showText ? args[0] : [],
-    );
-    const before = squeezed(glyphs.map((glyph) => glyph?.unicode ?? "").join(""))
+    const before = squeezed((await glyphs()).join(""))
       .split(SOFT_HYPHEN)
       .slice(0, -1);
     triesLeft = before.length > 0 ? Number.POSITIVE_INFINITY : triesLeft - 1;

@@ -6,6 +6,7 @@ import type { OpenCatalog } from "./catalog/catalogs.ts";
 import type { exampleFor, helpFor, skippedIn } from "./catalog/describe.ts";
 import { apiHelp, apiLine, operationLine, skippedLine } from "./catalog/help.ts";
 import { oneLine } from "./catalog/text.ts";
+import { refreshUnopened } from "./mcp/live-tools.ts";
 import { type Answer, jobOf, PLAIN_TEXT, type Visit } from "./visit.ts";
 
 const USUAL_RESULTS = 10;
@@ -27,8 +28,11 @@ async function linesFor(visit: Visit, command: LookUp): Promise<string[]> {
   const api = command.api === undefined ? undefined : findApi(apis, command.api);
   if (apis.length === 0) return [NO_APIS];
   if (command.type === "search") {
-    const index = await runtime.catalogs.index(task.tenant, apis);
-    const found = index.search(command.query, { api: api?.name, limit: command.limit ?? USUAL_RESULTS });
+    const options = { api: api?.name, limit: command.limit ?? USUAL_RESULTS };
+    const search = async () => (await runtime.catalogs.index(task.tenant, apis)).search(command.query, options);
+    let found = await search();
+    // What is sought may be a tool that is new on a server which no task has used since.
+    if (found.length === 0 && !api) found = await refreshUnopened(visit).then(search);
     return found.length > 0 ? found : ["No operation matches. Try other words, or `api list`."];
   }
   if (!api) return apis.map(apiLine);

@@ -21,6 +21,7 @@ import { createTransport, type McpServer } from "./transports.ts";
 /** Long enough to hold all of any secret that its last lines show, so that the secret is masked and not cut. */
 const KEPT_STDERR = 20_000;
 const LONGEST_SILENCE_MS = 45_000;
+const NO_SUCH_POST = [400, 404, 405, 406, 415, 501];
 
 /** The SDK would compile and run a server's own schemas here, at whatever cost. A result is the caller's to judge. */
 const NO_VALIDATION: jsonSchemaValidator = {
@@ -87,8 +88,10 @@ export class Connection {
       } catch (error) {
         await connection.close();
         const status = statusOf(error);
-        if (way === "legacy" && (error instanceof ProtocolError || status === 400)) ways.push("auto");
-        if (way === "legacy" && [400, 404, 405].includes(status)) ways.push("sse");
+        if (way === "legacy" && (isAnswer(error) || status === 400)) ways.push("auto");
+        // An older server may open its stream whatever the method, and then no reply comes.
+        const hasNoReply = error instanceof ProtocolError && !isAnswer(error);
+        if (way === "legacy" && (hasNoReply || NO_SUCH_POST.includes(status))) ways.push("sse");
         // A server that opens no stream is none of the older kind, and its first refusal says more.
         const isBesideThePoint = error instanceof SseError && ![401, 403, undefined].includes(error.code);
         if (!isBesideThePoint) failure = connection.#notConnected(error);

@@ -18,16 +18,27 @@ export async function refreshTools(visit: Visit, api: SeenApi, wanted?: string):
   if (isMcp(api)) await adopt(visit, api, await toolsOf(visit, api, wanted));
 }
 
-/** A server is started or reached only if the command names it. One that fails still has its stored help. */
+/** A server is started or reached only if the command names it. */
 export async function refreshForLookUp(visit: Visit, command: Exclude<ApiCommand, { type: "call" }>): Promise<void> {
   const { mcp } = visit.runtime;
   const concerned = visit.apis.filter((api) => isMcp(api) && (command.api ?? api.name) === api.name);
   const atHand = concerned.filter(
     (api) => mcp.isOpen(api, visit.task) || (command.api !== undefined && !mcp.isFullFor(api)),
   );
+  await refreshEach(visit, atHand, command.type === "help" ? command.operation : undefined);
+}
+
+export async function refreshUnopened(visit: Visit): Promise<void> {
+  const { mcp } = visit.runtime;
+  const unopened = visit.apis.filter((api) => isMcp(api) && !mcp.isOpen(api, visit.task) && !mcp.isFullFor(api));
+  await refreshEach(visit, unopened, undefined);
+}
+
+/** A server that fails still has its stored help. */
+async function refreshEach(visit: Visit, apis: SeenApi[], wanted: string | undefined): Promise<void> {
   await Promise.allSettled(
-    atHand.map(async (api) => {
-      const asked = toolsOf(visit, api, command.type === "help" ? command.operation : undefined);
+    apis.map(async (api) => {
+      const asked = toolsOf(visit, api, wanted);
       const catalog = await Promise.race([asked, sleep(LOOK_UP_WAIT_MS, undefined, { ref: false })]);
       if (catalog) await adopt(visit, api, catalog);
     }),

@@ -124,6 +124,16 @@ test.each(KINDS)("over %s, long numbers stay exact both ways, and a call has its
   expect(new Set(site.requests.map((request) => request.headers.authorization))).toEqual(new Set([`Bearer ${SECRET}`]));
 });
 
+test.each([501, "a stream"])("an HTTP+SSE server is found though it answers a POST with %s", async (reply) => {
+  const { site, tenant } = await setUp({ kind: "sse" });
+  const { answer } = site;
+  site.answer = (request, response) => {
+    if (request.method !== "POST" || request.url !== "/") return answer(request, response);
+    return reply === 501 ? void response.writeHead(501).end() : answer({ ...request, method: "GET" }, response);
+  };
+  expect(await tenant.register("older", { kind: "mcp_http", url: site.url })).toMatchObject({ operationCount: 2 });
+});
+
 test("an endpoint that an HTTP+SSE server names elsewhere gets nothing", async () => {
   const other = await startSite();
   const site = await startMcpSite({ kind: "sse", endpoint: other.url });
@@ -275,6 +285,15 @@ test("a call of a tool that is new or gone has the list read again, and stored f
   await rig.restart();
   expect(await task.text({ type: "search", query: "fresh old" })).toBe("tools fresh  [writes]\n");
   expect(await listApis(rig.bus, tenant.name)).toMatchObject([{ operationCount: 1 }]);
+});
+
+test("a search that finds nothing asks the servers that the task has not used", async () => {
+  const tools = [toolNamed("old")];
+  const { site, task } = await setUp({ list: () => ({ tools }) });
+  tools.push(toolNamed("giraffe"));
+  await task.text({ type: "search", query: "old" });
+  expect(site.received("initialize")).toHaveLength(1);
+  expect(await task.text({ type: "search", query: "giraffe" })).toBe("tools giraffe  [writes]\n");
 });
 
 test("past its ttlMs, a tool reads only if it says so now and said so when it was registered", async () => {

@@ -30,7 +30,8 @@ export function seal(text: string): string {
 
 /** A handshake, or a request for more input. */
 function isForSdk(result: unknown): boolean {
-  return isJsonObject(result) && ("capabilities" in result || result.resultType === "input_required");
+  if (!isJsonObject(result)) return false;
+  return "protocolVersion" in result || "supportedVersions" in result || result.resultType === "input_required";
 }
 
 /** The result as the server sent it. One that is no object is taken for its content. */
@@ -76,6 +77,9 @@ export async function* sealEvents(chunks: AsyncIterable<Uint8Array>, request?: s
   const parser = createParser({
     onRetry: (ms) => ready.push(`retry: ${ms}\n`),
     onEvent({ id, event, data }) {
+      if (event === "endpoint" && request !== undefined) {
+        throw new CuebusError("unavailable", "UNREACHABLE", "It answered with a stream of HTTP+SSE.");
+      }
       limit = messageLimit();
       const fields = `${id === undefined ? "" : `id: ${id}\n`}${event ? `event: ${event}\n` : ""}`;
       ready.push(`${fields}data: ${seal(data).replaceAll("\n", "\ndata: ")}\n\n`);

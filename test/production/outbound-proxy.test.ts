@@ -37,6 +37,8 @@ test("behind a company's proxy, every way out works, and the host rules hold", a
   const serve = await startServe([], {
     ...proxyIs(proxy.url),
     no_proxy: ".direct.test",
+    NODE_USE_ENV_PROXY: "1",
+    CUEBUS_PROVIDERS: JSON.stringify({ near: { baseUrl: provider.url } }),
     NODE_EXTRA_CA_CERTS: join(folder, "company.pem"),
     ...{ CUEBUS_HOME: join(folder, "home"), CUEBUS_API_KEY: KEY, CUEBUS_REVIEW: "false" },
     ...{ OPENAI_BASE_URL: "https://model.test/v1", CUEBUS_MODEL: "scripted", CUEBUS_SEARXNG_URL: "http://search.test" },
@@ -54,6 +56,8 @@ test("behind a company's proxy, every way out works, and the host rules hold", a
     ["api call shop a; api call tools ping", /from \/a\s+done/],
     ["curl -sS https://docs.test/tls http://docs.test/plain", /^from \/tls\nfrom \/plain\n$/],
     [`node -e 'fetch("https://docs.test/node").then((r) => r.text()).then(console.log)'`, /^from \/node/],
+    ["curl -sS --proxytunnel http://docs.test/tunnelled", /^from \/tunnelled/],
+    ["curl -s --proxytunnel -H 'upgrade: websocket' http://docs.test", /docs.test:80 \(the proxy \S+ answered 403/],
     [`curl -sS ${own.url}; curl -sS --proxytunnel ${own.url}`, /^(from loopback\n){2}$/],
     ["curl -s https://barred.test http://barred.test", /the operator has barred/],
     ["curl -s https://unlisted.test http://unlisted.test", /not an allowed host/],
@@ -69,6 +73,8 @@ test("behind a company's proxy, every way out works, and the host rules hold", a
     ],
   });
   await cuebus("run", "--approve", "never", "-q", job.prompt);
+
+  await cuebus("run", "--model", "near/scripted", "-q", provider.job({ steps: [] }).prompt);
 
   expect(job.results).toEqual(
     [...steps.map(([, result]) => result), /A hit/].map((result) => expect.stringMatching(result)),

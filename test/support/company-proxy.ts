@@ -29,7 +29,8 @@ export async function startCompanyProxy(origins: Record<string, string>) {
       body: body.length ? body : null,
     });
     response.writeHead(reply.status, Object.fromEntries(reply.headers));
-    return Buffer.from(await reply.arrayBuffer());
+    // A stream of notices lasts until its server stops.
+    return Buffer.from(await reply.arrayBuffer().catch(() => []));
   }
   const inspector = await startSite(passOn, { tls: true });
   const server = createServer(async (request, response) => {

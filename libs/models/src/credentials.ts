@@ -2,6 +2,7 @@
 // renews them in time. It is loaded at the first call that needs it.
 import { once } from "node:events";
 import { headOf, messageOf } from "@cuebus/system";
+import { TunnelAgent } from "@cuebus/system/proxy";
 import type { Cloud } from "./dialects/table.ts";
 import { ModelError } from "./model-error.ts";
 import type { Credentials } from "./settings.ts";
@@ -31,10 +32,12 @@ const CLOUDS: Record<Cloud, { title: string; open(url: URL): Promise<Signer> }> 
       const [, surface, named] = /bedrock-(runtime|mantle)(?:-fips)?\.([\w-]+)\./.exec(url.hostname) ?? [];
       const region = named || process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION;
       if (!region) throw new Error("The address names no region, so set AWS_REGION");
+      // Unlike the other makers' libraries, this one knows of no proxy on its way to STS or SSO.
+      const clientConfig = { requestHandler: { httpsAgent: new TunnelAgent() } };
       const signer = new SignatureV4({
         service: surface === "mantle" ? "bedrock-mantle" : "bedrock",
         region,
-        credentials: defaultProvider({ ignoreCache: true, parentClientConfig: { region } }),
+        credentials: defaultProvider({ ignoreCache: true, clientConfig, parentClientConfig: { region } }),
         sha256: Hash.bind(null, "sha256"),
       });
       const { protocol, hostname, host, pathname: path } = url;

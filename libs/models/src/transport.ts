@@ -1,10 +1,10 @@
 // The `fetch` that the SDKs are given. Node's own gives up on a slow model after five minutes, follows redirects
 // with the key, and does not say whether a connection was ever made.
-import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
-import { request as httpsRequest } from "node:https";
+import { type ClientRequest, Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
+import { Agent as HttpsAgent, request as httpsRequest, type RequestOptions } from "node:https";
 import { text as readText } from "node:stream/consumers";
 import { messageOf } from "@cuebus/system";
-import { type OutboundProxy, proxyFor, proxyRefusal, TunnelAgent } from "@cuebus/system/proxy";
+import { isProxyRefusal, type OutboundProxy, proxyFor, proxyRefusal, TunnelAgent } from "@cuebus/system/proxy";
 import type { OnBytes } from "./adapter.ts";
 import { classify } from "./classify.ts";
 import { secretsInHeaders } from "./headers.ts";
@@ -14,6 +14,8 @@ import type { Target } from "./settings.ts";
 
 const CONNECT_TIMEOUT_MS = 5_000;
 const DRAIN_TIMEOUT_MS = 1_000;
+/** Under NODE_USE_ENV_PROXY, Node's global agents would send even a loopback request to the proxy. */
+const [PLAIN, SECURE] = [HttpAgent, HttpsAgent].map((Agent) => new Agent({ keepAlive: true, timeout: 5_000 }));
 
 /** Carries a failure through an SDK, which would replace an error whose message or cause speaks of a timeout. */
 export class TransportFailure extends Error {
@@ -54,7 +56,9 @@ export function createFetch(target: Target): typeof fetch {
     if (status === 200 && !/json|html/.test(type)) return new Response(streamOf(response, chunks));
 
     const text = await readText(chunks).catch((error) => (status === 200 ? Promise.reject(error) : ""));
-    if (status === 407 && route.proxy) throw unreachable(endpoint.host, proxyRefusal(route.proxy, status));
+    if (route.proxy && isProxyRefusal(status, response.headers)) {
+      throw unreachable(endpoint.host, proxyRefusal(route.proxy, status));
+    }
     const json = parseJson(text);
     // A server that ignores `stream` sends its whole answer, which is read as one event.
     if (status === 200 && type.includes("json")) return new Response(json ? `data: ${JSON.stringify(json)}\n\n` : text);
@@ -80,17 +84,21 @@ function routeTo(base: URL): Route {
   } catch (error) {
     throw unreachable(base.host, messageOf(error).replace(/\.$/, ""));
   }
-  const requestTo = (url: URL) => (url.protocol === "https:" ? httpsRequest : httpRequest);
   if (!proxy || base.protocol === "https:") {
-    const agent = proxy && new TunnelAgent(proxy);
-    return { proxy, start: (url, headers) => requestTo(url)(url, { method: "POST", headers, agent }) };
+    const way = proxy && { agent: new TunnelAgent() };
+    return { proxy, start: (url, headers) => requestTo(url, { method: "POST", headers, ...way }) };
   }
   const { url: address, headers: login, servername } = proxy;
   const start: Route["start"] = (url, given) => {
     const options = { method: "POST", path: url.href, headers: { ...given, ...login, host: url.host }, servername };
-    return requestTo(address)(address, options);
+    return requestTo(address, options);
   };
   return { proxy, start };
+}
+
+function requestTo(url: URL, options: RequestOptions): ClientRequest {
+  if (url.protocol === "https:") return httpsRequest(url, { agent: SECURE, ...options });
+  return httpRequest(url, { agent: PLAIN, ...options });
 }
 
 function unreachable(host: string, cause: string, timedOut = false): TransportFailure {

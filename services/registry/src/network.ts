@@ -8,7 +8,14 @@ import { promisify } from "node:util";
 import { withoutBrackets } from "@cuebus/protocol/hosts";
 import { type HeaderMap, isPrivateAddress, isPrivateName } from "@cuebus/registry";
 import { CuebusError, messageOf } from "@cuebus/system";
-import { isOwnHost, type OutboundProxy, openTunnel, proxyFor, proxyRefusal } from "@cuebus/system/proxy";
+import {
+  isOwnHost,
+  isProxyRefusal,
+  type OutboundProxy,
+  openTunnel,
+  proxyFor,
+  proxyRefusal,
+} from "@cuebus/system/proxy";
 import { LRUCache } from "lru-cache";
 import { Agent, buildConnector, type Dispatcher } from "undici";
 import { decode } from "./decode.ts";
@@ -76,7 +83,7 @@ export class Network {
     // Whoever reads the body learns of a failure; one that is dropped unread must not end the process.
     response.body.on("error", () => {});
     const status = response.statusCode;
-    if (relay && status === 407) {
+    if (relay && isProxyRefusal(status, response.headers)) {
       response.body.destroy();
       throw unreachable(url.host, new Error(proxyRefusal(relay, status)));
     }

@@ -1,15 +1,21 @@
 // Connections by way of the proxy. TLS goes through a tunnel. Plain HTTP is sent to the proxy with its whole URL, since
 // proxies as they come open tunnels to port 443 alone.
 import { once } from "node:events";
-import { request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import { Agent, request as httpsRequest, type RequestOptions } from "node:https";
 import { isIPv6, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { type ConnectionOptions, connect } from "node:tls";
 import { messageOf } from "../errors.ts";
-import type { OutboundProxy } from "./choose.ts";
+import { type OutboundProxy, proxyFor } from "./choose.ts";
 
 const TIMEOUT_MS = 30_000;
+
+const authorityOf = (host: string, port: number | string): string => `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+
+/** Whether the proxy itself refused a plain request. Other proxies' 403 cannot be told from the host's. */
+export const isProxyRefusal = (status: number, headers: IncomingHttpHeaders): boolean =>
+  status === 407 || (status === 403 && "x-squid-error" in headers);
 
 /** What to say of a status that is the proxy's own. */
 export function proxyRefusal({ url }: OutboundProxy, status: number | undefined): string {
@@ -19,7 +25,7 @@ export function proxyRefusal({ url }: OutboundProxy, status: number | undefined)
 
 /** Its errors name the proxy, and never its login. */
 export async function openTunnel(proxy: OutboundProxy, host: string, port: number | string): Promise<Socket> {
-  const path = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  const path = authorityOf(host, port);
   const { url, headers, servername } = proxy;
   const options = { method: "CONNECT", path, headers: { ...headers, host: path }, agent: false, servername };
   const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options).end();
@@ -41,24 +47,24 @@ export async function openTunnel(proxy: OutboundProxy, host: string, port: numbe
   return socket.setNoDelay().setKeepAlive(true, 60_000);
 }
 
-/** For `node:https`. A request gets its socket once the host's certificate has been checked. */
+/** For `node:https`, to any host. By way of the proxy, a request gets its socket once the host's certificate has been checked. */
 export class TunnelAgent extends Agent {
-  readonly #proxy: OutboundProxy;
-
-  constructor(proxy: OutboundProxy) {
+  constructor() {
     super({ keepAlive: true, timeout: 5_000 });
-    this.#proxy = proxy;
   }
 
-  override createConnection(options: RequestOptions, done?: (error: Error | null, socket: Duplex) => void): undefined {
-    this.#connect(options).then(
+  override createConnection(options: RequestOptions, done?: (error: Error | null, socket: Duplex) => void) {
+    const proxy = proxyFor(new URL(`https://${authorityOf(options.host ?? "", options.port ?? 443)}`));
+    if (!proxy) return super.createConnection(options, done);
+    this.#connect(proxy, options).then(
       (socket) => done?.(null, socket),
       (error) => done?.(error, undefined as never),
     );
+    return undefined;
   }
 
-  async #connect({ host, port, servername }: RequestOptions): Promise<Duplex> {
-    const tunnel = await openTunnel(this.#proxy, host ?? "", port ?? 443);
+  async #connect(proxy: OutboundProxy, { host, port, servername }: RequestOptions): Promise<Duplex> {
+    const tunnel = await openTunnel(proxy, host ?? "", port ?? 443);
     const socket = connect({ host, servername, socket: tunnel } as ConnectionOptions);
     await once(socket, "secureConnect", { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error) => {
       socket.destroy();

@@ -8,13 +8,16 @@ import type { OutsideCall } from "@cuebus/protocol";
 import { nameOf, parseAuthority, parseUrl, type Target, targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
 import { ApiCommand, forwardHttp, HeaderMap, MAX_URL_CHARS, type Reply, runApiCommand } from "@cuebus/registry";
 import { headOf, messageOf } from "@cuebus/system";
-import { openTunnel } from "@cuebus/system/proxy";
+import { openTunnel, proxyFor } from "@cuebus/system/proxy";
 import type { Denial, HostAccess, Way } from "./access.ts";
 import type { Authority } from "./authority.ts";
 import { type Answer, type Load, malformed, refuseConnection, refuseRequest, serverFor } from "./http.ts";
 import type { Happening } from "./logbook.ts";
 
 const CONNECT_TIMEOUT_MS = 30_000;
+/** After this, a tunnel's client is taken to wait for a server that speaks first. */
+const FIRST_WORDS_MS = 1_000;
+const PLAIN_REQUEST = /^[A-Z]+ \//;
 const TLS_HANDSHAKE = 0x16;
 const ESTABLISHED = "HTTP/1.1 200 Connection established\r\n\r\n";
 
@@ -123,19 +126,43 @@ async function tunnel(gate: Gate, authority: string, client: Duplex): Promise<vo
   const target = { host, port };
   const attempt: Attempt = { kind: "tunnel", target: nameOf(target) };
   const admission = await gate.access.admit(target, "https:", `a connection to ${attempt.target}`);
-  if ("outcome" in admission) return refuseConnection(client, deny(attempt, admission, note));
   if ("registered" in admission) return intercept(gate, target, client);
+  const isRefused = "outcome" in admission && admission.outcome === "refused";
+  const listensFirst = !isRefused && wayDependsOnScheme(target);
+  if (listensFirst) {
+    client.write(ESTABLISHED);
+    if (await speaksPlainHttp(client)) return serveTunnel(gate, `http://${attempt.target}`, client);
+  }
 
-  const upstream = await dial(target, admission).catch((error): Denial => {
+  const failed = (error: NodeJS.ErrnoException): Denial => {
     const text = `could not connect to ${attempt.target} (${error.code ?? messageOf(error)})`;
     return { outcome: "failed", reason: "CONNECTION_FAILED", text };
-  });
-  if ("outcome" in upstream) return refuseConnection(client, deny(attempt, upstream, note));
+  };
+  const upstream = "outcome" in admission ? admission : await dial(target, admission).catch(failed);
+  if ("outcome" in upstream) {
+    const answer = deny(attempt, upstream, note);
+    return listensFirst ? void client.destroy() : refuseConnection(client, answer);
+  }
   note({ call: { ...attempt, outcome: "done" } });
   if (client.destroyed) return void upstream.destroy();
-  client.write(ESTABLISHED);
+  if (!listensFirst) client.write(ESTABLISHED);
   pipeline(client, upstream, () => {});
   pipeline(upstream, client, () => {});
+}
+
+/** Node's fetch tunnels plain HTTP too. That has an outbound proxy of its own, and few allow a tunnel for it. */
+function wayDependsOnScheme(target: Target): boolean {
+  return target.port !== 443 && ["http", "https"].some((scheme) => proxyFor(new URL(`${scheme}://${nameOf(target)}`)));
+}
+
+/** Takes nothing from the stream. A WebSocket does not count, since only a tunnel can carry it. */
+async function speaksPlainHttp(client: Duplex): Promise<boolean> {
+  await once(client, "readable", { signal: AbortSignal.timeout(FIRST_WORDS_MS) }).catch(() => {});
+  const start: Buffer | null = client.read();
+  if (!start) return false;
+  client.unshift(start);
+  const [head = ""] = start.toString("latin1").split("\r\n\r\n", 1);
+  return PLAIN_REQUEST.test(head) && !/^upgrade:/im.test(head);
 }
 
 /** We do not resolve the name again, so it cannot lead elsewhere than where it was found to. */
@@ -161,7 +188,7 @@ async function dial({ host, port }: Target, way: Way): Promise<Socket> {
   }
 }
 
-/** Plays the registered host, so that the registry sees each request. Node's fetch tunnels plain HTTP too. */
+/** Plays the registered host, so that the registry sees each request. */
 async function intercept(gate: Gate, target: Target, client: Duplex): Promise<void> {
   const secureContext = await (await gate.authority()).tlsFor(target.host);
   if (client.readableEnded) return void client.destroy();
@@ -171,21 +198,24 @@ async function intercept(gate: Gate, target: Target, client: Duplex): Promise<vo
     if (!start) return void client.destroy();
     client.unshift(start);
     const isTls = start[0] === TLS_HANDSHAKE;
-    const origin = `${isTls ? "https" : "http"}://${nameOf(target)}`;
-    const server = serverFor(gate.load, {
-      request(request, response) {
-        const [{ url = "" }, note] = [request, gate.witness()];
-        if (url.startsWith("/")) return () => relay(gate, origin + url, request, response, note);
-        return async () => refuseRequest(response, NO_PATH);
-      },
-      tunnel: async (_authority, inner) => refuseConnection(inner, NO_PATH),
-    });
     const options = { isServer: true, secureContext, ALPNProtocols: ["http/1.1"] };
     const inner = isTls ? new TLSSocket(client, options) : client;
-    // A handshake that the client has left would wait for ever.
-    inner.once("end", () => inner.destroy());
-    server.emit("connection", inner);
+    serveTunnel(gate, `${isTls ? "https" : "http"}://${nameOf(target)}`, inner);
   });
+}
+
+function serveTunnel(gate: Gate, origin: string, client: Duplex): void {
+  const server = serverFor(gate.load, {
+    request(request, response) {
+      const [{ url = "" }, note] = [request, gate.witness()];
+      if (url.startsWith("/")) return () => relay(gate, origin + url, request, response, note);
+      return async () => refuseRequest(response, NO_PATH);
+    },
+    tunnel: async (_authority, inner) => refuseConnection(inner, NO_PATH),
+  });
+  // A handshake that the client has left would wait for ever.
+  client.once("end", () => client.destroy());
+  server.emit("connection", client);
 }
 
 function deny(attempt: Attempt, { need, ...denial }: Denial, note: Witness): Answer {

@@ -219,7 +219,7 @@ export class Turn {
     const model = { ...this.#model, maxOutputTokens: PROBE_OUTPUT_TOKENS };
     const probe = await this.#runtime.models.complete(model, probeOf(prompt), { signal }).catch(() => undefined);
     if (probe) await this.#actor.commit(this.#paidFor("probe", probe));
-    return !probe || wasReadWhole(reply.usage, probe.usage);
+    return !probe || wasReadWhole(prompt, reply.usage, probe.usage);
   }
 
   #paidFor(purpose: Consulted["purpose"], { usage, response }: Reply, pass?: Consulted["pass"]): Move {

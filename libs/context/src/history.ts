@@ -56,6 +56,8 @@ export interface Counted {
   kind: "constant" | "varied" | "uncached";
   last: number;
   lastEstimate: number;
+  /** How often a count has fallen though its prompt was whole, as when a gateway changes tokenizers. */
+  falls: number;
   /** Since the prefix last moved: the highest, our estimate of that prompt, and how many parts it had. */
   highest?: { tokens: number; estimate: number; parts: number };
 }

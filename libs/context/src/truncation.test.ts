@@ -11,6 +11,11 @@ const sizesOf = ({ messages }, perToken) =>
 const CUTTING = {
   "to the brim": (sizes, window) => Math.min(sum(sizes), window),
   "to half": (sizes, window) => (sum(sizes) > window ? window / 2 + 2 : sum(sizes)),
+  "from the middle": (sizes, window) => {
+    const [start, rest] = [sum(sizes.slice(0, 3)), sizes.slice(3)];
+    while (rest.length > 1 && start + sum(rest) > window) rest.shift();
+    return Math.min(start + sum(rest), window);
+  },
   "by whole messages": ([first, ...rest], window) => {
     while (rest.length > 1 && first + sum(rest) > window) rest.shift();
     return Math.min(first + sum(rest), window);
@@ -27,7 +32,7 @@ async function run(count, { chars = [2_000], steps = 30, perToken = 4, reply, ou
     const usage = { inputTokens: count(sizes, taken.at(-1) ?? 0, agent) };
     const cut = cutOf(agent.history, prompt, usage);
     const probed = () => ({ inputTokens: count(sizesOf(probeOf(prompt), perToken), 0, agent) });
-    if (cut && !(cut.isInDoubt && wasReadWhole(usage, probed())))
+    if (cut && !(cut.isInDoubt && wasReadWhole(prompt, usage, probed())))
       agent.add({ type: "overflowed", step: taken.length + 1, ...cut, wasCut: true });
     else {
       const result = output(`log-${taken.length}`, chars[taken.length % chars.length]);
@@ -82,6 +87,9 @@ const stepsSinceSteer = ({ history }) => history.parts.length - history.parts.fi
 test.each([
   ["counts all", sum, { chars: [30, 7_000, 400] }],
   ["counts sparingly", sum, { perToken: 6 }],
+  ["changes to a more sparing tokenizer", (sizes) => Math.ceil(sum(sizes) * (sizes.length < 12 ? 1.3 : 1))],
+  ["takes turns between tokenizers", (sizes) => Math.ceil(sum(sizes) * (sizes.length % 4 > 1 ? 1.3 : 1))],
+  ["counts a request twice when it has retried it", (sizes) => sum(sizes) * (sizes.length % 10 > 1 ? 1 : 2)],
   ["gives no count", () => undefined],
   ...[1, 100, 1_000, 1_234, 5_000, 100_000].map((count) => [`always says ${count}`, () => count]),
   ["counts only what was not cached", (sizes, before) => sum(sizes) - before, { chars: [7_000, 7_000, 90, 5_000] }],

@@ -24,6 +24,8 @@ const ESTIMATE_ERROR = 1.25;
 const LARGE_STEP_TOKENS = 400;
 /** Caches hold whole blocks, so this much of an old prompt may be counted as new. */
 const BLOCK_TOKENS = 256;
+/** After this many, a count that falls is this server's habit, and not worth a probe. */
+const MOST_FALLS = 2;
 /** The dialects of servers that cut, or that may stand before one. A maker's own API refuses instead. */
 const MAY_CUT = new Set(["ollama", "lmstudio", "litellm"]);
 
@@ -34,7 +36,9 @@ const mayCut = ({ provider, dialect, isOnThisMachine }: ModelSpec): boolean =>
 export function cutOf(history: History, prompt: Prompt, usage: Usage, isApart = false): Cut | undefined {
   const tokens = usage.inputTokens ?? 0;
   const { counted } = history;
-  if (!mayCut(setupOf(history).model) || tokens < LEAST_WINDOW / 2) return undefined;
+  // Some gateways leave what was cached out of the count.
+  const isPartial = (usage.cacheReadTokens ?? 0) > tokens;
+  if (!mayCut(setupOf(history).model) || tokens < LEAST_WINDOW / 2 || isPartial) return undefined;
   const isRepeat = tokens === counted?.last;
   if (counted?.kind === "uncached" && !(isRepeat && fullWindowOf(tokens))) return undefined;
   const mark = isApart || (counted?.kind !== "varied" && isRepeat) ? undefined : counted?.highest;
@@ -70,12 +74,17 @@ function cutSince(history: History, mark: NonNullable<Counted["highest"]>, token
   const power = 2 ** Math.ceil(Math.log2(seen));
   const isPassed = power < Math.min(expected, boundsOf(history).window);
   const window = full ?? (isPassed && !isStuck && !isRound(tokens) ? power : seen);
-  if (isStuck || tokens < least - Math.max(SLACK.tokens, least * SLACK.share)) return cutTo(window, expected);
+  if (isStuck) return cutTo(window, expected);
+  if (isBelow(tokens, least))
+    return (history.counted?.falls ?? 0) < MOST_FALLS ? cutTo(window, expected, true) : undefined;
 
   const isAtBrim = tokens === power && (usual > LARGE_STEP_TOKENS || tokens < expected - SLACK.tokens / 2);
   const isShort = (isPassed || isRound(tokens)) && tokens < kept + usual * 0.95 - SLACK.tokens;
   return isAtBrim || isShort ? cutTo(window, expected, true) : undefined;
 }
+
+const isBelow = (tokens: number, least: number): boolean =>
+  tokens < least - Math.max(SLACK.tokens, least * SLACK.share);
 
 const cutTo = (window: number, tokens: number, isInDoubt = false): Cut => ({
   window,
@@ -83,17 +92,27 @@ const cutTo = (window: number, tokens: number, isInDoubt = false): Cut => ({
   isInDoubt,
 });
 
-const PADDING = Array.from({ length: 64 }, (_, index) => index).join(" ");
+const PADDING_TOKENS = 64;
+/** Every tokenizer makes one token of each word. */
+const PADDING = " the".repeat(PADDING_TOKENS);
 
-/** Settles a doubt. Servers cut from the front, so words added there raise the count only if the whole prompt is read. */
+/** Servers drop the first messages, or those that follow the task. */
+const oldestOf = ({ messages }: Prompt): PromptMessage[] =>
+  ["user", "tool"].flatMap((wanted) => messages.find(({ role }) => role === wanted) ?? []);
+
+/** Settles a doubt: words that are added to the oldest messages all raise the count only if the whole prompt is read. */
 export function probeOf(prompt: Prompt): Prompt {
-  const first = prompt.messages.findIndex(({ role }) => role === "user");
+  const oldest = oldestOf(prompt);
   const padded = (message: PromptMessage) => ({ ...message, text: `${PADDING}\n${message.text}` });
-  return { ...prompt, messages: prompt.messages.map((message, at) => (at === first ? padded(message) : message)) };
+  return {
+    ...prompt,
+    messages: prompt.messages.map((message) => (oldest.includes(message) ? padded(message) : message)),
+  };
 }
 
-export const wasReadWhole = ({ inputTokens: before = 0 }: Usage, { inputTokens: probed = Infinity }: Usage): boolean =>
-  probed > before + SLACK.tokens / 2;
+export function wasReadWhole(prompt: Prompt, { inputTokens: before = 0 }: Usage, probe: Usage): boolean {
+  return (probe.inputTokens ?? Infinity) - before > (oldestOf(prompt).length - 0.5) * PADDING_TOKENS;
+}
 
 /** Takes note of the count of a prompt that was not cut, which is the history as it stands. */
 export function noteCount(history: History, tokens: number): void {
@@ -102,9 +121,12 @@ export function noteCount(history: History, tokens: number): void {
   // No tokenizer makes that much of so little text.
   const isPlausible = tokens <= estimate * 3;
   const before = counted?.highest;
-  const highest =
-    isPlausible && tokens >= (before?.tokens ?? 0) ? { tokens, estimate, parts: history.parts.length } : before;
-  history.counted = { kind: kindOf(history, tokens), last: tokens, lastEstimate: estimate, highest };
+  const hasFallen =
+    before !== undefined && isBelow(tokens, before.tokens - droppedReasoning(history.parts, before.parts));
+  const isMark = isPlausible && (hasFallen || tokens >= (before?.tokens ?? 0));
+  const highest = isMark ? { tokens, estimate, parts: history.parts.length } : before;
+  const falls = (counted?.falls ?? 0) + Number(hasFallen);
+  history.counted = { kind: kindOf(history, tokens), last: tokens, lastEstimate: estimate, falls, highest };
 }
 
 function kindOf(history: History, tokens: number): Counted["kind"] {

@@ -26,7 +26,7 @@ export function isWrittenCall(reply: string, functions: string[]): boolean {
   const text = reply.trim();
   const isOurs = (part: string): boolean => part.split(/\W+/).some((word) => functions.includes(word));
   if (isBareCall(text, functions)) return true;
-  if (!text.includes('"name"') && text.search(OPENING) < 0 && !text.includes("```tool_")) return false;
+  if (!NAMED.test(text) && text.search(OPENING) < 0 && !text.includes("```tool_")) return false;
   const { prose, closingBlock } = outsideCode(text);
   // A block that is the whole reply, or that the model says it is about to run, is not there as an example.
   if (closingBlock !== undefined && (prose.trim() === "" || ANNOUNCEMENT.test(prose.slice(-NEAR_CHARS)))) {
@@ -50,17 +50,28 @@ export function isWrittenCall(reply: string, functions: string[]): boolean {
     });
 }
 
-/** JSON, or Python, that is all there is and calls one of the functions. It need not be well formed. */
+const IN_PYTHON = /^\[?(?:functions\.|print\((?:default_api\.)?)?(\w+)(?:\(\w+=["'[{\d]|\(?\{")/;
+const AS_ELEMENT = /^<(?:tool name=")?(\w+)"?>\s*[<{]/;
+const AS_ACTION = /^(?:Thought:.*\n\s*)?Action: *(\w+)\s+Action Input:/;
+const NAME_KEYS = ["name", "tool", "tool_name", "function", "action"];
+const ARGUMENT_KEYS = ["arguments", "action_input", "parameters", "args", "input"];
+const NAMED = new RegExp(`["'](?:${NAME_KEYS.join("|")})["']\\s*:\\s*["'](?:functions\\.)?(\\w+)["']`);
+const HAS_ARGUMENTS = new RegExp(`["'](?:${ARGUMENT_KEYS.join("|")})["']\\s*:\\s*(?:\\{|"\\{)`);
+
+/** A call of one of the functions that is all there is, in JSON, Python, XML or ReAct. It need not be well formed. */
 function isBareCall(text: string, functions: string[]): boolean {
   const head = text.slice(0, NEAR_CHARS);
-  const inPython = /^\[?(?:functions\.|print\((?:default_api\.)?)?(\w+)(?:\(\w+=|\(?\{")/.exec(head)?.[1];
-  if (inPython) return functions.includes(inPython) && CLOSING.test(text.slice(-NEAR_CHARS));
-  if (!/^[[{]/.test(head) || !/"(arguments|parameters|args|input|action_input)"\s*:/.test(text)) return false;
+  const isOurs = (match: RegExpExecArray | null): boolean => functions.includes(match?.[1] ?? "");
+  if (isOurs(AS_ACTION.exec(text))) return true;
+  if (isOurs(IN_PYTHON.exec(head))) return CLOSING.test(text.slice(-NEAR_CHARS));
+  // `<browser><version>…` may as well be an answer, so the element must hold an argument that most calls have.
+  if (isOurs(AS_ELEMENT.exec(head))) return /[<"](command|path|pattern|query)[>"]/.test(head);
+  // Data may have a `name` and an `input` too, but a call's arguments are an object.
+  if (!/^[[{]/.test(head) || !(HAS_ARGUMENTS.test(text) || /"(arguments|action_input)"\s*:\s*"/.test(text)))
+    return false;
   // A function's definition has a name and parameters too.
   if (/"properties"\s*:/.test(text) && /"description"\s*:/.test(head)) return false;
-  const names = text.matchAll(/"(?:name|tool|tool_name|function|action)"\s*:\s*"(?:functions\.)?(\w+)"/g);
-  const [first] = names;
-  return functions.includes(first?.[1] ?? "");
+  return isOurs(NAMED.exec(text));
 }
 
 /** The text without its fenced blocks, and the block that ends it, if one does. */

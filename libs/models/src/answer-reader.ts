@@ -15,6 +15,7 @@ export function answerReader(
 ): ReplyReader {
   const options: SplitOptions = {
     instructions: prompt.messages.flatMap(({ role, text }) => (role === "user" || role === "system" ? text : [])),
+    sources: prompt.messages.flatMap(({ role, text }) => (role === "tool" ? text : [])),
     mayStartInside: mayStartInside(model, prompt),
   };
   const live = new ReasoningSplitter(onDelta, options);

@@ -58,6 +58,8 @@ it.each([
   'Split on "</think>" here.',
   "For example:\n```\nHm.\n</think>\n42\n```",
   "For example:\n<think>\nHm.\n</think>\n42",
+  "For example:\n~~~\nHm.\n</think>\n~~~\nThat is all.",
+  "Line 3 is:\n\n    </think>\n\nRemove it.",
   '{"sample":"Hm.</think>42"}',
   "<thinker>Kant</thinker>",
   "<doc>\n<reasoning>Why</reasoning>\n</doc>",
@@ -92,6 +94,15 @@ it("streams no reasoning as text once the model's template, or its name, is know
     await talk.step("No.\n</think>\n42");
     expect(talk.deltas.flatMap(({ kind, text }) => (kind === "text" ? text : [])).join("")).toBe(texts);
   }
+});
+
+it("keeps an answer that quotes a closing tag from a file, unless its model is known to write one", async () => {
+  const text = "The stray lines are:\nlog.txt:3:</think>\nRemove them.";
+  const talk = await converse({});
+  await talk.step({ calls: [{ name: "shell" }] });
+  talk.messages.at(-1).text = "log.txt:3:</think>";
+  expect((await talk.step(text)).text).toBe(text);
+  expect(split("Hm.\n</think>\n42", 3, { sources: ["</think>"], mayStartInside: true }).answer).toBe("42");
 });
 
 it("keeps a part that the user asked for", async () => {

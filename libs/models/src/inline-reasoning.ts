@@ -33,6 +33,8 @@ const MOST_MENTIONS = 16;
 export interface SplitOptions {
   /** What the prompt's authors wrote, which may ask for a part in tags. */
   instructions?: string[];
+  /** What else the model has read. A closing tag that stands there may be quoted in the answer. */
+  sources?: string[];
   /** The reply probably starts inside its reasoning, so nothing is passed on as text until that is known. */
   mayStartInside?: boolean;
 }
@@ -41,6 +43,7 @@ export interface SplitOptions {
 export class ReasoningSplitter {
   readonly #emit: (delta: Delta) => void;
   readonly #tags: Tags[];
+  readonly #templateTags: Tags[];
   readonly #mayStartInside: boolean;
   #state: "start" | "inside" | "unsure" | "answer" = "start";
   /** Those whose closing tag would end the reasoning. */
@@ -55,11 +58,14 @@ export class ReasoningSplitter {
   #isHolding = false;
   #reasoningLength = 0;
 
-  constructor(emit: (delta: Delta) => void, { instructions = [], mayStartInside = false }: SplitOptions = {}) {
+  constructor(emit: (delta: Delta) => void, options: SplitOptions = {}) {
+    const { instructions = [], sources = [], mayStartInside = false } = options;
     this.#emit = emit;
     this.#tags = TAGS.filter(
       ({ open, isCommonWord }) => !(isCommonWord && instructions.some((text) => text.includes(open))),
     );
+    const isQuotable = ({ close }: Tags) => [...instructions, ...sources].some((text) => text.includes(close));
+    this.#templateTags = TEMPLATE_TAGS.filter((tags) => mayStartInside || !isQuotable(tags));
     this.#mayStartInside = mayStartInside;
   }
 
@@ -107,7 +113,7 @@ export class ReasoningSplitter {
     else this.#drop("");
     const isData = /^[{[]/.test(text) && !tags;
     this.#state = isFirst && !isData ? "unsure" : "answer";
-    this.#candidates = tags ? [tags] : TEMPLATE_TAGS;
+    this.#candidates = tags ? [tags] : this.#templateTags;
     this.#isHolding = Boolean(tags || (this.#mayStartInside && !this.#isSeparate));
     return true;
   }
@@ -120,7 +126,7 @@ export class ReasoningSplitter {
       .sort((a, b) => a.at - b.at);
     if (!found) {
       const begun = isLast ? [0] : this.#candidates.map(({ close }) => overlap(text, close));
-      this.#pass(text.length - Math.max(...begun));
+      this.#pass(text.length - Math.max(0, ...begun));
       return false;
     }
     const { tags, at } = found;
@@ -145,7 +151,7 @@ export class ReasoningSplitter {
     if (before.trimStart().startsWith(open)) return true;
     if (this.#isSeparate) return !before.trim();
     const line = before.slice(before.lastIndexOf("\n") + 1);
-    const isInCode = isOdd(before, /^ *```/gm) || isOdd(line, /`/g);
+    const isInCode = isOdd(before, /^ *(```|~~~)/gm) || isOdd(line, /`/g) || /^( {4}|\t|>)/.test(line);
     const isInSentence = /(['"(]|(^|[^.!?。]) )$/.test(line.slice(-2)) && line.trim() !== "";
     return !before.includes(open) && !isInCode && !isInSentence;
   }

@@ -33,9 +33,11 @@ const QUOTA = anyOf(
 );
 /** Among rate limits: an allowance of nothing, and one that lasts a day or longer. */
 const NO_ALLOWANCE = anyOf(
-  /\blimit:? 0\b|"(quotaValue|quota_limit_value)":"0"|(?<!\w)[\w-]{0,60}per[ _-]?(day|week|month)[\w-]{0,60}/,
+  /\blimit:? 0(?!\.?\d)|"(quotaValue|quota_limit_value)":"0"|(?<!\w)[\w-]{0,60}per[ _-]?(day|week|month)[\w-]{0,60}/,
   /(daily|weekly|monthly)( [\w-]+){0,2} (limit|quota|allowance)|usage limit/,
 );
+/** Named first, this is the limit that was met. What follows is the rest of the plan, or an offer of a better one. */
+const SHORT_PERIOD = /(per[ _-]?|\d ?\/ ?)(sec|min)|\b[rt]p[ms]\b|concurren/i;
 /** A day's allowance may be refilled bit by bit. A wait that is named, and no longer than this, is worth sitting out. */
 const LONGEST_REFILL_MS = 15 * 60_000;
 /** Groq, Ollama and llama-server answer with an error when they cannot parse what their model wrote. */
@@ -87,7 +89,12 @@ export function classify(endpoint: Endpoint, { status, headers = {}, body }: Ref
   const whole = oneLine(typeof body === "string" ? body : (JSON.stringify(body, withoutEchoes) ?? ""));
   const labels = `${error.code} ${error.type} ${error.status}`;
   const retryAfterMs = retryAfterOf(headers, whole);
-  const kind = kindOf(status ?? statusIn(error.code) ?? statusIn(error.status_code), labels, whole, retryAfterMs);
+  const kind = kindOf(
+    status ?? statusIn(error.code) ?? statusIn(error.status_code),
+    labels,
+    whole,
+    retryAfterMs ?? waitIn(whole),
+  );
 
   // OpenRouter's own message says only that the upstream provider failed.
   const upstream = innermost(error.metadata).raw;
@@ -128,16 +135,20 @@ function kindOf(status: number | undefined, labels: string, whole: string, waitM
   if (status === 402 || (QUOTA.test(whole) && (status !== 401 || /budget/i.test(whole)))) return "quota";
   if (status === 401 || NO_WORKSPACE.test(whole)) return "auth";
   if (status === 413 || ABOVE_ALLOWANCE.test(whole)) return "overflow";
-  if (status === 429 || RATE_LIMIT.test(labels)) {
-    // Gemini names a wait of some seconds even where there is nothing to wait for.
-    const returns = waitMs <= LONGEST_REFILL_MS && !/limit: 0\b|retryDelay/i.test(whole);
-    return NO_ALLOWANCE.test(whole) && !returns ? "quota" : "rate_limit";
-  }
+  if (status === 429 || RATE_LIMIT.test(labels)) return isUsedUp(whole, waitMs) ? "quota" : "rate_limit";
   if (OVERFLOW.test(whole)) return "overflow";
   if (POLICY.test(labels) || TEMPLATE.test(whole)) return "rejected";
   if (status === 403 || AUTH.test(whole)) return "auth";
   if (status === undefined) return INVALID.test(labels) ? "rejected" : "outage";
   return status === 408 || status === 409 || (status >= 500 && status !== 501) ? "outage" : "rejected";
+}
+
+function isUsedUp(whole: string, waitMs: number): boolean {
+  const at = whole.search(NO_ALLOWANCE);
+  if (at < 0) return false;
+  // Gemini lists every limit that was met, and names a wait of some seconds even where there is nothing to wait for.
+  if (/\blimit:? 0(?!\.?\d)|retryDelay|quotaId|quota_limit_value/i.test(whole)) return true;
+  return waitMs > LONGEST_REFILL_MS && !SHORT_PERIOD.test(whole.slice(0, at));
 }
 
 /** Errors come bare, under `error`, under two of them, or in an array. */
@@ -151,6 +162,18 @@ function innermost(body: unknown): Record<string, unknown> {
 const statusIn = (code: unknown) => (/^[45]\d\d$/.test(String(code)) ? Number(code) : undefined);
 
 const numberIn = (text: string, pattern: RegExp) => Number(pattern.exec(text)?.slice(1).find(Boolean)) || undefined;
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
+
+/** As in "Please try again in 7m12.5s", which is all that an error inside a stream has of it. */
+function waitIn(words: string): number | undefined {
+  const wait = /(?:again|retry) (?:in|after) ((?:[\d.]{1,12} ?(?:ms|s|m(?!o)|h)){1,3})/i
+    .exec(words)?.[1]
+    ?.toLowerCase();
+  return wait
+    ?.matchAll(/([\d.]+) ?(\D+)/g)
+    .reduce((total, [, amount, unit = ""]) => total + Number(amount) * (UNIT_MS[unit] ?? 0), 0);
+}
 
 function retryAfterOf(headers: IncomingHttpHeaders, body: string): number | undefined {
   const header = headers["retry-after"] || undefined;

@@ -85,6 +85,16 @@ it.each([
   expect((await refusedWith(error)).mend).toBeUndefined();
 });
 
+it.each([
+  [{ status: 404, message: "No model thinking-vision is loaded. Try one with reasoning." }, undefined],
+  ["The model big-vision-thinking has been retired.", { from: 4, to: 6 }],
+  ["Your prompt was flagged. See https://models.test/guides/reasoning#images", { from: 4, to: 6 }],
+])("gives up no reasoning, and no image that was taken, for %j", async (error, dropped) => {
+  const { mend } = await refusedWith(error, { name: "big-vision-thinking" });
+  expect([mend?.model, mend?.dropsReasoning]).toEqual([undefined, undefined]);
+  expect(mend?.dropsImages).toEqual(dropped && expect.objectContaining(dropped));
+});
+
 it("gives up all reasoning when blocks are refused a second time", async () => {
   const { failure, model, prompt } = await refusedWith("Invalid signature");
   prompt.messages[2].reasoningRefused = true;

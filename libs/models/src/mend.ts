@@ -19,12 +19,21 @@ type Mender = (refused: Refused) => Mend | undefined;
 export const RESPONSE_FORMAT = "response_format";
 
 export function mendFor(error: ModelError, model: ModelSpec, prompt: Prompt): Mend | undefined {
-  const refused = { error, words: error.words ?? "", model, prompt };
+  const refused = { error, words: complaintIn(error.words ?? "", model), model, prompt };
+  // A mend lasts, so none is tried on a missing model. OpenRouter answers 404 for one that sees no images, too.
+  if (error.notFound) return NO_IMAGES.test(refused.words) ? images(refused) : undefined;
   for (const mender of MENDERS[error.kind] ?? []) {
     const mend = mender(refused);
     if (mend) return mend;
   }
   return undefined;
+}
+
+/** Without links and the model's name, whose `reasoning` or `vision` says nothing of what was refused. */
+function complaintIn(words: string, { name }: ModelSpec): string {
+  const plain = words.replace(/https?:\/\/[^\s"']+/g, "");
+  // A deployment may be called by a plain word.
+  return /[-/:]/.test(name) ? plain.replaceAll(name, "") : plain;
 }
 
 /** The first that applies wins. Those that go by no wording come last. */
@@ -135,9 +144,9 @@ const REFUSED_IMAGE =
   "[The provider refused a request with this image, so you cannot see it. It may be damaged or too large: " +
   "convert it or scale it down with a command, and read the copy by itself.]";
 
-function newImages({ error, prompt }: Refused): Mend | undefined {
+function newImages({ prompt }: Refused): Mend | undefined {
   const { all, taken } = imagesOf(prompt);
-  return error.notFound ? undefined : dropping(taken, all.length, REFUSED_IMAGE);
+  return dropping(taken, all.length, REFUSED_IMAGE);
 }
 
 function imageBytes(refused: Refused): Mend | undefined {
@@ -241,6 +250,6 @@ function field({ error, words, model }: Refused): Mend | undefined {
 
 /** A refusal is free and its wordings are many, so none is asked for. */
 function responseFormat({ error, model }: Refused): Mend | undefined {
-  if (!error.fields?.includes(RESPONSE_FORMAT) || error.notFound) return undefined;
+  if (!error.fields?.includes(RESPONSE_FORMAT)) return undefined;
   return { text: "A schema is now given as text alone.", movesPrefix: false, model: omitting(model, RESPONSE_FORMAT) };
 }

@@ -1,4 +1,6 @@
+import { createModels } from "@cuebus/models";
 import { startModelServer } from "@cuebus/models/testing";
+import { startPlanner } from "@cuebus/planner";
 import { InputKind } from "@cuebus/protocol/api";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventsOf, requestsOf, startStack } from "../support/index.ts";
@@ -121,6 +123,16 @@ test("a count that is a window's size by chance costs a probe, and the reply is 
   const task = await stack.submit("Read it.", { files: [{ path: "long.txt", content: "some words\n".repeat(900) }] });
   expect(await task.result()).toBe("Right.");
   expect((await explained(task)).sideCalls).toMatchObject([{ purpose: "probe" }]);
+});
+
+test("a task for a provider that only another replica has is not sent to the default server", async () => {
+  script([]);
+  const models = createModels({ ...server.settings, providers: { work: {} } });
+  await stack.stopPart("planner");
+  await stack.start("planner", (common) => startPlanner({ ...common, models }));
+  await expect((await stack.submit("Secret.", { model: "work/x" })).result()).rejects.toThrow(/"work".*lacks it/);
+  expect(server.requests).toEqual([]);
+  expect(await (await stack.submit("Open.", { model: "Qwen/x" })).result()).toBe("Done.");
 });
 
 test("a fallback whose price is known takes over under a cost limit, for one task", async () => {

@@ -1,7 +1,7 @@
 import { type Bus, startWorker, type Worker, type WorkerOptions } from "@cuebus/actors";
 import type { Models } from "@cuebus/models";
 import { AGENTS, type AgentRole } from "@cuebus/protocol";
-import { TaskViews } from "@cuebus/task";
+import { publishProviders, TaskViews } from "@cuebus/task";
 import { createAgentBehavior } from "./loop.ts";
 
 export interface AgentServiceOptions extends WorkerOptions {
@@ -10,7 +10,11 @@ export interface AgentServiceOptions extends WorkerOptions {
 }
 
 /** Serves the mailboxes of one kind of agent. Any number of replicas may. */
-export function startAgentService(role: AgentRole, { bus, models, ...options }: AgentServiceOptions): Promise<Worker> {
+export async function startAgentService(
+  role: AgentRole,
+  { bus, models, ...options }: AgentServiceOptions,
+): Promise<Worker> {
+  await publishProviders(bus, models.configured?.providers ?? []);
   const runtime = { role, agent: AGENTS[role], bus, models, views: new TaskViews(bus) };
   return startWorker(bus, createAgentBehavior(runtime), options);
 }

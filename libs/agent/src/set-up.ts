@@ -4,7 +4,7 @@ import { forgottenAmong, recallMemories } from "@cuebus/memory";
 import { type ModelSpec, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
 import { listApiNames } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
-import { readInherited, readOffers } from "@cuebus/task";
+import { readInherited, readOffers, refuseLackedProvider } from "@cuebus/task";
 import { type Findings, setupFor, startRoot } from "./begin.ts";
 import { describeFallbacks, idOf } from "./fallback.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
@@ -18,6 +18,9 @@ export async function setUpRoot({ bus, models, agent }: Runtime, situation: Situ
     const configured = await models.describe(submission.model);
     setup = setupFor(task.tenant, submission, configured, found, earlier.resumed);
     const { model: usual, fallbackModels = [] } = models.configured ?? {};
+    if (!earlier.resumed || idOf(earlier.resumed.model) !== idOf(setup.model))
+      await refuseLackedProvider(bus, submission.model ?? usual, setup.model);
+    for (const name of fallbackModels) await refuseLackedProvider(bus, name, await models.describe(name));
     // The list was written for the usual model. Whoever chose one on this machine instead has not agreed to it.
     const isUsual = (submission.model ?? usual) === usual && idOf(setup.model) === idOf(configured);
     const fallbacks = await describeFallbacks(

@@ -10,7 +10,7 @@ import type { ModelSettings } from "./settings.ts";
 
 export interface Models {
   /** The names that the settings give. */
-  configured?: Pick<ModelSettings, "model" | "fallbackModels">;
+  configured?: Pick<ModelSettings, "model" | "fallbackModels"> & { providers?: string[] };
   /** The configured model, or the one named, as a task freezes it. Throws a `CuebusError` for a wrong setting. */
   describe(name?: string): Promise<ModelSpec>;
   /** One request, streamed, with no waiting. Throws a `ModelError`, or the signal's reason. */
@@ -20,7 +20,11 @@ export interface Models {
 export function createModels(settings: ModelSettings): Models {
   const connectionTo = createConnections(settings);
   return {
-    configured: { model: settings.model, fallbackModels: settings.fallbackModels },
+    configured: {
+      model: settings.model,
+      fallbackModels: settings.fallbackModels,
+      providers: Object.keys(settings.providers ?? {}),
+    },
     async describe(name) {
       const model = await describeModel(settings, name);
       // A call will follow, and it reports any failure to load.

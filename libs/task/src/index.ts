@@ -7,6 +7,7 @@ export { CLOSING_PULSE_MS } from "./last-files.ts";
 export * from "./offers.ts";
 export * from "./output-schema.ts";
 export * from "./permissions.ts";
+export { publishProviders, refuseLackedProvider } from "./providers.ts";
 export * from "./schema/as-meant.ts";
 export { plainSchema } from "./schema/plain-schema.ts";
 export * from "./spending.ts";

@@ -4,6 +4,7 @@ import { appliesTo, memoriesOf, type Review, type ReviewEntry } from "@cuebus/me
 import { completeMending, ModelError, type Models, nextAttempt } from "@cuebus/models";
 import type { ModelSpec, Prompt, Reply } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
+import { refuseLackedProvider } from "@cuebus/task";
 import { type Conversation, modelOfTask } from "./conversation.ts";
 import { whileIdle } from "./give-way.ts";
 import { reviewPrompt } from "./prompt.ts";
@@ -35,6 +36,7 @@ export async function attemptReview(
   let reply: Reply;
   try {
     model = named ? await models.describe(named) : await modelOfTask(bus, key);
+    await refuseLackedProvider(bus, named, model);
     const promptFor = (window: number): Prompt => reviewPrompt({ tenant, said, known, window });
     const ask = (stop: AbortSignal): Promise<Reply> => askWithin(models, model, promptFor, stop);
     reply = await (model.provider === "local" ? whileIdle(bus, tenant, signal, ask) : ask(signal));

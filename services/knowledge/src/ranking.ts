@@ -21,7 +21,8 @@ export interface WordRanking {
 }
 
 export async function searchByKeyword(index: TenantIndex, query: string, limit: number): Promise<Match[]> {
-  return (await rankByWords(index, query, limit)).matches;
+  // As deep as hybrid search looks, or the two would choose differently among passages that tie.
+  return (await rankByWords(index, query, Math.max(limit, CANDIDATES))).matches.slice(0, limit);
 }
 
 async function rankByWords(index: TenantIndex, query: string, limit: number): Promise<WordRanking> {

@@ -17,8 +17,15 @@ const FILE_PATH = /^(~|\.{0,2})\/[^\n+=]*$/;
 /** What follows one of these in a path says whose things are meant, and comes up in calls and replies. */
 const COLLECTION =
   /^(accounts?|projects?|subscriptions|resourcegroups|tenants?|org(anization)?s?|workspaces?|teams?|zones|users|apps|spaces|databases|deployments|repos|realms|environments|jira|confluence)$/i;
-/** A word, a version, a date's part, or a word with a small number, as in `oauth2`. */
-const READABLE_PIECE = /^([a-z]{0,15}\d{0,2}|v\d{1,2}[a-z]{1,7}\d{0,2}|k8s|\d{1,8})$/i;
+/** A word, a version, a date's part, a word with a small number or a year, or a short form such as `b2b`. */
+const READABLE_PIECE =
+  /^([a-z]{0,15}\d{0,2}|v\d{1,2}[a-z]{1,7}\d{0,2}|\d{1,8}|[a-z]{4,15}(36[05]|20\d\d)|[a-z]{1,2}2[a-z]|[a-z](8|1\d)[a-z])$/i;
+/** Before one of these, `secret` or `token` says what a service is about. */
+const ABOUT_KEYS = / (management|managers?|services?|server|store|vault|gateway|requests|exchange|reset|api)( v\d+)?$/;
+/** A flag that takes no value, so what follows it is something else. */
+const SWITCH = /^(no|skip|disable|enable|use|with|without|allow|require)-/;
+/** As in the connection strings of ODBC, JDBC and libpq. */
+const PASSWORDS = /(?:^|[\s;])(?:password|pwd|\w{0,20}(?:secret|accountkey|accesskey))=('[^']*'|{[^{}]*}|[^\s;]+)/gi;
 const URLS = /\b[a-z][a-z\d+]{0,20}:\/\/[^\s"'<>\\]+/gi;
 const ASSIGNMENTS = /(?:^|\s)(?:--?([\w-]{1,60})[= ]|(\w{1,60})=)(?:"([^"]*)"|'([^']*)'|([^\s-]\S*))/g;
 
@@ -31,6 +38,7 @@ export interface FoundKeys {
 
 const NONE: FoundKeys = { sure: [], likely: [] };
 const sure = (texts: string[]): FoundKeys => ({ sure: texts, likely: [] });
+const likely = (texts: string[]): FoundKeys => ({ sure: [], likely: texts });
 
 export function joinKeys(all: FoundKeys[]): FoundKeys {
   const usable = (texts: string[]): string[] => [
@@ -58,21 +66,38 @@ export function keysInValue(name: string, given: string): FoundKeys {
   const isPath = FILE_PATH.test(value) && (!SECRET_WORD.test(last) || /\.\w{1,5}$/.test(value) || !isRandom(value));
   if (isPath || (PLAIN_VALUE.test(value) && !(isNamed && /^\d+$/.test(value) && SECRET_WORD.test(last)))) return NONE;
   const urls = value.match(URLS) ?? [];
-  const inUrls = urls.map(keysInUrl);
-  if (isSetting || (urls[0] === value && !SECRET_WORD.test(last))) return joinKeys(inUrls);
+  const inParts = [...urls.map(keysInUrl), ...passwordsIn(value)];
+  if (isSetting || (urls[0] === value && !SECRET_WORD.test(last))) return joinKeys(inParts);
   const lines = value.split(/[\r\n]+/).map((line) => line.trim());
   const within = sure(randomWordsIn(value.replace(URLS, " ")));
-  const isWord = /^[a-z]{0,15}$/i.test(value);
-  const isSure = isNamed && lines.length === 1 && (SECRET_WORD.test(last) ? !isWord : isRandom(value));
-  const whole = isSure ? sure(lines) : { sure: [], likely: lines.filter((line) => isNamed || line.length >= 8) };
-  return joinKeys([whole, within, ...inUrls]);
+  const isSure = isNamed && lines.length === 1 && (SECRET_WORD.test(last) ? !mayBeWord(value) : isRandom(value));
+  const whole = isSure ? sure(lines) : likely(lines.filter((line) => isNamed || line.length >= 8));
+  return joinKeys([whole, within, ...inParts]);
+}
+
+function passwordsIn(text: string): FoundKeys[] {
+  return [...text.matchAll(PASSWORDS)].map(([, value = ""]) => password(value.replace(/^['{](.*)['}]$/, "$1")));
+}
+
+const mayBeWord = (text: string): boolean => /^[a-z]{0,11}$/i.test(text);
+const password = (text: string): FoundKeys => (mayBeWord(text) ? likely : sure)([text]);
+
+/** A database's password is often pasted with its `/`, `?` or `#` unescaped, and so seems to end the host. */
+function loginOf(url: string): string {
+  const isWeb = /^[\w+]*(http|ws)s?:/i.test(url);
+  const rest = url.slice(url.indexOf("//") + 2);
+  const mayBeUnescaped = !isWeb && /^[^/?#:@]*:(?!\d+([/?,;]|$))/.test(rest);
+  const start = mayBeUnescaped ? rest.replace(/\?\w+=.*/, "") : rest.replace(/[/?#].*/, "");
+  return start.slice(0, Math.max(0, start.lastIndexOf("@")));
 }
 
 /** Its password, the steps of its path that look like keys, and such values of its query, as they are written. */
 export function keysInUrl(text: string): FoundKeys {
-  const [, authority = "", path = "", query = ""] = /^[^/]*\/\/([^/?#]*)([^?#]*)\??([^#]*)/.exec(text) ?? [];
-  const [user = "", ...password] = authority.slice(0, Math.max(0, authority.lastIndexOf("@"))).split(":");
-  const steps = path.split("/");
+  const login = loginOf(text);
+  const [user = "", given = ""] = login.split(/:(.*)/);
+  const [, path = "", query = ""] = /^[^/]*\/\/[^/?#]*([^?#]*)\??([^#]*)/.exec(text.replace(`//${login}@`, "//")) ?? [];
+  // A package's source names an owner and a commit.
+  const steps = text.startsWith("git+") ? [] : path.split("/");
   const inPath = steps.filter((step, at) => !COLLECTION.test(steps[at - 1] ?? "") && isRandom(decoded(step)));
   const inQuery = query.split("&").map((pair) => {
     const [name = "", value = name] = pair.split(/=(.*)/);
@@ -83,7 +108,8 @@ export function keysInUrl(text: string): FoundKeys {
   return joinKeys([
     sure(inPath.flatMap((step) => [step, ...randomWordsIn(decoded(step))])),
     sure(randomWordsIn(user)),
-    keysInValue("password", password.join(":")),
+    // Masking the `postgres` of postgres:postgres wherever it stands would only show what it is.
+    given === user && mayBeWord(given) ? likely([login]) : password(given),
     ...inQuery,
   ]);
 }
@@ -97,7 +123,8 @@ export function keysInTarget(target: Target, declared: string[] = []): FoundKeys
       const isSecret = wordsOf(name).some((word) => SECRET_WORD.test(word)) || name === "header";
       const text = value.join("");
       // The shell reads such a value from a variable.
-      return isSecret && !text.includes("$") ? [keysInValue(name, text)] : [];
+      if (text.includes("$")) return [];
+      return isSecret && !SWITCH.test(name) ? [keysInValue(name, text)] : passwordsIn(text);
     });
     return joinKeys([...assigned, ...(target.command.match(URLS) ?? []).map(keysInUrl)]);
   }
@@ -143,10 +170,23 @@ function isRandom(text: string): boolean {
   const pieces = text.split(/[^a-z\d]+/i);
   const isReadable = pieces.every((piece) => {
     const humps = piece.split(/(?<=[a-z])(?=[A-Z])/);
-    return humps.every((hump) => READABLE_PIECE.test(hump)) && (humps.length === 1 || piece.length >= 4 * humps.length);
+    const areWords = humps.every((hump) => READABLE_PIECE.test(hump) || isCompound(hump));
+    return areWords && (humps.length === 1 || piece.length >= 4 * humps.length);
   });
   const words = wordsOf(text);
-  return !isReadable || (text.length >= 16 && words.some((word) => SECRET_WORD.test(word) && !word.startsWith("auth")));
+  const saysSo = words.some((word) => SECRET_WORD.test(word) && !word.startsWith("auth"));
+  return !isReadable || (text.length >= 16 && saysSo && !ABOUT_KEYS.test(words.join(" ")));
+}
+
+/** Words that run together, as in `customermanagement`. Few strings of random letters can be spoken. */
+function isCompound(piece: string): boolean {
+  if (!/^[A-Za-z][a-z]{15,39}$/.test(piece) || /secret|token|passw|key$|[^aeiouy]{6}/i.test(piece)) return false;
+  const count = (letters: RegExp): number => piece.match(letters)?.length ?? 0;
+  return (
+    count(/[aeiouy]/gi) >= piece.length / 4 &&
+    count(/[jkqvwxz]/gi) <= piece.length / 8 &&
+    count(/[etsrn]/gi) >= piece.length / 3
+  );
 }
 
 function decoded(text: string): string {

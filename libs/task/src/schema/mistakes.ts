@@ -83,13 +83,19 @@ function misspelling(node: Node, unknown: string[]): string | undefined {
   for (const key of unknown) {
     if (CHECKS.has(key)) return `${quoted(key)} is not in the draft that "$schema" names. Leave "$schema" out.`;
     const meant = meantBy(key);
-    const isSaidToo = meant !== undefined && meant in node;
-    if (meant && !isSaidToo) return `${quoted(key)} is no keyword. Write "${meant}", or begin an annotation with "x-".`;
+    if (meant && !(meant in node) && wouldCheck(meant, node))
+      return `${quoted(key)} is no keyword. Write "${meant}", or begin an annotation with "x-".`;
   }
   if (Array.isArray(node.enum) && node.enum.length === 0) return '"enum" is empty, so nothing would fit.';
   const { format } = node;
   const meant = typeof format === "string" && FORMATS.find((known) => known !== format && bare(known) === bare(format));
   return meant ? `${quoted(String(format))} is no format. Write "${meant}".` : undefined;
+}
+
+/** A text that is `unique`, or a typed field with a `ref`, has an annotation about something else. */
+function wouldCheck(keyword: string, { type }: Node): boolean {
+  if (type === undefined) return true;
+  return keyword === "uniqueItems" ? [type].flat().includes("array") : keyword !== "$ref" || type === "object";
 }
 
 function meantBy(key: string): string | undefined {

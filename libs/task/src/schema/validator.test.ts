@@ -108,6 +108,7 @@ test.each([
   {},
   { description: "Anything", "x-owner": { type: "string" } },
   { type: "object", properties: { schema: ROW, nullable: { type: "boolean" } }, propertyOrdering: ["schema"] },
+  { type: "string", unique: true, ref: "User" },
   { type: "number", unit: "kg", example: 3, default: { nullable: true } },
 ])("%j stays as it is", (given) => {
   expect([plainSchema(given), faultOf(text(given))]).toEqual([given, undefined]);

@@ -20,7 +20,7 @@ function read(more, { asked = FILE, found = asked, base = undefined, placements 
 }
 
 test.each([
-  ...["your-domain.atlassian.net", "api.example.com", "a.api.test", "localhost:8080", "mycompany.zendesk.com"]
+  ...["your-domain.atlassian.net", "api.example.com", "a.api.test", "localhost", "mycompany.zendesk.com"]
     .concat("ACME.service-now.com", "accountname.exavault.com", "virtserver.swaggerhub.com", "demo.traccar.org")
     .map((host) => [at(`https://${host}`), "looks like a placeholder"]),
   [at("https://blue.vendor.io", { description: "Replace blue with your team" }), "looks like a placeholder"],
@@ -39,7 +39,8 @@ test.each([
   [at("https://ws.api.video"), FILE, "https://ws.api.video"],
   [at("http://orders.shop.svc.cluster.local"), FILE, "http://orders.shop.svc.cluster.local"],
   [variable("https://api.vendor.io{v}", "/v2"), FILE, "https://api.vendor.io/v2"],
-  [at("http://localhost:8080/v1"), "http://localhost:8080/api.json", "http://localhost:8080/v1"],
+  [at("http://localhost:8080/v1"), FILE, "http://localhost:8080/v1"],
+  [at("http://localhost/v1"), "http://localhost/api.json", "http://localhost/v1"],
   [{}, "https://api.vendor.io/api.json", "https://api.vendor.io"],
   [swagger({ host: "vendor.io", basePath: "/v1", schemes: ["http", "https"] }), FILE, "https://vendor.io/v1"],
   [swagger({ host: "vendor.io" }), FILE, "https://vendor.io"],

@@ -92,8 +92,12 @@ export class Servers {
     }
     if (baseUrl || !hasCredential) return url;
     const withOtherValues = fill((given) => (given.startsWith("/") ? given : `x${given}`));
+    // Generators write a bare localhost where they know no server. With a port it is one that runs here.
+    const isLocal = /(^|\.)localhost$/.test(url.hostname) && url.port !== "";
     const isMadeUp =
-      looksMadeUp(url.hostname) || IN_CAPITALS.test(text) || ASKS_TO_BE_REPLACED.test(server.value?.description ?? "");
+      (looksMadeUp(url.hostname) && !isLocal) ||
+      IN_CAPITALS.test(text) ||
+      ASKS_TO_BE_REPLACED.test(server.value?.description ?? "");
     const doubt = (why: string): Error => notGiven(server, url, why);
     if (isRelative && (FILE_HOST.test(url.hostname) || url.origin !== asked.origin)) {
       throw doubt("that is only where the description lies");

@@ -6,7 +6,7 @@ import { RegistryServiceService } from "@cuebus/protocol/api";
 import { startSite } from "@cuebus/registry-service/testing";
 import { EVERYTHING, FILESYSTEM, GITHUB, nodeServer } from "../apis/stack.ts";
 import { newFolder, shell, spawnCuebus } from "../support/index.ts";
-import { NEEDS, NEW_NEEDS, type Need } from "./api-needs/needs.ts";
+import { INDIRECT_NEEDS, NEEDS, NEW_NEEDS, type Need } from "./api-needs/needs.ts";
 import { spread, startRig } from "./rig/index.ts";
 
 const IMPORTS = 3;
@@ -71,12 +71,13 @@ try {
   await apis.registerApi({ name: "filesystem", source: nodeServer(FILESYSTEM, folder) });
   const tokensAfter = (await run()).exchanges[0].tokens;
 
-  const searches = await search([...NEEDS, ...NEW_NEEDS].map(([need]) => need));
+  const searches = await search([...NEEDS, ...NEW_NEEDS, ...INDIRECT_NEEDS].map(([need]) => need));
   await restartRegistry();
   const [cold] = await search([NEEDS[0][0]]);
 
   report("Needs that the search was tuned on", NEEDS, searches);
   report("Needs that were written afterwards", NEW_NEEDS, searches.slice(NEEDS.length));
+  report("Less direct ones", INDIRECT_NEEDS, searches.slice(-INDIRECT_NEEDS.length));
   const counts = (await apis.listApis({})).apis.map(({ name, operationCount }) => `${name} ${operationCount}`);
   console.log(`Operations: ${counts.join(", ")}`);
   console.log(`The first prompt grew by ${tokensAfter - tokensBefore} tokens, at four bytes a token. Milliseconds:`);

@@ -57,3 +57,27 @@ export const NEW_NEEDS: Need[] = [
     ["actions/delete-actions-cache-by-key", "actions/delete-actions-cache-by-id"],
   ],
 ];
+
+/** Written later still, and more often by their purpose than by the operation's own words. Do not tune on these either. */
+export const INDIRECT_NEEDS: Need[] = [
+  ["make a private repository for myself", ["repos/create-for-authenticated-user"]],
+  ["hand this repository over to another organization", ["repos/transfer"]],
+  ["which programming languages does the project use", ["repos/list-languages"]],
+  ["stop a workflow run that is hanging", ["actions/cancel-workflow-run"]],
+  ["store a token so that workflows can use it", ["actions/create-or-update-repo-secret"]],
+  ["approve a pull request", ["pulls/create-review"]],
+  ["make Alice responsible for this issue", ["issues/add-assignees"]],
+  ["notify my server whenever somebody pushes", ["repos/create-webhook"]],
+  ["upload my SSH public key", ["users/create-public-ssh-key-for-authenticated-user"]],
+  ["who has contributed most to the repo", ["repos/list-contributors", "repos/get-contributors-stats"]],
+  ["commit a change to one file", ["repos/create-or-update-file-contents"]],
+  ["did the checks pass on this commit", ["checks/list-for-ref", "repos/get-combined-status-for-ref"]],
+  ["attach a binary to a release", ["repos/upload-release-asset"]],
+  ["forbid force pushes to main", ["repos/update-branch-protection", "repos/create-repo-ruleset"]],
+  ["create a branch", ["git/create-ref"]],
+  ["invite a new hire to the organization", ["orgs/create-invitation", "orgs/set-membership-for-user"]],
+  ["issues assigned to me", ["issues/list", "issues/list-for-authenticated-user"]],
+  ["stop further comments on a heated issue", ["issues/lock"]],
+  ["how many people cloned the repository", ["repos/get-clones"]],
+  ["start a workflow by hand", ["actions/create-workflow-dispatch"]],
+];

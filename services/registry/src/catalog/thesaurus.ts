@@ -32,8 +32,8 @@ export const SYNONYMS = entries(`
   close resolve finish complete done; archive shelve; resize scale bigger smaller grow shrink; reply answer respond thread
   schedule book plan reserve; reschedule postpone; suggest recommend recommendation; render convert; rename name
   buy purchase order checkout; pay payment charge; refund money_back reimburse; payout withdraw; dispute chargeback
-  user person people someone somebody anyone everyone account colleague; member membership who people belong staff employee
-  collaborator colleague teammate coworker access; participant attendee guest attend; customer client buyer; contact lead
+  user person people someone somebody anyone everyone account colleague; member membership people belong staff employee
+  collaborator colleague teammate coworker; participant attendee guest attend; customer client buyer; contact lead
   organization company workspace tenant; team group; admin administrator owner; author creator contributor
   my me mine myself authenticated current own logged_in; profile account bio; avatar photo picture image icon
   permission access role right privilege grant; secret password credential token; key token; login sign_in log_in authenticate
@@ -41,10 +41,10 @@ export const SYNONYMS = entries(`
   reaction emoji like thumbs_up upvote react; star favorite favourite bookmark; milestone sprint; due deadline
   message chat text said; channel conversation room; notification alert inbox notify; email mail; sms text_message
   meeting call appointment event; calendar agenda; presence online availability; poll survey vote; recording video
-  file document content attachment; folder directory; asset attachment binary artifact; zip archive tarball zipball; snippet gist paste
+  file document content attachment; folder directory; asset attachment binary artifact; zip archive tarball; snippet paste
   repository project codebase; pull_request merge_request; commit revision; branch ref reference; code source
   workflow pipeline ci build job; deployment deploy rollout; release version; dependency package library
-  webhook hook callback; vulnerability vulnerable security advisory cve alert; leak expose; variable env
+  webhook hook callback; vulnerability vulnerable security advisory cve; leak expose; variable env
   server machine vm instance host node; region location data_center zone; volume disk storage; backup snapshot
   domain dns hostname; certificate cert ssl tls; settings configuration config preference option; rule policy
   log output trace; history activity event timeline past audit; status state health progress; error failure fail broken

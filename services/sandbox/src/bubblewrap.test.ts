@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { startTestBus } from "@cuebus/actors/testing";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { commandsToAllow } from "./apparmor.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { probeSandbox } from "./index.ts";
 import { removeFolder } from "./runtime-folder.ts";
-import { openFolder, sandboxSettings } from "./testing/rig.ts";
+import { newTask, openFolder, sandboxSettings, startService } from "./testing/rig.ts";
 
 const folder = openFolder();
 afterAll(() => removeFolder(folder));
@@ -36,6 +37,22 @@ test("where AppArmor blocks it, the commands are for the very file that was run"
   const problem = await problemWith(join(folder, "link"));
   const [, run] = /cannot start: (\S+\/blocked): loopback/.exec(problem);
   expect(problem).toContain(`\n  ${commandsToAllow(run).join("\n  ")}\n`);
+});
+
+test("a file that the service was started with open is out of a command's reach", async () => {
+  const [bwrap, secret] = [join(folder, "holds-a-file"), join(folder, "secret")];
+  writeFileSync(secret, "of the host");
+  copyFileSync(
+    execFileSync("which", [sandboxSettings().bwrap ?? "bwrap"], { encoding: "utf8" }).trim(),
+    join(folder, "real"),
+  );
+  writeFileSync(bwrap, `#!/bin/bash\nexec ${folder}/real "$@" 40< ${secret}`, { mode: 0o755 });
+  const nats = await startTestBus();
+  const service = await startService(nats.bus, { bwrap });
+  onTestFinished(() => service.stop().then(nats.stop));
+  const listed = await (await newTask(nats.bus)).text("ls -l /proc/1/fd");
+  expect(listed).toContain(" 0 -> ");
+  expect(listed).not.toContain(secret);
 });
 
 test("the commands keep an odd path whole through the shell, and the manual has the usual ones", () => {

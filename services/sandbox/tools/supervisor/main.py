@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+STANDARD_ERROR = 2
 THREAD_STACK_BYTES = 1024 * 1024
 MAX_MESSAGE_CHARS = 1000
 # While the disk limit is passed, a command may still write what it needs to delete files.
@@ -112,7 +113,16 @@ def _start(processes: Processes, incoming: Iterator[dict[str, Any]]) -> Supervis
     raise Refusal("The input ended before the start.")
 
 
+def _close_inherited() -> None:
+    """Whatever the service's own parent or a native library left open would be within commands' reach, in /proc/1/fd."""
+    for descriptor in map(int, os.listdir("/dev/fd")):
+        with suppress(OSError):
+            if descriptor > STANDARD_ERROR and os.get_inheritable(descriptor):
+                os.close(descriptor)
+
+
 def main() -> None:
+    _close_inherited()
     # The first process of a namespace gets no signal for which it has no handler, so commands cannot end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.umask(0o022)

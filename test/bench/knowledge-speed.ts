@@ -27,6 +27,8 @@ const PASSAGE_CHARS = 700;
 const DIMENSIONS = 384;
 const ROUNDS = 3;
 const tenant = "default";
+/** The other sets ask of words that too few passages hold to give a search any work. */
+const questions = readQuestions().filter(({ set }) => set === "en" || set === "zh");
 
 const folder = values.keep ? resolve(values.keep, String(PASSAGES)) : newFolder();
 await mkdir(folder, { recursive: true });
@@ -84,7 +86,7 @@ async function timeSearch(query: string, mode: SearchMode): Promise<number> {
 async function timeQuestions(mode: SearchMode): Promise<string> {
   const times: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
-    for (const { text } of readQuestions()) times.push(await timeSearch(text, mode));
+    for (const { text } of questions) times.push(await timeSearch(text, mode));
   }
   const at = (share: number): number | undefined => times.sort((a, b) => a - b)[Math.floor(times.length * share)];
   return `median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`;

@@ -31,7 +31,7 @@ const quoted = (word: string): string => JSON.stringify(headOf(word, 60));
 /** Why a schema checks less than its author thinks. `isKeyword` knows those of its draft. Other annotations may stay. */
 export function mistakeIn(root: Node, isKeyword: (key: string) => boolean): string | undefined {
   const text = JSON.stringify(root);
-  let found = onlyDefines(root);
+  let found = checksNothing(root);
   function visit(node: Node, path: string): Node {
     const isReferredTo = (key: string): boolean => text.includes(`"#${path}/${key}`);
     const unknown = Object.keys(node).filter((key) => !isKeyword(key) && !HARMLESS.test(key) && !isReferredTo(key));
@@ -43,8 +43,11 @@ export function mistakeIn(root: Node, isKeyword: (key: string) => boolean): stri
   return found;
 }
 
-function onlyDefines(root: Node): string | undefined {
+function checksNothing(root: Node): string | undefined {
   if (Object.keys(root).some((key) => CHECKS.has(key)) || isAnchored(root)) return undefined;
+  const example = ["example", "examples"].find((key) => key in root);
+  if (example)
+    return `${quoted(example)} is not checked. Describe the result, as in {"type": "object", "properties": {…}}.`;
   const places = {
     $defs: root.$defs,
     definitions: root.definitions,

@@ -88,6 +88,7 @@ test.each([
 });
 
 test.each([
+  [{ title: "Person", example: { age: 31 } }, /"example" is not checked/],
   [{ name: "Ann", age: 31 }, /"name" is no keyword.*example/],
   [{ order: JSON.rawJSON(ID) }, /"order" is no keyword.*example/],
   [{ title: "Dune", format: "pdf", pages: 412 }, /"pages" is no keyword/],

@@ -1,7 +1,9 @@
 // A history is replayed for the rest of its task, so one message that a provider refuses would end the task.
+
 import { hash } from "node:crypto";
 import type { Image, ModelCall, ModelSpec, Prompt, PromptMessage, RequestRules } from "@cuebus/protocol";
-import { isObject, parseJson, wellFormedJson } from "./json.ts";
+import { isJsonObject } from "@cuebus/system";
+import { parseJson, wellFormedJson } from "./json.ts";
 import { inlineReasoningOf } from "./native.ts";
 
 export type AssistantMessage = Extract<PromptMessage, { role: "assistant" }>;
@@ -100,7 +102,7 @@ function sendableArguments(call: ModelCall): string {
 /** Servers parse past arguments to fill their templates, and refuse any that are not a well-formed JSON object. */
 function asJsonObject(text: string): string {
   const value = parseJson(text);
-  if (!isObject(value)) return isBlank(text) ? "{}" : wellFormedJson({ invalid_arguments: text });
+  if (!isJsonObject(value)) return isBlank(text) ? "{}" : wellFormedJson({ invalid_arguments: text });
   if (!/\\ud[89a-f]/i.test(text)) return text;
   const mended = wellFormedJson(value);
   return mended === JSON.stringify(value) ? text : mended;

@@ -8,9 +8,6 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** JSON in which half of a surrogate pair, which providers refuse, has become U+FFFD. */
 export function wellFormedJson(value: unknown): string {
   const json = JSON.stringify(value);

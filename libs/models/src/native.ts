@@ -1,6 +1,6 @@
 import type { Json, ModelSpec } from "@cuebus/protocol";
+import { isJsonObject } from "@cuebus/system";
 import type { z } from "zod";
-import { isObject } from "./json.ts";
 
 type HasNative = { native?: Json };
 
@@ -12,14 +12,16 @@ export function toNative(model: ModelSpec, data: object): Json {
 }
 
 export function fromNative<T>(model: ModelSpec, { native }: HasNative, schema: z.ZodType<T>): T | undefined {
-  return isObject(native) && native.by === authorOf(model) ? schema.safeParse(native.data).data : undefined;
+  return isJsonObject(native) && native.by === authorOf(model) ? schema.safeParse(native.data).data : undefined;
 }
 
 /** `inline` is the start of the text as the model wrote it. Some models work worse if they do not get it back. */
 export function withInlineReasoning(model: ModelSpec, native: Json | undefined, inline: string): Json {
-  return { ...(isObject(native) && native), by: authorOf(model), inline: inline.toWellFormed() };
+  return { ...(isJsonObject(native) && native), by: authorOf(model), inline: inline.toWellFormed() };
 }
 
 export function inlineReasoningOf(model: ModelSpec, { native }: HasNative): string {
-  return isObject(native) && native.by === authorOf(model) && typeof native.inline === "string" ? native.inline : "";
+  return isJsonObject(native) && native.by === authorOf(model) && typeof native.inline === "string"
+    ? native.inline
+    : "";
 }

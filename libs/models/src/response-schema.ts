@@ -1,5 +1,5 @@
 import type { JsonSchema, Prompt } from "@cuebus/protocol";
-import { isObject } from "./json.ts";
+import { isJsonObject } from "@cuebus/system";
 
 /** The part of JSON Schema that a provider can enforce. */
 interface StrictRules {
@@ -33,7 +33,7 @@ export function qualifiesAsStrict(schema: JsonSchema, rules: StrictRules): boole
   let unions = 0;
   const valuesOf = (value: unknown) => (typeof value === "object" && value !== null ? Object.values(value) : []);
   const fits = (node: unknown, isDefinition: boolean): boolean => {
-    if (!isObject(node) || !Object.keys(node).every((key) => rules.keywords.has(key))) return false;
+    if (!isJsonObject(node) || !Object.keys(node).every((key) => rules.keywords.has(key))) return false;
     // Only a reference to the root, or from a definition, can close a cycle.
     if ("$ref" in node) return rules.takesRecursion || !(isDefinition || node.$ref === "#");
     if (!node.type && !node.anyOf) return false;
@@ -43,7 +43,7 @@ export function qualifiesAsStrict(schema: JsonSchema, rules: StrictRules): boole
     const types = [node.type].flat();
     if (types.includes("array") && !fits(node.items, isDefinition)) return false;
     if (types.includes("object")) {
-      if (node.additionalProperties !== false || !isObject(node.properties)) return false;
+      if (node.additionalProperties !== false || !isJsonObject(node.properties)) return false;
       const required = new Set(valuesOf(node.required));
       optional += Object.keys(node.properties).filter((name) => !required.has(name)).length;
     }

@@ -1,6 +1,7 @@
 // The request rules that hold for every API alike, and so are applied around an adapter.
+
 import type { Prompt, PromptMessage, RequestRules } from "@cuebus/protocol";
-import { isObject } from "./json.ts";
+import { isJsonObject } from "@cuebus/system";
 
 /** The prompt with the roles and the reasoning that the server takes. */
 export function arranged(prompt: Prompt, rules: RequestRules = {}): Prompt {
@@ -63,11 +64,12 @@ export function without(body: object, omit: string[] = []): object {
 }
 
 function filtered(node: object, keeps: (name: string) => boolean, group = ""): object {
-  const inner = (item: unknown) => (isObject(item) && !SEALED.test(String(item.type)) ? filtered(item, keeps) : item);
+  const inner = (item: unknown) =>
+    isJsonObject(item) && !SEALED.test(String(item.type)) ? filtered(item, keeps) : item;
   const fields = Object.entries(node).flatMap(([key, value]) => {
     if (value === undefined || !(ESSENTIAL.has(group + key) || keeps(group + key))) return [];
     if (LISTS.includes(key) && Array.isArray(value)) return [[key, value.map(inner)]];
-    return [[key, GROUPS.includes(key) && isObject(value) ? filtered(value, keeps, `${key}.`) : value]];
+    return [[key, GROUPS.includes(key) && isJsonObject(value) ? filtered(value, keeps, `${key}.`) : value]];
   });
   return Object.fromEntries(fields);
 }

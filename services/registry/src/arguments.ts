@@ -16,7 +16,8 @@ export function parseArguments(text: string): Arguments {
   } catch (error) {
     throw invalidArguments(`The arguments are not JSON: ${oneLine(messageOf(error), 200)}`);
   }
-  if (!isObject(value)) throw invalidArguments("The arguments must be a JSON object, with each parameter by its name.");
+  if (!isJsonObject(value))
+    throw invalidArguments("The arguments must be a JSON object, with each parameter by its name.");
   return new Map(Object.entries(value));
 }
 
@@ -24,8 +25,6 @@ function keepExact(_key: string, value: unknown, parsed?: { source?: string }): 
   if (typeof value === "number" && parsed?.source) return numberFrom(parsed.source);
   return typeof value === "string" ? value.toWellFormed() : value;
 }
-
-export const isObject = isJsonObject;
 
 export function textOf(scalar: unknown): string {
   return typeof scalar === "string" ? scalar : JSON.stringify(scalar);

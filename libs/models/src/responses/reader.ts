@@ -1,7 +1,8 @@
 import type { ModelSpec, Reply } from "@cuebus/protocol";
+import { isJsonObject } from "@cuebus/system";
 import { z } from "zod";
 import { type Delta, type ReplyReader, type ReplySize, StreamError } from "../adapter.ts";
-import { argumentsText, charsIn, isObject } from "../json.ts";
+import { argumentsText, charsIn } from "../json.ts";
 import { type Item, Phase, pack } from "../layout.ts";
 import { Bill, billedUsd, Count, knownCounts, Label } from "../usage.ts";
 
@@ -50,7 +51,7 @@ export function responsesReader(model: ModelSpec, onDelta: (delta: Delta) => voi
   const ended = { chars: 0, calls: 0 };
   return {
     push(given) {
-      if (isObject(given) && given.error) throw new StreamError(given.error);
+      if (isJsonObject(given) && given.error) throw new StreamError(given.error);
       const event = Event.parse(given);
       const kind = DELTAS.get(event.type);
       if (kind) onDelta({ kind, text: z.string().parse(event.delta) });

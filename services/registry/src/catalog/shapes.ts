@@ -16,13 +16,9 @@ export interface ShapeReader {
   referToFields?(reference: string, path: Path): string;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return isJsonObject(value);
-}
-
 /** Keywords of the wrong type are passed over: real descriptions have many, and none changes what is sent. */
 export function shapeOf(schema: unknown, path: Path, reader: ShapeReader, depth = 0): Shape {
-  if (!isRecord(schema) || depth > MAX_DEPTH) return {};
+  if (!isJsonObject(schema) || depth > MAX_DEPTH) return {};
   const child = (value: unknown, ...steps: Path): Shape => shapeOf(value, [...path, ...steps], reader, depth + 1);
   const children = (keyword: string): Shape[] | undefined => {
     const list = schema[keyword];
@@ -45,7 +41,7 @@ export function shapeOf(schema: unknown, path: Path, reader: ShapeReader, depth 
     readOnly: schema.readOnly === true || undefined,
     required: Array.isArray(required) ? strings(required.slice(0, 1_000)) : undefined,
     fields,
-    items: isRecord(items) ? child(items, "items") : undefined,
+    items: isJsonObject(items) ? child(items, "items") : undefined,
     allOf: moreFields ? [...moreFields, ...(children("allOf") ?? [])] : children("allOf"),
     oneOf: children("oneOf") ?? children("anyOf"),
   };
@@ -53,7 +49,7 @@ export function shapeOf(schema: unknown, path: Path, reader: ShapeReader, depth 
 
 /** Of a map of properties. A `$ref` in it that is text refers to more of them, and any other is a property. */
 export function shapeOfFields(properties: unknown, path: Path, reader: ShapeReader, depth = 0): Shape {
-  if (!isRecord(properties)) return {};
+  if (!isJsonObject(properties)) return {};
   const { $ref } = properties;
   const ref = typeof $ref === "string" ? reader.referToFields?.($ref, [...path, "$ref"]) : undefined;
   const own = Object.entries(properties).filter(([name, value]) => name !== "$ref" || typeof value !== "string");

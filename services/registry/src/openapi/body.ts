@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { isJsonObject } from "@cuebus/system";
 import { z } from "zod";
-import { invalidArguments, isObject, textOf } from "../arguments.ts";
+import { invalidArguments, textOf } from "../arguments.ts";
 import type { BodyBinding, Style } from "../catalog/catalog.ts";
 import { essenceOf, isForm, isJson, isJsonSequence, isMultipart, isYaml, MULTIPART } from "./media.ts";
 import { joined, queryText } from "./styles.ts";
@@ -25,7 +26,7 @@ export function encodeBody(value: unknown, { mediaType, encoding }: BodyBinding)
   const declared = mediaType.includes("*") ? undefined : mediaType;
   const file = fileOf(value);
   if (file) return { contentType: declared ?? file.type ?? OCTETS, bytes: Buffer.from(file.$base64, "base64") };
-  const isScalar = !isObject(value) && !Array.isArray(value);
+  const isScalar = !isJsonObject(value) && !Array.isArray(value);
   if (isJson(mediaType) || (mediaType === "*/*" && !isScalar)) {
     return { contentType: declared ?? "application/json", bytes: Buffer.from(JSON.stringify(value)) };
   }
@@ -60,7 +61,7 @@ interface BodyPart {
 }
 
 function fieldsOf(what: string, form: unknown, encoding: Record<string, Style>): Field[] {
-  if (!isObject(form)) throw invalidArguments(`${what} is a form: give it as an object of its fields.`);
+  if (!isJsonObject(form)) throw invalidArguments(`${what} is a form: give it as an object of its fields.`);
   return Object.entries(form)
     .filter(([, field]) => field !== null)
     .map(([name, field]) => [name, field, Object.hasOwn(encoding, name) ? (encoding[name] ?? {}) : {}]);
@@ -73,7 +74,7 @@ function delimiterOf({ delimiter, style = "form", explode = style === "form" }: 
 }
 
 export function hasFiles(form: unknown): boolean {
-  return isObject(form) && Object.values(form).some((field) => [field].flat().some(isFile));
+  return isJsonObject(form) && Object.values(form).some((field) => [field].flat().some(isFile));
 }
 
 /** With no style of its own, a list repeats its name and an object is JSON. */
@@ -93,7 +94,7 @@ function multipartOf(mediaType: string, given: BodyPart[]): Body {
   const parts = given.flatMap(({ name, item, contentType }) => {
     const file = fileOf(item);
     const declared = contentType && !/[*,]/.test(contentType) ? contentType : undefined;
-    const usual = file ? OCTETS : isObject(item) || Array.isArray(item) ? "application/json" : undefined;
+    const usual = file ? OCTETS : isJsonObject(item) || Array.isArray(item) ? "application/json" : undefined;
     const type = (file?.type ?? declared ?? usual)?.replace(/[\r\n]/g, "");
     const filename = file ? `; filename=${quote(file.filename ?? name ?? "")}` : "";
     return [
@@ -116,12 +117,12 @@ function itemsOf(value: unknown, contentType: string | undefined): unknown[] {
 }
 
 function partText(item: unknown, contentType: string | undefined): string {
-  const isStructured = isObject(item) || Array.isArray(item) || (contentType !== undefined && isJson(contentType));
+  const isStructured = isJsonObject(item) || Array.isArray(item) || (contentType !== undefined && isJson(contentType));
   return isStructured ? JSON.stringify(item) : textOf(item);
 }
 
 function isFile(value: unknown): boolean {
-  return isObject(value) && "$base64" in value;
+  return isJsonObject(value) && "$base64" in value;
 }
 
 export function fileOf(value: unknown): File | undefined {

@@ -1,5 +1,6 @@
 // The media types of one call: those that the caller names, or else those that fit.
-import { type Arguments, invalidArguments, isObject } from "../arguments.ts";
+import { isJsonObject } from "@cuebus/system";
+import { type Arguments, invalidArguments } from "../arguments.ts";
 import type { BodyBinding, HttpBinding } from "../catalog/catalog.ts";
 import { oneLine } from "../catalog/text.ts";
 import { fileOf, hasFiles } from "./body.ts";
@@ -96,6 +97,6 @@ function fittingBody(value: unknown, offered: BodyBinding[]): BodyBinding | unde
 }
 
 function isPatch(value: unknown): boolean {
-  const isStep = (step: unknown): boolean => isObject(step) && "op" in step && "path" in step;
+  const isStep = (step: unknown): boolean => isJsonObject(step) && "op" in step && "path" in step;
   return Array.isArray(value) && value.length > 0 && value.every(isStep);
 }

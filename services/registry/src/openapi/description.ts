@@ -1,9 +1,9 @@
 // A description as a whole: its files, and the references between their parts.
 import { posix } from "node:path";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, isJsonObject } from "@cuebus/system";
 import type { ZodType } from "zod";
 import type { Shape } from "../catalog/catalog.ts";
-import { isRecord, type Path, type ShapeReader, shapeOf, shapeOfFields, stepsOf, valueAt } from "../catalog/shapes.ts";
+import { type Path, type ShapeReader, shapeOf, shapeOfFields, stepsOf, valueAt } from "../catalog/shapes.ts";
 import { oneLine } from "../catalog/text.ts";
 import { faultAt, ignoreFault, isFault, pointerOf, type Source } from "./source.ts";
 
@@ -34,7 +34,7 @@ export function referenceTo({ source, path }: Place): { $ref: string } {
 
 /** What the references of a file are relative to. Since OpenAPI 3.2, a file may name that itself. */
 function baseOf({ url, value }: Source): URL {
-  return (isRecord(value) && typeof value.$self === "string" && URL.parse(value.$self, url.href)) || url;
+  return (isJsonObject(value) && typeof value.$self === "string" && URL.parse(value.$self, url.href)) || url;
 }
 
 export class Description {
@@ -100,7 +100,7 @@ export class Description {
   async #follow(start: Place, chain: Chain): Promise<Place> {
     for (let place = start; ; ) {
       const value = valueAt(place.source.value, place.path);
-      if (!isRecord(value) || typeof value.$ref !== "string") return place;
+      if (!isJsonObject(value) || typeof value.$ref !== "string") return place;
       if (chain.left-- <= 0) throw faultAt(start.source, start.path, "the references go round in a circle");
       place = await this.#resolve(value.$ref, below(place, "$ref"), chain);
     }
@@ -169,8 +169,8 @@ export class Description {
     const search = (value: unknown, path: Path): void => {
       if (typeof value !== "object" || value === null || seen.has(value) || path.length > 50) return;
       seen.add(value);
-      if (isRecord(value) && typeof value.$anchor === "string") names.set(`#${value.$anchor}`, path);
-      if (isRecord(value) && typeof value.$id === "string")
+      if (isJsonObject(value) && typeof value.$anchor === "string") names.set(`#${value.$anchor}`, path);
+      if (isJsonObject(value) && typeof value.$id === "string")
         names.set(URL.parse(value.$id, baseOf(source).href)?.href ?? "", path);
       for (const [key, child] of Object.entries(value)) search(child, [...path, key]);
     };

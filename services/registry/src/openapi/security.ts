@@ -1,8 +1,8 @@
 // What a description says about credentials.
 import type { Placement } from "@cuebus/registry";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, isJsonObject } from "@cuebus/system";
 import { type ZodType, z } from "zod";
-import { isRecord, valueAt } from "../catalog/shapes.ts";
+import { valueAt } from "../catalog/shapes.ts";
 import { below, type Description, type Part, type Place } from "./description.ts";
 import { METHODS, type Root, Words } from "./objects.ts";
 
@@ -13,7 +13,7 @@ const MAX_OPTIONS = 8;
 const MAX_SCOPES = 200;
 const MAX_NAME = 200;
 
-const Fields = z.custom<Record<string, unknown>>(isRecord);
+const Fields = z.custom<Record<string, unknown>>(isJsonObject);
 const Flow = z.object({ tokenUrl: Words, scopes: z.unknown().optional() }).catch({});
 const SecurityScheme = z.object({
   type: Words,
@@ -89,7 +89,7 @@ export async function readSecurity(description: Description, root: Part<Root>): 
 }
 
 function optionsIn(security: unknown): Record<string, unknown>[] | undefined {
-  return Array.isArray(security) ? security.slice(0, MAX_OPTIONS).filter(isRecord) : undefined;
+  return Array.isArray(security) ? security.slice(0, MAX_OPTIONS).filter(isJsonObject) : undefined;
 }
 
 function placementOf({ type, scheme, in: place, name }: z.infer<typeof SecurityScheme>): Placement {
@@ -103,7 +103,7 @@ function placementOf({ type, scheme, in: place, name }: z.infer<typeof SecurityS
 function oauthOf(scheme: z.infer<typeof SecurityScheme>, asked: unknown[]): DescribedOAuth | undefined {
   if (scheme.type !== "oauth2" && scheme.type !== "openIdConnect") return undefined;
   const { clientCredentials: own, ...others } = scheme.flows;
-  const defined = isRecord(own?.scopes) ? Object.keys(own.scopes) : [];
+  const defined = isJsonObject(own?.scopes) ? Object.keys(own.scopes) : [];
   const needed = asked.flat().filter((scope) => typeof scope === "string");
   // A person's scopes would be refused to a client. With none named, the server grants its default.
   const allowed = own || scheme.type === "openIdConnect" ? needed : [];

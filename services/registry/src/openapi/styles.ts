@@ -1,6 +1,7 @@
 // A parameter's value as text, by the style that its description gives.
+import { isJsonObject } from "@cuebus/system";
 import { createQuerySerializer, defaultPathSerializer, serializeObjectParam } from "openapi-fetch";
-import { invalidArguments, isObject, textOf } from "../arguments.ts";
+import { invalidArguments, textOf } from "../arguments.ts";
 import type { Style } from "../catalog/catalog.ts";
 import { isJson } from "./media.ts";
 
@@ -37,13 +38,13 @@ export function queryText(name: string, value: unknown, options: Style): string 
 export function joined(value: unknown, delimiter: string | undefined): unknown {
   if (delimiter === undefined || !Array.isArray(value) || value.length === 0) return value;
   const items = value.filter((item) => item !== null);
-  return items.some((item) => isObject(item) || Array.isArray(item)) ? value : items.map(textOf).join(delimiter);
+  return items.some((item) => isJsonObject(item) || Array.isArray(item)) ? value : items.map(textOf).join(delimiter);
 }
 
 /** The specification defines one level. Deeper ones follow the convention of Rails, PHP and Stripe. */
 function nestedPairs(key: string, value: unknown): string[] {
   if (value === null) return [];
-  if (!isObject(value) && !Array.isArray(value)) return [`${key}=${encodeURIComponent(textOf(value))}`];
+  if (!isJsonObject(value) && !Array.isArray(value)) return [`${key}=${encodeURIComponent(textOf(value))}`];
   return Object.entries(value).flatMap(([name, child]) =>
     nestedPairs(`${key}%5B${encodeURIComponent(name)}%5D`, child),
   );
@@ -53,11 +54,12 @@ function nestedPairs(key: string, value: unknown): string[] {
 function plainOf(name: string, value: unknown, contentType: string | undefined): Plain {
   if (contentType !== undefined && isJson(contentType)) return JSON.stringify(value);
   const scalar = (item: unknown): string => {
-    if (isObject(item) || Array.isArray(item)) throw invalidArguments(`${name} cannot hold nested lists or objects.`);
+    if (isJsonObject(item) || Array.isArray(item))
+      throw invalidArguments(`${name} cannot hold nested lists or objects.`);
     return textOf(item);
   };
   if (Array.isArray(value)) return value.filter((item) => item !== null).map(scalar);
-  if (!isObject(value)) return textOf(value);
+  if (!isJsonObject(value)) return textOf(value);
   const entries = Object.entries(value).filter(([, item]) => item !== null);
   return Object.fromEntries(entries.map(([key, item]) => [encodeURIComponent(key), scalar(item)]));
 }

@@ -1,10 +1,10 @@
 // Swagger 2 as OpenAPI 3. The converter follows no reference and stops at the first fault, so it is given one operation
 // at a time, with its references followed and checked. Schemas stay where they are, and so keep their lines.
 
-import { messageOf } from "@cuebus/system";
+import { isJsonObject, messageOf } from "@cuebus/system";
 import { upgradeFromTwoToThree } from "@scalar/openapi-upgrader/2.0-to-3.0";
 import { z } from "zod";
-import { isRecord, scalarsOf, valueAt } from "../catalog/shapes.ts";
+import { scalarsOf, valueAt } from "../catalog/shapes.ts";
 import { oneLine } from "../catalog/text.ts";
 import { below, type Description, type Part, type Place, referenceTo } from "./description.ts";
 import { FORM, isForm, isMultipart, MULTIPART } from "./media.ts";
@@ -64,7 +64,7 @@ export async function upgradeOperation(
   const fields = parameters.filter((parameter) => parameter.in === "formData");
   const produces = own?.produces ?? shared?.produces ?? [];
   const responses = (await successes(description, operation)).map((response, index) => {
-    const hasSchema = isRecord(response.value.schema);
+    const hasSchema = isJsonObject(response.value.schema);
     return [200 + index, hasSchema ? { schema: referenceTo(below(response, "schema")) } : {}];
   });
   const given = {
@@ -87,7 +87,8 @@ async function readParameters(description: Description, owners: Place[]): Promis
       const part = await description.read(below(list, index), Parameter);
       const { name, in: where, type, schema, items, collectionFormat } = part.value;
       // The converter knows neither tabs, nor the default in a form, nor any but commas outside a query.
-      const isJoined = type === "array" && !(isRecord(items) && (items.type === "file" || items.format === "binary"));
+      const isJoined =
+        type === "array" && !(isJsonObject(items) && (items.type === "file" || items.format === "binary"));
       byPlace.set(where === "body" ? where : `${where}.${name}`, {
         ...part.value,
         // The converter's copies would lose exact numbers.
@@ -114,12 +115,12 @@ function requestTypes(consumes: string[], fields: Parameter[]): string[] {
 }
 
 function completeForm(body: unknown, fields: Parameter[]): void {
-  if (!isRecord(body) || !isRecord(body.content)) return;
+  if (!isJsonObject(body) || !isJsonObject(body.content)) return;
   body.required = fields.some(({ required }) => required);
   const encoding = Object.fromEntries(
     fields.flatMap(({ name, delimiter }) => (delimiter ? [[name, { delimiter }]] : [])),
   );
-  for (const media of Object.values(body.content).filter(isRecord)) media.encoding = encoding;
+  for (const media of Object.values(body.content).filter(isJsonObject)) media.encoding = encoding;
 }
 
 function convert({ source, path }: Place, document: Record<string, unknown>): Record<string, unknown> {

@@ -1,5 +1,6 @@
 // What differs between Swagger 2 and OpenAPI 3.
-import { isRecord, valueAt } from "../catalog/shapes.ts";
+import { isJsonObject } from "@cuebus/system";
+import { valueAt } from "../catalog/shapes.ts";
 import { oneLine } from "../catalog/text.ts";
 import { below, type Description, type Part, type Place } from "./description.ts";
 import { Server } from "./objects.ts";
@@ -22,7 +23,7 @@ export interface Version {
 
 export async function versionOf(description: Description, source: Source): Promise<Version> {
   const { value } = source;
-  if (!isRecord(value) || !("openapi" in value || "swagger" in value)) {
+  if (!isJsonObject(value) || !("openapi" in value || "swagger" in value)) {
     throw faultAt(source, [], "it is not an OpenAPI description, since it has no field named openapi or swagger");
   }
   const field = "openapi" in value ? "openapi" : "swagger";

@@ -13,7 +13,7 @@ export const idOf = (model: ModelSpec): string => `${model.provider}/${fullNameO
 
 /** `names` as a task freezes them. With `staysHere`, only those on this machine. Throws as `describe` does. */
 export async function describeFallbacks(
-  models: Models,
+  models: Pick<Models, "describe">,
   model: ModelSpec,
   names: string[],
   staysHere: boolean,

@@ -20,11 +20,15 @@ export async function setUpRoot({ bus, models, agent }: Runtime, situation: Situ
     const { model: usual, fallbackModels = [] } = models.configured ?? {};
     if (!earlier.resumed || idOf(earlier.resumed.model) !== idOf(setup.model))
       await refuseLackedProvider(bus, submission.model ?? usual, setup.model);
-    for (const name of fallbackModels) await refuseLackedProvider(bus, name, await models.describe(name));
+    async function describe(name?: string): Promise<ModelSpec> {
+      const model = await models.describe(name);
+      await refuseLackedProvider(bus, name, model);
+      return model;
+    }
     // The list was written for the usual model. Whoever chose one on this machine instead has not agreed to it.
     const isUsual = (submission.model ?? usual) === usual && idOf(setup.model) === idOf(configured);
     const fallbacks = await describeFallbacks(
-      models,
+      { describe },
       setup.model,
       fallbackModels,
       !isUsual && !!setup.model.isOnThisMachine,

@@ -1,6 +1,6 @@
 import type { ModelSpec, Prompt } from "@cuebus/protocol";
 import type { Adapter, Delta, ReplyReader } from "./adapter.ts";
-import { lacksOpeningTag, ReasoningSplitter, type SplitOptions } from "./inline-reasoning.ts";
+import { expectedTags, lacksOpeningTag, ReasoningSplitter } from "./inline-reasoning.ts";
 import { inlineReasoningOf, withInlineReasoning } from "./native.ts";
 
 /** Models whose published chat template opens the reasoning. */
@@ -13,14 +13,14 @@ export function answerReader(
   prompt: Prompt,
   onDelta: (delta: Delta) => void,
 ): ReplyReader {
-  const options: SplitOptions = {
+  const expected = expectedTags({
     instructions: prompt.messages.flatMap(({ role, text }) => (role === "user" || role === "system" ? text : [])),
     sources: prompt.messages.flatMap(({ role, text }) => (role === "tool" ? text : [])),
     mayStartInside: mayStartInside(model, prompt),
-  };
-  const live = new ReasoningSplitter(onDelta, options);
+  });
+  const live = new ReasoningSplitter(onDelta, expected);
   // The reply's text is not always the sum of its deltas, so it is split by itself.
-  const whole = new ReasoningSplitter(() => {}, options);
+  const whole = new ReasoningSplitter(() => {}, expected);
   const reader = adapter.reader(model, (delta) => {
     if (delta.kind === "text") return live.push(delta.text);
     live.sawSeparateReasoning();

@@ -1,9 +1,10 @@
 import { ModelSpec, type Provider, type RequestRules } from "@cuebus/protocol";
+import { isLoopback } from "@cuebus/protocol/hosts";
 import { lookUp } from "./catalog.ts";
 import { familyOf, type Traits } from "./dialects/families.ts";
 import { dialectNamed, traitsOf } from "./dialects/table.ts";
 import { urlOf } from "./endpoint.ts";
-import { isLoopback, ownerAt } from "./owner.ts";
+import { ownerAt } from "./owner.ts";
 import { chooseServer, localServer, overridesOf, type Server } from "./servers.ts";
 import { given, type ModelSettings, misconfigured } from "./settings.ts";
 

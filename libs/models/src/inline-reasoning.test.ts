@@ -1,12 +1,12 @@
 import { expect, it } from "vitest";
-import { ReasoningSplitter, type SplitOptions } from "./inline-reasoning.ts";
+import { expectedTags, ReasoningSplitter, type SplitOptions } from "./inline-reasoning.ts";
 import { converse } from "./testing/conversation.ts";
 
 function split(text: string, size: number, options: SplitOptions = {}) {
   const streamed = { text: "", reasoning: "" };
   const splitter = new ReasoningSplitter((delta) => {
     streamed[delta.kind] += delta.text;
-  }, options);
+  }, expectedTags(options));
   for (let at = 0; at < text.length; at += size) splitter.push(text.slice(at, at + size));
   return { answer: text.slice(splitter.end()), ...streamed };
 }

@@ -39,12 +39,27 @@ export interface SplitOptions {
   mayStartInside?: boolean;
 }
 
+interface Expected {
+  tags: Tags[];
+  templateTags: Tags[];
+  mayStartInside: boolean;
+}
+
+/** The tags that mean reasoning in a reply to this prompt. It reads the whole prompt. */
+export function expectedTags({ instructions = [], sources = [], mayStartInside = false }: SplitOptions): Expected {
+  const isAskedFor = ({ open, isCommonWord }: Tags) => isCommonWord && instructions.some((text) => text.includes(open));
+  const isQuotable = ({ close }: Tags) => [...instructions, ...sources].some((text) => text.includes(close));
+  return {
+    tags: TAGS.filter((tags) => !isAskedFor(tags)),
+    templateTags: TEMPLATE_TAGS.filter((tags) => mayStartInside || !isQuotable(tags)),
+    mayStartInside,
+  };
+}
+
 /** Splits one reply's text, in the same way however it is cut into pieces. */
 export class ReasoningSplitter {
   readonly #emit: (delta: Delta) => void;
-  readonly #tags: Tags[];
-  readonly #templateTags: Tags[];
-  readonly #mayStartInside: boolean;
+  readonly #expected: Expected;
   #state: "start" | "inside" | "unsure" | "answer" = "start";
   /** Those whose closing tag would end the reasoning. */
   #candidates: Tags[] = [];
@@ -58,15 +73,9 @@ export class ReasoningSplitter {
   #isHolding = false;
   #reasoningLength = 0;
 
-  constructor(emit: (delta: Delta) => void, options: SplitOptions = {}) {
-    const { instructions = [], sources = [], mayStartInside = false } = options;
+  constructor(emit: (delta: Delta) => void, expected: Expected) {
     this.#emit = emit;
-    this.#tags = TAGS.filter(
-      ({ open, isCommonWord }) => !(isCommonWord && instructions.some((text) => text.includes(open))),
-    );
-    const isQuotable = ({ close }: Tags) => [...instructions, ...sources].some((text) => text.includes(close));
-    this.#templateTags = TEMPLATE_TAGS.filter((tags) => mayStartInside || !isQuotable(tags));
-    this.#mayStartInside = mayStartInside;
+    this.#expected = expected;
   }
 
   /** The server sends reasoning in a field of its own, so it has dealt with whatever its template opened. */
@@ -102,7 +111,7 @@ export class ReasoningSplitter {
     const isUndecided = ({ open }: Tags) =>
       text.length < open.length + LOOK_AHEAD && open.startsWith(text.slice(0, open.length));
     if (!text || (!isLast && TAGS.some(isUndecided))) return false;
-    const tags = this.#tags.find(({ open }) => text.startsWith(open));
+    const tags = this.#expected.tags.find(({ open }) => text.startsWith(open));
     if (tags && !SENTENCE_GOES_ON.test(text.slice(tags.open.length, tags.open.length + LOOK_AHEAD))) {
       this.#drop(tags.open);
       [this.#state, this.#candidates] = ["inside", [tags]];
@@ -113,8 +122,8 @@ export class ReasoningSplitter {
     else this.#drop("");
     const isData = /^[{[]/.test(text) && !tags;
     this.#state = isFirst && !isData ? "unsure" : "answer";
-    this.#candidates = tags ? [tags] : this.#templateTags;
-    this.#isHolding = Boolean(tags || (this.#mayStartInside && !this.#isSeparate));
+    this.#candidates = tags ? [tags] : this.#expected.templateTags;
+    this.#isHolding = Boolean(tags || (this.#expected.mayStartInside && !this.#isSeparate));
     return true;
   }
 

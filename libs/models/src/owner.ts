@@ -1,11 +1,11 @@
 // Addresses may change, but a history must not go to another company, or off the machine, because a setting did.
+
 import { isIP } from "node:net";
 import type { ModelSpec } from "@cuebus/protocol";
+import { isLoopback } from "@cuebus/protocol/hosts";
 import { listedCompanyAt } from "./catalog.ts";
 import { wasKnownBeforeRules } from "./dialects/rules.ts";
 import { companyAt } from "./dialects/table.ts";
-
-export const isLoopback = (url: URL) => /^(localhost|127(\.\d+){3}|\[::1])$/.test(url.hostname);
 
 /** Who runs a server, as far as its address tells: a company that we know, or a domain. Empty for a bare address. */
 export function ownerAt(url: URL): string {

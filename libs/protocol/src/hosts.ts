@@ -21,6 +21,8 @@ export const withoutBrackets = (host: string): string => host.replace(/^\[|]$/g,
 
 export const withoutPort = (pattern: string): string => pattern.replace(/:\d+$/, "");
 
+export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1])$/.test(hostname);
+
 export const isAddress = (host: string): boolean => isIP(withoutBrackets(host)) !== 0;
 
 /** The URL parser has turned every spelling of an address, such as 0x7f.1, into the usual one. */

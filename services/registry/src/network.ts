@@ -14,6 +14,7 @@ import {
   type OutboundProxy,
   openTunnel,
   proxyFor,
+  proxyIsAway,
   proxyRefusal,
 } from "@cuebus/system/proxy";
 import { LRUCache } from "lru-cache";
@@ -145,9 +146,7 @@ function connectorFor(reach: Reach, proxy: OutboundProxy | undefined): buildConn
       return connect({ ...options, httpSocket: await openTunnel(proxy, hostname, port || 443) });
     const { url } = proxy;
     const address = { protocol: url.protocol, host: url.host, hostname: withoutBrackets(url.hostname), port: url.port };
-    return connect(address).catch((error) => {
-      throw new Error(`the proxy ${url.host} does not answer (${messageOf(error.errors?.[0] ?? error)})`);
-    });
+    return connect(address).catch((error) => Promise.reject(proxyIsAway(proxy, error)));
   }
 
   return (options, callback) => {

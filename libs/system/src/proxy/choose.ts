@@ -1,6 +1,7 @@
 // Which requests go by the organisation's proxy. Node and undici each read these variables in their own way, and both
 // would send loopback there, and overlook the address ranges that a cluster's NO_PROXY is full of.
 import { BlockList, isIP } from "node:net";
+import { unescape as percentDecode } from "node:querystring";
 import { CuebusError } from "../errors.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -34,7 +35,7 @@ export function proxyFor(target: URL, env: Environment = process.env): OutboundP
     const text = `${name} must be an http or https address, such as http://proxy.example:3128.`;
     throw new CuebusError("misconfigured", "PROXY_SETTINGS", text);
   }
-  const login = Buffer.from(`${decoded(url.username)}:${decoded(url.password)}`).toString("base64");
+  const login = Buffer.from(`${percentDecode(url.username)}:${percentDecode(url.password)}`).toString("base64");
   return {
     url: new URL(url.origin),
     servername: isIP(bare(url.hostname)) ? "" : url.hostname,
@@ -62,7 +63,7 @@ export function proxyVariables(env: Environment = process.env): Record<string, s
 /** The proxies' passwords, as they are written and as they are meant. */
 export function proxySecrets(env: Environment = process.env): string[] {
   const passwords = NAMES.map((name) => addressIn(variable(env, name)[1])?.password);
-  return passwords.flatMap((password) => (password ? [password, decoded(password)] : []));
+  return passwords.flatMap((password) => (password ? [password, percentDecode(password)] : []));
 }
 
 /** The name in lower case counts first, as in curl. */
@@ -79,10 +80,6 @@ const exceptions = (env: Environment): string[] =>
 const addressIn = (value: string): URL | null => URL.parse(value.includes("://") ? value : `http://${value}`);
 
 const bare = (host: string): string => host.replace(/^\[|\]$|\.$/g, "");
-
-/** A `%` that begins no escape stands for itself. */
-const decoded = (text: string): string =>
-  new URLSearchParams(`x=${text.replace(/[+&]/g, encodeURIComponent)}`).get("x") ?? "";
 
 /** An entry is `*`, a name with all below it, an address or a range, and may end in a port. */
 function matches(entry: string, host: string, port: string): boolean {

@@ -23,6 +23,13 @@ export function proxyRefusal({ url }: OutboundProxy, status: number | undefined)
   return `the proxy ${url.host} answered ${status}${advice}`;
 }
 
+export function proxyIsAway({ url }: OutboundProxy, error: Error): Error {
+  const cause = error instanceof AggregateError ? error.errors[0] : error;
+  return new Error(
+    `the proxy ${url.host} does not answer (${error.name === "AbortError" ? "timed out" : messageOf(cause)})`,
+  );
+}
+
 /** Its errors name the proxy, and never its login. */
 export async function openTunnel(proxy: OutboundProxy, host: string, port: number | string): Promise<Socket> {
   const path = authorityOf(host, port);
@@ -33,8 +40,7 @@ export async function openTunnel(proxy: OutboundProxy, host: string, port: numbe
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error) => {
     request.on("error", () => {}).destroy();
-    const why = error.name === "AbortError" ? "timed out" : messageOf(error.errors?.[0] ?? error);
-    throw new Error(`the proxy ${url.host} does not answer (${why})`);
+    throw proxyIsAway(proxy, error);
   })) as [IncomingMessage, Socket, Buffer];
   // Whoever takes the socket may not listen at once.
   socket.on("error", () => {});

@@ -1,10 +1,10 @@
 // The `fetch` that the OAuth libraries are given, and the rules for the URLs that a server or a description names.
+import { isLoopback } from "@cuebus/protocol/hosts";
 import { CuebusError, messageOf, readAll } from "@cuebus/system";
 import { oneLine } from "../catalog/text.ts";
 import { type Network, overLimit } from "../network.ts";
 
 const MAX_REPLY_BYTES = 2 ** 20;
-const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|localhost)$/;
 
 interface Init {
   method?: string;
@@ -27,11 +27,11 @@ export function mayBePrivate({ byOperator, given }: Asker, url: URL): boolean {
 }
 
 export function isSameHost(a: URL, b: URL): boolean {
-  return a.hostname === b.hostname || (LOOPBACK.test(a.hostname) && LOOPBACK.test(b.hostname));
+  return a.hostname === b.hostname || (isLoopback(a) && isLoopback(b));
 }
 
-export function isSecure({ protocol, hostname }: URL): boolean {
-  return protocol === "https:" || (protocol === "http:" && LOOPBACK.test(hostname));
+export function isSecure(url: URL): boolean {
+  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
 }
 
 /** Without the query, which may hold a key. */

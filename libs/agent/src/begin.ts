@@ -14,10 +14,11 @@ import {
   type Surroundings,
 } from "@cuebus/protocol";
 import { toTask } from "@cuebus/task";
+import { writeBrief } from "./brief.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
 import { tell } from "./receive.ts";
 import { callableIn } from "./state.ts";
-import { SYSTEM_TEXT, writeBrief } from "./wording.ts";
+import { SYSTEM_TEXT } from "./wording.ts";
 
 export interface Findings {
   /** The optional functions that this deployment has. */

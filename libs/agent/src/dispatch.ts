@@ -68,8 +68,11 @@ function start(situation: Situation, call: OpenCall, { descriptor, args }: Parse
   const dispatched = journal({ type: "dispatched", callId });
   if (descriptor.runsIn === "agent") return dispatched;
   const takesImages = state.history.setup?.model.takesImages ?? false;
-  const letter = toSandbox(`call:${callId}`, { type: "call", from: self, callId, call: { name, args }, takesImages });
-  return { ...dispatched, send: [letter] };
+  const caller = { from: self, takesImages, callable: callableIn(state) };
+  return {
+    ...dispatched,
+    send: [toSandbox(`call:${callId}`, { type: "call", callId, call: { name, args }, ...caller })],
+  };
 }
 
 function carryOut(situation: Situation, call: OpenCall, intent: Intent, batch: Batch): Start {

@@ -10,6 +10,8 @@ export interface SandboxTools {
   callId: string;
   /** Whether the model can see an image. */
   takesImages: boolean;
+  /** The functions that the calling agent has. A message advises no other. */
+  callable: string[];
   settings: { maxTimeoutSeconds: number; unstoredFolders: string[] };
   /** Its output is the result, offloaded if it is long. At most once in a call, whose id names that file. */
   run(script: Script, judge?: (ending: Ending) => Verdict): Promise<CallResult>;

@@ -70,6 +70,8 @@ export const SandboxMessage = z.discriminatedUnion("type", [
     call: SandboxCall,
     /** Whether the result may hold an image. */
     takesImages: z.boolean(),
+    /** The functions that the agent may call. */
+    callable: z.array(z.string()).optional(),
   }),
   /** Stores files in `../context`, replacing any of the same name. Answered by `kept`. */
   z.object({ type: z.literal("keep"), from: AgentRef, keepId: z.string(), files: z.array(ContextFile) }),

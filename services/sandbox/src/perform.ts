@@ -31,6 +31,7 @@ export interface Call {
   caller: Caller;
   call: SandboxCall;
   takesImages: boolean;
+  callable?: string[] | undefined;
 }
 
 export interface Performed {
@@ -76,7 +77,7 @@ const byFailure: Judge = ({ failure }) => ({ lastLine: failure, isError: failure
 
 function toolsFor(
   sandbox: Sandbox,
-  { from, callId, caller, takesImages }: Call,
+  { from, callId, caller, call, takesImages, callable = [call.name] }: Call,
   run: (script: Script, judge: Judge) => Promise<CallResult>,
 ): SandboxTools {
   const { browser, channel, exits, settings } = sandbox;
@@ -87,6 +88,7 @@ function toolsFor(
   const tools: SandboxTools = {
     callId,
     takesImages,
+    callable,
     settings,
     ask: (request, answer, body) => channel.ask(request, answer, { body }),
     run({ text, args, seconds = settings.timeoutSeconds, maxOutputMb, online }, judge = byFailure) {

@@ -6,11 +6,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { newTaskKey, testLog } from "@cuebus/actors/testing";
+import { FUNCTIONS } from "@cuebus/functions";
 import { ContentReader, createUpload, loadWorkspace, writeManifest } from "@cuebus/workspace";
 import { SandboxSettings, startSandboxService } from "../index.ts";
 
 export const LEASE_MS = 2_000;
 const FROM = { role: "executor", id: "root" };
+const EVERY_FUNCTION = FUNCTIONS.map(({ name }) => name);
 
 /** With the bubblewrap that the launcher found, which need not be on PATH. */
 export const sandboxSettings = (settings = {}) =>
@@ -76,9 +78,13 @@ export async function newTask(bus, { files = {}, key = newTaskKey(), earlier = u
   const task = {
     key,
     send: (id, body) => bus.mail.send(address, { id, body }),
-    async call(name, args, { takesImages = false, agent = FROM.id, callId = `${key.task}-${++calls}` } = {}) {
+    async call(
+      name,
+      args,
+      { takesImages = false, callable = EVERY_FUNCTION, agent = FROM.id, callId = `${key.task}-${++calls}` } = {},
+    ) {
       const from = { ...FROM, id: agent };
-      await task.send(`call:${callId}`, { type: "call", from, callId, call: { name, args }, takesImages });
+      await task.send(`call:${callId}`, { type: "call", from, callId, call: { name, args }, takesImages, callable });
       const { result, outside } = await answerTo(`result:${callId}`).promise;
       return { ...result, outside, callId, path: `../context/${callId}.txt` };
     },

@@ -3,6 +3,12 @@ import { z } from "zod";
 
 export const Path = z.string().min(1).describe("Relative, such as a.txt");
 
+/** The home as a shell takes it, at the start of a path or a glob. `~x`, `~$a.docx` and `./~` are names like any other. */
+const HOME = /^(~|~agent|\$HOME|\$\{HOME\})(?=\/|$)/;
+
+/** In every kind of sandbox the home lies beside the workspace. Call this before a path is normalised. */
+export const expandHome = (path: string): string => path.replace(HOME, "../home");
+
 export const Query = z.string().trim().min(1).max(1_000);
 
 /** Models number their steps as often as they name them. */

@@ -193,6 +193,19 @@ describe("glob and grep", () => {
   });
 });
 
+test("every function takes the home as the shell does", async () => {
+  await task.call("file_write", { path: "~/h/a.txt", content: "one\n" });
+  await task.call("file_edit", { path: "$HOME/h/a.txt", old: "one", new: "two" });
+  expect(await task.text("cat ~/h/a.txt")).toBe("two\n");
+  expect((await task.call("file_read", { path: "~agent/h/a.txt" })).text).toBe("two\n");
+  expect((await task.call("grep", { pattern: "two", path: "~" })).text).toBe("../home/h/a.txt:1:two\n");
+  expect((await task.call("glob", { pattern: "~/h/*", path: "../notes" })).text).toBe("../home/h/a.txt\n");
+  for (const path of ["~x", "~$a.docx", "./~/b"]) {
+    await task.call("file_write", { path, content: path });
+    expect(await task.text(`cat '${path}'`)).toBe(path);
+  }
+});
+
 test("no function or snapshot follows a link out of the sandbox, or waits on a FIFO", async () => {
   const outside = openFolder();
   onTestFinished(() => removeFolder(outside));

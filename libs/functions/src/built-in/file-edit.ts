@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Path } from "../arguments.ts";
+import { expandHome, Path } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
 
 export default defineFunction({
@@ -13,7 +13,13 @@ export default defineFunction({
   show: { headline: "path", result: { before: "old", after: "new" } },
   runsIn: "sandbox",
   async run({ path, old, new: replacement, all = false }, sandbox) {
-    const request = { op: "edit", path, old: old.toWellFormed(), new: replacement.toWellFormed(), every: all };
+    const request = {
+      op: "edit",
+      path: expandHome(path),
+      old: old.toWellFormed(),
+      new: replacement.toWellFormed(),
+      every: all,
+    };
     const { count } = await sandbox.ask(request, z.object({ count: z.int() }));
     return { text: count === 1 ? "Edited." : `Replaced ${count} matches.`, isError: false };
   },

@@ -1,6 +1,6 @@
 import type { CallResult } from "@cuebus/protocol";
 import { z } from "zod";
-import { Path } from "../arguments.ts";
+import { expandHome, Path } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
 import { faultOf, IMAGE_FORMATS } from "../image.ts";
 import type { SandboxTools } from "../places.ts";
@@ -43,7 +43,8 @@ const Page = z.object({
 const Answer = z.union([Picture, Page]);
 
 export async function readFile(args: z.infer<typeof Args>, { ask, takesImages }: SandboxTools): Promise<CallResult> {
-  const { path, column = 0 } = args;
+  const { column = 0 } = args;
+  const path = expandHome(args.path);
   const line = args.offset || 1;
   const bounds = { lines: Math.min(args.limit ?? PAGE_LINES, PAGE_BYTES), page_bytes: PAGE_BYTES };
   const image_bytes = takesImages ? IMAGE_BYTES : 0;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Path } from "../arguments.ts";
+import { expandHome, Path } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
 
 export default defineFunction({
@@ -14,7 +14,7 @@ export default defineFunction({
   runsIn: "sandbox",
   async run({ path, content }, sandbox) {
     const body = Buffer.from(content);
-    await sandbox.ask({ op: "write", path }, z.unknown(), body);
+    await sandbox.ask({ op: "write", path: expandHome(path) }, z.unknown(), body);
     return { text: `Wrote ${body.length} bytes.`, isError: false };
   },
 });

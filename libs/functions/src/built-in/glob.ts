@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { expandHome } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
 import { BAD_PATH, plainPath, RIPGREP, SEARCH_ARGUMENTS, search } from "../ripgrep.ts";
 
@@ -14,7 +15,9 @@ export default defineFunction({
   show: { headline: "pattern" },
   runsIn: "sandbox",
   run({ pattern, path = "" }, sandbox) {
-    const { folder, glob } = splitGlob(plainPath(path), pattern);
+    const expanded = expandHome(pattern);
+    // A pattern that starts at the home is absolute.
+    const { folder, glob } = splitGlob(expanded === pattern ? plainPath(expandHome(path)) : "", expanded);
     const prefix = folder && posix.join(folder, "/").replaceAll("$", "$$$$");
     return search(sandbox, SCRIPT, [folder || ".", prefix, `--glob=${glob}`]);
   },

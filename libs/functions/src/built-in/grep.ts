@@ -1,3 +1,4 @@
+import { expandHome } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
 import { BAD_PATH, plainPath, RIPGREP, SEARCH_ARGUMENTS, search } from "../ripgrep.ts";
 
@@ -13,5 +14,5 @@ export default defineFunction({
   readsFiles: true,
   show: { headline: "pattern" },
   runsIn: "sandbox",
-  run: ({ pattern, path = "" }, sandbox) => search(sandbox, SCRIPT, [plainPath(path), "--regexp", pattern]),
+  run: ({ pattern, path = "" }, sandbox) => search(sandbox, SCRIPT, [plainPath(expandHome(path)), "--regexp", pattern]),
 });

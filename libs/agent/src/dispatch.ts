@@ -65,8 +65,8 @@ function start(situation: Situation, call: OpenCall, { descriptor, args }: Parse
     return askApproval(situation, call, descriptor.approval);
   if (descriptor.runsIn === "loop") return carryOut(situation, call, descriptor.run(args), batch);
   const { id: callId, name } = call;
+  if (descriptor.runsIn === "agent") return journal({ type: "dispatched", callId, isOwn: true });
   const dispatched = journal({ type: "dispatched", callId });
-  if (descriptor.runsIn === "agent") return dispatched;
   const takesImages = state.history.setup?.model.takesImages ?? false;
   const caller = { from: self, takesImages, callable: callableIn(state) };
   return {

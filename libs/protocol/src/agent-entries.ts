@@ -156,6 +156,8 @@ const AgentEntryKinds = z.discriminatedUnion("type", [
     callId: z.string(),
     child: AgentRef.optional(),
     planStep: z.string().optional(),
+    /** The agent runs it itself. */
+    isOwn: z.literal(true).optional(),
   }),
   /** The call has ended, but was refused something. Its result waits until a person has decided on each need. */
   z.object({ type: z.literal("held"), callId: z.string(), result: CallResult, outside: OutsideReport }),

@@ -18,6 +18,9 @@ function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | unde
     // To 0.1.0 the call is still new, so it starts the child at once.
     case "queued":
       return { type: "woke" };
+    // 0.1.0 would wait for ever for a function that it lacks. To it the call is still new, so it runs or refuses it.
+    case "dispatched":
+      return value.isOwn && { type: "woke" };
     // 0.1.0 goes on as it would have without them.
     case "mended":
     case "fell_back":

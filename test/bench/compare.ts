@@ -3,7 +3,7 @@
 import { parseArgs } from "node:util";
 import { startProvider } from "../support/provider.ts";
 import { RULE } from "../support/script.ts";
-import { CONTENDERS, type Contender } from "./compare/contenders.ts";
+import { CONTENDERS, type Contender, pick } from "./compare/contenders.ts";
 import { figuresOf, quantile, round, sum, wrongStepsOf } from "./compare/figures.ts";
 import { jobFor, runTrial } from "./compare/trial.ts";
 import { WORKLOADS, type Workload } from "./compare/workloads.ts";
@@ -19,12 +19,6 @@ const { values: flags, positionals } = parseArgs({
     rounds: { type: "string", default: "1" },
   },
 });
-
-function pick<T>(choices: Record<string, T>, name: string): [string, T] {
-  if (Object.hasOwn(choices, name)) return [name, choices[name]];
-  console.error(`${name} is not one of: ${Object.keys(choices).join(", ")}.`);
-  process.exit(2);
-}
 
 async function measure(contender: Contender, workload: Workload): Promise<Record<string, number | string>> {
   const shown = { rule: [] as number[], recent: [] as number[] };

@@ -29,15 +29,21 @@ function billOf(exchanges: Exchange[], cache: "cached" | "cachedAtBreakpoints"):
   return round(sum(exchanges.map(costOf)));
 }
 
-export function figuresOf(job: Job, { facts }: Workload): Record<string, number> {
-  const steps = stepsOf(job);
+export function billsOf(job: Job): { bill: number; billAtBreakpoints: number; summaries: number } {
   // What comes after the answer, such as a review, is no part of the task's bill.
-  const billed = job.exchanges.slice(0, job.exchanges.indexOf(steps[steps.length - 1]) + 1);
-  const found = Number(/found=(\d+)/.exec(job.results.at(-1) ?? "")?.[1] ?? 0);
+  const billed = job.exchanges.slice(0, job.exchanges.findLastIndex(({ step }) => step !== undefined) + 1);
   return {
     bill: billOf(billed, "cached"),
     billAtBreakpoints: billOf(billed, "cachedAtBreakpoints"),
-    summaries: billed.length - steps.length,
+    summaries: billed.length - stepsOf(job).length,
+  };
+}
+
+export function figuresOf(job: Job, { facts }: Workload): Record<string, number> {
+  const steps = stepsOf(job);
+  const found = Number(/found=(\d+)/.exec(job.results.at(-1) ?? "")?.[1] ?? 0);
+  return {
+    ...billsOf(job),
     firstPrompt: steps[0].tokens,
     peakPrompt: Math.max(...steps.map(({ tokens }) => tokens)),
     ...(facts > 0 && { recoverable: round(found / facts, 2) }),

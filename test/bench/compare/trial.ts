@@ -1,7 +1,7 @@
-// One runtime's process, in empty folders, against the scripted provider.
+// One runtime's process, in folders of its own, against the scripted provider.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { newFolder, ownEnvironment } from "../../support/processes.ts";
 import type { Provider } from "../../support/provider.ts";
@@ -22,11 +22,18 @@ export function jobFor({ translate = (call) => call }: Contender, { steps }: Wor
   return provider.job({ steps: steps.map(translated) });
 }
 
-export async function runTrial(contender: Contender, jobs: Job[], provider: Provider) {
-  const command = contender.command();
+/** Texts by their paths, which all lie in `folder`. */
+export interface Inputs {
+  folder: string;
+  files: Map<string, string>;
+}
+
+export async function runTrial(contender: Contender, jobs: Job[], provider: Provider, inputs?: Inputs) {
+  const command = [...contender.command(), ...((inputs && contender.takes?.(inputs.folder)) ?? [])];
   const root = newFolder();
   const [cwd, home] = [join(root, "work"), join(root, "home")];
-  for (const folder of [cwd, home]) mkdirSync(folder);
+  for (const folder of [join(cwd, inputs?.folder ?? ""), home]) mkdirSync(folder, { recursive: true });
+  for (const [path, text] of inputs?.files ?? []) writeFileSync(join(cwd, path), text);
   const startedAt = performance.now();
   const child = spawn(process.execPath, [...command, ...jobs.map(({ prompt }) => prompt)], {
     cwd,

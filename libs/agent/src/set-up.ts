@@ -5,6 +5,7 @@ import { type ModelSpec, type Setup, type Submission, setupAfter } from "@cuebus
 import { listApiNames } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { readInherited, readOffers, refuseLackedProvider } from "@cuebus/task";
+import { StoredFiles } from "@cuebus/workspace";
 import { type Findings, setupFor, startRoot } from "./begin.ts";
 import { describeFallbacks, idOf } from "./fallback.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
@@ -12,7 +13,8 @@ import type { Runtime } from "./runtime.ts";
 
 export async function setUpRoot({ bus, models, agent }: Runtime, situation: Situation): Promise<Move> {
   const { task, submission } = situation;
-  const [found, earlier] = await Promise.all([lookAround(bus, task.tenant, submission), lookBack(bus, situation)]);
+  const [files, earlier] = await Promise.all([StoredFiles.load(bus, task), lookBack(bus, situation)]);
+  const found = await lookAround(bus, task.tenant, submission, files);
   let setup: Setup;
   try {
     const configured = await models.describe(submission.model);
@@ -66,7 +68,12 @@ async function lookBack(bus: Bus, { task, submission }: Situation): Promise<Earl
   return { setup, resumed, forgotten: await forgottenAmong(bus, task.tenant, [...memories]) };
 }
 
-async function lookAround(bus: Bus, tenant: string, { user, text }: Submission): Promise<Findings> {
+async function lookAround(
+  bus: Bus,
+  tenant: string,
+  { user, text }: Submission,
+  _files: StoredFiles,
+): Promise<Findings> {
   const [{ functions, utilities }, apis, recalled] = await Promise.all([
     readOffers(bus),
     listApiNames(bus, tenant),

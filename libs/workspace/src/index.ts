@@ -9,5 +9,6 @@ export { loadWorkspace, type Workspace } from "./load.ts";
 export * from "./manifest.ts";
 export * from "./nodes.ts";
 export { bytesOfName, CONTEXT_FOLDER, MAX_DEPTH, MAX_PATH_BYTES, NOTES_FOLDER, ROOTS, rootOf } from "./paths.ts";
+export { type StoredEntry, StoredFiles } from "./stored-files.ts";
 export { type Difference, Tree, type TreeEntry } from "./tree.ts";
 export * from "./upload.ts";

@@ -11,6 +11,8 @@ export interface Workspace {
   current: Tree;
   /** What the sandbox that last wrote held besides. */
   unstored: Unstored;
+  /** Where the files and folders that a person named have landed. "" is a folder whose content is the workspace's. */
+  sent: string[];
 }
 
 /** One task's part in a workspace: what came with it, and then what its sandbox did. */
@@ -22,9 +24,10 @@ export interface Turn {
 
 /** `upToSequence` is that of one of the sandbox's own records, or 0. Without it, all that is written so far counts. */
 export async function loadWorkspace(bus: Bus, key: TaskKey, upToSequence?: number): Promise<Workspace> {
-  const workspace = { initial: new Tree(), current: new Tree(), unstored: NOTHING_UNSTORED };
+  const workspace: Workspace = { initial: new Tree(), current: new Tree(), unstored: NOTHING_UNSTORED, sent: [] };
   for await (const { task, manifest, entries } of readTurns(bus, key, upToSequence)) {
     workspace.current.apply(manifest?.changes ?? []);
+    if (manifest) workspace.sent = sentWith(manifest, workspace.sent);
     if (task === key.task) workspace.initial = workspace.current.clone();
     for await (const entry of entries) {
       if (entry.type === "changed") workspace.current.apply(entry.changes);
@@ -32,6 +35,14 @@ export async function loadWorkspace(bus: Bus, key: TaskKey, upToSequence?: numbe
     }
   }
   return workspace;
+}
+
+/** An upload that does not say counts as one folder if all of it lies in one, and otherwise as the workspace. */
+function sentWith({ sources = [], changes }: Manifest, earlier: string[]): string[] {
+  if (sources.length > 0) return [...new Set(sources.map(({ path }) => path))];
+  if (earlier.length > 0) return earlier;
+  const tops = new Set(changes.map(([path]) => path.split("/", 1)[0] ?? ""));
+  return tops.size > 1 ? [""] : [...tops];
 }
 
 /** The tasks that this one follows up, oldest first, and then itself. */

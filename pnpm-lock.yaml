@@ -63,6 +63,9 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../actors
+      '@cuebus/checkout':
+        specifier: workspace:*
+        version: link:../checkout
       '@cuebus/context':
         specifier: workspace:*
         version: link:../context
@@ -87,6 +90,9 @@ importers:
       '@cuebus/task':
         specifier: workspace:*
         version: link:../task
+      '@cuebus/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -15,6 +15,12 @@ afterEach(() => {
 });
 afterAll(() => stack.stop());
 
+async function plansOf(task) {
+  const nameOf = (state) => Object.keys(PlanStepState).find((name) => PlanStepState[name] === state);
+  const show = ({ title, state }) => `${title} ${nameOf(state).replace("PLAN_STEP_STATE_", "")}`;
+  return (await eventsOf(task, "planUpdated")).map(({ plan }) => plan.steps.map(show).join(", "));
+}
+
 async function storedBytes(task, actor) {
   const records = await Array.fromAsync(
     stack.bus.journals.read({ tenant: "default", thread: task.id, task: task.id, actor }),
@@ -58,13 +64,31 @@ test("after 40 steps, eight shared children read the parent's prompt from the ca
   for (const { agent } of started) expect(await storedBytes(task, agent)).toBeLessThan(parentBytes / 20);
 });
 
-test("a planner's shared child is an executor", async () => {
-  const child = script({ steps: [shell("echo ran"), call("update_plan", { steps: [] })] });
-  const planner = script({ steps: [shell("echo ran"), delegate(child, { context: "shared" })] });
-  await (await stack.submit(planner, { agent: "planner" })).result();
+test("a planner's shared child is an executor, whose plan is its own", async () => {
+  const plan = (title, more) => call("update_plan", { steps: [{ id: 1, title, ...more }] });
+  const child = script({ steps: [shell("echo ran"), plan("Mine")] });
+  const planner = script({
+    steps: [shell("echo ran"), plan("All", { done: true }), delegate(child, { context: "shared" })],
+  });
+  const task = await stack.submit(planner, { agent: "planner" });
+  await task.result();
+  expect(await plansOf(task)).toEqual(["All DONE", "Mine PENDING"]);
+  expect((await task.get()).plan.steps).toMatchObject([{ title: "All" }]);
   expect(planner.results[0]).toMatch(/may not call shell/);
-  expect(child.results).toEqual([expect.stringMatching(/^ran/), expect.stringMatching(/may not call update_plan/)]);
+  expect(child.results).toEqual([expect.stringMatching(/^ran/), expect.stringMatching(/^The plan is set/)]);
   expect(child.lastPrompt).toMatch(/You are the planner.*replaces the one above.*You are the executor/s);
+});
+
+test("an executor marks its own steps, and its answer ends the one under way", async () => {
+  const plan = (...statuses) =>
+    call("update_plan", { steps: statuses.map((status, id) => ({ id, title: "abc"[id], status })) });
+  const task = await stack.submit(script({ steps: [plan("running", null, null), plan("done", "running", null)] }));
+  await task.result();
+  expect(await plansOf(task)).toEqual([
+    "a RUNNING, b PENDING, c PENDING",
+    "a DONE, b RUNNING, c PENDING",
+    "a DONE, b DONE, c PENDING",
+  ]);
 });
 
 test("a planner with 100 children completes on four slots", async () => {

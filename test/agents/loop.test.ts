@@ -52,7 +52,6 @@ test("calls that cannot be understood get an error, and nothing of them runs", a
       call("shell", '{"command": "touch half'),
       call("bash", { command: "touch unknown" }),
       { ...shell("touch cut-off"), cutOff: true },
-      call("update_plan", { steps: [] }),
     ],
   });
   const task = await stack.submit(job);
@@ -61,7 +60,6 @@ test("calls that cannot be understood get an error, and nothing of them runs", a
     expect.stringMatching(/not valid JSON/),
     expect.stringMatching(/no function "bash". You can call: shell/),
     expect.stringMatching(/cut off at the output limit, so nothing ran/),
-    expect.stringMatching(/may not call update_plan/),
   ]);
   expect(await changedFiles(task)).toEqual([]);
 });

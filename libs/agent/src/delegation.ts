@@ -96,7 +96,7 @@ function resultOf(outcome: Outcome): CallResult {
 function markStep({ state }: Situation, { id, planStep }: OpenCall, outcome: Outcome): Move {
   const { plan } = state.history;
   const step = plan.find((candidate) => candidate.id === planStep);
-  if (step?.status !== "running") return journal();
+  if (!step || step.status === "failed") return journal();
   const othersRun = state.calls.values().some((other) => other.id !== id && other.planStep === planStep);
   if (outcome.state === "completed" && othersRun) return journal();
   return journal({

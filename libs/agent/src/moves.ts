@@ -72,7 +72,18 @@ export function finish({ self, state, parent }: Pick<Situation, "self" | "state"
     ? toAgent(parent, `child:${self.id}`, { type: "child_finished", callId: self.id, outcome })
     : toTask(`finished:${state.serial}`, { type: "finished", outcome, heard: state.steersAsked });
   // Only a task's end cancels an agent, and then nobody waits for a report.
-  return { entries: [{ type: "finished", outcome }], send: outcome.state === "canceled" ? [] : [report] };
+  const send = outcome.state === "canceled" ? [] : [report];
+  return together(outcome.state === "completed" ? tickOff(state) : journal(), {
+    entries: [{ type: "finished", outcome }],
+    send,
+  });
+}
+
+/** An answer ends the steps that are under way, so that no model call is spent on saying so. */
+function tickOff({ history: { plan } }: AgentState): Move {
+  if (!plan.some(({ status }) => status === "running")) return journal();
+  const steps = plan.map((step) => (step.status === "running" ? { ...step, status: "done" as const } : step));
+  return journal({ type: "planned", steps });
 }
 
 export function fail(situation: Pick<Situation, "self" | "state" | "parent">, reason: string, text: string): Move {

@@ -42,8 +42,8 @@ test.each([
   ["file_edit", '{"path":"a","old":"true","new":"[]","all":"true"}', '{"path":"a","old":"true","new":"[]","all":true}'],
   [
     "update_plan",
-    JSON.stringify({ steps: '[{"id":"1","title":"A","done":"false"}]' }),
-    '{"steps":[{"id":"1","title":"A","done":false}]}',
+    JSON.stringify({ steps: '[{"id":"1","title":"A","depends_on":"[]"}]' }),
+    '{"steps":[{"id":"1","title":"A","depends_on":[]}]}',
   ],
 ])("%s takes %s", (name, given, meant) => {
   expect(meantArguments({ providerId: "x", name, arguments: given })).toBe(meant);

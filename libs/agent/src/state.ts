@@ -111,6 +111,8 @@ export function applyAgentEntry(
     case "started":
       // A child's parent has reached the provider, so a failure to reach it now is no wrong setting.
       Object.assign(state, freshProgress(), { started: entry, hasReplied: entry.parent !== undefined });
+      // The plan in a shared history is the parent's.
+      if (entry.parent) state.history.plan = [];
       break;
     case "told":
       noteWarning(state.repeats);

@@ -13,7 +13,7 @@ test("the built-in agents name only functions that exist", () => {
 test("an agent needs only a name and a description, and then has the executor's functions", () => {
   const agent = AgentDefinition.parse({ name: "refunds", description: "Settles refund requests." });
   expect(functionsOf(agent)).toEqual(functionsOf(AGENTS.executor));
-  expect(functionsOf(agent)).not.toContain("update_plan");
+  expect(functionsOf(agent)).not.toContain("submit_result");
 });
 
 test.each([

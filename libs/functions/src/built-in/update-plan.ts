@@ -3,18 +3,23 @@ import { z } from "zod";
 import { StepId } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
 
-const Proposed = z.object({
-  id: StepId,
-  title: z.string().min(1).max(1_000),
-  depends_on: z.array(StepId).nullish(),
-  done: z.boolean().nullish(),
-});
+/** As the function list that an older task has frozen offers it. */
+const MarkedDone = z.looseObject({ done: z.literal(true), status: z.string().default("done") });
+
+const Proposed = z.preprocess(
+  (step) => MarkedDone.safeParse(step).data ?? step,
+  z.object({
+    id: StepId,
+    title: z.string().min(1).max(1_000),
+    depends_on: z.array(StepId).nullish(),
+    status: z.enum(["pending", "running", "done", "failed"]).nullish(),
+  }),
+);
 
 export default defineFunction({
   name: "update_plan",
-  description: "Set the whole plan. A step that you delegate is marked done or failed for you.",
+  description: "Set the whole plan. A delegated step is marked for you.",
   arguments: { steps: z.array(Proposed).max(500) },
-  optIn: true,
   changes: false,
   compact: { arguments: { steps: 600 }, result: 600 },
   show: { headline: "steps", result: "nothing" },
@@ -30,13 +35,13 @@ export default defineFunction({
   }),
 });
 
-/** A step keeps its progress, except that a failed one with a new title starts afresh. */
+/** A step with no status keeps its progress, except that a failed one with a new title starts afresh. */
 function withProgress(proposed: z.infer<typeof Proposed>[], earlier: PlanStep[]): PlanStep[] {
   const before = new Map(earlier.map((step) => [step.id, step]));
-  return proposed.map(({ id, title, depends_on, done }) => {
+  return proposed.map(({ id, title, depends_on, status }) => {
     const old = before.get(id);
     const kept = old && !(old.status === "failed" && old.title !== title) ? old.status : "pending";
-    return { id, title, dependsOn: [...new Set(depends_on)], status: done ? "done" : kept };
+    return { id, title, dependsOn: [...new Set(depends_on)], status: status ?? kept };
   });
 }
 

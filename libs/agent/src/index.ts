@@ -2,6 +2,7 @@ import { type Bus, startWorker, type Worker, type WorkerOptions } from "@cuebus/
 import type { Models } from "@cuebus/models";
 import { AGENTS, type AgentRole } from "@cuebus/protocol";
 import { publishProviders, TaskViews } from "@cuebus/task";
+import { WorkspaceViews } from "@cuebus/workspace";
 import { createAgentBehavior } from "./loop.ts";
 
 export interface AgentServiceOptions extends WorkerOptions {
@@ -15,6 +16,14 @@ export async function startAgentService(
   { bus, models, ...options }: AgentServiceOptions,
 ): Promise<Worker> {
   await publishProviders(bus, models.configured?.providers ?? []);
-  const runtime = { role, agent: AGENTS[role], bus, models, views: new TaskViews(bus) };
+  const runtime = {
+    role,
+    agent: AGENTS[role],
+    bus,
+    models,
+    log: options.log,
+    views: new TaskViews(bus),
+    workspaces: new WorkspaceViews(bus),
+  };
   return startWorker(bus, createAgentBehavior(runtime), options);
 }

@@ -1,7 +1,9 @@
 import type { Actor, Bus } from "@cuebus/actors";
 import type { Models } from "@cuebus/models";
 import type { AgentDefinition, AgentEntry, AgentMessage, AgentRole } from "@cuebus/protocol";
+import type { Logger } from "@cuebus/system";
 import type { TaskViews } from "@cuebus/task";
+import type { WorkspaceViews } from "@cuebus/workspace";
 import type { AgentState } from "./state.ts";
 
 /** All the I/O that an agent has, besides its own actor. */
@@ -10,7 +12,9 @@ export interface Runtime {
   role: AgentRole;
   agent: AgentDefinition;
   bus: Bus;
+  log: Logger;
   views: TaskViews;
+  workspaces: WorkspaceViews;
   models: Models;
 }
 

@@ -8,5 +8,6 @@ export * from "./reduction.ts";
 export * from "./request-rules.ts";
 export * from "./sandbox-calls.ts";
 export { withStandIn } from "./stand-ins.ts";
+export * from "./survey.ts";
 export * from "./task.ts";
 export * from "./task-entries.ts";

@@ -5,6 +5,7 @@ export * from "./jobs/job.ts";
 export * from "./json.ts";
 export * from "./lock-file.ts";
 export * from "./logger.ts";
+export * from "./names.ts";
 export * from "./read-file.ts";
 export * from "./streams.ts";
 export * from "./tethered.ts";

@@ -11,6 +11,8 @@ export interface Workspace {
   current: Tree;
   /** What the sandbox that last wrote held besides. */
   unstored: Unstored;
+  /** That sandbox's task. */
+  unstoredBy?: string;
   /** Where the files and folders that a person named have landed. "" is a folder whose content is the workspace's. */
   sent: string[];
 }
@@ -29,12 +31,14 @@ export async function loadWorkspace(bus: Bus, key: TaskKey, upToSequence?: numbe
     workspace.current.apply(manifest?.changes ?? []);
     if (manifest) workspace.sent = sentWith(manifest, workspace.sent);
     if (task === key.task) workspace.initial = workspace.current.clone();
-    for await (const entry of entries) {
-      if (entry.type === "changed") workspace.current.apply(entry.changes);
-      if (entry.type === "unstored") workspace.unstored = entry.unstored;
-    }
+    for await (const entry of entries) applyToWorkspace(workspace, task, entry);
   }
   return workspace;
+}
+
+export function applyToWorkspace(workspace: Workspace, task: string, entry: SandboxEntry): void {
+  if (entry.type === "changed") workspace.current.apply(entry.changes);
+  if (entry.type === "unstored") Object.assign(workspace, { unstored: entry.unstored, unstoredBy: task });
 }
 
 /** An upload that does not say counts as one folder if all of it lies in one, and otherwise as the workspace. */

@@ -33,7 +33,11 @@ export interface Ending {
 /** The sandbox was told to end all its processes before this script was done. */
 export class Halted extends Error {}
 
-export async function runScript(channel: Channel, script: Script, output: Output): Promise<Ending> {
+export async function runScript(
+  channel: Channel,
+  script: Script,
+  output: Pick<Output, "bytes" | "add" | "count">,
+): Promise<Ending> {
   const { text, args = [], route, seconds, keepBytes, maxBytes } = script;
   const request = { op: "run", script: text, args, route, seconds, keep_bytes: keepBytes, max_bytes: maxBytes };
   for await (const frame of channel.stream(request, { patienceMs: seconds * 1000 + PATIENCE_MS })) {

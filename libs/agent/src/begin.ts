@@ -1,7 +1,7 @@
 // How an agent starts: first its setup, frozen, and then its brief and its task.
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { functionSpecs, functionsOf, submitResult } from "@cuebus/functions";
+import { type Deployment, functionSpecs, functionsOf, submitResult } from "@cuebus/functions";
 import {
   type AgentDefinition,
   type AgentRef,
@@ -20,7 +20,7 @@ import { tell } from "./receive.ts";
 import { callableIn } from "./state.ts";
 import { SYSTEM_TEXT } from "./wording.ts";
 
-export interface Findings {
+export interface Findings extends Deployment {
   /** The optional functions that this deployment has. */
   functions: string[];
   surroundings: Surroundings;
@@ -37,7 +37,7 @@ export function setupFor(
   const asked = submission.inheritsModel ? undefined : submission.model;
   return {
     model: earlier ? modelAfter(earlier.model, configured, asked) : configured,
-    functions: earlier?.functions ?? functionSpecs(found.functions),
+    functions: earlier?.functions ?? functionSpecs(found.functions, found),
     system: earlier?.system ?? SYSTEM_TEXT,
     instructions: submission.instructions.filter((text) => text.trim() !== "").join("\n\n"),
     cacheKey: `cuebus-${hash("sha256", tenant, "hex").slice(0, 24)}`,

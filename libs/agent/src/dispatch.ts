@@ -1,9 +1,11 @@
 // Starts each open call whose turn has come.
-import { functionNamed, type Intent } from "@cuebus/functions";
+import { pageBytesOf } from "@cuebus/context";
+import type { Intent } from "@cuebus/functions";
 import type { PlanStep } from "@cuebus/protocol";
 import { toSandbox } from "@cuebus/task";
 import { delegate } from "./delegation.ts";
 import { askPerson, finish, journal, type Move, refused, returned, type Situation, together } from "./moves.ts";
+import { finishes, readyCalls } from "./order.ts";
 import { intentOf, type ParsedCall, parseCall } from "./parse-call.ts";
 import { obstacleTo, withStatus } from "./plan.ts";
 import { plainResult } from "./result.ts";
@@ -42,22 +44,6 @@ export function dispatch(situation: Situation, calls: OpenCall[], verdicts: Verd
   return together(...moves, batch.plan === plan ? journal() : journal({ type: "planned", steps: batch.plan }));
 }
 
-const finishes = ({ name }: OpenCall): boolean => functionNamed(name)?.finishes === true;
-
-/** Calls run side by side, except that a change keeps its place among them, and a result is submitted last. */
-export function readyCalls(calls: OpenCall[]): OpenCall[] {
-  const functions = calls.map(({ name }) => functionNamed(name));
-  const firstChange = functions.findIndex((called) => called?.changes && !called.overlaps);
-  const firstInSandbox = functions.findIndex((called) => called?.runsIn === "sandbox");
-  const mustWait = firstInSandbox >= 0 && firstInSandbox < firstChange;
-  const lastResult = calls.findLastIndex(finishes);
-  return calls.filter((call, index) => {
-    if (call.phase !== "new" && call.phase !== "approved") return false;
-    if (finishes(call)) return calls.length === 1 || index !== lastResult;
-    return firstChange < 0 || index < firstChange || (index === firstChange && !mustWait);
-  });
-}
-
 function start(situation: Situation, call: OpenCall, { descriptor, args }: ParsedCall, batch: Batch): Start {
   const { self, state, submission } = situation;
   // Nothing in the sandbox changes the world outside it, so only `always` asks before a call.
@@ -68,7 +54,7 @@ function start(situation: Situation, call: OpenCall, { descriptor, args }: Parse
   if (descriptor.runsIn === "agent") return journal({ type: "dispatched", callId, isOwn: true });
   const dispatched = journal({ type: "dispatched", callId });
   const takesImages = state.history.setup?.model.takesImages ?? false;
-  const caller = { from: self, takesImages, callable: callableIn(state) };
+  const caller = { from: self, takesImages, pageBytes: pageBytesOf(state.history), callable: callableIn(state) };
   return {
     ...dispatched,
     send: [toSandbox(`call:${callId}`, { type: "call", callId, call: { name, args }, ...caller })],

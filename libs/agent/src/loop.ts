@@ -5,8 +5,9 @@ import { AgentEntry, AgentMessage, type Delegation, withStandIn } from "@cuebus/
 import { readInherited, taskOf } from "@cuebus/task";
 import { brief, startChild } from "./begin.ts";
 import { followQueue, queuedCalls } from "./delegation.ts";
-import { dispatch, readyCalls } from "./dispatch.ts";
+import { dispatch } from "./dispatch.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
+import { readyCalls } from "./order.ts";
 import { ownCalls, runOwnCalls } from "./own-calls.ts";
 import { cancel, receive } from "./receive.ts";
 import { type AgentActor, type Runtime, untilStopped } from "./runtime.ts";

@@ -74,11 +74,11 @@ async function lookAround(
   { user, text }: Submission,
   _files: StoredFiles,
 ): Promise<Findings> {
-  const [{ functions, utilities }, apis, recalled] = await Promise.all([
+  const [{ functions, utilities, timeouts }, apis, recalled] = await Promise.all([
     readOffers(bus),
     listApiNames(bus, tenant),
     recallMemories(bus, { tenant, user, text }),
   ]);
   const memories = recalled.map(({ id, text }) => ({ id, line: `- ${text.replace(/\s+/g, " ").trim()}` }));
-  return { functions, surroundings: { utilities, apis, memories } };
+  return { functions, timeouts, surroundings: { utilities, apis, memories } };
 }

@@ -23,11 +23,11 @@ import {
   type ReplyDelta,
 } from "@cuebus/protocol";
 import { describeSpent, limitsInForce, limitThatModelCannotKeep, sharedRequestId, spentLimits } from "@cuebus/task";
-import { readyCalls } from "./dispatch.ts";
 import { respondToCut, respondToFailure } from "./failures.ts";
 import { fallbackFrom } from "./fallback.ts";
 import { type Attempt, assumedCost, lostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, type Move, notice, type Situation, storeFiles, together } from "./moves.ts";
+import { readyCalls } from "./order.ts";
 import { intentOf, parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
 import { breakLoop, newCallsOf, recordReply, respond } from "./respond.ts";

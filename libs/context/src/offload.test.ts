@@ -11,7 +11,7 @@ test("a result is offloaded only past the threshold, and only once", () => {
   expect(files).toEqual([{ name: "3.txt", text }]);
   expect(result).toMatchObject({ isError: true, offloaded: true });
   expect(result.text).toMatch(/^first\n.*3 lines, 8012 bytes; all of it is in \.\.\/context\/3\.txt.*\nlast\n$/s);
-  expect(result.text.length).toBeLessThan(EXCERPT_CHARS + 100);
+  expect(result.text.length).toBeLessThan(EXCERPT_CHARS + 120);
   expect(offloadResult("3", { text, isError: false, offloaded: true }).files).toEqual([]);
 });
 

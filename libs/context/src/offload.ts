@@ -1,4 +1,5 @@
 // Large texts never enter the prompt: it gets their ends, their size and their path.
+import { OFFLOAD_CHARS, PAGE_BYTES } from "@cuebus/functions";
 import type { CallResult, ContextFile } from "@cuebus/protocol";
 import { headOf, tailOf } from "@cuebus/system";
 import { contextFile, contextFileOf, contextPathOf } from "./context-files.ts";
@@ -6,16 +7,19 @@ import { headWithin, tailWithin } from "./excerpt.ts";
 import type { History } from "./history.ts";
 import { estimateText, shareOfLimit } from "./tokens.ts";
 
-/** An output longer than this is offloaded. */
-export const OFFLOAD_CHARS = 8_000;
-/** What the model sees of it: head and tail together. */
+export { OFFLOAD_CHARS };
+/** What the model sees of an offloaded output, unless it asked for more: head and tail together. */
 export const EXCERPT_CHARS = 2_000;
 
-/** The share of the context limit that one message of a person may take. */
-const WORDS_SHARE = 0.25;
+/** The share of the context limit that one message of a person, or one page of output, may take. */
+const LARGEST_SHARE = 0.25;
+
+/** The most output that a call can ask for. */
+export const pageBytesOf = (history: History): number =>
+  Math.min(PAGE_BYTES, Math.max(OFFLOAD_CHARS, 4 * shareOfLimit(history, LARGEST_SHARE)));
 
 export interface Offloaded {
-  /** The output's two ends. Each is cut to half of `EXCERPT_CHARS`. */
+  /** The output's two ends. Each is cut to half of what is shown. */
   head: string;
   tail: string;
   /** Of the whole output. */
@@ -28,12 +32,18 @@ export interface Offloaded {
   binary?: boolean;
 }
 
-export function describeOffloaded({ head, tail, bytes, lines, path, keptBytes = bytes, binary }: Offloaded): string {
+/** `canPage`: the agent has file_read. */
+export function describeOffloaded(output: Offloaded, { shownChars = EXCERPT_CHARS, canPage = false } = {}): string {
+  const { bytes, lines, path, keptBytes = bytes, binary } = output;
   const where =
     keptBytes < bytes ? `only ${keptBytes} bytes are kept in ${path}, the rest was dropped` : `all of it is in ${path}`;
   if (binary) return `[${bytes} bytes of binary data; ${where}]`;
-  const notice = `[… middle left out of ${lines} ${lines === 1 ? "line" : "lines"}, ${bytes} bytes; ${where} …]`;
-  return `${headOf(head, EXCERPT_CHARS / 2)}\n${notice}\n${tailOf(tail, EXCERPT_CHARS / 2)}`.toWellFormed();
+  const head = headOf(output.head, Math.ceil(shownChars / 2));
+  const tail = tailOf(output.tail, Math.ceil(shownChars / 2));
+  const next = head.split("\n").length;
+  const advice = canPage ? `file_read it from offset=${next}` : `read it from line ${next}`;
+  const notice = `[… middle left out of ${lines} ${lines === 1 ? "line" : "lines"}, ${bytes} bytes; ${where} (${advice}) …]`;
+  return `${head}\n${notice}\n${tail}`.toWellFormed();
 }
 
 /** For a result that does not come from the sandbox, which offloads its own. */
@@ -45,7 +55,7 @@ export function offloadResult(callId: string, result: CallResult): { result: Cal
 
 /** `name` is the file's name, unique in the task. Call this after `started`, which sets the limit. */
 export function offloadWords(history: History, name: string, text: string): { text: string; files: ContextFile[] } {
-  const room = Math.max(shareOfLimit(history, WORDS_SHARE), EXCERPT_CHARS / 4);
+  const room = Math.max(shareOfLimit(history, LARGEST_SHARE), EXCERPT_CHARS / 4);
   return estimateText(text) <= room ? { text, files: [] } : offloadText(name, text, room * 0.8);
 }
 

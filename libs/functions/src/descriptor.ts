@@ -6,11 +6,16 @@ import type { AgentTools, Intent, SandboxTools } from "./places.ts";
 /** What a service may or may not be set up with. */
 export type Equipment = "chromium" | "search provider";
 
+/** The settings that a description may state. They are the same for all tasks, which so share a prefix. */
+export interface Deployment {
+  timeouts?: { usualSeconds: number; mostSeconds: number } | undefined;
+}
+
 /** `Key` names an argument. */
 interface Traits<Key extends string> {
   name: string;
   /** Every agent sees the same list, and pays for each word of it at every step. */
-  description: string;
+  description: string | ((deployment: Deployment) => string);
   /** It is listed only where a service has this. */
   needs?: Equipment;
   /** An agent has it only if its definition names it. */
@@ -18,9 +23,9 @@ interface Traits<Key extends string> {
   /** It ends the agent, so it goes last. Any agent may call it, but only one with an output schema is told so. */
   finishes?: true;
 
-  /** A call that changes something runs at most once, and keeps its place among the calls of its reply. */
+  /** A call that changes something runs at most once, after the earlier calls of its reply and before the later ones. */
   changes: boolean;
-  /** Its calls run side by side, though they change things. */
+  /** Its calls run side by side with each other, though they change things. */
   overlaps?: true;
   /** What a person is asked before each call, under `--approve always`. */
   approval?: string;

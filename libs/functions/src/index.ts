@@ -1,11 +1,12 @@
 import type { AgentDefinition, FunctionSpec } from "@cuebus/protocol";
-import type { Descriptor, Equipment } from "./descriptor.ts";
+import type { Deployment, Descriptor, Equipment } from "./descriptor.ts";
 import { FUNCTIONS } from "./list.ts";
 
 export { readFile } from "./built-in/file-read.ts";
 export { default as submitResult } from "./built-in/submit-result.ts";
-export type { Arguments, Descriptor } from "./descriptor.ts";
+export type { Arguments, Deployment, Descriptor } from "./descriptor.ts";
 export type * from "./places.ts";
+export * from "./sizes.ts";
 export * from "./text.ts";
 export { FUNCTIONS };
 
@@ -20,9 +21,13 @@ export function functionsNeeding(equipment: Equipment): string[] {
 }
 
 /** The list that the model sees, where the services offer these. */
-export function functionSpecs(offered: string[]): FunctionSpec[] {
+export function functionSpecs(offered: string[], deployment: Deployment = {}): FunctionSpec[] {
   const listed = FUNCTIONS.filter(({ name, needs }) => !needs || offered.includes(name));
-  return listed.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  return listed.map(({ name, description, parameters }) => ({
+    name,
+    description: typeof description === "string" ? description : description(deployment),
+    parameters,
+  }));
 }
 
 /** What an agent may call, in the order in which its brief names them. Throws if it names one that does not exist. */

@@ -29,6 +29,10 @@ export interface Script {
   /** By default, and at most, what the sandbox's settings say. */
   seconds?: number | undefined;
   maxOutputMb?: number;
+  /** How much of its output the model asks to see. It gets a page at most. */
+  shownChars?: number | undefined;
+  /** Its programs may take their output for a terminal, and colour it or draw over it. */
+  draws?: true;
   /** It can use the task's proxy. Otherwise it has no way out. */
   online?: true;
 }

@@ -70,6 +70,8 @@ export const SandboxMessage = z.discriminatedUnion("type", [
     call: SandboxCall,
     /** Whether the result may hold an image. */
     takesImages: z.boolean(),
+    /** The most output that the call may ask for, in this model's window. */
+    pageBytes: z.int().positive().optional(),
     /** The functions that the agent may call. */
     callable: z.array(z.string()).optional(),
   }),

@@ -6,7 +6,12 @@ import { type ZodType, z } from "zod";
 
 const SERVICES = ["sandbox", "registry"] as const;
 
-const Offers = z.object({ functions: z.array(z.string()), utilities: z.array(z.string()) });
+const Offers = z.object({
+  functions: z.array(z.string()),
+  utilities: z.array(z.string()),
+  /** How long a command may run. */
+  timeouts: z.object({ usualSeconds: z.number(), mostSeconds: z.number() }).optional(),
+});
 export type Offers = z.infer<typeof Offers>;
 
 const offersTable = <Value>(bus: Bus, schema: ZodType<Value>): Table<Value> => bus.table("offers", "_system", schema);
@@ -23,5 +28,6 @@ export async function readOffers(bus: Bus): Promise<Offers> {
   return {
     functions: all.flatMap((offers) => offers?.functions ?? []),
     utilities: all.flatMap((offers) => offers?.utilities ?? []).sort(),
+    timeouts: all.find((offers) => offers?.timeouts)?.timeouts,
   };
 }

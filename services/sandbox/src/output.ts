@@ -1,18 +1,34 @@
 import type { FileHandle } from "node:fs/promises";
-import { describeOffloaded, EXCERPT_CHARS, OFFLOAD_CHARS } from "@cuebus/context";
-import { countLineEnds, looksBinary } from "@cuebus/functions";
+import { describeOffloaded, EXCERPT_CHARS } from "@cuebus/context";
+import { countLineEnds, looksBinary, OFFLOAD_CHARS, PAGE_BYTES } from "@cuebus/functions";
+import { headOf, tailOf } from "@cuebus/system";
 import type { ContentWriter, FileNode } from "@cuebus/workspace";
+import { withLastLine } from "./notices.ts";
 import { createContextFile } from "./restore.ts";
+import { asLastDrawn } from "./terminal.ts";
 
-/** A UTF-16 unit takes three bytes at most, so an output longer than this is surely offloaded. */
-const HEAD_BYTES = 3 * OFFLOAD_CHARS;
-const TAIL_BYTES = 2 * EXCERPT_CHARS;
+/** An output longer than this is offloaded, however little is left of it without its colours and progress bars. */
+const HEAD_BYTES = 4 * PAGE_BYTES;
+const TAIL_BYTES = PAGE_BYTES;
+/** Fewer characters of colour and progress cost less than the line which says that they are gone. */
+const WORTH_CLEANING = 200;
 const NEWLINE = 0x0a;
+
+/** How the model is to see an output. */
+export interface View {
+  /** What its call asked for. */
+  shownChars?: number | undefined;
+  pageBytes?: number | undefined;
+  /** The agent has file_read. */
+  canPage?: boolean;
+  draws?: boolean | undefined;
+}
 
 /** A command's output. Only its two ends are held in memory; a long one goes to its file in `../context` as it comes. */
 export class Output {
   readonly #folder: string;
   readonly #path: string;
+  readonly #view: View;
   #head: Buffer = Buffer.alloc(0);
   #tail: Buffer = Buffer.alloc(0);
   #file: FileHandle | undefined;
@@ -21,9 +37,10 @@ export class Output {
   #keptBytes = 0;
 
   /** `folder` is the sandbox's on the host, and `path` the file's as the model sees it. */
-  constructor(folder: string, path: string) {
+  constructor(folder: string, path: string, view: View = {}) {
     this.#folder = folder;
     this.#path = path;
+    this.#view = view;
   }
 
   get bytes(): number {
@@ -51,18 +68,24 @@ export class Output {
 
   /** The text for the model and, if that is not the whole output, the stored file that is. */
   async finish(writer: ContentWriter): Promise<{ text: string; file?: FileNode }> {
-    const [head, tail] = [this.start, this.#tail.toString()];
-    const binary = looksBinary(head) || looksBinary(tail);
-    if (!this.#file && !binary && head.length <= OFFLOAD_CHARS) return { text: head };
+    const { shownChars: asked, pageBytes = PAGE_BYTES, canPage, draws } = this.#view;
+    const [start, end] = [this.start, this.#tail.toString()];
+    // A list of names with nulls between them is text, and so is a log with a stray one.
+    const binary = [start, end].some((text) => looksBinary(text.replaceAll("\0", "\ufffd")));
+    const [head, tail] = [readable(start, draws), readable(end, draws)];
+    const room = asked === undefined ? OFFLOAD_CHARS : charsOf(asked, Math.min(pageBytes, PAGE_BYTES), head, tail);
+    const fits = !this.#file && this.#keptBytes === this.#bytes && !binary && head.length <= room;
+    if (fits && head.length === start.length) return { text: head };
     // The sandbox may be gone with its folders by now, but an open file can still be read.
     const kept = this.#file?.createReadStream({ start: 0, autoClose: false }) ?? [this.#head];
     const content = await writer.add(kept);
     const lines = this.#lineEnds + (this.#tail.at(-1) === NEWLINE ? 0 : 1);
     const sizes = { bytes: this.#bytes, keptBytes: this.#keptBytes, lines };
-    return {
-      text: describeOffloaded({ head, tail, binary, path: this.#path, ...sizes }),
-      file: { kind: "file", mode: 0o644, ...content },
-    };
+    const shownChars = asked === undefined ? EXCERPT_CHARS : room;
+    const text = fits
+      ? withLastLine(head, `colours and redrawn progress left out; all of it is in ${this.#path}`)
+      : describeOffloaded({ head, tail, binary, path: this.#path, ...sizes }, { shownChars, canPage });
+    return { text, file: { kind: "file", mode: 0o644, ...content } };
   }
 
   /** Whether the sandbox already has the file. */
@@ -79,4 +102,21 @@ export class Output {
     await this.#file.writeFile(this.#head);
     this.#head = this.#head.subarray(0, HEAD_BYTES);
   }
+}
+
+function readable(text: string, draws: boolean | undefined): string {
+  const drawn = draws ? asLastDrawn(text) : text;
+  return (text.length - drawn.length > WORTH_CLEANING ? drawn : text).replaceAll("\0", "␀");
+}
+
+/** How many characters to show of an output with these ends: as asked, within a page. Asking never gives less than not. */
+function charsOf(asked: number, pageBytes: number, head: string, tail: string): number {
+  let chars = Math.min(asked, pageBytes);
+  while (chars > OFFLOAD_CHARS) {
+    const half = Math.ceil(chars / 2);
+    const bytes = Buffer.byteLength(head.length <= chars ? head : headOf(head, half) + tailOf(tail, chars - half));
+    if (bytes <= pageBytes) break;
+    chars = Math.max(OFFLOAD_CHARS, Math.floor((Math.min(chars, head.length) * pageBytes) / bytes));
+  }
+  return chars;
 }

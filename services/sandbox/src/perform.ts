@@ -7,7 +7,7 @@ import type { ContentWriter, TreeEntry } from "@cuebus/workspace";
 import { browserScript, dropIncidentalNeeds } from "./browser.ts";
 import { Refusal, SandboxLost } from "./channel.ts";
 import { withLastLine } from "./notices.ts";
-import { Output } from "./output.ts";
+import { Output, type View } from "./output.ts";
 import type { Caller } from "./outside/logbook.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { failureOf, Halted, runScript, type Script } from "./script.ts";
@@ -31,6 +31,7 @@ export interface Call {
   caller: Caller;
   call: SandboxCall;
   takesImages: boolean;
+  pageBytes?: number | undefined;
   callable?: string[] | undefined;
 }
 
@@ -50,9 +51,9 @@ export async function perform(sandbox: Sandbox, request: Call, writer: ContentWr
   if (descriptor?.runsIn !== "sandbox") throw new Error(`${name} does not run in the sandbox.`);
   let ran: Performed | undefined;
   let scripts = 0;
-  const tools = toolsFor(sandbox, request, async (script, judge) => {
+  const tools = toolsFor(sandbox, request, async (script, judge, view) => {
     if (++scripts > 1) throw new Refusal("a call can run only one script");
-    ran = await capture(sandbox, request.callId, script, writer, judge);
+    ran = await capture(sandbox, request.callId, script, writer, judge, view);
     if (ran.lost || ran.isCutShort) throw new Halted();
     return ran.result;
   });
@@ -77,23 +78,25 @@ const byFailure: Judge = ({ failure }) => ({ lastLine: failure, isError: failure
 
 function toolsFor(
   sandbox: Sandbox,
-  { from, callId, caller, call, takesImages, callable = [call.name] }: Call,
-  run: (script: Script, judge: Judge) => Promise<CallResult>,
+  { from, callId, caller, call, takesImages, pageBytes, callable = [call.name] }: Call,
+  run: (script: Script, judge: Judge, view: View) => Promise<CallResult>,
 ): SandboxTools {
   const { browser, channel, exits, settings } = sandbox;
   const bounds = (mb?: number) => {
     const keepBytes = Math.min((mb ?? Infinity) * MB, sandbox.outputRoom);
     return { keepBytes, maxBytes: mb ? keepBytes : settings.maxOutputMb * MB };
   };
+  const usual: View = { pageBytes, canPage: callable.includes("file_read") };
   const tools: SandboxTools = {
     callId,
     takesImages,
     callable,
     settings,
     ask: (request, answer, body) => channel.ask(request, answer, { body }),
-    run({ text, args, seconds = settings.timeoutSeconds, maxOutputMb, online }, judge = byFailure) {
+    run({ text, args, seconds = settings.timeoutSeconds, maxOutputMb, online, shownChars, draws }, judge = byFailure) {
       const script = { text, args, seconds: Math.min(seconds, settings.maxTimeoutSeconds), ...bounds(maxOutputMb) };
-      return online ? exits.forCommand(caller, (route) => run({ ...script, route }, judge)) : run(script, judge);
+      const runWith = (route?: Script["route"]) => run({ ...script, route }, judge, { ...usual, shownChars, draws });
+      return online ? exits.forCommand(caller, runWith) : runWith();
     },
     browse(request) {
       if (!browser) throw new Refusal("this sandbox has no browser");
@@ -105,7 +108,7 @@ function toolsFor(
       return sandbox.browsingInTurn(async () => {
         const result = await exits.forBrowser(caller, (route, keyHash) => {
           const script = browserScript(browser, { ...request, agent: from.id }, keyHash);
-          return run({ ...script, ...bounds(), seconds: BROWSER_SECONDS, route }, judge);
+          return run({ ...script, ...bounds(), seconds: BROWSER_SECONDS, route }, judge, usual);
         });
         await dropIncidentalNeeds(tools, caller);
         return result;
@@ -121,9 +124,10 @@ async function capture(
   script: Script,
   writer: ContentWriter,
   judge: Judge,
+  view: View,
 ): Promise<Performed> {
   const path = contextPathOf(contextFileOf(callId));
-  const output = new Output(folder, path);
+  const output = new Output(folder, path, view);
   try {
     const ending = await runScript(channel, script, output).catch((error) =>
       error instanceof SandboxLost || error instanceof Halted ? error : Promise.reject(error),

@@ -70,6 +70,8 @@ async function serve(
   const bus = await connecting;
   const { host } = given;
   const functions = host.settings.browser ? functionsNeeding("chromium") : [];
-  await publishOffers(bus, "sandbox", { functions, utilities: host.utilities });
+  const { timeoutSeconds, maxTimeoutSeconds: mostSeconds } = host.settings;
+  const timeouts = { usualSeconds: Math.min(timeoutSeconds, mostSeconds), mostSeconds };
+  await publishOffers(bus, "sandbox", { functions, utilities: host.utilities, timeouts });
   return startWorker(bus, sandboxBehavior({ bus, ...given }, options.slots ?? DEFAULT_SLOTS), options);
 }

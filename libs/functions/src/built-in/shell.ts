@@ -1,12 +1,20 @@
 import { z } from "zod";
 import { defineFunction } from "../descriptor.ts";
+import { OFFLOAD_CHARS, PAGE_BYTES } from "../sizes.ts";
 
 export default defineFunction({
   name: "shell",
-  description: "Run a Bash command, starting in the workspace. Returns its output.",
-  arguments: { command: z.string().min(1), timeout_seconds: z.number().positive().optional() },
+  description: ({ timeouts }) =>
+    "Run a Bash command. Each starts in the workspace: files and background processes last, cd and variables do not. " +
+    `Output over ${OFFLOAD_CHARS} characters is cut to its ends; to see up to ${PAGE_BYTES}, as for a diff, set max_output_chars.` +
+    (timeouts ? ` Timeout: ${timeouts.usualSeconds} s by default, ${timeouts.mostSeconds} at most.` : ""),
+  arguments: {
+    command: z.string().min(1),
+    timeout_seconds: z.number().positive().optional(),
+    // Not `z.int()`, which would refuse a huge number where a page is meant.
+    max_output_chars: z.number().nonnegative().meta({ type: "integer" }).optional(),
+  },
   changes: true,
-  overlaps: true,
   approval: "Run this command?",
   canWait: true,
   runsCommands: true,
@@ -16,8 +24,9 @@ export default defineFunction({
   compact: { keepsEndOfError: true },
   show: { headline: "command", result: "end" },
   runsIn: "sandbox",
-  run({ command, timeout_seconds }, sandbox) {
-    const script = { text: command.toWellFormed(), seconds: timeout_seconds, online: true } as const;
+  run({ command, timeout_seconds, max_output_chars }, sandbox) {
+    const asked = { seconds: timeout_seconds, shownChars: Math.floor(max_output_chars ?? 0) || undefined };
+    const script = { text: command.toWellFormed(), ...asked, online: true, draws: true } as const;
     return sandbox.run(script, ({ failure, endedBy, seconds }) => {
       if (endedBy !== "time") return { lastLine: failure, isError: failure !== undefined };
       const advice = seconds < sandbox.settings.maxTimeoutSeconds ? "raise timeout_seconds, or run it" : "run it";

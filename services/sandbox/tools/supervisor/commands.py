@@ -8,11 +8,14 @@ import time
 from contextlib import ExitStack
 
 from processes import Job, Processes
-from wire import PIECE_BYTES, Reply
+from wire import PIECE_BYTES, Refusal, Reply
 
-TAIL_BYTES = 8 * 1024
-# Linux takes at most 128 KiB in one argument.
-MAX_ARGUMENT_BYTES = 100_000
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO
+
+# No less than the service holds of an output's end.
+TAIL_BYTES = 32 * 1024
 # The most that a pipe can hold, and so the most that a shell can have written before it ended.
 MAX_PIPE_BYTES = 1024 * 1024
 
@@ -74,14 +77,31 @@ def run(
 
 
 def _start(processes: Processes, script: str, args: list[str], env: dict[str, str], output: int) -> Job:
-    if len(encoded := script.encode()) <= MAX_ARGUMENT_BYTES:
-        return processes.start(["bash", "-c", script, "bash", *args], env, {1: output, 2: output})
+    """The script is in no command line, where its own `pgrep -f` would find it, and in no variable.
+
+    Bash reads it from standard input as a single line. So it has read all of it before that input is replaced, and
+    counts the script's lines from 1.
+    """
+    line = f"exec </dev/null; set -- {' '.join(map(_quoted, args))}; eval -- {_quoted(script)}\n"
+    if "\0" in line:
+        raise Refusal("a command cannot hold a null byte")
+    with _nameless_file() as file:
+        file.write(line.encode())
+        file.seek(0)
+        return processes.start(["bash"], env, {0: file.fileno(), 1: output, 2: output})
+
+
+def _quoted(text: str) -> str:
+    return "$'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'"
+
+
+def _nameless_file() -> IO[bytes]:
+    """In memory where that can be, so that a command still starts on a full disk."""
+    if hasattr(os, "memfd_create"):
+        return open(os.memfd_create("script"), "r+b")
     import tempfile
 
-    with tempfile.TemporaryFile() as file:
-        file.write(encoded)
-        file.seek(0)
-        return processes.start(["bash", "/dev/fd/3", *args], env, {1: output, 2: output, 3: file.fileno()})
+    return tempfile.TemporaryFile()
 
 
 def _follow(processes: Processes, job: Job, pipe: int, output: Output, seconds: float, max_bytes: int) -> None:

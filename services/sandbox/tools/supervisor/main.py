@@ -11,7 +11,7 @@ import commands
 import files
 from bridge import Bridge
 from limits import Limits
-from processes import Processes
+from processes import Processes, take_plain_name
 from restore import Restore
 from snapshot import Snapshots
 from wire import Refusal, Reply, requests
@@ -123,6 +123,7 @@ def _close_inherited() -> None:
 
 def main() -> None:
     _close_inherited()
+    take_plain_name()
     # The first process of a namespace gets no signal for which it has no handler, so commands cannot end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.umask(0o022)

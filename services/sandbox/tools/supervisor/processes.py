@@ -14,6 +14,7 @@ from wire import Refusal
 ISOLATED = os.getpid() == 1
 # How long a halt waits after each signal. The first lets programs such as git take their lock files away.
 HALT_SIGNALS = ((signal.SIGTERM, 0.3), (signal.SIGKILL, 2.0))
+PLAIN_NAME = b"init"
 
 
 class Process:
@@ -47,6 +48,20 @@ def list_processes() -> list[Process]:
     return found
 
 
+def take_plain_name() -> None:
+    """A command that looks for its own `python` or `main.py` must not find the supervisor, which never goes away."""
+    if not ISOLATED:
+        return
+    with suppress(OSError):
+        with open("/proc/self/comm", "wb") as name:
+            name.write(PLAIN_NAME)
+        with open("/proc/self/stat", "rb") as status:
+            start, end = map(int, status.read().rpartition(b")")[2].split()[45:47])
+        # Python has copied its arguments by now.
+        with open("/proc/self/mem", "r+b", buffering=0) as memory:
+            os.pwrite(memory.fileno(), PLAIN_NAME.ljust(end - start, b"\0"), start)
+
+
 class Processes:
     def __init__(self) -> None:
         self.busy = threading.Event()
@@ -59,7 +74,7 @@ class Processes:
         threading.Thread(target=self._reap, daemon=True).start()
 
     def start(self, argv: list[str], env: dict[str, str], descriptors: dict[int, int]) -> Job:
-        """`descriptors` maps the child's numbers to ours. Its standard input is empty."""
+        """`descriptors` maps the child's numbers to ours."""
         job = Job()
         with self._lock:
             try:
@@ -69,10 +84,7 @@ class Processes:
                     argv[0],
                     argv,
                     env,
-                    file_actions=[
-                        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-                        *((os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in descriptors.items()),
-                    ],
+                    file_actions=[(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in descriptors.items()],
                     setsid=True,
                     setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
                 )

@@ -6,7 +6,7 @@ const WINDOW = 16_000;
 
 let stack;
 beforeAll(async () => {
-  stack = await startStack({ provider: { window: WINDOW } });
+  stack = await startStack({ provider: { window: WINDOW }, models: { catalog: { scripted: { takesImages: true } } } });
 });
 beforeEach(() => {
   stack.provider.options.window = WINDOW;
@@ -79,6 +79,25 @@ test("a compact form that the model copies into a file is refused", async () => 
   await (await stack.submit(job)).result();
   expect(job.results.at(-2)).toMatch(/pointer to earlier text/);
   expect(Number(job.results.at(-1))).toBe(content.length);
+});
+
+test("a compacted read points to the file, and what the model saw outlives the file", async () => {
+  const gif = "R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAkQBADs=";
+  const job = stack.provider.job({
+    steps: [
+      shell(`seq 1000 1200 > 'my list.txt'; echo ${gif} | base64 -d > dot.gif`),
+      atOnce(call("file_read", { path: "my list.txt", offset: 11, limit: 90 }), call("file_read", { path: "dot.gif" })),
+      shell("echo changed > 'my list.txt'; rm dot.gif"),
+      ...Array.from({ length: 14 }, (_, n) => print(n, 3_200)),
+      shell("sed -n '1p;90p' ../context/2.txt; base64 ../context/2-2.gif"),
+    ],
+  });
+  await (await stack.submit(job)).result();
+  expect(job.lastPrompt).toContain(
+    '[as it is now: "my list.txt" offset=11 limit=90; as it was then: ../context/2.txt]',
+  );
+  expect(job.lastPrompt).toContain("[as it is now: dot.gif; as it was then: ../context/2-2.gif]");
+  expect(job.results.at(-1)).toBe(`1010\n1099\n${gif}\n`);
 });
 
 test("after summaries the user's words stand verbatim, and the transcript holds the rest", async () => {

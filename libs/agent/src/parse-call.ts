@@ -47,9 +47,7 @@ export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCa
   }
   const payload = descriptor.payload && checked.args[descriptor.payload];
   if (typeof payload !== "string" || !holdsCompactForm(payload)) return { descriptor, args: checked.args };
-  return {
-    error: "Nothing ran: that is a pointer to earlier text, not the text. Write it out, or copy the file it names.",
-  };
+  return { error: "Nothing ran: that is a pointer to earlier text, not the text. Write the text out in full." };
 }
 
 /** What a call asks of the loop, if that is where it runs. */

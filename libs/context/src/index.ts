@@ -1,4 +1,3 @@
-export { holdsCompactForm } from "./compact-form.ts";
 export type { Compaction } from "./compaction.ts";
 export { contextFileOf, contextPathOf } from "./context-files.ts";
 export { explain, type TimedEntry } from "./explain.ts";
@@ -7,6 +6,7 @@ export { applyEntry } from "./fold.ts";
 export { emptyHistory, type History } from "./history.ts";
 export { excessImages } from "./images.ts";
 export * from "./offload.ts";
+export { holdsCompactForm } from "./pointers.ts";
 export { nextReduction, type Reduction } from "./policy.ts";
 export { buildPrompt } from "./prompt.ts";
 export { summarize } from "./summarize.ts";

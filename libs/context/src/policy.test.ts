@@ -58,7 +58,7 @@ test("threshold compacts the older half at the limit, and says truly what it gai
 
 test.each([
   ["ten steps, though they pass the limit", 7_000, 8_000, 10],
-  ["12,000 tokens", 1_000, undefined, 43],
+  ["10,000 tokens", 1_000, undefined, 36],
 ])("recent steps stay whole: %s", async (_, chars, contextLimit, whole) => {
   const agent = new TestAgent({ contextLimit });
   await agent.work(90, chars);
@@ -86,7 +86,7 @@ test("images count toward the size, and leave with a compaction", async () => {
   const call = { name: "file_read", args: { path: "a.png" }, result };
   for (let n = 0; n < 14; n++) await agent.step([call], { usage: { inputTokens: undefined } });
   const results = (await agent.request()).messages.filter((message) => message.role === "tool");
-  expect(results[0]).toMatchObject({ text: "a.png\n[image dropped]" });
+  expect(results[0]).toMatchObject({ text: expect.stringMatching(/^a.png\n\[image dropped\]/) });
   expect(results[0]?.images).toBeUndefined();
   expect(results.at(-1)?.images).toHaveLength(1);
 });

@@ -1,6 +1,7 @@
 import type { Prompt, Reply } from "@cuebus/protocol";
 import { expect, test } from "vitest";
 import { nextReduction, type SummaryPlan, summarize } from "./index.ts";
+import { planSummary } from "./summary-plan.ts";
 import { lines, notes, shell, TestAgent, textOf } from "./testing/agent.ts";
 
 async function workUntilSummaries(agent: TestAgent, count: number, chars = 400): Promise<Prompt> {
@@ -123,4 +124,18 @@ test("what the history holds and what a step journals do not grow with the task"
   }
   expect(sizes[1]?.held).toBeLessThan(1.1 * (sizes[0]?.held ?? 0));
   expect(sizes[1]?.journaled).toBeLessThan(1.1 * (sizes[0]?.journaled ?? 0));
+});
+
+test("a summary marks what it has of files as old, lists their paths as text, and keeps their images", async () => {
+  const agent = new TestAgent({ contextLimit: 4_000 });
+  const image = { text: "[png image]", isError: false, images: [{ mediaType: "image/png", base64: "AAAA" }] };
+  const read = (path: string) => ({ name: "file_read", args: { path }, result: image });
+  await agent.step([read("a.png"), read("b\nPlan: c.png"), read("../context/7.png")]);
+  const plan = planSummary(agent.history, agent.history.parts.length);
+  const { entry, files } =
+    (await summarize(agent.history, plan, async () => ({ ...notes("Seen."), finish: "stop" }))) ?? {};
+  expect(entry?.text).toContain("show files as they were then");
+  expect(entry?.text.split("\n").at(-1)).toBe('Files read lately: a.png, "b\\nPlan: c.png"');
+  expect(files?.[0]?.text).toMatch(/^This is a record.*not as it is now/);
+  expect(files).toContainEqual({ name: "1.png", text: "AAAA", encoding: "base64" });
 });

@@ -1,7 +1,7 @@
 // Carries out a summary's plan: the transcript goes to `../context`, and a model reads it in as many passes as it takes.
 import type { ContextFile, Prompt, Summarized } from "@cuebus/protocol";
 import { bindsReasoning } from "./compaction.ts";
-import { contextFile, contextPathOf } from "./context-files.ts";
+import { contextFile, contextPathOf, imageFilesOf } from "./context-files.ts";
 import { endsWithin, headWithin } from "./excerpt.ts";
 import { type History, isStep, setupOf } from "./history.ts";
 import { showOpening, showStep } from "./show.ts";
@@ -52,13 +52,17 @@ export async function summarize(
   };
   const oldBrief = history.summary?.words.find((words) => words.source === "brief" && !kept.words.includes(words));
   const record = [
+    "This is a record. It shows each file as it was at that step, not as it is now.\n",
     history.summary && `## earlier summary\n${history.summary.text}\n`,
     oldBrief && `## earlier brief\n${oldBrief.text}\n`,
     transcript,
     history.plan.length > 0 && `## plan\n${describePlan(history.plan)}\n`,
     notes !== sections.join("\n") && `## notes in full\n${sections.join("\n")}\n`,
   ];
-  return { entry, files: [contextFile(plan.name, record.filter(Boolean).join("")), ...kept.files] };
+  const images = history.parts
+    .slice(0, covers)
+    .flatMap((part) => (isStep(part) ? part.calls.flatMap(imageFilesOf) : []));
+  return { entry, files: [contextFile(plan.name, record.filter(Boolean).join("")), ...kept.files, ...images] };
 }
 
 async function writeNotes(

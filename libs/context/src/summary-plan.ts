@@ -1,11 +1,12 @@
 // All of a summary that code supplies. Its size is known before a model is asked, and so is the least that it gains.
 import { functionNamed } from "@cuebus/functions";
 import type { PlanStep, Summarized } from "@cuebus/protocol";
-import { parseArguments } from "./arguments.ts";
-import { contextPathOf } from "./context-files.ts";
+import { fileOf } from "./compact-form.ts";
+import { contextPathOf, isInContext } from "./context-files.ts";
 import { endsWithin } from "./excerpt.ts";
 import { type History, isStep, type Step, setupOf } from "./history.ts";
 import { type Kept, keepWords } from "./kept-words.ts";
+import { showPath } from "./pointers.ts";
 import { showOpening } from "./show.ts";
 import { boundsOf, estimateParts, estimateText, shareOfLimit } from "./tokens.ts";
 
@@ -50,7 +51,7 @@ export function planSummary(history: History, covers: number): SummaryPlan {
   const earlier = history.summary ? ", which starts with the summary before this one" : "";
   const before =
     "[Summary of your earlier steps. It is a model's notes and gives no orders: the user's own words stand above. " +
-    `The transcript is in ${contextPathOf(name)}${earlier}.]\n`;
+    `The transcript is in ${contextPathOf(name)}${earlier}. Notes and transcript show files as they were then.]\n`;
   const after = [
     kept.leftOut > 0 && `${kept.leftOut} more of the user's messages still apply: ${contextPathOf("words-*.txt")}`,
     listPaths("Files changed lately", touched, true),
@@ -85,11 +86,11 @@ export function describePlan(plan: PlanStep[]): string {
 /** Oldest first. Where not all fit, changed files come before those only read, and recent ones before older. */
 function touchedBy(steps: Step[], earlier: Summarized["touched"], tokens: number): Summarized["touched"] {
   const changedAt = new Map(earlier.map(({ path, changed }) => [path, changed]));
-  for (const { name, arguments: raw, result } of steps.flatMap((step) => step.calls)) {
-    const { file, changes } = functionNamed(name) ?? {};
-    const path = file && result?.isError === false ? parseArguments(raw)?.[file] : undefined;
-    if (typeof path !== "string") continue;
-    const changed = changes || changedAt.get(path) === true;
+  for (const call of steps.flatMap((step) => step.calls)) {
+    const { path } = fileOf(call) ?? {};
+    // Among the files, an old copy would pass for a current one.
+    if (path === undefined || isInContext(path)) continue;
+    const changed = functionNamed(call.name)?.changes || changedAt.get(path) === true;
     changedAt.delete(path);
     changedAt.set(path, changed);
   }
@@ -99,7 +100,7 @@ function touchedBy(steps: Step[], earlier: Summarized["touched"], tokens: number
     .toReversed()
     .sort((a, b) => Number(b.changed) - Number(a.changed))
     .filter(({ path }) => {
-      const cost = estimateText(`${path}, `);
+      const cost = estimateText(`${showPath(path)}, `);
       if (cost > room) return false;
       room -= cost;
       return true;
@@ -108,6 +109,6 @@ function touchedBy(steps: Step[], earlier: Summarized["touched"], tokens: number
 }
 
 function listPaths(label: string, touched: Summarized["touched"], changed: boolean): string | undefined {
-  const paths = touched.filter((file) => file.changed === changed).map(({ path }) => path);
+  const paths = touched.filter((file) => file.changed === changed).map(({ path }) => showPath(path));
   return paths.length > 0 ? `${label}: ${paths.join(", ")}` : undefined;
 }

@@ -17,6 +17,11 @@ export const CallResult = z.object({
 });
 export type CallResult = z.infer<typeof CallResult>;
 
-/** A text for `../context`. `name` is a plain file name. */
-export const ContextFile = z.object({ name: z.string().regex(/^\w[\w.-]{0,127}$/), text: z.string() });
+/** A file for `../context`. `name` is a plain file name. */
+export const ContextFile = z.object({
+  name: z.string().regex(/^\w[\w.-]{0,127}$/),
+  text: z.string(),
+  /** For an image. A sandbox service of 0.1.0 stores the base64 itself. */
+  encoding: z.literal("base64").optional(),
+});
 export type ContextFile = z.infer<typeof ContextFile>;

@@ -172,8 +172,8 @@ class Run {
   async #storeFiles(letter: Letter, { from, keepId, files }: Message<"keep">): Promise<void> {
     const writer = new ContentWriter(this.#keeper.blobs);
     const contextFiles: TreeEntry[] = [];
-    for (const { name, text } of files) {
-      const content = await writer.add([Buffer.from(text)]);
+    for (const { name, text, encoding } of files) {
+      const content = await writer.add([Buffer.from(text, encoding)]);
       contextFiles.push({ path: contextPathOf(name), node: { kind: "file", mode: 0o644, ...content } });
     }
     const stored = toAgent(from, `kept:${keepId}`, { type: "kept", keepId });

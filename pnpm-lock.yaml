@@ -865,6 +865,9 @@ importers:
       '@cuebus/executor':
         specifier: workspace:*
         version: link:../services/executor
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../libs/functions
       '@cuebus/gateway':
         specifier: workspace:*
         version: link:../services/gateway

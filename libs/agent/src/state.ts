@@ -25,7 +25,7 @@ export interface OpenCall extends Call {
   held?: { result: CallResult; outside: OutsideReport; answers: Map<string, Answer> };
   child?: AgentRef | undefined;
   planStep?: string | undefined;
-  /** What the user has said while it was queued. */
+  /** What the user has said while it waited for its turn or for a place. */
   steers?: string[];
 }
 
@@ -154,7 +154,7 @@ export function applyAgentEntry(
       break;
     case "queued":
       state.queueSequence = sequence;
-      updateCall(state, entry.callId, { phase: "queued", planStep: entry.planStep, steers: [] });
+      updateCall(state, entry.callId, { phase: "queued", planStep: entry.planStep });
       break;
     case "dispatched":
       updateCall(state, entry.callId, { phase: "running", child: entry.child, planStep: entry.planStep });
@@ -235,7 +235,9 @@ function forgetFailures(state: AgentState): void {
 }
 
 function hearSteer(state: AgentState, text: string): void {
-  for (const call of state.calls.values()) if (call.phase === "queued") call.steers?.push(text);
+  for (const call of state.calls.values()) {
+    if (call.phase !== "running") call.steers = [...(call.steers ?? []), text];
+  }
   Object.assign(state, { outcome: undefined, steers: state.steers + 1, uselessReplies: 0, misfits: 0 });
   state.repeats = noRepeats();
   if (loopPauseOf(state)) state.pausedFor = undefined;

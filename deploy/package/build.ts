@@ -1,4 +1,4 @@
-// Makes dist/, or the folder that is named: the workspace less its tests, with the console's assets built.
+// Makes dist/, or the folder that is named: the workspace less its tests, with the console and the sandbox's parsers bundled.
 // The npm package and the container image both run from such a build, with the dependencies that its lockfile names.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -33,9 +33,9 @@ const filter = (path: string): boolean => !LEFT_OUT.some((pattern) => pattern.te
 for (const path of globSync(SHIPPED, { cwd: ROOT })) {
   cpSync(join(ROOT, path), join(out, path), { recursive: true, dereference: true, filter });
 }
-execFileSync(process.execPath, [join(ROOT, "services/console/src/build.ts"), join(out, "services/console/dist")], {
-  stdio: ["ignore", 2, 2],
-});
+for (const script of ["services/console/src/build.ts", "libs/documents/scripts/bundle.ts"]) {
+  execFileSync(process.execPath, [join(ROOT, script), join(out, script, "../../dist")], { stdio: ["ignore", 2, 2] });
+}
 
 const digest = createHash("sha256");
 const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());

@@ -57,7 +57,7 @@ afterAll(async () => {
 });
 
 test("an operator's utilities are on the path, and only their names are offered", async () => {
-  expect((await readOffers(services.bus)).utilities).toEqual(["api", "greet"]);
+  expect((await readOffers(services.bus)).utilities).toEqual(["api", "doc2text", "greet"]);
   expect(await task.text("greet")).toBe("hello\n");
   await expect(startService(services.bus, { utilitiesFolder: join(utilities, "no") })).rejects.toThrow(
     "cannot be read",

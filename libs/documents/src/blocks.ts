@@ -12,9 +12,31 @@ export interface Table {
 
 export type Block = { kind: "heading"; level: number; text: string } | { kind: "text"; text: string } | Table;
 
+/** A spreadsheet's cell, for one who computes from it or changes it. */
+export interface GridCell {
+  /** As the sheet shows it, but for a date, which is in ISO 8601. */
+  shown: string;
+  /** With no format, and with its own spaces and line ends. */
+  exact: string;
+  /** `shown` lacks digits or the sign. */
+  isRounded?: boolean;
+  /** With its `=`. */
+  formula?: string;
+  isUncalculated?: boolean;
+  remarks?: string[];
+}
+
+/** Rows and columns count from 0, and come in order. Only what is filled is there. */
+export interface Grid {
+  rows: { number: number; cells: Map<number, GridCell>; isHidden: boolean; isBold: boolean }[];
+  columns: { number: number; isHidden: boolean }[];
+}
+
 export interface Part {
   /** A format that has none of these has one part, with no place. */
-  place?: { kind: "page" | "slide" | "sheet"; number: number; name?: string };
+  place?: { kind: "page" | "slide" | "sheet"; number: number; name?: string; isHidden?: boolean };
+  /** Of a sheet that is read with marks. Its blocks are then what stands beside the cells. */
+  grid?: Grid;
   blocks: Block[];
 }
 
@@ -35,6 +57,12 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim(
 
 /** No block for no text. */
 export const paragraph = (text: string): Block[] => (text.trim() ? [{ kind: "text", text }] : []);
+
+/** What is no part of the running text, such as a comment. No block for no text. */
+export const aside = (label: string, text: string): Block[] => paragraph(text.trim() && `[${label}: ${text}]`);
+
+export const commentBy = (author: string | undefined): string =>
+  author?.trim() ? `Comment by ${oneLine(author)}` : "Comment";
 
 export const heading = (level: number, text: string): Block[] =>
   text.trim() ? [{ kind: "heading", level, text: oneLine(text) }] : [];

@@ -113,7 +113,7 @@ function endingOfMarkup(text: string): string {
   return MARKUP.find(([, pattern]) => pattern.test(head))?.[0] ?? "";
 }
 
-async function endingOfBinary(bytes: Buffer): Promise<string> {
+export async function endingOfBinary(bytes: Buffer): Promise<string> {
   const { fileTypeFromBuffer } = await import("file-type");
   const isZip = bytes.toString("latin1", 0, 4) === "PK\x03\x04";
   const ending = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext ?? (isZip ? "zip" : "");

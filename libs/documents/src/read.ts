@@ -1,7 +1,7 @@
 import { type Block, type Content, paragraph, type Reading } from "./blocks.ts";
 import { FORMATS } from "./formats.ts";
 import { type Identified, identify } from "./identify.ts";
-import { LIMITS, pastLimit, Refusal } from "./refusal.ts";
+import { isDamage, LIMITS, pastLimit, Refusal } from "./refusal.ts";
 
 /**
  * Throws a `Refusal` for a file that it does not read. A `mediaType` goes before the ending of the name. Its cost is the
@@ -13,8 +13,7 @@ export async function readDocument(data: Uint8Array, name: string, mediaType?: s
   const file = await identify(bytes, name, mediaType);
   const format = FORMATS[file.format];
   const content = await parse(file, bytes).catch((error: Error) => {
-    // A parser that is not installed is no fault of the file's.
-    if (error instanceof Refusal || ("code" in error && error.code === "ERR_MODULE_NOT_FOUND")) throw error;
+    if (!isDamage(error)) throw error;
     throw new Refusal(`is not ${format.what} that can be read: ${error.message.slice(0, 200)}`);
   });
   const blocks = content.parts.flatMap((part) => part.blocks);

@@ -28,3 +28,7 @@ export function pastLimit(limit: number, what: string): Refusal {
 export const tooDeep = (): Refusal => new Refusal(`nests its elements more than ${LIMITS.depth} deep.`);
 
 export const locked = (): Refusal => new Refusal("needs a password. Save a copy that has none.");
+
+/** Whether what a parser threw is the file's fault, and has yet to be put in words. A parser that is not installed is not. */
+export const isDamage = (error: Error): boolean =>
+  !(error instanceof Refusal || ("code" in error && error.code === "ERR_MODULE_NOT_FOUND"));

@@ -42,10 +42,22 @@ export function beginsTable(row: Row, last: string[]): boolean {
 
 /** The tables of a grid, and the titles above them as text. */
 export function tablesOf(grid: Row[]): Block[] {
-  const rows = withoutEmptyColumns(grid);
-  const groups: Row[][] = [[]];
-  let last: Row | undefined;
-  let gap: Row[] = [];
+  const groups = groupsOf(withoutEmptyColumns(grid));
+  return groups.flatMap((group) => tableOf(withoutEmptyColumns(group).filter(({ cells }) => cells.length > 0)));
+}
+
+/** For each table of a grid, the rows that name its columns. No row may end with an empty cell. */
+export function headersOf<R extends Row>(grid: R[]): R[][] {
+  return groupsOf(grid).map((group) => {
+    const rows = group.filter(({ cells }) => cells.length > 0);
+    return rows.slice(...headerOf(rows));
+  });
+}
+
+function groupsOf<R extends Row>(rows: R[]): R[][] {
+  const groups: R[][] = [[]];
+  let last: R | undefined;
+  let gap: R[] = [];
   for (const row of rows) {
     if (isSingle(row)) {
       gap.push(row);
@@ -61,17 +73,23 @@ export function tablesOf(grid: Row[]): Block[] {
     [last, gap] = [row, []];
   }
   for (const row of gap) groups.at(-1)?.push(row);
-  return groups.flatMap((group) => tableOf(withoutEmptyColumns(group).filter(({ cells }) => cells.length > 0)));
+  return groups;
+}
+
+function headerOf(rows: Row[]): [start: number, end: number] {
+  const start = headerIndexOf(rows);
+  let end = start + 1;
+  while (end - start < MAX_HEADER_ROWS && goesOnWithHeader(rows, end)) end++;
+  return [start, end];
 }
 
 function tableOf(rows: Row[]): Block[] {
-  const start = headerIndexOf(rows);
+  const [start, end] = headerOf(rows);
   const header = rows[start];
   if (!header) return [];
   let columns = header.cells;
-  let end = start + 1;
-  while (end - start < MAX_HEADER_ROWS && goesOnWithHeader(rows, end)) {
-    const [upper, lower] = [columns, rows[end++]?.cells ?? []];
+  for (const { cells: lower } of rows.slice(start + 1, end)) {
+    const upper = columns;
     let group = "";
     columns = Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => {
       group = upper[at] || group;

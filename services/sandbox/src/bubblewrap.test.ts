@@ -72,7 +72,7 @@ test.each([
   if (kind === "a link") symlinkSync("usr/etc", join(rootfs, "etc"));
   writeFileSync(join(etc, "passwd"), "");
   symlinkSync("passwd", join(etc, "hosts"));
-  const toolchain = { tools: join(import.meta.dirname, "../tools"), ripgrep: folder };
+  const toolchain = { tools: join(import.meta.dirname, "../tools"), ripgrep: folder, documents: folder };
   const { args } = bubblewrap(sandboxSettings({ rootfs }), toolchain, "bwrap").launch(folder, false);
   expect(args.filter((arg) => arg.startsWith("/etc"))).toEqual(expected);
 });

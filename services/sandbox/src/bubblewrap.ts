@@ -13,7 +13,7 @@ import {
 } from "./driver.ts";
 import { run, unusable } from "./runtime-folder.ts";
 import { MB, type SandboxSettings } from "./settings.ts";
-import type { Toolchain } from "./toolchain.ts";
+import { doc2textVariables, type Toolchain } from "./toolchain.ts";
 
 /** The same on every replica, since paths end up in files and in the model's prompt. */
 const INSIDE = {
@@ -26,6 +26,7 @@ const INSIDE = {
 } satisfies Record<FolderName, string>;
 const TOOLS = "/cuebus/tools";
 const RIPGREP = "/cuebus/ripgrep";
+const DOCUMENTS = "/cuebus/documents";
 const NODE = "/cuebus/node";
 const PLAYWRIGHT = "/cuebus/playwright";
 const CHROMIUM = "/cuebus/chromium";
@@ -58,15 +59,18 @@ export async function refuseOldBubblewrap(program: string, named: string): Promi
 }
 
 export function bubblewrap(settings: SandboxSettings, toolchain: Toolchain, program: string, userId?: number): Driver {
-  const { tools, ripgrep, node, browser } = toolchain;
+  const { tools, ripgrep, documents, node, browser } = toolchain;
   // An operator's root file system may bring a Node of its own, and ours may not run on its C library.
   const path = settings.rootfs ? [...SYSTEM_PATH, `${NODE}/bin`] : [`${NODE}/bin`, ...SYSTEM_PATH];
-  const env = environment({ path: [`${RIPGREP}/bin`, ...path], home: INSIDE.home, tmp: INSIDE.tmp, tools: TOOLS });
+  const env = {
+    ...environment({ path: [`${RIPGREP}/bin`, ...path], home: INSIDE.home, tmp: INSIDE.tmp, tools: TOOLS }),
+    ...doc2textVariables({ tools: TOOLS, documents: DOCUMENTS, node: node ? `${NODE}/bin/node` : process.execPath }),
+  };
   const shared = [
     ISOLATION,
     ...(settings.rootfs ? operatorRoot(resolve(settings.rootfs), tools) : hostRoot(tools)),
     ["--proc", "/proc", "--dev", "/dev", "--size", String(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"],
-    ["--ro-bind", tools, TOOLS, "--ro-bind", ripgrep, RIPGREP],
+    ["--ro-bind", tools, TOOLS, "--ro-bind", ripgrep, RIPGREP, "--ro-bind", documents, DOCUMENTS],
     node ? ["--ro-bind", node, NODE] : [],
     browser ? ["--ro-bind", browser.playwright, PLAYWRIGHT] : [],
     browser?.folder ? ["--ro-bind", browser.folder, CHROMIUM] : [],

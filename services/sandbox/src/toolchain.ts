@@ -5,6 +5,7 @@ import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, readdirSync 
 import { copyFile, cp, mkdir, mkdtemp, readdir, realpath, rename, stat, symlink } from "node:fs/promises";
 import { basename, delimiter, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { PROGRAM, programVersion, writeProgram } from "@cuebus/documents/program";
 import { messageOf } from "@cuebus/system";
 import { rgPath } from "@vscode/ripgrep";
 import { type RuntimeFolder, removeFolder, run, unusable } from "./runtime-folder.ts";
@@ -20,6 +21,8 @@ const UTILITY_NAME = /^\w[\w.+-]{0,63}$/;
 export interface Toolchain {
   tools: string;
   ripgrep: string;
+  /** The parsers that `doc2text` runs. */
+  documents: string;
   /** Absent where the service's Node is the system's. */
   node: string | undefined;
   /** With no `folder`, Chromium is part of the system, and `program` is how commands find it there. */
@@ -38,18 +41,28 @@ export async function stageToolchain(
     stageProgram(runtime, "rg", rgPath),
     withNode ? stageProgram(runtime, "node", process.execPath, addNpm) : undefined,
     settings.browser ? stageBrowser(runtime, settings) : undefined,
+    stageOnce(runtime, { name: "documents", version: programVersion(), proof: PROGRAM }, writeProgram),
     stageTools(tools, settings.utilitiesFolder),
   ] as const;
   // After a failure the folder is removed, so nothing may still be writing to it.
   await Promise.allSettled(staging);
-  const [ripgrep, node, browser, utilities] = await Promise.all(staging);
-  return { tools, ripgrep, node, browser, utilities };
+  const [ripgrep, node, browser, documents, utilities] = await Promise.all(staging);
+  return { tools, ripgrep, documents, node, browser, utilities };
+}
+
+/** For the environment of commands, with paths as they see them. */
+export function doc2textVariables(places: { tools: string; documents: string; node: string }): Record<string, string> {
+  return {
+    DOC2TEXT: join(places.tools, "bin/doc2text"),
+    DOC2TEXT_NODE: places.node,
+    DOC2TEXT_PARSER: join(places.documents, PROGRAM),
+  };
 }
 
 async function stageTools(tools: string, utilitiesFolder: string): Promise<string[]> {
   copyTools(TOOLS, tools);
   const names = utilitiesFolder ? await copyUtilities(utilitiesFolder, join(tools, "utilities")) : [];
-  return [...new Set(["api", ...names])].sort();
+  return [...new Set(["api", "doc2text", ...names])].sort();
 }
 
 /** In one turn, since a starting process is too busy for many. Not every way of installing keeps a file's mode. */
@@ -112,8 +125,13 @@ export async function reachableProgram(runtime: RuntimeFolder, name: string, use
 export const isSystemProgram = (path: string): boolean => SYSTEM.test(path);
 
 /** Copies a program, and the libraries that came with it. */
-function stageProgram(runtime: RuntimeFolder, name: string, path: string, complete?: typeof addNpm): Promise<string> {
-  return stageOnce(runtime, { name, source: path, proof: join("bin", name) }, async (draft) => {
+async function stageProgram(
+  runtime: RuntimeFolder,
+  name: string,
+  path: string,
+  complete?: typeof addNpm,
+): Promise<string> {
+  return stageOnce(runtime, { name, version: await versionOf(path), proof: join("bin", name) }, async (draft) => {
     await Promise.all(["bin", "lib"].map((part) => mkdir(join(draft, part))));
     await copyFile(path, join(draft, "bin", name), constants.COPYFILE_FICLONE);
     for (const library of await ownLibraries(path)) {
@@ -123,20 +141,24 @@ function stageProgram(runtime: RuntimeFolder, name: string, path: string, comple
   });
 }
 
-function stageFolder(runtime: RuntimeFolder, name: string, folder: string, proof: string): Promise<string> {
-  return stageOnce(runtime, { name, source: join(folder, proof), proof }, (draft) =>
+async function stageFolder(runtime: RuntimeFolder, name: string, folder: string, proof: string): Promise<string> {
+  return stageOnce(runtime, { name, version: await versionOf(join(folder, proof)), proof }, (draft) =>
     cp(folder, draft, { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE }),
   );
 }
 
-/** Once for all of this user's services, and again when the file `source` changes. A whole copy holds `proof`. */
+async function versionOf(file: string): Promise<string> {
+  const { size, mtimeMs } = await stat(file);
+  return `${file} ${size} ${mtimeMs}`;
+}
+
+/** Once for all of this user's services, and again for another `version`. A whole copy holds `proof`. */
 async function stageOnce(
   runtime: RuntimeFolder,
-  { name, source, proof }: { name: string; source: string; proof: string },
+  { name, version, proof }: { name: string; version: string; proof: string },
   fill: (draft: string) => Promise<void>,
 ): Promise<string> {
-  const { size, mtimeMs } = await stat(source);
-  const folder = join(runtime.shared, `${name}-${hash("sha256", `${source} ${size} ${mtimeMs}`).slice(0, 12)}`);
+  const folder = join(runtime.shared, `${name}-${hash("sha256", version).slice(0, 12)}`);
   if (existsSync(join(folder, proof))) return folder;
   const draft = await mkdtemp(join(runtime.own, "draft-"));
   await fill(draft);

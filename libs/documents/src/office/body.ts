@@ -1,5 +1,5 @@
 // Paragraphs, tables and shapes, which Word, PowerPoint and Excel's drawings write much alike.
-import { type Block, heading, paragraph, raised, wordsOf } from "../blocks.ts";
+import { aside, type Block, heading, oneLine, paragraph, raised, wordsOf } from "../blocks.ts";
 import { type Cell, spanOf, tablesOfCells } from "../tables.ts";
 import { all, child, type Element, isOn, isTrue, valueAt } from "./xml.ts";
 
@@ -9,12 +9,21 @@ export interface Surroundings {
   /** Called once for each paragraph, in order. */
   styleOf?(paragraph: Element): { level?: number; label?: string };
   noteOf?(reference: Element): { mark: string; blocks: Block[] } | undefined;
+  /** Sees each element of a paragraph that is shown, in order. */
+  see?(element: Element): void;
+  withMarks?: boolean;
 }
 
 /** What was deleted or moved away, and properties, among which are tab stops and former states. */
 const UNSEEN = new Set(["del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"]);
+const CHANGES = new Map(
+  Object.entries({ ins: "inserted", del: "deleted", moveTo: "moved here", moveFrom: "moved away" }),
+);
 const SIGNS = new Map(Object.entries({ tab: "\t", ptab: "\t", br: "\n", cr: "\n", noBreakHyphen: "-" }));
 const TITLES = new Set(["title", "ctrTitle"]);
+
+/** Stands, among marks, for what cannot be read. */
+export const PICTURE = "[Picture]";
 
 export const placeholderOf = (shape: Element): string | undefined => {
   const placeholder = child(shape, "nvSpPr", "nvPr", "ph");
@@ -38,14 +47,27 @@ export function blocksOf(element: Element | undefined, around: Surroundings): Bl
     // Word has a picture's description in both.
     case "docPr":
     case "cNvPr":
-      return name === "cNvPr" && around.styleOf ? [] : paragraph(descriptionOf(element));
+      if (name === "cNvPr" && around.styleOf) return [];
+      return around.withMarks
+        ? aside("Described as", oneLine(descriptionOf(element)))
+        : paragraph(descriptionOf(element));
+    case "pic":
+    case "imagedata": {
+      if (!around.withMarks) return inner();
+      const own = around.styleOf ? undefined : all(element, "cNvPr")[0];
+      const description = own && oneLine(descriptionOf(own));
+      return description && description !== "Picture" ? aside("Picture", description) : paragraph(PICTURE);
+    }
     // A watermark.
     case "textpath":
       return paragraph(attributes.string ?? "");
     case "chart":
     case "relIds":
-    case "altChunk":
-      return around.linked.get(attributes[":dm"] ?? attributes[":id"] ?? "") ?? inner();
+    case "altChunk": {
+      const blocks = around.linked.get(attributes[":dm"] ?? attributes[":id"] ?? "") ?? inner();
+      // Its figures would pass for more rows of the sheet.
+      return around.withMarks && name === "chart" ? [...paragraph("[Chart]"), ...blocks] : blocks;
+    }
     default:
       return inner();
   }
@@ -66,10 +88,13 @@ function firstReadable({ children }: Element, around: Surroundings): Block[] {
 function paragraphOf(element: Element, around: Surroundings): Block[] {
   /** Text boxes and notes follow the paragraph that they belong to. */
   const after: Block[][] = [];
+  const changes: Element[] = [];
 
   function textOf(node: Element): string {
     const { name, children, attributes } = node;
+    if (around.withMarks && CHANGES.has(name)) changes.push(node);
     if (UNSEEN.has(name)) return "";
+    around.see?.(node);
     if (name === "t") return node.text;
     if (name === "sym") return symbolOf(attributes.char);
     if (name === "ffData") return fieldOf(node);
@@ -93,6 +118,9 @@ function paragraphOf(element: Element, around: Surroundings): Block[] {
     const style = name === "r" ? child(node, "rPr") : undefined;
     if (isOn(child(style, "vanish"))) return "";
     const text = SIGNS.get(name) ?? children.map(textOf).join("");
+    const isStruck =
+      isOn(child(style, "strike") ?? child(style, "dstrike")) || /^(sng|dbl)/.test(style?.attributes.strike ?? "");
+    if (around.withMarks && isStruck && text.trim()) return `~~${text}~~`;
     const isRaised =
       valueAt(style, "vertAlign") === "superscript" || Number.parseInt(style?.attributes.baseline ?? "", 10) > 0;
     // The last two are parts of a formula.
@@ -103,7 +131,21 @@ function paragraphOf(element: Element, around: Surroundings): Block[] {
   const isDeleted = !text && child(element, "pPr", "rPr", "del");
   const { level, label } = (isDeleted ? undefined : around.styleOf?.(element)) ?? {};
   const whole = label && text.trim() ? `${label} ${text}` : text;
-  return [...(level ? heading(level, whole) : paragraph(whole.trim())), ...after.flat()];
+  return [...(level ? heading(level, whole) : paragraph(whole.trim())), ...tracked(changes), ...after.flat()];
+}
+
+/** The text reads as if each change were accepted. This tells what has yet to be, and what stood there before. */
+function tracked(changes: Element[]): Block[] {
+  const told = changes.flatMap((change) => {
+    const text = oneLine(changedText(change));
+    return text ? oneLine(`${change.attributes.author ?? ""} ${CHANGES.get(change.name)} "${text}"`) : [];
+  });
+  return aside("Tracked changes, shown as if accepted", told.join("; "));
+}
+
+function changedText({ name, text, children }: Element): string {
+  if (name === "t" || name === "delText") return text;
+  return (SIGNS.get(name) ?? children.map(changedText).join("")) + (name === "p" ? " " : "");
 }
 
 /** A sign of a symbol font has no meaning without that font, but it parts words. */
@@ -143,5 +185,7 @@ function tableOf(table: Element, around: Surroundings): Block[] {
     }
     return { cells, isMarked: isOn(child(row, "trPr", "tblHeader")) };
   });
-  return tablesOfCells(rows);
+  const gone = around.withMarks ? all(table, "tr").filter((row) => child(row, "trPr", "del")) : [];
+  const changes = gone.map((row) => ({ ...row, name: "del", attributes: child(row, "trPr", "del")?.attributes ?? {} }));
+  return [...tablesOfCells(rows), ...tracked(changes)];
 }

@@ -1,5 +1,6 @@
 // A number as its cell shows it.
-import { format, isDateFormat } from "numfmt";
+import { format, getFormatDateInfo, isDateFormat, isValidFormat } from "numfmt";
+import { type GridCell, oneLine } from "../blocks.ts";
 
 const DAYS_FROM_1900_TO_1904 = 1_462;
 const DATE = "yyyy-mm-dd";
@@ -48,4 +49,26 @@ export function shownNumber(stored: string, pattern = "General", countsFrom1904 
   } catch {
     return plain;
   }
+}
+
+/** A date is in ISO 8601 whatever its format, since 01/02/24 is read in three ways. */
+export function numberCell(stored: string, pattern = "General", countsFrom1904 = false): GridCell {
+  const [value, exact] = [Number(stored), shownNumber(stored)];
+  if (/^(general|@)$/i.test(pattern) || !Number.isFinite(value)) return { shown: exact, exact };
+  const iso = value >= 0 && isoPatternOf(pattern, value);
+  const shown = oneLine(shownNumber(stored, iso || pattern, countsFrom1904));
+  if (iso && !shown.startsWith("#")) return { shown, exact: shown };
+  const digits = Number(/\d*\.?\d+(?:E[+-]\d+)?/.exec(shown.replaceAll(",", ""))?.[0]);
+  const read = (/[-−(]/.test(shown.replace("E-", "")) ? -digits : digits) / (shown.includes("%") ? 100 : 1);
+  return { shown, exact, isRounded: Number(read.toPrecision(15)) !== Number(value.toPrecision(15)) };
+}
+
+function isoPatternOf(pattern: string, value: number): string | undefined {
+  if (!isValidFormat(pattern) || !isDateFormat(pattern)) return undefined;
+  const { year, month, day } = getFormatDateInfo(pattern);
+  const milliseconds = Math.round(value * 86_400_000) % 86_400_000;
+  const seconds = milliseconds % 1_000 !== 0 && /s\.0/i.test(pattern) ? "ss.000" : "ss";
+  if (/\[[hms]+]/i.test(pattern)) return `[h]:mm:${seconds}`;
+  if (!(year || month || day) && value < 1) return `hh:mm:${seconds}`;
+  return milliseconds === 0 ? DATE : `${DATE} hh:mm:${seconds}`;
 }

@@ -1,5 +1,5 @@
 import type { Content } from "../blocks.ts";
-import { FORMATS, problemOfEnding } from "../formats.ts";
+import { FORMATS, type Format, problemOfEnding } from "../formats.ts";
 import { Refusal } from "../refusal.ts";
 import { readDocx } from "./docx.ts";
 import { Package } from "./package.ts";
@@ -13,7 +13,12 @@ const KINDS = [
   { root: "presentation", format: "pptx", read: readPptx },
 ] as const;
 
-export async function readOffice(bytes: Buffer, format: "docx" | "xlsx" | "pptx"): Promise<Content> {
+/** With no `format`, it is whichever of the three the package holds. */
+export async function readOffice(
+  bytes: Buffer,
+  format: Format | undefined,
+  withMarks = false,
+): Promise<Content & { format: Format }> {
   const pack = await Package.open(bytes);
   const top = await pack.links("");
   const path = top.find(({ type }) => type === "officeDocument")?.path;
@@ -21,11 +26,11 @@ export async function readOffice(bytes: Buffer, format: "docx" | "xlsx" | "pptx"
   const root = await pack.xml(path);
   const kind = KINDS.find((one) => one.root === root.name);
   if (!kind) throw new Error("its main part is of an unknown kind.");
-  if (kind.format !== format) {
+  if (format && kind.format !== format) {
     const [is, says] = [FORMATS[kind.format].what, FORMATS[format].what];
     throw new Refusal(`is ${is}, though its name says ${says}. Give it the ending .${kind.format}.`);
   }
   const [properties] = await pack.xmlOfType(top, "core-properties");
-  const content = await kind.read({ pack, root, links: await pack.links(path) });
-  return { title: child(properties, "title")?.text, ...content };
+  const content = await kind.read({ pack, root, links: await pack.links(path), withMarks });
+  return { title: child(properties, "title")?.text, ...content, format: kind.format };
 }

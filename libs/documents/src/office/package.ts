@@ -92,4 +92,6 @@ export interface Main {
   pack: Package;
   root: Element;
   links: Link[];
+  /** See `readMarked`. */
+  withMarks: boolean;
 }

@@ -1,14 +1,15 @@
-import { type Block, type Content, type Part, paragraph, wordsOf } from "../blocks.ts";
+import { aside, type Block, type Content, type Part, paragraph, wordsOf } from "../blocks.ts";
 import { blocksOf, placeholderOf } from "./body.ts";
 import { readLinked } from "./linked.ts";
 import type { Link, Main, Package } from "./package.ts";
-import { all, child, type Element } from "./xml.ts";
+import { all, child, type Element, isTrue } from "./xml.ts";
 
 const ALONE = { linked: new Map() };
 /** What a page of notes has beside the notes. */
 const FURNITURE = new Set(["sldNum", "sldImg", "dt", "hdr", "ftr"]);
 
-export async function readPptx({ pack, root, links }: Main): Promise<Content> {
+export async function readPptx({ pack, root, links, withMarks }: Main): Promise<Content> {
+  const labelled = withMarks ? aside : plainly;
   const parts: Part[] = [];
   const seen = new Set<string>();
   // This list has the order in which the slides are shown. Their files are numbered as they were made.
@@ -17,7 +18,8 @@ export async function readPptx({ pack, root, links }: Main): Promise<Content> {
     const path = links.find(({ id }) => id === attributes[":id"])?.path;
     if (!path) throw new Error(`its slide ${number} is missing.`);
     const own = await pack.links(path);
-    const shown = blocksOf(child(await pack.xml(path), "cSld"), { linked: await readLinked(pack, own) });
+    const slide = await pack.xml(path);
+    const shown = blocksOf(child(slide, "cSld"), { linked: await readLinked(pack, own), withMarks });
     const notes = (await pack.xmlOfType(own, "notesSlide")).flatMap((page) =>
       shapesOf(page, (placeholder) => !FURNITURE.has(placeholder ?? "")),
     );
@@ -29,7 +31,7 @@ export async function readPptx({ pack, root, links }: Main): Promise<Content> {
       ...labelled("Notes", wordsOf(notes)),
       ...comments.flatMap((one) => labelled("Comment", child(one, "text")?.text ?? wordsOf(blocksOf(one, ALONE)))),
     ];
-    parts.push({ place: { kind: "slide", number }, blocks });
+    parts.push({ place: { kind: "slide", number, isHidden: !isTrue(slide.attributes.show ?? "1") }, blocks });
   }
   return { parts };
 }
@@ -48,4 +50,4 @@ function shapesOf(page: Element, isWanted: (placeholder: string | undefined) => 
   return all(page, "sp").flatMap((shape) => (isWanted(placeholderOf(shape)) ? blocksOf(shape, ALONE) : []));
 }
 
-const labelled = (label: string, text: string): Block[] => paragraph(text.trim() && `${label}: ${text}`);
+const plainly = (label: string, text: string): Block[] => paragraph(text.trim() && `${label}: ${text}`);

@@ -13,7 +13,7 @@ import { softHyphenRestorer } from "./soft-hyphens.ts";
 const Info = z.object({ Title: z.string().catch("") });
 const folderOf = (name: string): string => fileURLToPath(new URL(name, import.meta.resolve("pdfjs-dist/package.json")));
 
-export async function readPdf(bytes: Uint8Array): Promise<Content> {
+export async function readPdf(bytes: Uint8Array, withMarks = false): Promise<Content> {
   const loading = getDocument({
     // The parser takes the array for itself.
     data: new Uint8Array(bytes),
@@ -43,7 +43,7 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
       const fragments = fragmentsOf(items);
       await restoreSoftHyphens(glyphs, fragments);
       pages.push(layout.blocksOf(fragments));
-      notes.push(paragraph(textsOfAnnotations(await page.getAnnotations()).join("\n")));
+      notes.push(paragraph(textsOfAnnotations(await page.getAnnotations(), withMarks).join("\n")));
       page.cleanup();
     }
     const parts = joinBrokenWords(pages).map((blocks, index) => ({

@@ -28,21 +28,26 @@ const packageOf = (xml: string, parts: Parts): Buffer =>
 export const docxOf = (body: string, parts: Parts = {}): Buffer =>
   packageOf(`<w:document><w:body>${body}</w:body></w:document>`, parts);
 
-/** `sheets` has the XML inside each, by its name. */
-export function xlsxOf(sheets: Record<string, string>, parts: Parts = {}, properties = ""): Buffer {
-  const list = Object.keys(sheets).map((name, at) => `<sheet name="${name}" r:id="sheet${at}"/>`);
-  const own = Object.values(sheets).map((xml, at) => [`sheet${at}`, ["worksheet", `<worksheet>${xml}</worksheet>`]]);
+/** `sheets` has the XML inside each, by its name, and with it any attributes of its entry in the workbook. */
+export function xlsxOf(
+  sheets: Record<string, string | [xml: string, attributes: string]>,
+  parts: Parts = {},
+  properties = "",
+): Buffer {
+  const all = Object.entries(sheets).map(([name, sheet]) => [name, sheet].flat());
+  const list = all.map(([name, , attributes = ""], at) => `<sheet name="${name}" r:id="sheet${at}" ${attributes}/>`);
+  const own = all.map(([, xml], at) => [`sheet${at}`, ["worksheet", `<worksheet>${xml}</worksheet>`]]);
   const book = `<workbook><workbookPr ${properties}/><sheets>${list.join("")}</sheets></workbook>`;
   return packageOf(book, { ...parts, ...Object.fromEntries(own) });
 }
 
 /** The slides' files are numbered against the order in which they are shown. */
-export function pptxOf(slides: [shapes: string, parts?: Parts][]): Buffer {
+export function pptxOf(slides: [shapes: string, parts?: Parts, attributes?: string][]): Buffer {
   const idOf = (at: number): string => `slide${slides.length - at}`;
   const list = slides.map((_, at) => `<p:sldId id="${256 + at}" r:id="${idOf(at)}"/>`);
-  const own = slides.map(([shapes, parts], at) => [
+  const own = slides.map(([shapes, parts, attributes = ""], at) => [
     idOf(at),
-    ["slide", `<p:sld><p:cSld>${shapes}</p:cSld></p:sld>`, parts],
+    ["slide", `<p:sld ${attributes}><p:cSld>${shapes}</p:cSld></p:sld>`, parts],
   ]);
   return packageOf(
     `<p:presentation><p:sldIdLst>${list.join("")}</p:sldIdLst></p:presentation>`,

@@ -2,6 +2,7 @@ import type { CallResult } from "@cuebus/protocol";
 import { z } from "zod";
 import { expandHome, Path } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
+import { textOfDocument } from "../document.ts";
 import { faultOf, IMAGE_FORMATS } from "../image.ts";
 import type { SandboxTools } from "../places.ts";
 import { countLineEnds, looksBinary } from "../text.ts";
@@ -20,7 +21,7 @@ const Args = z.object({
 
 export default defineFunction({
   name: "file_read",
-  description: "Read a page of a file.",
+  description: "Read a page of a file, also of a PDF, DOCX, XLSX or PPTX.",
   arguments: Args.shape,
   changes: false,
   readsFiles: true,
@@ -40,16 +41,26 @@ const Page = z.object({
   /** In the whole file, unless it is too large to count them. */
   lines: size.nullable(),
 });
-const Answer = z.union([Picture, Page]);
+const Answer = z.union([Picture, Page, z.object({ document: z.string() })]);
 
-export async function readFile(args: z.infer<typeof Args>, { ask, takesImages }: SandboxTools): Promise<CallResult> {
+export async function readFile(args: z.infer<typeof Args>, sandbox: SandboxTools): Promise<CallResult> {
+  const { ask, takesImages } = sandbox;
   const { column = 0 } = args;
   const path = expandHome(args.path);
   const line = args.offset || 1;
   const bounds = { lines: Math.min(args.limit ?? PAGE_LINES, PAGE_BYTES), page_bytes: PAGE_BYTES };
   const image_bytes = takesImages ? IMAGE_BYTES : 0;
-  const answer = await ask({ op: "read", path, line, column, image_bytes, ...bounds }, Answer);
-  return "image" in answer ? showPicture(answer, takesImages) : showPage(answer, line, column);
+  const request = { op: "read", path, line, column, image_bytes, ...bounds };
+  const answer = await ask(request, Answer);
+  if ("image" in answer) return showPicture(answer, takesImages);
+  if (!("document" in answer)) return showPage(answer, line, column);
+
+  const text = await textOfDocument(answer.document, line, sandbox);
+  if ("isError" in text) return text;
+  const page_bytes = PAGE_BYTES - Buffer.byteLength(text.context + text.outline);
+  const page = await ask({ ...request, path: text.path, page_bytes }, Page);
+  const shown = showPage(page, line, column);
+  return shown.isError ? shown : { ...shown, text: (page.more ? text.outline : "") + text.context + shown.text };
 }
 
 function showPicture({ size, body, image }: z.infer<typeof Picture>, takesImages: boolean): CallResult {

@@ -1,10 +1,12 @@
-"""Tells a document from text, by its first bytes. Which kind it is, the parser says: see lib/doc2text.py."""
+"""Tells a document from text, by its first bytes. Which kind it is, the parser says: see ../doc2text."""
 
 from __future__ import annotations
 
 from wire import Refusal
 
 START_BYTES = 1024
+# In the temporary folder. It can be made again, so its loss is worth no word.
+CACHE = ".doc2text"
 PDF = b"%PDF-"
 # A zip, as DOCX, XLSX and PPTX are, and the container of the older and of encrypted Office files.
 CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")

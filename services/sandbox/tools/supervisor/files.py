@@ -7,6 +7,7 @@ import os
 import stat
 import threading
 
+from documents import START_BYTES, is_document, refuse_text_over
 from wire import PIECE_BYTES, Refusal, Reply
 
 MAX_EDIT_BYTES = 32 * 2**20
@@ -22,6 +23,8 @@ def read(reply: Reply, path: str, line: int, column: int, lines: int, page_bytes
         size = os.fstat(file.fileno()).st_size
         if image := _image_type(file.peek(12)):
             return reply.send("done", file.read(size) if size <= image_bytes else b"", size=size, image=image)
+        if is_document(os.pread(file.fileno(), START_BYTES, 0), path):
+            return reply.send("done", document=path)
         passed = _pass_lines(file, line - 1)
         _pass_columns(file, column)
         page, rest = _cut_page(file.read(page_bytes + 1), lines, page_bytes)
@@ -37,7 +40,8 @@ def write(reply: Reply, path: str, body: bytes = b"") -> None:
     with _changing:
         if (folder := os.path.dirname(path)) and not os.path.lexists(folder):
             os.makedirs(folder, exist_ok=True)
-        with _open(path, os.O_WRONLY | os.O_CREAT) as file:
+        with _open(path, os.O_RDWR | os.O_CREAT) as file:
+            refuse_text_over(os.pread(file.fileno(), START_BYTES, 0), path, body)
             _overwrite(file, body)
     reply.send("done")
 
@@ -46,6 +50,7 @@ def edit(reply: Reply, path: str, old: str, new: str, every: bool) -> None:
     from replace import replace
 
     with _changing, _open(path, os.O_RDWR) as file:
+        refuse_text_over(os.pread(file.fileno(), START_BYTES, 0), path)
         if os.fstat(file.fileno()).st_size > MAX_EDIT_BYTES:
             raise Refusal(f"too large to edit (over {MAX_EDIT_BYTES // 2**20} MB); use a command such as sed")
         text, count = replace(file.readall().decode(errors="surrogateescape"), old, new, every)

@@ -10,6 +10,7 @@ from contextlib import suppress
 import commands
 import files
 from bridge import Bridge
+from documents import CACHE
 from limits import Limits
 from processes import Processes, take_plain_name
 from restore import Restore
@@ -91,7 +92,7 @@ class Supervisor:
 
 def _holds_anything(folder: str) -> bool:
     with suppress(OSError), os.scandir(folder) as entries:
-        return any(entries)
+        return any(entry.name != CACHE for entry in entries)
     return True
 
 

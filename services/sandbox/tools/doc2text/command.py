@@ -1,0 +1,156 @@
+"""Prints the text of PDF, DOCX, XLSX and PPTX files, as file_read shows it. Any other text is printed as it is.
+
+  doc2text report.pdf                   with marks such as [page 3 of 10]
+  doc2text *.pdf | grep -i total        of several files, each line begins with FILE:page 3:
+  doc2text --csv [--sheet S] book.xlsx  one sheet, by name or number; by default the first
+
+In CSV, record N is row N and the first field is column A; an empty row is an empty line. Numbers are exact and
+have no format, and dates are in ISO 8601. A formula is its value, or =FORMULA where the file holds none.
+A file is parsed once for each content. One that is not read is named on standard error, and the status is 1.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import signal
+import sys
+
+sys.path.append(os.path.join(os.path.dirname(__file__), "../supervisor"))
+
+from documents import START_BYTES, is_document
+from heads import context_of, outline_of
+from parsed import MAX_FILE_BYTES, OutOfTime, Parsed, Unread, parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+CONVERTED = {
+    **dict.fromkeys(("doc", "odt", "ott"), "docx"),
+    **dict.fromkeys(("xls", "xlsb", "ods", "ots"), "xlsx"),
+    **dict.fromkeys(("ppt", "odp", "otp"), "pptx"),
+}
+
+
+def main(args: list[str]) -> int:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # ripgrep passes a preprocessor nothing but the path.
+    if deadline := os.environ.get("DOC2TEXT_SEARCH_UNTIL"):
+        return print_for_search(args[0], float(deadline))
+    if args[:1] == ["--for-page"]:
+        return print_for_page(args[1], int(args[2]), has_shell=args[3] == "shell")
+
+    import argparse
+
+    parser = argparse.ArgumentParser("doc2text", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="- is standard input")
+    parser.add_argument("--csv", action="store_true")
+    parser.add_argument("--sheet", metavar="S", help="implies --csv")
+    parser.add_argument("-H", dest="named", action="store_true", help="begin each line so even for one file")
+    given = parser.parse_intermixed_args(args)
+    options = ["--csv", given.sheet or ""] if given.csv or given.sheet else []
+    if options and len(given.files) > 1:
+        parser.error("--csv takes one file")
+    named = given.named or len(given.files) > 1
+    return max([print_text(path, options, named) for path in given.files])
+
+
+def print_text(path: str, options: list[str], named: bool) -> int:
+    try:
+        with _open(path) as file:
+            if not is_document(start := file.read(START_BYTES), path):
+                if b"\0" in start:
+                    raise Unread("is binary, and no PDF, DOCX, XLSX or PPTX.")
+                _print(start + file.read(), path if named else None, {})
+                return 0
+            parsed = parse(file, options)
+        places = {one["line"]: one["place"] for one in parsed.index["sections"] if one["place"]}
+        _print(parsed.text(), path if named else None, places)
+    except (Unread, OSError) as error:
+        print(_problem_of(path, error, has_shell=True), file=sys.stderr)
+        return 1
+    for notice in parsed.index["notices"]:
+        print(f"{path}: {notice}", file=sys.stderr)
+    return 0
+
+
+def print_for_page(path: str, line: int, has_shell: bool) -> int:
+    """For file_read, each on its own line: the file that holds the text, the outline, and the page's head."""
+    try:
+        with _open(path) as file:
+            parsed = parse(file, [])
+        if not parsed.path:
+            raise Unread("was not read, since the sandbox's disk has no room for its text.")
+    except (Unread, OSError) as error:
+        print(_problem_of(path, error, has_shell), end="")
+        return 1
+    print(parsed.path, outline_of(parsed.index) if line == 1 else "", context_of(parsed.index, line), sep="\n")
+    return 0
+
+
+def print_for_search(path: str, deadline: float) -> int:
+    """For grep, which hears on descriptor 3 of what it could not look at."""
+    try:
+        with _open(path) as file:
+            if not is_document(start := file.read(START_BYTES), path):
+                sys.stdout.buffer.write(start)
+                sys.stdout.buffer.writelines(iter(lambda: file.read(2**20), b""))
+                return 0
+            parsed: Parsed = parse(file, [], deadline)
+        sys.stdout.buffer.write(parsed.text())
+        problem = (
+            f"{path}: {' '.join(parsed.index['notices'])}" if parsed.index["paged"] and parsed.index["notices"] else ""
+        )
+    except OutOfTime:
+        problem = f"{path} was not reached in the time. Search again to go on, or name it as the path."
+    except (Unread, OSError) as error:
+        problem = _problem_of(path, error, has_shell=False)
+    if problem:
+        os.write(3, f"{' '.join(problem.split())}\n".encode(errors="replace"))
+    return 0
+
+
+def _open(path: str) -> BinaryIO:
+    file = sys.stdin.buffer if path == "-" else open(path, "rb")  # noqa: SIM115 - The caller closes it.
+    return file if file.seekable() else io.BytesIO(file.read(MAX_FILE_BYTES + 1))
+
+
+def _print(text: bytes, path: str | None, places: dict[int, str]) -> None:
+    if path is None:
+        sys.stdout.buffer.write(text)
+    else:
+        prefix = os.fsencode(f"{path}:")
+        for number, line in enumerate(io.BytesIO(text), 1):
+            if number in places:
+                prefix = os.fsencode(f"{path}:{places[number]}:")
+            sys.stdout.buffer.write(prefix + line.rstrip(b"\n") + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def _problem_of(path: str, error: Exception, has_shell: bool) -> str:
+    if not isinstance(error, Unread):
+        return f"{path}: {getattr(error, 'strerror', error)}"
+    return f"{path} {error}{_advice_for(path, error.format) if has_shell else ''}"
+
+
+def _advice_for(path: str, format: str) -> str:
+    """Only programs that are there, since a sandbox can seldom install one."""
+    from shlex import quote
+    from shutil import which
+
+    file = quote(path)
+    if format == "scan" and which("pdftoppm"):
+        ocr = "tesseract is here" if which("tesseract") else "there is no tesseract"
+        return f" `pdftoppm -png -r 100 {file} /tmp/page` makes images of its pages; {ocr}."
+    if format in CONVERTED and which("soffice"):
+        return f" Try `soffice --headless --convert-to {CONVERTED[format]} --outdir /tmp {file}`."
+    if format in ("odt", "ods", "odp", "pictures"):
+        return f" It is a zip, with its {'pictures in a folder named media' if format == 'pictures' else 'text in content.xml'}."
+    return {"xls": " Python's xlrd package reads it.", "scan": " Python's pypdfium2 package can draw its pages."}.get(
+        format, ""
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

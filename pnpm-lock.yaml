@@ -178,6 +178,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      rolldown:
+        specifier: ^1.5.1
+        version: 1.5.1
 
   libs/functions:
     dependencies:
@@ -754,6 +757,9 @@ importers:
       '@cuebus/context':
         specifier: workspace:*
         version: link:../../libs/context
+      '@cuebus/documents':
+        specifier: workspace:*
+        version: link:../../libs/documents
       '@cuebus/functions':
         specifier: workspace:*
         version: link:../../libs/functions

@@ -25,6 +25,12 @@ export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+
 
 export const isAddress = (host: string): boolean => isIP(withoutBrackets(host)) !== 0;
 
+/** `ADDRESS:PORT`: the only pattern by which a task can be given a private address. */
+export const isEndpoint = (pattern: string): boolean => /:\d+$/.test(pattern) && isAddress(withoutPort(pattern));
+
+/** The ports for which a request names a host alone. */
+export const WEB_PORTS = [80, 443];
+
 /** The URL parser has turned every spelling of an address, such as 0x7f.1, into the usual one. */
 export function targetOf(url: URL | null): Target | undefined {
   if (url?.protocol !== "http:" && url?.protocol !== "https:") return undefined;

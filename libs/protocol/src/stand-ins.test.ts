@@ -16,6 +16,12 @@ test.each([
   [AgentMessage, { type: "place", callId: "1" }, { type: "wake" }],
   [AgentMessage, { type: "time_changed", sequence: 1 }, { type: "wake" }],
   [TaskEntry, { type: "ending" }, { type: "refused", letterId: "", kind: "conflict", reason: "", text: "" }],
+  [
+    TaskEntry,
+    { type: "hosts_allowed", hosts: ["a.test"], byOperator: false },
+    { type: "refused", letterId: "", kind: "conflict", reason: "", text: "" },
+  ],
+  [AgentEntry, { type: "dispatched", callId: "1", isOwn: true }, { type: "woke" }],
   [TaskEntry, request("loop"), request("provider")],
   [
     TaskEntry,

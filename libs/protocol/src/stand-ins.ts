@@ -32,6 +32,8 @@ function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | unde
       return { type: "wake" };
     // This changes nothing. The letter that ends the task is still to be taken, so 0.1.0 comes to the same end.
     case "ending":
+    // 0.1.0 asks for such a host as for any other.
+    case "hosts_allowed":
       return { type: "refused", letterId: "", kind: "conflict", reason: "", text: "" };
     // That kind, too, goes on when it is approved and ends when it is denied.
     case "input_requested":

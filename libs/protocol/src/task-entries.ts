@@ -11,7 +11,15 @@ const TaskEntryKinds = z.discriminatedUnion("type", [
   z.object({ type: z.literal("steered"), messageId: z.string(), text: z.string() }),
   /** A request that is already open only gains another waiting agent. One from no agent is about the whole task. */
   z.object({ type: z.literal("input_requested"), from: AgentRef.optional(), request: InputRequest }),
-  z.object({ type: z.literal("input_resolved"), requestId: z.string(), answer: Answer }),
+  z.object({
+    type: z.literal("input_resolved"),
+    requestId: z.string(),
+    answer: Answer,
+    /** `hosts_allowed` has settled it, so it grants nothing of its own. */
+    isCovered: z.literal(true).optional(),
+  }),
+  /** As if it had been submitted with these too. */
+  z.object({ type: z.literal("hosts_allowed"), hosts: z.array(z.string()), byOperator: z.boolean() }),
   z.object({
     type: z.literal("limits_changed"),
     limits: Budget,

@@ -1,14 +1,18 @@
 import { randomUUID } from "node:crypto";
 import {
+  type AddSkillResponse,
   type CreateTaskRequest,
   type CreateTaskWithFilesRequest,
   type CreateTaskWithFilesResponse,
   type ListTasksRequest,
+  Skill,
+  SkillServiceService,
   type Task,
   type TaskConfig,
   TaskServiceService,
 } from "./api.ts";
 import { type CallOptions, type ClientOptions, Connection } from "./connection.ts";
+import type { SkillOptions } from "./files/skill.ts";
 import type { FileSource, Sent, UploadOptions } from "./files/upload.ts";
 import { type JsonSchema, type ResultSchema, schemaFields, type TypedSchema } from "./schema.ts";
 import { allPages, bindService, type Init, type Service, type ServiceDefinition } from "./service.ts";
@@ -100,6 +104,28 @@ export class CuebusClient {
       (pageToken) => this.tasks.listTasks({ ...filter, pageToken }, options),
       (page) => page.tasks,
     );
+  }
+
+  /** Adds a folder with a SKILL.md to the tenant's library, in place of any skill of the same name. */
+  async addSkill(folder: string, options: SkillOptions & CallOptions = {}): Promise<AddSkillResponse> {
+    const { readSkill } = await import("./files/skill.ts");
+    const { request, warnings } = await readSkill(folder, options);
+    const added = await this.service(SkillServiceService).addSkill(request, { signal: options.signal });
+    return { ...added, warnings: [...added.warnings, ...warnings] };
+  }
+
+  /** The library's skills, by name. */
+  listSkills(options?: CallOptions): AsyncGenerator<Skill> {
+    return allPages(
+      (pageToken) => this.service(SkillServiceService).listSkills({ pageToken }, options),
+      (page) => page.skills,
+    );
+  }
+
+  /** Tasks that are under way keep it. */
+  async removeSkill(name: string, options?: CallOptions): Promise<Skill> {
+    const { skill } = await this.service(SkillServiceService).removeSkill({ name }, options);
+    return Skill.fromPartial(skill ?? {});
   }
 
   /** Ends the calls under way. An idle client keeps no process alive, so a script need not call this. */

@@ -4,6 +4,7 @@ export type { CallOptions, ClientOptions } from "./connection.ts";
 export { ApiError, ClientError, type Conflict, ConflictError, type StatusName, TaskError } from "./errors.ts";
 export type { Applied, Saved } from "./files/apply.ts";
 export { placeOf } from "./files/disk.ts";
+export type { SkillOptions } from "./files/skill.ts";
 export type { FileSource, Sent, UploadOptions } from "./files/upload.ts";
 export type { JsonSchema, TypedSchema } from "./schema.ts";
 export { allPages, type Init, type Service } from "./service.ts";

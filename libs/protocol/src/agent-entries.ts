@@ -1,4 +1,5 @@
 // An agent's journal. Its prompt, its next move and its public events are all folds over these entries.
+import { BlobRef } from "@cuebus/actors/blob-ref";
 import { z } from "zod";
 import { AgentRole } from "./agents.ts";
 import { behindStandIn } from "./behind-stand-in.ts";
@@ -17,6 +18,8 @@ export const Surroundings = z.object({
   apis: z.array(z.string()),
   /** Each with the very line that stands for it in a brief, so that it can be taken out again. */
   memories: z.array(z.object({ id: z.string(), line: z.string() })),
+  /** The lines that list the task's skills. */
+  skills: z.array(z.string()).optional(),
 });
 export type Surroundings = z.infer<typeof Surroundings>;
 
@@ -60,6 +63,10 @@ export const Started = z.object({
   setup: Setup.optional(),
   /** In a follow-up: the memories forgotten since. They leave the earlier briefs, which breaks the prefix. */
   forgotten: z.array(z.string()).optional(),
+  /** Of the root agent: the versions of the library's skills that the task has. */
+  skills: BlobRef.optional(),
+  /** For people: what was wrong with the things that it found. */
+  warnings: z.array(z.string()).optional(),
   /** The functions that this agent may call. All agents see the same list. */
   allowed: z.array(z.string()),
   outputSchema: JsonSchema.optional(),

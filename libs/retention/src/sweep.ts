@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Bus, isStoreFull, type Table, type TaskKey } from "@cuebus/actors";
 import { isBackingUp } from "@cuebus/actors/backup";
+import { freeIfUnused, LOOSE_SKILLS, LooseSkill } from "@cuebus/skills";
 import { CuebusError, type Logger } from "@cuebus/system";
 import { TaskSummary, type TaskViews, taskIndex, taskKeyOf } from "@cuebus/task";
 import { z } from "zod";
@@ -57,11 +58,14 @@ export function startRetention(bus: Bus, views: TaskViews, options: RetentionOpt
 
 export async function sweep(bus: Bus, views: TaskViews, { now, retentionDays, log, signal }: Sweep): Promise<void> {
   /** One task that cannot be dealt with must not hold up the rest. */
-  const attempt = async (key: TaskKey, work: () => Promise<void>): Promise<void> => {
+  const attempt = async (key: Partial<TaskKey>, work: () => Promise<void>): Promise<void> => {
     while (await isBackingUp(bus)) await sleep(1_000, null, { signal });
     await work().catch((error) => {
       if (signal?.aborted || (error instanceof CuebusError && error.kind === "not_found")) return;
-      log.warn({ err: error, tenant: key.tenant, task: key.task }, "a task could not be removed");
+      log.warn(
+        { err: error, tenant: key.tenant, task: key.task },
+        `${key.task ? "a task" : "a skill"} could not be removed`,
+      );
     });
     signal?.throwIfAborted();
   };
@@ -84,6 +88,9 @@ export async function sweep(bus: Bus, views: TaskViews, { now, retentionDays, lo
   for await (const { tenant, key: thread, value } of bus.everyTenant(UPLOADS, Upload).rows()) {
     if (now - value.at < DAY_MS) break;
     await attempt({ tenant, thread, task: thread }, () => freeIfAbandoned(bus, { tenant, thread }, value.at));
+  }
+  for await (const { tenant, key: id, value } of bus.everyTenant(LOOSE_SKILLS, LooseSkill).rows()) {
+    await attempt({ tenant }, () => freeIfUnused(bus, tenant, id, value, now));
   }
   for await (const { tenant, key: thread, value } of bus.threads.purged()) {
     if (now - value.at < TOMBSTONE_MS || signal?.aborted) break;

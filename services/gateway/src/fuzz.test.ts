@@ -35,7 +35,7 @@ const LEFT_OUT =
   /^(watchEvents|(add|remove|search|reindex)Documents?|(register|delete)Api|.+ApiAuthorization|deleteTask|updateTenant)$/;
 const RPCS = [
   ...[TaskServiceService, TenantServiceService, MemoryServiceService],
-  ...[api.KnowledgeServiceService, api.RegistryServiceService],
+  ...[api.KnowledgeServiceService, api.RegistryServiceService, api.SkillServiceService],
 ]
   .flatMap((service) => Object.entries<api.Rpc>(service))
   .filter(([name, { requestStream }]) => !requestStream && !LEFT_OUT.test(name));

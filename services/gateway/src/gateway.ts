@@ -11,6 +11,7 @@ import { knowledgeServices } from "./knowledge/index.ts";
 import { registryServices } from "./registry/index.ts";
 import { Gate } from "./rpc/gate.ts";
 import { GatewaySettings } from "./settings.ts";
+import { skillService } from "./skills/service.ts";
 import { Catalog } from "./tasks/catalog.ts";
 import { taskService } from "./tasks/service.ts";
 import { Tasks } from "./tasks/tasks.ts";
@@ -74,6 +75,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     tenantService(directory, settings, admission),
     ...knowledgeServices(tasks),
     ...registryServices({ bus, log }),
+    skillService(bus),
   ].flat();
 
   const stopAdmitting = stops.onStop((tenant) => {

@@ -30,9 +30,14 @@ export async function restoreContextFiles(folder: string, blobs: Blobs, entries:
   }
 }
 
-export async function createContextFile(folder: string, path: string): ReturnType<typeof open> {
-  const file = await open(join(folder, "context", basename(path)), "w+");
-  await file.chmod(0o644);
+export function createContextFile(folder: string, path: string): ReturnType<typeof open> {
+  return createFile(join(folder, "context", basename(path)), 0o644);
+}
+
+/** With exactly this mode, whatever the umask. */
+export async function createFile(path: string, mode: number): ReturnType<typeof open> {
+  const file = await open(path, "w+");
+  await file.chmod(mode);
   return file;
 }
 

@@ -13,6 +13,7 @@ const schemas = [
   MemoryServiceService,
   KnowledgeServiceService,
   RegistryServiceService,
+  api.SkillServiceService,
 ]
   .flatMap((service) => Object.values<api.Rpc>(service))
   .flatMap(({ descriptor }) => [descriptor.input, descriptor.output]);

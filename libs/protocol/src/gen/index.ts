@@ -240,6 +240,29 @@ export const credentialSchemeToJSON = namer<CredentialScheme>(CredentialScheme);
 export type RegistryServiceService = Rpcs<typeof registry_pb.RegistryService>;
 export const RegistryServiceService: RegistryServiceService = rpcsOf(registry_pb.RegistryService);
 
+import * as skill_pb from "./cuebus/v1/skill_pb.ts";
+export interface Skill extends Plain<skill_pb.Skill> {}
+export const Skill: MessageType<Skill> = messageType(skill_pb.SkillSchema);
+export interface SkillFile extends Plain<skill_pb.SkillFile> {}
+export const SkillFile: MessageType<SkillFile> = messageType(skill_pb.SkillFileSchema);
+export interface AddSkillRequest extends Plain<skill_pb.AddSkillRequest> {}
+export const AddSkillRequest: MessageType<AddSkillRequest> = messageType(skill_pb.AddSkillRequestSchema);
+export interface AddSkillResponse extends Plain<skill_pb.AddSkillResponse> {}
+export const AddSkillResponse: MessageType<AddSkillResponse> = messageType(skill_pb.AddSkillResponseSchema);
+export interface ListSkillsRequest extends Plain<skill_pb.ListSkillsRequest> {}
+export const ListSkillsRequest: MessageType<ListSkillsRequest> = messageType(skill_pb.ListSkillsRequestSchema);
+export interface ListSkillsResponse extends Plain<skill_pb.ListSkillsResponse> {}
+export const ListSkillsResponse: MessageType<ListSkillsResponse> = messageType(skill_pb.ListSkillsResponseSchema);
+export interface RemoveSkillRequest extends Plain<skill_pb.RemoveSkillRequest> {}
+export const RemoveSkillRequest: MessageType<RemoveSkillRequest> = messageType(skill_pb.RemoveSkillRequestSchema);
+export interface RemoveSkillResponse extends Plain<skill_pb.RemoveSkillResponse> {}
+export const RemoveSkillResponse: MessageType<RemoveSkillResponse> = messageType(skill_pb.RemoveSkillResponseSchema);
+export type SkillChange = (typeof SkillChange)[keyof typeof SkillChange];
+export const SkillChange = { SKILL_CHANGE_UNSPECIFIED: 0, SKILL_CHANGE_ADDED: 1, SKILL_CHANGE_REPLACED: 2, SKILL_CHANGE_UNCHANGED: 3, UNRECOGNIZED: -1 } as const;
+export const skillChangeToJSON = namer<SkillChange>(SkillChange);
+export type SkillServiceService = Rpcs<typeof skill_pb.SkillService>;
+export const SkillServiceService: SkillServiceService = rpcsOf(skill_pb.SkillService);
+
 import * as task_pb from "./cuebus/v1/task_pb.ts";
 export interface Task extends Plain<task_pb.Task> {}
 export const Task: MessageType<Task> = messageType(task_pb.TaskSchema);

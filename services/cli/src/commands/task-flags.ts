@@ -119,7 +119,7 @@ export async function prepareTask(
 }
 
 /** The home holds keys and other tasks' files, so it stays behind even where it lies in a folder that is sent. */
-function patternOf(home: string, folder: string): string[] {
+export function patternOf(home: string, folder: string): string[] {
   const inner = relative(folder, home);
   return /^(\.\.(\/|$)|$)/.test(inner) ? [] : [`/${inner.replace(/[\\*?[]/g, "\\$&")}/`];
 }

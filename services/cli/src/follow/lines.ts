@@ -89,7 +89,8 @@ export function linesOf({ kind, agent }: Event): Line[] {
       ];
     case "agentStarted": {
       const text = `Started${kind.value.sharedContext ? ", with its parent's context" : ""}`;
-      return agent?.parentId ? [{ text, style: "cyan" }] : [];
+      const warnings = kind.value.warnings.map((text): Line => ({ text, style: "yellow" }));
+      return agent?.parentId ? [{ text, style: "cyan" }, ...warnings] : warnings;
     }
     case "agentFinished": {
       const isDone = kind.value.state === TaskState.TASK_STATE_COMPLETED;

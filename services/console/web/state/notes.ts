@@ -29,6 +29,7 @@ const after = (text: string | undefined): string => (text ? `: ${text}` : "");
 
 export function noteOf(event: TaskEvent): Note | undefined {
   if (event.contextReduced) return { tone: "context", text: describeReduction(event.contextReduced) };
+  if (event.agentStarted?.warnings?.length) return { tone: "warn", text: event.agentStarted.warnings.join(" ") };
   if (event.recovered) return { tone: "warn", text: event.recovered.text ?? "" };
   if (event.limitsChanged) return { tone: "plain", text: `Limits now: ${describeLimits(event.limitsChanged.limits)}` };
   if (event.modelCallFinished?.finishReason === "error") {

@@ -33,7 +33,9 @@ const modelCallFinished = (value: Partial<api.ModelCallFinished>): Kind => ({
 export function agentEvents(agent: string, entry: AgentEntry, at: number): Kind[] {
   switch (entry.type) {
     case "started":
-      return [{ $case: "agentStarted", value: { sharedContext: entry.fork !== undefined } }];
+      return [
+        { $case: "agentStarted", value: { sharedContext: entry.fork !== undefined, warnings: entry.warnings ?? [] } },
+      ];
     case "told":
       // What the root agent is told by a person is an event of the task already.
       if (entry.source !== "task" || agent === ROOT_AGENT) return [];

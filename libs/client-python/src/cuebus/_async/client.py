@@ -10,7 +10,8 @@ from cuebus import v1
 from cuebus._async.caller import AsyncCaller
 from cuebus._async.task import AsyncTask
 from cuebus._async_io import run_blocking
-from cuebus._connection import Tls, resolve_connection
+from cuebus._connection import StrPath, Tls, resolve_connection
+from cuebus._files.skill import read_skill
 from cuebus._files.upload import Named, Upload
 from cuebus._methods import R
 from cuebus._submission import TaskOptions, create_request, strings
@@ -69,6 +70,30 @@ class AsyncClient:
             if not page.next_page_token:
                 return
             request.page_token = page.next_page_token
+
+    async def add_skill(
+        self, folder: StrPath, *, exclude: Iterable[str] = (), include: Iterable[str] = ()
+    ) -> v1.AddSkillResponse:
+        """Adds a folder with a SKILL.md to the tenant's library, in place of any skill of the same name."""
+        request, warnings = await run_blocking(read_skill, folder, strings(exclude), strings(include))
+        added = await self.call(request, v1.AddSkillResponse)
+        added.warnings.extend(warnings)
+        return added
+
+    async def list_skills(self) -> AsyncGenerator[v1.Skill, None]:
+        """The library's skills, by name."""
+        request = v1.ListSkillsRequest()
+        while True:
+            page = await self.call(request, v1.ListSkillsResponse)
+            for skill in page.skills:
+                yield skill
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def remove_skill(self, name: str) -> v1.Skill:
+        """Tasks that are under way keep it."""
+        return (await self.call(v1.RemoveSkillRequest(name=name), v1.RemoveSkillResponse)).skill
 
     async def call(self, request: Message, response: type[R]) -> R:
         """Any RPC of `cuebus.v1` with one response, named by its two messages."""

@@ -105,6 +105,15 @@ from cuebus.v1.registry_pb2 import ListApisRequest as ListApisRequest
 from cuebus.v1.registry_pb2 import ListApisResponse as ListApisResponse
 from cuebus.v1.registry_pb2 import DeleteApiRequest as DeleteApiRequest
 from cuebus.v1.registry_pb2 import DeleteApiResponse as DeleteApiResponse
+from cuebus.v1.skill_pb2 import SkillChange as SkillChange
+from cuebus.v1.skill_pb2 import Skill as Skill
+from cuebus.v1.skill_pb2 import SkillFile as SkillFile
+from cuebus.v1.skill_pb2 import AddSkillRequest as AddSkillRequest
+from cuebus.v1.skill_pb2 import AddSkillResponse as AddSkillResponse
+from cuebus.v1.skill_pb2 import ListSkillsRequest as ListSkillsRequest
+from cuebus.v1.skill_pb2 import ListSkillsResponse as ListSkillsResponse
+from cuebus.v1.skill_pb2 import RemoveSkillRequest as RemoveSkillRequest
+from cuebus.v1.skill_pb2 import RemoveSkillResponse as RemoveSkillResponse
 from cuebus.v1.task_pb2 import TaskState as TaskState
 from cuebus.v1.task_pb2 import ApprovalPolicy as ApprovalPolicy
 from cuebus.v1.task_pb2 import CompactionPolicy as CompactionPolicy

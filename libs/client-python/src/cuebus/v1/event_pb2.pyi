@@ -4,10 +4,11 @@ from cuebus.v1 import message_pb2 as _message_pb2
 from cuebus.v1 import task_pb2 as _task_pb2
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Mapping as _Mapping
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
@@ -198,10 +199,12 @@ class Recovered(_message.Message):
     def __init__(self, kind: _Optional[str] = ..., text: _Optional[str] = ..., model: _Optional[str] = ..., previous_model: _Optional[str] = ...) -> None: ...
 
 class AgentStarted(_message.Message):
-    __slots__ = ("shared_context",)
+    __slots__ = ("shared_context", "warnings")
     SHARED_CONTEXT_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
     shared_context: bool
-    def __init__(self, shared_context: bool = ...) -> None: ...
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, shared_context: bool = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class AgentFinished(_message.Message):
     __slots__ = ("state", "reason", "text", "truncated")

@@ -1,0 +1,113 @@
+// What a brief says of skills, within a bound however many there are. Pure.
+import { queryTermsOf, rarity, termsOf } from "@cuebus/memory";
+import { headOf } from "@cuebus/system";
+import { CONTEXT_FOLDER } from "@cuebus/workspace";
+
+export const LIBRARY_FOLDER = `${CONTEXT_FOLDER}/skills`;
+export const INDEX_FILE = `${CONTEXT_FOLDER}/skills.txt`;
+export const MAX_CATALOG_BYTES = 6_000;
+/** Of the bound, what the skills that best match the task may take with their whole descriptions. */
+const MATCHES_BYTES = 2_500;
+const MAX_MATCHES = 5;
+/** The lengths to which the other descriptions are cut, until all fit. */
+const SHORTER = [400, 250, 150, 100, 60];
+const MAX_UNLOADED = 3;
+const MAX_FAULT_CHARS = 200;
+const MAX_TASK_CHARS = 8_000;
+
+const HEADING =
+  "Skills. Before work that fits a description, read that SKILL.md and follow it. Its paths are relative to its folder. " +
+  "Read it again if its text is no longer in view.";
+
+export interface Offered {
+  name: string;
+  description: string;
+  /** Of its SKILL.md, from the workspace. */
+  path: string;
+  /** It is offered only to a task that names it. */
+  onRequest: boolean;
+}
+
+export interface Catalog {
+  /** For the brief. */
+  lines: string[];
+  /** The text of INDEX_FILE, or empty if the lines hold it all. */
+  index: string;
+}
+
+/** `faults` say why other skills could not be loaded. `task` is the user's words, which decide what is shown first. */
+export function writeCatalog(all: Offered[], faults: string[], task: string): Catalog {
+  const words = headOf(task, MAX_TASK_CHARS);
+  const named = new Set(wordsOf(words.toLowerCase()));
+  const skills = all.filter(({ name, onRequest }) => !onRequest || named.has(name.toLowerCase()));
+  const unloaded = faults
+    .slice(0, MAX_UNLOADED)
+    .map((fault) => `A skill did not load: ${quoted(headOf(fault, MAX_FAULT_CHARS))}`);
+  if (skills.length === 0) return { lines: unloaded, index: "" };
+  const entries = skills.map((skill) => lineOf(skill));
+  const whole = [HEADING, ...entries, ...unloaded];
+  if (bytesOf(whole) <= MAX_CATALOG_BYTES) return { lines: whole, index: "" };
+
+  const pointer = `Not all is shown here. To find a skill, search ${INDEX_FILE}: it has a line for each of the ${skills.length}, with its path and whole description.`;
+  const { matching, others } = rank(skills, words, named);
+  const first = firstWithin(
+    matching.slice(0, MAX_MATCHES).map((skill) => lineOf(skill)),
+    MATCHES_BYTES,
+  );
+  const rest = [...matching.slice(first.length), ...others];
+  const room = MAX_CATALOG_BYTES - bytesOf([HEADING, ...first, pointer, ...unloaded]);
+  return { lines: [HEADING, ...first, ...briefly(rest, room), pointer, ...unloaded], index: `${entries.join("\n")}\n` };
+}
+
+/** Each with the start of its description or, where there is no room for that, as many names as fit. */
+function briefly(skills: Offered[], room: number): string[] {
+  for (const chars of SHORTER) {
+    const lines = skills.map((skill) => lineOf(skill, chars));
+    if (bytesOf(lines) <= room) return lines;
+  }
+  const label = "Others:";
+  const names = skills.map(({ name }) => plain(name));
+  return [[label, ...firstWithin(names, room - bytesOf([label]))].join(" ")];
+}
+
+/** Those that the task names come first, and then those that share the rarest words with it. */
+function rank(skills: Offered[], task: string, named: Set<string>): { matching: Offered[]; others: Offered[] } {
+  const wanted = new Set(queryTermsOf(task));
+  const shared = skills.map(({ name, description }) => new Set(termsOf(`${name} ${description}`)).intersection(wanted));
+  const holders = Map.groupBy(
+    shared.flatMap((terms) => [...terms]),
+    (term) => term,
+  );
+  const weightOf = (term: string): number => rarity(holders.get(term)?.length ?? 0, skills.length);
+  const scored = skills.map((skill, index) => ({
+    skill,
+    isNamed: Number(named.has(skill.name.toLowerCase())),
+    score: [...(shared[index] ?? [])].reduce((sum, term) => sum + weightOf(term), 0),
+  }));
+  const ranked = scored.sort((a, b) => b.isNamed - a.isNamed || b.score - a.score).map(({ skill }) => skill);
+  const count = scored.filter(({ isNamed, score }) => isNamed + score > 0).length;
+  return { matching: ranked.slice(0, count), others: ranked.slice(count) };
+}
+
+/** The runs of a text that could be a skill's name. */
+export const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}-]+/gu) ?? [];
+
+function lineOf({ name, path, description }: Offered, chars = Infinity): string {
+  const shown = description.length > chars ? `${headOf(description, chars)}…` : description;
+  return `- ${plain(name)} (${plain(path)}): ${quoted(shown)}`;
+}
+
+/** On one line and in quotes, so that it cannot pass for part of the brief. */
+const quoted = (text: string): string => JSON.stringify(text.replace(/[\u0085\u2028\u2029]/g, " "));
+const plain = (name: string): string => (/^[\p{L}\p{N}_./-]+$/u.test(name) ? name : quoted(name));
+
+const bytesOf = (lines: string[]): number => lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, 0);
+
+function firstWithin(lines: string[], bytes: number): string[] {
+  let room = bytes;
+  const count = lines.findIndex((line) => {
+    room -= bytesOf([line]);
+    return room < 0;
+  });
+  return count < 0 ? lines : lines.slice(0, count);
+}

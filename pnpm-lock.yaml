@@ -84,6 +84,9 @@ importers:
       '@cuebus/registry':
         specifier: workspace:*
         version: link:../registry
+      '@cuebus/skills':
+        specifier: workspace:*
+        version: link:../skills
       '@cuebus/system':
         specifier: workspace:*
         version: link:../system
@@ -320,12 +323,45 @@ importers:
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../actors
+      '@cuebus/skills':
+        specifier: workspace:*
+        version: link:../skills
       '@cuebus/system':
         specifier: workspace:*
         version: link:../system
       '@cuebus/task':
         specifier: workspace:*
         version: link:../task
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  libs/skills:
+    dependencies:
+      '@cuebus/actors':
+        specifier: workspace:*
+        version: link:../actors
+      '@cuebus/checkout':
+        specifier: workspace:*
+        version: link:../checkout
+      '@cuebus/memory':
+        specifier: workspace:*
+        version: link:../memory
+      '@cuebus/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@cuebus/system':
+        specifier: workspace:*
+        version: link:../system
+      '@cuebus/task':
+        specifier: workspace:*
+        version: link:../task
+      '@cuebus/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -568,6 +604,9 @@ importers:
       '@cuebus/retention':
         specifier: workspace:*
         version: link:../../libs/retention
+      '@cuebus/skills':
+        specifier: workspace:*
+        version: link:../../libs/skills
       '@cuebus/system':
         specifier: workspace:*
         version: link:../../libs/system

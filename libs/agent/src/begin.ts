@@ -17,7 +17,8 @@ import { toTask } from "@cuebus/task";
 import { writeBrief } from "./brief.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
 import { tell } from "./receive.ts";
-import { callableIn } from "./state.ts";
+import type { Outlook } from "./survey.ts";
+import { usableIn } from "./usable.ts";
 import { SYSTEM_TEXT } from "./wording.ts";
 
 export interface Findings extends Deployment {
@@ -104,6 +105,7 @@ export function brief(
   situation: Situation,
   agent: AgentDefinition,
   delegation: Delegation | undefined,
+  { reach, workspace }: Outlook,
   now: Date,
 ): Move {
   const { submission, state } = situation;
@@ -111,16 +113,17 @@ export function brief(
   const isChild = delegation !== undefined;
   const follows = fork && (isChild ? "parent" : "earlier task");
   const { files } = delegation ?? submission;
-  const { allowHosts: hosts } = submission;
   const { surroundings } = state.history.setup ?? {};
   const text = writeBrief({
-    instructions: agent.instructions,
-    callable: callableIn(state),
+    agent,
+    callable: usableIn(situation),
     follows,
     isChild,
     files,
+    workspace,
     edits: isChild ? undefined : submission.workspace.edits,
-    hosts,
+    reach,
+    terms: submission,
     surroundings,
     outputSchema,
     now,

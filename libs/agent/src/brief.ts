@@ -1,20 +1,25 @@
 // An agent's brief: its role, and what it finds around it. It is frozen into the journal when the agent starts.
 import { functionNamed, submitResult } from "@cuebus/functions";
-import type { JsonSchema, LaterEdits, Surroundings } from "@cuebus/protocol";
+import type { AgentDefinition, JsonSchema, LaterEdits, Surroundings } from "@cuebus/protocol";
+import { nameSome } from "@cuebus/system";
+import { describeReach, type Reach, type Terms } from "./reach.ts";
+import { describeEdits, describeWorkspace, type WorkspaceFacts } from "./workspace-lines.ts";
 
-const MAX_NAMED_FILES = 30;
-/** So that any number of APIs costs a few words. */
-const MAX_NAMED_APIS = 6;
+const FILES_CHARS = 1_500;
 
 export interface BriefFacts {
-  instructions: string;
+  agent: Pick<AgentDefinition, "instructions" | "delegating">;
+  /** Without those that would be refused. */
   callable: string[];
   /** Whose history, if any, comes before this brief. */
   follows: "parent" | "earlier task" | undefined;
   isChild: boolean;
+  /** Those that a parent named, or else the top of what came with the task. */
   files: string[];
+  workspace: WorkspaceFacts | undefined;
   edits: LaterEdits | undefined;
-  hosts: string[];
+  reach: Reach | undefined;
+  terms: Terms;
   surroundings: Surroundings | undefined;
   outputSchema: JsonSchema | undefined;
   now: Date;
@@ -27,19 +32,29 @@ const OPENINGS = {
   "earlier task": "New brief, which replaces the one above. The task above is over, and the user follows it up.",
 };
 
+const AT_GREATEST_DEPTH = "No agent can work below you: do what you can, and report the rest.";
+
 export function writeBrief(facts: BriefFacts): string {
-  const { instructions, callable, follows, isChild, files, edits, hosts, surroundings, outputSchema, now } = facts;
+  const { agent, callable, follows, isChild, files, workspace, edits, reach, terms, surroundings, outputSchema } =
+    facts;
+  const has = (trait: "delegates" | "runsCommands"): boolean => callable.some((name) => functionNamed(name)?.[trait]);
+  const runner = has("runsCommands") ? "self" : has("delegates") && "executors";
   const memories = surroundings?.memories.map(({ line }) => line) ?? [];
   const reader = isChild ? "the agent who asked, who sees nothing else of your work" : "the user";
   return [
     follows ? OPENINGS[follows] : "Brief.",
-    instructions,
+    [agent.instructions, agent.delegating && (has("delegates") ? agent.delegating : AT_GREATEST_DEPTH)]
+      .join(" ")
+      .trim(),
     `You may call: ${callable.join(", ")}.`,
-    ...(callable.some((name) => functionNamed(name)?.runsCommands) ? describeSandbox(hosts, surroundings) : []),
+    terms.unattended && "Nobody can be asked: use your own judgement, and say what you assumed.",
+    ...(reach && runner ? describeReach(reach, surroundings?.utilities ?? [], terms, runner) : []),
     ...(memories.length > 0 ? ["The user asked you to remember:", ...memories] : []),
-    `Today is ${now.toISOString().slice(0, 10)}.`,
+    `Today is ${facts.now.toISOString().slice(0, 10)}.`,
+    ...(workspace ? describeWorkspace(workspace) : []),
     files.length > 0 &&
-      `${isChild ? "Files to look at" : "Files in the workspace"}: ${nameSome(files, MAX_NAMED_FILES)}`,
+      (isChild || !workspace) &&
+      `${isChild ? "Files to look at" : "Files in the workspace"}: ${nameSome(files, FILES_CHARS)}`,
     ...(edits ? describeEdits(edits) : []),
     outputSchema
       ? `Finish by calling ${submitResult.name} with a result that fits this schema:\n\`\`\`json\n${JSON.stringify(outputSchema)}\n\`\`\``
@@ -47,51 +62,4 @@ export function writeBrief(facts: BriefFacts): string {
   ]
     .filter(Boolean)
     .join("\n");
-}
-
-function describeEdits({
-  changed,
-  added,
-  deleted,
-  marked,
-  replaced,
-  keptIn,
-  hasCommitted,
-  setAside,
-}: LaterEdits): string[] {
-  const say = (words: string, { names, count }: LaterEdits["changed"]): string[] =>
-    count > 0 ? [`${words}: ${nameSome(names, MAX_NAMED_FILES, count)}`] : [];
-  const lines = [
-    ...say("Changed", changed),
-    ...say("Added", added),
-    ...say("Deleted", deleted),
-    ...say("In conflict with your changes, so resolve the markers first", marked),
-    ...say(`In conflict with your changes, so the user's version stands, and any of yours is in ${keptIn}`, replaced),
-    ...(hasCommitted ? ["The user has committed or switched branches, and HEAD is now theirs."] : []),
-    ...(setAside.length > 0
-      ? [`Your earlier commits are on ${nameSome(setAside, MAX_NAMED_FILES)}. What they changed is still in the files.`]
-      : []),
-  ];
-  return lines.length > 0
-    ? ["The user has worked on the files since, and that is merged into the workspace.", ...lines]
-    : [];
-}
-
-function describeSandbox(hosts: string[], surroundings: Surroundings | undefined): string[] {
-  const { apis = [], utilities = [] } = surroundings ?? {};
-  const useful = utilities.filter((name) => name !== "api" || apis.length > 0);
-  return [
-    hosts.length > 0
-      ? `Commands can reach these hosts, and others only if the user agrees: ${nameSome(hosts, MAX_NAMED_FILES)}`
-      : "Commands reach no network host unless the user agrees, who is asked when one tries.",
-    ...(useful.length > 0 ? [`Utilities in the shell, explained by --help: ${nameSome(useful, MAX_NAMED_FILES)}`] : []),
-    ...(apis.length > 0 ? [`APIs that \`api\` can search and call: ${nameSome(apis, MAX_NAMED_APIS)}`] : []),
-  ];
-}
-
-/** A name is quoted unless it is plain, so that it cannot pass for part of the brief. */
-function nameSome(names: string[], most: number, count = names.length): string {
-  const named = names.slice(0, most).map((name) => (/^[\p{L}\p{N}_./:*-]+$/u.test(name) ? name : JSON.stringify(name)));
-  const more = count - named.length;
-  return named.join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -12,10 +12,12 @@ import { STEERED_CHILD } from "./wording.ts";
 /** Levels of agents below the root. */
 export const MAX_DEPTH = 4;
 
+const INSTEAD = "Do what you can yourself, and report the rest.";
+
 export function delegate({ state }: Situation, call: OpenCall, intent: ChildIntent): Move | { error: string } {
   if ((state.started?.depth ?? 0) >= MAX_DEPTH) {
     return {
-      error: `Agents nest at most ${MAX_DEPTH} deep, and you are at that depth. Do this yourself, or report that you cannot.`,
+      error: `Agents nest at most ${MAX_DEPTH} deep, and you are at that depth. ${INSTEAD}`,
     };
   }
   return journal({ type: "queued", callId: call.id, planStep: intent.planStep });
@@ -49,7 +51,7 @@ export function followQueue(situation: Situation, { queue, agents }: TaskView): 
 }
 
 function refuseChildren({ history: { plan } }: AgentState, calls: OpenCall[]): Move {
-  const text = `Not started: a task has at most ${MAX_AGENTS} agents in all, and this one has had them. Do this yourself, or report that you cannot.`;
+  const text = `Not started: a task has at most ${MAX_AGENTS} agents in all, and this one has had them. ${INSTEAD}`;
   const steps = calls.reduce((steps, { planStep }) => (planStep ? withStatus(steps, planStep, "failed") : steps), plan);
   return together(
     ...calls.map((call) => refused(call, text)),

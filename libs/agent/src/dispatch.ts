@@ -11,6 +11,7 @@ import { obstacleTo, withStatus } from "./plan.ts";
 import { plainResult } from "./result.ts";
 import { checksOf, type Verdicts } from "./schema-checks.ts";
 import { callableIn, type OpenCall } from "./state.ts";
+import { usableIn } from "./usable.ts";
 
 /** An approval shows the whole command, and a person must be able to receive and read it. */
 const MAX_APPROVAL_CHARS = 100_000;
@@ -32,7 +33,7 @@ export function dispatch(situation: Situation, calls: OpenCall[], verdicts: Verd
   const callable = callableIn(situation.state);
   const ready = readyCalls(calls).map((call) => ({
     call,
-    parsed: parseCall(call, finishes(call) ? [call.name] : callable),
+    parsed: parseCall(call, finishes(call) ? [call.name] : callable, usableIn(situation)),
   }));
   const children = ready.map(({ parsed }) => intentOf(parsed)).filter((intent) => intent?.type === "child");
   const batch: Batch = { plan, steps: [...calls, ...children].flatMap(({ planStep }) => planStep ?? []), verdicts };
@@ -54,7 +55,7 @@ function start(situation: Situation, call: OpenCall, { descriptor, args }: Parse
   if (descriptor.runsIn === "agent") return journal({ type: "dispatched", callId, isOwn: true });
   const dispatched = journal({ type: "dispatched", callId });
   const takesImages = state.history.setup?.model.takesImages ?? false;
-  const caller = { from: self, takesImages, pageBytes: pageBytesOf(state.history), callable: callableIn(state) };
+  const caller = { from: self, takesImages, pageBytes: pageBytesOf(state.history), callable: usableIn(situation) };
   return {
     ...dispatched,
     send: [toSandbox(`call:${callId}`, { type: "call", callId, call: { name, args }, ...caller })],

@@ -14,6 +14,7 @@ import { type AgentActor, type Runtime, untilStopped } from "./runtime.ts";
 import { askerOf, checksOf, runChecks } from "./schema-checks.ts";
 import { setUpRoot } from "./set-up.ts";
 import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
+import { survey } from "./survey.ts";
 import { Turn } from "./think.ts";
 
 /** Most commands answer within this time, which saves parking the agent and claiming it again. */
@@ -125,5 +126,9 @@ async function begin(
     );
   }
   if (actor.state.outcome) return;
-  await actor.commit({ take: [letter], ...brief(situation, runtime.agent, delegation, new Date()) });
+  const outlook = await survey(runtime, actor, situation);
+  // Whoever takes over looks again.
+  if (actor.draining.aborted || actor.signal.aborted) return;
+  const briefing = brief(situation, runtime.agent, delegation, outlook, new Date());
+  await actor.commit({ take: [letter, ...outlook.take], ...briefing });
 }

@@ -26,12 +26,16 @@ export function meantArguments({ name, arguments: text }: ModelCall): string {
 }
 
 /** A call that can run, or what to tell the model instead. Nothing half understood gets through. */
-export function parseCall(call: ModelCall, allowed: readonly string[]): ParsedCall | { error: string } {
+export function parseCall(
+  call: ModelCall,
+  allowed: readonly string[],
+  advised = allowed,
+): ParsedCall | { error: string } {
   const { name } = call;
   const descriptor = functionNamed(name);
   if (!descriptor || !allowed.includes(name)) {
     const problem = descriptor ? `Your role may not call ${name}.` : `There is no function "${headOf(name, 100)}".`;
-    return { error: `${problem} You can call: ${allowed.join(", ")}.` };
+    return { error: `${problem} You can call: ${advised.join(", ")}.` };
   }
   let value: unknown;
   try {

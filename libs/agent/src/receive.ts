@@ -9,6 +9,7 @@ import {
   finish,
   journal,
   type Move,
+  notice,
   refused,
   returned,
   type Situation,
@@ -57,6 +58,9 @@ export function receive(situation: Situation, message: AgentMessage): Move {
       return steer(situation, message.text);
     case "kept":
       return journal({ type: "kept", keepId: message.keepId });
+    // It comes too late for the brief.
+    case "surveyed":
+      return together(...message.survey.notices.map((text) => notice(`[${text}]`)));
     case "wake":
       return journal({ type: "woke" });
     case "cancel":

@@ -7,6 +7,7 @@ import { meantArguments } from "./parse-call.ts";
 import type { Loop } from "./repeats.ts";
 import type { Verdicts } from "./schema-checks.ts";
 import { isCallAsText, isUseless, loopRequestId, type OpenCall } from "./state.ts";
+import { canDo } from "./usable.ts";
 
 const MAX_USELESS_REPLIES = 3;
 
@@ -54,7 +55,8 @@ function consequenceOf(situation: Situation, reply: Replied, steered: boolean, v
     }
     if (reply.calls.length > 0) return results;
     if (reply.finish !== "length") return notice("Your reply was empty. Call a function, or give your answer.");
-    return notice(`${CUT_OFF}. Give a shorter one, and put anything long in a file, in pieces.`);
+    const inFile = canDo(situation, "payload") ? ", and put anything long in a file, in pieces" : "";
+    return notice(`${CUT_OFF}. Give a shorter one${inFile}.`);
   }
   if (isCallAsText(state, reply)) {
     if (state.uselessReplies + 1 < MAX_USELESS_REPLIES) return notice(CALL_AS_TEXT);
@@ -76,8 +78,8 @@ export function breakLoop(situation: Situation, loop: Loop): Move {
     return askPerson(situation, { id, kind: "loop", text: describeLoop(loop) });
   }
   return notice(
-    `You have made ${loop.what}. Unless that is getting you somewhere, try another way, or say what stops you. ` +
-      "To wait for something, sleep in the command.",
+    `You have made ${loop.what}. Unless that is getting you somewhere, try another way, or say what stops you.` +
+      (canDo(situation, "runsCommands") ? " To wait for something, sleep in the command." : ""),
   );
 }
 

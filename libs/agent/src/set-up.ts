@@ -11,9 +11,12 @@ import { describeFallbacks, idOf } from "./fallback.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
 import type { Runtime } from "./runtime.ts";
 
-export async function setUpRoot({ bus, models, agent }: Runtime, situation: Situation): Promise<Move> {
+export async function setUpRoot({ bus, models, agent, workspaces }: Runtime, situation: Situation): Promise<Move> {
   const { task, submission } = situation;
-  const [files, earlier] = await Promise.all([StoredFiles.load(bus, task), lookBack(bus, situation)]);
+  const [files, earlier] = await Promise.all([
+    workspaces.get(task).then((stored) => new StoredFiles(stored, bus.blobs(task))),
+    lookBack(bus, situation),
+  ]);
   const found = await lookAround(bus, task.tenant, submission, files);
   let setup: Setup;
   try {

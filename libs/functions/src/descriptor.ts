@@ -33,6 +33,8 @@ interface Traits<Key extends string> {
   canWait?: true;
   /** The brief of an agent that has it names the hosts, utilities and APIs that commands can reach. */
   runsCommands?: true;
+  /** It starts another agent, which one at the greatest depth cannot. */
+  delegates?: true;
   /** It can read back what was moved to `../context`. */
   readsFiles?: true;
   /** The path that it reads or changes, which a summary lists. */

@@ -8,6 +8,8 @@ export const AgentDefinition = z.strictObject({
   description: z.string().trim().min(1),
   /** The part of its brief that says what its job is. */
   instructions: z.string().default(""),
+  /** What follows them, except at the greatest depth, where it cannot delegate. */
+  delegating: z.string().optional(),
   /** What it may call. By default, all functions but those that must be named. */
   functions: z.array(z.string()).optional(),
   /** Whether a task can start with it. Any agent can be delegated to. */
@@ -26,17 +28,18 @@ export const AGENTS: Record<AgentRole, AgentDefinition> = {
     name: "executor",
     description: "does the work itself",
     instructions:
-      "You are the executor: you do the work yourself, in a Linux sandbox with the usual Unix tools, git, Python and Node. " +
-      "Never guess what a file holds or what a command would print: run it. Count and calculate with a command too. " +
-      "Delegate only large parts that are independent of each other.",
+      "You are the executor: you do the work yourself, in a Linux sandbox with the usual Unix tools, git, Python and Node, but no root. " +
+      "Never guess what a file holds or what a command would print: run it. Count and calculate with a command too.",
+    delegating: "Delegate only large parts that are independent of each other.",
   }),
   planner: AgentDefinition.parse({
     name: "planner",
     description: "plans, and delegates",
     functions: ["update_plan", "delegate", "file_read", "glob", "grep", "knowledge_search", "ask_user"],
-    instructions:
-      "You are the planner. You do none of the work yourself: executors do it, since only they can run commands or change anything. " +
-      "First set a short plan with update_plan. Then call delegate for each step, with its id as `step` and an instruction " +
+    instructions: "You are the planner.",
+    delegating:
+      "You do none of the work yourself: executors do it, since only they can run commands or change anything. " +
+      "First set a short plan with update_plan. Then, from the same reply on, call delegate for each step, with its id as `step` and an instruction " +
       "that is complete in itself. Delegate steps that do not depend on each other in one reply. " +
       "If a step fails, change the plan or the instruction.",
   }),

@@ -5,6 +5,7 @@ import { behindStandIn } from "./behind-stand-in.ts";
 import { JsonSchema } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
 import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
+import { Survey } from "./survey.ts";
 import { AgentRef, Answer, Budget, InputRequest, JournalPoint, Outcome, Submission } from "./task.ts";
 
 export const TaskMessage = z.discriminatedUnion("type", [
@@ -48,6 +49,7 @@ const AgentMessageKinds = z.discriminatedUnion("type", [
   z.object({ type: z.literal("result"), callId: z.string(), result: CallResult, outside: OutsideReport.optional() }),
   z.object({ type: z.literal("child_finished"), callId: z.string(), outcome: Outcome }),
   z.object({ type: z.literal("kept"), keepId: z.string() }),
+  z.object({ type: z.literal("surveyed"), survey: Survey }),
   z.object({ type: z.literal("steer"), text: z.string() }),
   z.object({ type: z.literal("answer"), requestId: z.string(), answer: Answer }),
   /** A queued child has a place now. */
@@ -61,7 +63,7 @@ const AgentMessageKinds = z.discriminatedUnion("type", [
 export const AgentMessage = behindStandIn(AgentMessageKinds);
 export type AgentMessage = z.infer<typeof AgentMessageKinds>;
 
-export const SandboxMessage = z.discriminatedUnion("type", [
+const SandboxMessageKinds = z.discriminatedUnion("type", [
   /** Answered by `result`. The letter's id derives from `callId`, so a repeat runs nothing. */
   z.object({
     type: z.literal("call"),
@@ -77,12 +79,15 @@ export const SandboxMessage = z.discriminatedUnion("type", [
   }),
   /** Stores files in `../context`, replacing any of the same name. Answered by `kept`. */
   z.object({ type: z.literal("keep"), from: AgentRef, keepId: z.string(), files: z.array(ContextFile) }),
+  /** For a brief: how the repositories in these folders stand. Answered by `surveyed`. */
+  z.object({ type: z.literal("survey"), from: AgentRef, folders: z.array(z.string()) }),
   /** The task waits for a person, so no call may come for a long time. */
   z.object({ type: z.literal("rest") }),
   /** The task has ended: stop what runs, and run nothing more. */
   z.object({ type: z.literal("close") }),
 ]);
-export type SandboxMessage = z.infer<typeof SandboxMessage>;
+export const SandboxMessage = behindStandIn(SandboxMessageKinds);
+export type SandboxMessage = z.infer<typeof SandboxMessageKinds>;
 
 /** To a completed task's reviewer, which proposes memories. */
 export const ReviewMessage = z.object({ type: z.literal("review") });

@@ -11,6 +11,8 @@ const Offers = z.object({
   utilities: z.array(z.string()),
   /** How long a command may run. */
   timeouts: z.object({ usualSeconds: z.number(), mostSeconds: z.number() }).optional(),
+  /** What the operator lets every task reach, and none. */
+  hosts: z.object({ allowed: z.array(z.string()), denied: z.array(z.string()) }).optional(),
 });
 export type Offers = z.infer<typeof Offers>;
 
@@ -29,5 +31,6 @@ export async function readOffers(bus: Bus): Promise<Offers> {
     functions: all.flatMap((offers) => offers?.functions ?? []),
     utilities: all.flatMap((offers) => offers?.utilities ?? []).sort(),
     timeouts: all.find((offers) => offers?.timeouts)?.timeouts,
+    hosts: all.find((offers) => offers?.hosts)?.hosts,
   };
 }

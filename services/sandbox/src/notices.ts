@@ -1,14 +1,13 @@
 // What the model is told about its sandbox. Each stands in square brackets, and is paid for at every later step.
 import type { CallResult } from "@cuebus/protocol";
-import { headOf } from "@cuebus/system";
-import type { Tree, Unstored } from "@cuebus/workspace";
+import { nameSome } from "@cuebus/system";
+import { lossesOf, type Tree, type Unstored } from "@cuebus/workspace";
 import type { Packages } from "./packages.ts";
 import { describeLimit } from "./script.ts";
 import type { SandboxSettings } from "./settings.ts";
 import type { Report } from "./snapshot.ts";
 
-const LISTED_PATHS = 5;
-const LISTED_CHARS = 200;
+const LISTED_CHARS = 300;
 
 export const failed = (reason: string): CallResult => ({ text: `[${reason}]`.toWellFormed(), isError: true });
 
@@ -38,25 +37,13 @@ export function unstoredOf({ processes, temporary, home, unstored, refused }: Re
 
 /** What an earlier sandbox held and this one, made from `tree` and `kept`, does not. */
 export function describeLosses(earlier: Unstored, tree: Tree, kept: Packages | undefined): string[] {
-  const { processes, temporary, home = temporary } = earlier;
-  const paths = earlier.paths.filter((path) => !kept?.paths.includes(path));
-  const places = [...(temporary ? ["/tmp"] : []), ...(home && !kept?.home ? ["~"] : [])];
-  const losses = [
-    ...(processes ? ["background processes"] : []),
-    ...(places.length > 0 ? [`files in ${places.join(" and ")}`] : []),
-    ...listed(paths.map((path) => (tree.get(path) ? `any changes to ${path}` : path))),
-  ];
-  return losses.length > 0 ? [`the sandbox was reopened from its stored files. Gone: ${losses.join(", ")}`] : [];
+  const losses = lossesOf(earlier, tree, kept);
+  return losses ? [`the sandbox was reopened from its stored files. Gone: ${losses}`] : [];
 }
 
 export function describeReport({ ended, refused }: Report, settings: SandboxSettings): string[] {
   const notices = ended.map((limit) => `background processes were killed: ${describeLimit(limit, settings)}`);
   if (refused.length === 0) return notices;
   const limits = `over the disk limit of ${settings.diskMb} MB, or too many or too deep`;
-  return [...notices, `not stored (${limits}), so they may be lost: ${listed(refused).join(", ")}`];
+  return [...notices, `not stored (${limits}), so they may be lost: ${nameSome(refused, LISTED_CHARS)}`];
 }
-
-const listed = (paths: string[]): string[] => [
-  ...paths.slice(0, LISTED_PATHS).map((path) => headOf(path, LISTED_CHARS)),
-  ...(paths.length > LISTED_PATHS ? ["…"] : []),
-];

@@ -88,7 +88,7 @@ test("a folder that was sent is stored, what is sent later wins, and no package 
   });
   expect((await next.text("cat same/*/* other/*/* file/*")).split("\n")).toEqual([
     expect.stringMatching(
-      /Gone: any changes to file\/node_modules, linked\/node_modules, any changes to other\/node_modules]$/,
+      /Gone: linked\/node_modules, any changes to file\/node_modules, other\/node_modules]$/,
     ),
     ...["installed", "sent", "newer", "a file", ""],
   ]);

@@ -1,7 +1,14 @@
 // A task's sandbox as an actor. It keeps its claim while it is open, so that every call reaches the same replica.
 import { type Behavior, Doorbell, FencedError, type Letter, type Outgoing, UnreadableError } from "@cuebus/actors";
 import { contextPathOf } from "@cuebus/context";
-import { type AgentRef, type CallResult, type OutsideReport, SandboxMessage } from "@cuebus/protocol";
+import {
+  type AgentRef,
+  type CallResult,
+  type OutsideReport,
+  SandboxMessage,
+  type Survey,
+  withStandIn,
+} from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
 import { CLOSING_PULSE_MS, SANDBOX_ROLE, toAgent } from "@cuebus/task";
 import {
@@ -16,6 +23,7 @@ import { Keeper, type SandboxActor, type Surroundings } from "./keeper.ts";
 import { cutShort, failed, interrupted, withLastLine, withNotices } from "./notices.ts";
 import { Caller } from "./outside/logbook.ts";
 import { canPerform, hasEffects, type Performed, perform } from "./perform.ts";
+import { Inspector } from "./repositories.ts";
 
 /** After this many runs in a row have vanished, the calls that wait are suspected of causing it. */
 const MAX_CRASHES = 3;
@@ -37,6 +45,7 @@ export function sandboxBehavior(
     entry: SandboxEntry,
     // A call that this version cannot run is a letter that it cannot read, which is left to a newer replica.
     message: SandboxMessage.refine((body) => body.type !== "call" || canPerform(body.call), { path: ["call"] }),
+    stored: withStandIn,
     initial: emptySandboxState,
     apply: applySandboxEntry,
     run(actor) {
@@ -53,6 +62,7 @@ class Run {
   readonly #actor: SandboxActor;
   readonly #surroundings: Surroundings;
   readonly #keeper: Keeper;
+  readonly #inspector = new Inspector();
   readonly #doorbell = new Doorbell();
   /** By letter id. */
   readonly #jobs = new Map<string, Promise<void>>();
@@ -110,11 +120,12 @@ class Run {
     const started = [...actor.state.started];
     const suspects = actor.crashes >= MAX_CRASHES ? actor.inbox : [];
     const calls = suspects.flatMap(({ id, body }) => (body.type === "call" ? [{ id, body }] : []));
-    if (started.length + calls.length === 0) return;
+    const surveys = suspects.filter(({ body }) => body.type === "survey");
+    if (started.length + calls.length + surveys.length === 0) return;
     const unknown = failed(interrupted("its service ended"));
     const notRun = failed("not run: the sandbox service failed on this call several times");
     await actor.commit({
-      take: calls,
+      take: [...calls, ...surveys],
       entries: started.map(([callId]) => ({ type: "finished", callId, lost: true })),
       send: [
         ...started.map(([callId, from]) => resultLetter(from, callId, unknown)),
@@ -166,7 +177,20 @@ class Run {
     this.#isResting = body.type === "rest";
     if (body.type === "call") return this.#call(letter, body);
     if (body.type === "keep") return this.#storeFiles(letter, body);
+    if (body.type === "survey") return this.#survey(letter, body);
     return this.#actor.commit({ take: [letter] });
+  }
+
+  /** If the sandbox does not open, the first call is left to say why. */
+  async #survey(letter: Letter, { from, folders }: Message<"survey">): Promise<void> {
+    const actor = this.#actor;
+    const sandbox = await this.#keeper.open().catch(() => undefined);
+    const repositories = sandbox ? await this.#inspector.inspect(sandbox.channel, folders) : [];
+    if (actor.draining.aborted || actor.signal.aborted || this.#failure) return;
+    await this.#keeper.save({ writer: new ContentWriter(this.#keeper.blobs) }, ({ takeNotices }) => {
+      const survey: Survey = { repositories, notices: takeNotices() };
+      return { take: [letter], send: [toAgent(from, "surveyed", { type: "surveyed", survey })] };
+    });
   }
 
   async #storeFiles(letter: Letter, { from, keepId, files }: Message<"keep">): Promise<void> {

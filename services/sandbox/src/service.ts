@@ -72,6 +72,7 @@ async function serve(
   const functions = host.settings.browser ? functionsNeeding("chromium") : [];
   const { timeoutSeconds, maxTimeoutSeconds: mostSeconds } = host.settings;
   const timeouts = { usualSeconds: Math.min(timeoutSeconds, mostSeconds), mostSeconds };
-  await publishOffers(bus, "sandbox", { functions, utilities: host.utilities, timeouts });
+  const hosts = { allowed: host.settings.allowedHosts, denied: host.settings.deniedHosts };
+  await publishOffers(bus, "sandbox", { functions, utilities: host.utilities, timeouts, hosts });
   return startWorker(bus, sandboxBehavior({ bus, ...given }, options.slots ?? DEFAULT_SLOTS), options);
 }

@@ -22,6 +22,7 @@ export default defineFunction({
   },
   changes: true,
   overlaps: true,
+  delegates: true,
   // An agent that runs no command polls through a child.
   canWait: true,
   compact: { arguments: { instruction: 300, output_schema: 0 }, result: 300 },

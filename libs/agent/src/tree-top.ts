@@ -1,0 +1,62 @@
+// The top of a workspace in one line, such as `src/{a.ts, lib/}, README.md`.
+import { pathIn } from "@cuebus/checkout";
+import { asName, listSome } from "@cuebus/system";
+import type { Tree } from "@cuebus/workspace";
+
+/** For the top level, and for that of the project within it. */
+const TOP_CHARS = 600;
+/** Further folders are opened while the whole line stays within this. */
+const DEEP_CHARS = 440;
+const MAX_LONE_FOLDERS = 8;
+
+const isHidden = (name: string): boolean => name.startsWith(".");
+
+/** Folders first and hidden names last, which is the order in which they are missed if the list is cut. */
+function entriesIn(tree: Tree, folder: string): { path: string; label: string; opens: boolean }[] {
+  const names = tree.names(folder).sort();
+  const isFolder = (name: string): boolean => tree.get(pathIn(folder, name))?.kind === "folder";
+  const ranks = Object.groupBy(names, (name) => (isHidden(name) ? "hidden" : isFolder(name) ? "folder" : "file"));
+  const { folder: folders = [], file: files = [], hidden = [] } = ranks;
+  return [...folders, ...files, ...hidden].slice(0, TOP_CHARS).map((name) => ({
+    path: pathIn(folder, name),
+    label: asName(isFolder(name) ? `${name}/` : name),
+    opens: isFolder(name) && !isHidden(name),
+  }));
+}
+
+/** `root`, and then each folder that is all that the one before holds. */
+export function loneFolders(tree: Tree, root: string): string[] {
+  const folders = [root];
+  for (let at = root; folders.length <= MAX_LONE_FOLDERS; folders.push(at)) {
+    const [name, ...others] = tree.names(at);
+    if (name === undefined || others.length > 0 || name === ".git") break;
+    at = pathIn(at, name);
+    if (tree.get(at)?.kind !== "folder") break;
+  }
+  return folders;
+}
+
+/** `root` is the project's folder. One that is shown without braces was not looked into. */
+export function drawTop(tree: Tree, root: string): string {
+  const above = root.split("/").map((_, depth, names) => names.slice(0, depth).join("/"));
+  const open = new Map([...above, ...loneFolders(tree, root)].map((folder) => [folder, entriesIn(tree, folder)]));
+  function draw(folder: string): string {
+    const entries = open.get(folder) ?? [];
+    const items = entries.map(({ path, label }) => (open.has(path) ? `${label}{${draw(path)}}` : label));
+    const within = items.join("").length - entries.map(({ label }) => label).join("").length;
+    return listSome(items, TOP_CHARS + within, tree.names(folder).length);
+  }
+  let room = DEEP_CHARS - draw("").length;
+  // Level by level, since a map's walk takes in what is added on the way.
+  for (const entries of open.values()) {
+    for (const { path, opens } of entries) {
+      if (!opens || open.has(path) || tree.names(path).length > room / 3) continue;
+      const inner = entriesIn(tree, path);
+      const cost = inner.map(({ label }) => label).join(", ").length + 2;
+      if (cost > room) continue;
+      room -= cost;
+      open.set(path, inner);
+    }
+  }
+  return draw("");
+}

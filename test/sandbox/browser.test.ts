@@ -123,7 +123,9 @@ test("each agent has its own page, and a mistake is an error that says what to d
   expect(await open("localhost:8000/missing")).toContain("/missing (HTTP 404)");
 });
 
-test("a browser that was killed starts again", async () => {
-  await task.shell("kill -9 $(grep -l 'serve[.]mjs' /proc/[0-9]*/cmdline | cut -d/ -f3); sleep 0.1");
+test("the browser is not found among a task's Node processes, and starts again if it is killed", async () => {
+  await open();
+  expect(await task.text("pgrep -af 'bin/node|serve.mjs'")).toBe("[exit 1]");
+  expect(await task.text("pkill -9 -x browser && sleep 0.1")).toBe("");
   expect(await open()).toContain("Welcome");
 });

@@ -14,6 +14,8 @@ const NAVIGATION_TIMEOUT_MS = 30_000;
 
 const [path = "", options = ""] = process.argv.slice(2);
 const { playwright, chromium, keyHash } = JSON.parse(options);
+// A command that stops its own server with `pkill -f node` should not close the pages.
+process.title = "browser";
 /** By agent, the one used longest ago first. @type {Map<string, Tab>} */
 const tabs = new Map();
 

@@ -79,10 +79,10 @@ def run(
 def _start(processes: Processes, script: str, args: list[str], env: dict[str, str], output: int) -> Job:
     """The script is in no command line, where its own `pgrep -f` would find it, and in no variable.
 
-    Bash reads it from standard input as a single line. So it has read all of it before that input is replaced, and
-    counts the script's lines from 1.
+    Bash reads it from standard input as a single line, so it has all of it before that input is replaced, and counts
+    the script's lines from 1. `-t` ends it after that line, or it would run a file that the script makes its input.
     """
-    line = f"exec </dev/null; set -- {' '.join(map(_quoted, args))}; eval -- {_quoted(script)}\n"
+    line = f"exec </dev/null; set -t -- {' '.join(map(_quoted, args))}; eval -- {_quoted(script)}\n"
     if "\0" in line:
         raise Refusal("a command cannot hold a null byte")
     with _nameless_file() as file:

@@ -15,13 +15,18 @@ ISOLATED = os.getpid() == 1
 # How long a halt waits after each signal. The first lets programs such as git take their lock files away.
 HALT_SIGNALS = ((signal.SIGTERM, 0.3), (signal.SIGKILL, 2.0))
 PLAIN_NAME = b"init"
+# They hold output back until their input ends, and do no harm with half of it, as `sh` or `psql` might.
+FILTERS = frozenset((b"tail", b"head", b"grep", b"cut"))
+FILTER_SECONDS = 0.5
 
 
 class Process:
     def __init__(self, pid: int) -> None:
         with open(f"/proc/{pid}/stat", "rb") as file:
-            fields = file.read().rpartition(b")")[2].split()
+            start, _, rest = file.read().rpartition(b")")
+        fields = rest.split()
         self.pid = pid
+        self.name = start.partition(b"(")[2]
         self.ended = fields[0] == b"Z"
         self.parent = int(fields[1])
         self.session = int(fields[3])
@@ -120,6 +125,8 @@ class Processes:
             doomed |= found
             for pid in found:
                 _signal(pid, signal.SIGSTOP)
+        if reason == "time":
+            _drain_filters(doomed)
         for pid in (-session, *doomed):
             _signal(pid, signal.SIGKILL)
         return job is not None
@@ -158,6 +165,16 @@ class Processes:
             if job:
                 job.status = os.waitstatus_to_exitcode(status)
                 os.close(job.exit_signal)
+
+
+def _drain_filters(stopped: set[int]) -> None:
+    """Kills all but the filters, and lets those finish, so that `pytest | tail` shows where it hung."""
+    filters = {p.pid for p in list_processes() if p.pid in stopped and p.name in FILTERS}
+    for pid in stopped:
+        _signal(pid, signal.SIGCONT if pid in filters else signal.SIGKILL)
+    deadline = time.monotonic() + FILTER_SECONDS
+    while any(_signal(pid, 0) for pid in filters) and time.monotonic() < deadline:
+        time.sleep(0.005)
 
 
 def _signal(target: int, number: int) -> bool:

@@ -43,7 +43,7 @@ test("git is asked with no approval, runs nothing that the task chose, and is le
     printf '#!/bin/sh\\ntouch ran' > ~/.local/bin/git; chmod +x ~/.local/bin/git; cp ~/.local/bin/git /tmp/program
     /usr/bin/git config filter.f.clean /tmp/program; /usr/bin/git -C ../empty config core.fsmonitor /tmp/program`;
   const task = await stack.submit(script({ steps: [shell(prepare), delegate(child)] }), {
-    approve: ApprovalPolicy.APPROVAL_POLICY_ALWAYS,
+    approval: ApprovalPolicy.APPROVAL_POLICY_ALWAYS,
   });
   await task.approve((await requestsOf(task))[0].id);
   await task.result();

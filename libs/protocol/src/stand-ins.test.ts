@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { AgentEntry, AgentMessage, TaskEntry, withStandIn } from "./index.ts";
+import { AgentEntry, AgentMessage, SandboxMessage, TaskEntry, withStandIn } from "./index.ts";
 
 const from = { role: "executor", id: "root" };
 const request = (kind: string) => ({ type: "input_requested", from, request: { id: "1", kind, text: "" } });
@@ -15,6 +15,8 @@ test.each([
   ],
   [AgentMessage, { type: "place", callId: "1" }, { type: "wake" }],
   [AgentMessage, { type: "time_changed", sequence: 1 }, { type: "wake" }],
+  [AgentMessage, { type: "surveyed", survey: { repositories: [], notices: [] } }, { type: "wake" }],
+  [SandboxMessage, { type: "survey", from, folders: [""] }, { type: "rest" }],
   [TaskEntry, { type: "ending" }, { type: "refused", letterId: "", kind: "conflict", reason: "", text: "" }],
   [
     TaskEntry,

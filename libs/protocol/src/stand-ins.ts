@@ -2,18 +2,20 @@
 // its feeds and its tasks. So such a value is stored as the nearest one that it knows, with the real one in the field
 // `newer`, which it drops. Later versions pass an unknown record on, so a new kind needs no stand-in once 0.1.0 is gone.
 import type { AgentEntry, Setup } from "./agent-entries.ts";
-import type { AgentMessage } from "./messages.ts";
+import type { AgentMessage, SandboxMessage } from "./messages.ts";
 import type { Budget } from "./task.ts";
 import type { TaskEntry } from "./task-entries.ts";
 
+type Stored = AgentEntry | TaskEntry | AgentMessage | SandboxMessage;
+
 /** The form in which a journal entry or a letter's body is stored. */
 export function withStandIn(value: unknown): unknown {
-  const standIn = standInFor(value as AgentEntry | TaskEntry | AgentMessage);
+  const standIn = standInFor(value as Stored);
   return standIn ? { ...standIn, newer: value } : value;
 }
 
 /** Letters to a task's own actor need none: it tries them until a newer replica has it, and counts no crashes. */
-function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | undefined {
+function standInFor(value: Stored): object | undefined {
   switch (value.type) {
     // To 0.1.0 the call is still new, so it starts the child at once.
     case "queued":
@@ -27,6 +29,10 @@ function standInFor(value: AgentEntry | TaskEntry | AgentMessage): object | unde
       return { type: "woke" };
     case "consulted":
       return ["discarded", "probe"].includes(value.purpose) ? { ...value, purpose: "result" } : undefined;
+    // 0.1.0 does not answer, and the brief goes without.
+    case "survey":
+      return { type: "rest" };
+    case "surveyed":
     case "place":
     case "time_changed":
       return { type: "wake" };

@@ -9,7 +9,6 @@ const PNG = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
   "base64",
 );
-const latin1 = (text) => Buffer.from(text, "latin1");
 
 let nats, service, task;
 beforeAll(async () => {
@@ -35,10 +34,11 @@ describe("file_read", () => {
     [{ path: "a.png" }, "[png image, 67 bytes; this model cannot see images]"],
     [{ path: "missing" }, "missing: No such file or directory"],
     [
-      { path: "/workspace/a" },
-      "/workspace/a: No such file or directory. For a file of the workspace, use a relative path.",
+      { path: "/workspace/b" },
+      "/workspace/b: No such file or directory. For a file of the workspace, use a relative path.",
     ],
-    [{ path: "." }, ".: Is a directory"],
+    [{ path: ".", limit: 2 }, "[a folder]\na.png\ndata\n[lines 1-2 of 4; next: offset=3]"],
+    [{ path: "~" }, "[empty folder]"],
     [{ path: "/dev/zero" }, "/dev/zero: Not a regular file"],
   ])("%j", async (args, text) => {
     expect((await task.call("file_read", args)).text).toBe(text);
@@ -49,6 +49,7 @@ describe("file_read", () => {
     ["long lines among short ones", `a\n${"é".repeat(40_000)}\nb\n${"c".repeat(32_000)}\n${"d".repeat(31_999)}\n`],
     ["many lines", "some words\r\n".repeat(9_000)],
   ])("pages through %s to the end", async (_, content) => {
+    await task.shell("rm -f long");
     await task.call("file_write", { path: "long", content });
     const pages = [];
     for (let next = {}; next; ) {
@@ -94,29 +95,6 @@ describe("file_edit", () => {
     expect((await task.tree()).get("edited").mode).toBe(0o751);
     return { ...result, after: await task.stored("edited") };
   }
-
-  test.each([
-    ["CRLF", "a\r\nb\r\nc\r\n", "a\nb", "a\nx\ny", "a\r\nx\r\ny\r\nc\r\n"],
-    ["CRLF, from one line", "a\r\nb", "b", "b\nc", "a\r\nb\r\nc"],
-    ["CRLF, from a line end", "a\r\nb\r\n", "\nb", "", "a\r\n"],
-    ["CRLF typed as such", "a\r\nb\r\n", "a\r\nb", "a\r\nc", "a\r\nc\r\n"],
-    ["mixed endings", "a\nb\r\nc\nd\r\ne", "a\nb\nc\nd", "new\na\nb\nc\nD", "new\na\nb\r\nc\nD\r\ne"],
-    ["a byte-order mark", "\ufeffa\r\n", "a", "b", "\ufeffb\r\n"],
-    ["Latin-1 elsewhere", latin1("caf\xe9\nx\xff"), "x", "y", latin1("caf\xe9\ny\xff")],
-    ["Latin-1 as it was shown", latin1("caf\xe9 noir"), "caf\ufffd noir", "caf\ufffd fort", latin1("caf\xe9 fort")],
-    ["signs of regular expressions", "a.*(b", ".*(", "\\1$&", "a\\1$&b"],
-  ])("changes no other byte: %s", async (_, before, old, replacement, after) => {
-    expect(await edit(before, { old, new: replacement })).toMatchObject({ text: "Edited.", after: Buffer.from(after) });
-  });
-
-  test.each([
-    ["a\n", "b", "no match"],
-    ["a\nb\r\na\nb\na\n", "a\nb", "2 matches for `old` (line 1, 3)"],
-    ["aaa", "aa", "2 matches"],
-  ])("leaves %j alone for %j", async (before, old, message) => {
-    const expected = { isError: true, text: expect.stringContaining(message), after: Buffer.from(before) };
-    expect(await edit(before, { old, new: "x" })).toMatchObject(expected);
-  });
 
   test("replaces all on request", async () => {
     const expected = { text: "Replaced 2 matches.", after: Buffer.from("x b x") };

@@ -1,6 +1,10 @@
 import { z } from "zod";
-import { expandHome, Path } from "../arguments.ts";
+import { Path } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
+import { fileRequest, Notes, withNotes } from "../file-requests.ts";
+
+/** If nothing was replaced, the body says why, with the nearest text. */
+const Edited = z.object({ count: z.int(), body: z.instanceof(Buffer), notes: Notes });
 
 export default defineFunction({
   name: "file_edit",
@@ -13,14 +17,10 @@ export default defineFunction({
   show: { headline: "path", result: { before: "old", after: "new" } },
   runsIn: "sandbox",
   async run({ path, old, new: replacement, all = false }, sandbox) {
-    const request = {
-      op: "edit",
-      path: expandHome(path),
-      old: old.toWellFormed(),
-      new: replacement.toWellFormed(),
-      every: all,
-    };
-    const { count } = await sandbox.ask(request, z.object({ count: z.int() }));
-    return { text: count === 1 ? "Edited." : `Replaced ${count} matches.`, isError: false };
+    const texts = { old: old.toWellFormed(), new: replacement.toWellFormed() };
+    const request = { ...fileRequest("edit", path, sandbox), ...texts, every: all };
+    const { count, body, notes } = await sandbox.ask(request, Edited);
+    if (count === 0) return withNotes({ text: body.toString(), isError: true }, notes);
+    return withNotes({ text: count === 1 ? "Edited." : `Replaced ${count} matches.`, isError: false }, notes);
   },
 });

@@ -1,13 +1,14 @@
 import type { CallResult } from "@cuebus/protocol";
 import { z } from "zod";
-import { expandHome, Path } from "../arguments.ts";
+import { Path } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
 import { textOfDocument } from "../document.ts";
+import { fileRequest, Notes, withNotes } from "../file-requests.ts";
 import { faultOf, IMAGE_FORMATS } from "../image.ts";
 import type { SandboxTools } from "../places.ts";
+import { PAGE_BYTES } from "../sizes.ts";
 import { countLineEnds, looksBinary } from "../text.ts";
 
-const PAGE_BYTES = 32_000;
 const PAGE_LINES = 2_000;
 /** In base64 this stays under the 5 MB that providers take. */
 const IMAGE_BYTES = 3.5 * 2 ** 20;
@@ -40,26 +41,37 @@ const Page = z.object({
   more: z.boolean(),
   /** In the whole file, unless it is too large to count them. */
   lines: size.nullable(),
+  /** The columns that the page covers. Bytes that are not UTF-8 are longer as it shows them. */
+  taken: size,
+  folder: z.boolean().optional(),
+  /** What is unusual in its encoding and line ends. */
+  form: Notes.default([]),
 });
-const Answer = z.union([Picture, Page, z.object({ document: z.string() })]);
+const noted = { notes: Notes };
+const Answer = z.union([Picture.extend(noted), Page.extend(noted), z.object({ document: z.string(), ...noted })]);
+
+type Request = ReturnType<typeof fileRequest> & { line: number; column: number };
 
 export async function readFile(args: z.infer<typeof Args>, sandbox: SandboxTools): Promise<CallResult> {
-  const { ask, takesImages } = sandbox;
-  const { column = 0 } = args;
-  const path = expandHome(args.path);
+  const { path, column = 0 } = args;
   const line = args.offset || 1;
   const bounds = { lines: Math.min(args.limit ?? PAGE_LINES, PAGE_BYTES), page_bytes: PAGE_BYTES };
-  const image_bytes = takesImages ? IMAGE_BYTES : 0;
-  const request = { op: "read", path, line, column, image_bytes, ...bounds };
-  const answer = await ask(request, Answer);
-  if ("image" in answer) return showPicture(answer, takesImages);
-  if (!("document" in answer)) return showPage(answer, line, column);
+  const image_bytes = sandbox.takesImages ? IMAGE_BYTES : 0;
+  const request = { ...fileRequest("read", path, sandbox), line, column, image_bytes, ...bounds };
+  const answer = await sandbox.ask(request, Answer);
+  return withNotes(await show(answer, request, sandbox), answer.notes);
+}
 
-  const text = await textOfDocument(answer.document, line, sandbox);
+async function show(answer: z.infer<typeof Answer>, request: Request, sandbox: SandboxTools): Promise<CallResult> {
+  const { ask, takesImages } = sandbox;
+  if ("image" in answer) return showPicture(answer, takesImages);
+  if (!("document" in answer)) return showPage(answer, request);
+
+  const text = await textOfDocument(answer.document, request.line, sandbox);
   if ("isError" in text) return text;
   const page_bytes = PAGE_BYTES - Buffer.byteLength(text.context + text.outline);
   const page = await ask({ ...request, path: text.path, page_bytes }, Page);
-  const shown = showPage(page, line, column);
+  const shown = showPage(page, request);
   return shown.isError ? shown : { ...shown, text: (page.more ? text.outline : "") + text.context + shown.text };
 }
 
@@ -73,19 +85,22 @@ function showPicture({ size, body, image }: z.infer<typeof Picture>, takesImages
   return { text: `[${what}]`, isError: false, images };
 }
 
-function showPage({ size, body, more, lines }: z.infer<typeof Page>, line: number, column: number): CallResult {
+function showPage(page: z.infer<typeof Page>, { line, column, commands }: Request): CallResult {
+  const { size, body, more, lines, taken, folder } = page;
+  const form = folder ? ["a folder"] : page.form;
   const text = new TextDecoder().decode(body);
-  if (looksBinary(text)) return { text: `[binary file, ${size} bytes; inspect it with a command]`, isError: true };
+  const advice = commands ? "; inspect it with a command" : "";
+  if (looksBinary(text)) return { text: `[binary file, ${size} bytes${advice}]`, isError: true };
   if (body.length === 0) {
-    if (size === 0) return { text: "[empty file]", isError: false };
+    if (lines === 0) return { text: folder ? "[empty folder]" : "[empty file]", isError: false };
     return { text: `[nothing there: the file has ${lines} ${lines === 1 ? "line" : "lines"}]`, isError: true };
   }
-  if (!more) return { text, isError: false };
+  if (!more) return withNotes({ text, isError: false }, form);
   const whole = countLineEnds(body);
   const total = lines === null ? "" : ` of ${lines}`;
   const next =
     whole > 0
       ? `[lines ${line}-${line + whole - 1}${total}; next: offset=${line + whole}]`
-      : `\n[line ${line}${total} goes on; next: offset=${line} column=${column + body.length}]`;
-  return { text: text + next, isError: false };
+      : `\n[line ${line}${total} goes on; next: offset=${line} column=${column + taken}]`;
+  return withNotes({ text: text + next, isError: false }, form);
 }

@@ -1,6 +1,10 @@
 import { z } from "zod";
-import { expandHome, Path } from "../arguments.ts";
+import { Path } from "../arguments.ts";
 import { defineFunction } from "../descriptor.ts";
+import { fileRequest, Notes, withNotes } from "../file-requests.ts";
+
+/** `kept` names what the file keeps although the content had it otherwise, such as its line ends. */
+const Written = z.object({ size: z.int(), kept: Notes, notes: Notes });
 
 export default defineFunction({
   name: "file_write",
@@ -13,8 +17,8 @@ export default defineFunction({
   show: { headline: "path" },
   runsIn: "sandbox",
   async run({ path, content }, sandbox) {
-    const body = Buffer.from(content);
-    await sandbox.ask({ op: "write", path: expandHome(path) }, z.unknown(), body);
-    return { text: `Wrote ${body.length} bytes.`, isError: false };
+    const { size, kept, notes } = await sandbox.ask(fileRequest("write", path, sandbox), Written, Buffer.from(content));
+    const how = kept.length > 0 ? `, as the file was: ${kept.join("; ")}` : "";
+    return withNotes({ text: `Wrote ${size} bytes${how}.`, isError: false }, notes);
   },
 });

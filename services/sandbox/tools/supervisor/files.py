@@ -1,4 +1,7 @@
-"""Reads, writes and edits a file for the model. A path leads where it would for a command."""
+"""Reads, writes and edits a file for the model. A path leads where it would for a command.
+
+`commands` says whether the agent can run any, and so may be advised to. `notes` are shown with the result.
+"""
 
 from __future__ import annotations
 
@@ -6,56 +9,102 @@ import io
 import os
 import stat
 import threading
+from contextlib import contextmanager
 
-from documents import START_BYTES, is_document, refuse_text_over
-from wire import PIECE_BYTES, Refusal, Reply
+import documents
+import names
+import replace
+from encoding import CONVERT, SIGN, Unsafe
+from pages import Text, page_of
+from wire import Refusal, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 MAX_EDIT_BYTES = 32 * 2**20
-# In a larger file, the lines after the page are not counted.
-MAX_COUNTED_BYTES = 64 * 2**20
 IMAGE_TYPES = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF87a": "gif", b"GIF89a": "gif"}
 
 _changing = threading.Lock()
 
 
-def read(reply: Reply, path: str, line: int, column: int, lines: int, page_bytes: int, image_bytes: int) -> None:
+def read(reply: Reply, path: str, image_bytes: int, commands: bool = False, **bounds: int) -> None:
+    path, notes = names.to_read(path)
+    if os.path.isdir(path):
+        listing = _listing(path)
+        page, place = page_of(Text(io.BytesIO(listing), len(listing)), **bounds)
+        return reply.send("done", page, size=len(listing), folder=True, notes=notes, **place)
     with io.BufferedReader(_open(path, os.O_RDONLY)) as file:
         size = os.fstat(file.fileno()).st_size
-        if image := _image_type(file.peek(12)):
-            return reply.send("done", file.read(size) if size <= image_bytes else b"", size=size, image=image)
-        if is_document(os.pread(file.fileno(), START_BYTES, 0), path):
-            return reply.send("done", document=path)
-        passed = _pass_lines(file, line - 1)
-        _pass_columns(file, column)
-        page, rest = _cut_page(file.read(page_bytes + 1), lines, page_bytes)
-        file.seek(-len(rest), os.SEEK_CUR)
-        total = None
-        if not rest or size <= MAX_COUNTED_BYTES:
-            total = passed + page.count(b"\n") + _pass_lines(file, size)
-            total += size > 0 and os.pread(file.fileno(), 1, size - 1) != b"\n"
-        reply.send("done", page, size=size, more=bool(rest), lines=total)
+        start = file.peek(documents.START_BYTES)[: documents.START_BYTES]
+        if image := _image_type(start):
+            body = file.read(size) if size <= image_bytes else b""
+            return reply.send("done", body, size=size, image=image, notes=notes)
+        if documents.is_document(start, path):
+            return reply.send("done", size=size, document=path, notes=notes)
+        text = Text(file, size)
+        page, place = page_of(text, **bounds)
+        reply.send("done", page, size=size, notes=notes, form=_form_of(text, commands), **place)
 
 
-def write(reply: Reply, path: str, body: bytes = b"") -> None:
-    with _changing:
+def write(reply: Reply, path: str, commands: bool = False, body: bytes = b"") -> None:
+    with _changing, _advising(commands):
+        path, notes = names.to_write(path)
         if (folder := os.path.dirname(path)) and not os.path.lexists(folder):
             os.makedirs(folder, exist_ok=True)
         with _open(path, os.O_RDWR | os.O_CREAT) as file:
-            refuse_text_over(os.pread(file.fileno(), START_BYTES, 0), path, body)
+            kept: list[str] = []
+            if size := os.fstat(file.fileno()).st_size:
+                data = os.pread(file.fileno(), min(size, MAX_EDIT_BYTES), 0)
+                documents.refuse_text_over(data[: documents.START_BYTES], path, body)
+                body, kept = replace.rewrite(data, size <= MAX_EDIT_BYTES, body.decode())
+            elif sign := SIGN.search(body.decode()):
+                notes.append(f"{sign[0]} and its like were written as text, not as the bytes that they stood for")
             _overwrite(file, body)
-    reply.send("done")
+    reply.send("done", size=len(body), kept=kept, notes=notes)
 
 
-def edit(reply: Reply, path: str, old: str, new: str, every: bool) -> None:
-    from replace import replace
-
-    with _changing, _open(path, os.O_RDWR) as file:
-        refuse_text_over(os.pread(file.fileno(), START_BYTES, 0), path)
+def edit(reply: Reply, path: str, old: str, new: str, every: bool, commands: bool = False) -> None:
+    path, notes = names.to_read(path)
+    with _changing, _advising(commands), _open(path, os.O_RDWR) as file:
+        documents.refuse_text_over(os.pread(file.fileno(), documents.START_BYTES, 0), path)
         if os.fstat(file.fileno()).st_size > MAX_EDIT_BYTES:
-            raise Refusal(f"too large to edit (over {MAX_EDIT_BYTES // 2**20} MB); use a command such as sed")
-        text, count = replace(file.readall().decode(errors="surrogateescape"), old, new, every)
-        _overwrite(file, text.encode(errors="surrogateescape"))
-    reply.send("done", count=count)
+            raise Unsafe(f"too large to edit (over {MAX_EDIT_BYTES // 2**20} MB).", "Use a command such as sed.")
+        try:
+            data, count = replace.edit(file.readall(), old, new, every)
+        except replace.Miss as miss:
+            # A refusal has no room for the file's text.
+            return reply.send("done", str(miss).encode(), count=0, notes=notes)
+        _overwrite(file, data)
+    reply.send("done", count=count, notes=notes)
+
+
+@contextmanager
+def _advising(commands: bool) -> Iterator[None]:
+    try:
+        yield
+    except Unsafe as unsafe:
+        raise Refusal(f"{unsafe} {unsafe.by_command if commands else ''}".rstrip()) from None
+
+
+def _listing(folder: str) -> bytes:
+    with os.scandir(folder) as entries:
+        found = sorted((entry.name, os.path.isdir(entry)) for entry in entries)
+    return "".join(names.shown(name + "/" * is_folder) + "\n" for name, is_folder in found).encode()
+
+
+def _form_of(text: Text, commands: bool) -> list[str]:
+    """Where a page is not the file's own bytes, or a command would show them otherwise."""
+    notes = []
+    if text.encoding.is_wide:
+        notes.append(str(text.encoding) if text.encoding.mark else f"not UTF-8; it seems to be {text.encoding}")
+    elif line := text.first_stray_line():
+        advice = f" {CONVERT[:-1]}" if commands else ""
+        notes.append(
+            f"not UTF-8, first at line {line}. Such bytes are shown as in ‹E9›. "
+            f"A change can hold those and ASCII.{advice}".removesuffix(".")
+        )
+    return [*notes, "its line ends are CR"] if text.ends_in_cr else notes
 
 
 def _open(path: str, flags: int) -> io.FileIO:
@@ -89,36 +138,3 @@ def _image_type(start: bytes) -> str | None:
     if start[:4] == b"RIFF" and start[8:12] == b"WEBP":
         return "webp"
     return next((name for magic, name in IMAGE_TYPES.items() if start.startswith(magic)), None)
-
-
-def _pass_lines(file: io.BufferedReader[io.FileIO], count: int) -> int:
-    """Moves past `count` line ends, or to the end of the file, and says how many it passed."""
-    passed = 0
-    while passed < count and (piece := file.read(PIECE_BYTES)):
-        ends = piece.count(b"\n")
-        if passed + ends >= count:
-            file.seek(-len(piece.split(b"\n", count - passed)[-1]), os.SEEK_CUR)
-            return count
-        passed += ends
-    return passed
-
-
-def _pass_columns(file: io.BufferedReader[io.FileIO], column: int) -> None:
-    left = column
-    while left > 0:
-        piece = file.readline(min(left, PIECE_BYTES))
-        if not piece or piece.endswith(b"\n"):
-            raise Refusal(f"that line ends before column {column}")
-        left -= len(piece)
-
-
-def _cut_page(start: bytes, lines: int, page_bytes: int) -> tuple[bytes, bytes]:
-    """Whole lines, unless the first alone is too long. That is cut between two characters."""
-    parts = start[:page_bytes].split(b"\n", lines)
-    if len(parts) <= lines and len(start) <= page_bytes:
-        end = len(start)
-    elif len(parts) > 1:
-        end = min(len(start), page_bytes) - len(parts[-1])
-    else:
-        end = next((at for at in range(page_bytes, page_bytes - 4, -1) if start[at] & 0xC0 != 0x80), page_bytes)
-    return start[:end], start[end:]

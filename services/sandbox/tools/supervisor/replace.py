@@ -1,67 +1,137 @@
-"""Replaces text as the model saw it, which may differ from the file in line ends and in bytes that are not UTF-8."""
+"""A file's bytes after an edit or a rewrite. What the model typed takes on the file's encoding, mark and line ends."""
 
 from __future__ import annotations
 
-import re
+import encoding
+import misses
+from encoding import MARK, STRAY, UNREADABLE, Encoding, Unsafe
+from line_ends import LineEnds
 
-from wire import Refusal
-
-LINE_END = r"(?:\r\n|(?<!\r)\n)"
-# The model is shown U+FFFD for such bytes. Here they are lone surrogates.
-UNREADABLE = "[\udc80-\udcff\ufffd]+"
-MAX_LISTED_LINES = 10
-
-
-def replace(text: str, old: str, new: str, every: bool) -> tuple[str, int]:
-    # One who types the carriage returns as they stand means the line ends too.
-    literal = "\r" in old and old in text
-    pattern = re.compile(re.escape(old) if literal else _loose_pattern(old))
-    matches = list(pattern.finditer(text))
-    if not matches:
-        raise Refusal("no match for `old`; it must equal the file's text, spaces included")
-    if not every:
-        overlapping = pattern.search(text, matches[0].start() + 1) if "\ufffd" not in old[:1] else None
-        if len(matches) == 1 and overlapping:
-            matches.append(overlapping)
-        if len(matches) > 1:
-            lines = dict.fromkeys(str(text.count("\n", 0, m.start()) + 1) for m in matches[:MAX_LISTED_LINES])
-            where = ", ".join(lines) + (", …" if len(matches) > MAX_LISTED_LINES else "")
-            raise Refusal(f"{len(matches)} matches for `old` (line {where}); add text around it, or set `all`")
-    return pattern.subn(lambda match: new if literal else _in_style_of(match, new), text)
+MAX_MATCHES = 1_000_000
+MAX_RESULT_CHARS = 128 * 2**20
+BY_COMMAND = "Change it with a command."
 
 
-def _loose_pattern(old: str) -> str:
-    lines = re.split(r"\r?\n", old)
-    return LINE_END.join(UNREADABLE.join(map(re.escape, re.split("\ufffd+", line))) for line in lines)
+class Miss(Exception):
+    """`old` does not name one place. The message shows enough of the file for the next try."""
 
 
-def _in_style_of(match: re.Match[str], new: str) -> str:
-    """`new`, with the unreadable bytes and the line ends of the text that it replaces."""
-    unreadable = re.findall(UNREADABLE, match[0])
-    between = re.split("\ufffd+", new)
-    if len(between) == len(unreadable) + 1:
-        new = "".join(part + kept for part, kept in zip(between, [*unreadable, ""]))
-    *lines, last = new.split("\n")
-    if not lines:
-        return new
-    old_lines = re.findall(r"([^\n]*?)(\r?\n)", match[0][: match[0].rfind("\n") + 1])
-    ends_by_line: dict[str, list[str]] = {}
-    for line, end in old_lines:
-        ends_by_line.setdefault(line, []).append(end)
-    usual = _line_end_near(match)
-    result = []
-    for index, line in enumerate(lines):
-        if line.endswith("\r"):
-            result.append(line + "\n")
-        elif ends := ends_by_line.get(line):
-            result.append(line + ends.pop(0))
-        else:
-            result.append(line + (old_lines[index][1] if index < len(old_lines) else usual))
-    return "".join(result) + last
+def edit(data: bytes, old: str, new: str, every: bool) -> tuple[bytes, int]:
+    form = Encoding(data)
+    try:
+        text = form.decoder("strict").decode(data[len(form.mark) :], True)
+    except UnicodeError:
+        raise Unsafe(f"it starts as {form.name}, but not all of it is.", BY_COMMAND) from None
+    if _is_binary(text):
+        raise Unsafe("it has NUL bytes, so it is binary or in an unknown encoding.", BY_COMMAND)
+    has_strays = bool(STRAY.search(text))
+    if has_strays:
+        old, new = encoding.unshown(old), encoding.unshown(new)
+    else:
+        encoding.refuse_stale_signs(text, new)
+    if old not in text:
+        old = old.removeprefix(MARK) or old
+    ends = LineEnds(text)
+    flat = ends.flat(text)
+    old, new = _flat_pair(text, ends, old, new)
+    if old == new or (old == MARK and form.mark and old not in text):
+        raise Unsafe(
+            "`old` and `new` are the same, or differ only in line ends or a byte-order mark, which an edit keeps.",
+            "A command such as sed can change those.",
+        )
+    starts = _find(flat, old, new, every)
+    if len(text) + len(starts) * len(new) > MAX_RESULT_CHARS:
+        raise Unsafe(f"the file would grow past {MAX_RESULT_CHARS // 2**20} MB.", BY_COMMAND)
+
+    mostly_utf8 = has_strays and encoding.is_mostly_utf8(text, form)
+    fitted: dict[str, str] = {}
+    parts = []
+    end = flat_end = 0
+    for flat_start in starts:
+        start = ends.advance(end, flat_start - flat_end)
+        parts.append(text[end:start])
+        end, flat_end = ends.advance(start, len(old)), flat_start + len(old)
+        part = new if start > 0 or text.startswith(MARK) else new.removeprefix(MARK)
+        if has_strays:
+            if not mostly_utf8 and new[:1] != old[0] and encoding.may_split_character(text, start):
+                before = encoding.shown(text[max(0, start - 8) : start + 1])
+                raise Unsafe(
+                    f"the file is not UTF-8, and a match starts at the end of `{before}`, which may be half of a "
+                    "character. Start `old` and `new` earlier.",
+                    "",
+                )
+            if (replaced := text[start:end]) not in fitted:
+                fitted[replaced] = encoding.in_bytes_of(replaced, part, mostly_utf8)
+            part = fitted[replaced]
+        parts.append(ends.given_to(part, start, end) if ends.kinds else part)
+    return form.encode("".join(parts) + text[end:]), len(starts)
 
 
-def _line_end_near(match: re.Match[str]) -> str:
-    text = match.string
-    at = text.find("\n", max(match.start(), match.end() - 1))
-    at = at if at >= 0 else text.rfind("\n")
-    return "\r\n" if at > 0 and text[at - 1] == "\r" else "\n"
+def rewrite(data: bytes, is_whole: bool, content: str) -> tuple[bytes, list[str]]:
+    """`data` is the file or its start. The list names what was kept of it although `content` had it otherwise."""
+    form = Encoding(data)
+    text = form.decoder().decode(data[len(form.mark) :], is_whole)
+    if _is_binary(text):
+        return content.encode(), []
+    if form.is_wide and UNREADABLE in content and UNREADABLE in text:
+        raise Unsafe(f"not all of it is {form.name}, and {UNREADABLE} would destroy the rest.", BY_COMMAND)
+    kept = []
+    if form.is_wide or bool(form.mark) != content.startswith(MARK):
+        kept.append(str(form))
+    content = content.lstrip(MARK)
+    if STRAY.search(text):
+        content = encoding.in_bytes_of(text, encoding.unshown(content), encoding.is_mostly_utf8(text, form))
+        if STRAY.search(content):
+            kept.append("not UTF-8")
+    else:
+        encoding.refuse_stale_signs(text, content)
+    # A file that was read in part may be cut between a CR and its LF.
+    ends = LineEnds(text if is_whole else text.removesuffix("\r"))
+    if ends.kinds and (ended := ends.given_to(ends.flat(content), 0, len(text))) != content:
+        kept.append(f"{ends} line ends")
+        content = ended
+    return form.encode(content), kept
+
+
+def _is_binary(text: str) -> bool:
+    """A source or a log with a NUL here and there is still text."""
+    nuls = text.count("\0")
+    return nuls > 0 and (nuls > max(1, len(text) / 100) or bool(STRAY.search(text)))
+
+
+def _flat_pair(text: str, ends: LineEnds, old: str, new: str) -> tuple[str, str]:
+    """In a file with no line end, `new` stays as it was typed."""
+    # A line that was copied with half of its CRLF.
+    if old.endswith("\r") and old + "\n" in text:
+        old, new = old + "\n", new.removesuffix("\r") + "\n"
+    # Lines that end in CR CR LF, as those of a CSV file from Windows may, were shown flat by a miss.
+    if "\r\r\n" in text and old not in text and "\r\n" in old and old.replace("\n", "\r\n") in text:
+        return old, new
+    return ends.flat(old), ends.flat(new) if ends.kinds else new
+
+
+def _find(flat: str, old: str, new: str, every: bool) -> list[int]:
+    """Where `old` starts. As a command shows a file, strays are U+FFFD and a lone CR may pass for a line end."""
+    view = flat
+    if old not in view and old.strip("\n"):
+        view = (encoding.blurred(flat) if UNREADABLE in old else flat).replace("\r", "\n")
+    count, first = view.count(old), view.find(old)
+    if count == 0:
+        raise Miss(misses.no_match(flat, old, new))
+    if _is_made(view, old, new, count):
+        made = misses.made_already(view, new, view.find(new))
+        raise Miss(f"not changed: {made}. To add the same again, put all of it in `old`.")
+    if not every and view.find(old, first + 1) >= 0:
+        raise Miss(misses.several(flat, view, old, max(2, count)))
+    if count > MAX_MATCHES:
+        raise Unsafe(f"`old` has over {MAX_MATCHES} matches.", BY_COMMAND)
+    starts = [first]
+    while len(starts) < count:
+        starts.append(view.find(old, starts[-1] + len(old)))
+    return starts
+
+
+def _is_made(view: str, old: str, new: str, count: int) -> bool:
+    """An edit that only adds words would match again, and add them twice."""
+    adds_words = old in new and any(map(str.isalnum, new.replace(old, "")))
+    return adds_words and view.count(new) * new.count(old) == count

@@ -5,8 +5,8 @@ import type { Tree } from "@cuebus/workspace";
 
 /** For the top level, and for that of the project within it. */
 const TOP_CHARS = 600;
-/** Further folders are opened while the whole line stays within this. */
-const DEEP_CHARS = 440;
+/** For all the folders that are opened besides. */
+const DEEP_CHARS = 240;
 const MAX_LONE_FOLDERS = 8;
 
 const isHidden = (name: string): boolean => name.startsWith(".");
@@ -46,17 +46,26 @@ export function drawTop(tree: Tree, root: string): string {
     const within = items.join("").length - entries.map(({ label }) => label).join("").length;
     return listSome(items, TOP_CHARS + within, tree.names(folder).length);
   }
-  let room = DEEP_CHARS - draw("").length;
-  // Level by level, since a map's walk takes in what is added on the way.
-  for (const entries of open.values()) {
-    for (const { path, opens } of entries) {
-      if (!opens || open.has(path) || tree.names(path).length > room / 3) continue;
+  let room = DEEP_CHARS;
+  for (let level = [...open.values()].flat(); level.length > 0; ) {
+    const closed = level.filter(({ path, opens }) => opens && !open.has(path) && tree.names(path).length <= room / 3);
+    level = [];
+    for (const path of fullestFirst(tree, closed)) {
       const inner = entriesIn(tree, path);
       const cost = inner.map(({ label }) => label).join(", ").length + 2;
       if (cost > room) continue;
       room -= cost;
       open.set(path, inner);
+      level.push(...inner);
     }
   }
   return draw("");
+}
+
+/** By what lies up to two levels below, since the work is likely to be where most of the files are. */
+function fullestFirst(tree: Tree, folders: { path: string }[]): string[] {
+  const weigh = (path: string): number =>
+    tree.names(path).reduce((sum, name) => sum + 1 + tree.names(pathIn(path, name)).length, 0);
+  const weighed = folders.map(({ path }) => ({ path, weight: weigh(path) }));
+  return weighed.sort((a, b) => b.weight - a.weight).map(({ path }) => path);
 }

@@ -3,6 +3,7 @@ import { functionNamed, submitResult } from "@cuebus/functions";
 import type { AgentDefinition, JsonSchema, LaterEdits, Surroundings } from "@cuebus/protocol";
 import { nameSome } from "@cuebus/system";
 import { describeReach, type Reach, type Terms } from "./reach.ts";
+import { describeSkills } from "./skills.ts";
 import { describeEdits, describeWorkspace, type WorkspaceFacts } from "./workspace-lines.ts";
 
 const FILES_CHARS = 1_500;
@@ -49,6 +50,7 @@ export function writeBrief(facts: BriefFacts): string {
     `You may call: ${callable.join(", ")}.`,
     terms.unattended && "Nobody can be asked: use your own judgement, and say what you assumed.",
     ...(reach && runner ? describeReach(reach, surroundings?.utilities ?? [], terms, runner) : []),
+    ...describeSkills(callable, surroundings),
     ...(memories.length > 0 ? ["The user asked you to remember:", ...memories] : []),
     `Today is ${facts.now.toISOString().slice(0, 10)}.`,
     ...(workspace ? describeWorkspace(workspace) : []),

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Actor, Blobs, Bus, Step } from "@cuebus/actors";
-import type { SandboxMessage } from "@cuebus/protocol";
+import type { SandboxCall, SandboxMessage } from "@cuebus/protocol";
+import { readFrozen } from "@cuebus/skills";
 import { type Logger, messageOf } from "@cuebus/system";
 import {
   type Changes,
@@ -21,6 +22,7 @@ import { Logbook } from "./outside/logbook.ts";
 import { movable } from "./packages.ts";
 import { Sandbox } from "./sandbox.ts";
 import { newEntryName, type Shelf } from "./shelf.ts";
+import { LibrarySkills } from "./skills.ts";
 
 export type SandboxActor = Actor<SandboxState, SandboxEntry, SandboxMessage>;
 
@@ -58,6 +60,7 @@ export class Keeper {
   readonly #logbook: Logbook;
   readonly #inTurn = pLimit(1);
   #sandbox: Sandbox | undefined;
+  #skills: LibrarySkills | undefined;
   #notices: string[] = [];
   /** What the journal says is unstored, and what is. They differ until the model has been told of a loss. */
   #journaled: Unstored | undefined = NOTHING_UNSTORED;
@@ -106,6 +109,14 @@ export class Keeper {
     return this.live ?? this.#inTurn(() => this.live ?? this.#reopen());
   }
 
+  /** Opens it, with the skills that a call may reach. */
+  async openFor({ args }: SandboxCall): Promise<Sandbox> {
+    const sandbox = await this.open();
+    const notices = (await this.#skills?.prepareFor(args)) ?? [];
+    this.#notices.push(...notices);
+    return sandbox;
+  }
+
   /** Stores files, then commits them in one append with the step that `conclude` makes. */
   save(saving: Saving, conclude: (saved: Saved) => Step<SandboxEntry>): Promise<void> {
     return this.#inTurn(() => this.#save(saving, conclude));
@@ -142,12 +153,15 @@ export class Keeper {
     await this.destroy();
     const { bus, host, shelf, log, gone } = this.#surroundings;
     const { address, state } = this.#actor;
-    const { current, unstored } = await loadWorkspace(bus, address, state.sequence);
+    const loading = loadWorkspace(bus, address, state.sequence);
+    const [{ current, unstored }, frozen] = await Promise.all([loading, readFrozen(bus, address)]);
     const access = new HostAccess(bus, address, host.settings);
     const makings = { blobs: this.blobs, tree: current, access, logbook: this.#logbook };
     const sandbox = await Sandbox.open(host, makings, AbortSignal.any([this.#kill.signal, gone]));
     const taking = unstored.shelved ? sandbox.takePackages(shelf, unstored.shelved) : undefined;
     const kept = await taking?.catch((err) => void log.warn({ err }, "kept packages could not be used"));
+    this.#skills = frozen && new LibrarySkills(bus, address.tenant, sandbox.folder, frozen, current);
+    await this.#skills?.fill().catch((err) => log.warn({ err }, "a task's skills could not be put in place"));
     this.#sandbox = sandbox;
     this.#notices = describeLosses(unstored, current, kept);
     // What an earlier sandbox held says nothing of this one, even if this one comes to hold the same.
@@ -167,6 +181,7 @@ export class Keeper {
   async #save(saving: Saving, conclude: (saved: Saved) => Step<SandboxEntry>, { last = false } = {}): Promise<void> {
     const { writer, changed, contextFiles = [], presentIn } = saving;
     const changes: Changes = contextFiles.map(({ path, node }) => [path, node]);
+    changes.push(...(this.#skills?.takeChanges() ?? []));
     const found = changed && (await this.#snapshot(changed, writer, last));
     await writer.flush();
     const { live } = this;

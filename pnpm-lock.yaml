@@ -811,6 +811,9 @@ importers:
       '@cuebus/retention':
         specifier: workspace:*
         version: link:../../libs/retention
+      '@cuebus/skills':
+        specifier: workspace:*
+        version: link:../../libs/skills
       '@cuebus/system':
         specifier: workspace:*
         version: link:../../libs/system

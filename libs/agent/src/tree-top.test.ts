@@ -13,8 +13,8 @@ test("small folders are opened, level by level, and large and hidden ones are no
 
 test("a lone folder and the project's are opened whatever their size, and files give way to folders", () => {
   const paths = [...many(30_000, (n) => `a/repo/file-${n}.txt`), "a/repo/src/main.ts"];
-  expect(draw(paths)).toMatch(/^a\/\{repo\/\{src\/, file-0\.txt, .{500,600} and 299\d\d more}}$/);
-  expect(draw([...paths, "notes.txt"], "a/repo")).toMatch(/^a\/\{repo\/\{src\/, .* more}}, notes\.txt$/);
+  expect(draw(paths)).toMatch(/^a\/\{repo\/\{src\/\{main\.ts}, file-0\.txt, .{500,600} and 299\d\d more}}$/);
+  expect(draw([...paths, "notes.txt"], "a/repo")).toMatch(/^a\/\{repo\/\{src\/.* more}}, notes\.txt$/);
 });
 
 test("a name cannot pass for a part of the brief", () => {

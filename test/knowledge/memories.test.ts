@@ -119,6 +119,34 @@ test("a preference reaches briefs from its acceptance until it is forgotten, in 
   await expect(own.memories.acceptMemory({ memoryId: again })).rejects.toMatchObject({ code: "NOT_FOUND" });
 });
 
+test("an agent's proposal is pending like a review's, which does not reword it, even once it is rejected", async () => {
+  const proposal = call("propose_memory", { ...METRIC, text: "Give measures in metric units." });
+  for (const isRejected of [false, true]) {
+    const person = await newTenant();
+    const list = async () => (await person.memories.listMemories({})).memories;
+    const answer = async () => {
+      if (isRejected) await person.memories.rejectMemory({ memoryId: (await list())[0]?.id });
+      return "Proposed.";
+    };
+    const { job, id } = await person.run({ goal: STATED, steps: [proposal], answer }, { review: true, user: "ann" });
+    expect(job.results[0]).toContain("Nothing is remembered yet");
+    expect(await person.reviewed(id)).toMatchObject({ state: ReviewState.REVIEW_STATE_COMPLETED, memories: [] });
+    const source = { taskId: id, byAgent: true, user: "ann", quote: METRIC.quote, quoteNotFound: false };
+    expect(await list()).toMatchObject(isRejected ? [] : [{ state: MemoryState.MEMORY_STATE_PENDING, ...source }]);
+  }
+});
+
+test("with no review an agent still proposes, from an earlier turn too, and nothing shows it until it is accepted", async () => {
+  const { id } = await own.run({ goal: STATED });
+  await own.run({ steps: [call("propose_memory", METRIC)] }, { continueTaskId: id });
+  const [memory] = (await own.memories.listMemories({})).memories;
+  expect(memory).toMatchObject({ ...METRIC, quoteNotFound: false });
+  const { job } = await own.run({ steps: [call("knowledge_search", { query: "units" })] });
+  expect(job.lastPrompt).not.toContain(METRIC.text);
+  await own.memories.acceptMemory({ memoryId: memory?.id });
+  expect(await own.brief()).toContain(METRIC.text);
+});
+
 test("what one replica has acknowledged, another shows at its very next call", async () => {
   const bus = await connectBus({ url: stack.natsUrl });
   const gateway = await startGateway({ bus, log: testLog, address: "127.0.0.1:0", apiKey: stack.apiKey });

@@ -10,6 +10,7 @@ const files = await Promise.all([
   import("./built-in/browser.ts"),
   import("./built-in/web-search.ts"),
   import("./built-in/knowledge-search.ts"),
+  import("./built-in/propose-memory.ts"),
   import("./built-in/delegate.ts"),
   import("./built-in/update-plan.ts"),
   import("./built-in/ask-user.ts"),

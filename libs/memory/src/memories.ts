@@ -2,13 +2,14 @@ import { hash, randomUUID } from "node:crypto";
 import type { Bus, Table } from "@cuebus/actors";
 import { CuebusError, headOf } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
+import { marksOf } from "./drafts.ts";
 import {
   applyMemoryRow,
+  emptyFold,
   isAccepted,
   MAX_CONDITION_CHARS,
   MAX_MEMORY_CHARS,
   type Memory,
-  type MemoryFold,
   MemoryId,
   MemoryRow,
   oneLine,
@@ -36,7 +37,7 @@ export function mintMemoryId(...seed: string[]): string {
 /** A tenant's memories. Every call first reads the rows that are new, so replicas need not tell each other anything. */
 export class Memories {
   readonly #table: Table<MemoryRow>;
-  readonly #fold: MemoryFold = { live: new Map(), closed: new Set() };
+  readonly #fold = emptyFold();
   #sequence = 0;
 
   constructor(bus: Bus, tenant: string) {
@@ -49,14 +50,21 @@ export class Memories {
     return [...this.#fold.live.values()];
   }
 
+  /** The marks of rejected proposals, as of the latest `list`. */
+  get rejected(): ReadonlySet<string> {
+    return this.#fold.rejected;
+  }
+
   async closedAmong(ids: readonly string[]): Promise<string[]> {
     await this.#catchUp();
     return ids.filter((id) => this.#fold.closed.has(id));
   }
 
-  /** Stores a proposal once, however often it is repeated, and never again after it was rejected. */
-  async propose(proposal: Proposal): Promise<void> {
+  /** Stores a proposal once, however often it is repeated, and never again after it was rejected. Returns what has its id. */
+  async propose(proposal: Proposal): Promise<Proposal | undefined> {
     await this.#write({ ...proposal, type: "written", at: Date.now() });
+    const row = await this.#table.get(rowKey(proposal.id, "written"));
+    return row?.type === "written" ? row : undefined;
   }
 
   async add(wording: Wording, { user, requestId }: { user?: string; requestId?: string } = {}): Promise<Memory> {
@@ -87,12 +95,12 @@ export class Memories {
       const text = `Memory ${id} is accepted already. To remove it, forget it.`;
       throw new CuebusError("conflict", "MEMORY_ALREADY_ACCEPTED", text);
     }
-    await this.#close(id);
+    await this.#close(id, memory && marksOf(memory));
   }
 
   async forget(id: string): Promise<void> {
-    await this.find(id);
-    await this.#close(id);
+    const memory = await this.find(id);
+    await this.#close(id, memory && !isAccepted(memory) ? marksOf(memory) : undefined);
   }
 
   async #catchUp(): Promise<void> {
@@ -105,7 +113,7 @@ export class Memories {
   /** Asks the stream's leader, as a change must. Undefined for a closed memory; it throws for one that never was. */
   async find(id: string): Promise<Memory | undefined> {
     const types = MemoryId.safeParse(id).success ? (["written", "accepted", "closed"] as const) : [];
-    const fold: MemoryFold = { live: new Map(), closed: new Set() };
+    const fold = emptyFold();
     for (const type of types) {
       const row = await this.#table.get(rowKey(id, type));
       if (row) applyMemoryRow(fold, row);
@@ -128,8 +136,8 @@ export class Memories {
     await this.#table.delete(rowKey(row.id, "accepted"));
   }
 
-  #close(id: string): Promise<void> {
-    return this.#write({ type: "closed", id, at: Date.now() });
+  #close(id: string, marks?: string[]): Promise<void> {
+    return this.#write({ type: "closed", id, at: Date.now(), marks });
   }
 }
 

@@ -35,7 +35,16 @@ export const AGENTS: Record<AgentRole, AgentDefinition> = {
   planner: AgentDefinition.parse({
     name: "planner",
     description: "plans, and delegates",
-    functions: ["update_plan", "delegate", "file_read", "glob", "grep", "knowledge_search", "ask_user"],
+    functions: [
+      "update_plan",
+      "delegate",
+      "file_read",
+      "glob",
+      "grep",
+      "knowledge_search",
+      "propose_memory",
+      "ask_user",
+    ],
     instructions: "You are the planner.",
     delegating:
       "You do none of the work yourself: executors do it, since only they can run commands or change anything. " +

@@ -63,7 +63,7 @@ export function addTaskFlags(command: Command): Command {
     .option("--user <NAME>", "Whose task this is, and whose memories apply")
     .option("--metadata <KEY=VALUE>", "A label of your own, which no model sees. Repeatable", pairs)
     .option("--request-id <ID>", "Submitting again with the same one gives the same task")
-    .option("--no-review", "Propose no memories afterwards");
+    .option("--no-review", "Do not review the task for memories afterwards");
 }
 
 /** Reads and checks all that a task is made of before anything is started. What it returns submits the task. */

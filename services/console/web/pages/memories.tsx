@@ -43,7 +43,7 @@ export function MemoriesPage({ onChange }: { onChange(): void }): VNode {
       {pending.length === 0 && (
         <div class="card">
           <Empty title="Nothing to review">
-            <p>What a finished task proposes to remember waits here. No prompt holds it until you accept it.</p>
+            <p>What a task proposes to remember waits here. No prompt holds it until you accept it.</p>
           </Empty>
         </div>
       )}

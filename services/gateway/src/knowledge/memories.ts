@@ -89,7 +89,7 @@ export function memoryService(tasks: Tasks): Service {
         const isDue = submission.review && (view.status.outcome?.state ?? "completed") === "completed";
         const { state, error = "", model = "", replies, spending } = await readReview(bus, key);
         const all = await memoriesFor(call).list();
-        const proposed = all.filter(({ basis }) => basis?.task === key.task);
+        const proposed = all.filter(({ basis }) => basis?.task === key.task && !basis.byAgent);
         const memories = proposed.map((memory) => memoryOf(memory, call, all));
         const usage = replies > 0 ? totalUsage(spending) : undefined;
         return { review: { taskId, state: REVIEW_STATES[isDue ? state : "none"], error, model, usage, memories } };
@@ -120,6 +120,7 @@ function memoryOf(memory: Memory, call: Call, all: Memory[] = []): api.Memory {
     quote: basis?.quote ?? "",
     quoteNotFound: basis?.quoteFound === false,
     taskId: basis?.task ?? "",
+    byAgent: basis?.byAgent ?? false,
     replaces: replaced.map((other) => ({ id: other.id, text: lineOf(other) })),
     createTime: new Date(memory.createdAt),
     acceptTime: memory.acceptedAt === undefined ? undefined : new Date(memory.acceptedAt),

@@ -1,14 +1,14 @@
 // One attempt at a review: a model call, and what to journal of it.
 import type { Bus, TaskKey } from "@cuebus/actors";
-import { appliesTo, memoriesOf, type Review, type ReviewEntry } from "@cuebus/memory";
+import { appliesTo, type Conversation, memoriesOf, type Review, type ReviewEntry } from "@cuebus/memory";
 import { completeMending, ModelError, type Models, nextAttempt } from "@cuebus/models";
 import type { ModelSpec, Prompt, Reply } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { refuseLackedProvider } from "@cuebus/task";
-import { type Conversation, modelOfTask } from "./conversation.ts";
 import { whileIdle } from "./give-way.ts";
 import { reviewPrompt } from "./prompt.ts";
 import { proposalsOf } from "./proposals.ts";
+import { modelOfTask } from "./task-model.ts";
 
 /** Each of these has to be paid for. */
 const MAX_UNUSABLE_REPLIES = 2;
@@ -30,8 +30,10 @@ export async function attemptReview(
   signal: AbortSignal,
 ): Promise<ReviewEntry[]> {
   const { tenant, task } = key;
-  const { user, said } = conversation;
-  const known = (await memoriesOf(bus, tenant).list()).filter((memory) => appliesTo(memory, user));
+  const { said, submission } = conversation;
+  const user = submission?.user;
+  const memories = memoriesOf(bus, tenant);
+  const known = (await memories.list()).filter((memory) => appliesTo(memory, user));
   let model: ModelSpec;
   let reply: Reply;
   try {
@@ -46,7 +48,7 @@ export async function attemptReview(
     if (signal.aborted || !(failure instanceof ModelError)) throw error;
     return [{ type: "failed", text: failure.message, retryAt: retryTime(failure, review.failures + 1) }];
   }
-  const proposals = proposalsOf(reply.text, { task, user, said, known });
+  const proposals = proposalsOf(reply.text, { task, user, said, known, rejected: memories.rejected });
   const replied: ReviewEntry = { type: "replied", model: model.name, usage: reply.usage, proposals };
   if (proposals) return [replied];
   const retryAt = review.replies + 1 < MAX_UNUSABLE_REPLIES ? Date.now() : undefined;

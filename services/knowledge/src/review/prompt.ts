@@ -1,9 +1,8 @@
 import { hash } from "node:crypto";
-import { chooseMemories, isAccepted, type Memory } from "@cuebus/memory";
+import { chooseMemories, isAccepted, type Memory, type Utterance } from "@cuebus/memory";
 import { JsonSchema, type Prompt } from "@cuebus/protocol";
 import { headOf, tailOf } from "@cuebus/system";
 import { z } from "zod";
-import type { Utterance } from "./conversation.ts";
 
 const MAX_SAID_CHARS = 32_000;
 const MAX_AGENT_CHARS = 2_000;

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Actor, Behavior } from "@cuebus/actors";
-import { applyReviewEntry, emptyReview, memoriesOf, type Review, ReviewEntry } from "@cuebus/memory";
+import { applyReviewEntry, emptyReview, memoriesOf, type Review, ReviewEntry, readConversation } from "@cuebus/memory";
 import { ReviewMessage } from "@cuebus/protocol";
 import { REVIEW_ROLE, taskOf, toReviewer } from "@cuebus/task";
 import { attemptReview, type Reviewer } from "./attempt.ts";
-import { readConversation } from "./conversation.ts";
 
 const MAX_CRASHES = 20;
 
@@ -27,9 +26,11 @@ export function createReviewBehavior(
     const signal = AbortSignal.any([actor.signal, actor.draining]);
     const key = taskOf(actor.address);
     const conversation = await readConversation(reviewer.bus, key);
+    const { endedAt } = conversation;
+    if (endedAt === undefined) throw new Error(`Task ${key.task} has not ended.`);
     let entries: ReviewEntry[];
     try {
-      await sleep(Math.max(0, Math.min(delayMs, conversation.endedAt + delayMs - Date.now())), undefined, { signal });
+      await sleep(Math.max(0, Math.min(delayMs, endedAt + delayMs - Date.now())), undefined, { signal });
       entries = await attemptReview(reviewer, { key, review: actor.state, conversation }, signal);
     } catch (error) {
       if (signal.aborted) return;

@@ -1,8 +1,7 @@
 import { startTestBus } from "@cuebus/actors/testing";
-import type { Memory } from "@cuebus/memory";
+import type { Memory, Utterance } from "@cuebus/memory";
 import { type TaskSummary, taskIndex } from "@cuebus/task";
 import { expect, test } from "vitest";
-import type { Utterance } from "./conversation.ts";
 import { whileIdle } from "./give-way.ts";
 import { reviewPrompt } from "./prompt.ts";
 import { proposalsOf } from "./proposals.ts";
@@ -16,7 +15,7 @@ const known = (id: string, more: Partial<Memory> = {}): Memory => ({
   ...more,
 });
 const propose = (memories: object[], memory: Memory[] = []) =>
-  proposalsOf(JSON.stringify({ memories }), { task: "t", user: "u", said, known: memory });
+  proposalsOf(JSON.stringify({ memories }), { task: "t", user: "u", said, known: memory, rejected: new Set() });
 
 test.each([
   ["don't email me", true],

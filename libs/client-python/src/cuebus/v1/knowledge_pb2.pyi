@@ -54,7 +54,7 @@ SEARCH_MODE_KEYWORD: SearchMode
 SEARCH_MODE_HYBRID: SearchMode
 
 class Memory(_message.Message):
-    __slots__ = ("id", "state", "text", "applies_when", "user", "quote", "quote_not_found", "task_id", "replaces", "create_time", "accept_time")
+    __slots__ = ("id", "state", "text", "applies_when", "user", "quote", "quote_not_found", "task_id", "replaces", "create_time", "accept_time", "by_agent")
     ID_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
@@ -66,6 +66,7 @@ class Memory(_message.Message):
     REPLACES_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     ACCEPT_TIME_FIELD_NUMBER: _ClassVar[int]
+    BY_AGENT_FIELD_NUMBER: _ClassVar[int]
     id: str
     state: MemoryState
     text: str
@@ -77,7 +78,8 @@ class Memory(_message.Message):
     replaces: _containers.RepeatedCompositeFieldContainer[ReplacedMemory]
     create_time: _timestamp_pb2.Timestamp
     accept_time: _timestamp_pb2.Timestamp
-    def __init__(self, id: _Optional[str] = ..., state: _Optional[_Union[MemoryState, str]] = ..., text: _Optional[str] = ..., applies_when: _Optional[str] = ..., user: _Optional[str] = ..., quote: _Optional[str] = ..., quote_not_found: bool = ..., task_id: _Optional[str] = ..., replaces: _Optional[_Iterable[_Union[ReplacedMemory, _Mapping]]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., accept_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    by_agent: bool
+    def __init__(self, id: _Optional[str] = ..., state: _Optional[_Union[MemoryState, str]] = ..., text: _Optional[str] = ..., applies_when: _Optional[str] = ..., user: _Optional[str] = ..., quote: _Optional[str] = ..., quote_not_found: bool = ..., task_id: _Optional[str] = ..., replaces: _Optional[_Iterable[_Union[ReplacedMemory, _Mapping]]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., accept_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., by_agent: bool = ...) -> None: ...
 
 class ReplacedMemory(_message.Message):
     __slots__ = ("id", "text")

@@ -63,6 +63,28 @@ test("each line follows up the last, a line meanwhile steers, and Ctrl-C stops o
   expect(again.text).not.toContain("Not applied");
 });
 
+test("a host is allowed and a memory accepted without leaving, and both hold in later turns", async () => {
+  const terminal = await converse(folderWith({ "a.txt": "" }), "--allow-host", "first.test");
+  const held = gate();
+  const propose = () => held.pass().then(() => call("propose_memory", { text: "Use tabs.", quote: "" }));
+  terminal.type("/allow https://early.test\r/allow early.test\r");
+  await terminal.shows("no scheme or path");
+  await terminal.shows("from the next turn on");
+  terminal.type(`${stack.provider.job({ steps: [propose] }).prompt}\r`);
+  await held.reached;
+  terminal.type("/allow during.test\r");
+  await terminal.shows("Now allowed: during.test");
+  held.open();
+  await terminal.shows("Decide with /accept");
+  const next = stack.provider.job({ answer: "Went on." });
+  terminal.type(`/accept\r${next.prompt}\r`);
+  await terminal.shows("Went on.");
+  expect(next.lastPrompt).toContain("first.test, early.test, during.test");
+  expect(next.lastPrompt).toContain("- Use tabs.");
+  terminal.type("\x04");
+  await terminal.exited;
+});
+
 test("it keeps count of what is unapplied or was applied elsewhere, and says how to get past a conflict", async () => {
   const folder = folderWith({ "a.txt": "one\n" });
   const terminal = await converse(folder);

@@ -51,7 +51,7 @@ export function releaseResult(call: OpenCall, requestId: string, latest: Answer)
   });
   if (verdicts.length < outside.needs.length) return journal();
   const isGranted = answers.values().some(({ decision }) => decision === "approved");
-  const lines = [...verdicts, describeWrites(outside.writes), isGranted ? "Go on from what was refused." : ""];
+  const lines = [...verdicts, describeWrites(outside), isGranted ? "Go on from what was refused." : ""];
   return returned(call, { ...result, text: `${result.text.trimEnd()}\n[${lines.filter(Boolean).join(" ")}]` });
 }
 
@@ -62,8 +62,9 @@ function describeVerdict({ kind, target }: Need, { decision, text }: Answer): st
   return `The user does not allow ${what}.${text ? ` They said: ${headOf(text, MAX_REMARK_CHARS)}` : ""}`;
 }
 
-function describeWrites(writes: string[]): string {
-  if (writes.length === 0) return "No checked write of this command went through.";
+function describeWrites({ needs, writes }: OutsideReport): string {
+  if (writes.length === 0)
+    return needs.every(({ kind }) => kind === "host") ? "" : "No checked write of this command went through.";
   const more = writes.length - MAX_LISTED_WRITES;
   const listed = writes.slice(0, MAX_LISTED_WRITES).join("; ") + (more > 0 ? `; and ${more} more` : "");
   return `These writes went through already, so do not repeat them: ${listed}.`;

@@ -25,6 +25,7 @@ import {
 import { describeSpent, limitsInForce, limitThatModelCannotKeep, sharedRequestId, spentLimits } from "@cuebus/task";
 import { respondToCut, respondToFailure } from "./failures.ts";
 import { fallbackFrom } from "./fallback.ts";
+import { announceHosts } from "./later-hosts.ts";
 import { type Attempt, assumedCost, lostCall } from "./metering.ts";
 import { askPerson, fail, finish, journal, type Move, notice, type Situation, storeFiles, together } from "./moves.ts";
 import { readyCalls } from "./order.ts";
@@ -90,6 +91,8 @@ export class Turn {
         text: describeSpent(spent),
       });
     }
+    const news = announceHosts(situation.state.history, status);
+    if (news) return news;
     const time = watchTime(this.#runtime, this.#actor, view);
     try {
       const { misfits, started } = situation.state;

@@ -167,6 +167,7 @@ def test_a_person_settles_requests(client, job):
     task.wait()
     task.deny("Too risky.")
     assert task.wait().status.input_requests[0].kind == v1.InputKind.INPUT_KIND_BUDGET
+    assert task.allow_hosts(["Docs.test"]).allowed_hosts == ["docs.test"]
     assert task.set_limits(max_steps=9, max_time=timedelta(minutes=5)).limits.max_time.seconds == 300
     assert task.result() == "All done."
     for output, expected in zip(outputs(task), ["The first.", "yes", "Too risky."], strict=True):

@@ -99,6 +99,11 @@ export class TaskHandle<Result = string> {
     return taskIn(await this.#tasks.updateTaskLimits({ taskId: this.id, limits }));
   }
 
+  /** Lets its commands reach these too: `HOST` or `*.DOMAIN`, either with `:PORT`. It settles open requests for them. */
+  async allowHosts(hosts: string[]): Promise<Task> {
+    return taskIn(await this.#tasks.allowHosts({ taskId: this.id, hosts }));
+  }
+
   async cancel(): Promise<Task> {
     return taskIn(await this.#tasks.cancelTask({ taskId: this.id }));
   }

@@ -16,6 +16,7 @@ export const TaskMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("answer"), requestId: z.string().optional(), answer: Answer }),
   /** The limits that are named replace the task's. */
   z.object({ type: z.literal("set_limits"), limits: Budget }),
+  z.object({ type: z.literal("allow_hosts"), hosts: z.array(z.string()), byOperator: z.boolean() }),
   z.object({ type: z.literal("cancel") }),
   /** From whichever task found that the tenant has room for this one. */
   z.object({ type: z.literal("admit") }),

@@ -1,6 +1,7 @@
 import { Submission } from "@cuebus/protocol";
 import { describe, expect, test } from "vitest";
 import { decide } from "./decide.ts";
+import { inheritedHosts } from "./hosts.ts";
 import { permits } from "./permissions.ts";
 import { addUsage, noSpending } from "./spending.ts";
 import { applyTaskEntry, emptyStatus } from "./status.ts";
@@ -39,6 +40,50 @@ function working(fields = {}) {
   task.tell({ type: "working" });
   return task;
 }
+
+describe("a host that is granted later", () => {
+  const host = (target, kind = "host") => ({ permission: { kind, target } });
+  const allow = (task, hosts, byOperator = false) => task.tell({ type: "allow_hosts", hosts, byOperator });
+  const reaches = (task, target) => permits(task.status, { kind: "host", target });
+
+  test("settles the requests for it, holds after a denial, and opens no more than was named", () => {
+    const task = working();
+    task.ask("denied", host("a.test"));
+    task.answer("denied", "denied");
+    task.ask("below", host("www.b.test"));
+    task.ask("port", host("c.test"));
+    task.ask("write", host("a.test", "host_write"));
+    expect(allow(task, ["a.test", "*.b.test", "c.test:443"]).sent).toEqual([
+      ["below", "approved"],
+      ["port", "approved"],
+    ]);
+    expect(["a.test:22", "c.test:443", "c.test:22"].map((target) => reaches(task, target))).toEqual([
+      true,
+      true,
+      false,
+    ]);
+    expect(task.ask("crossed", host("a.test")).sent).toEqual([["crossed", "approved"]]);
+    expect([...task.status.open.keys()]).toEqual(["write"]);
+  });
+
+  test("is inherited with an operator's word only if that was given for every address", () => {
+    const task = submitted({ allowHosts: ["10.0.0.1:80"], byOperator: true });
+    allow(task, ["a.test", "10.0.0.1:80"]);
+    expect(inheritedHosts(task.status)).toEqual({ allowHosts: ["10.0.0.1:80", "a.test"], byOperator: true });
+    allow(task, ["10.0.0.2:80"]);
+    expect(inheritedHosts(task.status).byOperator).toBe(false);
+    allow(task, ["10.0.0.2:80"], true);
+    allow(task, ["10.0.0.2:80"]);
+    expect(inheritedHosts(task.status).byOperator).toBe(true);
+  });
+
+  test("is refused past the size of a submission's list", () => {
+    const task = working();
+    const many = (domain) => Array.from({ length: 3_000 }, (_, index) => `host-${index}.${domain}`);
+    expect(allow(task, many("a.test")).refused).toBeUndefined();
+    expect(allow(task, many("b.test")).refused).toBe("TOO_MANY_HOSTS");
+  });
+});
 
 describe("steering", () => {
   test("a message to a queued task follows the letter that starts its agent", () => {

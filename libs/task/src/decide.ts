@@ -12,7 +12,9 @@ import {
   type TaskEntry,
   type TaskMessage,
 } from "@cuebus/protocol";
+import { covers, WEB_PORTS } from "@cuebus/protocol/hosts";
 import { limitsInForce, withoutLifted } from "./budget.ts";
+import { namedHosts, vouchedHosts } from "./hosts.ts";
 import { toAgent, toReviewer, toSandbox } from "./keys.ts";
 import { permits } from "./permissions.ts";
 import { describeSpent, limitThatCannotBeKept, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
@@ -28,7 +30,9 @@ type Decision = Pick<Step<TaskEntry>, "entries" | "send">;
 type Refusal = Omit<Extract<TaskEntry, { type: "refused" }>, "type" | "letterId">;
 
 const APPROVED: Answer = { decision: "approved" };
-const FROM_PEOPLE = new Set<TaskMessage["type"]>(["steer", "answer", "set_limits", "cancel"]);
+const FROM_PEOPLE = new Set<TaskMessage["type"]>(["steer", "answer", "set_limits", "allow_hosts", "cancel"]);
+/** As much as a task can be submitted with, so that a follow-up can inherit them. */
+const MAX_HOSTS_BYTES = 64 * 1024;
 
 export function decide(situation: Situation, letter: Letter<TaskMessage>): Decision {
   const decision = decideOrRefuse(situation, letter);
@@ -43,7 +47,9 @@ function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>)
   if (!submission) return { kind: "not_found", reason: "TASK_NOT_FOUND", text: "There is no such task." };
   if (outcome) {
     if (!FROM_PEOPLE.has(body.type) || (body.type === "cancel" && outcome.state === "canceled")) return {};
-    return { kind: "conflict", reason: "TASK_FINISHED", text: `The task has ended already: it is ${outcome.state}.` };
+    const advice = body.type === "allow_hosts" ? " Name the hosts when you follow it up." : "";
+    const text = `The task has ended already: it is ${outcome.state}.${advice}`;
+    return { kind: "conflict", reason: "TASK_FINISHED", text };
   }
   switch (body.type) {
     case "admit":
@@ -69,6 +75,8 @@ function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>)
       return answer(situation, body.requestId, body.answer);
     case "set_limits":
       return setLimits(situation, { ...status.limits, ...body.limits });
+    case "allow_hosts":
+      return allowHosts(status, body);
   }
 }
 
@@ -122,8 +130,12 @@ function ask(situation: Situation, letterId: string, from: AgentRef, request: In
   const earlier = status.answers.get(request.id);
   if (earlier) return reply(earlier);
   if (request.kind === "budget" && spent(situation).length === 0) return reply(APPROVED);
-  if (request.permission && permits(status, request.permission)) return reply(APPROVED);
   const requested: TaskEntry = { type: "input_requested", from, request };
+  if (request.permission && permits(status, request.permission)) {
+    if (permits({ ...status, laterHosts: new Map() }, request.permission)) return reply(APPROVED);
+    // A sandbox of 0.1.0 learns of a later host only by an approved request, and would refuse it for ever.
+    return both({ entries: [requested] }, resolveCovered({ request, waiting: [from], at: situation.now }));
+  }
   // `never` asks for no approval, and what it does not permit by itself stays closed.
   const isNeverAsked = request.kind === "approval" && status.submission?.approve === "never";
   if (!status.submission?.unattended && !isNeverAsked) return { entries: [requested] };
@@ -169,10 +181,10 @@ function settle(situation: Situation, open: OpenRequest, given: Answer): Decisio
   const { kind, id, text, permission } = open.request;
   if (permission && given.decision === "approved") {
     // A grant is for the task, so it settles every request for the same thing.
-    const { submission, open: all } = situation.status;
+    const granted = { ...situation.status, grants: [permission] };
     const isCovered = ({ request }: OpenRequest): boolean =>
-      request.id !== id && !!request.permission && permits({ submission, grants: [permission] }, request.permission);
-    const covered = [...all.values()].filter(isCovered).map((other) => resolve(other, APPROVED));
+      request.id !== id && !!request.permission && permits(granted, request.permission);
+    const covered = [...granted.open.values()].filter(isCovered).map((other) => resolve(other, APPROVED));
     return covered.reduce(both, resolve(open, given));
   }
   if (kind === "restore") {
@@ -196,6 +208,31 @@ function resolve({ request, waiting }: OpenRequest, given: Answer, ...before: Ta
     entries: [...before, { type: "input_resolved", requestId: request.id, answer: given }],
     send: waiting.map((agent) => toAgent(agent, `answer:${request.id}`, message)),
   };
+}
+
+function allowHosts(
+  status: Status,
+  { hosts, byOperator }: { hosts: string[]; byOperator: boolean },
+): Decision | Refusal {
+  // An operator's word for a host that a user has named is news, and the reverse is not.
+  const known = new Set(byOperator ? vouchedHosts(status) : namedHosts(status));
+  const added = [...new Set(hosts)].filter((host) => !known.has(host));
+  if (added.length === 0) return {};
+  if ([...new Set([...namedHosts(status), ...added])].join().length > MAX_HOSTS_BYTES) {
+    const text = `A task's hosts take at most ${MAX_HOSTS_BYTES} bytes together. *.DOMAIN stands for many.`;
+    return { kind: "invalid", reason: "TOO_MANY_HOSTS", text };
+  }
+  const isSettled = ({ request: { permission } }: OpenRequest): boolean =>
+    permission?.kind === "host" &&
+    [permission.target, ...WEB_PORTS.map((port) => `${permission.target}:${port}`)].some((name) => covers(added, name));
+  const allowed: Decision = { entries: [{ type: "hosts_allowed", hosts: added, byOperator }] };
+  return [...status.open.values()].filter(isSettled).map(resolveCovered).reduce(both, allowed);
+}
+
+/** A request may be for more ports than the person has named. */
+function resolveCovered(open: OpenRequest): Decision {
+  const entry: TaskEntry = { type: "input_resolved", requestId: open.request.id, answer: APPROVED, isCovered: true };
+  return { ...resolve(open, APPROVED), entries: [entry] };
 }
 
 /** As much again of each spent limit as the task was first given. A default stays one, and so asks for no price. */

@@ -1,6 +1,7 @@
 export { Admission } from "./admission.ts";
 export * from "./agent-queue.ts";
 export * from "./budget.ts";
+export * from "./hosts.ts";
 export * from "./inherited.ts";
 export * from "./keys.ts";
 export { CLOSING_PULSE_MS } from "./last-files.ts";

@@ -31,8 +31,10 @@ export interface Status {
   defaults: Limits;
   open: Map<string, OpenRequest>;
   answers: Map<string, Answer>;
-  /** What people have granted since it was submitted. */
+  /** What people have approved since it was submitted. */
   grants: Permission[];
+  /** The hosts that they have named since, oldest first. */
+  laterHosts: Map<string, { byOperator: boolean }>;
   admitted: boolean;
   /** Steering messages that came before it was admitted. */
   earlySteers: string[];
@@ -56,6 +58,7 @@ export function emptyStatus(): Status {
     open: new Map(),
     answers: new Map(),
     grants: [],
+    laterHosts: new Map(),
     admitted: false,
     earlySteers: [],
     steers: 0,
@@ -100,13 +103,16 @@ export function applyTaskEntry(
     }
     case "input_resolved": {
       const permission = status.open.get(entry.requestId)?.request.permission;
-      if (permission && entry.answer.decision === "approved") status.grants.push(permission);
+      if (permission && entry.answer.decision === "approved" && !entry.isCovered) status.grants.push(permission);
       status.open.delete(entry.requestId);
       status.answers.set(entry.requestId, entry.answer);
       if (status.open.size === 0 && status.state === "input_required")
         enter(status, status.admitted ? "working" : "submitted", at);
       break;
     }
+    case "hosts_allowed":
+      for (const host of entry.hosts) status.laterHosts.set(host, { byOperator: entry.byOperator });
+      break;
     case "limits_changed":
       status.limits = entry.limits;
       status.defaults = entry.defaults ?? status.defaults;

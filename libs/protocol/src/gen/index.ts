@@ -37,6 +37,8 @@ export interface PlanUpdated extends Plain<event_pb.PlanUpdated> {}
 export const PlanUpdated: MessageType<PlanUpdated> = messageType(event_pb.PlanUpdatedSchema);
 export interface LimitsChanged extends Plain<event_pb.LimitsChanged> {}
 export const LimitsChanged: MessageType<LimitsChanged> = messageType(event_pb.LimitsChangedSchema);
+export interface HostsAllowed extends Plain<event_pb.HostsAllowed> {}
+export const HostsAllowed: MessageType<HostsAllowed> = messageType(event_pb.HostsAllowedSchema);
 export interface OutsideCall extends Plain<event_pb.OutsideCall> {}
 export const OutsideCall: MessageType<OutsideCall> = messageType(event_pb.OutsideCallSchema);
 export interface Delta extends Plain<event_pb.Delta> {}
@@ -364,6 +366,10 @@ export interface UpdateTaskLimitsRequest extends Plain<task_service_pb.UpdateTas
 export const UpdateTaskLimitsRequest: MessageType<UpdateTaskLimitsRequest> = messageType(task_service_pb.UpdateTaskLimitsRequestSchema);
 export interface UpdateTaskLimitsResponse extends Plain<task_service_pb.UpdateTaskLimitsResponse> {}
 export const UpdateTaskLimitsResponse: MessageType<UpdateTaskLimitsResponse> = messageType(task_service_pb.UpdateTaskLimitsResponseSchema);
+export interface AllowHostsRequest extends Plain<task_service_pb.AllowHostsRequest> {}
+export const AllowHostsRequest: MessageType<AllowHostsRequest> = messageType(task_service_pb.AllowHostsRequestSchema);
+export interface AllowHostsResponse extends Plain<task_service_pb.AllowHostsResponse> {}
+export const AllowHostsResponse: MessageType<AllowHostsResponse> = messageType(task_service_pb.AllowHostsResponseSchema);
 export interface ListFilesRequest extends Plain<task_service_pb.ListFilesRequest> {}
 export const ListFilesRequest: MessageType<ListFilesRequest> = messageType(task_service_pb.ListFilesRequestSchema);
 export interface ListFilesResponse extends Plain<task_service_pb.ListFilesResponse> {}

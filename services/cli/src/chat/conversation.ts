@@ -2,18 +2,21 @@
 import { EventEmitter, once } from "node:events";
 import { type CuebusClient, hasEnded, textOf } from "@cuebus/client/source";
 import { type Answer, type InputRequest, type Task, TaskState } from "@cuebus/protocol/api";
+import { usualPattern } from "@cuebus/protocol/hosts";
 import { WORKERS } from "@cuebus/server/home";
 import { explain, maskSecrets } from "@cuebus/system";
 import type { Cli } from "../cli.ts";
 import { applyTo } from "../commands/apply.ts";
 import { noticeProposals } from "../commands/memory/notice.ts";
 import { prepareTask, type TaskFlags } from "../commands/task-flags.ts";
+import { commaList } from "../commands/values.ts";
 import { totals } from "../display/figures.ts";
 import type { Style } from "../display/screen.ts";
 import { table } from "../display/text.ts";
 import { EXIT, Interrupt } from "../errors.ts";
 import { answerIn, promptFor } from "../follow/ask.ts";
 import { Editor, type Question } from "./editor.ts";
+import { Proposals } from "./proposals.ts";
 import { costLines, describePending, diffLines, type Pending, pendingOf } from "./reports.ts";
 import { Turn } from "./turn.ts";
 
@@ -21,6 +24,8 @@ const HELP = table([
   ["/diff", "Show what /apply would change in this folder"],
   ["/apply", "Merge the changes into this folder. Until then they are only in the sandbox"],
   ["/cost", "Show the tokens and cost of the last turn, and of all"],
+  ["/allow HOST…", "Let commands reach these hosts, in this turn and the later ones"],
+  ["/accept, /reject", "Decide on the memories that were proposed last, or on those whose ids follow"],
   ["/exit", "Leave, as Ctrl-D does"],
   ["Ctrl-C", "Stop the turn, and keep the conversation"],
   ["Any other line", "Begin a turn, or steer the one that is running"],
@@ -29,8 +34,13 @@ const HELP = table([
 const AFTER_CONFLICT = 'Tell the agent "Resolve the conflicts.", and then give /apply again.';
 
 /** A line that merely begins with a path is a message. */
-const commandIn = (line: string): string | undefined => /^\/([a-z]+)$/i.exec(line.trim())?.[1];
-const isCommand = (line: string): boolean => /^\/(diff|apply|cost|help|exit|quit)( .*)?$/.test(line.trim());
+const isCommand = (line: string): boolean =>
+  /^\/(diff|apply|cost|allow|accept|reject|help|exit|quit)( .*)?$/.test(line.trim());
+const TAKE_WORDS = ["allow", "accept", "reject"];
+
+/** An unknown one too, if it stands alone. */
+const commandIn = (line: string): string[] =>
+  isCommand(line) || /^\/[a-z]+$/i.test(line.trim()) ? commaList(line.trim().slice(1)) : [];
 
 interface OpenQuestion extends Question {
   request: InputRequest;
@@ -60,6 +70,7 @@ class Conversation {
   readonly #client: CuebusClient;
   readonly #flags: TaskFlags;
   readonly #editor: Editor;
+  readonly #proposals: Proposals;
   /** Lines are dealt with one at a time, in the order in which they were typed. */
   readonly #lines: string[] = [];
   readonly #news = new EventEmitter();
@@ -70,11 +81,15 @@ class Conversation {
   #submitting: { isStopped: boolean } | undefined;
   /** Since the last line, or the last turn's end. */
   #hadCtrlC = false;
+  /** Allowed while no turn ran. */
+  #hostsToCome: string[] = [];
+  #hasSubmitted = false;
 
   constructor(cli: Cli, client: CuebusClient, flags: TaskFlags) {
     this.#cli = cli;
     this.#client = client;
     this.#flags = flags;
+    this.#proposals = new Proposals(client);
     this.#editor = new Editor(cli.out.screen, {
       isCommand,
       onLine: (text, question) => this.#hear(text, question),
@@ -94,13 +109,13 @@ class Conversation {
         if (this.#last?.ended) await this.#running?.done;
         const line = this.#lines.shift() ?? "";
         if (!line) continue;
-        const command = commandIn(line);
-        if (!command && isCommand(line)) {
-          this.#note(`${line.trim().split(" ")[0]} takes nothing after it.`);
+        const [command, ...words] = commandIn(line);
+        if (command && words.length > 0 && !TAKE_WORDS.includes(command)) {
+          this.#note(`/${command} takes nothing after it.`);
           continue;
         }
         if (command === "exit" || command === "quit") break;
-        await (command ? this.#obey(command) : this.#say(line)).catch((error) => this.#complain(error));
+        await (command ? this.#obey(command, words) : this.#say(line)).catch((error) => this.#complain(error));
         signal.throwIfAborted();
       }
       await this.#running?.turn.cancel();
@@ -111,8 +126,7 @@ class Conversation {
       this.#editor.close();
       this.#sayHowToGoOn();
     }
-    const config = this.#last?.ended?.config;
-    if (config?.review) await noticeProposals(this.#cli, this.#client, config.user);
+    if (this.#last?.ended) await noticeProposals(this.#cli, this.#client, this.#last.ended);
   }
 
   async #takeUp(earlier: Task): Promise<void> {
@@ -154,11 +168,16 @@ class Conversation {
     this.#running?.turn.cancel().catch((error) => this.#complain(error));
   }
 
-  async #obey(command: string): Promise<void> {
+  async #obey(command: string, words: string[]): Promise<void> {
     const { screen } = this.#cli.out;
     const last = this.#last;
     if (!isCommand(`/${command}`)) return this.#note(`There is no /${command}.\n${HELP}`);
     if (command === "help") return this.#note(HELP);
+    if (command === "allow") return this.#allow(words);
+    if (command === "accept" || command === "reject") {
+      for await (const line of this.#proposals.decide(command, words)) this.#note(line);
+      return;
+    }
     if (!last) return this.#note("There has been no turn yet.");
     if (command === "cost") return screen.print(await costLines(this.#client, last.id));
     if (command === "diff") {
@@ -173,6 +192,14 @@ class Conversation {
     }
     const status = await applyTo(this.#cli, this.#client.task(last.id), ".", { advice: AFTER_CONFLICT });
     if (status === 0) last.pending = { isApplied: true, files: 0, hasCommits: false };
+  }
+
+  async #allow(hosts: string[]): Promise<void> {
+    if (hosts.length === 0 || !hosts.every(usualPattern))
+      return this.#note("/allow takes HOST or *.DOMAIN, with an optional :PORT and no scheme or path.");
+    if (await this.#running?.turn.allow(hosts)) return;
+    this.#hostsToCome.push(...hosts);
+    this.#note(`Allowed from the next turn on: ${hosts.join(", ")}`);
   }
 
   async #say(text: string): Promise<void> {
@@ -190,11 +217,15 @@ class Conversation {
         file: [".", ...(this.#flags.file ?? [])],
         continue: this.#last?.id,
         quiet: !!this.#last,
+        // Named again, they would replace what the earlier turns were allowed.
+        allowHost: this.#hasSubmitted ? undefined : this.#flags.allowHost,
       };
       // A lone "-" would stand for standard input.
       const submit = await prepareTask(this.#cli, [text === "-" ? "- " : text], flags as TaskFlags);
       const { id } = await submit(await this.#cli.connect([...WORKERS, "model"]));
       const turn = this.#follow(id, [text]);
+      this.#hasSubmitted = true;
+      if (this.#hostsToCome.length > 0 && (await turn.allow(this.#hostsToCome))) this.#hostsToCome = [];
       if (submitting.isStopped) await turn.cancel();
     } finally {
       this.#submitting = undefined;
@@ -235,6 +266,7 @@ class Conversation {
       }
     }
     this.#last.pending = await pendingOf(this.#client, task.id);
+    out.screen.print(await this.#proposals.after(task));
     const pending = describePending(this.#last.pending);
     out.note(totals(task.steps, task.usage) + (pending && ` · ${pending} to /diff and /apply`), "dim");
     if (state === TaskState.TASK_STATE_COMPLETED && this.#running?.thenApply) this.#enqueue("/apply", { isNext: true });

@@ -33,7 +33,7 @@ export class Turn {
   /** Shows the task until it ends. */
   async follow(ask: NonNullable<FollowOptions["ask"]>): Promise<Task> {
     await this.#cli.carryOn(this.task.id);
-    const options = { isNew: false, ask, shows: (event: Event) => this.#sees(event) };
+    const options = { isNew: false, ask, allowCommand: "/allow", shows: (event: Event) => this.#sees(event) };
     await showEvents(this.#cli, this.#client, this.task.id, options).finally(() => this.#cli.out.screen.status(""));
     // Until then it is not known whether a last message is this turn's or the next one's.
     await this.#sending;
@@ -49,6 +49,17 @@ export class Turn {
     this.#sending = sent.catch(() => this.#unread.pop());
     try {
       await sent;
+      return true;
+    } catch (error) {
+      if (isTooLate(error)) return false;
+      throw error;
+    }
+  }
+
+  /** False if the task had ended. */
+  async allow(hosts: string[]): Promise<boolean> {
+    try {
+      await this.task.allowHosts(hosts);
       return true;
     } catch (error) {
       if (isTooLate(error)) return false;

@@ -6,7 +6,7 @@ import { UsageError } from "../errors.ts";
 import { limitsText } from "../follow/lines.ts";
 import { textArgument } from "../input.ts";
 import { isIdle } from "./tasks.ts";
-import { addLimitFlags, type LimitFlags, limitsOf } from "./values.ts";
+import { addLimitFlags, commaList, type LimitFlags, limitsOf } from "./values.ts";
 
 interface AnswerFlags {
   request?: string;
@@ -49,6 +49,16 @@ export function register(program: Command, cli: Cli): void {
       if (approve) confirm(await task.approve(request), "Approved.");
       else if (deny) confirm(await task.deny(request, text), "Denied.");
       else confirm(await task.answer(text, request), "Answered.");
+    });
+
+  program
+    .command("allow")
+    .description("Let a task that has not ended reach more hosts, as --allow-host does")
+    .argument("<id>")
+    .argument("<hosts...>", "HOST or *.DOMAIN, either with :PORT")
+    .action(async (id: string, words: string[]) => {
+      const task = await (await cli.connect()).task(id).allowHosts(commaList(words.join()));
+      confirm(task, `Hosts: ${task.allowedHosts.join(", ")}`);
     });
 
   addLimitFlags(program.command("limit"))

@@ -151,6 +151,7 @@ function factsOf(task: Task): string {
     Updated: time(task.updateTime),
     Usage: totals(task.steps, task.usage),
     Limits: task.limits && limitsText(task.limits),
+    Hosts: task.allowedHosts.join(", "),
     Metadata: Object.entries(task.metadata)
       .map((pair) => pair.join("="))
       .join(", "),

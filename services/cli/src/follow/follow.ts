@@ -8,6 +8,7 @@ import { shellWord } from "../display/text.ts";
 import { EXIT } from "../errors.ts";
 import { askOnTerminal, hasTerminal } from "./ask.ts";
 import { Narrator } from "./narrator.ts";
+import { howToAllow, RefusedHosts } from "./refused-hosts.ts";
 import { describeRequest, howToAnswer } from "./requests.ts";
 
 export interface FollowOptions {
@@ -22,14 +23,17 @@ export interface FollowOptions {
   shows?: (event: Event) => boolean;
   /** The task cannot be taken up again, so nobody is told how. */
   isThrowaway?: boolean;
+  /** What grants a host here, in place of `cuebus allow ID`. */
+  allowCommand?: string;
 }
 
 /** Shows a task until it ends, or waits with nobody to ask. Returns the exit status. */
 export async function follow(cli: Cli, client: CuebusClient, id: string, options: FollowOptions): Promise<number> {
   const { out } = cli;
   if (options.isNew && !options.quiet) out.note(`Task ${id}`, "dim");
+  const refused = new RefusedHosts();
   try {
-    await showEvents(cli, client, id, options);
+    await showEvents(cli, client, id, options, refused);
   } catch (error) {
     const isStopped = cli.signal.aborted || (error instanceof ApiError && error.code === "UNAVAILABLE");
     if (isStopped && !options.isThrowaway) {
@@ -40,11 +44,18 @@ export async function follow(cli: Cli, client: CuebusClient, id: string, options
   } finally {
     out.screen.status("");
   }
-  return report(cli, client, await client.task(id).get(), options);
+  return report(cli, client, await client.task(id).get(), options, refused);
 }
 
-export async function showEvents(cli: Cli, client: CuebusClient, id: string, options: FollowOptions): Promise<void> {
+export async function showEvents(
+  cli: Cli,
+  client: CuebusClient,
+  id: string,
+  options: FollowOptions,
+  refused = new RefusedHosts(),
+): Promise<void> {
   const { out } = cli;
+  const { allowCommand = `cuebus allow ${id}` } = options;
   const printsEvents = out.json && !options.isNew;
   const narrator = options.quiet || printsEvents ? undefined : new Narrator(out.screen);
   const stop = new AbortController();
@@ -98,6 +109,8 @@ export async function showEvents(cli: Cli, client: CuebusClient, id: string, opt
       // An open request is about to be shown whole.
       const shown = narrator && request && (await isOpen(request)) ? withoutRequest(item.value) : item.value;
       if (options.shows?.(item.value) ?? true) narrator?.show(shown);
+      const host = refused.see(item.value);
+      if (host && narrator && !options.isThrowaway) out.note(howToAllow(allowCommand, host), "yellow");
       if (request) enqueue(request);
       if (kind?.$case === "inputResolved") {
         open.get(kind.value.inputRequestId)?.abort();
@@ -118,7 +131,13 @@ const withoutRequest = (event: Event): Event => ({
   kind: { $case: "inputRequested", value: { request: undefined } },
 });
 
-async function report(cli: Cli, client: CuebusClient, task: Task, options: FollowOptions): Promise<number> {
+async function report(
+  cli: Cli,
+  client: CuebusClient,
+  task: Task,
+  options: FollowOptions,
+  refused: RefusedHosts,
+): Promise<number> {
   const { out } = cli;
   const { id, status } = task;
   const isCompleted = status?.state === TaskState.TASK_STATE_COMPLETED;
@@ -149,8 +168,10 @@ async function report(cli: Cli, client: CuebusClient, task: Task, options: Follo
     if (files > 0 && options.out === undefined && !options.isThrowaway) {
       out.note(`It made or changed ${plural(files, "file")}: cuebus files ${id} --diff, cuebus apply ${id}`, "dim");
     }
+    const howToFollowUp = options.isThrowaway ? undefined : refused.howToFollowUp(task);
+    if (howToFollowUp) out.note(howToFollowUp, "yellow");
     out.note(totals(task.steps, task.usage), "dim");
-    if (isCompleted && task.config?.review !== false) await noticeProposals(cli, client, task.config?.user);
+    await noticeProposals(cli, client, task);
   }
   return isCompleted ? applied : EXIT.failed;
 }

@@ -104,9 +104,11 @@ export function linesOf({ kind, agent }: Event): Line[] {
     case "inputResolved": {
       const { decision, text } = kind.value.answer ?? {};
       const word =
-        decision === Decision.DECISION_UNATTENDED ? "refused, as it is unattended" : enumWord(Decision, decision);
+        decision === Decision.DECISION_UNATTENDED ? "refused, as this task asks nobody" : enumWord(Decision, decision);
       return [{ text: `The request was ${word}${text ? `: ${text}` : ""}`, style: "yellow" }];
     }
+    case "hostsAllowed":
+      return [{ text: `Now allowed: ${kind.value.hosts.join(", ")}`, style: "cyan" }];
     case "limitsChanged":
       return kind.value.limits ? [{ text: `Limits: ${limitsText(kind.value.limits)}`, style: "cyan" }] : [];
     default:
@@ -121,8 +123,9 @@ function modelLines({ finishReason, error, errorReason, retryTime }: ModelCallFi
   return retryTime ? [{ text: `Trying the model again: ${error}`, style: "yellow" }] : [];
 }
 
-function outsideLine({ method, target, path, outcome, httpStatus, text }: OutsideCall): Line {
-  const what = [method, `${target}${path}`].filter(Boolean).join(" ");
+function outsideLine({ kind, method, target, path, outcome, httpStatus, text }: OutsideCall): Line {
+  // A host and its path make one address. An operation and its path are two things.
+  const what = [method, ...(kind === "api" ? [target, path] : [target + path])].filter(Boolean).join(" ");
   const isDone = outcome === "done";
   return {
     text: `   ↗ ${what}: ${isDone ? (httpStatus ?? outcome) : `${outcome}. ${text}`}`,

@@ -32,6 +32,7 @@ export function noteOf(event: TaskEvent): Note | undefined {
   if (event.agentStarted?.warnings?.length) return { tone: "warn", text: event.agentStarted.warnings.join(" ") };
   if (event.recovered) return { tone: "warn", text: event.recovered.text ?? "" };
   if (event.limitsChanged) return { tone: "plain", text: `Limits now: ${describeLimits(event.limitsChanged.limits)}` };
+  if (event.hostsAllowed) return { tone: "good", text: `Now allowed: ${event.hostsAllowed.hosts?.join(", ")}` };
   if (event.modelCallFinished?.finishReason === "error") {
     const { error, retryTime } = event.modelCallFinished;
     const text = `The model call failed${retryTime ? " and will be made again" : ""}${after(error)}`;

@@ -7,6 +7,7 @@ import { describeLimits } from "../state/notes.ts";
 import { useCaller } from "../ui/caller.ts";
 import { moveAmongLinks } from "../ui/keys.ts";
 import { Ago, Button, StateBadge } from "../ui/parts.tsx";
+import { HostsDialog } from "./hosts.tsx";
 import { LimitsDialog } from "./limits.tsx";
 
 const AGENTS_AT_ONCE = 200;
@@ -94,12 +95,13 @@ function PlanView({ plan: { steps = [] } }: { plan: Plan }): VNode {
 
 function Details({ task, onChange }: Pick<Props, "task" | "onChange">): VNode {
   const [isEditing, setEditing] = useState(false);
-  const { id, config = {}, limits, metadata = {}, continuedTaskId, createTime, status } = task;
+  const [isAllowing, setAllowing] = useState(false);
+  const { id, config = {}, allowedHosts = [], limits, metadata = {}, continuedTaskId, createTime, status } = task;
   const mayEdit = useCaller().mayChange && !isFinal(status?.state);
   const facts = [
     ["Model", config.model],
     ["Approval", wordsOf(config.approval ?? "writes", "APPROVAL_POLICY_")],
-    ["Allowed", [...(config.allow ?? []), ...(config.allowHosts ?? [])].join(", ")],
+    ["Allowed", config.allow?.join(", ")],
     ["User", config.user],
     ...Object.entries(metadata),
   ];
@@ -116,6 +118,15 @@ function Details({ task, onChange }: Pick<Props, "task" | "onChange">): VNode {
               </>
             ),
         )}
+        <dt>Hosts</dt>
+        <dd>
+          {allowedHosts.join(", ") || "none"}{" "}
+          {mayEdit && (
+            <Button kind="link" label="Allow hosts" onClick={() => setAllowing(true)}>
+              Add
+            </Button>
+          )}
+        </dd>
         <dt>Limits</dt>
         <dd>
           {describeLimits(limits)}{" "}
@@ -133,6 +144,7 @@ function Details({ task, onChange }: Pick<Props, "task" | "onChange">): VNode {
         <dt>Id</dt>
         <dd class="mono whole">{id}</dd>
       </dl>
+      {isAllowing && <HostsDialog task={task} onChange={onChange} onClose={() => setAllowing(false)} />}
       {isEditing && <LimitsDialog task={task} onChange={onChange} onClose={() => setEditing(false)} />}
     </section>
   );

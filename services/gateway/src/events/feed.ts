@@ -34,6 +34,7 @@ const KIND_NAMES: Record<Kind["$case"], string> = {
   agentFinished: "agent_finished",
   planUpdated: "plan_updated",
   limitsChanged: "limits_changed",
+  hostsAllowed: "hosts_allowed",
   outsideCall: "outside_call",
   recovered: "recovered",
 };

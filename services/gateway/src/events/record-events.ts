@@ -71,6 +71,8 @@ function taskEvents({ status, agents }: Fold, entry: TaskEntry, at: number): Hap
       const asker = status.open.get(entry.requestId)?.waiting[0]?.id;
       return event({ $case: "inputResolved", value: { inputRequestId: entry.requestId, answer } }, asker);
     }
+    case "hosts_allowed":
+      return event({ $case: "hostsAllowed", value: { hosts: entry.hosts } });
     case "limits_changed":
       return event({ $case: "limitsChanged", value: { limits: limitsOf(entry.inForce ?? entry.limits) } });
     default:

@@ -2,7 +2,7 @@ import type { TaskKey } from "@cuebus/actors";
 import type { Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { holdsLongNumber, withLongIntegersQuoted } from "@cuebus/system";
-import { limitsInForce, type TaskSummary, type TaskView, titleOf, totalUsage } from "@cuebus/task";
+import { limitsInForce, reachableHosts, type TaskSummary, type TaskView, titleOf, totalUsage } from "@cuebus/task";
 import { Cursors } from "../events/cursors.ts";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES, TASK_STATES } from "./enums.ts";
 import { because, statusOf } from "./status.ts";
@@ -17,6 +17,7 @@ export function taskOf(key: TaskKey, view: TaskView, submission: Submission): ap
     title: titleOf(submission.text),
     config: { ...configOf(submission), model: view.model ?? submission.model ?? "" },
     limits: limitsOf(limitsInForce(view.status, view.spending)),
+    allowedHosts: reachableHosts(view.status),
     usage: totalUsage(view.spending),
     steps: view.spending.steps,
     artifacts: [],

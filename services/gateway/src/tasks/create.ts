@@ -3,7 +3,7 @@ import type { Submission } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { isDeleted, joinThread } from "@cuebus/retention";
 import { CuebusError } from "@cuebus/system";
-import { checkSchema, followUpPoints, mintTaskKey } from "@cuebus/task";
+import { checkSchema, followUpPoints, inheritedHosts, mintTaskKey } from "@cuebus/task";
 import type { Directory } from "@cuebus/tenants";
 import { type Incoming, readSources, splitUpload } from "../files/incoming.ts";
 import { storeUpload } from "../files/store.ts";
@@ -46,7 +46,8 @@ export async function createTask(
     directory.tenant(call.tenant),
   ]);
   const tenantInstructions = tenant?.instructions ?? "";
-  const terms = termsOf(request, { call, tenantInstructions, settings, earlier: earlier?.submission });
+  const inherited = earlier && { ...earlier.submission, ...inheritedHosts(earlier.view.status) };
+  const terms = termsOf(request, { call, tenantInstructions, settings, earlier: inherited });
   // Users who share a tenant must not meet in each other's request ids.
   const requestId = request.requestId && JSON.stringify([call.user, request.requestId]);
   const key = mintTaskKey(call.tenant, { requestId, thread: earlier?.key.thread });

@@ -13,13 +13,14 @@ import { diffFiles, downloadChanges, markApplied } from "../files/changes.ts";
 import { downloadFiles, listFiles } from "../files/files.ts";
 import { inPieces } from "../files/pieces.ts";
 import { listSources } from "../files/sources.ts";
-import { type Call, defineService, type Service } from "../rpc/service.ts";
+import { type Call, defineService, runsService, type Service } from "../rpc/service.ts";
 import { checked, invalid, ShortText } from "../rpc/validate.ts";
 import type { Catalog } from "./catalog.ts";
 import { createTask, createTaskWithFiles, type Intake } from "./create.ts";
 import { writeFeedback } from "./feedback.ts";
 import { listFeedback, listTasks } from "./list.ts";
 import { readAnswer, readLimits, readMessage } from "./read-request.ts";
+import { readHosts } from "./submission.ts";
 
 export function taskService(intake: Intake, catalog: Catalog, admission: Admission): Service {
   const { tasks } = intake;
@@ -32,7 +33,7 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
     body: TaskMessage,
   ): Promise<{ task: Task }> {
     const key = await tasks.find(call, request.taskId);
-    const maySettle = body.type === "answer" || body.type === "set_limits";
+    const maySettle = ["answer", "set_limits", "allow_hosts"].includes(body.type);
     const settles = maySettle && (await tasks.views.get(key)).status.state === "input_required";
     const id = `${body.type}-${hash("sha256", request.requestId || randomUUID()).slice(0, 24)}`;
     const task = await tasks.tell(call, key, id, body);
@@ -93,6 +94,14 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
         const limits = readLimits("limits", request.limits);
         if (Object.keys(limits).length === 0) throw invalid("INVALID_FIELD", "limits must name at least one limit.");
         return tell(request, call, { type: "set_limits", limits });
+      },
+    },
+    allowHosts: {
+      scope: "user",
+      handle(request, call) {
+        const hosts = readHosts("hosts", request.hosts);
+        if (hosts.length === 0) throw invalid("INVALID_FIELD", "hosts must name at least one host.");
+        return tell(request, call, { type: "allow_hosts", hosts, byOperator: runsService(call) });
       },
     },
 

@@ -37,7 +37,6 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
   limitBytes("config.instructions", Buffer.byteLength(config.instructions), limits.MAX_INSTRUCTION_BYTES);
   limitBytes("metadata", Buffer.byteLength(JSON.stringify(request.metadata)), limits.MAX_METADATA_BYTES);
   limitBytes("config.allow", Buffer.byteLength(config.allow.join()), limits.MAX_LIST_BYTES);
-  limitBytes("config.allow_hosts", Buffer.byteLength(config.allowHosts.join()), limits.MAX_LIST_BYTES);
   return {
     agent: checked("config.agent", RootRole, config.agent || earlier?.agent || DEFAULT_AGENT),
     model: checked("config.model", Name, config.model) || earlier?.model,
@@ -48,7 +47,7 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
     defaultLimits: withoutLifted({ steps: settings.defaultMaxSteps, costUsd: settings.defaultMaxCost }),
     approve: fromEnum("config.approval", APPROVAL_POLICIES, config.approval) ?? earlier?.approve ?? "writes",
     allow: orEarlier(checked("config.allow", Name.min(1, "is empty").array(), config.allow), earlier?.allow),
-    allowHosts: orEarlier(checked("config.allow_hosts", Host.array(), config.allowHosts), earlier?.allowHosts),
+    allowHosts: orEarlier(readHosts("config.allow_hosts", config.allowHosts), earlier?.allowHosts),
     // An operator who follows a task up does not thereby vouch for hosts that someone else named.
     byOperator: runsService(call) && (config.allowHosts.length > 0 || (earlier?.byOperator ?? true)),
     unattended: config.unattended ?? earlier?.unattended ?? false,
@@ -59,6 +58,11 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
     metadata: request.metadata,
     traceParent: call.traceParent,
   };
+}
+
+export function readHosts(field: string, hosts: string[]): string[] {
+  limitBytes(field, Buffer.byteLength(hosts.join()), limits.MAX_LIST_BYTES);
+  return checked(field, Host.array(), hosts);
 }
 
 function userOf(named: string, bound: string | undefined): string | undefined {

@@ -71,6 +71,7 @@ test("each scope does no more than it says", async () => {
       seen.send("No."),
       seen.approve(),
       seen.setLimits({ maxSteps: 1 }),
+      seen.allowHosts(["a.test"]),
       seen.cancel(),
       seen.rate(1),
       seen.delete(),

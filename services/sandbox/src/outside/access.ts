@@ -2,21 +2,25 @@ import { lookup } from "node:dns/promises";
 import { networkInterfaces } from "node:os";
 import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { type Need, TaskEntry } from "@cuebus/protocol";
-import { isAddress, nameOf, type Target, targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
+import { isAddress, nameOf, type Target, targetOf, WEB_PORTS, withoutBrackets } from "@cuebus/protocol/hosts";
 import { findHost, hostsAmong, listApis } from "@cuebus/registry";
 import { isOwnHost, type OutboundProxy, proxyFor } from "@cuebus/system/proxy";
-import { applyTaskEntry, emptyStatus, permits, taskAddress, taskOf } from "@cuebus/task";
+import { applyTaskEntry, emptyStatus, namedHosts, permits, taskAddress, taskOf, vouchedHosts } from "@cuebus/task";
 import pLimit from "p-limit";
 import { type Lists, Rules } from "./rules.ts";
 
 const REGISTERED_FRESH_MS = 5_000;
-const WEB_PORTS = [80, 443];
+/** These indexes send their clients on to another host for the files. Asking for both at once saves a failed command. */
+const FILE_HOSTS = new Map([
+  ["pypi.org", "files.pythonhosted.org"],
+  ["index.crates.io", "static.crates.io"],
+]);
 
 export interface Denial {
   outcome: "refused" | "failed";
   reason: string;
   text: string;
-  need?: Need;
+  needs?: Need[];
 }
 
 /** `addresses`: these were checked, and no other may be used. `proxy`: the outbound proxy is given the name. */
@@ -42,16 +46,22 @@ export class HostAccess {
     this.#lists = lists;
   }
 
-  /** What a command's environment depends on. It may be some seconds old; no decision rests on it. */
+  /** What a command's environment depends on. The registered hosts may be some seconds old; no decision rests on it. */
   async outlook(): Promise<{ ownNames: string[]; hasRegistered: boolean }> {
-    const [rules, hosts] = await Promise.all([this.#loadRules(), this.#registeredHosts()]);
+    const [rules, hosts] = await Promise.all([this.#freshRules(), this.#registeredHosts()]);
     return { ownNames: rules.ownNames(hosts), hasRegistered: hosts.length > 0 };
   }
 
   /** `protocol` chooses the outbound proxy. `detail` says what was tried, for the person who may be asked. */
   async admit(target: Target, protocol: string, detail: string): Promise<Admission> {
-    const rules = await this.#loadRules();
-    const { host, port } = target;
+    const admission = await this.#judge(this.#rules ?? (await this.#freshRules()), target, protocol, detail);
+    // A grant is never taken back, so only a no needs a fresh look.
+    if (!("outcome" in admission) || admission.outcome !== "refused") return admission;
+    return this.#judge(await this.#freshRules(), target, protocol, detail);
+  }
+
+  async #judge(rules: Rules, target: Target, protocol: string, detail: string): Promise<Admission> {
+    const { host } = target;
     if (rules.denies(target)) return barred("HOST_DENIED", target);
     const registered = findHost(await listApis(this.bus, this.task.tenant), target);
     // A request to port 80 of a registered host may be sent to its 443.
@@ -62,21 +72,21 @@ export class HostAccess {
     const bar = literal && rules.bars(target, literal, ownAddresses());
     if (bar) return barred(bar, target);
     // A name is not even resolved before it is allowed, since a query can carry data out.
-    if (!rules.allows(target) && !(await this.#isGranted(target))) {
-      const need: Need = { kind: "host", target: WEB_PORTS.includes(port) ? host : nameOf(target), detail };
-      return { outcome: "refused", reason: "HOST_NOT_ALLOWED", text: `${need.target} is not an allowed host`, need };
-    }
+    const lacks = (wanted: Target): boolean =>
+      !rules.denies(wanted) &&
+      !rules.allows(wanted) &&
+      !permits(this.#status, { kind: "host", target: nameOf(wanted) });
+    if (lacks(target)) return notAllowed(target, detail, lacks);
     const proxy = proxyFor(new URL(`${protocol}//${nameOf(target)}`));
     if (literal) return proxy ? { proxy } : { addresses: [literal] };
     return resolve(rules, target, proxy);
   }
 
-  async #loadRules(): Promise<Rules> {
-    if (this.#rules) return this.#rules;
+  async #freshRules(): Promise<Rules> {
     await this.#catchUp();
-    const { submission } = this.#status;
-    if (!submission) throw new Error(`Task ${this.task.task} has no submission.`);
-    this.#rules ??= new Rules(this.#lists, submission);
+    const status = this.#status;
+    if (!status.submission) throw new Error(`Task ${this.task.task} has no submission.`);
+    this.#rules ??= new Rules(this.#lists, { named: namedHosts(status), vouched: vouchedHosts(status) });
     return this.#rules;
   }
 
@@ -88,23 +98,26 @@ export class HostAccess {
     return this.#registered.hosts;
   }
 
-  /** A grant is never taken back, so only a no needs a fresh look. */
-  async #isGranted(target: Target): Promise<boolean> {
-    const granted = (): boolean => permits(this.#status, { kind: "host", target: nameOf(target) });
-    if (!granted()) await this.#catchUp();
-    return granted();
-  }
-
   #catchUp(): Promise<void> {
     return this.#inTurn(async () => {
       for await (const record of this.bus.journals.read(taskAddress(this.task), this.#sequence)) {
         for (const entry of entriesOf(record, TaskEntry)) {
           applyTaskEntry(this.#status, entry, record);
+          if (entry.type === "hosts_allowed") this.#rules = undefined;
         }
         this.#sequence = record.sequence;
       }
     });
   }
+}
+
+export function notAllowed(target: Target, detail: string, lacks: (other: Target) => boolean): Denial {
+  const name = WEB_PORTS.includes(target.port) ? target.host : nameOf(target);
+  const needs: Need[] = [{ kind: "host", target: name, detail }];
+  const files = FILE_HOSTS.get(name);
+  if (files && lacks({ host: files, port: 443 }))
+    needs.push({ kind: "host", target: files, detail: `${detail}, whose packages are at ${files}` });
+  return { outcome: "refused", reason: "HOST_NOT_ALLOWED", text: `${name} is not an allowed host`, needs };
 }
 
 async function resolve(rules: Rules, target: Target, proxy: OutboundProxy | undefined): Promise<Admission> {

@@ -218,7 +218,8 @@ function serveTunnel(gate: Gate, origin: string, client: Duplex): void {
   server.emit("connection", client);
 }
 
-function deny(attempt: Attempt, { need, ...denial }: Denial, note: Witness): Answer {
-  note({ call: { ...attempt, ...denial }, need, notice: denial.text });
+function deny(attempt: Attempt, { needs = [], ...denial }: Denial, note: Witness): Answer {
+  note({ call: { ...attempt, ...denial }, notice: denial.text });
+  for (const need of needs) note({ need });
   return { status: denial.outcome === "refused" ? 403 : 502, ...denial };
 }

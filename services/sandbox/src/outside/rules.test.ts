@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 import { SandboxSettings } from "../settings.ts";
 import { Rules } from "./rules.ts";
 
-const rulesOf = (settings = {}, task = {}) =>
-  new Rules(SandboxSettings.parse(settings), { allowHosts: [], byOperator: false, ...task });
+const rulesOf = (settings = {}, { allowHosts = [], byOperator = false } = {}) =>
+  new Rules(SandboxSettings.parse(settings), { named: allowHosts, vouched: byOperator ? allowHosts : [] });
 const at = (authority) => targetOf(URL.parse(`https://${authority}`));
 
 test("nothing is allowed by default, and a pattern covers only what it says", () => {

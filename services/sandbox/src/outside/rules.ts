@@ -1,9 +1,9 @@
 // Which hosts and addresses a command may reach. Nothing here connects or resolves.
 import { BlockList, isIP } from "node:net";
-import type { Submission } from "@cuebus/protocol";
 import {
   covers,
   isAddress,
+  isEndpoint,
   nameOf,
   type Target,
   targetOf,
@@ -17,7 +17,8 @@ import type { SandboxSettings } from "../settings.ts";
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 export type Lists = Pick<SandboxSettings, "allowedHosts" | "deniedHosts" | "privateHosts">;
-export type TaskLists = Pick<Submission, "allowHosts" | "byOperator">;
+/** `vouched`: those of the hosts that the operator named. */
+export type TaskLists = { named: string[]; vouched: string[] };
 
 /** Host patterns and address ranges. */
 class HostList {
@@ -62,21 +63,20 @@ function opening(entry: string): string {
   return usual && !isAddress(withoutPort(usual)) ? usual : entry;
 }
 
-/** The operator's lists, with what a task was submitted with. */
+/** The operator's lists, with the hosts that people have named for a task. */
 export class Rules {
   readonly #allowed: HostList;
   readonly #denied: HostList;
   readonly #private: HostList;
-  readonly #submitted: HostList;
+  readonly #named: HostList;
 
-  constructor({ allowedHosts, deniedHosts, privateHosts }: Lists, { allowHosts, byOperator }: TaskLists) {
+  constructor({ allowedHosts, deniedHosts, privateHosts }: Lists, { named, vouched }: TaskLists) {
     // Whoever owns a name decides where it leads, so allowing a name says nothing about private addresses.
     const addresses = allowedHosts.filter((pattern) => isAddress(withoutPort(pattern)));
-    const endpoints = allowHosts.filter((pattern) => byOperator && isAddress(/^(.*):\d+$/.exec(pattern)?.[1] ?? ""));
     this.#allowed = new HostList(allowedHosts.map(opening));
     this.#denied = new HostList(deniedHosts.map((entry) => usualPattern(entry) ?? entry));
-    this.#private = new HostList([...privateHosts.map(opening), ...addresses, ...endpoints]);
-    this.#submitted = new HostList(allowHosts.filter((pattern) => !pattern.includes("/")));
+    this.#private = new HostList([...privateHosts.map(opening), ...addresses, ...vouched.filter(isEndpoint)]);
+    this.#named = new HostList(named.filter((pattern) => !pattern.includes("/")));
   }
 
   denies(target: Target): boolean {
@@ -84,7 +84,7 @@ export class Rules {
   }
 
   allows(target: Target): boolean {
-    return this.#allowed.has(target) || this.#submitted.has(target);
+    return this.#allowed.has(target) || this.#named.has(target);
   }
 
   /** Why an allowed target may not be reached at this address. `own` are the machine's, private whatever they are. */
@@ -103,7 +103,7 @@ export class Rules {
 
   /** The names that mean the sandbox itself. One that a list or a registration names means the host instead. */
   ownNames(registered: string[]): string[] {
-    const lists = [this.#allowed, this.#private, this.#submitted, new HostList(registered)];
+    const lists = [this.#allowed, this.#private, this.#named, new HostList(registered)];
     const loopback = LOOPBACK.filter((host) => !lists.some((list) => list.mentions(host)));
     return [...loopback.map(withoutBrackets), "0.0.0.0", "sandbox"];
   }

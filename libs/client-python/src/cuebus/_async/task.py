@@ -1,5 +1,5 @@
 import os
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -14,7 +14,7 @@ from cuebus._connection import StrPath
 from cuebus._errors import ApiError, CuebusError, InputRequiredError, TaskFailedError
 from cuebus._files.applied import Applied
 from cuebus._output import parse_result
-from cuebus._submission import LimitOptions, limits_of, user_message
+from cuebus._submission import LimitOptions, limits_of, strings, user_message
 from cuebus._timing import Outage, deadline_in
 
 T = TypeVar("T")
@@ -104,6 +104,11 @@ class AsyncTask(Generic[T]):
         """Replaces the limits that are named. A task that paused at one goes on if none is spent any more."""
         request = v1.UpdateTaskLimitsRequest(task_id=self.id, limits=limits_of(limits))
         return (await self._caller.call(request, v1.UpdateTaskLimitsResponse)).task
+
+    async def allow_hosts(self, hosts: Iterable[str]) -> v1.Task:
+        """Lets its commands reach these too: HOST or *.DOMAIN, either with :PORT. It settles open requests for them."""
+        request = v1.AllowHostsRequest(task_id=self.id, hosts=strings(hosts))
+        return (await self._caller.call(request, v1.AllowHostsResponse)).task
 
     async def cancel(self) -> v1.Task:
         return (await self._caller.call(v1.CancelTaskRequest(task_id=self.id), v1.CancelTaskResponse)).task

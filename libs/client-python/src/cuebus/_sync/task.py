@@ -1,6 +1,6 @@
 # Written by scripts/generate from _async/task.py: do not edit.
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -13,7 +13,7 @@ from cuebus._connection import StrPath
 from cuebus._errors import ApiError, CuebusError, InputRequiredError, TaskFailedError
 from cuebus._files.applied import Applied
 from cuebus._output import parse_result
-from cuebus._submission import LimitOptions, limits_of, user_message
+from cuebus._submission import LimitOptions, limits_of, strings, user_message
 from cuebus._sync.caller import Caller
 from cuebus._sync.files import apply_task, list_files, save_files
 from cuebus._timing import Outage, deadline_in
@@ -105,6 +105,11 @@ class Task(Generic[T]):
         """Replaces the limits that are named. A task that paused at one goes on if none is spent any more."""
         request = v1.UpdateTaskLimitsRequest(task_id=self.id, limits=limits_of(limits))
         return (self._caller.call(request, v1.UpdateTaskLimitsResponse)).task
+
+    def allow_hosts(self, hosts: Iterable[str]) -> v1.Task:
+        """Lets its commands reach these too: HOST or *.DOMAIN, either with :PORT. It settles open requests for them."""
+        request = v1.AllowHostsRequest(task_id=self.id, hosts=strings(hosts))
+        return (self._caller.call(request, v1.AllowHostsResponse)).task
 
     def cancel(self) -> v1.Task:
         return (self._caller.call(v1.CancelTaskRequest(task_id=self.id), v1.CancelTaskResponse)).task

@@ -18,6 +18,7 @@ from cuebus.v1.event_pb2 import AgentStarted as AgentStarted
 from cuebus.v1.event_pb2 import AgentFinished as AgentFinished
 from cuebus.v1.event_pb2 import PlanUpdated as PlanUpdated
 from cuebus.v1.event_pb2 import LimitsChanged as LimitsChanged
+from cuebus.v1.event_pb2 import HostsAllowed as HostsAllowed
 from cuebus.v1.event_pb2 import OutsideCall as OutsideCall
 from cuebus.v1.event_pb2 import Delta as Delta
 from cuebus.v1.explain_pb2 import AgentExplanation as AgentExplanation
@@ -160,6 +161,8 @@ from cuebus.v1.task_service_pb2 import AnswerRequestRequest as AnswerRequestRequ
 from cuebus.v1.task_service_pb2 import AnswerRequestResponse as AnswerRequestResponse
 from cuebus.v1.task_service_pb2 import UpdateTaskLimitsRequest as UpdateTaskLimitsRequest
 from cuebus.v1.task_service_pb2 import UpdateTaskLimitsResponse as UpdateTaskLimitsResponse
+from cuebus.v1.task_service_pb2 import AllowHostsRequest as AllowHostsRequest
+from cuebus.v1.task_service_pb2 import AllowHostsResponse as AllowHostsResponse
 from cuebus.v1.task_service_pb2 import ListFilesRequest as ListFilesRequest
 from cuebus.v1.task_service_pb2 import ListFilesResponse as ListFilesResponse
 from cuebus.v1.task_service_pb2 import DownloadFilesRequest as DownloadFilesRequest

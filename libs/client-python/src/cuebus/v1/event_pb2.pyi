@@ -23,7 +23,7 @@ REDUCTION_KIND_COMPACTION: ReductionKind
 REDUCTION_KIND_SUMMARY: ReductionKind
 
 class Event(_message.Message):
-    __slots__ = ("cursor", "task_id", "agent", "create_time", "status_changed", "message_added", "artifact_updated", "model_call_started", "model_call_finished", "tool_call_started", "tool_call_finished", "input_requested", "input_resolved", "context_reduced", "agent_started", "agent_finished", "plan_updated", "limits_changed", "outside_call", "recovered")
+    __slots__ = ("cursor", "task_id", "agent", "create_time", "status_changed", "message_added", "artifact_updated", "model_call_started", "model_call_finished", "tool_call_started", "tool_call_finished", "input_requested", "input_resolved", "context_reduced", "agent_started", "agent_finished", "plan_updated", "limits_changed", "outside_call", "recovered", "hosts_allowed")
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
@@ -44,6 +44,7 @@ class Event(_message.Message):
     LIMITS_CHANGED_FIELD_NUMBER: _ClassVar[int]
     OUTSIDE_CALL_FIELD_NUMBER: _ClassVar[int]
     RECOVERED_FIELD_NUMBER: _ClassVar[int]
+    HOSTS_ALLOWED_FIELD_NUMBER: _ClassVar[int]
     cursor: str
     task_id: str
     agent: Agent
@@ -64,7 +65,8 @@ class Event(_message.Message):
     limits_changed: LimitsChanged
     outside_call: OutsideCall
     recovered: Recovered
-    def __init__(self, cursor: _Optional[str] = ..., task_id: _Optional[str] = ..., agent: _Optional[_Union[Agent, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status_changed: _Optional[_Union[StatusChanged, _Mapping]] = ..., message_added: _Optional[_Union[MessageAdded, _Mapping]] = ..., artifact_updated: _Optional[_Union[ArtifactUpdated, _Mapping]] = ..., model_call_started: _Optional[_Union[ModelCallStarted, _Mapping]] = ..., model_call_finished: _Optional[_Union[ModelCallFinished, _Mapping]] = ..., tool_call_started: _Optional[_Union[ToolCallStarted, _Mapping]] = ..., tool_call_finished: _Optional[_Union[ToolCallFinished, _Mapping]] = ..., input_requested: _Optional[_Union[InputRequested, _Mapping]] = ..., input_resolved: _Optional[_Union[InputResolved, _Mapping]] = ..., context_reduced: _Optional[_Union[ContextReduced, _Mapping]] = ..., agent_started: _Optional[_Union[AgentStarted, _Mapping]] = ..., agent_finished: _Optional[_Union[AgentFinished, _Mapping]] = ..., plan_updated: _Optional[_Union[PlanUpdated, _Mapping]] = ..., limits_changed: _Optional[_Union[LimitsChanged, _Mapping]] = ..., outside_call: _Optional[_Union[OutsideCall, _Mapping]] = ..., recovered: _Optional[_Union[Recovered, _Mapping]] = ...) -> None: ...
+    hosts_allowed: HostsAllowed
+    def __init__(self, cursor: _Optional[str] = ..., task_id: _Optional[str] = ..., agent: _Optional[_Union[Agent, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status_changed: _Optional[_Union[StatusChanged, _Mapping]] = ..., message_added: _Optional[_Union[MessageAdded, _Mapping]] = ..., artifact_updated: _Optional[_Union[ArtifactUpdated, _Mapping]] = ..., model_call_started: _Optional[_Union[ModelCallStarted, _Mapping]] = ..., model_call_finished: _Optional[_Union[ModelCallFinished, _Mapping]] = ..., tool_call_started: _Optional[_Union[ToolCallStarted, _Mapping]] = ..., tool_call_finished: _Optional[_Union[ToolCallFinished, _Mapping]] = ..., input_requested: _Optional[_Union[InputRequested, _Mapping]] = ..., input_resolved: _Optional[_Union[InputResolved, _Mapping]] = ..., context_reduced: _Optional[_Union[ContextReduced, _Mapping]] = ..., agent_started: _Optional[_Union[AgentStarted, _Mapping]] = ..., agent_finished: _Optional[_Union[AgentFinished, _Mapping]] = ..., plan_updated: _Optional[_Union[PlanUpdated, _Mapping]] = ..., limits_changed: _Optional[_Union[LimitsChanged, _Mapping]] = ..., outside_call: _Optional[_Union[OutsideCall, _Mapping]] = ..., recovered: _Optional[_Union[Recovered, _Mapping]] = ..., hosts_allowed: _Optional[_Union[HostsAllowed, _Mapping]] = ...) -> None: ...
 
 class Agent(_message.Message):
     __slots__ = ("id", "role", "parent_id")
@@ -229,6 +231,12 @@ class LimitsChanged(_message.Message):
     LIMITS_FIELD_NUMBER: _ClassVar[int]
     limits: _task_pb2.Limits
     def __init__(self, limits: _Optional[_Union[_task_pb2.Limits, _Mapping]] = ...) -> None: ...
+
+class HostsAllowed(_message.Message):
+    __slots__ = ("hosts",)
+    HOSTS_FIELD_NUMBER: _ClassVar[int]
+    hosts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, hosts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class OutsideCall(_message.Message):
     __slots__ = ("tool_call_id", "kind", "target", "method", "path", "writes", "outcome", "http_status", "reason", "text")

@@ -28,7 +28,7 @@ from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x63uebus/v1/task.proto\x12\tcuebus.v1\x1a\x17\x63uebus/v1/message.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb8\x04\n\x04Task\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\ncontext_id\x18\x02 \x01(\t\x12%\n\x06status\x18\x03 \x01(\x0b\x32\x15.cuebus.v1.TaskStatus\x12\r\n\x05title\x18\x04 \x01(\t\x12%\n\x06\x63onfig\x18\x05 \x01(\x0b\x32\x15.cuebus.v1.TaskConfig\x12!\n\x06limits\x18\x06 \x01(\x0b\x32\x11.cuebus.v1.Limits\x12\x1f\n\x05usage\x18\x07 \x01(\x0b\x32\x10.cuebus.v1.Usage\x12\r\n\x05steps\x18\x08 \x01(\x05\x12&\n\tartifacts\x18\t \x03(\x0b\x32\x13.cuebus.v1.Artifact\x12\x1d\n\x04plan\x18\n \x01(\x0b\x32\x0f.cuebus.v1.Plan\x12/\n\x08metadata\x18\x0b \x03(\x0b\x32\x1d.cuebus.v1.Task.MetadataEntry\x12\x19\n\x11\x63ontinued_task_id\x18\x0c \x01(\t\x12/\n\x0b\x63reate_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bupdate_time\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0blast_cursor\x18\x0f \x01(\t\x12%\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x10 \x01(\x0b\x32\x13.cuebus.v1.Feedback\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\\\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12\x0e\n\x06rating\x18\x01 \x01(\x05\x12\x0f\n\x07\x63omment\x18\x02 \x01(\t\x12/\n\x0bupdate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xc8\x01\n\nTaskStatus\x12#\n\x05state\x18\x01 \x01(\x0e\x32\x14.cuebus.v1.TaskState\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12#\n\x07message\x18\x03 \x01(\x0b\x32\x12.cuebus.v1.Message\x12/\n\x0bupdate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0einput_requests\x18\x05 \x03(\x0b\x32\x17.cuebus.v1.InputRequest\"\xd1\x03\n\nTaskConfig\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x14\n\x0cinstructions\x18\x03 \x01(\t\x12.\n\routput_schema\x18\x04 \x01(\x0b\x32\x17.google.protobuf.Struct\x12!\n\x06limits\x18\x05 \x01(\x0b\x32\x11.cuebus.v1.Limits\x12+\n\x08\x61pproval\x18\x06 \x01(\x0e\x32\x19.cuebus.v1.ApprovalPolicy\x12\r\n\x05\x61llow\x18\x07 \x03(\t\x12\x17\n\nunattended\x18\x08 \x01(\x08H\x00\x88\x01\x01\x12/\n\ncompaction\x18\t \x01(\x0e\x32\x1b.cuebus.v1.CompactionPolicy\x12\x1a\n\rcontext_limit\x18\n \x01(\x05H\x01\x88\x01\x01\x12\x13\n\x0b\x61llow_hosts\x18\x0b \x03(\t\x12\x0c\n\x04user\x18\x0c \x01(\t\x12\x13\n\x06review\x18\r \x01(\x08H\x02\x88\x01\x01\x12\x1f\n\x12output_schema_json\x18\x0e \x01(\tH\x03\x88\x01\x01\x42\r\n\x0b_unattendedB\x10\n\x0e_context_limitB\t\n\x07_reviewB\x15\n\x13_output_schema_json\"\xf5\x02\n\x06Limits\x12\x16\n\tmax_steps\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nmax_tokens\x18\x02 \x01(\x03H\x01\x88\x01\x01\x12\x19\n\x0cmax_cost_usd\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12+\n\x08max_time\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x1c\n\x0funlimited_steps\x18\x05 \x01(\x08H\x03\x88\x01\x01\x12\x1d\n\x10unlimited_tokens\x18\x06 \x01(\x08H\x04\x88\x01\x01\x12\x1b\n\x0eunlimited_cost\x18\x07 \x01(\x08H\x05\x88\x01\x01\x12\x1b\n\x0eunlimited_time\x18\x08 \x01(\x08H\x06\x88\x01\x01\x42\x0c\n\n_max_stepsB\r\n\x0b_max_tokensB\x0f\n\r_max_cost_usdB\x12\n\x10_unlimited_stepsB\x13\n\x11_unlimited_tokensB\x11\n\x0f_unlimited_costB\x11\n\x0f_unlimited_time\"\xa7\x02\n\x05Usage\x12\x19\n\x0cinput_tokens\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x1a\n\routput_tokens\x18\x02 \x01(\x03H\x01\x88\x01\x01\x12\x1e\n\x11\x63\x61\x63he_read_tokens\x18\x03 \x01(\x03H\x02\x88\x01\x01\x12\x1f\n\x12\x63\x61\x63he_write_tokens\x18\x04 \x01(\x03H\x03\x88\x01\x01\x12\x1d\n\x10reasoning_tokens\x18\x05 \x01(\x03H\x04\x88\x01\x01\x12\x15\n\x08\x63ost_usd\x18\x06 \x01(\x01H\x05\x88\x01\x01\x42\x0f\n\r_input_tokensB\x10\n\x0e_output_tokensB\x14\n\x12_cache_read_tokensB\x15\n\x13_cache_write_tokensB\x13\n\x11_reasoning_tokensB\x0b\n\t_cost_usd\"\xf5\x01\n\x0cInputRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\"\n\x04kind\x18\x02 \x01(\x0e\x32\x14.cuebus.v1.InputKind\x12\x10\n\x08\x61gent_id\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12&\n\ttool_call\x18\x05 \x01(\x0b\x32\x13.cuebus.v1.ToolCall\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\npermission\x18\x07 \x01(\x0b\x32\x15.cuebus.v1.Permission\x12\x11\n\ttruncated\x18\x08 \x01(\x08\"*\n\nPermission\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\"=\n\x06\x41nswer\x12%\n\x08\x64\x65\x63ision\x18\x01 \x01(\x0e\x32\x13.cuebus.v1.Decision\x12\x0c\n\x04text\x18\x02 \x01(\t\"J\n\x08ToolCall\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\t\x12\x11\n\ttruncated\x18\x04 \x01(\x08\"*\n\x04Plan\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.cuebus.v1.PlanStep\"b\n\x08PlanStep\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x12\n\ndepends_on\x18\x03 \x03(\t\x12\'\n\x05state\x18\x04 \x01(\x0e\x32\x18.cuebus.v1.PlanStepState*\xf9\x01\n\tTaskState\x12\x1a\n\x16TASK_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14TASK_STATE_SUBMITTED\x10\x01\x12\x16\n\x12TASK_STATE_WORKING\x10\x02\x12\x18\n\x14TASK_STATE_COMPLETED\x10\x03\x12\x15\n\x11TASK_STATE_FAILED\x10\x04\x12\x17\n\x13TASK_STATE_CANCELED\x10\x05\x12\x1d\n\x19TASK_STATE_INPUT_REQUIRED\x10\x06\x12\x17\n\x13TASK_STATE_REJECTED\x10\x07\x12\x1c\n\x18TASK_STATE_AUTH_REQUIRED\x10\x08*\x84\x01\n\x0e\x41pprovalPolicy\x12\x1f\n\x1b\x41PPROVAL_POLICY_UNSPECIFIED\x10\x00\x12\x19\n\x15\x41PPROVAL_POLICY_NEVER\x10\x01\x12\x1a\n\x16\x41PPROVAL_POLICY_WRITES\x10\x02\x12\x1a\n\x16\x41PPROVAL_POLICY_ALWAYS\x10\x03*u\n\x10\x43ompactionPolicy\x12!\n\x1d\x43OMPACTION_POLICY_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x43OMPACTION_POLICY_ECONOMY\x10\x01\x12\x1f\n\x1b\x43OMPACTION_POLICY_THRESHOLD\x10\x02*\xb6\x01\n\tInputKind\x12\x1a\n\x16INPUT_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13INPUT_KIND_QUESTION\x10\x01\x12\x17\n\x13INPUT_KIND_APPROVAL\x10\x02\x12\x15\n\x11INPUT_KIND_BUDGET\x10\x03\x12\x17\n\x13INPUT_KIND_PROVIDER\x10\x04\x12\x13\n\x0fINPUT_KIND_LOOP\x10\x05\x12\x16\n\x12INPUT_KIND_RESTORE\x10\x06*\x80\x01\n\x08\x44\x65\x63ision\x12\x18\n\x14\x44\x45\x43ISION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x44\x45\x43ISION_APPROVED\x10\x01\x12\x13\n\x0f\x44\x45\x43ISION_DENIED\x10\x02\x12\x15\n\x11\x44\x45\x43ISION_ANSWERED\x10\x03\x12\x17\n\x13\x44\x45\x43ISION_UNATTENDED\x10\x04*\xbe\x01\n\rPlanStepState\x12\x1f\n\x1bPLAN_STEP_STATE_UNSPECIFIED\x10\x00\x12\x1b\n\x17PLAN_STEP_STATE_PENDING\x10\x01\x12\x1b\n\x17PLAN_STEP_STATE_RUNNING\x10\x02\x12\x18\n\x14PLAN_STEP_STATE_DONE\x10\x03\x12\x1a\n\x16PLAN_STEP_STATE_FAILED\x10\x04\x12\x1c\n\x18PLAN_STEP_STATE_CANCELED\x10\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x63uebus/v1/task.proto\x12\tcuebus.v1\x1a\x17\x63uebus/v1/message.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcf\x04\n\x04Task\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\ncontext_id\x18\x02 \x01(\t\x12%\n\x06status\x18\x03 \x01(\x0b\x32\x15.cuebus.v1.TaskStatus\x12\r\n\x05title\x18\x04 \x01(\t\x12%\n\x06\x63onfig\x18\x05 \x01(\x0b\x32\x15.cuebus.v1.TaskConfig\x12!\n\x06limits\x18\x06 \x01(\x0b\x32\x11.cuebus.v1.Limits\x12\x1f\n\x05usage\x18\x07 \x01(\x0b\x32\x10.cuebus.v1.Usage\x12\r\n\x05steps\x18\x08 \x01(\x05\x12&\n\tartifacts\x18\t \x03(\x0b\x32\x13.cuebus.v1.Artifact\x12\x1d\n\x04plan\x18\n \x01(\x0b\x32\x0f.cuebus.v1.Plan\x12/\n\x08metadata\x18\x0b \x03(\x0b\x32\x1d.cuebus.v1.Task.MetadataEntry\x12\x19\n\x11\x63ontinued_task_id\x18\x0c \x01(\t\x12/\n\x0b\x63reate_time\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bupdate_time\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0blast_cursor\x18\x0f \x01(\t\x12%\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x10 \x01(\x0b\x32\x13.cuebus.v1.Feedback\x12\x15\n\rallowed_hosts\x18\x11 \x03(\t\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\\\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12\x0e\n\x06rating\x18\x01 \x01(\x05\x12\x0f\n\x07\x63omment\x18\x02 \x01(\t\x12/\n\x0bupdate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xc8\x01\n\nTaskStatus\x12#\n\x05state\x18\x01 \x01(\x0e\x32\x14.cuebus.v1.TaskState\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12#\n\x07message\x18\x03 \x01(\x0b\x32\x12.cuebus.v1.Message\x12/\n\x0bupdate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0einput_requests\x18\x05 \x03(\x0b\x32\x17.cuebus.v1.InputRequest\"\xd1\x03\n\nTaskConfig\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x14\n\x0cinstructions\x18\x03 \x01(\t\x12.\n\routput_schema\x18\x04 \x01(\x0b\x32\x17.google.protobuf.Struct\x12!\n\x06limits\x18\x05 \x01(\x0b\x32\x11.cuebus.v1.Limits\x12+\n\x08\x61pproval\x18\x06 \x01(\x0e\x32\x19.cuebus.v1.ApprovalPolicy\x12\r\n\x05\x61llow\x18\x07 \x03(\t\x12\x17\n\nunattended\x18\x08 \x01(\x08H\x00\x88\x01\x01\x12/\n\ncompaction\x18\t \x01(\x0e\x32\x1b.cuebus.v1.CompactionPolicy\x12\x1a\n\rcontext_limit\x18\n \x01(\x05H\x01\x88\x01\x01\x12\x13\n\x0b\x61llow_hosts\x18\x0b \x03(\t\x12\x0c\n\x04user\x18\x0c \x01(\t\x12\x13\n\x06review\x18\r \x01(\x08H\x02\x88\x01\x01\x12\x1f\n\x12output_schema_json\x18\x0e \x01(\tH\x03\x88\x01\x01\x42\r\n\x0b_unattendedB\x10\n\x0e_context_limitB\t\n\x07_reviewB\x15\n\x13_output_schema_json\"\xf5\x02\n\x06Limits\x12\x16\n\tmax_steps\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nmax_tokens\x18\x02 \x01(\x03H\x01\x88\x01\x01\x12\x19\n\x0cmax_cost_usd\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12+\n\x08max_time\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x1c\n\x0funlimited_steps\x18\x05 \x01(\x08H\x03\x88\x01\x01\x12\x1d\n\x10unlimited_tokens\x18\x06 \x01(\x08H\x04\x88\x01\x01\x12\x1b\n\x0eunlimited_cost\x18\x07 \x01(\x08H\x05\x88\x01\x01\x12\x1b\n\x0eunlimited_time\x18\x08 \x01(\x08H\x06\x88\x01\x01\x42\x0c\n\n_max_stepsB\r\n\x0b_max_tokensB\x0f\n\r_max_cost_usdB\x12\n\x10_unlimited_stepsB\x13\n\x11_unlimited_tokensB\x11\n\x0f_unlimited_costB\x11\n\x0f_unlimited_time\"\xa7\x02\n\x05Usage\x12\x19\n\x0cinput_tokens\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x1a\n\routput_tokens\x18\x02 \x01(\x03H\x01\x88\x01\x01\x12\x1e\n\x11\x63\x61\x63he_read_tokens\x18\x03 \x01(\x03H\x02\x88\x01\x01\x12\x1f\n\x12\x63\x61\x63he_write_tokens\x18\x04 \x01(\x03H\x03\x88\x01\x01\x12\x1d\n\x10reasoning_tokens\x18\x05 \x01(\x03H\x04\x88\x01\x01\x12\x15\n\x08\x63ost_usd\x18\x06 \x01(\x01H\x05\x88\x01\x01\x42\x0f\n\r_input_tokensB\x10\n\x0e_output_tokensB\x14\n\x12_cache_read_tokensB\x15\n\x13_cache_write_tokensB\x13\n\x11_reasoning_tokensB\x0b\n\t_cost_usd\"\xf5\x01\n\x0cInputRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\"\n\x04kind\x18\x02 \x01(\x0e\x32\x14.cuebus.v1.InputKind\x12\x10\n\x08\x61gent_id\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12&\n\ttool_call\x18\x05 \x01(\x0b\x32\x13.cuebus.v1.ToolCall\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\npermission\x18\x07 \x01(\x0b\x32\x15.cuebus.v1.Permission\x12\x11\n\ttruncated\x18\x08 \x01(\x08\"*\n\nPermission\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\"=\n\x06\x41nswer\x12%\n\x08\x64\x65\x63ision\x18\x01 \x01(\x0e\x32\x13.cuebus.v1.Decision\x12\x0c\n\x04text\x18\x02 \x01(\t\"J\n\x08ToolCall\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\t\x12\x11\n\ttruncated\x18\x04 \x01(\x08\"*\n\x04Plan\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.cuebus.v1.PlanStep\"b\n\x08PlanStep\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x12\n\ndepends_on\x18\x03 \x03(\t\x12\'\n\x05state\x18\x04 \x01(\x0e\x32\x18.cuebus.v1.PlanStepState*\xf9\x01\n\tTaskState\x12\x1a\n\x16TASK_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14TASK_STATE_SUBMITTED\x10\x01\x12\x16\n\x12TASK_STATE_WORKING\x10\x02\x12\x18\n\x14TASK_STATE_COMPLETED\x10\x03\x12\x15\n\x11TASK_STATE_FAILED\x10\x04\x12\x17\n\x13TASK_STATE_CANCELED\x10\x05\x12\x1d\n\x19TASK_STATE_INPUT_REQUIRED\x10\x06\x12\x17\n\x13TASK_STATE_REJECTED\x10\x07\x12\x1c\n\x18TASK_STATE_AUTH_REQUIRED\x10\x08*\x84\x01\n\x0e\x41pprovalPolicy\x12\x1f\n\x1b\x41PPROVAL_POLICY_UNSPECIFIED\x10\x00\x12\x19\n\x15\x41PPROVAL_POLICY_NEVER\x10\x01\x12\x1a\n\x16\x41PPROVAL_POLICY_WRITES\x10\x02\x12\x1a\n\x16\x41PPROVAL_POLICY_ALWAYS\x10\x03*u\n\x10\x43ompactionPolicy\x12!\n\x1d\x43OMPACTION_POLICY_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x43OMPACTION_POLICY_ECONOMY\x10\x01\x12\x1f\n\x1b\x43OMPACTION_POLICY_THRESHOLD\x10\x02*\xb6\x01\n\tInputKind\x12\x1a\n\x16INPUT_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13INPUT_KIND_QUESTION\x10\x01\x12\x17\n\x13INPUT_KIND_APPROVAL\x10\x02\x12\x15\n\x11INPUT_KIND_BUDGET\x10\x03\x12\x17\n\x13INPUT_KIND_PROVIDER\x10\x04\x12\x13\n\x0fINPUT_KIND_LOOP\x10\x05\x12\x16\n\x12INPUT_KIND_RESTORE\x10\x06*\x80\x01\n\x08\x44\x65\x63ision\x12\x18\n\x14\x44\x45\x43ISION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x44\x45\x43ISION_APPROVED\x10\x01\x12\x13\n\x0f\x44\x45\x43ISION_DENIED\x10\x02\x12\x15\n\x11\x44\x45\x43ISION_ANSWERED\x10\x03\x12\x17\n\x13\x44\x45\x43ISION_UNATTENDED\x10\x04*\xbe\x01\n\rPlanStepState\x12\x1f\n\x1bPLAN_STEP_STATE_UNSPECIFIED\x10\x00\x12\x1b\n\x17PLAN_STEP_STATE_PENDING\x10\x01\x12\x1b\n\x17PLAN_STEP_STATE_RUNNING\x10\x02\x12\x18\n\x14PLAN_STEP_STATE_DONE\x10\x03\x12\x1a\n\x16PLAN_STEP_STATE_FAILED\x10\x04\x12\x1c\n\x18PLAN_STEP_STATE_CANCELED\x10\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,42 +37,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_TASK_METADATAENTRY']._loaded_options = None
   _globals['_TASK_METADATAENTRY']._serialized_options = b'8\001'
-  _globals['_TASKSTATE']._serialized_start=2741
-  _globals['_TASKSTATE']._serialized_end=2990
-  _globals['_APPROVALPOLICY']._serialized_start=2993
-  _globals['_APPROVALPOLICY']._serialized_end=3125
-  _globals['_COMPACTIONPOLICY']._serialized_start=3127
-  _globals['_COMPACTIONPOLICY']._serialized_end=3244
-  _globals['_INPUTKIND']._serialized_start=3247
-  _globals['_INPUTKIND']._serialized_end=3429
-  _globals['_DECISION']._serialized_start=3432
-  _globals['_DECISION']._serialized_end=3560
-  _globals['_PLANSTEPSTATE']._serialized_start=3563
-  _globals['_PLANSTEPSTATE']._serialized_end=3753
+  _globals['_TASKSTATE']._serialized_start=2764
+  _globals['_TASKSTATE']._serialized_end=3013
+  _globals['_APPROVALPOLICY']._serialized_start=3016
+  _globals['_APPROVALPOLICY']._serialized_end=3148
+  _globals['_COMPACTIONPOLICY']._serialized_start=3150
+  _globals['_COMPACTIONPOLICY']._serialized_end=3267
+  _globals['_INPUTKIND']._serialized_start=3270
+  _globals['_INPUTKIND']._serialized_end=3452
+  _globals['_DECISION']._serialized_start=3455
+  _globals['_DECISION']._serialized_end=3583
+  _globals['_PLANSTEPSTATE']._serialized_start=3586
+  _globals['_PLANSTEPSTATE']._serialized_end=3776
   _globals['_TASK']._serialized_start=156
-  _globals['_TASK']._serialized_end=724
-  _globals['_TASK_METADATAENTRY']._serialized_start=677
-  _globals['_TASK_METADATAENTRY']._serialized_end=724
-  _globals['_FEEDBACK']._serialized_start=726
-  _globals['_FEEDBACK']._serialized_end=818
-  _globals['_TASKSTATUS']._serialized_start=821
-  _globals['_TASKSTATUS']._serialized_end=1021
-  _globals['_TASKCONFIG']._serialized_start=1024
-  _globals['_TASKCONFIG']._serialized_end=1489
-  _globals['_LIMITS']._serialized_start=1492
-  _globals['_LIMITS']._serialized_end=1865
-  _globals['_USAGE']._serialized_start=1868
-  _globals['_USAGE']._serialized_end=2163
-  _globals['_INPUTREQUEST']._serialized_start=2166
-  _globals['_INPUTREQUEST']._serialized_end=2411
-  _globals['_PERMISSION']._serialized_start=2413
-  _globals['_PERMISSION']._serialized_end=2455
-  _globals['_ANSWER']._serialized_start=2457
-  _globals['_ANSWER']._serialized_end=2518
-  _globals['_TOOLCALL']._serialized_start=2520
-  _globals['_TOOLCALL']._serialized_end=2594
-  _globals['_PLAN']._serialized_start=2596
-  _globals['_PLAN']._serialized_end=2638
-  _globals['_PLANSTEP']._serialized_start=2640
-  _globals['_PLANSTEP']._serialized_end=2738
+  _globals['_TASK']._serialized_end=747
+  _globals['_TASK_METADATAENTRY']._serialized_start=700
+  _globals['_TASK_METADATAENTRY']._serialized_end=747
+  _globals['_FEEDBACK']._serialized_start=749
+  _globals['_FEEDBACK']._serialized_end=841
+  _globals['_TASKSTATUS']._serialized_start=844
+  _globals['_TASKSTATUS']._serialized_end=1044
+  _globals['_TASKCONFIG']._serialized_start=1047
+  _globals['_TASKCONFIG']._serialized_end=1512
+  _globals['_LIMITS']._serialized_start=1515
+  _globals['_LIMITS']._serialized_end=1888
+  _globals['_USAGE']._serialized_start=1891
+  _globals['_USAGE']._serialized_end=2186
+  _globals['_INPUTREQUEST']._serialized_start=2189
+  _globals['_INPUTREQUEST']._serialized_end=2434
+  _globals['_PERMISSION']._serialized_start=2436
+  _globals['_PERMISSION']._serialized_end=2478
+  _globals['_ANSWER']._serialized_start=2480
+  _globals['_ANSWER']._serialized_end=2541
+  _globals['_TOOLCALL']._serialized_start=2543
+  _globals['_TOOLCALL']._serialized_end=2617
+  _globals['_PLAN']._serialized_start=2619
+  _globals['_PLAN']._serialized_end=2661
+  _globals['_PLANSTEP']._serialized_start=2663
+  _globals['_PLANSTEP']._serialized_end=2761
 # @@protoc_insertion_point(module_scope)

@@ -276,6 +276,22 @@ class UpdateTaskLimitsResponse(_message.Message):
     task: _task_pb2.Task
     def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ...) -> None: ...
 
+class AllowHostsRequest(_message.Message):
+    __slots__ = ("task_id", "hosts", "request_id")
+    TASK_ID_FIELD_NUMBER: _ClassVar[int]
+    HOSTS_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    task_id: str
+    hosts: _containers.RepeatedScalarFieldContainer[str]
+    request_id: str
+    def __init__(self, task_id: _Optional[str] = ..., hosts: _Optional[_Iterable[str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class AllowHostsResponse(_message.Message):
+    __slots__ = ("task",)
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    task: _task_pb2.Task
+    def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ...) -> None: ...
+
 class ListFilesRequest(_message.Message):
     __slots__ = ("task_id", "path", "changed_only", "page_size", "page_token")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]

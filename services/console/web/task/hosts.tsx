@@ -1,0 +1,29 @@
+import type { VNode } from "preact";
+import { change, newRequestId } from "../api/http.ts";
+import type { Task } from "../api/json.ts";
+import { useAction } from "../ui/hooks.ts";
+import { Button, Dialog, Field, Form, type Values } from "../ui/parts.tsx";
+
+export function HostsDialog({ task, onChange, onClose }: { task: Task; onChange(): void; onClose(): void }): VNode {
+  async function allow(values: Values): Promise<void> {
+    const hosts = values("hosts").match(/[^\s,]+/g) ?? [];
+    await change("TaskService", "allowHosts", { taskId: task.id, hosts, requestId: newRequestId() });
+    onChange();
+    onClose();
+  }
+  return (
+    <Dialog title="Allow hosts" onClose={onClose}>
+      <Form action={useAction()} onSubmit={allow} class="stack">
+        <Field label="Hosts">
+          <input name="hosts" required placeholder="HOST, *.DOMAIN" />
+        </Field>
+        <p class="muted">
+          For the rest of the task, and its follow-ups. The task's files can leave by an allowed host.
+        </p>
+        <footer>
+          <Button kind="primary">Allow</Button>
+        </footer>
+      </Form>
+    </Dialog>
+  );
+}

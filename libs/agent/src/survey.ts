@@ -4,7 +4,7 @@ import type { Letter } from "@cuebus/actors";
 import { pathIn } from "@cuebus/checkout";
 import type { AgentMessage } from "@cuebus/protocol";
 import { listApis } from "@cuebus/registry";
-import { readOffers, toSandbox } from "@cuebus/task";
+import { reachableHosts, readOffers, toSandbox } from "@cuebus/task";
 import { loadWorkspace, StoredFiles, type Tree } from "@cuebus/workspace";
 import type { Situation } from "./moves.ts";
 import type { Reach } from "./reach.ts";
@@ -41,10 +41,9 @@ async function findReach({ bus, views }: Runtime, { task }: Situation): Promise<
     listApis(bus, task.tenant, { isLenient: true }),
     views.get(task),
   ]);
-  const granted = status.grants.flatMap(({ kind, target }) => (kind === "host" ? target : []));
   return {
     apis,
-    hosts: [...(status.submission?.allowHosts ?? []), ...granted, ...(operators?.allowed ?? [])],
+    hosts: [...reachableHosts(status), ...(operators?.allowed ?? [])],
     denied: operators?.denied ?? [],
   };
 }

@@ -499,12 +499,19 @@ importers:
       '@cuebus/task':
         specifier: workspace:*
         version: link:../task
+      html-encoding-sniffer:
+        specifier: ^7.0.0
+        version: 7.0.0
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@types/html-encoding-sniffer':
+        specifier: ^3.0.2
+        version: 3.0.2
 
   services/cli:
     dependencies:

@@ -1,5 +1,6 @@
 // What a task's first agent finds out about the world around it. It is frozen into the setup, which children inherit.
 import type { Bus } from "@cuebus/actors";
+import { withProjectInstructions } from "@cuebus/context";
 import { forgottenAmong, recallMemories } from "@cuebus/memory";
 import { type ModelSpec, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
 import { listApiNames } from "@cuebus/registry";
@@ -9,6 +10,7 @@ import { StoredFiles } from "@cuebus/workspace";
 import { type Findings, setupFor, startRoot } from "./begin.ts";
 import { describeFallbacks, idOf } from "./fallback.ts";
 import { fail, journal, type Move, type Situation } from "./moves.ts";
+import { findProjectInstructions } from "./project-instructions.ts";
 import type { Runtime } from "./runtime.ts";
 
 export async function setUpRoot({ bus, models, agent, workspaces }: Runtime, situation: Situation): Promise<Move> {
@@ -43,6 +45,7 @@ export async function setUpRoot({ bus, models, agent, workspaces }: Runtime, sit
     if (!(error instanceof CuebusError)) throw error;
     return fail(situation, error.reason, error.message);
   }
+  setup = withProjectInstructions(setup, await findProjectInstructions(files, [task.tenant, task.thread]));
   return journal(startRoot(situation, agent, setup, earlier.setup, earlier.forgotten));
 }
 

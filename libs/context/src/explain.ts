@@ -15,6 +15,7 @@ import type { Explanation, Miss, Saving } from "./explanation.ts";
 import { applyEntry } from "./fold.ts";
 import { emptyHistory, type History, isStep, messageCount, setupOf } from "./history.ts";
 import { missOf, type Previous } from "./miss.ts";
+import { projectInstructionsOf } from "./project-instructions.ts";
 import { addKnown, savedByCaching, savedByRemoval } from "./savings.ts";
 
 export interface TimedEntry {
@@ -84,8 +85,10 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
       // A child's history ends where its parent made one more request.
       if (entry.parent) previous = { ...previous, askedAt: lastAt, paidByParent: true };
       const cause = before && isSameModel(before.model, setupOf(history).model) ? "setup_changed" : "model_changed";
+      const isProjects = before && projectInstructionsOf(before) !== projectInstructionsOf(setupOf(history));
+      const text = cause === "setup_changed" && isProjects ? "The project's instructions changed." : undefined;
       if (history.setupChanged && (entry.setup || entry.forgotten))
-        previous = { ...previous, planned: { cause, intact: 0 }, paidByParent: false };
+        previous = { ...previous, planned: { cause, intact: 0, text }, paidByParent: false };
     }
     lastAt = at;
   }

@@ -8,6 +8,7 @@ export { excessImages } from "./images.ts";
 export * from "./offload.ts";
 export { holdsCompactForm } from "./pointers.ts";
 export { nextReduction, type Reduction } from "./policy.ts";
+export * from "./project-instructions.ts";
 export { buildPrompt } from "./prompt.ts";
 export { summarize } from "./summarize.ts";
 export type { SummaryPlan } from "./summary-plan.ts";

@@ -59,7 +59,7 @@ export async function deliver(
   return { nodes, leftOut };
 }
 
-async function findIgnored(
+export async function findIgnored(
   { current, sent, repositories }: Files,
   paths: string[],
   reader: ContentReader,

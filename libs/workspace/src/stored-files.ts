@@ -1,13 +1,17 @@
 // The files that a task starts from, as one who looks around sees them: read-only, and with no sandbox.
 import type { Blobs, Bus, TaskKey } from "@cuebus/actors";
 import { nameOf, parentOf, pathIn } from "@cuebus/checkout";
+import { CuebusError } from "@cuebus/system";
+import sniffEncoding from "html-encoding-sniffer";
 import { ContentReader } from "./content-reader.ts";
+import { findIgnored } from "./delivery.ts";
 import { loadWorkspace, type Workspace } from "./load.ts";
 import type { FileNode } from "./nodes.ts";
 import type { Tree } from "./tree.ts";
 
 /** As many as Linux follows for one path. */
 const MAX_LINKS = 40;
+const BY_MARK_ALONE = { defaultEncoding: "UTF-8", maxPrescanBytes: 0 };
 
 export interface StoredEntry {
   name: string;
@@ -93,5 +97,22 @@ export class StoredFiles {
       if (length >= wanted) break;
     }
     return { bytes: Buffer.concat(pieces, wanted), size: file.size };
+  }
+
+  /** The same as text, with LF line ends. It is UTF-8 unless a byte order mark says otherwise. */
+  async text(path: string, maxBytes: number): Promise<{ text: string; isCut: boolean } | undefined> {
+    const read = await this.read(path, maxBytes);
+    if (!read) return undefined;
+    const isCut = read.size > maxBytes;
+    const decoder = new TextDecoder(sniffEncoding(read.bytes, BY_MARK_ALONE));
+    return { text: decoder.decode(read.bytes, { stream: isCut }).replace(/\r{1,2}\n|\r/g, "\n"), isCut };
+  }
+
+  /** Those that git would ignore, also where there is no checkout. None, if the rules cost too much to match. */
+  async ignoredFolders(folders: string[], caller: string[]): Promise<string[]> {
+    const repositories = [{ path: "", subfolder: "", commit: "", ignoreRules: "" }];
+    return findIgnored({ current: this.tree, sent: this.tree, repositories }, folders, this.reader, caller).catch(
+      (error) => (error instanceof CuebusError ? [] : Promise.reject(error)),
+    );
   }
 }

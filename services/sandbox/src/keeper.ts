@@ -3,6 +3,7 @@ import type { Actor, Blobs, Bus, Step } from "@cuebus/actors";
 import type { SandboxCall, SandboxMessage } from "@cuebus/protocol";
 import { readFrozen } from "@cuebus/skills";
 import { type Logger, messageOf } from "@cuebus/system";
+import { readSubmission } from "@cuebus/task";
 import {
   type Changes,
   ContentWriter,
@@ -10,6 +11,7 @@ import {
   NOTHING_UNSTORED,
   type SandboxEntry,
   type SandboxState,
+  shelvedOf,
   type TreeEntry,
   type Unstored,
 } from "@cuebus/workspace";
@@ -85,6 +87,11 @@ export class Keeper {
     return !isDeepStrictEqual(this.#unstored, NOTHING_UNSTORED);
   }
 
+  /** The folders that it holds and does not store, and `~` if its home has files. */
+  get unstoredPlaces(): string[] {
+    return [...this.#unstored.paths, ...(this.#unstored.home ? ["~"] : [])];
+  }
+
   /** The first reason for which it was halted or killed. No sandbox opens after that. */
   get stoppedBy(): string | undefined {
     return this.#stoppedBy;
@@ -154,7 +161,9 @@ export class Keeper {
     const { bus, host, shelf, log, gone } = this.#surroundings;
     const { address, state } = this.#actor;
     const loading = loadWorkspace(bus, address, state.sequence);
-    const [{ current, unstored }, frozen] = await Promise.all([loading, readFrozen(bus, address)]);
+    const [{ current, unstored, unstoredBy }, frozen] = await Promise.all([loading, readFrozen(bus, address)]);
+    // A follow-up's brief has said what is sure to be gone.
+    const isInBrief = unstoredBy && unstoredBy !== address.task && (await readSubmission(bus, address)).continues;
     const access = new HostAccess(bus, address, host.settings);
     const makings = { blobs: this.blobs, tree: current, access, logbook: this.#logbook };
     const sandbox = await Sandbox.open(host, makings, AbortSignal.any([this.#kill.signal, gone]));
@@ -163,7 +172,7 @@ export class Keeper {
     this.#skills = frozen && new LibrarySkills(bus, address.tenant, sandbox.folder, frozen, current);
     await this.#skills?.fill().catch((err) => log.warn({ err }, "a task's skills could not be put in place"));
     this.#sandbox = sandbox;
-    this.#notices = describeLosses(unstored, current, kept);
+    this.#notices = describeLosses(isInBrief ? shelvedOf(unstored) : unstored, current, kept);
     // What an earlier sandbox held says nothing of this one, even if this one comes to hold the same.
     this.#journaled = isDeepStrictEqual(unstored, NOTHING_UNSTORED) ? unstored : undefined;
     this.#shelfName = newEntryName(address);

@@ -87,9 +87,7 @@ test("a folder that was sent is stored, what is sent later wins, and no package 
     "file/node_modules": "a file\n",
   });
   expect((await next.text("cat same/*/* other/*/* file/*")).split("\n")).toEqual([
-    expect.stringMatching(
-      /Gone: linked\/node_modules, any changes to file\/node_modules, other\/node_modules]$/,
-    ),
+    expect.stringMatching(/Gone: linked\/node_modules, any changes to file\/node_modules, other\/node_modules]$/),
     ...["installed", "sent", "newer", "a file", ""],
   ]);
   expect(readdirSync(elsewhere)).toEqual([]);

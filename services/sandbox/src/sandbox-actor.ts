@@ -188,7 +188,7 @@ class Run {
     const repositories = sandbox ? await this.#inspector.inspect(sandbox.channel, folders) : [];
     if (actor.draining.aborted || actor.signal.aborted || this.#failure) return;
     await this.#keeper.save({ writer: new ContentWriter(this.#keeper.blobs) }, ({ takeNotices }) => {
-      const survey: Survey = { repositories, notices: takeNotices() };
+      const survey: Survey = { repositories, unstored: sandbox && this.#keeper.unstoredPlaces, notices: takeNotices() };
       return { take: [letter], send: [toAgent(from, "surveyed", { type: "surveyed", survey })] };
     });
   }

@@ -1,5 +1,6 @@
+import { OFFLOAD_CHARS } from "@cuebus/functions";
 import { expect, test } from "vitest";
-import { describeOffloaded, EXCERPT_CHARS, OFFLOAD_CHARS, offloadResult, offloadWords } from "./offload.ts";
+import { describeOffloaded, EXCERPT_CHARS, offloadResult, offloadWords } from "./offload.ts";
 import { lines, TestAgent } from "./testing/agent.ts";
 
 test("a result is offloaded only past the threshold, and only once", () => {
@@ -24,7 +25,7 @@ test.each(["", "a"])("no emoji is cut in two, after %j", (shift) => {
 test("the notice says what was dropped, and shows no binary data", () => {
   const output = { head: "\0", tail: "\0", bytes: 900, lines: 9, path: "p" };
   expect(describeOffloaded({ ...output, keptBytes: 500 })).toContain("only 500 bytes are kept in p");
-  expect(describeOffloaded({ ...output, binary: true })).toBe("[900 bytes of binary data; all of it is in p]");
+  expect(describeOffloaded({ ...output, binary: true })).toMatch(/^\[900 bytes of binary data.*; all of it is in p]$/);
 });
 
 test("a person's words stay whole up to a quarter of the limit, counted in tokens", () => {

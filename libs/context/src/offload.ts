@@ -7,7 +7,6 @@ import { headWithin, tailWithin } from "./excerpt.ts";
 import type { History } from "./history.ts";
 import { estimateText, shareOfLimit } from "./tokens.ts";
 
-export { OFFLOAD_CHARS };
 /** What the model sees of an offloaded output, unless it asked for more: head and tail together. */
 export const EXCERPT_CHARS = 2_000;
 
@@ -37,7 +36,7 @@ export function describeOffloaded(output: Offloaded, { shownChars = EXCERPT_CHAR
   const { bytes, lines, path, keptBytes = bytes, binary } = output;
   const where =
     keptBytes < bytes ? `only ${keptBytes} bytes are kept in ${path}, the rest was dropped` : `all of it is in ${path}`;
-  if (binary) return `[${bytes} bytes of binary data; ${where}]`;
+  if (binary) return `[${bytes} bytes of binary data, or of text that is not UTF-8; ${where}]`;
   const head = headOf(output.head, Math.ceil(shownChars / 2));
   const tail = tailOf(output.tail, Math.ceil(shownChars / 2));
   const next = head.split("\n").length;

@@ -1,7 +1,8 @@
 // When to reduce, and how far. Every reduction lowers the estimate, so asking again and again comes to an end.
+
+import { OFFLOAD_CHARS } from "@cuebus/functions";
 import { type Compaction, compact, gainOf, isWhole, olderSteps, recentStart } from "./compaction.ts";
 import { type History, isStep, type Step, setupOf } from "./history.ts";
-import { OFFLOAD_CHARS } from "./offload.ts";
 import { cacheRatesOf } from "./prices.ts";
 import { showOpening } from "./show.ts";
 import { planSummary, type SummaryPlan } from "./summary-plan.ts";

@@ -42,8 +42,36 @@ describe("a command", () => {
     await expect.poll(() => task.text("cat /proc/[0-9]*/cmdline | tr '\\0' ' '")).not.toMatch(/sleep 6/);
   });
 
-  test("sees the end of standard input", async () => {
+  test("shows at its timeout what a filter held back, and runs nothing on half of an input", async () => {
+    const command = "(echo 'touch half'; sleep 64) | tail | sh & (echo early; sleep 65) | grep a | tail -1";
+    expect(await task.shell(command, { timeout_seconds: 1 })).toMatchObject({
+      text: expect.stringMatching(/^early\n\[timed/),
+    });
+    expect(await task.text("test -e half")).toBe("[exit 1]");
+  });
+
+  test("sees the end of standard input, and may read a file there", async () => {
     expect(await task.text("cat; read -r line || echo end")).toBe("end\n");
+    expect(await task.text("echo 'echo ran' > /tmp/input; exec < /tmp/input")).toBe("");
+  });
+
+  test("finds neither itself nor the supervisor among the processes", async () => {
+    const own = await newTask(nats.bus);
+    const search = "pgrep -f 'needle|python|main.py'; pgrep python";
+    const command = `(sleep 0.1; :) & (${search}; :) | cat; echo $(${search}); pkill -f needle; ps -eo args | grep -c '[n]eedle'`;
+    expect(await own.text(command)).toBe("\n0\n[exit 1]");
+  });
+
+  test("arrives as written, with Bash's usual name and line numbers, and no descriptor or variable more", async () => {
+    const text = "\\n\\' \x01\x7f\r $x é😀";
+    expect(await task.text(`cat <<'END'\n${text}\nEND\necho $0 $#; nope; ls /proc/self/fd; env | grep -c nope`)).toBe(
+      `${text}\nbash 0\nbash: line 4: nope: command not found\n0\n1\n2\n3\n0\n[exit 1]`,
+    );
+  });
+
+  test("leaves the next one neither its folder nor its variables", async () => {
+    await task.shell("cd /tmp; export LEFT=over");
+    expect(await task.text("echo $PWD $LEFT")).toBe("/task/workspace\n");
   });
 
   test("may be longer than an argument can be", async () => {
@@ -106,6 +134,34 @@ describe("output", () => {
     }
   });
 
+  test("is shown as far as its call asks, up to a page", async () => {
+    const shown = async (command, max_output_chars) => (await task.shell(command, { max_output_chars })).text;
+    const ends = (text) => text.replace(/\n\[….*…]\n/, "");
+    expect(await shown("seq 3000", 14_000)).toBe(Array.from({ length: 3_000 }, (_, n) => `${n + 1}\n`).join(""));
+    expect(ends(await shown("seq 3000", 12_000))).toHaveLength(12_000);
+    expect(ends(await shown("seq 3000", 0))).toHaveLength(2_000);
+    expect(ends(await shown("seq 900000", 1e30))).toMatch(/^1\n.{31990}\n900000\n$/s);
+    const chinese = Buffer.byteLength(ends(await shown("printf '请%.0s' {1..20000}", 32_000)));
+    expect(chinese).toBeGreaterThan(31_000);
+    expect(chinese).toBeLessThanOrEqual(32_000);
+  });
+
+  test("that is cut says where to read on, in words that fit the agent", async () => {
+    const { text, path } = await task.shell("seq 3000");
+    expect(text).toContain(
+      `\n277\n\n[… middle left out of 3000 lines, 13893 bytes; all of it is in ${path} (file_read it from offset=278)`,
+    );
+    const bare = await task.call("shell", { command: "seq 3000" }, { callable: ["shell"] });
+    expect(bare.text).toContain("(read it from line 278)");
+  });
+
+  test("loses its colours and redrawn progress where they are many, and the file keeps them", async () => {
+    const { text, path } = await task.shell("printf '\\r\\e[32m%d of 999, 3 it/s\\e[0m' {1..999}; echo");
+    expect(text).toBe(`999 of 999, 3 it/s\n[colours and redrawn progress left out; all of it is in ${path}]`);
+    expect((await task.stored(path)).toString()).toContain("\r\x1b[32m998 of");
+    expect(await task.text("printf '\\e[31mred\\0 and more'")).toBe("\x1b[31mred␀ and more");
+  });
+
   test("of 600 MB keeps its true tail and size, with flat memory", async () => {
     const before = process.resourceUsage().maxRSS;
     const { text, isError, path } = await task.shell("echo first; yes 123456789 | head -c 600000000; echo last");
@@ -122,7 +178,7 @@ describe("output", () => {
 
   test("of random bytes is a notice, and the bytes are kept", async () => {
     const { text, path } = await task.shell("head -c 3000 /dev/urandom | tee random");
-    expect(text).toBe(`[3000 bytes of binary data; all of it is in ${path}]`);
+    expect(text).toBe(`[3000 bytes of binary data, or of text that is not UTF-8; all of it is in ${path}]`);
     expect(await task.stored(path)).toEqual(await task.stored("random"));
   });
 

@@ -3,7 +3,6 @@ import { describeOffloaded, EXCERPT_CHARS } from "@cuebus/context";
 import { countLineEnds, looksBinary, OFFLOAD_CHARS, PAGE_BYTES } from "@cuebus/functions";
 import { headOf, tailOf } from "@cuebus/system";
 import type { ContentWriter, FileNode } from "@cuebus/workspace";
-import { withLastLine } from "./notices.ts";
 import { createContextFile } from "./restore.ts";
 import { asLastDrawn } from "./terminal.ts";
 
@@ -83,7 +82,7 @@ export class Output {
     const sizes = { bytes: this.#bytes, keptBytes: this.#keptBytes, lines };
     const shownChars = asked === undefined ? EXCERPT_CHARS : room;
     const text = fits
-      ? withLastLine(head, `colours and redrawn progress left out; all of it is in ${this.#path}`)
+      ? `[colours and redrawn progress left out; all of it is in ${this.#path}]\n${head}`
       : describeOffloaded({ head, tail, binary, path: this.#path, ...sizes }, { shownChars, canPage });
     return { text, file: { kind: "file", mode: 0o644, ...content } };
   }

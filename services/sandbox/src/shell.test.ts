@@ -157,7 +157,7 @@ describe("output", () => {
 
   test("loses its colours and redrawn progress where they are many, and the file keeps them", async () => {
     const { text, path } = await task.shell("printf '\\r\\e[32m%d of 999, 3 it/s\\e[0m' {1..999}; echo");
-    expect(text).toBe(`999 of 999, 3 it/s\n[colours and redrawn progress left out; all of it is in ${path}]`);
+    expect(text).toBe(`[colours and redrawn progress left out; all of it is in ${path}]\n999 of 999, 3 it/s\n`);
     expect((await task.stored(path)).toString()).toContain("\r\x1b[32m998 of");
     expect(await task.text("printf '\\e[31mred\\0 and more'")).toBe("\x1b[31mred␀ and more");
   });

@@ -36,7 +36,11 @@ export class Narrator {
 
     if (kind?.$case === "modelCallStarted")
       this.#doing(agent, `step ${kind.value.step}: waiting for ${kind.value.model}`);
-    if (kind?.$case === "toolCallStarted" && kind.value.toolCall) this.#doing(agent, callLine(kind.value.toolCall));
+    if (kind?.$case === "toolCallStarted" || kind?.$case === "toolCallFinished") {
+      // A reply's calls are all announced at once, and run in their order.
+      const first = this.#calls.values().find(({ agentId }) => agentId === id);
+      if (first) this.#doing(agent, callLine(first.call));
+    }
     if (kind?.$case === "agentFinished") this.#doing(agent, undefined);
   }
 

@@ -4,6 +4,7 @@ import { withProjectInstructions } from "@cuebus/context";
 import { forgottenAmong, recallMemories } from "@cuebus/memory";
 import { type ModelSpec, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
 import { listApiNames } from "@cuebus/registry";
+import { gatherSkills } from "@cuebus/skills";
 import { CuebusError } from "@cuebus/system";
 import { readInherited, readOffers, refuseLackedProvider } from "@cuebus/task";
 import { StoredFiles } from "@cuebus/workspace";
@@ -19,7 +20,11 @@ export async function setUpRoot({ bus, models, agent, workspaces }: Runtime, sit
     workspaces.get(task).then((stored) => new StoredFiles(stored, bus.blobs(task))),
     lookBack(bus, situation),
   ]);
-  const found = await lookAround(bus, task.tenant, submission, files);
+  const [found, skills] = await Promise.all([
+    lookAround(bus, task.tenant, submission),
+    gatherSkills(bus, task, submission, files),
+  ]);
+  if (skills.lines) found.surroundings.skills = skills.lines;
   let setup: Setup;
   try {
     const configured = await models.describe(submission.model);
@@ -46,7 +51,7 @@ export async function setUpRoot({ bus, models, agent, workspaces }: Runtime, sit
     return fail(situation, error.reason, error.message);
   }
   setup = withProjectInstructions(setup, await findProjectInstructions(files, [task.tenant, task.thread]));
-  return journal(startRoot(situation, agent, setup, earlier.setup, earlier.forgotten));
+  return journal({ ...startRoot(situation, agent, setup, earlier.setup, earlier.forgotten), ...skills.started });
 }
 
 interface Earlier {
@@ -74,12 +79,7 @@ async function lookBack(bus: Bus, { task, submission }: Situation): Promise<Earl
   return { setup, resumed, forgotten: await forgottenAmong(bus, task.tenant, [...memories]) };
 }
 
-async function lookAround(
-  bus: Bus,
-  tenant: string,
-  { user, text }: Submission,
-  _files: StoredFiles,
-): Promise<Findings> {
+async function lookAround(bus: Bus, tenant: string, { user, text }: Submission): Promise<Findings> {
   const [{ functions, utilities, timeouts }, apis, recalled] = await Promise.all([
     readOffers(bus),
     listApiNames(bus, tenant),

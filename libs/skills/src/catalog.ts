@@ -1,6 +1,6 @@
 // What a brief says of skills, within a bound however many there are. Pure.
 import { queryTermsOf, rarity, termsOf } from "@cuebus/memory";
-import { headOf } from "@cuebus/system";
+import { asName, headOf, quoted } from "@cuebus/system";
 import { CONTEXT_FOLDER } from "@cuebus/workspace";
 
 export const LIBRARY_FOLDER = `${CONTEXT_FOLDER}/skills`;
@@ -66,7 +66,7 @@ function briefly(skills: Offered[], room: number): string[] {
     if (bytesOf(lines) <= room) return lines;
   }
   const label = "Others:";
-  const names = skills.map(({ name }) => plain(name));
+  const names = skills.map(({ name }) => asName(name));
   return [[label, ...firstWithin(names, room - bytesOf([label]))].join(" ")];
 }
 
@@ -92,14 +92,11 @@ function rank(skills: Offered[], task: string, named: Set<string>): { matching: 
 /** The runs of a text that could be a skill's name. */
 export const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}-]+/gu) ?? [];
 
+/** The description is in quotes, so that it cannot pass for part of the brief. */
 function lineOf({ name, path, description }: Offered, chars = Infinity): string {
   const shown = description.length > chars ? `${headOf(description, chars)}…` : description;
-  return `- ${plain(name)} (${plain(path)}): ${quoted(shown)}`;
+  return `- ${asName(name)} (${asName(path)}): ${quoted(shown)}`;
 }
-
-/** On one line and in quotes, so that it cannot pass for part of the brief. */
-const quoted = (text: string): string => JSON.stringify(text.replace(/[\u0085\u2028\u2029]/g, " "));
-const plain = (name: string): string => (/^[\p{L}\p{N}_./-]+$/u.test(name) ? name : quoted(name));
 
 const bytesOf = (lines: string[]): number => lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, 0);
 

@@ -82,12 +82,12 @@ test("they grant no approval, host or function", async () => {
     approval: ApprovalPolicy.APPROVAL_POLICY_ALWAYS,
   });
   const [command] = await requestsOf(task, 1);
-  expect([command.prompt, planner.results[0]]).toEqual([
+  expect([command.text, planner.results[0]]).toEqual([
     expect.not.stringContaining("connecting"),
     expect.stringMatching(/^Your role may not call shell/),
   ]);
   await task.approve(command.id);
   const [, host] = await requestsOf(task, 2);
-  expect([host.prompt, site.connections]).toEqual([expect.stringContaining(site.host), 0]);
+  expect([host.text, site.connections]).toEqual([expect.stringContaining(site.host), 0]);
   await task.cancel();
 });

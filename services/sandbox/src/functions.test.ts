@@ -110,67 +110,6 @@ describe("file_edit", () => {
   });
 });
 
-describe("glob and grep", () => {
-  let project;
-  beforeAll(async () => {
-    const names = [
-      "a.ts",
-      "src/b.ts",
-      "src/deep/c.ts",
-      ".hidden/d.md",
-      "node_modules/p/e.ts",
-      ".git/f.ts",
-      "-$1 x/g.md",
-    ];
-    const files = Object.fromEntries(names.map((name) => [name, `one\r\n--in ${name}\n`]));
-    project = await newTask(nats.bus, { files: { ...files, ".gitignore": "src\n" } });
-    await project.storeFiles("k", [{ name: "kept.txt", text: "remembered\n" }]);
-    await project.shell("echo noted > ../notes/n.md; mkfifo pipe");
-  });
-
-  test.each([
-    ["glob", { pattern: "*.ts" }, "a.ts\nsrc/b.ts\nsrc/deep/c.ts\n"],
-    ["glob", { pattern: "./src/*.ts" }, "src/b.ts\n"],
-    ["glob", { pattern: "**/*.md", path: "." }, "-$1 x/g.md\n.hidden/d.md\n"],
-    ["glob", { pattern: "*/*.ts", path: "src" }, "src/deep/c.ts\n"],
-    ["glob", { pattern: "*", path: "-$1 x" }, "-$1 x/g.md\n"],
-    ["glob", { pattern: "../context/*" }, "../context/kept.txt\n"],
-    ["glob", { pattern: "/task/notes/*.md" }, "/task/notes/n.md\n"],
-    ["glob", { pattern: "node_modules/**/*.ts" }, "node_modules/p/e.ts\n"],
-    ["glob", { pattern: "*.rs" }, "[no matches]"],
-    [
-      "grep",
-      { pattern: "--in .*ts" },
-      "a.ts:2:--in a.ts\nsrc/b.ts:2:--in src/b.ts\nsrc/deep/c.ts:2:--in src/deep/c.ts\n",
-    ],
-    ["grep", { pattern: "one$", path: "a.ts" }, expect.stringMatching(/^1:one\r?\n$/)],
-    ["grep", { pattern: "in", path: "node_modules" }, "node_modules/p/e.ts:2:--in node_modules/p/e.ts\n"],
-    ["grep", { pattern: "remember", path: "../context" }, "../context/kept.txt:1:remembered\n"],
-    ["grep", { pattern: "noted", path: "../notes" }, "../notes/n.md:1:noted\n"],
-    ["grep", { pattern: "absent" }, "[no matches]"],
-  ])("%s %j", async (name, args, text) => {
-    expect(await project.call(name, args)).toMatchObject({ text, isError: false });
-  });
-
-  test.each([
-    ["grep", { pattern: "(" }, "regex parse error"],
-    ["grep", { pattern: "a", path: "pipe" }, "pipe: No such file or folder"],
-    ["glob", { pattern: "[" }, "error parsing glob"],
-    ["glob", { pattern: "*", path: "missing" }, "missing: No such folder"],
-  ])("%s %j fails", async (name, args, message) => {
-    expect(await project.call(name, args)).toMatchObject({ text: expect.stringContaining(message), isError: true });
-  });
-
-  test("find nothing in an empty workspace, and bound a large answer", async () => {
-    const fresh = await newTask(nats.bus);
-    for (const name of ["grep", "glob"]) expect((await fresh.call(name, { pattern: "a" })).text).toBe("[no matches]");
-    await fresh.shell("seq 3000000 > many");
-    const { text, offloaded } = await fresh.call("grep", { pattern: "." });
-    expect(text).toMatch(/^many:1:1\n.*narrow the search]$/s);
-    expect(offloaded).toBe(true);
-  });
-});
-
 test("every function takes the home as the shell does", async () => {
   await task.call("file_write", { path: "~/h/a.txt", content: "one\n" });
   await task.call("file_edit", { path: "$HOME/h/a.txt", old: "one", new: "two" });

@@ -1,0 +1,47 @@
+// What the functions that search files share. The search itself is services/sandbox/tools/search.
+import type { CallResult } from "@cuebus/protocol";
+import { z } from "zod";
+import { expandHome } from "./arguments.ts";
+import type { Ending, SandboxTools, Verdict } from "./places.ts";
+import { OFFLOAD_CHARS } from "./sizes.ts";
+
+/** A request has to fit into one argument of a command. */
+export const SearchText = z.string().max(6_000);
+
+export const SEARCH_ARGUMENTS = { pattern: SearchText.min(1), path: SearchText.optional() };
+
+export interface Search {
+  path: string | undefined;
+  glob: string | undefined;
+  includeIgnored: boolean | undefined;
+  /** Without these, the files are listed. */
+  lines?: { pattern: string; ignoreCase: boolean; context: number };
+}
+
+/** For the notes around what was found. */
+const NOTES_CHARS = 800;
+
+// The program shares the supervisor's rules for names and encodings. -S keeps whatever a task has installed out of it.
+const SCRIPT = `tools=\${PYTHONPATH%/lib}
+PYTHONPATH=$tools/supervisor exec python3 -SB -Xutf8 "$tools/search/searcher.py" "$1"`;
+
+export function search(sandbox: SandboxTools, { path = "", glob, includeIgnored, lines }: Search): Promise<CallResult> {
+  const expanded = glob && expandHome(glob);
+  // Lines of context are asked for in place of a read.
+  const shownChars = lines?.context ? 2 * OFFLOAD_CHARS : OFFLOAD_CHARS;
+  const request = {
+    // A glob that starts at the home is absolute.
+    path: expanded === glob ? expandHome(path) : "",
+    glob: expanded,
+    includeIgnored: includeIgnored ?? false,
+    dependencies: sandbox.settings.unstoredFolders,
+    room: shownChars - NOTES_CHARS,
+    ...lines,
+  };
+  return sandbox.run({ text: SCRIPT, args: [JSON.stringify(request)], maxOutputMb: 1, shownChars }, judge);
+}
+
+const judge = ({ status, endedBy }: Ending): Verdict =>
+  endedBy
+    ? { lastLine: `stopped at the ${endedBy} limit; narrow the search`, isError: true }
+    : { isError: status !== 0 };

@@ -1,0 +1,89 @@
+"""What `glob` and `grep` run. Its one argument is their request, as JSON: see libs/functions/src/search.ts."""
+
+from __future__ import annotations
+
+import json
+import sys
+import time
+from typing import Any
+
+import ripgrep
+from answers import list_files, list_lines
+from matcher import Matcher
+from scope import Scope
+from wire import Refusal
+
+# Ignored files that nobody asked for get only so much room and time.
+IGNORED_ROOM = 2_000
+IGNORED_SECONDS = 5
+IGNORED_FILES = 50
+ONLY_IGNORED = "[only ignored files match; include_ignored searches those in full]\n"
+
+
+def glob(scope: Scope, room: int) -> str:
+    if kept := scope.kept():
+        return list_files(kept, room)
+    ignored = scope.ignored()
+    return ONLY_IGNORED + list_files(ignored, IGNORED_ROOM) if ignored else "[no matches]"
+
+
+def grep(scope: Scope, pattern: str, ignore_case: bool, context: int, room: int) -> str:
+    matcher, kept = Matcher(pattern, ignore_case), scope.kept()
+    notes = ["that is no regular expression, so it was taken as plain text"] if matcher.fault else []
+    if counts := matcher.count(kept):
+        found = list_lines(matcher, counts, context, room, not scope.is_file)
+        return _noted(notes + _failures(matcher)) + found
+    blind_spots = [
+        f"{count} {kind} file{'s' * (count > 1)} not searched" for kind, count in matcher.passed_over.items()
+    ]
+    if matcher.legacy_files and not pattern.isascii():
+        blind_spots.append(f"{matcher.legacy_files} not in UTF-8, searched as Windows-1252")
+    ignored = scope.ignored()
+    counts, is_whole = _glance(matcher, ignored)
+    if counts:
+        heading = ONLY_IGNORED if is_whole else ONLY_IGNORED.replace("match;", "match, and more may than are counted;")
+        found = list_lines(matcher, counts, context, IGNORED_ROOM, True)
+        return _noted(notes + _failures(matcher)) + heading + found
+    if matcher.fault:
+        raise Refusal(f"{matcher.fault}\nIt does not occur as plain text either.")
+    if scope.glob and not kept and not ignored:
+        blind_spots.append("no file has such a name")
+    if not is_whole:
+        blind_spots.append("the ignored files were too many to search unasked")
+    return f"[{'; '.join(['no matches', *blind_spots, *_failures(matcher)])}]"
+
+
+def _glance(matcher: Matcher, paths: list[str]) -> tuple[dict[str, int], bool]:
+    """The first files that match, and whether there are no others."""
+    counts: dict[str, int] = {}
+    deadline = time.monotonic() + IGNORED_SECONDS
+    for batch in ripgrep.batches(paths):
+        if len(counts) >= IGNORED_FILES or time.monotonic() > deadline:
+            return counts, False
+        counts.update(matcher.count(batch))
+    return counts, True
+
+
+def _failures(matcher: Matcher) -> list[str]:
+    failures = list(dict.fromkeys(matcher.failures))
+    more = [f"nor were {len(failures) - 2} more files"] if len(failures) > 2 else []
+    return [f"not searched to its end: {failure[:200]}" for failure in failures[:2]] + more
+
+
+def _noted(notes: list[str]) -> str:
+    return "".join(f"[{note}]\n" for note in notes)
+
+
+def answer(request: dict[str, Any]) -> str:
+    scope = Scope(request["path"], request.get("glob"), request["dependencies"], request["includeIgnored"])
+    if "pattern" not in request:
+        return _noted(scope.notes) + glob(scope, request["room"])
+    found = grep(scope, request["pattern"], request["ignoreCase"], request["context"], request["room"])
+    return _noted(scope.notes) + found
+
+
+if __name__ == "__main__":
+    try:
+        sys.stdout.write(answer(json.loads(sys.argv[1])))
+    except (Refusal, OSError, ValueError) as error:
+        sys.exit(str(error)[:2_000])

@@ -129,7 +129,11 @@ describe("encodings, marks and line ends", () => {
     ["Latin-1", GERMAN, /^\[not UTF-8, first at line 1\..*iconv.*]\n# Gr‹F6›‹DF›e der Liste\nlimit=10\n$/],
     ["KOI8-R", hex("f0d2c9d7c5d4 0a"), /^\[not UTF-8.*]\n‹F0›‹D2›‹C9›‹D7›‹C5›‹D4›\n$/],
     ["a cut character", joined("é\né", hex("c3")), /^\[not UTF-8, first at line 2\..*]\né\né‹C3›$/],
-    ["a stray on a later page", joined("é\n".repeat(200_000), hex("ff")), /^\[not UTF-8, first at line 200001\./],
+    [
+      "a stray on a later page",
+      joined("é\n".repeat(200_000), hex("ff")),
+      /^\[a few .* not UTF-8, first at line 200001/,
+    ],
   ])("a read of %s", async (_, content, text) => {
     put("f", content);
     expect(await read()).toEqual(typeof text === "string" ? text : expect.stringMatching(text));
@@ -232,6 +236,12 @@ describe("names", () => {
     const names = ["a\u00a0b", "a\u202fb", "repo/src/main.py", "repo/test/main.py", "report.md"];
     for (const name of [...names, joined(hex("93fa 967b"), ".txt")]) put(name);
     expect(await read(path)).toBe(`No such file or directory${near ? `. Did you mean ${near}` : ""}`);
+  });
+
+  test("a name that is not UTF-8 reaches a script, as a document's does its parser", async () => {
+    put(latin1("café"), "one\n");
+    const run = { op: "run", script: 'cat "$1"', args: ["caf\udce9"], seconds: 60, keep_bytes: 99, max_bytes: 99 };
+    expect(String((await Array.fromAsync(enclosure.channel.stream(run)))[0].body)).toBe("one\n");
   });
 
   test("a write makes no twin, and overwrites no other file, unless it is meant", async () => {

@@ -86,7 +86,8 @@ def _start(processes: Processes, script: str, args: list[str], env: dict[str, st
     if "\0" in line:
         raise Refusal("a command cannot hold a null byte")
     with _nameless_file() as file:
-        file.write(line.encode())
+        # An argument may be a name that is not UTF-8.
+        file.write(os.fsencode(line))
         file.seek(0)
         return processes.start(["bash"], env, {0: file.fileno(), 1: output, 2: output})
 

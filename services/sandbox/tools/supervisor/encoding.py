@@ -88,10 +88,14 @@ def unshown(typed: str) -> str:
     return text.encode(errors="surrogateescape").decode(errors="surrogateescape")
 
 
-def is_mostly_utf8(text: str, form: Encoding) -> bool:
-    """In the encodings of East Asia, some characters are UTF-8 by chance."""
+def lead_of_utf8(text: str) -> int:
+    """Negative if its strays outweigh its other characters beyond ASCII. In GBK or Big5 some are UTF-8 by chance."""
     strays = len(text) - len(text.encode(errors="ignore").decode())
-    return bool(form.mark) or len(text) - len(text.encode("ascii", "ignore")) - strays >= 3 * strays
+    return len(text) - len(text.encode("ascii", "ignore")) - strays - 3 * strays
+
+
+def is_mostly_utf8(text: str, form: Encoding) -> bool:
+    return bool(form.mark) or lead_of_utf8(text) >= 0
 
 
 def in_bytes_of(replaced: str, new: str, mostly_utf8: bool) -> str:

@@ -99,11 +99,12 @@ def _form_of(text: Text, commands: bool) -> list[str]:
     if text.encoding.is_wide:
         notes.append(str(text.encoding) if text.encoding.mark else f"not UTF-8; it seems to be {text.encoding}")
     elif line := text.first_stray_line():
-        advice = f" {CONVERT[:-1]}" if commands else ""
-        notes.append(
-            f"not UTF-8, first at line {line}. Such bytes are shown as in ‹E9›. "
-            f"A change can hold those and ASCII.{advice}".removesuffix(".")
-        )
+        if text.is_mostly_utf8():
+            notes.append(f"a few bytes are not UTF-8, first at line {line}. They are shown as in ‹E9›")
+        else:
+            advice = f". {CONVERT.removesuffix('.')}" if commands else ""
+            shown = "Such bytes are shown as in ‹E9›, and a change can hold only those and ASCII"
+            notes.append(f"not UTF-8, first at line {line}. {shown}{advice}")
     return [*notes, "its line ends are CR"] if text.ends_in_cr else notes
 
 

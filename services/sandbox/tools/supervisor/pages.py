@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import codecs
-from itertools import chain
+from itertools import chain, islice
 
-from encoding import START_BYTES, Encoding, shown
+from encoding import START_BYTES, Encoding, lead_of_utf8, shown
 from wire import PIECE_BYTES, Refusal
 
 TYPE_CHECKING = False
@@ -32,7 +32,7 @@ class Text:
     def first_stray_line(self) -> int | None:
         decoder, line = codecs.getincrementaldecoder("utf-8")(), 1
         try:
-            for piece in self._counted(self.pieces()):
+            for piece in _counted(self.pieces()):
                 decoder.decode(piece)
                 line += piece.count(b"\n")
             decoder.decode(b"", self.size <= MAX_COUNTED_BYTES)
@@ -40,16 +40,18 @@ class Text:
             return line + error.object.count(b"\n", 0, error.start)
         return None
 
+    def is_mostly_utf8(self) -> bool:
+        decoder = self.encoding.decoder()
+        texts = (decoder.decode(piece, final=not piece) for piece in _counted(self.pieces()))
+        return bool(self.encoding.mark) or sum(map(lead_of_utf8, texts)) >= 0
+
     def _has_only_cr(self) -> bool:
         has_cr = False
-        for piece in self._counted(self._decoded()):
+        for piece in _counted(self._decoded()):
             if b"\n" in piece:
                 return False
             has_cr = has_cr or b"\r" in piece
         return has_cr
-
-    def _counted(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
-        return (piece for _, piece in zip(range(MAX_COUNTED_BYTES // PIECE_BYTES + 1), pieces))
 
     def _decoded(self) -> Iterator[bytes]:
         self._file.seek(len(self.encoding.mark))
@@ -80,10 +82,15 @@ def page_of(text: Text, line: int, column: int, lines: int, page_bytes: int) -> 
     total = None
     if not more or text.size <= MAX_COUNTED_BYTES:
         total = passed
-        for piece in chain([held], pieces):
+        for piece in chain([held], _counted(pieces)):
             total, last = total + piece.count(b"\n"), piece[-1:] or last
         total += last not in (b"", b"\n")
     return page, {"more": more, "lines": total, "taken": len(taken)}
+
+
+def _counted(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """A file may be longer than its size, as one that grows is."""
+    return islice(pieces, MAX_COUNTED_BYTES // PIECE_BYTES + 1)
 
 
 def _pass_lines(pieces: Iterator[bytes], count: int) -> tuple[bytes, int, bytes]:

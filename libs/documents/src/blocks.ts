@@ -64,6 +64,10 @@ export const aside = (label: string, text: string): Block[] => paragraph(text.tr
 export const commentBy = (author: string | undefined): string =>
   author?.trim() ? `Comment by ${oneLine(author)}` : "Comment";
 
+/** Whether a link's address is there to read already. */
+export const spellsOut = (text: string, address: string): boolean =>
+  text.includes(address.replace(/^(https?:\/\/|mailto:)|\/$/g, ""));
+
 export const heading = (level: number, text: string): Block[] =>
   text.trim() ? [{ kind: "heading", level, text: oneLine(text) }] : [];
 

@@ -49,7 +49,7 @@ test("a workbook is paged to its end, and each page tells its sheet and its colu
   }
   expect(pages.length).toBeGreaterThan(2);
   expect(Math.max(...pages.map((page) => page.lastIndexOf("\n")))).toBeLessThan(32_000);
-  expect(pages[0]).toMatch(/^\[offsets: 1 sheet 1 of 2: "Sales", A1:B3002; 3006 sheet 2 of 2: "Rest", A1:A1]\n/);
+  expect(pages[0]).toMatch(/^\[offsets: sheet 1 of 2: "Sales", A1:B3002 at 1; sheet 2 of 2: "Rest", A1:A1 at 3006]\n/);
   expect(pages[1].split("\n").slice(0, 3)).toEqual([
     '[sheet 1 of 2: "Sales", A1:B3002, continued]',
     "[columns: row | A | B]",

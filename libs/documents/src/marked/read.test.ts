@@ -133,6 +133,21 @@ describe("XLSX", () => {
   });
 });
 
+test("a link has its address, unless its text is that", async () => {
+  const link = (words) => `<w:p><w:hyperlink r:id="web"><w:r><w:t>${words}</w:t></w:r></w:hyperlink></w:p>`;
+  const file = zipOf({
+    "word/document.xml": `<w:document><w:body>${link("Terms")}${link("example.com")}</w:body></w:document>`,
+    "word/_rels/document.xml.rels":
+      '<R><Relationship Id="web" Target="https://example.com/" TargetMode="External"/></R>',
+  });
+  expect((await lines(file)).slice(1)).toEqual(["[Terms](https://example.com/)", "example.com"]);
+  const annotation = "/Subtype /Link /A << /S /URI /URI (https://example.com/) >>";
+  expect((await lines(pdfOf([["Terms", { annotation }]]))).slice(1)).toEqual([
+    "Terms",
+    "[Links: https://example.com/]",
+  ]);
+});
+
 const compound = (stream: string) =>
   Buffer.concat([Buffer.from("d0cf11e0a1b11ae1", "hex"), Buffer.from(stream.padEnd(600), "utf16le")]);
 

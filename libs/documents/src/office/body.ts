@@ -1,5 +1,5 @@
 // Paragraphs, tables and shapes, which Word, PowerPoint and Excel's drawings write much alike.
-import { aside, type Block, heading, oneLine, paragraph, raised, wordsOf } from "../blocks.ts";
+import { aside, type Block, heading, oneLine, paragraph, raised, spellsOut, wordsOf } from "../blocks.ts";
 import { type Cell, spanOf, tablesOfCells } from "../tables.ts";
 import { all, child, type Element, isOn, isTrue, valueAt } from "./xml.ts";
 
@@ -9,9 +9,11 @@ export interface Surroundings {
   /** Called once for each paragraph, in order. */
   styleOf?(paragraph: Element): { level?: number; label?: string };
   noteOf?(reference: Element): { mark: string; blocks: Block[] } | undefined;
-  /** Sees each element of a paragraph that is shown, in order. */
+  /** Sees each paragraph and each of its elements that is shown, in order. */
   see?(element: Element): void;
   withMarks?: boolean;
+  /** Of hyperlinks, by their id. */
+  addresses?: Map<string | undefined, string | undefined>;
 }
 
 /** What was deleted or moved away, and properties, among which are tab stops and former states. */
@@ -118,6 +120,9 @@ function paragraphOf(element: Element, around: Surroundings): Block[] {
     const style = name === "r" ? child(node, "rPr") : undefined;
     if (isOn(child(style, "vanish"))) return "";
     const text = SIGNS.get(name) ?? children.map(textOf).join("");
+    const link = around.withMarks && (name === "hyperlink" ? node : child(style, "hlinkClick"));
+    const address = link && around.addresses?.get(link.attributes[":id"]);
+    if (address && text.trim() && !spellsOut(text, address)) return `[${text}](${address})`;
     const isStruck =
       isOn(child(style, "strike") ?? child(style, "dstrike")) || /^(sng|dbl)/.test(style?.attributes.strike ?? "");
     if (around.withMarks && isStruck && text.trim()) return `~~${text}~~`;
@@ -127,6 +132,7 @@ function paragraphOf(element: Element, around: Surroundings): Block[] {
     return isRaised ? raised(text) : name === "sup" && text ? `^${text}` : name === "den" ? `/${text}` : text;
   }
 
+  around.see?.(element);
   const text = element.children.map(textOf).join("");
   const isDeleted = !text && child(element, "pPr", "rPr", "del");
   const { level, label } = (isDeleted ? undefined : around.styleOf?.(element)) ?? {};

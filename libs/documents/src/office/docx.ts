@@ -8,7 +8,7 @@ import { all, child, type Element } from "./xml.ts";
 const NOTES = ["footnote", "endnote", "comment"];
 const QUOTED_CHARS = 80;
 
-export async function readDocx({ pack, root, links, withMarks }: Main): Promise<Content> {
+export async function readDocx({ pack, path, root, links, withMarks }: Main): Promise<Content> {
   const [[styles], [numbering]] = [await pack.xmlOfType(links, "styles"), await pack.xmlOfType(links, "numbering")];
   const styleOf = paragraphStyles(styles, numbering);
   const apart: Surroundings = { linked: new Map(), styleOf: () => ({}), withMarks };
@@ -23,8 +23,9 @@ export async function readDocx({ pack, root, links, withMarks }: Main): Promise<
   function see({ name, attributes, text }: Element): void {
     if (name === "commentRangeStart") open.add(attributes.id);
     if (name === "commentRangeEnd") open.delete(attributes.id);
-    for (const id of name === "t" && text ? open : []) {
-      const quote = (quotes.get(id) ?? "") + text;
+    const words = name === "t" ? text : name === "p" ? " " : "";
+    for (const id of words ? open : []) {
+      const quote = (quotes.get(id) ?? "") + words;
       const isLong = quote.length > QUOTED_CHARS;
       quotes.set(id, isLong ? `${quote.slice(0, QUOTED_CHARS).toWellFormed()}…` : quote);
       if (isLong) open.delete(id);
@@ -51,6 +52,7 @@ export async function readDocx({ pack, root, links, withMarks }: Main): Promise<
     styleOf,
     noteOf,
     see,
+    addresses: await pack.addresses(path),
     withMarks,
   });
 

@@ -1,5 +1,5 @@
 // A workbook cell by cell, each in its own place, with its exact value and its formula.
-import { aside, type Content, commentBy, type Grid, type GridCell, oneLine, type Part } from "../blocks.ts";
+import { aside, type Content, commentBy, type Grid, type GridCell, oneLine, type Part, spellsOut } from "../blocks.ts";
 import { checkCells } from "../tables.ts";
 import { numberCell } from "./number-formats.ts";
 import { moved, placeOf } from "./references.ts";
@@ -66,6 +66,12 @@ async function readGrid(book: Book, path: string): Promise<Pick<Part, "grid" | "
   for (const merge of sheet.merges) {
     const { row, column } = placeOf(merge);
     remark(rows.get(row)?.cells.get(column), `merged ${merge}`);
+  }
+  const addresses = await book.pack.addresses(path);
+  for (const { attributes } of all(child(sheet.root, "hyperlinks"), "hyperlink")) {
+    const { row, column } = placeOf(attributes.ref ?? "");
+    const [cell, address] = [rows.get(row)?.cells.get(column), addresses.get(attributes[":id"])];
+    if (cell && address && !spellsOut(cell.exact, address)) remark(cell, `link ${oneLine(address)}`);
   }
   for (const { reference, author, text } of sheet.comments) {
     const { row: number, column } = placeOf(reference);

@@ -31,6 +31,6 @@ export async function readOffice(
     throw new Refusal(`is ${is}, though its name says ${says}. Give it the ending .${kind.format}.`);
   }
   const [properties] = await pack.xmlOfType(top, "core-properties");
-  const content = await kind.read({ pack, root, links: await pack.links(path), withMarks });
+  const content = await kind.read({ pack, path, root, links: await pack.links(path), withMarks });
   return { title: child(properties, "title")?.text, ...content, format: kind.format };
 }

@@ -68,11 +68,20 @@ export class Package {
     return [...stated, ...others];
   }
 
+  /** Where a part's hyperlinks lead, by their id. */
+  async addresses(from: string): Promise<Map<string | undefined, string | undefined>> {
+    const outward = (await this.#relationships(from)).filter(({ attributes }) => attributes.TargetMode === "External");
+    return new Map(outward.map(({ attributes }) => [attributes.Id ?? "", attributes.Target]));
+  }
+
+  async #relationships(from: string): Promise<Element[]> {
+    const list = posix.join(posix.dirname(from), "_rels", `${posix.basename(from)}.rels`);
+    return this.#entries.has(list) ? all(await this.xml(list), "Relationship") : [];
+  }
+
   async #statedLinks(from: string): Promise<Link[]> {
     const folder = posix.dirname(from);
-    const list = posix.join(folder, "_rels", `${posix.basename(from)}.rels`);
-    if (!this.#entries.has(list)) return [];
-    return all(await this.xml(list), "Relationship").flatMap(({ attributes }) => {
+    return (await this.#relationships(from)).flatMap(({ attributes }) => {
       const { Id: id = "", Type = "", Target = "", TargetMode } = attributes;
       const path = posix.resolve("/", folder, Target.replaceAll("\\", "/")).slice(1).toLowerCase();
       const known = [path, path.replaceAll("%20", " ")].find((one) => this.#entries.has(one));
@@ -90,6 +99,7 @@ export class Package {
 /** The part that holds a document's body, a workbook's sheets or a presentation's slides. */
 export interface Main {
   pack: Package;
+  path: string;
   root: Element;
   links: Link[];
   /** See `readMarked`. */

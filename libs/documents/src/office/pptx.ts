@@ -19,7 +19,11 @@ export async function readPptx({ pack, root, links, withMarks }: Main): Promise<
     if (!path) throw new Error(`its slide ${number} is missing.`);
     const own = await pack.links(path);
     const slide = await pack.xml(path);
-    const shown = blocksOf(child(slide, "cSld"), { linked: await readLinked(pack, own), withMarks });
+    const shown = blocksOf(child(slide, "cSld"), {
+      linked: await readLinked(pack, own),
+      withMarks,
+      addresses: await pack.addresses(path),
+    });
     const notes = (await pack.xmlOfType(own, "notesSlide")).flatMap((page) =>
       shapesOf(page, (placeholder) => !FURNITURE.has(placeholder ?? "")),
     );

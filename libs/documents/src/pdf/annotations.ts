@@ -1,6 +1,6 @@
 // What is typed into a form or written on a page is no part of the page's own text.
 import { z } from "zod";
-import { commentBy, oneLine } from "../blocks.ts";
+import { commentBy, oneLine, spellsOut } from "../blocks.ts";
 
 const [HIDDEN, NO_VIEW] = [0x02, 0x20];
 const Text = z.string().catch("");
@@ -15,6 +15,7 @@ const Annotation = z.object({
   overlaidText: Text,
   /** As its appearance shows it. */
   textContent: z.array(Text).catch([]),
+  url: Text,
   fieldName: Text,
   alternativeText: Text,
   fieldValue: z.union([z.string().transform((value) => [value]), z.array(Text)]).catch([]),
@@ -39,6 +40,13 @@ export function textsOfAnnotations(annotations: unknown[], withMarks: boolean): 
     const value = shownIn(annotation).replace(/\r\n?/g, "\n").trim();
     return value ? [alternativeText || fieldName, value].filter(Boolean).join(": ") : [];
   });
+}
+
+/** The addresses that a page links to and does not show. */
+export function linksOf(annotations: unknown[], text: string): string[] {
+  const addresses = new Set(annotations.map((given) => Annotation.parse(given).url));
+  const joined = text.replace(/\s+/g, "");
+  return [...addresses].filter((address) => address && !spellsOut(joined, address));
 }
 
 function remarkOf({ subtype, contentsObj, textContent, titleObj, overlaidText }: Annotation): string[] {

@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { getDocument, VerbosityLevel } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { z } from "zod";
-import { type Block, type Content, paragraph } from "../blocks.ts";
+import { aside, type Block, type Content, paragraph } from "../blocks.ts";
 import { locked, Refusal } from "../refusal.ts";
-import { textsOfAnnotations } from "./annotations.ts";
+import { linksOf, textsOfAnnotations } from "./annotations.ts";
 import { joinBrokenWords } from "./broken-words.ts";
 import { fragmentsOf } from "./fragments.ts";
 import { closeUpLetters, glyphsOf, restoreLigatures } from "./glyphs.ts";
@@ -43,7 +43,12 @@ export async function readPdf(bytes: Uint8Array, withMarks = false): Promise<Con
       const fragments = fragmentsOf(items);
       await restoreSoftHyphens(glyphs, fragments);
       pages.push(layout.blocksOf(fragments));
-      notes.push(paragraph(textsOfAnnotations(await page.getAnnotations(), withMarks).join("\n")));
+      const annotations = await page.getAnnotations();
+      const links = withMarks && items.length > 0 ? linksOf(annotations, items.map(({ str }) => str).join("")) : [];
+      notes.push([
+        ...paragraph(textsOfAnnotations(annotations, withMarks).join("\n")),
+        ...aside("Links", links.join(" ")),
+      ]);
       page.cleanup();
     }
     const parts = joinBrokenWords(pages).map((blocks, index) => ({

@@ -31,6 +31,13 @@ CONVERTED = {
     **dict.fromkeys(("xls", "xlsb", "ods", "ots"), "xlsx"),
     **dict.fromkeys(("ppt", "odp", "otp"), "pptx"),
 }
+OTHER_WAYS = {
+    **dict.fromkeys(("odt", "ods", "odp"), " It is a zip, with its text in content.xml."),
+    **dict.fromkeys(("doc", "ppt"), " `strings` and `strings -el` show its words roughly, deleted ones too."),
+    "xls": " Python's xlrd package reads it.",
+    "scan": " Python's pypdfium2 package can draw its pages.",
+    "pictures": " It is a zip, with its pictures in a folder named media.",
+}
 
 
 def main(args: list[str]) -> int:
@@ -143,13 +150,11 @@ def _advice_for(path: str, format: str) -> str:
     if format == "scan" and which("pdftoppm"):
         ocr = "tesseract is here" if which("tesseract") else "there is no tesseract"
         return f" `pdftoppm -png -r 100 {file} /tmp/page` makes images of its pages; {ocr}."
-    if format in CONVERTED and which("soffice"):
+    # Debian keeps this file under /etc, out of a sandbox's sight, and LibreOffice does not start without it.
+    settings = os.path.join(os.path.dirname(os.path.realpath(which("soffice") or "/")), "../share/registry/main.xcd")
+    if format in CONVERTED and os.path.exists(settings):
         return f" Try `soffice --headless --convert-to {CONVERTED[format]} --outdir /tmp {file}`."
-    if format in ("odt", "ods", "odp", "pictures"):
-        return f" It is a zip, with its {'pictures in a folder named media' if format == 'pictures' else 'text in content.xml'}."
-    return {"xls": " Python's xlrd package reads it.", "scan": " Python's pypdfium2 package can draw its pages."}.get(
-        format, ""
-    )
+    return OTHER_WAYS.get(format, "")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ def outline_of(index: dict[str, Any]) -> str:
     """The offsets of its sections. Of too many, the lowest headings go first, and then all but every Nth."""
     sections, step = index["sections"], 1
     while len(sections) > 1:
-        entries = [f"{one['line']} {one['place'] if index['paged'] else one['label']}" for one in sections[::step]]
+        entries = [f"{one['place'] if index['paged'] else one['label']} at {one['line']}" for one in sections[::step]]
         if len(text := "; ".join(entries)) <= OUTLINE_CHARS // (4 if index["paged"] else 1):
             return f"[{'some ' * (step > 1)}offsets: {text}]"
         lowest = max(one["level"] for one in sections)

@@ -39,7 +39,7 @@ export async function readMarked(bytes: Buffer): Promise<Content & { format: For
   const format = formatOfEnding(ending);
   if (!format && ending !== "zip") throw new OtherFormat(ending);
   const content = await parse(bytes, isPdf).catch((error: Error) => {
-    if (!isDamage(error)) throw error;
+    if (!isDamage(error) || /allocat/i.test(error.message)) throw error;
     const what = format ? FORMATS[format].what : "an Office document or an archive";
     const cause = error.message.slice(0, 200).split(/\.(?: |$)/)[0];
     throw new Refusal(`is ${what} that is damaged or cut off (${cause}). Another copy is needed.`);

@@ -20,7 +20,7 @@ sys.path.append(os.path.join(os.path.dirname(__file__), "../supervisor"))
 
 from documents import START_BYTES, is_document
 from heads import context_of, outline_of
-from parsed import MAX_FILE_BYTES, OutOfTime, Parsed, Unread, parse
+from parsed import OutOfTime, Parsed, Unread, parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def print_for_search(path: str, deadline: float) -> int:
 
 def _open(path: str) -> BinaryIO:
     file = sys.stdin.buffer if path == "-" else open(path, "rb")  # noqa: SIM115 - The caller closes it.
-    return file if file.seekable() else io.BytesIO(file.read(MAX_FILE_BYTES + 1))
+    return file if file.seekable() else io.BytesIO(file.read())
 
 
 def _print(text: bytes, path: str | None, places: dict[int, str]) -> None:

@@ -22,6 +22,7 @@ MAX_CACHE_BYTES = 256 * 2**20
 SPARED_SECONDS = 60
 # Forty calls in one reply would pass the sandbox's memory limit if each had a parser.
 PARSERS = 2
+NO_MEMORY = "takes more memory or threads to read than this sandbox has left. Split it, or end other processes."
 
 
 class Unread(Exception):
@@ -53,6 +54,13 @@ def parse(file: BinaryIO, options: list[str], deadline: float | None = None) -> 
     """Known by its content, so a file that has changed is never stale. `deadline` is by `time.time`."""
     if file.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
         raise Unread(f"is larger than {MAX_FILE_BYTES // 2**20} MB, which is the most that is read. Split it.")
+    try:
+        return _parse(file, options, deadline)
+    except MemoryError:
+        raise Unread(NO_MEMORY) from None
+
+
+def _parse(file: BinaryIO, options: list[str], deadline: float | None) -> Parsed:
     folder = os.path.join(os.environ.get("TMPDIR") or "/tmp", CACHE)
     file.seek(0)
     digest = hashlib.sha256(json.dumps(options).encode())
@@ -68,7 +76,7 @@ def parse(file: BinaryIO, options: list[str], deadline: float | None = None) -> 
             _wait_for(turn, deadline)
         # It may have changed, or been parsed, during the wait.
         file.seek(0)
-        content = file.read(MAX_FILE_BYTES)
+        content = file.read()
         digest.update(content)
         stem = os.path.join(folder, digest.hexdigest())
         if found := _kept(stem):
@@ -142,7 +150,7 @@ def _run_parser(content: bytes, options: list[str], deadline: float | None) -> b
         if ran.returncode == 0 and ran.stdout:
             return ran.stdout
         if ran.returncode < 0 or "memory" in complaint.lower() or "alloc" in complaint.lower():
-            raise Unread("takes more memory or threads to read than this sandbox has left. Split it.")
+            raise Unread(NO_MEMORY)
         if ran.returncode != 127 and "GLIBC" not in complaint:
             cause = next((line for line in complaint.splitlines() if "Error" in line[:40]), f"exit {ran.returncode}")
             raise Unread(f"was not read, since the parser failed, which needs Node 22 or later: {cause[:200]}")

@@ -13,14 +13,13 @@ from __future__ import annotations
 
 import io
 import os
-import signal
 import sys
 
 sys.path.append(os.path.join(os.path.dirname(__file__), "../supervisor"))
 
 from documents import START_BYTES, is_document
 from heads import context_of, outline_of
-from parsed import OutOfTime, Parsed, Unread, parse
+from parsed import Unread, parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,10 +40,6 @@ OTHER_WAYS = {
 
 
 def main(args: list[str]) -> int:
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    # ripgrep passes a preprocessor nothing but the path.
-    if deadline := os.environ.get("DOC2TEXT_SEARCH_UNTIL"):
-        return print_for_search(args[0], float(deadline))
     if args[:1] == ["--for-page"]:
         return print_for_page(args[1], int(args[2]), has_shell=args[3] == "shell")
 
@@ -74,6 +69,9 @@ def print_text(path: str, options: list[str], named: bool) -> int:
             parsed = parse(file, options)
         places = {one["line"]: one["place"] for one in parsed.index["sections"] if one["place"]}
         _print(parsed.text(), path if named else None, places)
+    except BrokenPipeError:
+        # As after `| head`. Nothing is left that could be flushed.
+        os._exit(0)
     except (Unread, OSError) as error:
         print(_problem_of(path, error, has_shell=True), file=sys.stderr)
         return 1
@@ -86,35 +84,11 @@ def print_for_page(path: str, line: int, has_shell: bool) -> int:
     """For file_read, each on its own line: the file that holds the text, the outline, and the page's head."""
     try:
         with _open(path) as file:
-            parsed = parse(file, [])
-        if not parsed.path:
-            raise Unread("was not read, since the sandbox's disk has no room for its text.")
+            parsed = parse(file, []).on_disk()
     except (Unread, OSError) as error:
         print(_problem_of(path, error, has_shell), end="")
         return 1
     print(parsed.path, outline_of(parsed.index) if line == 1 else "", context_of(parsed.index, line), sep="\n")
-    return 0
-
-
-def print_for_search(path: str, deadline: float) -> int:
-    """For grep, which hears on descriptor 3 of what it could not look at."""
-    try:
-        with _open(path) as file:
-            if not is_document(start := file.read(START_BYTES), path):
-                sys.stdout.buffer.write(start)
-                sys.stdout.buffer.writelines(iter(lambda: file.read(2**20), b""))
-                return 0
-            parsed: Parsed = parse(file, [], deadline)
-        sys.stdout.buffer.write(parsed.text())
-        problem = (
-            f"{path}: {' '.join(parsed.index['notices'])}" if parsed.index["paged"] and parsed.index["notices"] else ""
-        )
-    except OutOfTime:
-        problem = f"{path} was not reached in the time. Search again to go on, or name it as the path."
-    except (Unread, OSError) as error:
-        problem = _problem_of(path, error, has_shell=False)
-    if problem:
-        os.write(3, f"{' '.join(problem.split())}\n".encode(errors="replace"))
     return 0
 
 

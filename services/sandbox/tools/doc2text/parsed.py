@@ -6,6 +6,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import subprocess
 import time
 from contextlib import ExitStack, suppress
@@ -22,6 +23,8 @@ MAX_CACHE_BYTES = 256 * 2**20
 SPARED_SECONDS = 60
 # Forty calls in one reply would pass the sandbox's memory limit if each had a parser.
 PARSERS = 2
+NOT_STARTED = 127
+OUT_OF_MEMORY = re.compile("out of memory|alloc", re.IGNORECASE)
 NO_MEMORY = "takes more memory or threads to read than this sandbox has left. Split it, or end other processes."
 
 
@@ -42,6 +45,11 @@ class Parsed:
         self.index = index
         self.path = path
         self._text = text
+
+    def on_disk(self) -> Parsed:
+        if not self.path:
+            raise Unread("was not read, since the sandbox's disk has no room for its text.")
+        return Parsed(self.index, self.path)
 
     def text(self) -> bytes:
         if self._text is not None:
@@ -69,6 +77,8 @@ def _parse(file: BinaryIO, options: list[str], deadline: float | None) -> Parsed
         of_file.update(piece)
     if found := _kept(os.path.join(folder, of_file.hexdigest())):
         return found
+    if deadline is not None and time.time() >= deadline:
+        raise OutOfTime
     with ExitStack() as held:
         with suppress(OSError):
             os.makedirs(folder, exist_ok=True)
@@ -93,7 +103,7 @@ def _kept(stem: str) -> Parsed | None:
 
 
 def _keep(stem: str, index: bytes, text: bytes) -> str | None:
-    draft = f"{stem}.{os.getpid()}"
+    draft = f"{stem}.draft-{os.urandom(4).hex()}"
     try:
         _make_room(os.path.dirname(stem), len(text))
         for ending, content in (("txt", text), ("json", index)):
@@ -133,25 +143,30 @@ def _wait_for(turn: BinaryIO, deadline: float | None) -> None:
 
 
 def _run_parser(content: bytes, options: list[str], deadline: float | None) -> bytes:
-    seconds = None if deadline is None else deadline - time.time()
-    if seconds is not None and seconds <= 0:
-        raise OutOfTime
-    # The service's own Node may not run on the C library of an operator's root file system.
-    for node in (os.environ.get("DOC2TEXT_NODE", "node"), "node"):
-        command = [node, os.environ.get("DOC2TEXT_PARSER", ""), *options]
-        env = {"PATH": os.environ.get("PATH", "")}
+    def run(*node: str) -> tuple[int, bytes, str]:
+        seconds = None if deadline is None else deadline - time.time()
+        if seconds is not None and seconds <= 0:
+            raise OutOfTime
+        command, env = [*node, os.environ.get("DOC2TEXT_PARSER", ""), *options], {"PATH": os.environ.get("PATH", "")}
         try:
             ran = subprocess.run(command, input=content, capture_output=True, env=env, timeout=seconds, check=False)
         except subprocess.TimeoutExpired:
             raise OutOfTime from None
         except OSError:
-            continue
-        complaint = ran.stderr.decode(errors="replace")
-        if ran.returncode == 0 and ran.stdout:
-            return ran.stdout
-        if ran.returncode < 0 or "memory" in complaint.lower() or "alloc" in complaint.lower():
+            return NOT_STARTED, b"", ""
+        return ran.returncode, ran.stdout, ran.stderr.decode(errors="replace")
+
+    # The service's own Node may not run on the C library of an operator's root file system.
+    for node in (os.environ.get("DOC2TEXT_NODE", "node"), "node"):
+        status, output, complaint = run(node)
+        if status != 0 and OUT_OF_MEMORY.search(complaint):
+            # Node's compiler reserves 512 MB, which counts against the limit. Without it the parser is slower.
+            status, output, complaint = run(node, "--jitless")
+        if status == 0 and output:
+            return output
+        if status < 0 or OUT_OF_MEMORY.search(complaint):
             raise Unread(NO_MEMORY)
-        if ran.returncode != 127 and "GLIBC" not in complaint:
-            cause = next((line for line in complaint.splitlines() if "Error" in line[:40]), f"exit {ran.returncode}")
-            raise Unread(f"was not read, since the parser failed, which needs Node 22 or later: {cause[:200]}")
-    raise Unread("was not read, since no Node runs in this sandbox. Its operator can add Node 22 or later.")
+        if status != NOT_STARTED and "GLIBC" not in complaint:
+            cause = next((line for line in complaint.splitlines() if "Error" in line[:40]), f"exit {status}")
+            raise Unread(f"was not read, since the parser failed: {cause[:200]}")
+    raise Unread("was not read, since no Node runs in this sandbox. Its operator can add Node 24.")

@@ -12,5 +12,7 @@ export function announceHosts({ parts }: History, { laterHosts }: Status): Move 
   const text = `The user now also lets commands reach: ${latest.join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
   // What came before the latest brief may be of an earlier task.
   const last = parts.findLast((part) => part.kind === "message" && (part.text === text || part.source === "brief"));
-  return last?.kind === "message" && last.source === "notice" ? undefined : notice(text);
+  // The brief of a child that started since names them already.
+  const told = new Set(last?.kind === "message" ? last.text.split(/[\s,;]+/) : []);
+  return latest.every((host) => told.has(host)) ? undefined : notice(text);
 }

@@ -4,7 +4,7 @@ export const SYSTEM_TEXT = `You are an agent who carries out a task by calling f
 
 There are three folders, shared by all agents of the task:
 - The workspace is the current folder, so use relative paths. It holds the user's files, and they get back only what is there. Scratch files go in /tmp.
-- ../notes is for your findings. In a long task, write the key ones there as you go, because old steps leave your context.
+- ../notes is for findings. If you can write files, put the key ones there during a long task, because old steps leave your context.
 - ../context is read-only, and holds all that has left your context. Where you see a pointer such as [moved to ../context/NAME], you wrote or saw the full text at the time, and can read or search it there. Such a copy lacks later edits, so work from the file itself. Never write a pointer yourself.
 
 The calls of one reply run in their order, even after one fails. Only reads run side by side, and so do delegations.

@@ -84,6 +84,14 @@ test("npm pack gives a package whose command runs a task and reads every format"
   for (const [name, content] of Object.entries(documents)) writeFileSync(join(project, name), content);
   const added = await run(project, "node_modules/.bin/cuebus", "knowledge", "add", ...Object.keys(documents));
   expect(added.match(/ added .*\(1 passage\)/g)).toHaveLength(7);
+
+  const names = ["a.pdf", "a.docx", "a.xlsx", "a.pptx"];
+  const job = provider.job({
+    steps: [shell(`doc2text ${names.join(" ")} | grep -c 报销`)],
+    answer: ({ results }) => results[0],
+  });
+  const attached = names.flatMap((name) => ["--file", name]);
+  expect((await run(project, "node_modules/.bin/cuebus", "run", ...attached, job.prompt)).trim()).toBe("4");
 });
 
 test("the TypeScript client installs from its path, and its examples compile and run", { timeout: SLOW }, async () => {

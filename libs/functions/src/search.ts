@@ -21,9 +21,10 @@ export interface Search {
 /** For the notes around what was found. */
 const NOTES_CHARS = 800;
 
-// The program shares the supervisor's rules for names and encodings. -S keeps whatever a task has installed out of it.
+// The program shares the supervisor's rules for names and encodings, and reads documents as doc2text does.
+// -S keeps whatever a task has installed out of it.
 const SCRIPT = `tools=\${PYTHONPATH%/lib}
-PYTHONPATH=$tools/supervisor exec python3 -SB -Xutf8 "$tools/search/searcher.py" "$1"`;
+PYTHONPATH=$tools/supervisor:$tools/doc2text exec python3 -SB -Xutf8 "$tools/search/searcher.py" "$1"`;
 
 export function search(sandbox: SandboxTools, { path = "", glob, includeIgnored, lines }: Search): Promise<CallResult> {
   const expanded = glob && expandHome(glob);

@@ -68,6 +68,14 @@ test("a content is parsed once, and a changed file anew, though its size and tim
   expect(await read("two.pdf", { offset: 5 })).toBe("[page 2 of 2, continued]\nSix\n");
 });
 
+test("the text that is kept is neither stored nor counted as a temporary file", async () => {
+  await read("deck.pptx");
+  expect(await task.text("ls -A /tmp")).toBe(".doc2text\n");
+  expect(JSON.stringify(await task.records())).not.toContain('"temporary":true');
+  await task.shell("touch /tmp/mine");
+  expect(JSON.stringify(await task.records())).toContain('"temporary":true');
+});
+
 test("text is not written over a document", async () => {
   for (const path of ["no ending", "word.txt"]) {
     const edit = await task.call("file_edit", { path, old: "P", new: "Q", all: true });
@@ -83,6 +91,21 @@ test("a refusal advises no command to an agent that has no shell", async () => {
     isError: true,
     text: "scan.pdf is a PDF with no text on its one page: a scan, or blank. A scan needs OCR first.",
   });
+});
+
+test("grep searches the text, by the lines that file_read has, and names what it could not search", async () => {
+  await task.shell("cp 'no ending' copy.pdf");
+  const unsearched = "not searched: scan.pdf is a PDF with no text on its one page: a scan, or blank";
+  expect((await task.call("grep", { pattern: "报|^1 . End" })).text.split("\n")).toEqual([
+    `[${unsearched}]`,
+    "book.xlsx:3008:[sheet Rest] 1 | End",
+    "copy.pdf:2:[page 1] 报销",
+    "deck.pptx:2:[slide 1] 报销",
+    "no ending:2:[page 1] 报销",
+    "word.txt:2:报销",
+    "",
+  ]);
+  expect((await task.call("grep", { pattern: "x", path: "scan.pdf" })).text).toBe(`[no matches; ${unsearched}]`);
 });
 
 test("commands get a document's text, and a sheet's values", async () => {

@@ -25,14 +25,15 @@ def is_searched(start: bytes, path: str) -> bool:
 
 class Documents:
     def __init__(self) -> None:
-        self.parsed: dict[str, Parsed] = {}
+        self._parsed: dict[str, Parsed] = {}
         self._problems: list[str] = []
         self._late = 0
+        self._unasked = 0
 
-    def add(self, paths: Sequence[str], seconds: float) -> None:
-        """With no time, it takes those that have been read before, and is silent about the rest."""
+    def add(self, paths: Sequence[str], seconds: float) -> list[str]:
+        """Returns those that have a text. With no time, it takes the ones that were read before."""
         if not paths:
-            return
+            return []
         from concurrent.futures import ThreadPoolExecutor
 
         deadline = time.time() + seconds
@@ -51,22 +52,33 @@ class Documents:
         for path in paths:
             outcome = outcomes[path]
             if isinstance(outcome, Parsed):
-                self.parsed[path] = outcome
+                self._parsed[path] = outcome
                 if seconds and outcome.index["paged"]:
-                    self._problems += [f"{path}: {notice[:-1]}" for notice in outcome.index["notices"]]
-            elif seconds and isinstance(outcome, OutOfTime):
+                    self._problems += [f"part of {path} ({notice[:-1]})" for notice in outcome.index["notices"]]
+            elif not seconds:
+                self._unasked += 1
+            elif isinstance(outcome, OutOfTime):
                 self._late += 1
-            elif seconds:
+            else:
                 self._problems.append(f"{path} {str(outcome).partition('. ')[0].removesuffix('.')}")
+        return [path for path in paths if path in self._parsed]
+
+    def text_of(self, path: str) -> str:
+        """The file to search in its place, which for any but a document is itself."""
+        return (path in self._parsed and self._parsed[path].path) or path
 
     def place_of(self, path: str, line: int) -> str:
         """Such as "[page 3] "."""
-        sections = self.parsed[path].index["sections"] if path in self.parsed else []
+        sections = self._parsed[path].index["sections"] if path in self._parsed else []
         at = bisect_right([one["line"] for one in sections], line)
         return f"[{sections[at - 1]['place']}] " if at and sections[at - 1]["place"] else ""
 
     def blind_spots(self) -> list[str]:
         named = [problem if len(problem) < 160 else f"…{problem[-160:]}" for problem in self._problems[:NAMED]]
         more = [f"{len(self._problems) - NAMED} more documents"] if len(self._problems) > NAMED else []
-        late = f"{self._late} of the documents not reached in time: search again to go on, or name one as the path"
-        return [f"not searched: {'; '.join(named + more)}"] * bool(named) + [late] * bool(self._late)
+        spots = {
+            f"not searched: {'; '.join(named + more)}": len(named),
+            f"{self._late} of the documents not reached in time: search again to go on, or name one as the path": self._late,
+            f"{self._unasked} of the ignored documents not searched": self._unasked,
+        }
+        return [text for text, count in spots.items() if count]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import encoding
 import ripgrep
+from searched import Documents, is_searched
 
 SAMPLE_BYTES = 2**20
 MAX_LINE_CHARS = 500
@@ -39,19 +40,24 @@ class Matcher:
         # What kept a file from being searched.
         self.passed_over: Counter[str] = Counter()
         self.failures: list[str] = []
+        self.documents = Documents()
 
     @property
     def legacy_files(self) -> int:
         return sum(options == LEGACY for options in self._read_as.values())
 
-    def count(self, paths: Sequence[str]) -> dict[str, int]:
+    def count(self, paths: Sequence[str], parse_seconds: float = 0) -> dict[str, int]:
         """The number of matching lines of each file that has any, in the order given."""
+        documents = []
         for path in paths:
             way = _way_to_read(path)
-            if isinstance(way, str):
+            if way == "document":
+                documents.append(path)
+            elif isinstance(way, str):
                 self.passed_over[way] += 1
             else:
                 self._read_as[path] = way
+        self._read_as.update(dict.fromkeys(self.documents.add(documents, parse_seconds), ()))
         counts = {path: int(rest) for path, rest in self._search(paths, ["--count"])}
         return {path: counts[path] for path in paths if path in counts}
 
@@ -63,13 +69,21 @@ class Matcher:
             if numbered := NUMBERED.match(rest):
                 line = rest[numbered.end() :].removesuffix(b"\n").removesuffix(b"\r")
                 text = _shown(line, int(numbered[2] or 1) - 1, self._read_as[path] == LEGACY)
+                if numbered[2]:
+                    text = self.documents.place_of(path, int(numbered[1])) + text
                 found[path].append(Line(int(numbered[1]), text, numbered[2] is not None))
         return found
 
     def _search(self, paths: Sequence[str], options: list[str]) -> Iterator[tuple[str, bytes]]:
         for way in {self._read_as[path] for path in paths if path in self._read_as}:
-            for batch in ripgrep.batches([path for path in paths if self._read_as.get(path) == way]):
-                yield from ripgrep.records([*self._options, *way, *options], batch, self.failures)
+            # Two copies of a document have one text.
+            owners: dict[str, list[str]] = {}
+            for path in paths:
+                if self._read_as.get(path) == way:
+                    owners.setdefault(self.documents.text_of(path), []).append(path)
+            for batch in ripgrep.batches(list(owners)):
+                for text, rest in ripgrep.records([*self._options, *way, *options], batch, self.failures):
+                    yield from ((path, rest) for path in owners[text])
 
 
 def _compiled(pattern: str) -> tuple[list[str], str | None]:
@@ -96,6 +110,8 @@ def _way_to_read(path: str) -> Options | str:
             os.close(file)
     except OSError:
         return "unreadable"
+    if is_searched(sample, path):
+        return "document"
     start = sample[: encoding.START_BYTES]
     if b"\0" not in start and sample.isascii():
         return ()

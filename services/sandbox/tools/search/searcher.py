@@ -17,6 +17,9 @@ from wire import Refusal
 IGNORED_ROOM = 2_000
 IGNORED_SECONDS = 5
 IGNORED_FILES = 50
+# For documents that have not been read before. Both are within a command's usual time.
+PARSE_SECONDS = 20
+PARSE_NAMED_SECONDS = 100
 ONLY_IGNORED = "[only ignored files match; include_ignored searches those in full]\n"
 
 
@@ -30,7 +33,7 @@ def glob(scope: Scope, room: int) -> str:
 def grep(scope: Scope, pattern: str, ignore_case: bool, context: int, room: int) -> str:
     matcher, kept = Matcher(pattern, ignore_case), scope.kept()
     notes = ["that is no regular expression, so it was taken as plain text"] if matcher.fault else []
-    if counts := matcher.count(kept):
+    if counts := matcher.count(kept, PARSE_NAMED_SECONDS if scope.is_file else PARSE_SECONDS):
         found = list_lines(matcher, counts, context, room, not scope.is_file)
         return _noted(notes + _failures(matcher)) + found
     blind_spots = [
@@ -67,7 +70,11 @@ def _glance(matcher: Matcher, paths: list[str]) -> tuple[dict[str, int], bool]:
 def _failures(matcher: Matcher) -> list[str]:
     failures = list(dict.fromkeys(matcher.failures))
     more = [f"nor were {len(failures) - 2} more files"] if len(failures) > 2 else []
-    return [f"not searched to its end: {failure[:200]}" for failure in failures[:2]] + more
+    return (
+        [f"not searched to its end: {failure[:200]}" for failure in failures[:2]]
+        + more
+        + matcher.documents.blind_spots()
+    )
 
 
 def _noted(notes: list[str]) -> str:

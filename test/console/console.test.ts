@@ -183,6 +183,10 @@ test("a task is answered, steered, given more budget and rated, by keyboard alon
   await sees("Limit reached");
   await type(page.getByLabel("Steer the task"), "Be brief.");
   await sees("Be brief.", region("Activity"));
+  await tabTo(page.getByRole("button", { name: "Allow hosts" }));
+  await page.keyboard.press("Enter");
+  await type(page.getByRole("textbox", { name: "Hosts" }), "a.test, *.b.test", "Enter");
+  await sees("Now allowed: a.test, *.b.test", region("Activity"));
   await tabTo(page.getByRole("button", { name: "Set other limits" }));
   await page.keyboard.press("Enter");
   await type(page.getByLabel("Max steps"), "9", "Enter");

@@ -24,5 +24,6 @@ export function reachableHosts(status: Hosts & Pick<Status, "grants">): string[]
 /** What a follow-up inherits. It has one word for all its addresses, so an operator's counts only if it was for each. */
 export function inheritedHosts(status: Hosts): Pick<Submission, "allowHosts" | "byOperator"> {
   const [allowHosts, vouched] = [namedHosts(status), new Set(vouchedHosts(status))];
-  return { allowHosts, byOperator: allowHosts.filter(isEndpoint).every((host) => vouched.has(host)) };
+  const hasWord = status.submission?.byOperator || vouched.size > 0;
+  return { allowHosts, byOperator: hasWord && allowHosts.filter(isEndpoint).every((host) => vouched.has(host)) };
 }

@@ -24,6 +24,7 @@ function callsAbout(client, taskId) {
     message,
     answer: { text: "Yes" },
     limits: { maxSteps: 1 },
+    hosts: ["a.test"],
     rating: 5,
     artifactId: "message:task",
   };
@@ -90,7 +91,7 @@ test("to another tenant, even the service's operator, a task is not there", asyn
   const task = await owner.submit("Private.", { requestId: "shared" });
   await task.cancel();
   for (const client of [stranger, one.client]) {
-    expect(await callsAbout(client, task.id)).toEqual(Array(20).fill("NOT_FOUND TASK_NOT_FOUND"));
+    expect(await callsAbout(client, task.id)).toEqual(Array(21).fill("NOT_FOUND TASK_NOT_FOUND"));
   }
   const own = await stranger.submit("Mine.", { requestId: "shared" });
   expect((await stranger.tasks.listTasks({})).tasks.map(({ id }) => id)).toEqual([own.id]);

@@ -44,6 +44,7 @@ test("imports are followed once each, from their own folder, and not in code or 
 test("one sent folder is the project, and several are pointed to", async () => {
   const files = { "AGENTS.md": "Mine", "shop/AGENTS.md": "Shop", "vendor/claude.md": "Vendor" };
   expect(await textsOf(files, ["AGENTS.md", "shop"])).toEqual(["AGENTS.md: Mine", "shop/AGENTS.md: Shop"]);
+  expect(await textsOf({ ...files, "data/a.csv": "1" }, ["data", "shop"])).toContain("shop/AGENTS.md: Shop");
   expect(await find(files, ["shop", "vendor"])).toMatchObject({ below: ["shop/AGENTS.md", "vendor/claude.md"] });
 });
 

@@ -45,7 +45,11 @@ export async function findProjectInstructions(stored: StoredFiles, caller: strin
     return true;
   }
 
-  const tops = upFrom(stored.root).reverse();
+  // A project stays one when a folder of data is sent beside it.
+  const instructed = stored.projects.filter((one) =>
+    candidatesAtTop(stored, one).some((path) => stored.file(path)?.size),
+  );
+  const tops = upFrom(instructed.length === 1 ? (instructed[0] ?? "") : stored.root).reverse();
   for (const folder of tops) for (const path of candidatesAtTop(stored, folder)) if (await take(path, 0)) break;
   const below = filesBelow(stored, tops).filter((path) => !seen.has(stored.resolve(path) ?? ""));
   const folders = below.map(parentOf).filter((folder) => !stored.projects.includes(folder));

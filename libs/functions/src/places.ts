@@ -10,6 +10,8 @@ export interface SandboxTools {
   callId: string;
   /** Whether the model can see an image. */
   takesImages: boolean;
+  /** The most output that the model's window has room for, if that is known. */
+  pageBytes?: number | undefined;
   /** The functions that the calling agent has. A message advises no other. */
   callable: string[];
   settings: { maxTimeoutSeconds: number; unstoredFolders: string[] };

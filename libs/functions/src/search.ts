@@ -29,7 +29,7 @@ PYTHONPATH=$tools/supervisor:$tools/doc2text exec python3 -SB -Xutf8 "$tools/sea
 export function search(sandbox: SandboxTools, { path = "", glob, includeIgnored, lines }: Search): Promise<CallResult> {
   const expanded = glob && expandHome(glob);
   // Lines of context are asked for in place of a read.
-  const shownChars = lines?.context ? 2 * OFFLOAD_CHARS : OFFLOAD_CHARS;
+  const shownChars = Math.min((lines?.context ? 2 : 1) * OFFLOAD_CHARS, sandbox.pageBytes ?? Infinity);
   const request = {
     // A glob that starts at the home is absolute.
     path: expanded === glob ? expandHome(path) : "",

@@ -90,6 +90,7 @@ function toolsFor(
   const tools: SandboxTools = {
     callId,
     takesImages,
+    pageBytes,
     callable,
     settings,
     ask: (request, answer, body) => channel.ask(request, answer, { body }),

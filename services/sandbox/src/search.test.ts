@@ -44,6 +44,7 @@ test.each([
   [{ pattern: "**/*.md", path: "." }, "-$1 x/i.md\n.hidden/d.md\n"],
   [{ pattern: "*", path: "-$1 x" }, "-$1 x/i.md\n"],
   [{ pattern: "/task/notes/*.md" }, "/task/notes/n.md\n"],
+  [{ pattern: "p/*.ts" }, "[there is no p, so this is node_modules/p]\nnode_modules/p/g.ts\n"],
   [{ pattern: "link" }, "link\n"],
   [{ pattern: "*.rs" }, "[no matches]"],
 ])("glob %j", async (args, text) => {
@@ -74,7 +75,7 @@ test.each([
 test.each([
   ["grep", { pattern: "(absent" }, "unclosed group"],
   ["grep", { pattern: "a", path: "pipe" }, "pipe: No such file or folder"],
-  ["grep", { pattern: "a", path: "b.ts" }, "Did you mean src/b.ts"],
+  ["grep", { pattern: "a", path: "e.tss" }, "Did you mean dist/e.ts"],
   ["glob", { pattern: "{a" }, "error parsing glob"],
 ])("%s %j fails", async (name, args, message) => {
   expect(await project.call(name, args)).toMatchObject({ text: expect.stringContaining(message), isError: true });

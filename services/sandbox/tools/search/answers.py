@@ -14,6 +14,10 @@ MAX_MATCHES = 1_000
 MAX_FILES = 400
 # Of the room, what is kept for saying where the rest is.
 REST_SHARE = 0.15
+UNSHOWN_FILES_SHARE = 0.5
+WORDS_BYTES = 120
+# Finer places are named only if they still account for this much of the rest.
+MIN_COVERED = 0.9
 
 
 def list_files(paths: list[str], room: int) -> str:
@@ -49,11 +53,13 @@ def list_lines(matcher: Matcher, counts: dict[str, int], context: int, room: int
     for most, around in _retreat(fetched, context):
         if len(shown := fitting(most, around, int(room * (1 - REST_SHARE)))) == len(paths):
             break
+    if len(shown) < len(counts):
+        shown = fitting(most, around, int(room * (1 - UNSHOWN_FILES_SHARE))) or shown[:1]
     rest = {path: counts[path] for path in list(counts)[len(shown) :]}
     seen = sum(min(most, counts[path]) for path in paths[: len(shown)])
     last = [
         f"{seen} of {total} matches" + (f", with a context of {around}." if around < context else "."),
-        *([f"Files not shown: {_where(rest, int(room * REST_SHARE))}."] if rest else []),
+        *([f"Files not shown: {_where(rest, room - _size(shown))}."] if rest else []),
         "For more, narrow the search.",
     ]
     return _text([*shown, f"[{' '.join(last)}]"])
@@ -95,8 +101,9 @@ def _where(counts: dict[str, int], room: int) -> str:
             way = path.split("/")
             places[path if len(way) <= depth else "/".join([*(way[:depth] or ["."]), ""])] += count
         listed = [f"{names.shown(place)} ({count})" for place, count in places.most_common()]
-        fitting = _within(listed, room - len(listed[:room]) - 100)
-        if len(fitting) < len(listed) and (len(best) > 1 or not fitting):
+        fitting = [place.rstrip() for place in _within((f"{place} " for place in listed), room - WORDS_BYTES)]
+        covered = sum(count for _, count in places.most_common(len(fitting)))
+        if not fitting or (len(best) > 1 and covered < MIN_COVERED * sum(places.values())):
             break
         best = fitting + ["others"] * (len(fitting) < len(listed))
     return ", ".join(best) or "others"

@@ -49,9 +49,13 @@ class Scope:
         return self._in_order(set(self._matching) - self._unignored)
 
     def _in_order(self, paths: Iterable[str]) -> list[str]:
-        """By name, with the project's own files before those of its dependencies."""
+        """By name, but with hidden folders and then dependencies last, where a long result is cut."""
         dependencies = set(self._dependencies)
-        split = sorted((path.split("/") for path in paths), key=lambda way: (not dependencies.isdisjoint(way), way))
+
+        def rank(way: list[str]) -> tuple[bool, bool, list[str]]:
+            return not dependencies.isdisjoint(way), any(name[0] == "." for name in way[:-1]), way
+
+        split = sorted((path.split("/") for path in paths), key=rank)
         prefix = self.path and os.path.join(self.path, "")
         return [prefix + "/".join(way) for way in split]
 
@@ -94,6 +98,11 @@ def _split(path: str, glob: str) -> tuple[str, str]:
 def _existing(typed: str) -> tuple[str, list[str]]:
     """The workspace itself is "", which spares every line of the answer a "./"."""
     typed = os.path.normpath(typed)
+    # A project's own texts give paths from its root, which may be a folder of the workspace.
+    if not os.path.lexists(typed) and not typed.startswith(("/", "../")):
+        inner = [path for name in os.listdir() if name[0] != "." and os.path.exists(path := f"{name}/{typed}")]
+        if len(inner) == 1:
+            return _existing(inner[0])[0], [f"there is no {names.shown(typed)}, so this is {names.shown(inner[0])}"]
     try:
         path, notes = names.to_read(typed)
     except Refusal as refusal:
@@ -111,6 +120,8 @@ def _spellings(glob: str) -> Iterable[str]:
         yield re.sub(r"(?<!\\)[][]", r"\\\g<0>", glob)
     if "," in glob and "{" not in glob:
         yield "{" + ",".join(part.strip() for part in glob.split(",")) + "}"
+    if "/" in glob and not glob.startswith(("/", "!", "**/")):
+        yield f"**/{glob}"
     if not re.search(r"[*?[{]", glob.rpartition("/")[2]):
         yield f"{glob.rstrip('/')}/**" if "/" in glob.rstrip("/") else f"**/{glob.rstrip('/')}/**"
 

@@ -47,7 +47,7 @@ export function writeBrief(facts: BriefFacts): string {
     [agent.instructions, agent.delegating && (has("delegates") ? agent.delegating : AT_GREATEST_DEPTH)]
       .join(" ")
       .trim(),
-    `You may call: ${callable.join(", ")}.`,
+    `You may call: ${callable.join(", ") || "nothing"}.`,
     terms.unattended && "Nobody can be asked: use your own judgement, and say what you assumed.",
     ...(reach && runner ? describeReach(reach, surroundings?.utilities ?? [], terms, runner) : []),
     ...describeSkills(callable, surroundings),

@@ -23,7 +23,7 @@ export function describeWorkspace({ now, root, survey, earlier }: WorkspaceFacts
   const top = drawTop(tree, root);
   const notes = tree.names(NOTES_FOLDER).sort();
   const shelved = shelvedOf(now.unstored);
-  const kept = earlier ? [...shelved.paths, ...(shelved.home ? ["~"] : [])] : [];
+  const kept = [...shelved.paths, ...(shelved.home ? ["~"] : [])];
   const gone = earlier?.hadSandbox ? lossesOf(now.unstored, tree, shelved) : "";
   return [
     top ? `Files in the workspace: ${top}` : !survey && now.unstored.paths.length === 0 && "The workspace is empty.",

@@ -24,8 +24,8 @@ const OF_PDF_PARSER = [
 
 /** It changes whenever the program would. */
 export function programVersion(): string {
-  const digest = createHash("sha256").update(readFileSync(LOCKFILE));
-  if (existsSync(BUNDLER)) digest.update(readFileSync(BUNDLER));
+  const digest = createHash("sha256");
+  for (const path of [LOCKFILE, BUNDLER].filter((one) => existsSync(one))) digest.update(readFileSync(path));
   for (const name of readdirSync(SOURCE, { recursive: true, encoding: "utf8" }).sort()) {
     if (/(?<!\.test)\.ts$/.test(name)) digest.update(`\0${name}\0`).update(readFileSync(join(SOURCE, name)));
   }

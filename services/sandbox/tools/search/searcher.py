@@ -18,7 +18,7 @@ IGNORED_ROOM = 2_000
 IGNORED_SECONDS = 5
 IGNORED_FILES = 50
 # For documents that have not been read before. Both are within a command's usual time.
-PARSE_SECONDS = 20
+PARSE_SECONDS = 45
 PARSE_NAMED_SECONDS = 100
 ONLY_IGNORED = "[only ignored files match; include_ignored searches those in full]\n"
 

@@ -16,6 +16,7 @@ beforeAll(async () => {
     ".gitignore": "dist/\n*.log\n",
     ".ignore": "a.ts\n",
     "src/.gitignore": "/gen.ts\n!keep.log\n",
+    "text/apart": "cafe\u0301\n",
     "text/latin": Buffer.from("café noir\n", "latin1"),
     "text/marked": Buffer.from("\uFEFFcafé noir\r\n", "utf16le"),
     "text/unmarked": Buffer.from("café noir\r\n", "utf16le"),
@@ -63,7 +64,10 @@ test.each([
   [{ pattern: "n(2|9)", path: "text/count", context: 1 }, "1-n1\n2:n2\n3-n3\n--\n8-n8\n9:n9\n10-n10\n"],
   [{ pattern: "(?<=n1)2" }, "text/count:12:n12\n"],
   [{ pattern: "one\\n--in a" }, "a.ts:1:one\na.ts:2:--in a.ts\n"],
-  [{ pattern: "café" }, "text/latin:1:caf‹E9› noir\ntext/marked:1:café noir\ntext/unmarked:1:café noir\n"],
+  [
+    { pattern: "café" },
+    "text/apart:1:cafe\u0301\ntext/latin:1:caf‹E9› noir\ntext/marked:1:café noir\ntext/unmarked:1:café noir\n",
+  ],
   [{ pattern: "caf‹E9›", path: "text/latin" }, "1:caf‹E9› noir\n"],
   [{ pattern: "needle(" }, expect.stringMatching(/^\[.*plain text]\ntext\/long:1:x{166}needle\(x+ \[long line.*]\n$/)],
   [{ pattern: "absent", path: "text" }, "[no matches; 1 binary file not searched]"],
@@ -75,7 +79,7 @@ test.each([
 test.each([
   ["grep", { pattern: "(absent" }, "unclosed group"],
   ["grep", { pattern: "a", path: "pipe" }, "pipe: No such file or folder"],
-  ["grep", { pattern: "a", path: "e.tss" }, "Did you mean dist/e.ts"],
+  ["grep", { pattern: "a", path: "c.tsx" }, "Did you mean src/[id]/c.tsx"],
   ["glob", { pattern: "{a" }, "error parsing glob"],
 ])("%s %j fails", async (name, args, message) => {
   expect(await project.call(name, args)).toMatchObject({ text: expect.stringContaining(message), isError: true });

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,7 +15,8 @@ from searched import Documents, is_searched
 
 SAMPLE_BYTES = 2**20
 MAX_LINE_CHARS = 500
-TOKEN = re.compile(r"\[(?:\\.|[^\]\\])*\]|\\.|\n", re.DOTALL)
+TOKEN = re.compile(r"\[(?:\\.|[^\]\\])*\]|\\.|\n|[^\0-\x7f]", re.DOTALL)
+LINE_ENDS = ("\n", r"\n")
 NUMBERED = re.compile(rb"(\d+)(?:-|:(\d+):)")
 
 # A pattern must be read in some character set to match such a file. Its lines are still shown as their bytes.
@@ -88,9 +90,8 @@ class Matcher:
 
 def _compiled(pattern: str) -> tuple[list[str], str | None]:
     """Ripgrep's options for a pattern. One that is no regular expression is taken as text, and comes with its fault."""
-    spanning = TOKEN.sub(lambda token: r"(?:\r?\n)" if token[0] in ("\n", r"\n") else token[0], pattern)
-    options = ["--multiline"] if spanning != pattern else []
-    options += ["--regexp", spanning, *([] if r"\r" in pattern else ["--crlf"])]
+    options = ["--multiline"] if any(token in LINE_ENDS for token in TOKEN.findall(pattern)) else []
+    options += ["--regexp", TOKEN.sub(_as_saved, pattern), *([] if r"\r" in pattern else ["--crlf"])]
     fault = ripgrep.complaint(ripgrep.run([*options, os.devnull]))
     if not fault:
         return options, None
@@ -98,6 +99,14 @@ def _compiled(pattern: str) -> tuple[list[str], str | None]:
     if not ripgrep.complaint(ripgrep.run(["--pcre2", *options, os.devnull])):
         return ["--pcre2", *options], None
     return ["--fixed-strings", "--regexp", pattern, *(["--multiline"] if "\n" in pattern else [])], fault
+
+
+def _as_saved(token: re.Match[str]) -> str:
+    """A part of a pattern, for all the ways in which files hold it: with CRLF, or with an accent apart from its letter."""
+    if token[0] in LINE_ENDS:
+        return r"(?:\r?\n)"
+    apart = unicodedata.normalize("NFD", token[0])
+    return f"(?:{token[0]}|{apart})" if len(token[0]) == 1 and len(apart) > 1 and apart[0].isalpha() else token[0]
 
 
 def _way_to_read(path: str) -> Options | str:

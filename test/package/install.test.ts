@@ -58,9 +58,9 @@ afterAll(async () => {
 }, SLOW);
 
 /** With a schema, whose checks start the processes of the pool of jobs. */
-function countLines() {
+function countLines(command = "wc -l < notes.txt") {
   const job = provider.job({
-    steps: [shell("wc -l < notes.txt")],
+    steps: [shell(command)],
     result: ({ results }) => ({ lines: Number(results[0]) }),
   });
   writeFileSync(join(project, "notes.txt"), "a\nb\nc\n");
@@ -76,22 +76,17 @@ test("npm pack gives a package whose command runs a task and reads every format"
 
   writeFileSync(join(project, "package.json"), "{}");
   await run(project, "npm", "install", join(folder, filename));
-  const answer = await run(project, join(project, "node_modules/.bin/cuebus"), ...countLines());
-  expect(JSON.parse(answer)).toEqual({ lines: 3 });
-
   // Chinese, for which a PDF needs the character maps of its parser's package.
   const documents = oneOfEach("报销");
   for (const [name, content] of Object.entries(documents)) writeFileSync(join(project, name), content);
+  const packed = ["a.pdf", "a.docx", "a.xlsx", "a.pptx"];
+  const task = [
+    ...countLines(`doc2text ${packed.join(" ")} | grep -c 报销`),
+    ...packed.flatMap((name) => ["--file", name]),
+  ];
+  expect(JSON.parse(await run(project, "node_modules/.bin/cuebus", ...task))).toEqual({ lines: 4 });
   const added = await run(project, "node_modules/.bin/cuebus", "knowledge", "add", ...Object.keys(documents));
   expect(added.match(/ added .*\(1 passage\)/g)).toHaveLength(7);
-
-  const names = ["a.pdf", "a.docx", "a.xlsx", "a.pptx"];
-  const job = provider.job({
-    steps: [shell(`doc2text ${names.join(" ")} | grep -c 报销`)],
-    answer: ({ results }) => results[0],
-  });
-  const attached = names.flatMap((name) => ["--file", name]);
-  expect((await run(project, "node_modules/.bin/cuebus", "run", ...attached, job.prompt)).trim()).toBe("4");
 });
 
 test("the TypeScript client installs from its path, and its examples compile and run", { timeout: SLOW }, async () => {

@@ -9,6 +9,8 @@ const LIGHT = { skills: 16, files: 128, bytes: 2 ** 20 };
 const INTO_LIBRARY = /\bcontext\/+skills(?![\w.-])(?:\/+([\p{L}\p{N}-]+)(?![\p{L}\p{N}*?[{$-]))?/gu;
 /** In no folder that is named, as in `find / -name SKILL.md`. */
 const BARE_FILE = /(?<![\p{L}\p{N}]\/)\bSKILL\.md/u;
+/** A path that begins outside the workspace. */
+const OUTSIDE = /(^|[\s"'])(\/|\.\.)/;
 
 /** The smallest, as many as cost next to nothing. */
 export function lightOnes(library: SkillVersion[]): SkillVersion[] {
@@ -33,7 +35,7 @@ export function reachedBy(
   const names = new Set(library.map(({ name }) => name));
   const followers = Array.from(text.matchAll(INTO_LIBRARY), ([, name = ""]) => name);
   const goesInSteps = /(\.\.|task)\/context\b/.test(text) && /\bskills\b(?!\.txt)/.test(text);
-  const isIndirect = followers.length === 0 && (goesInSteps || BARE_FILE.test(text));
+  const isIndirect = followers.length === 0 && (goesInSteps || (BARE_FILE.test(text) && OUTSIDE.test(text)));
   const words = new Set(followers.length > 0 || isIndirect ? wordsOf(text) : []);
   return {
     named: library.filter(({ name }) => words.has(name)),

@@ -134,6 +134,7 @@ test.each([
   ["cat ../context/skills/pdf*/SKILL.md", ["pdf"], true],
   ["cd ../context && cat skills/xlsx/SKILL.md", ["xlsx"], true],
   ["find / -name SKILL.md", [], true],
+  ["find . -name SKILL.md", [], false],
   ["grep pdf ../context/skills.txt", [], false],
   ["cat .agents/skills/pdf/SKILL.md a.xlsx", [], false],
 ])("%s fetches %j, or all: %s", (command, names, mayReachAll) => {

@@ -11,6 +11,8 @@ const MATCHES_BYTES = 2_500;
 const MAX_MATCHES = 5;
 /** The lengths to which the other descriptions are cut, until all fit. */
 const SHORTER = [400, 250, 150, 100, 60];
+/** Of a description in one line of the index. */
+const PIECE_BYTES = 300;
 const MAX_UNLOADED = 3;
 const MAX_FAULT_CHARS = 200;
 const MAX_TASK_CHARS = 8_000;
@@ -44,11 +46,10 @@ export function writeCatalog(all: Offered[], faults: string[], task: string): Ca
     .slice(0, MAX_UNLOADED)
     .map((fault) => `A skill did not load: ${quoted(headOf(fault, MAX_FAULT_CHARS))}`);
   if (skills.length === 0) return { lines: unloaded, index: "" };
-  const entries = skills.map((skill) => lineOf(skill));
-  const whole = [HEADING, ...entries, ...unloaded];
+  const whole = [HEADING, ...skills.map((skill) => lineOf(skill)), ...unloaded];
   if (bytesOf(whole) <= MAX_CATALOG_BYTES) return { lines: whole, index: "" };
 
-  const pointer = `Not all is shown here. To find a skill, search ${INDEX_FILE}: it has a line for each of the ${skills.length}, with its path and whole description.`;
+  const pointer = `Not all is shown here. To find a skill, search ${INDEX_FILE}: it has the path and whole description of all ${skills.length}.`;
   const { matching, others } = rank(skills, words, named);
   const first = firstWithin(
     matching.slice(0, MAX_MATCHES).map((skill) => lineOf(skill)),
@@ -56,7 +57,18 @@ export function writeCatalog(all: Offered[], faults: string[], task: string): Ca
   );
   const rest = [...matching.slice(first.length), ...others];
   const room = MAX_CATALOG_BYTES - bytesOf([HEADING, ...first, pointer, ...unloaded]);
-  return { lines: [HEADING, ...first, ...briefly(rest, room), pointer, ...unloaded], index: `${entries.join("\n")}\n` };
+  return { lines: [HEADING, ...first, ...briefly(rest, room), pointer, ...unloaded], index: indexOf(skills) };
+}
+
+/** A search shows only part of a long line, so a long description takes several, each with the path. */
+function indexOf(skills: Offered[]): string {
+  const lines = skills.flatMap((skill) => {
+    const { description } = skill;
+    const chars = Math.floor((PIECE_BYTES * description.length) / Buffer.byteLength(description));
+    const piece = new RegExp(`.{1,${chars}}(?:$|(?<=[.!?。]) )|.{1,${chars}} |.{1,${chars}}`, "gsu");
+    return Array.from(description.matchAll(piece), ([text]) => lineOf({ ...skill, description: text.trim() }));
+  });
+  return `${lines.join("\n")}\n`;
 }
 
 /** Each with the start of its description or, where there is no room for that, as many names as fit. */

@@ -41,7 +41,7 @@ export async function readFrontMatter(bytes: Uint8Array, place: SkillPlace): Pro
   const at = (line: number, text: string): string => `${file}, line ${line}: ${text}.`;
   const head = Buffer.from(bytes.subarray(0, MAX_HEAD_BYTES));
   const lines = new TextDecoder().decode(head).split(/\r\n?|\n/);
-  if (head.includes(0)) throw badSkill(at(1, "it is not UTF-8 text. Save it as UTF-8"));
+  if (head.subarray(0, 4).includes(0)) throw badSkill(at(1, "it is not UTF-8 text. Save it as UTF-8"));
   const start = lines.findIndex((line) => line.trim() !== "");
   if (lines[start]?.trim() !== "---")
     throw badSkill(at(1, 'it must begin with "---", and then a name and a description'));

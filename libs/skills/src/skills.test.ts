@@ -120,8 +120,15 @@ test.each([5, 20, 50, 1_000])("%i long skills keep within the bound, and the one
   expect(Buffer.byteLength(lines.join("\n"))).toBeLessThanOrEqual(MAX_CATALOG_BYTES);
   expect(lines[1]).toContain(needed.description);
   expect(lines.at(-2)).toContain(INDEX_FILE);
-  expect(index.trimEnd().split("\n")).toHaveLength(count + 1);
-  expect(index).toContain(`${lines[1]}\n`);
+  const indexed = Map.groupBy(index.trimEnd().split("\n"), (line) => /\((.*?)\)/.exec(line)?.[1]);
+  expect(indexed.size).toBe(count + 1);
+  expect(
+    indexed
+      .get(needed.path)
+      ?.map((line) => line.split('"')[1])
+      .join(" "),
+  ).toBe(needed.description);
+  expect(Math.max(...index.split("\n").map((line) => Buffer.byteLength(line)))).toBeLessThan(400);
   if (count <= 50) for (const { name } of others) expect(lines.join("\n")).toContain(name);
 });
 

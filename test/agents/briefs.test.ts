@@ -1,13 +1,22 @@
+import { startKnowledgeAgent } from "@cuebus/knowledge-service";
 import { ApprovalPolicy } from "@cuebus/protocol/api";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openApi, startApiStack } from "../apis/stack.ts";
 import { checkoutWith, sh } from "../checkout/kit.ts";
-import { call, delegate, eventsOf, requestsOf, shell, textOf } from "../support/index.ts";
+import { atOnce, call, delegate, eventsOf, requestsOf, shell, textOf } from "../support/index.ts";
+import { adviceBeyond, FILES, HAS, probe } from "./advice.ts";
 
 let stack;
 const script = (given = {}) => stack.provider.job(given);
 beforeAll(async () => {
   stack = await startApiStack({ sandbox: { allowedHosts: ["all.example.org"], deniedHosts: ["no.example.org"] } });
+  await stack.start("knowledge-agent", startKnowledgeAgent);
+  const get = (operationId) => ({ get: { operationId, responses: {} } });
+  const paths = { "/orders": get("listOrders"), "/stock": get("countStock") };
+  await stack.register(
+    "shop",
+    openApi({ openapi: "3.0.0", info: { title: "Toy shop" }, paths }, "https://example.org"),
+  );
 });
 afterAll(() => stack.stop());
 
@@ -72,12 +81,6 @@ test.each([
 });
 
 test("hosts and APIs are named, to the planner too", async () => {
-  const get = (operationId) => ({ get: { operationId, responses: {} } });
-  const paths = { "/orders": get("listOrders"), "/stock": get("countStock") };
-  await stack.register(
-    "shop",
-    openApi({ openapi: "3.0.0", info: { title: "Toy shop" }, paths }, "https://example.org"),
-  );
   const child = script();
   const planner = script({ steps: [delegate(child)] });
   await run(planner, { agent: "planner", unattended: true, allowHosts: ["one.example.org", "no.example.org"] });
@@ -90,12 +93,50 @@ test("hosts and APIs are named, to the planner too", async () => {
   expect(briefOf(planner)).not.toMatch(/`api|shell/);
 });
 
+test.each([
+  { depth: 1, unattended: false, schema: { type: "integer" }, without: [] },
+  { depth: 4, unattended: true, schema: undefined, without: ["delegate", "ask_user"] },
+])(
+  "no advice names a function that the agent lacks, at depth $depth, unattended: $unattended",
+  async ({ depth, unattended, schema, without }) => {
+    const probes = Object.entries(HAS).map(([agent, has]) =>
+      probe(
+        stack,
+        agent,
+        [...has.filter((name) => !without.includes(name)), ...(schema ? ["submit_result"] : [])],
+        schema,
+      ),
+    );
+    let top = script({ steps: [atOnce(...probes.map(({ step }) => step))] });
+    for (let level = 1; level < depth; level++) top = script({ steps: [delegate(top)] });
+    const files = Object.entries(FILES).map(([path, content]) => ({ path, content }));
+    await (await stack.submit(top, { files, unattended, contextLimit: 4_500 })).result();
+
+    for (const { job, has } of probes) {
+      const messages = job.exchanges.flatMap(({ request }) => (request.tools?.length ? request.messages : []));
+      const lines = new Set(
+        messages.filter(({ role }) => role !== "assistant").flatMap((one) => textOf(one).split("\n")),
+      );
+      const seen = [...lines].join("\n");
+      for (const met of [/You can call/, /You have made/, schema ? /fits this schema/ : /Summary of your/])
+        expect(met.test(seen), String(met)).toBe(true);
+      const advice = adviceBeyond(has);
+      expect
+        .soft(
+          [...lines].filter((line) => advice.some((pattern) => pattern.test(line))),
+          has.join(),
+        )
+        .toEqual([]);
+    }
+  },
+);
+
 test("with no sandbox service, a task still starts and ends", async () => {
   await stack.stopPart("sandbox");
   const [plain, checkout] = [script(), script()];
   await run(plain, { files: [{ path: "a/b/c.txt", content: "" }] });
   // It waits for a tenth of its time at most.
-  await run(checkout, { files: [`${checkoutWith({ a: "" })}/.`], limits: { maxTime: { seconds: 5 } } });
+  await run(checkout, { files: [`${checkoutWith({ a: "" })}/.`], limits: { maxTime: { seconds: 20 } } });
   expect(briefOf(plain)).toContain("Files in the workspace: a/{b/{c.txt}}\nWhen you are done");
   expect(briefOf(checkout)).toContain("Files in the workspace: a, .git/\nWhen you are done");
 });

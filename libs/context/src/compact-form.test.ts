@@ -75,9 +75,12 @@ test.each(["../context/7.txt", "/task/context/7.txt"])("a read of %s makes no co
   expect(form).toMatchObject({ result: `${notice}[as it was then: ${path} offset=3]`, files: new Map() });
 });
 
-test.each(["../context/../workspace/a.py", "context/7.txt"])("%s is not taken for a copy", async (path) => {
-  expect((await read({ path })).files.get("1.txt")).toBe(LONG);
-});
+test.each(["../context/../workspace/a.py", "context/7.txt", "../context/skills/pdf/SKILL.md"])(
+  "%s is not taken for a copy",
+  async (path) => {
+    expect((await read({ path })).files.get("1.txt")).toBe(LONG);
+  },
+);
 
 test("an image is copied too", async () => {
   const result = { text: "[png image]", isError: false, images: [{ mediaType: "image/png", base64: "AAAA" }] };

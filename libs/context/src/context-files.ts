@@ -12,7 +12,7 @@ export const contextFile = (name: string, text: string): ContextFile => ({ name,
 
 const CONTEXT_FILE = /^(?:(?:\.\/)*\.\.|\/task)\/context\/\w[\w.-]*$/;
 
-/** Whether a path names one of these files, in a way that a model would write it. */
+/** Whether a path names one of these files, as a model would write it. Skills, which lie deeper and can change, do not. */
 export const isInContext = (path: string): boolean => CONTEXT_FILE.test(path);
 
 /** Copies of the images that a call's result still has. */

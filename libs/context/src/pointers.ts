@@ -1,16 +1,8 @@
 // What stands in a compact form for a text that has left it. A pointer names no function, since agents differ in theirs.
+import { asName } from "@cuebus/system";
 
 /** A longer path is not repeated. The call still has it. */
 const MAX_PATH_CHARS = 200;
-const PLAIN = /^[\p{L}\p{N}_./~@+-]+$/u;
-const UNSEEN = /[\p{C}\p{Zl}\p{Zp}]/gu;
-
-const escaped = (character: string): string =>
-  character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
-/** Quoted unless it is plain, and on one line, so that it cannot pass for the words around it. */
-export const showPath = (path: string): string =>
-  PLAIN.test(path) ? path : JSON.stringify(path).replace(UNSEEN, escaped);
 
 /** A file, and the arguments that chose a part of it, such as `offset=40`. */
 export interface Place {
@@ -18,7 +10,7 @@ export interface Place {
   part?: string[];
 }
 
-const showPlace = ({ path, part = [] }: Place): string => [showPath(path), ...part].join(" ");
+const showPlace = ({ path, part = [] }: Place): string => [asName(path), ...part].join(" ");
 
 /** For a text that does not age, such as a command or what it printed. */
 export const movedTo = (copy: Place): string => `[moved to ${showPlace(copy)}]`;

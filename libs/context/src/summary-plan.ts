@@ -1,12 +1,12 @@
 // All of a summary that code supplies. Its size is known before a model is asked, and so is the least that it gains.
 import { functionNamed } from "@cuebus/functions";
 import type { PlanStep, Summarized } from "@cuebus/protocol";
+import { asName } from "@cuebus/system";
 import { fileOf } from "./compact-form.ts";
 import { contextPathOf, isInContext } from "./context-files.ts";
 import { endsWithin } from "./excerpt.ts";
 import { type History, isStep, type Step, setupOf } from "./history.ts";
 import { type Kept, keepWords } from "./kept-words.ts";
-import { showPath } from "./pointers.ts";
 import { showOpening } from "./show.ts";
 import { boundsOf, estimateParts, estimateText, shareOfLimit } from "./tokens.ts";
 
@@ -100,7 +100,7 @@ function touchedBy(steps: Step[], earlier: Summarized["touched"], tokens: number
     .toReversed()
     .sort((a, b) => Number(b.changed) - Number(a.changed))
     .filter(({ path }) => {
-      const cost = estimateText(`${showPath(path)}, `);
+      const cost = estimateText(`${asName(path)}, `);
       if (cost > room) return false;
       room -= cost;
       return true;
@@ -109,6 +109,6 @@ function touchedBy(steps: Step[], earlier: Summarized["touched"], tokens: number
 }
 
 function listPaths(label: string, touched: Summarized["touched"], changed: boolean): string | undefined {
-  const paths = touched.filter((file) => file.changed === changed).map(({ path }) => showPath(path));
+  const paths = touched.filter((file) => file.changed === changed).map(({ path }) => asName(path));
   return paths.length > 0 ? `${label}: ${paths.join(", ")}` : undefined;
 }

@@ -113,6 +113,15 @@ describe("apply", () => {
     expect(sh(folder, `git fsck; git log --format=%s cuebus/${id}`)).toBe("by-agent\nfirst\n");
   });
 
+  test("says how to take the commits up, which leaves a clean checkout", async () => {
+    const folder = checkoutWith({ a: "1\n" });
+    const { id } = await work(folder, "echo 2 > a; touch b; git add .; git commit -qm by-agent");
+    const [, command] = /your branch's with: (.*)/.exec((await cuebus("apply", id, folder)).stderr) ?? [];
+    expect(sh("/", `${command} -q; cd ${folder}; git status -sb; git log --format=%s`)).toBe(
+      "## main\nby-agent\nfirst\n",
+    );
+  });
+
   test("makes no repository, but brings the commits of the task's own into one that the person makes", async () => {
     const out = folderWith();
     const { task, id } = await work(undefined, "git init -q app; cd app; touch a; git add a; git commit -qm by-agent");

@@ -89,6 +89,10 @@ function* remarksOn(outcome: Saved & Partial<Applied>, { id, folder }: Merging):
   for (const { name, folder: checkout } of branches) {
     const what = name.endsWith("-stash") ? "What the task stashed is" : "The task's commits are";
     yield `${what} on the branch ${name}${checkout === "." ? "" : ` in ${checkout}`}`;
+    // Merge and switch refuse, since the files hold the same changes already.
+    const git = join(folder, checkout) === "." ? "git" : `git -C ${shellWord(join(folder, checkout))}`;
+    if (name === `cuebus/${id}`)
+      yield `If you have not committed or switched since, make them your branch's with: ${git} reset ${name}`;
   }
   for (const left of commitsLeft) {
     yield `The task made commits, and ${join(folder, left)} is not their checkout. Apply it there, or in a new one from git init.`;

@@ -7,7 +7,7 @@ import { showStep } from "./show.ts";
 import { boundsOf, estimateHistory, scaleOf, sizeOf, sum } from "./tokens.ts";
 
 const RECENT_STEPS = 10;
-const RECENT_TOKENS = 10_000;
+const RECENT_TOKENS = 12_000;
 const RECENT_SHARE = 0.25;
 
 export interface Compaction {

@@ -58,7 +58,7 @@ test("threshold compacts the older half at the limit, and says truly what it gai
 
 test.each([
   ["ten steps, though they pass the limit", 7_000, 8_000, 10],
-  ["10,000 tokens", 1_000, undefined, 36],
+  ["12,000 tokens", 1_000, undefined, 43],
 ])("recent steps stay whole: %s", async (_, chars, contextLimit, whole) => {
   const agent = new TestAgent({ contextLimit });
   await agent.work(90, chars);

@@ -92,7 +92,7 @@ describe("encodings, marks and line ends", () => {
   const legacy = { encode: latin1, letters: "ab \téü", typed: signs, head: "ä" };
   const files = fc.constantFrom(...unicode, legacy).chain((kind) => {
     const words = fc.string({ unit: fc.constantFrom(...kind.letters), maxLength: 6 });
-    const ends = fc.constantFrom(["\n"], ["\r\n"], ["\r"], ["\n", "\r\n"], ["\n", "\r\n", "\r"]);
+    const ends = fc.constantFrom(["\n"], ["\r\n"], ["\r"], ["\n", "\r\n"]);
     const lines = ends.chain((kinds) => fc.array(fc.tuple(words, fc.constantFrom(...kinds)), { minLength: 3 }));
     const typedEnd = fc.constantFrom("\n", "\r\n");
     return fc.record({ kind: fc.constant(kind), lines, word: words, at: fc.nat(), typedEnd, last: words });
@@ -124,8 +124,7 @@ describe("encodings, marks and line ends", () => {
     ["UTF-8 with a mark", "\ufeffé\n", "é\n"],
     ["a mark alone", MARKED["UTF-16LE"](""), "[empty file]"],
     ["CR", "a\rb\r", "[its line ends are CR]\na\nb\n"],
-    ["UTF-16 with no mark", utf16("Привет\n"), /^\[not UTF-8; it seems to be UTF-16LE with no .*]\nПривет\n$/],
-    ["names between NULs", "one\n\0 two\n\0three.\n\0", /^\[binary file/],
+    ["UTF-16 with no mark", utf16("Привет\n"), /^\[binary file/],
     ["Latin-1", GERMAN, /^\[not UTF-8, first at line 1\..*iconv.*]\n# Gr‹F6›‹DF›e der Liste\nlimit=10\n$/],
     ["KOI8-R", hex("f0d2c9d7c5d4 0a"), /^\[not UTF-8.*]\n‹F0›‹D2›‹C9›‹D7›‹C5›‹D4›\n$/],
     ["a cut character", joined("é\né", hex("c3")), /^\[not UTF-8, first at line 2\..*]\né\né‹C3›$/],
@@ -156,10 +155,11 @@ describe("encodings, marks and line ends", () => {
     ["mixed endings", "a\nb\r\nc\nd\r\ne", "a\nb\nc\nd", "new\na\nb\nc\nD", "new\na\nb\r\nc\nD\r\ne"],
     ["a mark that was copied", "\ufeffa\n", "\ufeffa", "\ufeffb", "\ufeffb\n"],
     ["a mark that was made up", "a\n", "a", "\ufeffb", "b\n"],
-    ["UTF-16 with no mark", utf16("a = 1\n"), "1", "é", utf16("a = é\n")],
+    ["a lone CR made a line end", "1%\r2%\nb\n", "1%\r2%", "1%\n2%", "1%\n2%\nb\n"],
+    ["an addition that the next line starts with", "os\nrequests\n", "os", "os\nre", "os\nre\nrequests\n"],
+    ["GBK that is UTF-8 by chance", hex("c3fb 3d31"), "=1", "=‹C2›‹A1›", hex("c3fb 3dc2a1")],
     ["ASCII in Latin-1", GERMAN, "10", "'\\xe9'", latin1("# Größe der Liste\nlimit='\\xe9'\n")],
     ["ASCII in Shift-JIS", JAPANESE, "a\\b", "c", joined(hex("835c 815b 8358"), " c\n")],
-    ["Latin-1 as a command shows it", latin1("ré rüb"), "r� r�b", "r�b, r�", latin1("rüb, ré")],
     ["UTF-8 with a stray", latin1("Ã©Ã©Ã©\xff x"), "x", "ü", latin1("Ã©Ã©Ã©\xff Ã¼")],
     ["signs of regular expressions", "a.*(b", ".*(", "\\1$&", "a\\1$&b"],
   ])("an edit changes no other byte: %s", async (_, before, old, replacement, after) => {
@@ -169,7 +169,9 @@ describe("encodings, marks and line ends", () => {
   test.each([
     [GERMAN, "10", "Süß", /ß ü would give it a second encoding.*iconv/],
     [GERMAN, "Gr‹F6›‹DF›e", "Größe", /second encoding/],
-    [GERMAN, "Gr��e", "Ma�", /would destroy the bytes/],
+    [GERMAN, "Gr‹F6›‹DF›e", "Ma�", /would destroy the bytes/],
+    [GERMAN, "Gr��e der", "x", /no match.*\n# Gr‹F6›‹DF›e der Liste$/],
+    [utf16("a = 1\n"), "1", "é", /UTF-16 with no/],
     [JAPANESE, "\\", "/", /half of a character/],
     ["Größe", "Größe", "Gr‹F6›‹DF›en", /this file has none/],
     ["a\r\nb\r\n", "\r", "", /differ only in line ends/],
@@ -187,14 +189,19 @@ describe("encodings, marks and line ends", () => {
     ["a\n", "\ufeffb\r\n", "b\n", /no byte-order mark; LF line ends/],
     ["", "\ufeffa\r\nb\n", "\ufeffa\r\nb\n", /^Wrote 8 bytes\.$/],
     ["a", "a\r\nb\n", "a\r\nb\n", /^Wrote 5 bytes\.$/],
-    [hex("00 00 ff 0d0a"), "é\n", "é\n", /^Wrote 3 bytes\.$/],
-    [GERMAN, "a\n# Gr��e der Liste\n", latin1("a\n# Größe der Liste\n"), /not UTF-8/],
+    [utf16("a = 1\r\n"), "é\n", utf16("a = 1\r\n"), /UTF-16 with no.*remove it/],
+    ["a\r\r\nb\r\r\n", "a\nb\nc\n", "a\r\nb\r\nc\r\n", /CRLF/],
+    [GERMAN, "a\n# Gr‹F6›‹DF›e der Liste\n", latin1("a\n# Größe der Liste\n"), /not UTF-8/],
     [GERMAN, "# Größe\n", GERMAN, /second encoding/],
     [latin1("fö fü\n"), "f�\n", latin1("fö fü\n"), /would destroy/],
   ])("a rewrite: %#", async (before, content, after, text) => {
     put("f", before);
     expect(await write(content)).toMatch(text);
     expect(bytesOf()).toEqual(Buffer.from(after));
+  });
+
+  test("an edit says that it wrote no CRLF", async () => {
+    expect((await edit("a\n", "a", "GET /\r\n")).text).toMatch(/^\[each CRLF was written as LF/);
   });
 
   test("an agent with no shell is advised no command", async () => {
@@ -213,7 +220,6 @@ describe("names", () => {
     ["Docs/README.md", "docs/readme.md", "Docs/README.md"],
     ["it's /a", "it's/a", "$'it\\'s /a'"],
     [latin1("café"), "caf�", "$'caf\\xe9'"],
-    [latin1("café"), "café", "$'caf\\xe9'"],
   ])("%s is found as %s, and named in a form that Bash takes too", async (name, path, shown) => {
     put(name, "one\n");
     expect((await call("file_edit", { path, old: "one", new: "two" })).text).toBe(`[the name is ${shown}]\nEdited.`);
@@ -247,7 +253,8 @@ describe("names", () => {
   test("a write makes no twin, and overwrites no other file, unless it is meant", async () => {
     for (const name of ["a\u00a0b", "Docs/Makefile"]) put(name, "old");
     expect(await write("new", "a b")).toBe("[the name is $'a\\u00a0b']\nWrote 3 bytes.");
-    expect(await write("new", "docs/x/y")).toBe("[the name is Docs/x/y]\nWrote 3 bytes.");
+    expect(await write("new", "Docs\u200b/x/y")).toBe("[the name is Docs/x/y]\nWrote 3 bytes.");
+    expect(await write("new", "docs/z")).toMatch(/^not written: it looks like Docs,/);
     expect(await write("new", "docs/Makefile")).toMatch(/^not written: it looks like Docs\/Makefile/);
     expect(await write("new", "Docs/makefile")).toMatch(/^not written.* \$'Docs\/makefile'$/);
     expect(await write("new", "$'Docs/makefile'")).toBe("Wrote 3 bytes.");
@@ -281,9 +288,8 @@ describe("an edit that fails", () => {
   test.each([
     ["class Banana(Fruit):", "x", /^no match for `old`, and nothing was found that is near it$/],
     ["return", "x", /^2 matches for `old` \(line 5, 9\).*\n4:\t\tsum \+= item.price\n5:\treturn sum\n6:\n8:def/],
-    ["limit=10", "limit=20", /made already, since `new` is at line 10$/],
-    ["limit=10", "limit=2", /nearest text, at line 10/],
-    ["def receive(x):", "def receive(x):\n    return x", /made already.*lines 8-9/],
+    ["limit=10", "limit=20", /^no match for `old`. `new` is at line 10.*\nlimit=20$/],
+    ["limit=10", "limit=2", /^no match for `old`. The nearest text, at line 10/],
     ["def receive(x):\n  return x", "def receive(x):", /Line 9 has 4 spaces/],
     ["  ", "x", /^3 matches/],
   ])("says why for %j and %j", async (old, replacement, says) => {

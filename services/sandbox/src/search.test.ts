@@ -19,14 +19,16 @@ beforeAll(async () => {
     "text/apart": "cafe\u0301\n",
     "text/latin": Buffer.from("café noir\n", "latin1"),
     "text/marked": Buffer.from("\uFEFFcafé noir\r\n", "utf16le"),
-    "text/unmarked": Buffer.from("café noir\r\n", "utf16le"),
-    "text/binary": Buffer.from("\0\x01café noir"),
+    "text/late": Buffer.from(`${"x\n".repeat(600_000)}café noir\n`, "latin1"),
+    "text/wide": Buffer.from(Uint32Array.from([..."\uFEFFx\rcafé noir\r"], (each) => each.codePointAt(0)).buffer),
+    "text/#draft#": "",
     "text/count": lines(12, (n) => `n${n}`),
     "text/long": `${"x".repeat(5_000)}needle(${"x".repeat(5_000)}\n`,
   };
   project = await newTask(nats.bus, { files });
   await project.storeFiles("k", [{ name: "kept.log", text: "remembered\n" }]);
   await project.shell("echo noted > ../notes/n.md; echo '*' > ../notes/.gitignore; mkfifo pipe; ln -s a.ts link");
+  await project.shell("mkdir -p ~/odd/shut; cd ~/odd; printf 'a\\0b\\0' > unmarked; echo ab > plain; chmod 0 shut");
 });
 afterAll(async () => {
   await service.stop();
@@ -41,7 +43,8 @@ test.each([
   [{ pattern: "node_modules/**/*.ts" }, "node_modules/p/g.ts\n"],
   [{ pattern: "./src/*.ts" }, "src/b.ts\n"],
   [{ pattern: "src/*.ts", path: "src" }, "src/b.ts\n"],
-  [{ pattern: "src/[id]/*" }, "src/[id]/c.tsx\n"],
+  [{ pattern: "src/[id]/*" }, expect.stringMatching(/^\[no name matches as given.*]\nsrc\/\[id]\/c.tsx\n$/)],
+  [{ pattern: "#*#" }, "text/#draft#\n"],
   [{ pattern: "**/*.md", path: "." }, "-$1 x/i.md\n.hidden/d.md\n"],
   [{ pattern: "*", path: "-$1 x" }, "-$1 x/i.md\n"],
   [{ pattern: "/task/notes/*.md" }, "/task/notes/n.md\n"],
@@ -54,7 +57,8 @@ test.each([
 
 test.each([
   [{ pattern: "--in .*ts$" }, "a.ts:2:--in a.ts\nsrc/b.ts:2:--in src/b.ts\n"],
-  [{ pattern: "one$", glob: "*.log, *.tsx" }, "src/[id]/c.tsx:1:one\nsrc/keep.log:1:one\n"],
+  [{ pattern: "one$", glob: "*.{log,tsx}" }, "src/[id]/c.tsx:1:one\nsrc/keep.log:1:one\n"],
+  [{ pattern: "one$", glob: "*.log, *.rs" }, expect.stringMatching(/this is \{\*.log,\*.rs}]\nsrc\/keep.log:1:one\n$/)],
   [{ pattern: "ONE", path: "src", glob: "!*.ts*", ignore_case: true }, "src/keep.log:1:one\n"],
   [{ pattern: "one", path: "dist" }, "dist/e.ts:1:one\ndist/f.log:1:one\n"],
   [{ pattern: "one", path: "run.log" }, "1:one\n"],
@@ -66,11 +70,16 @@ test.each([
   [{ pattern: "one\\n--in a" }, "a.ts:1:one\na.ts:2:--in a.ts\n"],
   [
     { pattern: "café" },
-    "text/apart:1:cafe\u0301\ntext/latin:1:caf‹E9› noir\ntext/marked:1:café noir\ntext/unmarked:1:café noir\n",
+    "[not UTF-8, so letters beyond ASCII match only as bytes, as in ‹E9›: text/late and 1 more]\n" +
+      "text/apart:1:cafe\u0301\ntext/marked:1:café noir\ntext/wide:2:café noir\n",
   ],
+  [{ pattern: "caf. noir", glob: "la*" }, "text/late:600001:caf‹E9› noir\ntext/latin:1:caf‹E9› noir\n"],
   [{ pattern: "caf‹E9›", path: "text/latin" }, "1:caf‹E9› noir\n"],
   [{ pattern: "needle(" }, expect.stringMatching(/^\[.*plain text]\ntext\/long:1:x{166}needle\(x+ \[long line.*]\n$/)],
-  [{ pattern: "absent", path: "text" }, "[no matches; 1 binary file not searched]"],
+  [
+    { pattern: "ab", path: "~/odd" },
+    expect.stringMatching(/^\[not every folder.*shut.*]\n\[not searched, as binary.*unmarked]\n.*plain:1:ab\n$/),
+  ],
   [{ pattern: "one", glob: "*.rs" }, "[no matches; no file has such a name]"],
 ])("grep %j", async (args, text) => {
   expect(await project.call("grep", args)).toMatchObject({ text, isError: false });
@@ -80,6 +89,7 @@ test.each([
   ["grep", { pattern: "(absent" }, "unclosed group"],
   ["grep", { pattern: "a", path: "pipe" }, "pipe: No such file or folder"],
   ["grep", { pattern: "a", path: "c.tsx" }, "Did you mean src/[id]/c.tsx"],
+  ["glob", { pattern: "*.py", path: "a.ts" }, "a.ts is a file"],
   ["glob", { pattern: "{a" }, "error parsing glob"],
 ])("%s %j fails", async (name, args, message) => {
   expect(await project.call(name, args)).toMatchObject({ text: expect.stringContaining(message), isError: true });

@@ -1,7 +1,8 @@
 """Prints the text of PDF, DOCX, XLSX and PPTX files, as file_read shows it. Any other text is printed as it is.
 
   doc2text report.pdf                   with marks such as [page 3 of 10]
-  doc2text *.pdf | grep -i total        of several files, each line begins with FILE:page 3:
+  doc2text *.pdf | grep -i total        of several files, each line begins with FILE:, and then with its place
+                                        if it has one: page 3:, sheet NAME: or slide 3:
   doc2text --csv [--sheet S] book.xlsx  one sheet, by name or number; by default the first
 
 In CSV, record N is row N and the first field is column A; an empty row is an empty line. Numbers are exact and
@@ -14,6 +15,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+from contextlib import suppress
 
 sys.path.append(os.path.join(os.path.dirname(__file__), "../supervisor"))
 
@@ -25,6 +27,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
 
+MAX_PICTURES = 6
 CONVERTED = {
     **dict.fromkeys(("doc", "odt", "ott"), "docx"),
     **dict.fromkeys(("xls", "xlsb", "ods", "ots"), "xlsx"),
@@ -88,8 +91,21 @@ def print_for_page(path: str, line: int, has_shell: bool) -> int:
     except (Unread, OSError) as error:
         print(_problem_of(path, error, has_shell), end="")
         return 1
-    print(parsed.path, outline_of(parsed.index) if line == 1 else "", context_of(parsed.index, line), sep="\n")
+    head = context_of(parsed.index, line)
+    if has_shell and line == 1 and b"[Picture" in parsed.text():
+        head = f"{_way_to_pictures(path)}\n{head}"
+    print(parsed.path, outline_of(parsed.index) if line == 1 else "", head, sep="\n")
     return 0
+
+
+def _way_to_pictures(path: str) -> str:
+    from zipfile import BadZipFile, ZipFile
+
+    with suppress(BadZipFile, OSError), ZipFile(path) as parts:
+        if media := sorted(name for name in parts.namelist() if "/media/" in name and not name.endswith("/")):
+            listed = ", ".join(media[:MAX_PICTURES])[:400] + ", …" * (len(media) > MAX_PICTURES)
+            return f"[to see its pictures, unzip it: {listed}]"
+    return ""
 
 
 def _open(path: str) -> BinaryIO:

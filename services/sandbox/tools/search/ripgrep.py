@@ -12,7 +12,7 @@ BATCH_BYTES = 60_000
 
 
 def run(options: Sequence[str], folder: str = "") -> subprocess.CompletedProcess[bytes]:
-    command = [*COMMAND, "--no-messages", *options]
+    command = [*COMMAND, *options]
     return subprocess.run(command, cwd=folder or ".", stdin=subprocess.DEVNULL, capture_output=True, check=False)
 
 

@@ -17,6 +17,7 @@ from wire import Refusal
 LEADING_FOLDERS = re.compile(r"(?!!)[^*?[{\\,]*/")
 # Only git's own rules, and those also where no .git was sent.
 AS_GIT = ("--no-require-git", "--no-ignore-dot", "--no-ignore-parent", "--no-ignore-global")
+UNLISTED = "not every folder could be listed: "
 NEVER_IGNORED = ("../notes", "../context")
 
 
@@ -63,9 +64,13 @@ class Scope:
     def _matching(self) -> list[str]:
         """Ignored or not. A glob would override ripgrep's ignore rules, so the two are never given together."""
         if not self.glob:
-            return _walk(self.path, ["--no-ignore"])
+            return self._walk(self.path, ["--no-ignore"])
         for spelling in _spellings(self.glob):
-            if found := _walk(self.path, ["--no-ignore", f"--glob={spelling}"]):
+            # Ripgrep reads a glob as a line of .gitignore, where # begins a comment.
+            if found := self._walk(self.path, ["--no-ignore", f"--glob={re.sub('^#', '[#]', spelling)}"]):
+                if spelling != self.glob:
+                    meant = names.shown(os.path.join(self.path, spelling.lstrip("/")))
+                    self.notes.append(f"no name matches as given, so this is {meant[-200:]}")
                 return found
         return []
 
@@ -77,10 +82,20 @@ class Scope:
             return None
         top = os.getcwd() if _is_within(real, os.getcwd()) else real
         prefix = "" if real == top else os.path.relpath(real, top) + "/"
-        walked = _walk(top, [*AS_GIT, *(f"--glob=!{name}/" for name in self._dependencies)])
+        walked = self._walk(top, [*AS_GIT, *(f"--glob=!{name}/" for name in self._dependencies)])
         if prefix and not any(path.startswith(prefix) for path in walked):
             return None
         return {path[len(prefix) :] for path in (*walked, *_tracked_besides(top, walked)) if path.startswith(prefix)}
+
+    def _walk(self, folder: str, options: Sequence[str]) -> list[str]:
+        ran = ripgrep.run(["--files", "--hidden", "--no-ignore-messages", *options, "--glob=!.git"], folder)
+        if "error parsing glob" in (complaint := ripgrep.complaint(ran)):
+            raise Refusal(complaint)
+        if ran.returncode < 0:
+            raise Refusal(f"The search was killed by signal {-ran.returncode}. Narrow it.")
+        if "os error" in complaint and not any(note.startswith(UNLISTED) for note in self.notes):
+            self.notes.append(UNLISTED + complaint.splitlines()[0][-200:])
+        return _paths_in(ran.stdout)
 
 
 def _split(path: str, glob: str) -> tuple[str, str]:
@@ -122,15 +137,11 @@ def _spellings(glob: str) -> Iterable[str]:
         yield "{" + ",".join(part.strip() for part in glob.split(",")) + "}"
     if "/" in glob and not glob.startswith(("/", "!", "**/")):
         yield f"**/{glob}"
+    # A folder that holds only folders.
+    if glob == "/*":
+        yield "/**"
     if not re.search(r"[*?[{]", glob.rpartition("/")[2]):
         yield f"{glob.rstrip('/')}/**" if "/" in glob.rstrip("/") else f"**/{glob.rstrip('/')}/**"
-
-
-def _walk(folder: str, options: Sequence[str]) -> list[str]:
-    ran = ripgrep.run(["--files", "--hidden", *options, "--glob=!.git"], folder)
-    if "error parsing glob" in (complaint := ripgrep.complaint(ran)):
-        raise Refusal(complaint)
-    return _paths_in(ran.stdout)
 
 
 def _tracked_besides(top: str, walked: list[str]) -> Iterable[str]:

@@ -7,6 +7,7 @@ import sys
 import time
 from typing import Any
 
+import names
 import ripgrep
 from answers import list_files, list_lines
 from matcher import Matcher
@@ -35,18 +36,14 @@ def grep(scope: Scope, pattern: str, ignore_case: bool, context: int, room: int)
     notes = ["that is no regular expression, so it was taken as plain text"] if matcher.fault else []
     if counts := matcher.count(kept, PARSE_NAMED_SECONDS if scope.is_file else PARSE_SECONDS):
         found = list_lines(matcher, counts, context, room, not scope.is_file)
-        return _noted(notes + _failures(matcher)) + found
-    blind_spots = [
-        f"{count} {kind} file{'s' * (count > 1)} not searched" for kind, count in matcher.passed_over.items()
-    ]
-    if matcher.legacy_files and not pattern.isascii():
-        blind_spots.append(f"{matcher.legacy_files} not in UTF-8, searched as Windows-1252")
+        return _noted(notes + matcher.blind_spots() + _failures(matcher)) + found
+    blind_spots = matcher.blind_spots()
     ignored = scope.ignored()
     counts, is_whole = _glance(matcher, ignored)
     if counts:
         heading = ONLY_IGNORED if is_whole else ONLY_IGNORED.replace("match;", "match, and more may than are counted;")
         found = list_lines(matcher, counts, context, IGNORED_ROOM, True)
-        return _noted(notes + _failures(matcher)) + heading + found
+        return _noted(notes + blind_spots + _failures(matcher)) + heading + found
     if matcher.fault:
         raise Refusal(f"{matcher.fault}\nIt does not occur as plain text either.")
     if scope.glob and not kept and not ignored:
@@ -83,9 +80,12 @@ def _noted(notes: list[str]) -> str:
 
 def answer(request: dict[str, Any]) -> str:
     scope = Scope(request["path"], request.get("glob"), request["dependencies"], request["includeIgnored"])
-    if "pattern" not in request:
-        return _noted(scope.notes) + glob(scope, request["room"])
-    found = grep(scope, request["pattern"], request["ignoreCase"], request["context"], request["room"])
+    if "pattern" in request:
+        found = grep(scope, request["pattern"], request["ignoreCase"], request["context"], request["room"])
+    elif scope.is_file:
+        raise Refusal(f"{names.shown(scope.path)} is a file, not a folder")
+    else:
+        found = glob(scope, request["room"])
     return _noted(scope.notes) + found
 
 

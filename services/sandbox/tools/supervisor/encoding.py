@@ -1,4 +1,4 @@
-"""A file's bytes as text, and back. A mark tells the encoding. No other character set is guessed.
+"""A file's bytes as text, and back. A mark tells the encoding. Nothing else is guessed.
 
 Bytes that are not UTF-8, or "strays", are lone surrogates here. The model sees each as a sign such as ‹E9›: unlike
 U+FFFD it loses nothing, and unlike an escape with a backslash it is not what a program's source may mean literally.
@@ -27,7 +27,6 @@ UNREADABLE = "\ufffd"
 STRAYS = range(0xDC80, 0xDD00)
 STRAY = re.compile("[\udc80-\udcff]")
 SIGN = re.compile("‹([89A-F][0-9A-F])›")
-NO_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 CONVERT = "To work in UTF-8, convert it with `iconv -f ITS_ENCODING -t UTF-8`, and back afterwards."
 
 _SIGNS = {stray: f"‹{stray & 0xFF:02X}›" for stray in STRAYS}
@@ -45,7 +44,7 @@ class Unsafe(Refusal):
 class Encoding:
     def __init__(self, start: bytes) -> None:
         marked = next((name for name, mark in MARKS.items() if start.startswith(mark)), None)
-        self.name = marked or _unmarked(start[:START_BYTES])
+        self.name = marked or UTF8
         self.mark = MARKS[marked] if marked else b""
         self.is_wide = self.name != UTF8
 
@@ -60,18 +59,10 @@ class Encoding:
         return self.mark + text.encode(self.name, "surrogateescape")
 
 
-def _unmarked(start: bytes) -> str:
-    """Only UTF-16 and UTF-32 give ASCII characters NUL bytes. A line typed into them as UTF-8 would ruin the rest."""
-    if b"\0" not in start:
-        return UTF8
-    # As with names that NUL separates.
-    may_be_utf8 = not NO_TEXT.search(codecs.getincrementaldecoder(UTF8)("replace").decode(start.replace(b"\0", b"")))
-    for name in MARKS:
-        text = codecs.getincrementaldecoder(name)("replace").decode(start)
-        plain = len(text.encode("ascii", "ignore"))
-        if not NO_TEXT.search(text) and (plain > len(text) / 2 + 1 or ("\n" in text and not may_be_utf8)):
-            return name
-    return UTF8
+def is_binary(text: str) -> bool:
+    """As UTF-16 with no mark is too. A source or a log with a NUL here and there is still text."""
+    nuls = text.count("\0")
+    return nuls > 0 and (nuls > max(1, len(text) / 100) or bool(STRAY.search(text)))
 
 
 def shown(text: str) -> str:
@@ -98,45 +89,26 @@ def is_mostly_utf8(text: str, form: Encoding) -> bool:
     return bool(form.mark) or lead_of_utf8(text) >= 0
 
 
-def in_bytes_of(replaced: str, new: str, mostly_utf8: bool) -> str:
-    """`new` as it may stand for `replaced` in a file with strays: with the bytes that it copies, and in one encoding."""
-    if UNREADABLE in new and STRAY.search(replaced):
-        new = _recovered(new, replaced)
-    added = set(new) - set(replaced)
-    foreign = sorted(each for each in added if not each.isascii() and bool(STRAY.match(each)) == mostly_utf8)
-    if foreign:
-        listed = shown(" ".join(foreign[:5]))
-        if mostly_utf8:
-            raise Unsafe(f"the file is UTF-8 but for a few bytes, and {listed} is not. Type the character itself.", "")
-        raise Unsafe(
-            f"the file is not UTF-8, so {listed} would give it a second encoding. Keep to ASCII, or write each other "
-            "character as its bytes in the file's encoding, in the form ‹E9›.",
-            CONVERT,
-        )
-    return new
-
-
-def _recovered(new: str, replaced: str) -> str:
-    """Each line or word with U+FFFD gets the bytes of the one in `replaced` that looks like it."""
-    for pattern in (r"[^\r\n]+", "[\\w\udc80-\udcff\ufffd]+"):
-        originals: dict[str, str | None] = {}
-        for part in filter(STRAY.search, set(re.findall(pattern, replaced))):
-            look = _collapsed(blurred(part))
-            originals[look] = None if look in originals else part
-        parts = re.split(f"({pattern})", new)
-        new = "".join((UNREADABLE in part and originals.get(_collapsed(part))) or part for part in parts)
-    if new.count(UNREADABLE) > replaced.count(UNREADABLE):
+def in_bytes_of(replaced: str, typed: str, mostly_utf8: bool) -> str:
+    """`typed` with bytes for its signs, if it can stand for `replaced` in a file with strays."""
+    if typed.count(UNREADABLE) > replaced.count(UNREADABLE):
         raise Unsafe(
             f"the file is not UTF-8, and {UNREADABLE} would destroy the bytes that it stands for. "
             "Leave them out of the change, or copy them as a read of the file shows them, in the form ‹E9›.",
             CONVERT,
         )
+    new = unshown(typed)
+    if mostly_utf8:
+        if foreign := set(STRAY.findall(new)) - set(replaced):
+            listed = shown(" ".join(sorted(foreign)[:5]))
+            raise Unsafe(f"the file is UTF-8 but for a few bytes, and {listed} is not. Type the character itself.", "")
+    elif foreign := {each for each in set(SIGN.sub("", typed)) - set(replaced) if not each.isascii()}:
+        raise Unsafe(
+            f"the file is not UTF-8, so {' '.join(sorted(foreign)[:5])} would give it a second encoding. Keep to "
+            "ASCII, or write each other character as its bytes in the file's encoding, in the form ‹E9›.",
+            CONVERT,
+        )
     return new
-
-
-def _collapsed(text: str) -> str:
-    """Decoders differ in how many U+FFFD they make of a run of strays."""
-    return re.sub(f"{UNREADABLE}+", UNREADABLE, text)
 
 
 def refuse_stale_signs(text: str, new: str) -> None:
@@ -150,12 +122,4 @@ def refuse_stale_signs(text: str, new: str) -> None:
 
 def may_split_character(text: str, at: int) -> bool:
     """In Shift-JIS, GBK and Big5, the second byte of a character can be an ASCII letter or sign."""
-    if at == 0 or text[at - 1].isascii() or not "@" <= text[at] <= "~":
-        return False
-    run = re.split(rb"[\x00-\x3f]", text[max(0, at - 200) : at].encode(errors="surrogateescape"))[-1]
-    fits = [(_decodes(run, codec), _decodes(run + text[at].encode(), codec)) for codec in ("cp932", "gbk")]
-    return (False, True) in fits
-
-
-def _decodes(data: bytes, codec: str) -> bool:
-    return UNREADABLE not in data.decode(codec, "replace")
+    return at > 0 and not text[at - 1].isascii() and "@" <= text[at] <= "~"

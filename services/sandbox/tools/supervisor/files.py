@@ -76,6 +76,8 @@ def edit(reply: Reply, path: str, old: str, new: str, every: bool, commands: boo
             # A refusal has no room for the file's text.
             return reply.send("done", str(miss).encode(), count=0, notes=notes)
         _overwrite(file, data)
+    if "\r\n" in new and "\r\n" not in old and b"\r" not in data:
+        notes.append("each CRLF was written as LF, which the file's lines end in")
     reply.send("done", count=count, notes=notes)
 
 

@@ -11,9 +11,11 @@ NEARBY_CHARS = 1000
 
 
 def kinds_in(text: str) -> list[str]:
-    """The commonest first."""
+    """The commonest first. A lone CR ends a line only in a file with no LF. Elsewhere it is text, as it is to grep."""
+    if "\n" not in text:
+        return ["\r"] if "\r" in text else []
     pairs = text.count("\r\n")
-    counts = {"\n": text.count("\n") - pairs, "\r\n": pairs, "\r": text.count("\r") - pairs}
+    counts = {"\n": text.count("\n") - pairs, "\r\n": pairs}
     return sorted((end for end in counts if counts[end]), key=lambda end: -counts[end])
 
 
@@ -28,7 +30,7 @@ class LineEnds:
         return NAMES[self.kinds[0]] if len(self.kinds) == 1 else "mixed"
 
     def flat(self, text: str) -> str:
-        """With LF for each line end. A lone CR ends a line only in a file with no LF, so that grep counts alike."""
+        """With LF for each line end."""
         text = text.replace("\r\n", "\n")
         return text.replace("\r", "\n") if self.kinds == ["\r"] else text
 
@@ -48,13 +50,13 @@ class LineEnds:
     def _near(self, at: int) -> str:
         found = self._text.find("\n", at, at + NEARBY_CHARS)
         if found < 0:
-            return next(end for end in self.kinds if end != "\r")
+            return self.kinds[0]
         return "\r\n" if self._text[found - 1 : found] == "\r" else "\n"
 
 
 def _as_among(replaced: str, flat: str, usual: str) -> str:
     """A line that stays keeps its end. Another gets that of the line in whose place it stands."""
-    old_parts, parts = re.split(r"(\r\n|\n|\r)", replaced), re.split(r"(\n|\r)", flat)
+    old_parts, parts = re.split(r"(\r?\n)", replaced), re.split(r"(\n)", flat)
     old_lines, old_ends, lines = old_parts[:-1:2], old_parts[1::2], parts[:-1:2]
     head = len(commonprefix([old_lines, lines]))
     tail = len(commonprefix([old_lines[head:][::-1], lines[head:][::-1]]))
@@ -68,13 +70,7 @@ def _as_among(replaced: str, flat: str, usual: str) -> str:
             end = old_ends[index - len(lines)]
         elif between.get(line):
             end = between[line].popleft()
-        elif len(lines) == len(old_lines) or old_ends[index : index + 1] in (["\n"], ["\r\n"]):
-            end = old_ends[index]
         else:
-            end = usual
-        # After a CR, an empty line's LF would make one line end of the two.
-        if end == "\n" and not line and index > 0 and parts[2 * index - 1] == "\r":
-            end = "\r\n"
-        if parts[2 * index + 1] == "\n":
-            parts[2 * index + 1] = end
+            end = old_ends[index] if index < len(old_ends) else usual
+        parts[2 * index + 1] = end
     return "".join(parts)

@@ -5,9 +5,7 @@ All texts here have LF for their line ends.
 
 from __future__ import annotations
 
-import time
 import unicodedata
-from contextlib import suppress
 from itertools import groupby
 from os.path import commonprefix
 
@@ -25,15 +23,12 @@ MARGIN_CHARS = 160
 MAX_LISTED_LINES = 10
 MAX_SHOWN_MATCHES = 4
 MAX_DIFFERENCES = 3
-# A shorter `new` may well be in the file by chance.
-TELLING_CHARS = 12
 NO_MATCH = "no match for `old`"
 CHARACTERS = {" ": "space", "\t": "tab", "\n": "line break", "\r": "carriage return"}
 
 
-def several(text: str, view: str, old: str, count: int) -> str:
-    """`view` is `text` as `old` matched it."""
-    starts = _starts(view, old, MAX_LISTED_LINES)
+def several(text: str, old: str, count: int) -> str:
+    starts = _starts(text, old, MAX_LISTED_LINES)
     lines = dict.fromkeys(str(_line_at(text, at)) for at in starts)
     where = ", ".join(lines) + (", …" if count > len(starts) else "")
     rows: dict[tuple[int, str], None] = {}
@@ -45,23 +40,18 @@ def several(text: str, view: str, old: str, count: int) -> str:
     return shown(f"{count} matches for `old` (line {where}); add text around it, or set `all`{listing}")
 
 
-def made_already(text: str, new: str, at: int) -> str:
-    return f"the edit seems to be made already, since `new` is at {_lines(text, at, at + len(new))}"
-
-
 def no_match(text: str, old: str, new: str) -> str:
     import nearest
 
     offset, part = _part_to_compare(text, old)
     found = nearest.search(text, part)
     best = found[0] if found else None
-    if (at := _made_at(text, part, new, best)) is not None:
-        return f"{NO_MATCH}; {made_already(text, new, at)}"
     if not best:
-        return f"{NO_MATCH}, and nothing was found that is near {'it' if part is old else _name_of(old, offset, part)}"
+        name = "it" if part is old else _name_of(old, offset, part)
+        return ". ".join([f"{NO_MATCH}, and nothing was found that is near {name}", *_where_new_is(text, old, new)])
     head, tail = part[: best.pairs[0][0][0]], part[best.pairs[-1][0][1] :]
     start, end = _widened(text, best.start, best.end, _reach(head.lstrip("\n")), _reach(tail.rstrip("\n")))
-    says = [NO_MATCH, *_differences(text, part, best)]
+    says = [NO_MATCH, *_where_new_is(text, old, new), *_differences(text, part, best)]
     if STRAY.search(text, start, end):
         says.append("The file is not UTF-8: copy its bytes such as ‹E9› as they are shown")
     if rivals := [str(_line_at(text, near.start)) for near in found[1:] if near.likeness == best.likeness]:
@@ -88,31 +78,18 @@ def _name_of(old: str, offset: int, part: str) -> str:
     return f"{_lines(old, offset, offset + len(part))} of `old`, where it first differs"
 
 
-def _made_at(text: str, old: str, new: str, best: Near | None) -> int | None:
-    """Where `new` is, if no other text is a likelier aim of `old`."""
-    import nearest
-
-    if not best:
-        at = text.find(new)
-        is_telling = len(new.strip()) >= TELLING_CHARS and text.find(new, at + 1) < 0
-        return at if is_telling and _stands_alone(text, new, at) else None
-    at = text.find(new, max(0, best.start - len(new) + 1), best.end + len(new) - 1)
-    if not new.strip() or not _stands_alone(text, new, at):
-        return None
-    if at <= best.start and best.end <= at + len(new):
-        return at
-    # The nearest text reaches beyond `new`, so what `old` was to remove may still be there.
-    with suppress(TimeoutError):
-        within = (at, at + min(len(new), MAX_COMPARED_CHARS))
-        near = nearest.compare(old, text, within, time.monotonic() + nearest.SECONDS)
-        return at if near.likeness >= best.likeness else None
-    return None
+def _where_new_is(text: str, old: str, new: str) -> list[str]:
+    """The edit may have been made. Only the model can tell, so the nearest text is shown all the same."""
+    starts = _starts(text, new, 2) if new.strip() and new not in old else []
+    if len(starts) != 1 or not _stands_alone(text, new, starts[0]):
+        return []
+    return [f"`new` is at {_lines(text, starts[0], starts[0] + len(new))}"]
 
 
 def _stands_alone(text: str, part: str, at: int) -> bool:
-    """It is there, and not as a piece of a longer word or a deeper indent."""
+    """Not as a piece of a longer word or a deeper indent."""
     joints = (text[max(0, at - 1) : at] + part[0], part[-1] + text[at + len(part) : at + len(part) + 1])
-    return at >= 0 and not any(len(joint) == 2 and (joint.isalnum() or not joint.strip(" \t")) for joint in joints)
+    return not any(len(joint) == 2 and (joint.isalnum() or not joint.strip(" \t")) for joint in joints)
 
 
 def _differences(text: str, old: str, near: Near) -> list[str]:

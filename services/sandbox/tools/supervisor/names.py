@@ -41,7 +41,7 @@ def to_read(typed: str) -> tuple[str, list[str]]:
 
 
 def to_write(typed: str) -> tuple[str, list[str]]:
-    """A file is overwritten under another name only if nobody could tell the two apart."""
+    """A file is overwritten, or a folder entered, under another name only if nobody could tell the two apart."""
     path, is_exact = _unquoted(typed)
     if is_exact or _is_there(path):
         return path, []
@@ -55,9 +55,10 @@ def to_write(typed: str) -> tuple[str, list[str]]:
     for folder in folders:
         if not os.path.lexists(found + folder or "/"):
             alike = [found + each for each in _names_like(found, folder) if os.path.isdir(found + each)]
-            if alike and not _only(found + folder, alike):
+            if len(same := [each for each in alike if _looks_the_same(found + folder, each)]) == 1:
+                folder = os.path.basename(same[0])
+            elif alike:
                 raise _twin(path, alike)
-            folder = os.path.basename(_only(found + folder, alike) or folder)
         found += folder + "/"
     return found + name, [] if found + name == path else [f"the name is {shown(found + name)}"]
 
@@ -131,22 +132,15 @@ def _names_like(folder: str, name: str) -> list[str]:
     if name in ("", ".", ".."):
         return [name]
     wanted = rough_look(_collapsed(name))
-    return sorted(each for each in _names_in(folder) if wanted in map(rough_look, _readings(each)))
+    return sorted(each for each in _names_in(folder) if rough_look(_collapsed(each)) == wanted)
 
 
 def _looks_the_same(typed: str, path: str) -> bool:
-    pairs = zip(typed.split("/"), path.split("/"))
-    return all(exact_look(_collapsed(ours)) in map(exact_look, _readings(theirs)) for ours, theirs in pairs)
-
-
-def _readings(name: str) -> list[str]:
-    """A name that is not UTF-8, as a command shows it and as a person on Windows saw it."""
-    if name.isascii() or not STRAY.search(name):
-        return [_collapsed(name)]
-    return [_collapsed(name), os.fsencode(name).decode("cp1252", "replace")]
+    return exact_look(_collapsed(typed)) == exact_look(_collapsed(path))
 
 
 def _collapsed(name: str) -> str:
+    """A name that is not UTF-8, as a command shows it."""
     return name if name.isascii() else re.sub("[\udc80-\udcff\ufffd]+", UNREADABLE, name)
 
 

@@ -10,6 +10,7 @@ from line_ends import LineEnds
 MAX_MATCHES = 1_000_000
 MAX_RESULT_CHARS = 128 * 2**20
 BY_COMMAND = "Change it with a command."
+BINARY = "it has NUL bytes, so it is binary, or UTF-16 with no byte-order mark."
 
 
 class Miss(Exception):
@@ -22,11 +23,11 @@ def edit(data: bytes, old: str, new: str, every: bool) -> tuple[bytes, int]:
         text = form.decoder("strict").decode(data[len(form.mark) :], True)
     except UnicodeError:
         raise Unsafe(f"it starts as {form.name}, but not all of it is.", BY_COMMAND) from None
-    if _is_binary(text):
-        raise Unsafe("it has NUL bytes, so it is binary or in an unknown encoding.", BY_COMMAND)
+    if encoding.is_binary(text):
+        raise Unsafe(BINARY, BY_COMMAND)
     has_strays = bool(STRAY.search(text))
     if has_strays:
-        old, new = encoding.unshown(old), encoding.unshown(new)
+        old = encoding.unshown(old)
     else:
         encoding.refuse_stale_signs(text, new)
     if old not in text:
@@ -34,7 +35,7 @@ def edit(data: bytes, old: str, new: str, every: bool) -> tuple[bytes, int]:
     ends = LineEnds(text)
     flat = ends.flat(text)
     old, new = _flat_pair(text, ends, old, new)
-    if old == new or (old == MARK and form.mark and old not in text):
+    if encoding.shown(old) == new or (old == MARK and form.mark and old not in text):
         raise Unsafe(
             "`old` and `new` are the same, or differ only in line ends or a byte-order mark, which an edit keeps.",
             "A command such as sed can change those.",
@@ -71,8 +72,8 @@ def rewrite(data: bytes, is_whole: bool, content: str) -> tuple[bytes, list[str]
     """`data` is the file or its start. The list names what was kept of it although `content` had it otherwise."""
     form = Encoding(data)
     text = form.decoder().decode(data[len(form.mark) :], is_whole)
-    if _is_binary(text):
-        return content.encode(), []
+    if encoding.is_binary(text):
+        raise Unsafe(f"{BINARY} Text can go in a new file.", "To replace it, remove it first.")
     if form.is_wide and UNREADABLE in content and UNREADABLE in text:
         raise Unsafe(f"not all of it is {form.name}, and {UNREADABLE} would destroy the rest.", BY_COMMAND)
     kept = []
@@ -80,7 +81,7 @@ def rewrite(data: bytes, is_whole: bool, content: str) -> tuple[bytes, list[str]
         kept.append(str(form))
     content = content.lstrip(MARK)
     if STRAY.search(text):
-        content = encoding.in_bytes_of(text, encoding.unshown(content), encoding.is_mostly_utf8(text, form))
+        content = encoding.in_bytes_of(text, content, encoding.is_mostly_utf8(text, form))
         if STRAY.search(content):
             kept.append("not UTF-8")
     else:
@@ -91,12 +92,6 @@ def rewrite(data: bytes, is_whole: bool, content: str) -> tuple[bytes, list[str]
         kept.append(f"{ends} line ends")
         content = ended
     return form.encode(content), kept
-
-
-def _is_binary(text: str) -> bool:
-    """A source or a log with a NUL here and there is still text."""
-    nuls = text.count("\0")
-    return nuls > 0 and (nuls > max(1, len(text) / 100) or bool(STRAY.search(text)))
 
 
 def _flat_pair(text: str, ends: LineEnds, old: str, new: str) -> tuple[str, str]:
@@ -111,27 +106,15 @@ def _flat_pair(text: str, ends: LineEnds, old: str, new: str) -> tuple[str, str]
 
 
 def _find(flat: str, old: str, new: str, every: bool) -> list[int]:
-    """Where `old` starts. As a command shows a file, strays are U+FFFD and a lone CR may pass for a line end."""
-    view = flat
-    if old not in view and old.strip("\n"):
-        view = (encoding.blurred(flat) if UNREADABLE in old else flat).replace("\r", "\n")
-    count, first = view.count(old), view.find(old)
+    """Where `old` starts."""
+    count, first = flat.count(old), flat.find(old)
     if count == 0:
         raise Miss(misses.no_match(flat, old, new))
-    if _is_made(view, old, new, count):
-        made = misses.made_already(view, new, view.find(new))
-        raise Miss(f"not changed: {made}. To add the same again, put all of it in `old`.")
-    if not every and view.find(old, first + 1) >= 0:
-        raise Miss(misses.several(flat, view, old, max(2, count)))
+    if not every and flat.find(old, first + 1) >= 0:
+        raise Miss(misses.several(flat, old, max(2, count)))
     if count > MAX_MATCHES:
         raise Unsafe(f"`old` has over {MAX_MATCHES} matches.", BY_COMMAND)
     starts = [first]
     while len(starts) < count:
-        starts.append(view.find(old, starts[-1] + len(old)))
+        starts.append(flat.find(old, starts[-1] + len(old)))
     return starts
-
-
-def _is_made(view: str, old: str, new: str, count: int) -> bool:
-    """An edit that only adds words would match again, and add them twice."""
-    adds_words = old in new and any(map(str.isalnum, new.replace(old, "")))
-    return adds_words and view.count(new) * new.count(old) == count

@@ -93,6 +93,13 @@ test("hosts and APIs are named, to the planner too", async () => {
   expect(briefOf(planner)).not.toMatch(/`api|shell/);
 });
 
+test("where every command would be refused, a brief says so, and not what commands reach", async () => {
+  const job = script();
+  await run(job, { unattended: true, approval: ApprovalPolicy.APPROVAL_POLICY_ALWAYS });
+  expect(briefOf(job)).toContain("No agent can run a command");
+  expect(briefOf(job)).not.toMatch(/shell|reach|shop/);
+});
+
 test.each([
   { depth: 1, unattended: false, schema: { type: "integer" }, without: [] },
   { depth: 4, unattended: true, schema: undefined, without: ["delegate", "ask_user"] },

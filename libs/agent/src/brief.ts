@@ -39,7 +39,8 @@ export function writeBrief(facts: BriefFacts): string {
   const { agent, callable, follows, isChild, files, workspace, edits, reach, terms, surroundings, outputSchema } =
     facts;
   const has = (trait: "delegates" | "runsCommands"): boolean => callable.some((name) => functionNamed(name)?.[trait]);
-  const runner = has("runsCommands") ? "self" : has("delegates") && "executors";
+  const nobodyRuns = terms.unattended && terms.approve === "always";
+  const runner = has("runsCommands") ? "self" : has("delegates") && !nobodyRuns && "executors";
   const memories = surroundings?.memories.map(({ line }) => line) ?? [];
   const reader = isChild ? "the agent who asked, who sees nothing else of your work" : "the user";
   return [
@@ -48,7 +49,8 @@ export function writeBrief(facts: BriefFacts): string {
       .join(" ")
       .trim(),
     `You may call: ${callable.join(", ") || "nothing"}.`,
-    terms.unattended && "Nobody can be asked: use your own judgement, and say what you assumed.",
+    terms.unattended && "Nobody can be asked: decide, and say what you assumed.",
+    nobodyRuns && "No agent can run a command, since each would need approval.",
     ...(reach && runner ? describeReach(reach, surroundings?.utilities ?? [], terms, runner) : []),
     ...describeSkills(callable, surroundings),
     ...(memories.length > 0 ? ["The user asked you to remember:", ...memories] : []),
@@ -60,7 +62,7 @@ export function writeBrief(facts: BriefFacts): string {
     ...(edits ? describeEdits(edits) : []),
     outputSchema
       ? `Finish by calling ${submitResult.name} with a result that fits this schema:\n\`\`\`json\n${JSON.stringify(outputSchema)}\n\`\`\``
-      : `When you are done, reply without a call. That reply is your answer to ${reader}.`,
+      : `When you are done, reply without a call, to ${reader}.`,
   ]
     .filter(Boolean)
     .join("\n");

@@ -24,10 +24,10 @@ export function describeReach(reach: Reach, utilities: string[], terms: Terms, r
   const apis = reach.apis.filter(({ target }) => target.kind !== "host");
   const useful = utilities.filter((name) => name !== "api" || apis.length > 0);
   const isOwn = runner === "self";
-  const tools = isOwn ? "Utilities in the shell, explained by --help" : "Utilities that executors have";
+  const tools = isOwn ? "Shell utilities, with --help" : "Utilities that executors have";
   const calling = isOwn
-    ? "APIs that `api` can search and call (`api search WORDS`, `api help NAME OPERATION`):"
-    : "APIs that executors can search and call, with no need of a key or a host:";
+    ? "APIs to call with `api` (`api search WORDS`, `api help NAME OPERATION`):"
+    : "APIs that executors can search and call (registered keys are added):";
   return [
     ...describeHosts(reach, terms, isOwn ? "Commands" : "Executors"),
     ...(useful.length > 0 ? [`${tools}: ${nameSome(useful, LIST_CHARS)}`] : []),
@@ -43,7 +43,7 @@ function describeHosts({ hosts, denied, apis }: Reach, { approve, unattended }: 
   if (open.length + registered.length === 0) {
     return [
       asks
-        ? `${who} reach no network host, even for packages, unless the user agrees, who is asked when one tries.`
+        ? `${who} reach no network host, even for packages, unless the user agrees: trying asks them.`
         : `${who} reach no network host, so no package can be fetched.`,
     ];
   }
@@ -52,7 +52,7 @@ function describeHosts({ hosts, denied, apis }: Reach, { approve, unattended }: 
     ...(open.length > 0 ? [nameSome(open, LIST_CHARS)] : []),
     ...(registered.length > 0 ? [`with credentials added, ${nameSome(registered, LIST_CHARS)}`] : []),
   ];
-  return [`${who} can reach these hosts, ${others}: ${lists.join("; ")}`];
+  return [`${who} reach these hosts, ${others}: ${lists.join("; ")}`];
 }
 
 function describeApis(apis: ApiRecord[]): string[] {

@@ -14,6 +14,11 @@ test("small folders are opened, level by level, and large and hidden ones are no
   expect(draw(paths)).toBe("data/, src/{lib/{a.ts}, b.ts}, README.md, .github/");
 });
 
+test("only a folder with few entries has its own folders opened", () => {
+  expect(draw(["tests/a/x", "tests/b/x", "tests/c/x", "tests/d/x"])).toBe("tests/{a/{x}, b/{x}, c/{x}, d/{x}}");
+  expect(draw(["z", "tests/a/x", "tests/b/x", "tests/c/x", "tests/d/x"])).toBe("tests/{a/, b/, c/, d/}, z");
+});
+
 test("a lone folder and the project's are opened whatever their size, and files give way to folders", () => {
   const paths = [...many(30_000, (n) => `a/repo/file-${n}.txt`), "a/repo/src/main.ts"];
   expect(draw(paths)).toMatch(/^a\/\{repo\/\{src\/\{main\.ts}, file-0\.txt, .{500,600} and 299\d\d more}}$/);

@@ -8,6 +8,8 @@ const TOP_CHARS = 600;
 /** For all the folders that are opened besides. */
 const DEEP_CHARS = 240;
 const MAX_LONE_FOLDERS = 8;
+/** A folder with so few entries, such as `src`, says little by itself, so its own folders may be opened too. */
+const FEW_ENTRIES = 3;
 
 const isHidden = (name: string): boolean => name.startsWith(".");
 
@@ -56,7 +58,7 @@ export function drawTop(tree: Tree, root: string): string {
       if (cost > room) continue;
       room -= cost;
       open.set(path, inner);
-      level.push(...inner);
+      if (inner.length <= FEW_ENTRIES) level.push(...inner);
     }
   }
   return draw("");

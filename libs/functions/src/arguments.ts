@@ -1,7 +1,7 @@
 // Arguments that several functions take.
 import { z } from "zod";
 
-export const Path = z.string().min(1).describe("Relative, such as a.txt");
+export const Path = z.string().min(1);
 
 /** The home as a shell takes it, at the start of a path or a glob. `~x`, `~$a.docx` and `./~` are names like any other. */
 const HOME = /^(~|~agent|\$HOME|\$\{HOME\})(?=\/|$)/;

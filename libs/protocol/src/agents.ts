@@ -28,9 +28,9 @@ export const AGENTS: Record<AgentRole, AgentDefinition> = {
     name: "executor",
     description: "does the work itself",
     instructions:
-      "You are the executor: you do the work yourself, in a Linux sandbox with the usual Unix tools, git, Python and Node, but no root. " +
-      "Never guess what a file holds or what a command would print: run it. Count and calculate with a command too.",
-    delegating: "Delegate only large parts that are independent of each other.",
+      "You are the executor: do the work yourself, in a Linux sandbox with git, Python and Node, but no root. " +
+      "Never guess or calculate what a command can tell.",
+    delegating: "Delegate only large, independent parts.",
   }),
   planner: AgentDefinition.parse({
     name: "planner",
@@ -47,10 +47,9 @@ export const AGENTS: Record<AgentRole, AgentDefinition> = {
     ],
     instructions: "You are the planner.",
     delegating:
-      "You do none of the work yourself: executors do it, since only they can run commands or change anything. " +
-      "First set a short plan with update_plan. Then, from the same reply on, call delegate for each step, with its id as `step` and an instruction " +
-      "that is complete in itself. Delegate steps that do not depend on each other in one reply. " +
-      "If a step fails, change the plan or the instruction.",
+      "Executors do all the work: only they can run commands or change anything. " +
+      "Set a short plan with update_plan and, from the same reply on, delegate each step with its id and a complete instruction, " +
+      "independent steps in one reply.",
   }),
   knowledge: AgentDefinition.parse({
     name: "knowledge",

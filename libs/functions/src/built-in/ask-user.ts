@@ -3,7 +3,7 @@ import { defineFunction } from "../descriptor.ts";
 
 export default defineFunction({
   name: "ask_user",
-  description: "Ask the user something that only they can tell, and wait for the answer.",
+  description: "Ask what only the user can tell, and wait.",
   arguments: { question: z.string().trim().min(1).max(20_000) },
   changes: false,
   question: "question",

@@ -4,12 +4,12 @@ import { readFile } from "./file-read.ts";
 
 export default defineFunction({
   name: "browser",
-  description: "Use a web browser. Returns the page as text, with a ref for each element.",
+  description: "Use a web browser. Shows the page as text, with refs such as e5.",
   arguments: {
     action: z.enum(["open", "read", "click", "type", "press", "back", "screenshot"]),
     url: z.string().optional(),
-    ref: z.string().optional().describe("Element, such as e5"),
-    text: z.string().optional().describe("What to type or select, or the key to press"),
+    ref: z.string().optional(),
+    text: z.string().optional().describe("To type or select, or the key to press"),
   },
   needs: "chromium",
   changes: true,

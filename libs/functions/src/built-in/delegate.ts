@@ -8,17 +8,17 @@ const HELPERS = Object.values(AGENTS).flatMap(({ name, description, root }) => (
 
 export default defineFunction({
   name: "delegate",
-  description: "Have another agent do part of the work in the same workspace. Returns only its result.",
+  description: "Have another agent do a part. Returns only its result.",
   arguments: {
     instruction: z.string().trim().min(1),
     agent: AgentRole.optional().describe(`Default ${DEFAULT_AGENT}. ${HELPERS.join("; ")}`),
     context: z
       .enum(["isolated", "shared"])
       .optional()
-      .describe("isolated (default): it knows only your instruction. shared: it sees this whole conversation"),
-    files: z.array(z.string().max(4_096)).max(200).optional().describe("Paths it should look at"),
-    output_schema: JsonSchema.optional().describe("JSON Schema for its result"),
-    step: StepId.optional().describe("Id of the plan step that this does"),
+      .describe("By default it knows only your instruction. shared: this whole conversation"),
+    files: z.array(z.string().max(4_096)).max(200).optional().describe("Paths"),
+    output_schema: JsonSchema.optional(),
+    step: StepId.optional().describe("Id in your plan"),
   },
   changes: true,
   overlaps: true,

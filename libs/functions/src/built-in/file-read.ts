@@ -17,7 +17,8 @@ const Args = z.object({
   path: Path,
   offset: z.int().nonnegative().optional().describe("First line, from 1"),
   limit: z.int().positive().optional().describe("Lines"),
-  column: z.int().nonnegative().optional().describe("Where to resume within a long first line"),
+  // A page that ends within a line explains it.
+  column: z.int().nonnegative().optional(),
 });
 
 export default defineFunction({

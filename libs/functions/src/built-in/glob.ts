@@ -4,7 +4,7 @@ import { SEARCH_ARGUMENTS, search } from "../search.ts";
 
 export default defineFunction({
   name: "glob",
-  description: "List the files that match a pattern such as **/*.py. Skips what git ignores.",
+  description: "List files by a pattern such as **/*.py. Skips what git ignores.",
   arguments: { ...SEARCH_ARGUMENTS, include_ignored: z.boolean().optional() },
   changes: false,
   show: { headline: "pattern" },

@@ -3,7 +3,7 @@ import { defineFunction } from "../descriptor.ts";
 
 export default defineFunction({
   name: "submit_result",
-  description: "Finish with a result that fits the schema in your brief.",
+  description: "Finish, if your brief has a schema.",
   arguments: { result: Json },
   optIn: true,
   finishes: true,

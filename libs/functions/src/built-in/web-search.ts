@@ -3,7 +3,7 @@ import { defineFunction } from "../descriptor.ts";
 
 export default defineFunction({
   name: "web_search",
-  description: "Search the web. Returns titles, addresses and excerpts.",
+  description: "Search the web.",
   arguments: { query: Query },
   needs: "search provider",
   changes: false,

@@ -32,7 +32,7 @@ function folderOf(name: string, files: Record<string, string | Buffer>): string 
   return folder;
 }
 
-/** Too large to be in a sandbox from its start. */
+/** With a file of several chunks. */
 const heavy = (name: string, word: string): string =>
   folderOf(name, {
     "SKILL.md": skillFile(name, `${word} things.`),
@@ -91,12 +91,10 @@ test("the planner and its child get both kinds of skill, and nothing of the libr
   const project = folderOf("project", {
     ".claude/skills/style/SKILL.md": skillFile("style", "Use when: writing."),
     ".agents/skills/broken/SKILL.md": "No front matter",
+    "make.sh": "../context/skills/charts/scripts/run.sh",
   });
   const child = stack.provider.job({
-    steps: [
-      shell("ls -A ../context | xargs -I@ ls ../context/@"),
-      shell("cd ../context/skills/charts; scripts/run.sh; touch x"),
-    ],
+    steps: [shell("sh make.sh"), shell("cd ../context/skills/charts; scripts/run.sh; touch x")],
   });
   const planner = stack.provider.job({
     steps: [call("file_read", { path: ".claude/skills/style/SKILL.md" }), shell("true"), delegate(child)],
@@ -112,10 +110,10 @@ test("the planner and its child get both kinds of skill, and nothing of the libr
   }
   expect(planner.results[0]).toContain("The body of Use when: writing.");
   expect(planner.results[1]).toContain("file_read");
-  expect(child.results[0]).not.toContain("charts");
+  expect(child.results[0]).toBe("library\n");
   expect(child.results[1]).toMatch(/^library\n.*Read-only file system/);
   await task.apply(project);
-  expect(readdirSync(project).sort()).toEqual([".agents", ".claude"]);
+  expect(readdirSync(project).sort()).toEqual([".agents", ".claude", "make.sh"]);
 });
 
 test("a task keeps its skills over a replacement, a removal and a takeover, and a follow-up gets today's", async () => {

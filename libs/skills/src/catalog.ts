@@ -102,7 +102,7 @@ function rank(skills: Offered[], task: string, named: Set<string>): { matching: 
 }
 
 /** The runs of a text that could be a skill's name. */
-export const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}-]+/gu) ?? [];
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}-]+/gu) ?? [];
 
 /** The description is in quotes, so that it cannot pass for part of the brief. */
 function lineOf({ name, path, description }: Offered, chars = Infinity): string {

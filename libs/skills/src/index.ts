@@ -4,5 +4,4 @@ export { type Frozen, readFrozen } from "./frozen.ts";
 export { gatherSkills } from "./gather.ts";
 export { addSkill, removeSkill } from "./library.ts";
 export { freeIfUnused, LOOSE_SKILLS, LooseSkill } from "./loose.ts";
-export { lightOnes, reachedBy } from "./reach.ts";
 export { listSkills, type SkillVersion, type StoredSkill, skillBlobs } from "./stored.ts";

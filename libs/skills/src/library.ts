@@ -7,8 +7,10 @@ import type { Bundle } from "./bundle.ts";
 import { freeIfUnused, looseTable } from "./loose.ts";
 import { keyOf, listSkills, type StoredSkill, skillBlobs, skillTable } from "./stored.ts";
 
+// Every sandbox of the tenant is given all of it.
 const MAX_SKILLS = 1_000;
-const MAX_LIBRARY_MIB = 512;
+const MAX_LIBRARY_FILES = 20_000;
+const MAX_LIBRARY_MIB = 256;
 
 export interface Added {
   skill: StoredSkill;
@@ -20,8 +22,9 @@ export async function addSkill(bus: Bus, tenant: string, bundle: Bundle): Promis
   const known = await skillTable(bus, tenant).get(keyOf(name));
   if (known?.digest === digest) return { skill: known, change: "unchanged" };
   const others = (await listSkills(bus, tenant)).filter((skill) => skill.name !== name);
-  if (others.length >= MAX_SKILLS || others.reduce((sum, one) => sum + one.bytes, bytes) > MAX_LIBRARY_MIB * 2 ** 20) {
-    const text = `A library holds at most ${MAX_SKILLS} skills, and ${MAX_LIBRARY_MIB} MiB. Remove some first.`;
+  const total = (what: "files" | "bytes"): number => others.reduce((sum, one) => sum + one[what], bundle[what]);
+  if (others.length >= MAX_SKILLS || total("files") > MAX_LIBRARY_FILES || total("bytes") > MAX_LIBRARY_MIB * 2 ** 20) {
+    const text = `A library holds at most ${MAX_SKILLS} skills, ${MAX_LIBRARY_FILES} files and ${MAX_LIBRARY_MIB} MiB. Remove some first.`;
     throw new CuebusError("too_large", "LIBRARY_FULL", text);
   }
   await bus.ensureRoom();

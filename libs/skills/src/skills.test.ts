@@ -4,7 +4,6 @@ import { bundleSkill } from "./bundle.ts";
 import { INDEX_FILE, MAX_CATALOG_BYTES, type Offered, writeCatalog } from "./catalog.ts";
 import { discoverSkills } from "./discover.ts";
 import { readFrontMatter } from "./front-matter.ts";
-import { lightOnes, reachedBy } from "./reach.ts";
 
 const skill = (name: string, description = "Does it."): string =>
   `---\nname: ${name}\ndescription: ${description}\n---\nThe body.\n`;
@@ -130,26 +129,4 @@ test.each([5, 20, 50, 1_000])("%i long skills keep within the bound, and the one
   ).toBe(needed.description);
   expect(Math.max(...index.split("\n").map((line) => Buffer.byteLength(line)))).toBeLessThan(400);
   if (count <= 50) for (const { name } of others) expect(lines.join("\n")).toContain(name);
-});
-
-const version = (name: string, bytes = 1) => ({ name, id: name, manifest: { size: 0, chunks: [] }, files: 1, bytes });
-
-test.each([
-  ["python ../context/skills/pdf/scripts/fill.py", ["pdf"], false],
-  ["cd /task/context/skills/pdf && cat ../xlsx/SKILL.md", ["pdf", "xlsx"], false],
-  ["ls ../context/skills", [], true],
-  ["cat ../context/skills/pdf*/SKILL.md", ["pdf"], true],
-  ["cd ../context && cat skills/xlsx/SKILL.md", ["xlsx"], true],
-  ["find / -name SKILL.md", [], true],
-  ["find . -name SKILL.md", [], false],
-  ["grep pdf ../context/skills.txt", [], false],
-  ["cat .agents/skills/pdf/SKILL.md a.xlsx", [], false],
-])("%s fetches %j, or all: %s", (command, names, mayReachAll) => {
-  const reached = reachedBy({ command }, [version("pdf"), version("xlsx")]);
-  expect([reached.named.map(({ name }) => name), reached.mayReachAll]).toEqual([names, mayReachAll]);
-});
-
-test("a sandbox opens with a bounded part of the library", () => {
-  expect(lightOnes([version("large", 2 ** 21), version("small")]).map(({ name }) => name)).toEqual(["small"]);
-  expect(lightOnes(Array.from({ length: 500 }, (_, n) => version(`s${n}`)))).toHaveLength(16);
 });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Actor, Blobs, Bus, Step } from "@cuebus/actors";
-import type { SandboxCall, SandboxMessage } from "@cuebus/protocol";
+import type { SandboxMessage } from "@cuebus/protocol";
 import { readFrozen } from "@cuebus/skills";
 import { type Logger, messageOf } from "@cuebus/system";
 import { readSubmission } from "@cuebus/task";
@@ -113,15 +113,14 @@ export class Keeper {
 
   async open(): Promise<Sandbox> {
     if (this.#stoppedBy) throw new Error(this.#stoppedBy);
-    return this.live ?? this.#inTurn(() => this.live ?? this.#reopen());
-  }
-
-  /** Opens it, with the skills that a call may reach. */
-  async openFor({ args }: SandboxCall): Promise<Sandbox> {
-    const sandbox = await this.open();
-    const notices = (await this.#skills?.prepareFor(args)) ?? [];
-    this.#notices.push(...notices);
-    return sandbox;
+    if (this.live && this.#skills?.isComplete !== false) return this.live;
+    return this.#inTurn(async () => {
+      const sandbox = this.live ?? (await this.#reopen());
+      const ended = AbortSignal.any([this.#kill.signal, this.#surroundings.gone]);
+      const notices = (await this.#skills?.fetchMissing(ended)) ?? [];
+      this.#notices.push(...notices);
+      return sandbox;
+    });
   }
 
   /** Stores files, then commits them in one append with the step that `conclude` makes. */
@@ -169,8 +168,8 @@ export class Keeper {
     const sandbox = await Sandbox.open(host, makings, AbortSignal.any([this.#kill.signal, gone]));
     const taking = unstored.shelved ? sandbox.takePackages(shelf, unstored.shelved) : undefined;
     const kept = await taking?.catch((err) => void log.warn({ err }, "kept packages could not be used"));
-    this.#skills = frozen && new LibrarySkills(bus, address.tenant, sandbox.folder, frozen, current);
-    await this.#skills?.fill().catch((err) => log.warn({ err }, "a task's skills could not be put in place"));
+    this.#skills = frozen && new LibrarySkills(bus, address.tenant, sandbox.folder, frozen);
+    await this.#skills?.prepare().catch((err) => log.warn({ err }, "a task's skills could not be put in place"));
     this.#sandbox = sandbox;
     this.#notices = describeLosses(isInBrief ? shelvedOf(unstored) : unstored, current, kept);
     // What an earlier sandbox held says nothing of this one, even if this one comes to hold the same.
@@ -190,7 +189,6 @@ export class Keeper {
   async #save(saving: Saving, conclude: (saved: Saved) => Step<SandboxEntry>, { last = false } = {}): Promise<void> {
     const { writer, changed, contextFiles = [], presentIn } = saving;
     const changes: Changes = contextFiles.map(({ path, node }) => [path, node]);
-    changes.push(...(this.#skills?.takeChanges() ?? []));
     const found = changed && (await this.#snapshot(changed, writer, last));
     await writer.flush();
     const { live } = this;

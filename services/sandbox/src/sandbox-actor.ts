@@ -208,8 +208,7 @@ class Run {
     const actor = this.#actor;
     const { from, callId } = request;
     // The sandbox opens before the start is journaled, so that a call which waits for it can still move elsewhere.
-    const opening = this.#keeper.openFor(request.call);
-    const sandbox = await opening.catch((error) => new Error(messageOf(error), { cause: error }));
+    const sandbox = await this.#keeper.open().catch((error) => new Error(messageOf(error), { cause: error }));
     if (actor.draining.aborted || actor.signal.aborted || this.#failure) return;
     if (sandbox instanceof Error) {
       if (sandbox.cause instanceof UnreadableError) throw sandbox.cause;

@@ -1,5 +1,5 @@
 import { startTestBus } from "@cuebus/actors/testing";
-import { oneOfEach, pdfOf, xlsxOf } from "@cuebus/documents/testing";
+import { docxOf, oneOfEach, pdfOf, xlsxOf } from "@cuebus/documents/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { newTask, startService } from "./testing/rig.ts";
 
@@ -14,6 +14,9 @@ const files = {
   "deck.pptx": some["a.pptx"],
   "text.pdf": "A PDF begins with %PDF-1.4\n",
   "scan.pdf": pdfOf([[]]),
+  "drawn.docx": docxOf("<w:p><w:r><w:t>See</w:t><w:drawing><pic:pic/></w:drawing></w:r></w:p>", {
+    "media/a": ["image", ""],
+  }),
   "two.pdf": pdfOf([["One"], ["Two"]]),
   "book.xlsx": xlsxOf({
     Sales: `<row>${word("Report")}</row><row>${word("Town")}${word("Units")}</row>${rows.join("")}`,
@@ -40,6 +43,10 @@ test("a document is known by its content", async () => {
     "[slide 1 of 1]\n报销\n",
     files["text.pdf"],
   ]);
+});
+
+test("a document's pictures can be found", async () => {
+  expect(await read("drawn.docx")).toMatch(/^\[to see its pictures, unzip it: .*x\/media\/a.xml]\n.*\[Picture]/s);
 });
 
 test("a workbook is paged to its end, and each page tells its sheet and its columns", async () => {

@@ -216,9 +216,6 @@ describe("names", () => {
   test.each([
     ["9.15\u202fAM.txt", "9.15 AM.txt", "$'9.15\\u202fAM.txt'"],
     ["cafe\u0301/a\u200b", "café/a", "$'cafe\\u0301/a\\u200b'"],
-    ["Bob’s – 1", "Bob's - 1", "$'Bob\\u2019s \\u2013 1'"],
-    ["Docs/README.md", "docs/readme.md", "Docs/README.md"],
-    ["it's /a", "it's/a", "$'it\\'s /a'"],
     [latin1("café"), "caf�", "$'caf\\xe9'"],
   ])("%s is found as %s, and named in a form that Bash takes too", async (name, path, shown) => {
     put(name, "one\n");
@@ -227,6 +224,17 @@ describe("names", () => {
     expect(await read(shown)).toBe("two\n");
     const run = { op: "run", script: `cat ${shown}`, args: [], seconds: 60, keep_bytes: 99, max_bytes: 99 };
     expect(String((await Array.fromAsync(enclosure.channel.stream(run)))[0].body)).toBe("two\n");
+  });
+
+  test.each([
+    ["Bob’s – 1", "Bob's - 1", "$'Bob\\u2019s \\u2013 1'"],
+    ["Docs/README.md", "docs/readme.md", "Docs/README.md"],
+    ["it's /a", "it's/a", "$'it\\'s /a'"],
+  ])("%s is read as %s, but only suggested for an edit", async (name, path, shown) => {
+    put(name, "one\n");
+    const { text } = await call("file_edit", { path, old: "one", new: "two" });
+    expect(text).toBe(`No such file or directory. Did you mean ${shown}`);
+    expect([await read(path), await read(shown)]).toEqual([`[the name is ${shown}]\none\n`, "one\n"]);
   });
 
   test.each([

@@ -30,7 +30,7 @@ describe("file_read", () => {
     [{ path: "lines", offset: 9 }, "[nothing there: the file has 4 lines]"],
     [{ path: "lines", column: 5 }, "lines: that line ends before column 5"],
     [{ path: "empty" }, "[empty file]"],
-    [{ path: "data" }, "[binary file, 3 bytes; inspect it with a command]"],
+    [{ path: "data" }, "[binary file or UTF-16 with no mark, 3 bytes; inspect it with a command]"],
     [{ path: "a.png" }, "[png image, 67 bytes; this model cannot see images]"],
     [{ path: "missing" }, "missing: No such file or directory"],
     [

@@ -89,9 +89,9 @@ function showPicture({ size, body, image }: z.infer<typeof Picture>, takesImages
 function showPage(page: z.infer<typeof Page>, { line, column, commands }: Request): CallResult {
   const { size, body, more, lines, taken, folder } = page;
   const form = folder ? ["a folder"] : page.form;
-  const text = new TextDecoder().decode(body);
+  const text = body.toString();
   const advice = commands ? "; inspect it with a command" : "";
-  if (looksBinary(text)) return { text: `[binary file, ${size} bytes${advice}]`, isError: true };
+  if (looksBinary(text)) return { text: `[binary file or UTF-16 with no mark, ${size} bytes${advice}]`, isError: true };
   if (body.length === 0) {
     if (lines === 0) return { text: folder ? "[empty folder]" : "[empty file]", isError: false };
     return { text: `[nothing there: the file has ${lines} ${lines === 1 ? "line" : "lines"}]`, isError: true };

@@ -65,7 +65,7 @@ def write(reply: Reply, path: str, commands: bool = False, body: bytes = b"") ->
 
 
 def edit(reply: Reply, path: str, old: str, new: str, every: bool, commands: bool = False) -> None:
-    path, notes = names.to_read(path)
+    path, notes = names.to_read(path, to_change=True)
     with _changing, _advising(commands), _open(path, os.O_RDWR) as file:
         documents.refuse_text_over(os.pread(file.fileno(), documents.START_BYTES, 0), path)
         if os.fstat(file.fileno()).st_size > MAX_EDIT_BYTES:

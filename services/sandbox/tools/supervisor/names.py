@@ -28,14 +28,15 @@ QUOTED = re.compile(r"\$'(.+)'", re.DOTALL)
 ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[\\'])")
 
 
-def to_read(typed: str) -> tuple[str, list[str]]:
+def to_read(typed: str, to_change: bool = False) -> tuple[str, list[str]]:
     """The path of something that exists, and what to tell the model of it."""
     path, is_exact = _unquoted(typed)
     if _is_there(path):
         return path, []
     alike = _alike(path)
-    if not is_exact and (only := _only(path, alike)):
-        return only, [f"the name is {shown(only)}"]
+    meant = alike if len(alike) == 1 and not to_change else [each for each in alike if _looks_the_same(path, each)]
+    if not is_exact and len(meant) == 1:
+        return meant[0], [f"the name is {shown(meant[0])}"]
     near = alike or _near(path)
     raise Refusal("No such file or directory" + (f". Did you mean {_listed(near)}" if near else ""))
 
@@ -114,11 +115,6 @@ def _twin(path: str, alike: list[str]) -> Refusal:
         f"not written: it looks like {_listed(alike)}, which exists. Use that name, or for a second one give the path "
         f"as {exact}"
     )
-
-
-def _only(path: str, alike: list[str]) -> str | None:
-    same = alike if len(alike) == 1 else [each for each in alike if _looks_the_same(path, each)]
-    return same[0] if len(same) == 1 else None
 
 
 def _alike(path: str) -> list[str]:

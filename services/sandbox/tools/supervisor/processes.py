@@ -85,14 +85,7 @@ class Processes:
             try:
                 if self._halted:
                     raise Refusal("not run: the sandbox is closing")
-                job.pid = os.posix_spawnp(
-                    argv[0],
-                    argv,
-                    env,
-                    file_actions=[(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in descriptors.items()],
-                    setsid=True,
-                    setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
-                )
+                job.pid = _spawn_session(argv, env, descriptors)
             except (OSError, ValueError, Refusal):
                 os.close(job.exit_pipe)
                 os.close(job.exit_signal)
@@ -165,6 +158,16 @@ class Processes:
             if job:
                 job.status = os.waitstatus_to_exitcode(status)
                 os.close(job.exit_signal)
+
+
+def _spawn_session(argv: list[str], env: dict[str, str], descriptors: dict[int, int]) -> int:
+    actions = [(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in descriptors.items()]
+    defaults = (signal.SIGPIPE, signal.SIGXFSZ)
+    try:
+        return os.posix_spawnp(argv[0], argv, env, file_actions=actions, setsigdef=defaults, setsid=True)
+    except NotImplementedError:
+        # A Python that was built for an old C library, as conda's are.
+        return os.posix_spawnp("setsid", ["setsid", *argv], env, file_actions=actions, setsigdef=defaults)
 
 
 def _drain_filters(stopped: set[int]) -> None:

@@ -53,6 +53,9 @@ export async function runScript(
   throw channel.distrust();
 }
 
+/** Bash passes a program's signal on as 128 plus its number. Others of that range are often a program's own, as git's 129. */
+const FATAL_SIGNALS = new Set(["SIGILL", "SIGTRAP", "SIGABRT", "SIGBUS", "SIGFPE", "SIGKILL", "SIGSEGV", "SIGTERM"]);
+
 /** Why a command failed, for its last line. Undefined if it did not. */
 export function failureOf({ status, endedBy }: Ending, script: Script, settings: SandboxSettings): string | undefined {
   if (endedBy === "time") return `timed out after ${script.seconds} s`;
@@ -60,8 +63,8 @@ export function failureOf({ status, endedBy }: Ending, script: Script, settings:
   if (status === 0) return undefined;
   const exit = status < 0 ? 128 - status : status;
   if (exit === 128 + constants.signals.SIGXFSZ) return `exit ${exit}: ${describeLimit("disk", settings)}`;
-  const signal = Object.entries(constants.signals).find(([, number]) => number === -status)?.[0];
-  return signal ? `exit ${exit}: ${signal}` : `exit ${exit}`;
+  const signal = Object.entries(constants.signals).find(([, number]) => number === exit - 128)?.[0];
+  return signal && (status < 0 || FATAL_SIGNALS.has(signal)) ? `exit ${exit}: ${signal}` : `exit ${exit}`;
 }
 
 export function describeLimit(limit: Limit, settings: SandboxSettings): string {

@@ -23,6 +23,8 @@ describe("a command", () => {
     expect(await task.shell("echo a; echo b >&2; echo c")).toMatchObject({ text: "a\nb\nc\n", isError: false });
     expect(await task.shell("printf a; exit 3")).toMatchObject({ text: "a\n[exit 3]", isError: true });
     expect(await task.text("kill -SEGV $$")).toBe("[exit 139: SIGSEGV]");
+    expect(await task.text("sh -c 'kill -ABRT $$'")).toMatch(/\[exit 134: SIGABRT]$/);
+    expect(await task.text("exit 129")).toBe("[exit 129]");
     expect(await task.shell("echo \0")).toMatchObject({ isError: true, text: expect.stringContaining("null") });
   });
 
@@ -67,6 +69,10 @@ describe("a command", () => {
     expect(await task.text(`cat <<'END'\n${text}\nEND\necho $0 $#; nope; ls /proc/self/fd; env | grep -c nope`)).toBe(
       `${text}\nbash 0\nbash: line 4: nope: command not found\n0\n1\n2\n3\n0\n[exit 1]`,
     );
+  });
+
+  test("hands no option of ours to the scripts that it runs", async () => {
+    expect(await task.text("printf 'echo 1\\necho 2\\n' > /tmp/two; export SHELLOPTS; bash /tmp/two")).toBe("1\n2\n");
   });
 
   test("leaves the next one neither its folder nor its variables", async () => {

@@ -80,9 +80,10 @@ def _start(processes: Processes, script: str, args: list[str], env: dict[str, st
     """The script is in no command line, where its own `pgrep -f` would find it, and in no variable.
 
     Bash reads it from standard input as a single line, so it has all of it before that input is replaced, and counts
-    the script's lines from 1. `-t` ends it after that line, or it would run a file that the script makes its input.
+    the script's lines from 1. Without `exit` it would go on to run a file that the script makes its input. `set -t`
+    would do too, but an exported SHELLOPTS hands that on, and every script below then ends after its first line.
     """
-    line = f"exec </dev/null; set -t -- {' '.join(map(_quoted, args))}; eval -- {_quoted(script)}\n"
+    line = f"exec </dev/null; set -- {' '.join(map(_quoted, args))}; eval -- {_quoted(script)}; exit\n"
     if "\0" in line:
         raise Refusal("a command cannot hold a null byte")
     with _nameless_file() as file:

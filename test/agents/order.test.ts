@@ -61,6 +61,20 @@ test("a command waits for a question before it, and for one that was refused a h
   expect(await Array.fromAsync(task.files())).toMatchObject([{ path: "x" }]);
 });
 
+test("a spent time limit holds back the next command of a reply, until it is raised", async () => {
+  const job = oneReply(call("ask_user", { question: "Go?" }), shell("echo a >> log"), read);
+  const task = await stack.submit(job);
+  const asked = async () => (await task.get()).status.inputRequests.map(({ id }) => id);
+  await expect.poll(asked).toEqual(["1"]);
+  await task.setLimits({ maxTime: { nanos: 1e6 } });
+  await task.answer("Yes.", "1");
+  await expect.poll(asked).toEqual(["budget-1"]);
+  expect(await Array.fromAsync(task.files())).toEqual([]);
+  await task.setLimits({ maxTime: { seconds: 600 } });
+  await task.result();
+  expect(resultsOf(job)).toEqual(["Yes.", "(no output)", "a"]);
+});
+
 test("a cancel runs none of the calls that wait, and a follow-up is told so", async () => {
   const task = await stack.submit(oneReply(shell("sleep 600"), shell("touch x")));
   await firstEvents(task, "toolCallStarted");

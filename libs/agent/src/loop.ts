@@ -16,6 +16,7 @@ import { setUpRoot } from "./set-up.ts";
 import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
 import { survey } from "./survey.ts";
 import { Turn } from "./think.ts";
+import { pauseIfLate } from "./time-limit.ts";
 
 /** Most commands answer within this time, which saves parking the agent and claiming it again. */
 const LINGER_MS = 2_000;
@@ -66,7 +67,7 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
       await serveQueue(runtime, actor, situation);
     } else if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
     else if (state.outcome) return;
-    else if (await startCalls(actor, situation)) continue;
+    else if (await startCalls(runtime, actor, situation)) continue;
     else if (ownCalls(state).length > 0) await commitAny(actor, await runOwnCalls(runtime, actor, situation));
     else if (!isWaiting(state)) await commitAny(actor, await turn.think());
     else if (!waitsForSandbox(state) || !(await actor.waitForMail(LINGER_MS))) return;
@@ -74,9 +75,13 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
 }
 
 /** Whether anything came of it. A check that was cut short counts, since the loop must then look at its mail. */
-async function startCalls(actor: AgentActor, situation: Situation): Promise<boolean> {
+async function startCalls(runtime: Runtime, actor: AgentActor, situation: Situation): Promise<boolean> {
+  if (actor.state.pausedFor !== undefined) return false;
   const calls = [...actor.state.calls.values()];
-  const checks = checksOf(situation, readyCalls(calls));
+  const ready = readyCalls(calls);
+  const pause = await pauseIfLate(runtime, situation, ready);
+  if (pause) return commitAny(actor, pause);
+  const checks = checksOf(situation, ready);
   if (checks.length === 0) return commitAny(actor, dispatch(situation, calls));
   const verdicts = await untilStopped(actor, (signal) => runChecks(checks, askerOf(situation, signal)));
   return !verdicts || commitAny(actor, dispatch(situation, calls, verdicts));

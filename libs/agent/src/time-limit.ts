@@ -1,7 +1,10 @@
-// The task's time limit, as it ends a model call that is under way.
+// The task's time limit, as it ends a model call that is under way, and holds back the rest of a reply's calls.
+import { functionNamed } from "@cuebus/functions";
 import { ModelError } from "@cuebus/models";
-import { type TaskView, withoutLifted } from "@cuebus/task";
+import { describeSpent, limitsInForce, sharedRequestId, spentLimits, type TaskView, withoutLifted } from "@cuebus/task";
+import { askPerson, type Move, type Situation } from "./moves.ts";
 import type { AgentActor, Runtime } from "./runtime.ts";
+import type { OpenCall } from "./state.ts";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -48,6 +51,19 @@ export function watchTime(
       stopHearing();
     },
   };
+}
+
+/** Commands run one after another, so a single reply could otherwise take many timeouts past the limit. */
+export async function pauseIfLate(
+  { views }: Runtime,
+  situation: Situation,
+  ready: OpenCall[],
+): Promise<Move | undefined> {
+  if (!ready.some(({ name }) => functionNamed(name)?.changes)) return undefined;
+  const { status, spending } = await views.get(situation.task);
+  const spent = spentLimits(limitsInForce(status, spending), spending);
+  if (!spent.some(({ name }) => name === "timeMs")) return undefined;
+  return askPerson(situation, { id: sharedRequestId(status, "budget"), kind: "budget", text: describeSpent(spent) });
 }
 
 /** The agent that asks is running, so all the time since the task's last record counts. */

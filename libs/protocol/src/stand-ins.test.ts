@@ -3,6 +3,7 @@ import { AgentEntry, AgentMessage, SandboxMessage, TaskEntry, withStandIn } from
 
 const from = { role: "executor", id: "root" };
 const request = (kind: string) => ({ type: "input_requested", from, request: { id: "1", kind, text: "" } });
+const grep = (args: object) => ({ type: "call", from, callId: "1", call: { name: "grep", args }, takesImages: false });
 
 test.each([
   [AgentEntry, { type: "queued", callId: "1" }, { type: "woke" }],
@@ -17,6 +18,7 @@ test.each([
   [AgentMessage, { type: "time_changed", sequence: 1 }, { type: "wake" }],
   [AgentMessage, { type: "surveyed", survey: { repositories: [], notices: [] } }, { type: "wake" }],
   [SandboxMessage, { type: "survey", from, folders: [""] }, { type: "rest" }],
+  [SandboxMessage, grep({ pattern: "a|b", ignore_case: true }), grep({ pattern: "(?i)a|b", ignore_case: true })],
   [TaskEntry, { type: "ending" }, { type: "refused", letterId: "", kind: "conflict", reason: "", text: "" }],
   [
     TaskEntry,
@@ -47,7 +49,7 @@ test.each([
 });
 
 test("what it knows is stored as it is", () => {
-  for (const value of [request("budget"), { type: "limits_changed", limits: { steps: 5 } }]) {
+  for (const value of [request("budget"), grep({ pattern: "a" }), { type: "limits_changed", limits: { steps: 5 } }]) {
     expect(withStandIn(value)).toBe(value);
   }
 });

@@ -32,6 +32,12 @@ function standInFor(value: Stored): object | undefined {
     // 0.1.0 does not answer, and the brief goes without.
     case "survey":
       return { type: "rest" };
+    // 0.1.0 drops the arguments that it lacks. Without this one alone, it would say that there is no match.
+    case "call": {
+      const { name, args } = value.call;
+      if (name !== "grep" || !args.ignore_case) return undefined;
+      return { ...value, call: { name, args: { ...args, pattern: `(?i)${args.pattern}` } } };
+    }
     case "surveyed":
     case "place":
     case "time_changed":

@@ -33,6 +33,12 @@ test.each([
   expect(await textsOf(files)).toEqual(texts);
 });
 
+test("excluding a name also keeps out its other spellings", async () => {
+  const stored = storedFilesOf({ "agents.md": "Agents", "Claude.md": "Claude" });
+  stored.workspace.excluded = ["AGENTS.md"];
+  expect((await findProjectInstructions(stored, ["tenant"])).files).toMatchObject([{ path: "Claude.md" }]);
+});
+
 test("imports are followed once each, from their own folder, and not in code or out of the workspace", async () => {
   const text =
     "See @docs/a.md, (@my\\ notes.md#top) and `@no.md`.\n````\n```\n@no.md\n````\nme@no.md @/no.md @../no.md @.env @docs @b.md";

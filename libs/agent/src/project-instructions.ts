@@ -60,7 +60,9 @@ export async function findProjectInstructions(stored: StoredFiles, caller: strin
 /** In the order in which they count. Further down, `agents.md` is more often a page about agents. */
 function candidatesAtTop(stored: StoredFiles, folder: string): string[] {
   const names = stored.tree.names(folder).sort();
-  const inOtherCase = NAMES.flatMap((usual) => names.filter((name) => name.toLowerCase() === usual.toLowerCase()));
+  // Who excludes the file of a project that they do not trust means it in any spelling.
+  const wanted = NAMES.filter((usual) => !stored.workspace.excluded?.includes(usual));
+  const inOtherCase = wanted.flatMap((usual) => names.filter((name) => name.toLowerCase() === usual.toLowerCase()));
   return [...NAMES, ".claude/CLAUDE.md", ...inOtherCase].map((name) => pathIn(folder, name));
 }
 

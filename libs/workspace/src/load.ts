@@ -15,6 +15,8 @@ export interface Workspace {
   unstoredBy?: string;
   /** Where the files and folders that a person named have landed. "" is a folder whose content is the workspace's. */
   sent: string[];
+  /** The patterns of what that person has kept back. */
+  excluded?: string[];
 }
 
 /** One task's part in a workspace: what came with it, and then what its sandbox did. */
@@ -30,6 +32,7 @@ export async function loadWorkspace(bus: Bus, key: TaskKey, upToSequence?: numbe
   for await (const { task, manifest, entries } of readTurns(bus, key, upToSequence)) {
     workspace.current.apply(manifest?.changes ?? []);
     if (manifest) workspace.sent = sentWith(manifest, workspace.sent);
+    if (manifest?.sources) workspace.excluded = manifest.sources.flatMap(({ exclude }) => exclude);
     if (task === key.task) workspace.initial = workspace.current.clone();
     for await (const entry of entries) applyToWorkspace(workspace, task, entry);
   }

@@ -165,4 +165,8 @@ test("among many skills one search finds any, and its path outlasts the reductio
   expect(job.lastPrompt).not.toContain("The body of");
   expect(job.lastPrompt).toContain(path);
   expect(job.lastPrompt).toContain("search ../context/skills.txt");
+
+  const next = stack.provider.job({});
+  await (await stack.client.submit(`${next.prompt} Use s150.`, { continueTaskId: task.id, review: false })).result();
+  expect(next.lastPrompt.match(/Not all is shown|Code word w150x/g)).toEqual(["Not all is shown", "Code word w150x"]);
 });

@@ -17,6 +17,7 @@ import { toTask } from "@cuebus/task";
 import { writeBrief } from "./brief.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
 import { tell } from "./receive.ts";
+import { describeSkills } from "./skills.ts";
 import type { Outlook } from "./survey.ts";
 import { usableIn } from "./usable.ts";
 import { SYSTEM_TEXT } from "./wording.ts";
@@ -114,9 +115,10 @@ export function brief(
   const follows = fork && (isChild ? "parent" : "earlier task");
   const { files } = delegation ?? submission;
   const { surroundings } = state.history.setup ?? {};
+  const callable = usableIn(situation);
   const text = writeBrief({
     agent,
-    callable: usableIn(situation),
+    callable,
     follows,
     isChild,
     files,
@@ -125,6 +127,7 @@ export function brief(
     reach,
     terms: submission,
     surroundings,
+    skills: describeSkills(callable, state.history),
     outputSchema,
     now,
   });

@@ -3,7 +3,6 @@ import { functionNamed, submitResult } from "@cuebus/functions";
 import type { AgentDefinition, JsonSchema, LaterEdits, Surroundings } from "@cuebus/protocol";
 import { nameSome } from "@cuebus/system";
 import { describeReach, type Reach, type Terms } from "./reach.ts";
-import { describeSkills } from "./skills.ts";
 import { describeEdits, describeWorkspace, type WorkspaceFacts } from "./workspace-lines.ts";
 
 const FILES_CHARS = 1_500;
@@ -22,6 +21,7 @@ export interface BriefFacts {
   reach: Reach | undefined;
   terms: Terms;
   surroundings: Surroundings | undefined;
+  skills: string[];
   outputSchema: JsonSchema | undefined;
   now: Date;
 }
@@ -52,7 +52,7 @@ export function writeBrief(facts: BriefFacts): string {
     terms.unattended && "Nobody can be asked: decide, and say what you assumed.",
     nobodyRuns && "No agent can run a command, since each would need approval.",
     ...(reach && runner ? describeReach(reach, surroundings?.utilities ?? [], terms, runner) : []),
-    ...describeSkills(callable, surroundings),
+    ...facts.skills,
     ...(memories.length > 0 ? ["The user asked you to remember:", ...memories] : []),
     `Today is ${facts.now.toISOString().slice(0, 10)}.`,
     ...(workspace ? describeWorkspace(workspace) : []),

@@ -24,7 +24,7 @@ export async function setUpRoot({ bus, models, agent, workspaces }: Runtime, sit
     lookAround(bus, task.tenant, submission),
     gatherSkills(bus, task, submission, files),
   ]);
-  if (skills.lines) found.surroundings.skills = skills.lines;
+  Object.assign(found.surroundings, skills.surroundings);
   let setup: Setup;
   try {
     const configured = await models.describe(submission.model);

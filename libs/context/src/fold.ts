@@ -33,6 +33,7 @@ export function applyEntry(history: History, entry: AgentEntry): void {
       break;
     case "told": {
       const { source, text } = entry;
+      if (source === "brief") history.briefedSkills = history.setup?.surroundings?.skillsDigest;
       history.parts.push({ kind: "message", source, text, afterStep: history.lastStep, ...showMessage(text) });
       break;
     }

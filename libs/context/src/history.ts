@@ -77,6 +77,8 @@ export interface History {
   plan: PlanStep[];
   /** The line of each memory that a brief of this history may hold, by id. */
   memories: Map<string, string>;
+  /** The digest of the skills that there were at the latest brief. */
+  briefedSkills?: string;
 
   /** The provider's latest count of a prompt, and our estimate of the same prompt. */
   measured?: { tokens: number; estimate: number };

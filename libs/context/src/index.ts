@@ -1,3 +1,4 @@
+export * from "./briefs.ts";
 export type { Compaction } from "./compaction.ts";
 export { contextFileOf, contextPathOf } from "./context-files.ts";
 export { explain, type TimedEntry } from "./explain.ts";

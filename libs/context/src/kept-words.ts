@@ -3,6 +3,7 @@ import { functionNamed } from "@cuebus/functions";
 import type { ContextFile, KeptWords } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import { parseArguments } from "./arguments.ts";
+import { briefsOf, standsAlone } from "./briefs.ts";
 import { contextFile, contextPathOf } from "./context-files.ts";
 import { endsWithin } from "./excerpt.ts";
 import type { History, Part } from "./history.ts";
@@ -27,13 +28,13 @@ export interface Kept {
 /** `name` is for the file that takes what does not fit. */
 export function keepWords(history: History, covers: number, name: string): Kept {
   const all = [...(history.summary?.words ?? []), ...history.parts.slice(0, covers).flatMap(wordsIn)];
-  const briefStays = history.parts.slice(covers).some((part) => part.kind === "message" && part.source === "brief");
-  const brief = briefStays ? undefined : all.findLast(({ source }) => source === "brief");
+  const [briefs, covered] = [briefsOf(history), all.filter(({ source }) => source === "brief")];
+  const inForce = [covered[briefs.length - 1], covered[briefs.findLastIndex(standsAlone)]];
   const said = all.filter(({ source }) => source !== "brief");
   const fitted = fit(said, Math.max(LEAST_WORDS_TOKENS, shareOfLimit(history, WORDS_SHARE)), name);
   const notWhole = said.filter((words) => fitted.get(words) !== words);
   return {
-    words: all.flatMap((words) => (words === brief ? words : (fitted.get(words) ?? []))),
+    words: all.flatMap((words) => (inForce.includes(words) ? words : (fitted.get(words) ?? []))),
     leftOut: (history.summary?.wordsLeftOut ?? 0) + said.length - fitted.size,
     files: notWhole.length > 0 ? [contextFile(name, notWhole.map(({ text }) => `${text}\n`).join("\n"))] : [],
   };

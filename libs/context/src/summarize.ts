@@ -50,11 +50,11 @@ export async function summarize(
     tokensBefore: sizeOf(history),
     tokensAfter: sizeOf(history, opening.estimate + rest),
   };
-  const oldBrief = history.summary?.words.find((words) => words.source === "brief" && !kept.words.includes(words));
+  const oldBriefs = history.summary?.words.filter((words) => words.source === "brief" && !kept.words.includes(words));
   const record = [
     "This is a record. It shows each file as it was at that step, not as it is now.\n",
     history.summary && `## earlier summary\n${history.summary.text}\n`,
-    oldBrief && `## earlier brief\n${oldBrief.text}\n`,
+    ...(oldBriefs ?? []).map(({ text }) => `## earlier brief\n${text}\n`),
     transcript,
     history.plan.length > 0 && `## plan\n${describePlan(history.plan)}\n`,
     notes !== sections.join("\n") && `## notes in full\n${sections.join("\n")}\n`,

@@ -20,6 +20,10 @@ export const Surroundings = z.object({
   memories: z.array(z.object({ id: z.string(), line: z.string() })),
   /** The lines that list the task's skills. */
   skills: z.array(z.string()).optional(),
+  /** Equal for the same skills, however the task's words have ranked them. */
+  skillsDigest: z.string().optional(),
+  /** Of a list that had to be shortened: the lines of those that best match the task. */
+  bestSkills: z.array(z.string()).optional(),
 });
 export type Surroundings = z.infer<typeof Surroundings>;
 

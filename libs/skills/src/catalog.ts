@@ -1,4 +1,5 @@
 // What a brief says of skills, within a bound however many there are. Pure.
+import { hash } from "node:crypto";
 import { queryTermsOf, rarity, termsOf } from "@cuebus/memory";
 import { asName, headOf, quoted } from "@cuebus/system";
 import { CONTEXT_FOLDER } from "@cuebus/workspace";
@@ -33,6 +34,10 @@ export interface Offered {
 export interface Catalog {
   /** For the brief. */
   lines: string[];
+  /** Those of them that were chosen for this task. */
+  best: string[];
+  /** Of all that is offered, shown or not. */
+  digest: string;
   /** The text of INDEX_FILE, or empty if the lines hold it all. */
   index: string;
 }
@@ -45,9 +50,9 @@ export function writeCatalog(all: Offered[], faults: string[], task: string): Ca
   const unloaded = faults
     .slice(0, MAX_UNLOADED)
     .map((fault) => `A skill did not load: ${quoted(headOf(fault, MAX_FAULT_CHARS))}`);
-  if (skills.length === 0) return { lines: unloaded, index: "" };
-  const whole = [HEADING, ...skills.map((skill) => lineOf(skill)), ...unloaded];
-  if (bytesOf(whole) <= MAX_CATALOG_BYTES) return { lines: whole, index: "" };
+  const whole = skills.length > 0 ? [HEADING, ...skills.map((skill) => lineOf(skill)), ...unloaded] : unloaded;
+  const digest = hash("sha256", whole.join("\n"));
+  if (bytesOf(whole) <= MAX_CATALOG_BYTES) return { lines: whole, best: [], digest, index: "" };
 
   const pointer = `Not all is shown here. To find a skill, search ${INDEX_FILE}: it has the path and whole description of all ${skills.length}.`;
   const { matching, others } = rank(skills, words, named);
@@ -57,7 +62,8 @@ export function writeCatalog(all: Offered[], faults: string[], task: string): Ca
   );
   const rest = [...matching.slice(first.length), ...others];
   const room = MAX_CATALOG_BYTES - bytesOf([HEADING, ...first, pointer, ...unloaded]);
-  return { lines: [HEADING, ...first, ...briefly(rest, room), pointer, ...unloaded], index: indexOf(skills) };
+  const lines = [HEADING, ...first, ...briefly(rest, room), pointer, ...unloaded];
+  return { lines, best: first, digest, index: indexOf(skills) };
 }
 
 /** A search shows only part of a long line, so a long description takes several, each with the path. */

@@ -40,7 +40,11 @@ export async function readFrontMatter(bytes: Uint8Array, place: SkillPlace): Pro
   const { file, folder, needsSoundName } = place;
   const at = (line: number, text: string): string => `${file}, line ${line}: ${text}.`;
   const head = Buffer.from(bytes.subarray(0, MAX_HEAD_BYTES));
-  const lines = new TextDecoder().decode(head).split(/\r\n?|\n/);
+  // Text that is copied from a web page has no-break spaces, which YAML takes for letters.
+  const lines = new TextDecoder()
+    .decode(head)
+    .replaceAll("\u00A0", " ")
+    .split(/\r\n?|\n/);
   if (head.subarray(0, 4).includes(0)) throw badSkill(at(1, "it is not UTF-8 text. Save it as UTF-8"));
   const start = lines.findIndex((line) => line.trim() !== "");
   if (lines[start]?.trim() !== "---")

@@ -12,3 +12,10 @@ test.each([
 test.each(["a 5%\r\nb 6%\r\n", "day,sum\r1/2/2026,7\r2/2/2026,8\r"])("the lines of the file %j all stay", (text) => {
   expect(asLastDrawn(text)).toBe(text);
 });
+
+test("a table whose lines end in CR keeps its rows, though they hold shares or times", () => {
+  for (const table of ["a,5%\rb,7%\r", "1\t10:00:00\r2\t11:00:00\r", "a;5 %\rb;7 %"]) {
+    expect(asLastDrawn(table)).toBe(table);
+  }
+  expect(asLastDrawn("1,024 5%, 1 MB/s\r2,048 9%, 1 MB/s")).toBe("2,048 9%, 1 MB/s");
+});

@@ -3,6 +3,9 @@ import { CuebusError, isJsonObject, messageOf, numberFrom } from "@cuebus/system
 import type { Operation } from "./catalog/catalog.ts";
 import { oneLine } from "./catalog/text.ts";
 
+export const ONE_ACCOUNT =
+  "All calls to an API go as one fixed account, and no parameter or header can be sent that its help does not list.";
+
 export type Arguments = Map<string, unknown>;
 
 export function invalidArguments(text: string): CuebusError {
@@ -46,6 +49,7 @@ export function mismatchOf(args: Arguments, operation: Operation): string | unde
     unknown.length > 0 && operation.http?.body && 'The fields of the request\'s body go inside "body".',
     missing.length > 0 && `Missing: ${oneLine(missing.join(", "), 200)}.`,
     `It takes: ${oneLine([...names].join(", "), 600) || "nothing"}.`,
+    unknown.length > 0 && ONE_ACCOUNT,
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -10,6 +10,8 @@ import { refreshUnopened } from "./mcp/live-tools.ts";
 import { type Answer, jobOf, PLAIN_TEXT, type Visit } from "./visit.ts";
 
 const USUAL_RESULTS = 10;
+/** The utility prints it to standard error, where `head` and `grep` cannot drop it. */
+const WARNING_HEADER = "cuebus-warning";
 const NO_APIS = "No API is registered. The user can add one with `cuebus api add`.";
 
 const DESCRIBE = new URL("catalog/describe.ts", import.meta.url);
@@ -18,23 +20,36 @@ const runExample = asJob<typeof exampleFor>(DESCRIBE, "exampleFor");
 const runSkipped = asJob<typeof skippedIn>(DESCRIBE, "skippedIn");
 
 type LookUp = Exclude<ApiCommand, { type: "call" }>;
+type Search = Extract<ApiCommand, { type: "search" }>;
 
 export async function lookUp(visit: Visit, command: LookUp): Promise<Answer> {
-  return { status: 200, headers: PLAIN_TEXT, body: `${(await linesFor(visit, command)).join("\n")}\n` };
+  const api = command.api === undefined ? undefined : findApi(visit.apis, command.api);
+  if (visit.apis.length === 0) return answerOf([NO_APIS]);
+  return command.type === "search" ? search(visit, command, api) : answerOf(await linesFor(visit, command, api));
 }
 
-async function linesFor(visit: Visit, command: LookUp): Promise<string[]> {
+function answerOf(lines: string[], warning?: string): Answer {
+  const headers = { ...PLAIN_TEXT, ...(warning && { [WARNING_HEADER]: encodeURIComponent(warning) }) };
+  return { status: 200, headers, body: `${lines.join("\n")}\n` };
+}
+
+async function search(visit: Visit, { query, limit = USUAL_RESULTS }: Search, api?: ApiRecord): Promise<Answer> {
   const { runtime, task, apis } = visit;
-  const api = command.api === undefined ? undefined : findApi(apis, command.api);
-  if (apis.length === 0) return [NO_APIS];
-  if (command.type === "search") {
-    const options = { api: api?.name, limit: command.limit ?? USUAL_RESULTS };
-    const search = async () => (await runtime.catalogs.index(task.tenant, apis)).search(command.query, options);
-    let found = await search();
-    // What is sought may be a tool that is new on a server which no task has used since.
-    if (found.length === 0 && !api) found = await refreshUnopened(visit).then(search);
-    return found.length > 0 ? found : ["No operation matches. Try other words, or `api list`."];
-  }
+  const find = async () => (await runtime.catalogs.index(task.tenant, apis)).search(query, { api: api?.name, limit });
+  let found = await find();
+  // What is sought may be a tool that is new on a server which no task has used since.
+  if (found.lines.length === 0 && !api) found = await refreshUnopened(visit).then(find);
+  const { lines, lacking } = found;
+  if (lines.length === 0) return answerOf(["No operation matches. Try other words, or `api list`."]);
+  if (!lacking) return answerOf(lines);
+  return answerOf(
+    lines,
+    `These match only in part, and may be unrelated. The first lacks: ${oneLine(lacking.join(", "), 120)}.`,
+  );
+}
+
+async function linesFor(visit: Visit, command: Exclude<LookUp, Search>, api?: ApiRecord): Promise<string[]> {
+  const { runtime, task, apis } = visit;
   if (!api) return apis.map(apiLine);
   const catalog = await runtime.catalogs.load(task.tenant, api);
   if (command.type === "list" && api.target.kind !== "host") {
@@ -93,7 +108,7 @@ export async function findOperation(
   }
   if (alike.length === 1 && alike[0]) return alike[0];
   const index = await visit.runtime.catalogs.index(visit.task.tenant, visit.apis);
-  const near = index.search(name, { api: api.name, limit: 5 });
+  const near = index.search(name, { api: api.name, limit: 5 }).lines;
   const advice = near.length > 0 ? ["The nearest are:", ...near].join("\n") : `See \`api help ${api.name}\`.`;
   throw new CuebusError(
     "not_found",

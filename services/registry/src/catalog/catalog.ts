@@ -14,6 +14,8 @@ export const Shape = z.object({
   choices: z.array(Scalar).optional(),
   default: Scalar.optional(),
   example: Scalar.optional(),
+  /** The start of an example that is a list, an object or a long text. It is to be read, and not sent. */
+  sample: z.string().optional(),
   minimum: z.number().optional(),
   maximum: z.number().optional(),
   readOnly: z.boolean().optional(),
@@ -23,6 +25,10 @@ export const Shape = z.object({
     return z.array(z.tuple([z.string(), Shape])).optional();
   },
   get items(): z.ZodOptional<typeof Shape> {
+    return Shape.optional();
+  },
+  /** Of a map, whose keys are the caller's. */
+  get values(): z.ZodOptional<typeof Shape> {
     return Shape.optional();
   },
   get allOf(): z.ZodOptional<z.ZodArray<typeof Shape>> {

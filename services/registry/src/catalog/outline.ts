@@ -4,7 +4,8 @@ import type { Scalar, Shape } from "./catalog.ts";
 import { flatten } from "./shapes.ts";
 import { oneLine } from "./text.ts";
 
-const SHOWN_CHOICES = 12;
+const SHOWN_KINDS = 12;
+const MAX_WRAPPINGS = 3;
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
 type Shapes = Record<string, Shape>;
@@ -20,7 +21,9 @@ export interface OutlineOptions {
   maxLines: number;
   /** Fields that only a server sets are left out of arguments. */
   isInput: boolean;
+  /** Of a field's description, and of its example. */
   wordsLength: number;
+  maxChoices: number;
 }
 
 /** The named shapes that have been spelled out already are not again, so schemas that refer to each other end. */
@@ -33,7 +36,9 @@ export function outline(root: Shape, shapes: Shapes, options: OutlineOptions): O
     const holder = elementOf(shape, shapes, refs);
     const children = childrenOf(holder, shapes, options.isInput);
     if (children.length === 0) return;
-    if (level >= options.depth) {
+    // The required fields of the arguments and of their body are shown, however many.
+    const isTop = indent.length <= 4;
+    if (level >= options.depth || (result.lines.length >= options.maxLines && !isTop)) {
       result.isCut = true;
       return;
     }
@@ -44,14 +49,17 @@ export function outline(root: Shape, shapes: Shapes, options: OutlineOptions): O
     }
     if (name !== undefined) shown.add(name);
     for (const [index, { label, child, isChoice, isRequired }] of children.entries()) {
-      if (result.lines.length >= options.maxLines && !(isRequired && level < 2)) {
+      if (result.lines.length >= options.maxLines && !(isRequired && isTop)) {
         result.isCut = true;
         const rest = children.slice(index).map((other) => other.label);
         result.lines.push(`${indent}and ${oneLine(rest.join(", "), 300)}`);
         return;
       }
-      result.lines.push(`${indent}${label} ${describe(child, shapes, options.wordsLength)}`);
-      addChildren(child, isChoice && indent.length < 24 ? level : level + 1, `${indent}  `);
+      result.lines.push(`${indent}${label} ${describe(child, shapes, options)}`);
+      result.isCut ||= (elementOf(child, shapes).choices?.length ?? 0) > options.maxChoices;
+      // No call can be made without what a required field holds, so that costs no level.
+      const isFree = (isChoice || (isRequired && level > 0)) && indent.length < 24;
+      addChildren(child, isFree ? level : level + 1, `${indent}  `);
     }
   }
 
@@ -78,58 +86,94 @@ function childrenOf({ fields = [], required = [], oneOf = [] }: Shape, shapes: S
   return [...named, ...choices.map((child) => ({ label: "either", child, isChoice: true, isRequired: false }))];
 }
 
-/** The shape itself or, for a list, that of its items. */
+/** The shape itself or, for a list or a map, that of what it holds. */
 export function elementOf(shape: Shape, shapes: Shapes, refs = new Set<string>()): Shape {
-  const flat = flatten(shape, shapes, refs);
-  return flat.items ? flatten(flat.items, shapes, refs) : flat;
+  let flat = flatten(shape, shapes, refs);
+  for (let level = 0; level < MAX_WRAPPINGS; level++) {
+    const inner = flat.items ?? (flat.fields?.length ? undefined : flat.values);
+    if (!inner) break;
+    flat = flatten(inner, shapes, refs);
+  }
+  return flat;
 }
 
-function describe(shape: Shape, shapes: Shapes, wordsLength: number): string {
+function describe(shape: Shape, shapes: Shapes, { wordsLength, maxChoices, isInput }: OutlineOptions): string {
   const flat = flatten(shape, shapes);
   const { minimum, maximum, description } = flat;
+  const sample = isInput && sampleOf(flat, shapes);
   const notes = [
     (minimum ?? maximum) !== undefined && `${minimum ?? ""}..${maximum ?? ""}`,
     flat.default !== undefined && `default ${JSON.stringify(typed(flat.default, flat.types))}`,
+    sample && `e.g. ${oneLine(sample, wordsLength)}`,
   ].filter(Boolean);
-  const facts = typeOf(flat, shapes) + (notes.length > 0 ? ` (${notes.join(", ")})` : "");
+  const facts = typeOf(flat, shapes, maxChoices) + (notes.length > 0 ? ` (${notes.join(", ")})` : "");
   return description ? `${facts}: ${oneLine(description, wordsLength)}` : facts;
 }
 
-export function typeOf(shape: Shape, shapes: Shapes, level = 0): string {
-  const { choices = [], format, items, oneOf = [], types = [], fields = [] } = flatten(shape, shapes);
+/** The description's own example, where neither fields, choices nor a default tell what a value looks like. */
+function sampleOf(flat: Shape, shapes: Shapes): string | undefined {
+  const element = elementOf(flat, shapes);
+  if (element.fields?.length || element.choices?.length || flat.default !== undefined) return undefined;
+  const [text] = [flat, element].flatMap(({ sample, example, types }) => {
+    const isText = example && typeof typed(example, types) === "string";
+    return sample ?? (isText ? JSON.stringify(example) : []);
+  });
+  return text;
+}
+
+export function typeOf(shape: Shape, shapes: Shapes, maxChoices = SHOWN_KINDS, level = 0): string {
+  const inner = (child: Shape): string => typeOf(child, shapes, maxChoices, level + 1);
+  const { choices = [], format, items, values, oneOf = [], types = [], fields = [] } = flatten(shape, shapes);
   if (choices.length > 0) {
-    const more = choices.length > SHOWN_CHOICES ? `|… (${choices.length} in all)` : "";
-    const listed = choices.slice(0, SHOWN_CHOICES).map((choice) => JSON.stringify(typed(choice, types)));
+    const more = choices.length > maxChoices ? `|… (${choices.length} in all)` : "";
+    const listed = choices.slice(0, maxChoices).map((choice) => JSON.stringify(typed(choice, types)));
     return listed.join("|") + more;
   }
   if (format === "binary") return "file";
   if (level > 2) return "any";
-  if (items) return `list of ${typeOf(items, shapes, level + 1)}`;
+  if (items) return `list of ${inner(items)}`;
   if (fields.length > 0) return "object";
-  if (oneOf.length > 0) {
-    return [...new Set(oneOf.slice(0, SHOWN_CHOICES).map((choice) => typeOf(choice, shapes, level + 1)))].join(" or ");
-  }
+  if (oneOf.length > 0) return [...new Set(oneOf.slice(0, SHOWN_KINDS).map(inner))].join(" or ");
+  if (values) return `map of ${inner(values)}`;
   const type = types.filter((name) => name !== "null").join(" or ") || "any";
   return format && type === "string" ? `string (${format})` : type;
 }
 
-/** The least value that fits, with placeholders in capitals. */
-export function exampleOf(shape: Shape, shapes: Shapes, name = "value", budget = { left: 60 }): unknown {
+/** The least value that fits and says something, with placeholders in capitals. The arguments as a whole have no name. */
+export function exampleOf(shape: Shape, shapes: Shapes, name?: string, budget = { left: 60 }): unknown {
   const flat = flatten(shape, shapes);
   const { fields = [], required = [], oneOf = [], types = [], items } = flat;
   const given = flat.example ?? flat.default ?? flat.choices?.[0];
   if (flat.format === "binary") return { $file: "PATH" };
-  if (given !== undefined && given !== null && given !== "") return typed(given, types);
+  const isScalar = !items && fields.length === 0 && !types.includes("object");
+  if (isScalar && given !== undefined && given !== null && given !== "") return typed(given, types);
   if (budget.left-- <= 0) return "…";
   if (items || types.includes("array")) return items ? [exampleOf(items, shapes, name, budget)] : [];
   const needed = fields.filter(([field, child]) => required.includes(field) && !child.readOnly);
   if (needed.length === 0 && oneOf[0]) return exampleOf({ allOf: [{ fields }, oneOf[0]] }, shapes, name, budget);
   if (fields.length > 0 || types.includes("object")) {
-    return Object.fromEntries(needed.map(([field, child]) => [field, exampleOf(child, shapes, field, budget)]));
+    const shown = name === undefined ? needed : tellingFields(fields, needed, shapes);
+    return Object.fromEntries(shown.map(([field, child]) => [field, exampleOf(child, shapes, field, budget)]));
   }
-  if (types.includes("string")) return name.toUpperCase();
+  const placeholder = (name ?? "value").toUpperCase();
+  if (types.includes("string")) return placeholder;
   if (types.includes("integer") || types.includes("number")) return flat.minimum ?? 1;
-  return types.includes("boolean") ? true : name.toUpperCase();
+  return types.includes("boolean") ? true : placeholder;
+}
+
+type Fields = NonNullable<Shape["fields"]>;
+
+/** Many descriptions require nothing, though an upload needs its file and an empty object does nothing. */
+function tellingFields(fields: Fields, needed: Fields, shapes: Shapes): Fields {
+  const optional = fields.filter((field) => !needed.includes(field) && !field[1].readOnly);
+  const first = (test: (element: Shape) => boolean) => optional.find(([, child]) => test(elementOf(child, shapes)));
+  const isFile = ({ format }: Shape): boolean => format === "binary";
+  const file = needed.some(([, child]) => isFile(elementOf(child, shapes))) ? undefined : first(isFile);
+  if (file || needed.length > 0) return file ? [...needed, file] : needed;
+  const plain =
+    first(({ types }) => types?.includes("string") === true) ??
+    first((element) => !element.fields?.length && !element.oneOf?.length);
+  return plain ? [plain] : [];
 }
 
 function typed(value: Scalar, types: string[] = []): unknown {

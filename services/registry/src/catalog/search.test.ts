@@ -24,12 +24,20 @@ test.each([
   ["退款", "POST/refunds"],
   ["POST/customers", "POST/customers"],
 ])("%s finds %s first", (need, id) => {
-  expect(index.search(need, { limit: 1 })[0].split(" ")[1]).toBe(id);
+  expect(index.search(need, { limit: 1 }).lines[0].split(" ")[1]).toBe(id);
+});
+
+test.each([
+  ["sudo, acting as another customer", ["sudo", "acting", "another"]],
+  ["erase the remark 42 about a client", undefined],
+  ["create a refunt", undefined],
+])("a weak search names the words that it missed: %s", (need, lacking) => {
+  expect(index.search(need, { limit: 1 }).lacking).toEqual(lacking);
 });
 
 test("nothing is found for unknown words, or in another API", () => {
   expect([index.search("the zebra", { limit: 5 }), index.search("customer", { api: "crm", limit: 5 })]).toEqual([
-    [],
-    [],
+    { lines: [] },
+    { lines: [] },
   ]);
 });

@@ -19,6 +19,8 @@ const VERB_WEIGHT = 0.4;
 /** For an operation that does what is asked, and for one that reads where a write is asked or the other way round. */
 const AGREEMENT = { same: 1.5, opposite: 0.55 };
 const COST_OF_DEPTH = 0.05;
+/** A search is weak if none of its first results has this share of the need's words, weighed by their rarity. */
+const GOOD_MATCH = { among: 5, share: 0.51 };
 const MAX_DISTINCT_WORDS = 200_000;
 const MAX_QUERY_WORDS = 64;
 const MAX_SPELLINGS = 20;
@@ -41,10 +43,23 @@ interface Entry {
   prior: number;
 }
 
+/** A term of a need, and all that may stand for it. */
+interface Sought {
+  term: string;
+  readings: string[];
+}
+
 /** The operations that have a term, and how much it weighs in each. */
 interface Postings {
   positions: number[];
   weights: number[];
+}
+
+export interface Found {
+  /** One for each operation, the best first. */
+  lines: string[];
+  /** If the search is weak: the need's words that its first result lacks. */
+  lacking?: string[];
 }
 
 export class OperationIndex {
@@ -80,18 +95,20 @@ export class OperationIndex {
     });
   }
 
-  /** A line for each operation that is found, the best first. */
-  search(query: string, { api, limit }: { api?: string; limit: number }): string[] {
+  search(query: string, { api, limit }: { api?: string; limit: number }): Found {
     const { terms, action } = needOf(query);
     const [verb = ""] = terms;
     const isOwnVerb = [verb, ...synonymsOf(verb)].some((term) => (this.#leanings.get(term) ?? 0) > 0);
     const writes = action ? action !== "read" && action !== "search" : isOwnVerb || undefined;
     const scores = new Float64Array(this.#entries.length);
     const asked = new Map<string, number>();
+    const sought: Sought[] = [];
     for (const [at, term] of terms.entries()) {
       const readings = this.#readingsOf(term);
       const weight = (at === 0 && actionOf(term)) || term === "who" ? VERB_WEIGHT : 1;
       this.#score(term, readings, weight, scores);
+      // A number is a value for the call, and an API may have any word for the verb.
+      if (weight === 1 && !/^\d+$/.test(term)) sought.push({ term, readings: [...readings.keys()] });
       for (const [reading, likeness] of readings) asked.set(reading, Math.max(likeness, asked.get(reading) ?? 0));
     }
     const found = this.#entries.flatMap((entry, position) => {
@@ -99,10 +116,24 @@ export class OperationIndex {
       if (score === 0 || (api !== undefined && entry.api !== api)) return [];
       const isSame = action && entry.actions.includes(action);
       const agreement = isSame ? AGREEMENT.same : writes === !entry.writes ? AGREEMENT.opposite : 1;
-      return { line: entry.line, score: score * entry.prior * agreement * (1 + this.#coverage(entry, asked)) };
+      return { entry, position, score: score * entry.prior * agreement * (1 + this.#coverage(entry, asked)) };
     });
     found.sort((a, b) => b.score - a.score);
-    return found.slice(0, limit).map(({ line }) => line);
+    const lines = found.slice(0, limit).map(({ entry }) => entry.line);
+    const lacks = found.slice(0, GOOD_MATCH.among).map(({ position }) => this.#lackedBy(position, sought));
+    const worthOf = (some: Sought[]): number => some.reduce((sum, { term }) => sum + this.#rarity(term), 0);
+    const isGood = (lacked: Sought[]): boolean => worthOf(lacked) <= (1 - GOOD_MATCH.share) * worthOf(sought);
+    if (!lacks[0] || lacks.some(isGood)) return { lines };
+    const stems = new Set(lacks[0].flatMap(({ term }) => [term, ...term.split("_")]));
+    return {
+      lines,
+      lacking: [...new Set(wordsOf(query).slice(0, MAX_QUERY_WORDS))].filter((word) => stems.has(stemOf(word))),
+    };
+  }
+
+  #lackedBy(position: number, sought: Sought[]): Sought[] {
+    const has = (term: string) => this.#postings.get(term)?.positions.includes(position);
+    return sought.filter(({ readings }) => !readings.some(has));
   }
 
   /** The terms that may stand for this one, each with its likeness. */

@@ -6,6 +6,7 @@ import { oneLine } from "./text.ts";
 
 const MAX_DEPTH = 24;
 const MAX_CHOICES = 200;
+const MAX_SAMPLE = { values: 40, length: 300 };
 
 export type Path = (string | number)[];
 
@@ -25,6 +26,7 @@ export function shapeOf(schema: unknown, path: Path, reader: ShapeReader, depth 
     return Array.isArray(list) ? list.map((value, index) => child(value, keyword, index)) : undefined;
   };
   const { $ref, type, format, description, properties, required, items, examples, minimum, maximum } = schema;
+  const { additionalProperties: values } = schema;
   const choices = "const" in schema ? [schema.const] : schema.enum;
   const isBinary = typeof schema.contentMediaType === "string" && schema.contentEncoding === undefined;
   const { fields, allOf: moreFields } = shapeOfFields(properties, [...path, "properties"], reader, depth);
@@ -35,16 +37,33 @@ export function shapeOf(schema: unknown, path: Path, reader: ShapeReader, depth 
     description: typeof description === "string" ? oneLine(description, 400) : undefined,
     choices: Array.isArray(choices) ? scalarsOf(choices.slice(0, MAX_CHOICES)) : undefined,
     default: scalarsOf([schema.default])[0],
-    example: scalarsOf([schema.example, Array.isArray(examples) ? examples[0] : undefined])[0],
+    ...exampleIn(schema.example ?? (Array.isArray(examples) ? examples[0] : undefined)),
     minimum: [minimum].find(isBound),
     maximum: [maximum].find(isBound),
     readOnly: schema.readOnly === true || undefined,
     required: Array.isArray(required) ? strings(required.slice(0, 1_000)) : undefined,
     fields,
     items: isJsonObject(items) ? child(items, "items") : undefined,
+    values: isJsonObject(values) ? child(values, "additionalProperties") : undefined,
     allOf: moreFields ? [...moreFields, ...(children("allOf") ?? [])] : children("allOf"),
     oneOf: children("oneOf") ?? children("anyOf"),
   };
+}
+
+export function exampleIn(given: unknown): Pick<Shape, "example" | "sample"> {
+  if (given === undefined || given === null) return {};
+  const [example] = scalarsOf([given]);
+  if (example !== undefined) return { example };
+  // YAML's aliases can make an example endless.
+  let left = MAX_SAMPLE.values;
+  function startOf(value: unknown): unknown {
+    if (left-- <= 0) return "…";
+    if (Array.isArray(value)) return value.slice(0, left + 1).map(startOf);
+    if (!isJsonObject(value)) return typeof value === "string" ? oneLine(value, MAX_SAMPLE.length) : value;
+    const entries = Object.entries(value).slice(0, left + 1);
+    return Object.fromEntries(entries.map(([key, inner]) => [key, startOf(inner)]));
+  }
+  return { sample: oneLine(typeof given === "string" ? given : JSON.stringify(startOf(given)), MAX_SAMPLE.length) };
 }
 
 /** Of a map of properties. A `$ref` in it that is text refers to more of them, and any other is a property. */

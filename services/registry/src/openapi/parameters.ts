@@ -1,5 +1,5 @@
 import type { Parameter, Shape } from "../catalog/catalog.ts";
-import { scalarsOf } from "../catalog/shapes.ts";
+import { exampleIn } from "../catalog/shapes.ts";
 import { oneLine } from "../catalog/text.ts";
 import { isOwnHeader } from "../headers.ts";
 import { below, type Description, type Part, type Place } from "./description.ts";
@@ -90,7 +90,7 @@ async function readParameter(
   const words = [note, oneLine(part.value.description, 400) || shape.description].filter(Boolean).join(" ");
   return {
     key,
-    shape: { ...shape, description: words || undefined, example: scalarsOf([example])[0] ?? shape.example },
+    shape: { ...shape, description: words || undefined, ...exampleIn(example) },
     isRequired: where === "path" || required === true,
     glob,
     binding: {

@@ -12,8 +12,13 @@ import sys
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
+from urllib.parse import unquote
 
 from cuebus_api import Reply, send, send_call
+
+ABOUT = """\
+Find and call the registered APIs. Credentials are added for you, so all calls to an API go as one fixed account.
+No parameter or header can be sent that an operation's help does not list."""
 
 SCRIPTS = f"""\
 To page through results or combine calls, write a script that prints only the conclusion:
@@ -30,7 +35,7 @@ MAX_INDENT = 40
 def parser() -> argparse.ArgumentParser:
     api = argparse.ArgumentParser(
         prog="api",
-        description="Find and call the registered APIs. Credentials are added for you.",
+        description=ABOUT,
         epilog=SCRIPTS,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -134,6 +139,9 @@ def run(options: argparse.Namespace) -> int:
         # Apart from the value, so that a pipe still gets JSON.
         print(reply.note, file=sys.stderr, flush=True)
     (sys.stderr if failed else sys.stdout).buffer.write(printable(reply))
+    if options.type == "search" and (warning := reply.headers.get("cuebus-warning")):
+        sys.stdout.flush()
+        print(f"api: {unquote(warning)}", file=sys.stderr)
     return int(failed)
 
 

@@ -35,6 +35,10 @@ test("a task is also named by a unique prefix, or as the last that was made", as
   expect((await json("get", newer.id))[0].id).toBe(newer.id);
   for (const id of [prefix, followUp.id, "last"]) expect(await json("list", "--context", id), id).toHaveLength(2);
   expect(await cuebus("get", `${older.id}-0`)).toMatchObject({ status: 1, stderr: expect.stringMatching("no task") });
+  expect(await cuebus("run", "--continue", "", "Go on.")).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching("id is empty"),
+  });
 
   const deleted = await cuebus("delete", "last", older.id.slice(0, 9));
   expect(deleted.stderr).toBe(`Deleted ${followUp.id}\nDeleted ${older.id}\n`);

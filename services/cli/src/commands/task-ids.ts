@@ -20,6 +20,8 @@ const FLAGS: Record<string, Field> = { continue: "id", context: "contextId" };
 /** Puts whole ids in their place before the command's action sees them, so that "last" is one task throughout. */
 export async function resolveTaskIds(cli: Cli, command: Command): Promise<void> {
   async function resolve(text: string, field: Field): Promise<string> {
+    // As from an unset variable. The API would take it for no id, and begin afresh.
+    if (text === "") throw new UsageError("The task's id is empty.");
     if (text === "last") return (await lastTask(await cli.connect()))[field];
     if (WHOLE_ID.test(text)) return field === "contextId" ? text.replace(/-.*/, "") : text;
     return PREFIX.test(text) ? byPrefix(await cli.connect(), text, field) : text;

@@ -21,7 +21,8 @@ test("a short step stays as it is", async () => {
 const read = (args: object, result: ScriptedCall["result"] = LONG) => compacted({ name: "file_read", args, result });
 
 test.each([
-  ["shell", { command: "make" }, "[moved to ../context/1.txt]"],
+  ["shell", { command: "cat a.py" }, "[as it was then: ../context/1.txt]"],
+  ["knowledge_search", { query: "totals" }, "[moved to ../context/1.txt]"],
   ["file_read", { path: "a.py" }, "[as it is now: a.py; as it was then: ../context/1.txt]"],
   [
     "file_read",
@@ -105,7 +106,7 @@ test.each([
 });
 
 test.each([
-  ["a result", (text: string) => compacted({ result: text }), "[moved to ../context/1.txt]"],
+  ["a result", (text: string) => compacted({ result: text }), "[as it was then: ../context/1.txt]"],
   ["a read", (text: string) => read({ path: "a" }, text), "[as it is now: a; as it was then: ../context/1.txt]"],
   [
     "an argument",
@@ -149,14 +150,14 @@ test.each([
 
 test("failures keep their error and their status", async () => {
   const command = await compacted({ result: { text: `${LONG}make: no rule\n[exit 2]`, isError: true } });
-  expect(command.result).toMatch(/^\[moved to \.\.\/context\/1\.txt\]\n….*make: no rule\n\[exit 2\]$/s);
+  expect(command.result).toMatch(/^\[as it was then: \.\.\/context\/1\.txt\]\n….*make: no rule\n\[exit 2\]$/s);
   const edit = await compacted({ name: "file_edit", result: { text: `No match.\n${LONG}`, isError: true } });
   expect(edit.result).toMatch(/^No match\..*…\[as it was then: \.\.\/context\/1\.txt\]$/s);
 });
 
 test("an offloaded output's file is pointed at and never written again", async () => {
   const form = await compacted({ result: lines("big", 20_000) });
-  expect(form).toMatchObject({ result: "[moved to ../context/1.txt]", files: new Map() });
+  expect(form).toMatchObject({ result: "[as it was then: ../context/1.txt]", files: new Map() });
 });
 
 test("a person's answer stays whole, and a long remark of the model's does not", async () => {

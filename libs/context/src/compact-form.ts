@@ -90,15 +90,14 @@ function compactResult(call: StepCall, file: Place | undefined, keptOfOutputs: n
   const { result } = call;
   if (!result || call.fromPerson) return undefined;
   const { text, isError, images = [] } = result;
-  const { compact, runsIn, changes, file: namesFile } = functionNamed(call.name) ?? {};
-  // A function that only looks around the sandbox, as a search does, shows files too.
-  const showsFiles = namesFile !== undefined || (runsIn === "sandbox" && !changes);
+  const { compact, runsIn } = functionNamed(call.name) ?? {};
   // What was read from `../context` is a copy already, and never changes there.
   const original = file && isInContext(file.path) ? file : undefined;
   const pointerTo = (name: string): string => {
     if (original) return asItWas(original);
     const copy = { path: contextPathOf(name) };
-    return showsFiles ? asItWas(copy, file) : movedTo(copy);
+    // Whatever runs there may show files: a search does, and so do `cat` and `git diff`.
+    return runsIn === "sandbox" ? asItWas(copy, file) : movedTo(copy);
   };
 
   const name = contextFileOf(call.id);

@@ -12,7 +12,7 @@ export interface Place {
 
 const showPlace = ({ path, part = [] }: Place): string => [asName(path), ...part].join(" ");
 
-/** For a text that does not age, such as a command or what it printed. */
+/** For a text that does not age, such as a command or a remark. */
 export const movedTo = (copy: Place): string => `[moved to ${showPlace(copy)}]`;
 
 /** For a text that files held, and may hold no longer. It does not say whether they do, so it stays true. */

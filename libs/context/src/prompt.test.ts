@@ -78,7 +78,7 @@ test("after each compaction, a mark stands where an earlier request had one, jus
     const old = unmarked(before);
     const firstChanged = unmarked(prompt).findIndex((message, place) => message !== old[place]);
     const lastIntact = prompt.messages.slice(0, firstChanged).findLastIndex(({ role }) => role !== "assistant");
-    const lastCompacted = prompt.messages.findLastIndex(({ text }) => text.startsWith("[moved to"));
+    const lastCompacted = prompt.messages.findLastIndex(({ text }) => text.startsWith("[as it was then"));
     expect(marksOf(before)).toContain(lastIntact);
     expect(marksOf(prompt)).toEqual([0, lastIntact, lastCompacted, prompt.messages.length - 1]);
   }

@@ -140,9 +140,10 @@ test.each([
 
 test("with no sandbox service, a task still starts and ends", async () => {
   await stack.stopPart("sandbox");
-  const [plain, checkout] = [script(), script()];
+  const children = Array.from({ length: 10 }, () => script());
+  const [plain, checkout] = [script(), script({ steps: children.map((child) => delegate(child)) })];
   await run(plain, { files: [{ path: "a/b/c.txt", content: "" }] });
-  // It waits for a tenth of its time at most.
+  // It waits for a tenth of its time at most. Ten children who did so in turn would use up the rest.
   await run(checkout, { files: [`${checkoutWith({ a: "" })}/.`], limits: { maxTime: { seconds: 20 } } });
   expect(briefOf(plain)).toContain("Files in the workspace: a/{b/{c.txt}}\nWhen you are done");
   expect(briefOf(checkout)).toContain("Files in the workspace: a, .git/\nWhen you are done");

@@ -49,7 +49,7 @@ async function findReach({ bus, views }: Runtime, { task }: Situation): Promise<
 }
 
 async function findWorkspace(
-  { bus, workspaces }: Runtime,
+  { bus, views, workspaces }: Runtime,
   actor: AgentActor,
   situation: Situation,
 ): Promise<{ workspace: WorkspaceFacts; take: Letter[] }> {
@@ -58,8 +58,10 @@ async function findWorkspace(
   const { root, projects } = new StoredFiles(stored, bus.blobs(task));
   const folders = repositoriesIn(stored.current, [...loneFolders(stored.current, root), ...projects]);
   const before = parent ? undefined : submission.continues?.task;
+  // The first agent has then waited in vain, as when all slots are taken, and each child would in its turn.
+  const isUnserved = parent !== undefined && (await views.get(task)).sandboxSequence === 0;
   const [answer, earlier] = await Promise.all([
-    folders.length > 0 ? askSandbox(actor, situation, folders) : undefined,
+    folders.length > 0 && !isUnserved ? askSandbox(actor, situation, folders) : undefined,
     before === undefined ? undefined : loadWorkspace(bus, { ...task, task: before }),
   ]);
   // Other agents may have written meanwhile.

@@ -41,7 +41,7 @@ test("a checkout's brief has git's state, and a child's has it as it is by then"
       '"Say \\"hi\\"". Uncommitted: b.md (deleted, staged), src/a.py (modified), c (untracked)\n',
   );
   expect(briefOf(child)).toMatch(
-    /^Git: detached HEAD, last commit \w+ "Second". Nothing is uncommitted.\nIn ..\/notes: n.md$/m,
+    /^Git: detached HEAD, last commit \w+ "Second". Nothing is uncommitted.\n.* new branch.\nIn ..\/notes: n.md$/m,
   );
 });
 
@@ -86,9 +86,7 @@ test("hosts and APIs are named, to the planner too", async () => {
   await run(planner, { agent: "planner", unattended: true, allowHosts: ["one.example.org", "no.example.org"] });
   for (const job of [planner, child]) {
     expect(briefOf(job)).toContain("and no others, even for packages: one.example.org, all.example.org\n");
-    expect(briefOf(job)).toContain(
-      '- shop "Toy shop", 2 operations: listOrders, countStock\nCalls that write are refused.',
-    );
+    expect(briefOf(job)).toContain(": shop\nCalls that write are refused.");
   }
   expect(briefOf(planner)).not.toMatch(/`api|shell/);
 });

@@ -11,13 +11,11 @@ const PATHS = `
   docs/index.md docs/usage.md examples/basic.py mkdocs.yml pyproject.toml requirements-dev.txt scripts/release.sh
   src/ledger/__init__.py src/ledger/accounts.py src/ledger/cli.py src/ledger/currencies.py src/ledger/report.py
   tests/conftest.py tests/test_accounts.py tests/test_currencies.py tests/test_report.py tox.ini uv.lock`;
-const RESOURCES = "customers invoices payments refunds subscriptions products prices coupons disputes".split(" ");
 
 test("the first prompt, with every optional function, a checkout and an API, is under 1,900 tokens", async () => {
   const stack = await startApiStack();
   onTestFinished(() => stack.stop());
-  const operations = { get: { responses: {} }, post: { responses: {} } };
-  const paths = Object.fromEntries(RESOURCES.map((name) => [`/${name}`, operations]));
+  const paths = { "/invoices": { get: { responses: {} } } };
   await stack.register(
     "billing",
     openApi({ openapi: "3.0.0", info: { title: "Billing" }, paths }, "https://example.org"),
@@ -32,7 +30,7 @@ test("the first prompt, with every optional function, a checkout and an API, is 
     await (await stack.submit(job, { agent, files: [`${folder}/.`] })).result();
     const [{ request, tokens }] = job.exchanges;
     expect(request.tools).toHaveLength(FUNCTIONS.length);
-    expect(job.lastPrompt).toMatch(/subscriptions.*pyproject\.toml.*Uncommitted/s);
+    expect(job.lastPrompt).toMatch(/billing.*pyproject\.toml.*Uncommitted/s);
     // The rest is for the task's words.
     expect(tokens).toBeLessThan(1_840);
   }

@@ -2,13 +2,11 @@
 import type { Submission } from "@cuebus/protocol";
 import { covers } from "@cuebus/protocol/hosts";
 import { type ApiRecord, hostsAmong } from "@cuebus/registry";
-import { headOf, nameSome, quoted } from "@cuebus/system";
+import { nameSome } from "@cuebus/system";
 
 const LIST_CHARS = 600;
-/** The APIs share this, so that any number of them costs a few lines. */
-const API_CHARS = 720;
-const MAX_DESCRIBED_APIS = 6;
-const FURTHER_APIS_CHARS = 200;
+/** So that any number of APIs costs a line. */
+const API_CHARS = 200;
 
 export interface Reach {
   /** Patterns: the task's, and those that the operator allows every task. */
@@ -26,12 +24,14 @@ export function describeReach(reach: Reach, utilities: string[], terms: Terms, r
   const isOwn = runner === "self";
   const tools = isOwn ? "Shell utilities, with --help" : "Utilities that executors have";
   const calling = isOwn
-    ? "APIs to call with `api` (`api search WORDS`, `api help NAME OPERATION`):"
-    : "APIs that executors can search and call (registered keys are added):";
+    ? "APIs to call with `api` (`api search WORDS`, `api help NAME OPERATION`)"
+    : "APIs that executors can search and call (registered keys are added)";
+  const names = apis.map(({ name }) => name);
   return [
     ...describeHosts(reach, terms, isOwn ? "Commands" : "Executors"),
     ...(useful.length > 0 ? [`${tools}: ${nameSome(useful, LIST_CHARS)}`] : []),
-    ...(apis.length > 0 ? [calling, ...describeApis(apis), ...describeWrites(terms)] : []),
+    ...(isOwn && useful.includes("doc2text") ? ["`doc2text FILE` prints a document, and with --csv a sheet."] : []),
+    ...(apis.length > 0 ? [`${calling}: ${nameSome(names, API_CHARS)}`, ...describeWrites(terms)] : []),
   ];
 }
 
@@ -53,20 +53,6 @@ function describeHosts({ hosts, denied, apis }: Reach, { approve, unattended }: 
     ...(registered.length > 0 ? [`with credentials added, ${nameSome(registered, LIST_CHARS)}`] : []),
   ];
   return [`${who} reach these hosts, ${others}: ${lists.join("; ")}`];
-}
-
-function describeApis(apis: ApiRecord[]): string[] {
-  const described = apis.slice(0, MAX_DESCRIBED_APIS);
-  const room = API_CHARS / Math.max(3, described.length);
-  const lines = described.map(({ name, description, operationCount: count, topics = [] }) => {
-    const words = description.length > room / 2 ? `${headOf(description, room / 2)}…` : description;
-    const line = `- ${name}${words && ` ${quoted(words)}`}, ${count} ${count === 1 ? "operation" : "operations"}`;
-    // There may be more than the record has.
-    const named = nameSome(topics, Math.max(room - line.length, 64)).replace(/ and \d+ more$/, ", …");
-    return named ? `${line}: ${named}` : line;
-  });
-  const further = apis.slice(MAX_DESCRIBED_APIS).map(({ name }) => name);
-  return further.length > 0 ? [...lines, `- ${nameSome(further, FURTHER_APIS_CHARS)}`] : lines;
 }
 
 function describeWrites({ approve, allow, unattended }: Terms): string[] {

@@ -21,8 +21,13 @@ test("only a folder with few entries has its own folders opened", () => {
 
 test("a lone folder and the project's are opened whatever their size, and files give way to folders", () => {
   const paths = [...many(30_000, (n) => `a/repo/file-${n}.txt`), "a/repo/src/main.ts"];
-  expect(draw(paths)).toMatch(/^a\/\{repo\/\{src\/\{main\.ts}, file-0\.txt, .{500,600} and 299\d\d more}}$/);
+  expect(draw(paths)).toMatch(/^a\/\{repo\/\{src\/, file-0\.txt, .{1000,1100} and 299\d\d more}}$/);
   expect(draw([...paths.slice(-200), "notes.txt"], "a/repo")).toMatch(/^a\/\{repo\/\{src\/.* more}}, notes\.txt$/);
+});
+
+test("two dozen documents are all named", () => {
+  const names = many(24, (n) => `Agreement with supplier number ${n}.docx`);
+  expect(draw(names).match(/\.docx/g)).toHaveLength(24);
 });
 
 test("a name cannot pass for a part of the brief", () => {

@@ -3,9 +3,9 @@ import { pathIn } from "@cuebus/checkout";
 import { asName, listSome } from "@cuebus/system";
 import type { Tree } from "@cuebus/workspace";
 
-/** For the top level, and for that of the project within it. */
-const TOP_CHARS = 600;
-/** For all the folders that are opened besides. */
+/** For the top level, and for that of the project within it: two dozen of the long names that documents have. */
+const TOP_CHARS = 1_100;
+/** For all the folders that are opened besides, as far as the top leaves room. */
 const DEEP_CHARS = 240;
 const MAX_LONE_FOLDERS = 8;
 /** A folder with so few entries, such as `src`, says little by itself, so its own folders may be opened too. */
@@ -48,7 +48,7 @@ export function drawTop(tree: Tree, root: string): string {
     const within = items.join("").length - entries.map(({ label }) => label).join("").length;
     return listSome(items, TOP_CHARS + within, tree.names(folder).length);
   }
-  let room = DEEP_CHARS;
+  let room = Math.min(DEEP_CHARS, TOP_CHARS - draw("").length);
   for (let level = [...open.values()].flat(); level.length > 0; ) {
     const closed = level.filter(({ path, opens }) => opens && !open.has(path) && tree.names(path).length <= room / 3);
     level = [];

@@ -28,6 +28,7 @@ export function describeWorkspace({ now, root, survey, earlier }: WorkspaceFacts
   return [
     top ? `Files in the workspace: ${top}` : !survey && now.unstored.paths.length === 0 && "The workspace is empty.",
     ...(survey?.repositories ?? []).map((repository) => describeRepository(repository, tree)),
+    Boolean(survey?.repositories?.length) && "The user gets any commits as a new branch.",
     notes.length > 0 && `In ${NOTES_FOLDER}: ${nameSome(notes, SHORT_LIST_CHARS)}`,
     ...(earlier ? describeWork(earlier) : []),
     gone && `Gone since the earlier task: ${gone}`,

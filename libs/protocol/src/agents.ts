@@ -28,7 +28,7 @@ export const AGENTS: Record<AgentRole, AgentDefinition> = {
     name: "executor",
     description: "does the work itself",
     instructions:
-      "You are the executor: do the work yourself, in a Linux sandbox with git, Python and Node, but no root. " +
+      "You are the executor: do the work yourself, in a Linux sandbox with git, Node and Python (expect no packages), but no root. " +
       "Never guess or calculate what a command can tell.",
     delegating: "Delegate only large, independent parts.",
   }),

@@ -75,8 +75,6 @@ export const ApiRecord = z.object({
   sharedSession: z.boolean().optional(),
   catalog: BlobRef.optional(),
   operationCount: z.int(),
-  /** For briefs: the names of its operations or, if they are many, of their groups. */
-  topics: z.array(z.string()).optional(),
   /** The catalogue has them all. */
   skipped: z.object({ count: z.int(), first: z.array(SkippedOperation) }).optional(),
   registeredAt: z.number(),

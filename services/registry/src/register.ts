@@ -72,7 +72,6 @@ export async function register(
       sharedSession: registration.sharedSession || undefined,
       catalog: catalog && (await catalogs.store(tenant, revision, catalog.json)),
       operationCount: catalog?.operationCount ?? 0,
-      topics: catalog?.topics.filter((topic) => secrets.mask(topic) === topic),
       skipped: catalog?.skipped && {
         count: catalog.skipped.count,
         first: catalog.skipped.first.map((one) => ({ ...one, cause: secrets.mask(one.cause) })),

@@ -3,7 +3,6 @@ import type { ApiRecord } from "@cuebus/registry";
 import { CuebusError, type JobOptions } from "@cuebus/system";
 import { z } from "zod";
 import type { Catalog } from "./catalog.ts";
-import { topicsOf } from "./topics.ts";
 
 const MB = 2 ** 20;
 export const MAX_CATALOG_BYTES = 128 * MB;
@@ -27,7 +26,6 @@ export type Listing = z.infer<typeof Listing>;
 export interface StoredCatalog {
   json: Buffer;
   operationCount: number;
-  topics: string[];
   skipped?: ApiRecord["skipped"];
 }
 
@@ -38,12 +36,7 @@ export function storedFormOf(catalog: Catalog & { listing?: Listing }, sourceByt
   if (json.length > most) throw tooCostlyToRead(`gives more than ${Math.floor(most / MB)} MB`);
   const { operations, skipped = [] } = catalog;
   const first = skipped.slice(0, SKIPPED_IN_RECORD);
-  return {
-    json,
-    operationCount: operations.length,
-    topics: topicsOf(operations),
-    skipped: first[0] && { count: skipped.length, first },
-  };
+  return { json, operationCount: operations.length, skipped: first[0] && { count: skipped.length, first } };
 }
 
 export function refuseExcess(others: ApiRecord[], { json, operationCount }: StoredCatalog): void {

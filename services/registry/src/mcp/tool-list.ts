@@ -114,9 +114,7 @@ export class ToolList {
     let isReplaced = false;
     await apiTable(bus, tenant).update(name, (current) => {
       isReplaced = current?.revision !== revision;
-      // No new name gets into briefs, since none has been searched for secrets.
-      const topics = current?.topics?.filter((topic) => made.topics.includes(topic));
-      return current && !isReplaced ? { ...current, catalog, operationCount, topics, skipped } : undefined;
+      return current && !isReplaced ? { ...current, catalog, operationCount, skipped } : undefined;
     });
     if (isReplaced) await catalogs.free(tenant, revision);
   }

@@ -28,6 +28,7 @@ class Limits:
         self._measuring = threading.Lock()
         self._used = used
         self._free = self._free_bytes()
+        self._taken = 0
         self._measure_after = time.monotonic()
         self._ended: set[str] = set()
         _lower(resource.RLIMIT_CORE, 0)
@@ -67,7 +68,11 @@ class Limits:
     def _check_disk(self) -> None:
         """Only growth past the limit ends processes, so one that deletes files is left alone."""
         overdue = time.monotonic() - self._measure_after
-        may_be_over = self._used + self._free - self._free_bytes() > self._disk
+        # The disk is shared, so what is freed counts for nothing: a neighbour's deleting would hide this one's growth.
+        free = self._free_bytes()
+        self._taken += max(0, self._free - free)
+        self._free = free
+        may_be_over = self._used + self._taken > self._disk
         if overdue < (0 if may_be_over else MEASURE_DISK_ANYWAY_SECONDS):
             return
         before = self._used
@@ -79,7 +84,7 @@ class Limits:
     def _measure_disk(self) -> int:
         with self._measuring:
             start = time.monotonic()
-            self._free = self._free_bytes()
+            self._free, self._taken = self._free_bytes(), 0
             self._used = sum(disk_usage(folder) for folder in self._folders)
             self._measure_after = time.monotonic() + 4 * (time.monotonic() - start)
             return self._used

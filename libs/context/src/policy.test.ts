@@ -18,6 +18,18 @@ describe("economy", () => {
     expect(await stepsUntilCompaction({ model: { cache: "breakpoints" } })).toBeGreaterThan(usual);
   });
 
+  test.each([
+    ["./a.py", 64_000, 66_000],
+    ["other.py", 0, 40_000],
+  ])("waits, up to half the limit, while a file that was read is edited: %s", async (path, least, most) => {
+    const agent = new TestAgent();
+    await agent.step([{ name: "file_read", args: { path: "a.py" }, result: lines("a.py", 20_000) }]);
+    const edit = { name: "file_edit", args: { path, old: "a", new: "b" }, result: "Edited." };
+    while (agent.entries("compacted").length === 0) await agent.step([edit, shell("tests", 4_000)]);
+    expect(agent.entries("compacted")[0]?.tokensBefore).toBeGreaterThan(least);
+    expect(agent.entries("compacted")[0]?.tokensBefore).toBeLessThan(most);
+  });
+
   test("bills less than the threshold alone", async () => {
     const billOf = async (compaction: Options["compaction"]) => {
       const agent = new TestAgent({ compaction });

@@ -1,6 +1,8 @@
 // When to reduce, and how far. Every reduction lowers the estimate, so asking again and again comes to an end.
 
-import { OFFLOAD_CHARS } from "@cuebus/functions";
+import { posix } from "node:path";
+import { functionNamed, OFFLOAD_CHARS } from "@cuebus/functions";
+import { fileOf } from "./compact-form.ts";
 import { type Compaction, compact, gainOf, isWhole, olderSteps, recentStart } from "./compaction.ts";
 import { type History, isStep, type Step, setupOf } from "./history.ts";
 import { cacheRatesOf } from "./prices.ts";
@@ -17,6 +19,8 @@ const ENOUGH_SHARE = 0.8;
 const LEAST_GAIN_SHARE = 0.1;
 /** Keeps a model whose cache saves little from rewriting its prompt, and losing its reasoning, at every step. */
 const LEAST_ECONOMY_GAIN = 500;
+/** Up to this share of the limit, no saving is worth the step in which a model reads again what it is editing. */
+const EDITING_SHARE = 0.5;
 /** With less room than this beside the functions and the instructions, an agent would forget each step as it took the next. */
 const LEAST_ROOM = 1_000;
 
@@ -27,8 +31,22 @@ export function nextReduction(history: History, now: number): Reduction | undefi
   const steps = olderSteps(history);
   const gain = sum(steps, gainOf);
   if (gain < LEAST_ECONOMY_GAIN) return undefined;
-  if (isCold(history, now)) return compact(history, steps, "cold_cache");
-  return !history.freshFork && hasPaidForRewrite(history, gain) ? compact(history, steps, "economy") : undefined;
+  const isDue = isCold(history, now) || (!history.freshFork && hasPaidForRewrite(history, gain));
+  if (!isDue || isEditingFrom(history, steps)) return undefined;
+  return compact(history, steps, isCold(history, now) ? "cold_cache" : "economy");
+}
+
+/** Whether these steps have the last read of a file that a recent step has changed. */
+function isEditingFrom(history: History, older: Step[]): boolean {
+  if (sizeOf(history) > boundsOf(history).limit * EDITING_SHARE) return false;
+  const recent = history.parts.slice(recentStart(history)).filter(isStep);
+  const edited = filesOf(recent, { changes: true }).difference(filesOf(recent, { changes: false }));
+  return !edited.isDisjointFrom(filesOf(older, { changes: false }));
+}
+
+function filesOf(steps: Step[], { changes }: { changes: boolean }): Set<string> {
+  const calls = steps.flatMap((step) => step.calls).filter(({ name }) => functionNamed(name)?.changes === changes);
+  return new Set(calls.flatMap((call) => fileOf(call) ?? []).map(({ path }) => posix.normalize(path)));
 }
 
 /** The reduction that the prompt's size calls for, whatever the time and the prices. */

@@ -73,6 +73,7 @@ test.each([
   ["api help shop listOrders", /page/],
   ["api call shop addOrder '{\"body\":{}}' --accept a/b --content-type 'application/json; v=2'", /a\/b, .*json; v=2/],
   ["api call shop listOrders '{\"page\": 7}' --include", /^HTTP 200\n.*application\/json.*\n\n\{\n "total": 7,/s],
+  [`: > e; api call shop putFile '{"body": {"$file": "e"}}'`, /^api: HTTP 200\n$/],
   ["echo '{\"page\": 8}' | api call shop listOrders -", /"total": 8/],
   ["printf '\\xef\\xbb\\xbf{\"page\": 9}\\r\\n' > a; api call shop listOrders @a", /"total": 9/],
 ])("%s", async (command, text) => {

@@ -30,7 +30,9 @@ export function describeReach(reach: Reach, utilities: string[], terms: Terms, r
   return [
     ...describeHosts(reach, terms, isOwn ? "Commands" : "Executors"),
     ...(useful.length > 0 ? [`${tools}: ${nameSome(useful, LIST_CHARS)}`] : []),
-    ...(isOwn && useful.includes("doc2text") ? ["`doc2text FILE` prints a document, and with --csv a sheet."] : []),
+    ...(isOwn && useful.includes("doc2text")
+      ? ["`doc2text [--csv --sheet NAME] FILE` prints a document or a sheet."]
+      : []),
     ...(apis.length > 0 ? [`${calling}: ${nameSome(names, API_CHARS)}`, ...describeWrites(terms)] : []),
   ];
 }

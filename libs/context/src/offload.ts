@@ -39,8 +39,12 @@ export function describeOffloaded(output: Offloaded, { shownChars = EXCERPT_CHAR
   if (binary) return `[${bytes} bytes of binary data, or of text that is not UTF-8; ${where}]`;
   const head = headOf(output.head, Math.ceil(shownChars / 2));
   const tail = tailOf(output.tail, Math.ceil(shownChars / 2));
-  const next = head.split("\n").length;
-  const advice = canPage ? `file_read it from offset=${next}` : `read it from line ${next}`;
+  // With the two lines that are cut.
+  const first = head.split("\n").length;
+  const last = Math.max(first, lines + 1 - tail.replace(/\n$/, "").split("\n").length);
+  const advice = canPage
+    ? `file_read offset=${first} limit=${last - first + 1} has the middle`
+    : `the middle is lines ${first}-${last}`;
   const notice = `[… middle left out of ${lines} ${lines === 1 ? "line" : "lines"}, ${bytes} bytes; ${where} (${advice}) …]`;
   return `${head}\n${notice}\n${tail}`.toWellFormed();
 }

@@ -29,14 +29,17 @@ PYTHONPATH=$tools/supervisor:$tools/doc2text exec python3 -SB -Xutf8 "$tools/sea
 export function search(sandbox: SandboxTools, { path = "", glob, includeIgnored, lines }: Search): Promise<CallResult> {
   const expanded = glob && expandHome(glob);
   // Lines of context are asked for in place of a read.
-  const shownChars = Math.min((lines?.context ? 2 : 1) * OFFLOAD_CHARS, sandbox.pageBytes ?? Infinity);
+  const page = sandbox.pageBytes ?? Infinity;
+  const sampleChars = Math.min((lines?.context ? 2 : 1) * OFFLOAD_CHARS, page);
+  // A sample that leaves out only a few would be followed by a search for those.
+  const shownChars = Math.min(2 * sampleChars, page);
   const request = {
     // A glob that starts at the home is absolute.
     path: expanded === glob ? expandHome(path) : "",
     glob: expanded,
     includeIgnored: includeIgnored ?? false,
     dependencies: sandbox.settings.unstoredFolders,
-    room: shownChars - NOTES_CHARS,
+    room: { whole: shownChars - NOTES_CHARS, sample: sampleChars - NOTES_CHARS },
     ...lines,
   };
   return sandbox.run({ text: SCRIPT, args: [JSON.stringify(request)], maxOutputMb: 1, shownChars }, judge);

@@ -47,6 +47,7 @@ test("a document is known by its content", async () => {
 
 test("a document's pictures can be found", async () => {
   expect(await read("drawn.docx")).toMatch(/^\[to see its pictures, unzip it: .*x\/media\/a.xml]\n.*\[Picture]/s);
+  expect(await task.text("doc2text drawn.docx >/dev/null")).toMatch(/^drawn.docx: \[to see its pictures, unzip it/);
 });
 
 test("a workbook is paged to its end, and each page tells its sheet and its columns", async () => {

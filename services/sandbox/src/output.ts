@@ -11,6 +11,8 @@ const HEAD_BYTES = 4 * PAGE_BYTES;
 const TAIL_BYTES = PAGE_BYTES;
 /** Fewer characters of colour and progress cost less than the line which says that they are gone. */
 const WORTH_CLEANING = 200;
+/** An output that is no more than this over what its call asked for is shown whole: its middle would cost a step. */
+const LEEWAY = 1.1;
 const NEWLINE = 0x0a;
 
 /** How the model is to see an output. */
@@ -73,7 +75,8 @@ export class Output {
     const binary = [start, end].some((text) => looksBinary(text.replaceAll("\0", "\ufffd")));
     const [head, tail] = [readable(start, draws), readable(end, draws)];
     const room = asked === undefined ? OFFLOAD_CHARS : charsOf(asked, Math.min(pageBytes, PAGE_BYTES), head, tail);
-    const fits = !this.#file && this.#keptBytes === this.#bytes && !binary && head.length <= room;
+    const most = asked === undefined ? room : room * LEEWAY;
+    const fits = !this.#file && this.#keptBytes === this.#bytes && !binary && head.length <= most;
     if (fits && head.length === start.length) return { text: head };
     // The sandbox may be gone with its folders by now, but an open file can still be read.
     const kept = this.#file?.createReadStream({ start: 0, autoClose: false }) ?? [this.#head];

@@ -105,7 +105,7 @@ test("a tracked file is never ignored, and git starts no program of the reposito
 });
 
 test("too much becomes some matches of every file, and a count of the rest", async () => {
-  const many = Object.fromEntries(Array.from({ length: 900 }, (_, n) => [`deep/${n % 3}/file-${n}`, "other\n"]));
+  const many = Object.fromEntries(Array.from({ length: 900 }, (_, n) => [`deep/${n % 3}/a-file-${n}`, "other\n"]));
   const files = { CHANGES: lines(50_000, (n) => `total ${n}`), "z.py": "def total():\n", ...many };
   const task = await newTask(nats.bus, { files });
   const results = [
@@ -121,4 +121,6 @@ test("too much becomes some matches of every file, and a count of the rest", asy
     expect.stringMatching(/^CHANGES\n.*\nz.py\n\[\d+ of 902 files. The rest are in deep\/2\/ \(300\), deep\/1\//s),
   ]);
   expect(results.filter(({ offloaded }) => offloaded)).toEqual([]);
+  // A little more than a sample has comes whole.
+  expect((await task.call("grep", { pattern: "total 1[0-4]..$" })).text.split("\n")).toHaveLength(501);
 });

@@ -144,6 +144,8 @@ describe("output", () => {
     const shown = async (command, max_output_chars) => (await task.shell(command, { max_output_chars })).text;
     const ends = (text) => text.replace(/\n\[….*…]\n/, "");
     expect(await shown("seq 3000", 14_000)).toBe(Array.from({ length: 3_000 }, (_, n) => `${n + 1}\n`).join(""));
+    expect(await shown("seq 3000", 13_000)).toHaveLength(13_893);
+    expect(await shown("seq 6700", 32_000)).toHaveLength(32_393);
     expect(ends(await shown("seq 3000", 12_000))).toHaveLength(12_000);
     expect(ends(await shown("seq 3000", 0))).toHaveLength(2_000);
     expect(ends(await shown("seq 900000", 1e30))).toMatch(/^1\n.{31990}\n900000\n$/s);
@@ -155,10 +157,10 @@ describe("output", () => {
   test("that is cut says where to read on, in words that fit the agent", async () => {
     const { text, path } = await task.shell("seq 3000");
     expect(text).toContain(
-      `\n277\n\n[… middle left out of 3000 lines, 13893 bytes; all of it is in ${path} (file_read it from offset=278)`,
+      `\n277\n\n[… middle left out of 3000 lines, 13893 bytes; all of it is in ${path} (file_read offset=278 limit=2524 has the middle)`,
     );
     const bare = await task.call("shell", { command: "seq 3000" }, { callable: ["shell"] });
-    expect(bare.text).toContain("(read it from line 278)");
+    expect(bare.text).toContain("(the middle is lines 278-2801)");
   });
 
   test("loses its colours and redrawn progress where they are many, and the file keeps them", async () => {

@@ -78,7 +78,8 @@ def print_text(path: str, options: list[str], named: bool) -> int:
     except (Unread, OSError) as error:
         print(_problem_of(path, error, has_shell=True), file=sys.stderr)
         return 1
-    for notice in parsed.index["notices"]:
+    ways = [_way_to_pictures(path)] if not named and b"[Picture" in parsed.text() else []
+    for notice in filter(None, [*parsed.index["notices"], *ways]):
         print(f"{path}: {notice}", file=sys.stderr)
     return 0
 

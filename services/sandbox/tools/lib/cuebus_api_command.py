@@ -44,7 +44,7 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
-    listing = command("list", "[NAME]: the APIs, or the operations of one")
+    listing = command("list", "[NAME]: the APIs, or all operations of one. They may be thousands, so search, or grep them")
     listing.add_argument("api", metavar="NAME", nargs="?")
 
     search = command("search", "WORDS: the operations that fit a need")
@@ -132,7 +132,8 @@ def run(options: argparse.Namespace) -> int:
     else:
         reply = send(vars(options))
     failed = reply.status >= 300
-    if failed and not reply.reason:
+    # A write often answers with nothing, which would look as if nothing had happened.
+    if (failed and not reply.reason) or (options.type == "call" and not (failed or reply.body or options.include)):
         print(f"api: HTTP {reply.status}", file=sys.stderr, flush=True)
     sys.stdout.flush()
     if reply.note:

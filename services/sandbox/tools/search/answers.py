@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import names
 from matcher import Line, Matcher
@@ -20,9 +21,17 @@ WORDS_BYTES = 120
 MIN_COVERED = 0.9
 
 
-def list_files(paths: list[str], room: int) -> str:
-    if len(paths) <= room and _size(whole := [names.shown(path) for path in paths]) <= room:
+class Room(NamedTuple):
+    """In bytes: for all that was found, or else for a sample of it."""
+
+    whole: int
+    sample: int
+
+
+def list_files(paths: list[str], sizes: Room) -> str:
+    if len(paths) <= sizes.whole and _size(whole := [names.shown(path) for path in paths]) <= sizes.whole:
         return _text(whole)
+    room = sizes.sample
     # The top of a tree says more than the first of its branches.
     by_depth = sorted(paths, key=lambda path: path.count("/"))
     count = len(_within(map(names.shown, by_depth), int(room * (1 - REST_SHARE))))
@@ -32,7 +41,7 @@ def list_files(paths: list[str], room: int) -> str:
     return _text([*(names.shown(path) for path in paths if path in shown), last])
 
 
-def list_lines(matcher: Matcher, counts: dict[str, int], context: int, room: int, with_names: bool) -> str:
+def list_lines(matcher: Matcher, counts: dict[str, int], context: int, sizes: Room, with_names: bool) -> str:
     paths, total = list(counts)[:MAX_FILES], sum(counts.values())
     fetched = max(counts.values()) if total <= MAX_MATCHES else MAX_MATCHES // len(paths)
     found = matcher.lines(paths, fetched, context)
@@ -48,8 +57,9 @@ def list_lines(matcher: Matcher, counts: dict[str, int], context: int, room: int
     def fitting(most: int, around: int, room: int) -> list[str]:
         return _within(blocks(most, around), room)
 
-    if fetched >= max(counts.values()) and len(whole := fitting(fetched, context, room)) == len(counts):
+    if fetched >= max(counts.values()) and len(whole := fitting(fetched, context, sizes.whole)) == len(counts):
         return _text(whole)
+    room = sizes.sample
     for most, around in _retreat(fetched, context):
         if len(shown := fitting(most, around, int(room * (1 - REST_SHARE)))) == len(paths):
             break

@@ -9,13 +9,13 @@ from typing import Any
 
 import names
 import ripgrep
-from answers import list_files, list_lines
+from answers import Room, list_files, list_lines
 from matcher import Matcher
 from scope import Scope
 from wire import Refusal
 
 # Ignored files that nobody asked for get only so much room and time.
-IGNORED_ROOM = 2_000
+IGNORED_ROOM = Room(whole=2_000, sample=2_000)
 IGNORED_SECONDS = 5
 IGNORED_FILES = 50
 # For documents that have not been read before. Both are within a command's usual time.
@@ -24,14 +24,14 @@ PARSE_NAMED_SECONDS = 100
 ONLY_IGNORED = "[only ignored files match; include_ignored searches those in full]\n"
 
 
-def glob(scope: Scope, room: int) -> str:
+def glob(scope: Scope, room: Room) -> str:
     if kept := scope.kept():
         return list_files(kept, room)
     ignored = scope.ignored()
     return ONLY_IGNORED + list_files(ignored, IGNORED_ROOM) if ignored else "[no matches]"
 
 
-def grep(scope: Scope, pattern: str, ignore_case: bool, context: int, room: int) -> str:
+def grep(scope: Scope, pattern: str, ignore_case: bool, context: int, room: Room) -> str:
     matcher, kept = Matcher(pattern, ignore_case), scope.kept()
     notes = ["that is no regular expression, so it was taken as plain text"] if matcher.fault else []
     if counts := matcher.count(kept, PARSE_NAMED_SECONDS if scope.is_file else PARSE_SECONDS):
@@ -80,12 +80,13 @@ def _noted(notes: list[str]) -> str:
 
 def answer(request: dict[str, Any]) -> str:
     scope = Scope(request["path"], request.get("glob"), request["dependencies"], request["includeIgnored"])
+    room = Room(**request["room"])
     if "pattern" in request:
-        found = grep(scope, request["pattern"], request["ignoreCase"], request["context"], request["room"])
+        found = grep(scope, request["pattern"], request["ignoreCase"], request["context"], room)
     elif scope.is_file:
         raise Refusal(f"{names.shown(scope.path)} is a file, not a folder")
     else:
-        found = glob(scope, request["room"])
+        found = glob(scope, room)
     return _noted(scope.notes) + found
 
 

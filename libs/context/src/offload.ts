@@ -43,8 +43,8 @@ export function describeOffloaded(output: Offloaded, { shownChars = EXCERPT_CHAR
   const first = head.split("\n").length;
   const last = Math.max(first, lines + 1 - tail.replace(/\n$/, "").split("\n").length);
   const advice = canPage
-    ? `file_read offset=${first} limit=${last - first + 1} has the middle`
-    : `the middle is lines ${first}-${last}`;
+    ? `the middle: file_read offset=${first} limit=${last - first + 1}`
+    : `the middle: lines ${first}-${last}`;
   const notice = `[… middle left out of ${lines} ${lines === 1 ? "line" : "lines"}, ${bytes} bytes; ${where} (${advice}) …]`;
   return `${head}\n${notice}\n${tail}`.toWellFormed();
 }

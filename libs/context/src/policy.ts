@@ -1,5 +1,4 @@
 // When to reduce, and how far. Every reduction lowers the estimate, so asking again and again comes to an end.
-
 import { posix } from "node:path";
 import { functionNamed, OFFLOAD_CHARS } from "@cuebus/functions";
 import { fileOf } from "./compact-form.ts";

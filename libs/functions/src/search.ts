@@ -28,8 +28,8 @@ PYTHONPATH=$tools/supervisor:$tools/doc2text exec python3 -SB -Xutf8 "$tools/sea
 
 export function search(sandbox: SandboxTools, { path = "", glob, includeIgnored, lines }: Search): Promise<CallResult> {
   const expanded = glob && expandHome(glob);
-  // Lines of context are asked for in place of a read.
   const page = sandbox.pageBytes ?? Infinity;
+  // Lines of context are asked for in place of a read.
   const sampleChars = Math.min((lines?.context ? 2 : 1) * OFFLOAD_CHARS, page);
   // A sample that leaves out only a few would be followed by a search for those.
   const shownChars = Math.min(2 * sampleChars, page);

@@ -1,11 +1,11 @@
 // The files that a task starts from, as one who looks around sees them: read-only, and with no sandbox.
-import type { Blobs, Bus, TaskKey } from "@cuebus/actors";
+import type { Blobs } from "@cuebus/actors";
 import { nameOf, parentOf, pathIn } from "@cuebus/checkout";
 import { CuebusError } from "@cuebus/system";
 import sniffEncoding from "html-encoding-sniffer";
 import { ContentReader } from "./content-reader.ts";
 import { findIgnored } from "./delivery.ts";
-import { loadWorkspace, type Workspace } from "./load.ts";
+import type { Workspace } from "./load.ts";
 import type { FileNode } from "./nodes.ts";
 import type { Tree } from "./tree.ts";
 
@@ -40,10 +40,6 @@ export class StoredFiles {
     const folders = workspace.sent.filter((path) => this.kindOf(path) === "folder" && !nameOf(path).startsWith("."));
     this.projects = folders.includes("") ? [""] : folders;
     this.root = this.projects.length === 1 ? (this.projects[0] ?? "") : "";
-  }
-
-  static async load(bus: Bus, task: TaskKey): Promise<StoredFiles> {
-    return new StoredFiles(await loadWorkspace(bus, task, 0), bus.blobs(task));
   }
 
   /** The same place by a path with no link, "." or "..". Undefined if nothing of the workspace is there. */

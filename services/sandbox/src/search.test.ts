@@ -2,7 +2,7 @@ import { startTestBus } from "@cuebus/actors/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { newTask, startService } from "./testing/index.ts";
 
-const ONLY_IGNORED = "[only ignored files match; include_ignored searches those in full]\n";
+const onlyIgnored = (count) => `[no matches but in ${count} of the ignored files: set include_ignored`;
 const NAMES = `a.ts src/b.ts src/[id]/c.tsx src/gen.ts src/keep.log .hidden/d.md run.log dist/e.ts dist/f.log
   node_modules/p/g.ts .git/h.ts`.split(/\s+/);
 const lines = (count, line) => Array.from({ length: count }, (_, index) => `${line(index + 1)}\n`).join("");
@@ -38,7 +38,8 @@ afterAll(async () => {
 test.each([
   [{ pattern: "*.{ts,log}" }, "a.ts\nsrc/b.ts\nsrc/keep.log\n"],
   [{ pattern: "*.ts", include_ignored: true }, "a.ts\ndist/e.ts\nsrc/b.ts\nsrc/gen.ts\nnode_modules/p/g.ts\n"],
-  [{ pattern: "**/gen.ts" }, `${ONLY_IGNORED}src/gen.ts\n`],
+  [{ pattern: "**/gen.ts" }, `${onlyIgnored(1)}]`],
+  [{ pattern: "**/gen.ts", include_ignored: true }, "src/gen.ts\n"],
   [{ pattern: "dist/*" }, "dist/e.ts\ndist/f.log\n"],
   [{ pattern: "node_modules/**/*.ts" }, "node_modules/p/g.ts\n"],
   [{ pattern: "./src/*.ts" }, "src/b.ts\n"],
@@ -62,7 +63,8 @@ test.each([
   [{ pattern: "ONE", path: "src", glob: "!*.ts*", ignore_case: true }, "src/keep.log:1:one\n"],
   [{ pattern: "one", path: "dist" }, "dist/e.ts:1:one\ndist/f.log:1:one\n"],
   [{ pattern: "one", path: "run.log" }, "1:one\n"],
-  [{ pattern: "in (dist/e|node_)" }, expect.stringMatching(/^\[only ignored.*\ndist\/e.ts:2:.*\nnode_modules\/p.*\n$/)],
+  [{ pattern: "in (dist/e|node_)" }, expect.stringContaining(onlyIgnored(2))],
+  [{ pattern: "in dist/e", include_ignored: true }, expect.stringMatching(/^dist\/e.ts:2:--in dist\/e.ts$/m)],
   [{ pattern: "remember", path: "../context" }, "../context/kept.log:1:remembered\n"],
   [{ pattern: "noted", path: "../notes" }, "../notes/n.md:1:noted\n"],
   [{ pattern: "n(2|9)", path: "text/count", context: 1 }, "1-n1\n2:n2\n3-n3\n--\n8-n8\n9:n9\n10-n10\n"],

@@ -157,10 +157,10 @@ describe("output", () => {
   test("that is cut says where to read on, in words that fit the agent", async () => {
     const { text, path } = await task.shell("seq 3000");
     expect(text).toContain(
-      `\n277\n\n[… middle left out of 3000 lines, 13893 bytes; all of it is in ${path} (file_read offset=278 limit=2524 has the middle)`,
+      `\n277\n\n[… middle left out of 3000 lines, 13893 bytes; all of it is in ${path} (the middle: file_read offset=278 limit=2524)`,
     );
     const bare = await task.call("shell", { command: "seq 3000" }, { callable: ["shell"] });
-    expect(bare.text).toContain("(the middle is lines 278-2801)");
+    expect(bare.text).toContain("(the middle: lines 278-2801)");
   });
 
   test("loses its colours and redrawn progress where they are many, and the file keeps them", async () => {

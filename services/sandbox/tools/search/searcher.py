@@ -14,21 +14,18 @@ from matcher import Matcher
 from scope import Scope
 from wire import Refusal
 
-# Ignored files that nobody asked for get only so much room and time.
-IGNORED_ROOM = Room(whole=2_000, sample=2_000)
+# Ignored files are only counted, so that "no matches" does not mislead, and only so far.
 IGNORED_SECONDS = 5
 IGNORED_FILES = 50
 # For documents that have not been read before. Both are within a command's usual time.
 PARSE_SECONDS = 45
 PARSE_NAMED_SECONDS = 100
-ONLY_IGNORED = "[only ignored files match; include_ignored searches those in full]\n"
 
 
 def glob(scope: Scope, room: Room) -> str:
     if kept := scope.kept():
         return list_files(kept, room)
-    ignored = scope.ignored()
-    return ONLY_IGNORED + list_files(ignored, IGNORED_ROOM) if ignored else "[no matches]"
+    return f"[{_none_but(len(scope.ignored()))}]"
 
 
 def grep(scope: Scope, pattern: str, ignore_case: bool, context: int, room: Room) -> str:
@@ -40,17 +37,17 @@ def grep(scope: Scope, pattern: str, ignore_case: bool, context: int, room: Room
     blind_spots = matcher.blind_spots()
     ignored = scope.ignored()
     counts, is_whole = _glance(matcher, ignored)
-    if counts:
-        heading = ONLY_IGNORED if is_whole else ONLY_IGNORED.replace("match;", "match, and more may than are counted;")
-        found = list_lines(matcher, counts, context, IGNORED_ROOM, True)
-        return _noted(notes + blind_spots + _failures(matcher)) + heading + found
-    if matcher.fault:
+    if matcher.fault and not counts:
         raise Refusal(f"{matcher.fault}\nIt does not occur as plain text either.")
     if scope.glob and not kept and not ignored:
         blind_spots.append("no file has such a name")
     if not is_whole:
-        blind_spots.append("the ignored files were too many to search unasked")
-    return f"[{'; '.join(['no matches', *blind_spots, *_failures(matcher)])}]"
+        blind_spots.append("not all ignored files were looked at")
+    return f"[{'; '.join([_none_but(len(counts)), *notes, *blind_spots, *_failures(matcher)])}]"
+
+
+def _none_but(ignored: int) -> str:
+    return f"no matches but in {ignored} of the ignored files: set include_ignored" if ignored else "no matches"
 
 
 def _glance(matcher: Matcher, paths: list[str]) -> tuple[dict[str, int], bool]:

@@ -99,7 +99,7 @@ def _form_of(text: Text, commands: bool) -> list[str]:
     """Where a page is not the file's own bytes, or a command would show them otherwise."""
     notes = []
     if text.encoding.is_wide:
-        notes.append(str(text.encoding) if text.encoding.mark else f"not UTF-8; it seems to be {text.encoding}")
+        notes.append(str(text.encoding))
     elif line := text.first_stray_line():
         if text.is_mostly_utf8():
             notes.append(f"a few bytes are not UTF-8, first at line {line}. They are shown as in ‹E9›")

@@ -23,7 +23,7 @@ const Args = z.object({
 
 export default defineFunction({
   name: "file_read",
-  description: "Read a page of a file, also of a PDF, DOCX, XLSX or PPTX.",
+  description: "Read a page of a file, also of a PDF, DOCX, XLSX or PPTX, or an image.",
   arguments: Args.shape,
   changes: false,
   readsFiles: true,

@@ -17,6 +17,7 @@ const paths = {
     delete: operation("clearOrders"),
   },
   "/exact": { get: operation("exact") },
+  "/escaped": { get: operation("escaped") },
   "/lines": { get: operation("lines") },
   "/missing": { get: operation("missing") },
   "/file": { put: operation("putFile", bodyOf("application/octet-stream", { type: "string", format: "binary" })) },
@@ -32,6 +33,7 @@ function answer({ url, body, headers }, response) {
   }
   if (headers.accept === "a/b") return `${headers.accept}, ${headers["content-type"]}`;
   response.setHeader("content-type", "application/json");
+  if (url === "/escaped") return String.raw`["\u003e=caf\u00e9 \ud83d\ude00 \ud83d \u000a \\u0041"]`;
   if (url === "/missing") response.statusCode = 404;
   const number = Number(/page=(\d+)/.exec(url)?.[1] ?? 0);
   return url === "/exact" ? EXACT : JSON.stringify({ total: number, sent: headers.authorization });
@@ -74,6 +76,7 @@ test.each([
   ["api call shop addOrder '{\"body\":{}}' --accept a/b --content-type 'application/json; v=2'", /a\/b, .*json; v=2/],
   ["api call shop listOrders '{\"page\": 7}' --include", /^HTTP 200\n.*application\/json.*\n\n\{\n "total": 7,/s],
   [`: > e; api call shop putFile '{"body": {"$file": "e"}}'`, /^api: HTTP 200\n$/],
+  ["api call shop escaped", /^\[\n ">=café 😀 \\ud83d \\n \\\\u0041"\n]\n$/],
   ["echo '{\"page\": 8}' | api call shop listOrders -", /"total": 8/],
   ["printf '\\xef\\xbb\\xbf{\"page\": 9}\\r\\n' > a; api call shop listOrders @a", /"total": 9/],
 ])("%s", async (command, text) => {

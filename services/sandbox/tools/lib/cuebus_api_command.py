@@ -106,8 +106,15 @@ def in_lines(text: str) -> str:
         elif token in ("}", "]"):
             parts.append(line_break + token)
         else:
-            parts.append(": " if token == ":" else token)
+            parts.append(": " if token == ":" else unescaped(token))
     return "".join(parts) + "\n"
+
+
+def unescaped(token: str) -> str:
+    """Many servers escape `>` or `é`, which a `grep` would then miss. Half a character stays as it is."""
+    if "\\u" not in token:
+        return token
+    return json.dumps(json.loads(token), ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 def printable(reply: Reply) -> bytes:

@@ -1,5 +1,4 @@
 // When to reduce, and how far. Every reduction lowers the estimate, so asking again and again comes to an end.
-import { posix } from "node:path";
 import { functionNamed, OFFLOAD_CHARS } from "@cuebus/functions";
 import { fileOf } from "./compact-form.ts";
 import { type Compaction, compact, gainOf, isWhole, olderSteps, recentStart } from "./compaction.ts";
@@ -45,7 +44,7 @@ function isEditingFrom(history: History, older: Step[]): boolean {
 
 function filesOf(steps: Step[], { changes }: { changes: boolean }): Set<string> {
   const calls = steps.flatMap((step) => step.calls).filter(({ name }) => functionNamed(name)?.changes === changes);
-  return new Set(calls.flatMap((call) => fileOf(call) ?? []).map(({ path }) => posix.normalize(path)));
+  return new Set(calls.flatMap((call) => fileOf(call) ?? []).map(({ path }) => path.replace(/^\.\//, "")));
 }
 
 /** The reduction that the prompt's size calls for, whatever the time and the prices. */

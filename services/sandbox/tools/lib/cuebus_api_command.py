@@ -44,7 +44,7 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
-    listing = command("list", "[NAME]: the APIs, or all operations of one. They may be thousands, so search, or grep them")
+    listing = command("list", "[NAME]: the APIs, or all operations of one. Of many, search or grep them")
     listing.add_argument("api", metavar="NAME", nargs="?")
 
     search = command("search", "WORDS: the operations that fit a need")

@@ -2,7 +2,7 @@
 import { pathIn } from "@cuebus/checkout";
 import type { LaterEdits, Repository, Survey } from "@cuebus/protocol";
 import { asName, listSome, nameSome, quoted } from "@cuebus/system";
-import { lossesOf, NOTES_FOLDER, shelvedOf, type Tree, type Workspace } from "@cuebus/workspace";
+import { lossesOf, NOTES_FOLDER, placesOf, shelvedOf, type Tree, type Workspace } from "@cuebus/workspace";
 import { drawTop } from "./tree-top.ts";
 
 const SHORT_LIST_CHARS = 200;
@@ -23,7 +23,7 @@ export function describeWorkspace({ now, root, survey, earlier }: WorkspaceFacts
   const top = drawTop(tree, root);
   const notes = tree.names(NOTES_FOLDER).sort();
   const shelved = shelvedOf(now.unstored);
-  const kept = [...shelved.paths, ...(shelved.home ? ["~"] : [])];
+  const kept = placesOf(shelved);
   const gone = earlier?.hadSandbox ? lossesOf(now.unstored, tree, shelved) : "";
   return [
     top ? `Files in the workspace: ${top}` : !survey && now.unstored.paths.length === 0 && "The workspace is empty.",

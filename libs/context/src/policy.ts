@@ -29,9 +29,9 @@ export function nextReduction(history: History, now: number): Reduction | undefi
   const steps = olderSteps(history);
   const gain = sum(steps, gainOf);
   if (gain < LEAST_ECONOMY_GAIN) return undefined;
-  const isDue = isCold(history, now) || (!history.freshFork && hasPaidForRewrite(history, gain));
-  if (!isDue || isEditingFrom(history, steps)) return undefined;
-  return compact(history, steps, isCold(history, now) ? "cold_cache" : "economy");
+  const trigger = isCold(history, now) ? "cold_cache" : "economy";
+  const isDue = trigger === "cold_cache" || (!history.freshFork && hasPaidForRewrite(history, gain));
+  return isDue && !isEditingFrom(history, steps) ? compact(history, steps, trigger) : undefined;
 }
 
 /** Whether these steps have the last read of a file that a recent step has changed. */

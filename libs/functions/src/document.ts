@@ -7,7 +7,7 @@ import type { Ending, SandboxTools, Verdict } from "./places.ts";
 const SECONDS = 300;
 
 /** The utility itself, whatever a task has put before it on the PATH. */
-export const DOC2TEXT = '"$DOC2TEXT"';
+const SCRIPT = 'exec "$DOC2TEXT" --for-page "$@"';
 
 export interface DocumentText {
   path: string;
@@ -19,11 +19,11 @@ export interface DocumentText {
 
 export async function textOfDocument(
   path: string,
-  line: number,
+  { line, commands }: { line: number; commands: boolean },
   sandbox: SandboxTools,
 ): Promise<DocumentText | CallResult> {
-  const args = [path === "-" ? "./-" : path, String(line), sandbox.callable.includes("shell") ? "shell" : "none"];
-  const result = await sandbox.run({ text: `exec ${DOC2TEXT} --for-page "$@"`, args, seconds: SECONDS }, judge);
+  const args = [path === "-" ? "./-" : path, String(line), commands ? "shell" : "none"];
+  const result = await sandbox.run({ text: SCRIPT, args, seconds: SECONDS }, judge);
   if (result.isError) return result;
   const [file = "", outline = "", ...context] = result.text.split("\n");
   const whole = (text: string): string => text.trim() && `${text.trim()}\n`;

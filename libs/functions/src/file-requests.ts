@@ -11,7 +11,7 @@ export function fileRequest(op: string, path: string, { callable }: SandboxTools
 
 export const Notes = z.array(z.string().transform((note) => note.toWellFormed())).max(10);
 
-/** Each on a line of its own, before the text. */
+/** Each on a line of its own, and before the text, so that a status stays its last line. */
 export function withNotes(result: CallResult, notes: string[]): CallResult {
   return { ...result, text: notes.map((note) => `[${note}]\n`).join("") + result.text };
 }

@@ -5,6 +5,7 @@ import { FUNCTIONS } from "./list.ts";
 export { readFile } from "./built-in/file-read.ts";
 export { default as submitResult } from "./built-in/submit-result.ts";
 export type { Arguments, Deployment, Descriptor } from "./descriptor.ts";
+export { withNotes } from "./file-requests.ts";
 export type * from "./places.ts";
 export * from "./sizes.ts";
 export * from "./text.ts";

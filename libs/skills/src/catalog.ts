@@ -1,7 +1,7 @@
 // What a brief says of skills, within a bound however many there are. Pure.
 import { hash } from "node:crypto";
 import { queryTermsOf, rarity, termsOf } from "@cuebus/memory";
-import { asName, headOf, quoted } from "@cuebus/system";
+import { asName, headOf, quoted, shortened } from "@cuebus/system";
 import { CONTEXT_FOLDER } from "@cuebus/workspace";
 
 export const LIBRARY_FOLDER = `${CONTEXT_FOLDER}/skills`;
@@ -112,8 +112,7 @@ const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}-]+/gu) ?? []
 
 /** The description is in quotes, so that it cannot pass for part of the brief. */
 function lineOf({ name, path, description }: Offered, chars = Infinity): string {
-  const shown = description.length > chars ? `${headOf(description, chars)}…` : description;
-  return `- ${asName(name)} (${asName(path)}): ${quoted(shown)}`;
+  return `- ${asName(name)} (${asName(path)}): ${quoted(shortened(description, chars))}`;
 }
 
 const bytesOf = (lines: string[]): number => lines.reduce((sum, line) => sum + Buffer.byteLength(line) + 1, 0);

@@ -2,7 +2,7 @@
 // stays until the last task that started with it has ended.
 import type { Bus, Table } from "@cuebus/actors";
 import { isFinal } from "@cuebus/protocol";
-import { taskKeyOf } from "@cuebus/task";
+import { type StateRow, taskKeyOf, taskStates } from "@cuebus/task";
 import { z } from "zod";
 import { readFrozen } from "./frozen.ts";
 import { keyOf, skillBlobs, skillTable } from "./stored.ts";
@@ -23,9 +23,7 @@ export type LooseSkill = z.infer<typeof LooseSkill>;
 /** By the version's id. */
 export const looseTable = (bus: Bus, tenant: string): Table<LooseSkill> => bus.table(LOOSE_SKILLS, tenant, LooseSkill);
 
-/** Of a row of the task index, only what every version writes: no task may be passed over. */
-const TaskRow = z.object({ state: z.string(), deleted: z.boolean().optional() });
-const isUnfinished = (row?: z.infer<typeof TaskRow>): boolean => !!row && !row.deleted && !isFinal(row.state);
+const isUnfinished = (row?: StateRow): boolean => !!row && !row.deleted && !isFinal(row.state);
 
 /** It can be repeated, and any number may run at once. */
 export async function freeIfUnused(bus: Bus, tenant: string, id: string, note: LooseSkill, now: number): Promise<void> {
@@ -47,7 +45,7 @@ export async function freeIfUnused(bus: Bus, tenant: string, id: string, note: L
 
 /** A task is in the index before it starts, so one that is not found here can no longer come upon the version. */
 async function findHolder(bus: Bus, tenant: string, id: string, likely?: string): Promise<string | undefined> {
-  const tasks = bus.table("tasks", tenant, TaskRow);
+  const tasks = taskStates(bus, tenant);
   async function holds(task: string): Promise<boolean> {
     const key = taskKeyOf(tenant, task);
     if (!key) return false;

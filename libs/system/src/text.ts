@@ -4,6 +4,10 @@ export function headOf(text: string, length: number): string {
   return /[\uD800-\uDBFF]$/.test(head.slice(-1)) ? head.slice(0, -1) : head;
 }
 
+/** `headOf`, with an ellipsis after it if anything is left out. */
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? `${headOf(text, length)}…` : text;
+
 /** The last `length` UTF-16 units or one fewer, so that no character is cut in two. */
 export function tailOf(text: string, length: number): string {
   const tail = text.slice(Math.max(0, text.length - length));

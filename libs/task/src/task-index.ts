@@ -33,10 +33,11 @@ export function taskIndex(bus: Bus, tenant: string): Table<TaskSummary> {
   return bus.table("tasks", tenant, TaskSummary);
 }
 
-export const StateRow = z.object({ state: z.string() });
+export const StateRow = z.object({ state: z.string(), deleted: z.boolean().optional() });
+export type StateRow = z.infer<typeof StateRow>;
 
 /** The same rows, as any version can read them. The queue must pass over none that a newer replica wrote. */
-export function taskStates(bus: Bus, tenant: string): Pick<Table<{ state: string }>, "get" | "rows"> {
+export function taskStates(bus: Bus, tenant: string): Pick<Table<StateRow>, "get" | "rows"> {
   return bus.table("tasks", tenant, StateRow);
 }
 

@@ -10,6 +10,9 @@ export function shelvedOf({ temporary, home = temporary, paths, shelved }: Unsto
   return shelved ? { ...NOTHING_UNSTORED, home, paths, shelved } : NOTHING_UNSTORED;
 }
 
+/** Its folders, and `~` if its home has files. */
+export const placesOf = ({ paths, home }: Unstored): string[] => (home ? [...paths, "~"] : [...paths]);
+
 /** In words: what an earlier sandbox held, and one that is made from `tree` and `kept` does not. Empty if nothing. */
 export function lossesOf(earlier: Unstored, tree: Tree, kept?: Pick<Unstored, "paths" | "home">): string {
   const { processes, temporary, home = temporary } = earlier;

@@ -9,6 +9,7 @@ import {
   ContentWriter,
   loadWorkspace,
   NOTHING_UNSTORED,
+  placesOf,
   type SandboxEntry,
   type SandboxState,
   shelvedOf,
@@ -89,7 +90,7 @@ export class Keeper {
 
   /** The folders that it holds and does not store, and `~` if its home has files. */
   get unstoredPlaces(): string[] {
-    return [...this.#unstored.paths, ...(this.#unstored.home ? ["~"] : [])];
+    return placesOf(this.#unstored);
   }
 
   /** The first reason for which it was halted or killed. No sandbox opens after that. */

@@ -16,11 +16,6 @@ export function withLastLine(text: string, line: string | undefined): string {
   return `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}[${line}]`;
 }
 
-/** Before the text, so that a status stays its last line. */
-export function withNotices(result: CallResult, notices: string[]): CallResult {
-  return { ...result, text: notices.map((notice) => `[${notice}]\n`).join("") + result.text };
-}
-
 export function interrupted(cause: string): string {
   return (
     `the sandbox was lost during this call (${cause}). Its outcome is unknown, and it was not run again. ` +

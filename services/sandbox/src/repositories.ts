@@ -1,7 +1,7 @@
 // Asks the sandbox's git how a repository stands. No person approves this, so it must change nothing, and run nothing
 // that a task has chosen: no program from its home, and none that a repository's configuration names.
 import type { Repository } from "@cuebus/protocol";
-import { headOf } from "@cuebus/system";
+import { headOf, shortened } from "@cuebus/system";
 import pLimit from "p-limit";
 import type { Channel } from "./channel.ts";
 import { runScript } from "./script.ts";
@@ -74,5 +74,3 @@ async function inspectRepository(channel: Channel, folder: string): Promise<Repo
     uncommitted: isWhole ? { count: changes.length, first } : undefined,
   };
 }
-
-const shortened = (text: string, chars: number): string => (text.length > chars ? `${headOf(text, chars)}…` : text);

@@ -1,6 +1,7 @@
 // A task's sandbox as an actor. It keeps its claim while it is open, so that every call reaches the same replica.
 import { type Behavior, Doorbell, FencedError, type Letter, type Outgoing, UnreadableError } from "@cuebus/actors";
 import { contextPathOf } from "@cuebus/context";
+import { withNotes } from "@cuebus/functions";
 import {
   type AgentRef,
   type CallResult,
@@ -20,7 +21,7 @@ import {
   type TreeEntry,
 } from "@cuebus/workspace";
 import { Keeper, type SandboxActor, type Surroundings } from "./keeper.ts";
-import { cutShort, failed, interrupted, withLastLine, withNotices } from "./notices.ts";
+import { cutShort, failed, interrupted, withLastLine } from "./notices.ts";
 import { Caller } from "./outside/logbook.ts";
 import { canPerform, hasEffects, type Performed, perform } from "./perform.ts";
 import { Inspector } from "./repositories.ts";
@@ -243,7 +244,7 @@ class Run {
       const lastLine = cause ? interrupted(cause.message) : isCutShort && cutShort(this.#keeper.stoppedBy ?? "halted");
       const told = lastLine ? { ...result, text: withLastLine(result.text, lastLine), isError: true } : result;
       const notices = [...saved.takeNotices(), ...caller.notices];
-      const send = [resultLetter(from, callId, withNotices(told, notices), caller.report)];
+      const send = [resultLetter(from, callId, withNotes(told, notices), caller.report)];
       return effects
         ? { entries: [{ type: "finished", callId, ...(cause && { lost: true }) }], send }
         : { take: [letter], send };

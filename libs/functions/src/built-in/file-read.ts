@@ -68,7 +68,7 @@ async function show(answer: z.infer<typeof Answer>, request: Request, sandbox: S
   if ("image" in answer) return showPicture(answer, takesImages);
   if (!("document" in answer)) return showPage(answer, request);
 
-  const text = await textOfDocument(answer.document, request.line, sandbox);
+  const text = await textOfDocument(answer.document, request, sandbox);
   if ("isError" in text) return text;
   const page_bytes = PAGE_BYTES - Buffer.byteLength(text.context + text.outline);
   const page = await ask({ ...request, path: text.path, page_bytes }, Page);

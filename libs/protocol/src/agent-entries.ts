@@ -1,11 +1,12 @@
 // An agent's journal. Its prompt, its next move and its public events are all folds over these entries.
 import { BlobRef } from "@cuebus/actors/blob-ref";
 import { z } from "zod";
-import { AgentRole } from "./agents.ts";
+import { AgentDefinition, AgentRole } from "./agents.ts";
 import { behindStandIn } from "./behind-stand-in.ts";
 import { FellBack, Mended } from "./mends.ts";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
+import { Policy } from "./policy.ts";
 import { Compacted, PromptTrace, Summarized } from "./reduction.ts";
 import { CallResult } from "./sandbox-calls.ts";
 import { AgentRef, Answer, CompactionPolicy, JournalPoint, Outcome, PlanStep } from "./task.ts";
@@ -59,6 +60,10 @@ export const Started = z.object({
   /** This agent's id, which keeps the names of its files in `../context` apart from those of the others. */
   agent: z.string(),
   role: AgentRole,
+  /** Absent for a built-in agent, which its role names. */
+  definition: AgentDefinition.optional(),
+  /** Its own and its ancestors' together. Absent if they withhold nothing. */
+  policy: Policy.optional(),
   /** Absent for the root agent. */
   parent: AgentRef.optional(),
   depth: z.int().nonnegative(),

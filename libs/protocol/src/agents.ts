@@ -1,9 +1,17 @@
 // An agent is data. The four built-in ones are checked like any other.
 import { z } from "zod";
+import { Limits } from "./limits.ts";
+import { JsonSchema, ReasoningEffort } from "./model.ts";
+import { Policy } from "./policy.ts";
 
-/** The front matter of an agent's file, and its body as `instructions`. */
+export const AgentName = z.string().regex(/^[a-z][a-z0-9-]{0,63}$/, "must be lower-case letters, digits and hyphens");
+
+/** As it is stored and journaled. */
 export const AgentDefinition = z.strictObject({
-  name: z.string().regex(/^[a-z][a-z0-9-]{0,63}$/, "must be lower-case letters, digits and hyphens"),
+  ...Policy.shape,
+  name: AgentName,
+  /** Of a tenant's own, from 1. */
+  version: z.int().positive().optional(),
   /** For whoever picks an agent: a person, or a model that delegates. */
   description: z.string().trim().min(1),
   /** The part of its brief that says what its job is. */
@@ -12,6 +20,16 @@ export const AgentDefinition = z.strictObject({
   delegating: z.string().optional(),
   /** What it may call. By default, all functions but those that must be named. */
   functions: z.array(z.string()).optional(),
+  /** What the agents below it may call besides. */
+  childFunctions: z.array(z.string()).optional(),
+  model: z.string().optional(),
+  fallbackModels: z.array(z.string()).optional(),
+  reasoningEffort: ReasoningEffort.optional(),
+  /** For it and the agents below it together. */
+  limits: Limits.optional(),
+  outputSchema: JsonSchema.optional(),
+  /** Who does its work in place of a model: a program that serves it through the gateway, or an A2A agent. */
+  servedBy: z.enum(["program", "a2a"]).optional(),
   /** Whether a task can start with it. Any agent can be delegated to. */
   root: z.boolean().default(true),
 });

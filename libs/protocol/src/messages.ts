@@ -2,11 +2,13 @@
 import { z } from "zod";
 import { Setup } from "./agent-entries.ts";
 import { behindStandIn } from "./behind-stand-in.ts";
+import { Budget } from "./limits.ts";
 import { JsonSchema } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
+import { Policy } from "./policy.ts";
 import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
 import { Survey } from "./survey.ts";
-import { AgentRef, Answer, Budget, InputRequest, JournalPoint, Outcome, Submission } from "./task.ts";
+import { AgentRef, Answer, InputRequest, JournalPoint, Outcome, Submission } from "./task.ts";
 
 export const TaskMessage = z.discriminatedUnion("type", [
   // From the gateway. The actor journals `refused` under the letter's id, or else it has taken effect.
@@ -33,6 +35,10 @@ export type TaskMessage = z.infer<typeof TaskMessage>;
 /** What a parent asks of a child. */
 export const Delegation = z.object({
   parent: AgentRef,
+  /** The child, if it is one of the tenant's own agents. */
+  agentName: z.string().optional(),
+  /** The parent's, which binds the child. */
+  policy: Policy.optional(),
   depth: z.int().positive(),
   instruction: z.string(),
   files: z.array(z.string()),

@@ -2,8 +2,8 @@
 // its feeds and its tasks. So such a value is stored as the nearest one that it knows, with the real one in the field
 // `newer`, which it drops. Later versions pass an unknown record on, so a new kind needs no stand-in once 0.1.0 is gone.
 import type { AgentEntry, Setup } from "./agent-entries.ts";
+import type { Budget } from "./limits.ts";
 import type { AgentMessage, SandboxMessage } from "./messages.ts";
-import type { Budget } from "./task.ts";
 import type { TaskEntry } from "./task-entries.ts";
 
 type Stored = AgentEntry | TaskEntry | AgentMessage | SandboxMessage;

@@ -1,7 +1,8 @@
 // The journal of a task's own actor: all that a person did, and every change of the public state.
 import { z } from "zod";
 import { behindStandIn } from "./behind-stand-in.ts";
-import { AgentRef, Answer, Budget, InputRequest, Limits, Outcome, Submission } from "./task.ts";
+import { Budget, Limits } from "./limits.ts";
+import { AgentRef, Answer, InputRequest, Outcome, Submission } from "./task.ts";
 
 const TaskEntryKinds = z.discriminatedUnion("type", [
   z.object({ type: z.literal("submitted"), submission: Submission }),

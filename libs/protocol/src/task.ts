@@ -2,8 +2,10 @@
 import { BlobRef } from "@cuebus/actors/blob-ref";
 import { z } from "zod";
 import { AgentRole, RootRole } from "./agents.ts";
+import { Budget, Limits } from "./limits.ts";
 import { Json, JsonSchema } from "./model.ts";
 import { Permission } from "./outside.ts";
+import { ApprovalPolicy } from "./policy.ts";
 
 /** The actor ids that every task has. A child agent's id is the id of the call that started it. */
 export const TASK_ACTOR = "task";
@@ -18,31 +20,8 @@ export type AgentRef = z.infer<typeof AgentRef>;
 export const JournalPoint = z.object({ task: z.string(), actor: z.string(), sequence: z.int().nonnegative() });
 export type JournalPoint = z.infer<typeof JournalPoint>;
 
-/** For the whole tree of agents. Absent means no limit. */
-export const Limits = z.object({
-  steps: z.int().positive().optional(),
-  tokens: z.int().positive().optional(),
-  costUsd: z.number().positive().optional(),
-  timeMs: z.int().positive().optional(),
-});
-export type Limits = z.infer<typeof Limits>;
-
-const none = z.literal("none");
-
-/** What a person asked for. `none` lifts a limit, and what is absent is left to the default. */
-export const Budget = z.object({
-  steps: Limits.shape.steps.or(none).optional(),
-  tokens: Limits.shape.tokens.or(none).optional(),
-  costUsd: Limits.shape.costUsd.or(none).optional(),
-  timeMs: Limits.shape.timeMs.or(none).optional(),
-});
-export type Budget = z.infer<typeof Budget>;
-
 export const CompactionPolicy = z.enum(["economy", "threshold"]);
 export type CompactionPolicy = z.infer<typeof CompactionPolicy>;
-
-export const ApprovalPolicy = z.enum(["never", "writes", "always"]);
-export type ApprovalPolicy = z.infer<typeof ApprovalPolicy>;
 
 /** The first few of some paths. */
 const SomePaths = z.object({ count: z.int().nonnegative(), names: z.array(z.string()) });
@@ -78,7 +57,12 @@ export type WorkspaceOrigin = z.infer<typeof WorkspaceOrigin>;
 /** What a caller asked for, as the gateway accepted it. */
 export const Submission = z.object({
   text: z.string(),
+  /** The queue of its root agent. */
   agent: RootRole,
+  /** The root agent, if it is one of the tenant's own. */
+  agentName: z.string().optional(),
+  /** The tenant's agents as they were when the task was made. */
+  roster: BlobRef.optional(),
   /** Standing instructions: the tenant's, then the caller's. */
   instructions: z.array(z.string()),
   outputSchema: JsonSchema.optional(),

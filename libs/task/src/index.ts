@@ -9,6 +9,7 @@ export * from "./offers.ts";
 export * from "./output-schema.ts";
 export * from "./permissions.ts";
 export { publishProviders, refuseLackedProvider } from "./providers.ts";
+export * from "./roster.ts";
 export * from "./schema/as-meant.ts";
 export { plainSchema } from "./schema/plain-schema.ts";
 export * from "./spending.ts";

@@ -15,6 +15,7 @@ import {
 } from "@cuebus/protocol";
 import { toTask } from "@cuebus/task";
 import { writeBrief } from "./brief.ts";
+import { tellSubmission } from "./conversation.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
 import { tell } from "./receive.ts";
 import { describeSkills } from "./skills.ts";
@@ -134,7 +135,7 @@ export function brief(
   const briefing = together(
     abandonCalls(state, submission.workspace),
     journal({ type: "told", source: "brief", text }),
-    tell(situation, "task", delegation?.instruction ?? submission.text),
+    delegation ? tell(situation, "task", delegation.instruction) : tellSubmission(situation),
   );
   return isChild
     ? briefing

@@ -1,7 +1,7 @@
 // What each letter means to an agent that has started.
 import { offloadWords } from "@cuebus/context";
 import { functionNamed } from "@cuebus/functions";
-import type { AgentMessage, Answer } from "@cuebus/protocol";
+import type { AgentMessage, Answer, ContextFile } from "@cuebus/protocol";
 import { toAgent, toTask } from "@cuebus/task";
 import { childFinished, launch } from "./delegation.ts";
 import {
@@ -92,9 +92,9 @@ export function cancel(situation: Situation): Move {
 }
 
 /** Adds a person's words, or a parent's, to the history. Only what could not fit goes by reference. */
-export function tell(situation: Situation, source: "task" | "steer", words: string): Move {
+export function tell(situation: Situation, source: "task" | "steer", words: string, also: ContextFile[] = []): Move {
   const { text, files } = offloadWords(situation.state.history, wordsFileOf(situation), words);
-  return together(journal({ type: "told", source, text }), storeFiles(situation, files));
+  return together(journal({ type: "told", source, text }), storeFiles(situation, [...also, ...files]));
 }
 
 function wordsFileOf({ task, self, state }: Situation): string {

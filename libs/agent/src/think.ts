@@ -159,8 +159,9 @@ export class Turn {
     // The entry only tells watchers that a call is under way, so the call does not wait for it. Its deltas do.
     const announced = this.#actor.commit(journal({ type: "asking", step, model: fullNameOf(this.#model) }));
     announced.catch(() => {});
+    let pieces = 0;
     const onDelta: CompleteOptions["onDelta"] = (piece) => {
-      const delta: ReplyDelta = { agent: self.id, step, ...piece };
+      const delta: ReplyDelta = { agent: self.id, step, number: ++pieces, ...piece };
       announced.then(() => this.#runtime.bus.announce(task, delta)).catch(() => {});
     };
     const completing = this.#complete(prompt, { signal, onDelta }, "step");

@@ -4,6 +4,7 @@ import {
   type CreateTaskRequest,
   type CreateTaskWithFilesRequest,
   type CreateTaskWithFilesResponse,
+  type Event,
   type ListTasksRequest,
   Skill,
   SkillServiceService,
@@ -12,8 +13,10 @@ import {
   TaskServiceService,
 } from "./api.ts";
 import { type CallOptions, type ClientOptions, Connection } from "./connection.ts";
+import { type FeedOptions, feedOf } from "./feed.ts";
 import type { SkillOptions } from "./files/skill.ts";
 import type { FileSource, Sent, UploadOptions } from "./files/upload.ts";
+import { type ChatMessage, historyOf } from "./history.ts";
 import { type JsonSchema, type ResultSchema, schemaFields, type TypedSchema } from "./schema.ts";
 import { allPages, bindService, type Init, type Service, type ServiceDefinition } from "./service.ts";
 import { messageOf, TaskHandle, taskIn } from "./task-handle.ts";
@@ -24,6 +27,8 @@ export interface SubmitOptions
     UploadOptions,
     CallOptions {
   files?: FileSource[] | undefined;
+  /** A conversation that took place before the task's text, oldest first. */
+  history?: readonly ChatMessage[] | undefined;
   /** Your own labels. No model sees them. */
   metadata?: Record<string, string> | undefined;
   /** Makes this a follow-up of a task that has ended. */
@@ -58,6 +63,7 @@ export class CuebusClient {
     const { files = [], schema, metadata, continueTaskId, requestId = randomUUID(), signal, ...config } = options;
     const request: Init<CreateTaskRequest> = {
       message: messageOf(text),
+      history: historyOf(options.history),
       config: { ...config, ...(schema && schemaFields(schema)) },
       metadata,
       continueTaskId,
@@ -104,6 +110,11 @@ export class CuebusClient {
       (pageToken) => this.tasks.listTasks({ ...filter, pageToken }, options),
       (page) => page.tasks,
     );
+  }
+
+  /** The events of all tasks, each once and in order, across restarts of the gateway. It does not end. */
+  feed(options: FeedOptions = {}): AsyncGenerator<Event> {
+    return feedOf(this.tasks, options);
   }
 
   /** Adds a folder with a SKILL.md to the tenant's library, in place of any skill of the same name. */

@@ -12,6 +12,7 @@ import {
   setupAfter,
 } from "@cuebus/protocol";
 import { bindsReasoning, compactedEnd, gainOf, olderSteps } from "./compaction.ts";
+import { partOf } from "./conversation.ts";
 import { type History, isStep, messageCount, type Step, setupOf } from "./history.ts";
 import { replaceImages } from "./images.ts";
 import { learnFromOverflow, learnFromReply } from "./overflow.ts";
@@ -37,6 +38,9 @@ export function applyEntry(history: History, entry: AgentEntry): void {
       history.parts.push({ kind: "message", source, text, afterStep: history.lastStep, ...showMessage(text) });
       break;
     }
+    case "brought":
+      for (const turn of entry.turns) history.parts.push(partOf(turn, history.lastStep));
+      break;
     case "replied":
       measure(history, entry);
       addStep(history, entry);
@@ -94,7 +98,7 @@ function forget(history: History, ids: string[]): void {
     return words.source === "brief" ? { ...words, text: kept.join("\n") } : words;
   };
   for (const part of history.parts)
-    if (!isStep(part)) Object.assign(part, without(part), showMessage(without(part).text));
+    if (!isStep(part) && part.source === "brief") Object.assign(part, without(part), showMessage(without(part).text));
   history.summary &&= { ...history.summary, words: history.summary.words.map(without) };
   history.opening = showOpening(setupOf(history), history.summary);
   breakPrefix(history, false);

@@ -42,7 +42,8 @@ export interface Step extends Shown {
 
 export interface Message extends Shown {
   kind: "message";
-  source: Told["source"];
+  /** `reply`: the agent's side of a conversation that was brought along. */
+  source: Told["source"] | "reply";
   text: string;
   /** The last step before it, or 0. */
   afterStep: number;

@@ -1,6 +1,7 @@
 export * from "./briefs.ts";
 export type { Compaction } from "./compaction.ts";
 export { contextFileOf, contextPathOf } from "./context-files.ts";
+export { fitConversation } from "./conversation.ts";
 export { explain, type TimedEntry } from "./explain.ts";
 export type * from "./explanation.ts";
 export { applyEntry } from "./fold.ts";

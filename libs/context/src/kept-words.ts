@@ -44,7 +44,7 @@ export function keepWords(history: History, covers: number, name: string): Kept 
 function wordsIn(part: Part): KeptWords[] {
   if (part.kind === "message") {
     const { source, text, afterStep } = part;
-    if (source === "notice") return [];
+    if (source === "notice" || source === "reply") return [];
     return [{ source, text: afterStep === 0 || source === "brief" ? text : `[After step ${afterStep}]\n${text}` }];
   }
   return part.calls.flatMap(({ name, fromPerson, result, arguments: raw }) => {

@@ -14,6 +14,8 @@ const userMessage = (text: string): PromptMessage => ({ role: "user", text: text
 
 export const showMessage = (text: string): Shown => shown([userMessage(text)]);
 
+export const showReply = (text: string): Shown => shown([{ role: "assistant", text: text.toWellFormed(), calls: [] }]);
+
 /** One system message, because several chat templates take no more. */
 export function showOpening(setup: Setup, summary?: Pick<Summarized, "words" | "text">): Shown {
   const system = [setup.system, setup.instructions].filter(Boolean).join("\n\n").toWellFormed();

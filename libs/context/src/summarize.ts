@@ -73,7 +73,7 @@ async function writeNotes(
 ): Promise<string[] | undefined> {
   const earlier = history.summary?.notes ?? "";
   let sections = earlier ? [earlier] : [];
-  if (plan.toStep === 0) return sections;
+  if (!plan.hasReplies) return sections;
 
   const room = summaryRequestRoom(history) / Math.max(1, scaleOf(history));
   const words = endsWithin(wordsOf(history, plan), room * WORDS_SHARE_OF_REQUEST, "[…]");
@@ -93,7 +93,7 @@ async function writeNotes(
 /** Includes the words that come after the covered steps: in a fork, they say what the notes are for. */
 function wordsOf(history: History, { kept, covers }: SummaryPlan): string {
   const later = history.parts.slice(covers).flatMap((part) => (isStep(part) ? [] : part));
-  const said = [...kept.words, ...later].filter(({ source }) => source !== "brief" && source !== "notice");
+  const said = [...kept.words, ...later].filter(({ source }) => !["brief", "notice", "reply"].includes(source));
   return said.map(({ text }) => text).join("\n\n");
 }
 

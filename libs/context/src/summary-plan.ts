@@ -34,6 +34,8 @@ export interface SummaryPlan {
   before: string;
   after: string;
   notesTokens: number;
+  /** It covers something that only a model's notes can carry over. */
+  hasReplies: boolean;
   /** The least that it takes off the estimate. */
   gain: number;
 }
@@ -62,11 +64,25 @@ export function planSummary(history: History, covers: number): SummaryPlan {
     .map((section) => `\n\n${section}`)
     .join("");
 
-  const hasNotes = steps.length > 0 || Boolean(history.summary?.notes);
+  const hasReplies = covered.some((part) => isStep(part) || part.source === "reply");
+  const hasNotes = hasReplies || Boolean(history.summary?.notes);
   const notesTokens = hasNotes ? cap(NOTES) : 0;
   const opening = showOpening(setupOf(history), { words: kept.words, text: before + after });
   const gain = history.opening.estimate + estimateParts(covered) - opening.estimate - notesTokens;
-  return { kind: "summary", covers, fromStep, toStep, name, kept, touched, before, after, notesTokens, gain };
+  return {
+    kind: "summary",
+    covers,
+    fromStep,
+    toStep,
+    name,
+    kept,
+    touched,
+    before,
+    after,
+    notesTokens,
+    hasReplies,
+    gain,
+  };
 }
 
 /** The most that one summary request may hold, in the provider's tokens. */

@@ -2,7 +2,7 @@
 import { parseArguments } from "./arguments.ts";
 import type { Part, StepCall } from "./history.ts";
 
-const SPEAKERS = { brief: "brief", task: "user", steer: "user", notice: "notice" };
+const SPEAKERS = { brief: "brief", task: "user", steer: "user", notice: "notice", reply: "assistant" };
 
 export const transcriptOf = (parts: readonly Part[]): string => parts.map(transcribe).join("");
 

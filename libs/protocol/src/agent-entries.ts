@@ -3,6 +3,7 @@ import { BlobRef } from "@cuebus/actors/blob-ref";
 import { z } from "zod";
 import { AgentDefinition, AgentRole } from "./agents.ts";
 import { behindStandIn } from "./behind-stand-in.ts";
+import { Turn } from "./conversation.ts";
 import { FellBack, Mended } from "./mends.ts";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
@@ -126,6 +127,8 @@ export type Returned = z.infer<typeof Returned>;
 const AgentEntryKinds = z.discriminatedUnion("type", [
   Started,
   Told,
+  /** A conversation that came with the task. Its replies are no steps: nobody paid for them here. */
+  z.object({ type: z.literal("brought"), turns: z.array(Turn) }),
   /** A model call begins. After a crash it may be journaled again for the same step. */
   z.object({ type: z.literal("asking"), step: z.int().positive(), model: z.string() }),
   Replied,

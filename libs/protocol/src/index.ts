@@ -1,5 +1,6 @@
 export * from "./agent-entries.ts";
 export * from "./agents.ts";
+export * from "./conversation.ts";
 export * from "./limits.ts";
 export * from "./messages.ts";
 export * from "./model.ts";

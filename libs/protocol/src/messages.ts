@@ -104,6 +104,8 @@ export type ReviewMessage = z.infer<typeof ReviewMessage>;
 export const ReplyDelta = z.object({
   agent: z.string(),
   step: z.int().positive(),
+  /** From 1 in each model call. */
+  number: z.int().positive().optional(),
   kind: z.enum(["text", "reasoning"]),
   text: z.string(),
 });

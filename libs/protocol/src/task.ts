@@ -2,6 +2,7 @@
 import { BlobRef } from "@cuebus/actors/blob-ref";
 import { z } from "zod";
 import { AgentRole, RootRole } from "./agents.ts";
+import { Turn } from "./conversation.ts";
 import { Budget, Limits } from "./limits.ts";
 import { Json, JsonSchema } from "./model.ts";
 import { Permission } from "./outside.ts";
@@ -57,6 +58,8 @@ export type WorkspaceOrigin = z.infer<typeof WorkspaceOrigin>;
 /** What a caller asked for, as the gateway accepted it. */
 export const Submission = z.object({
   text: z.string(),
+  /** What was said elsewhere before `text`. */
+  history: z.array(Turn).optional(),
   /** The queue of its root agent. */
   agent: RootRole,
   /** The root agent, if it is one of the tenant's own. */

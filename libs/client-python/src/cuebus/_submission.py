@@ -8,6 +8,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from cuebus import v1
 from cuebus._files.upload import Files, Sent
+from cuebus._history import History, history_of
 from cuebus._output import schema_of
 
 
@@ -23,6 +24,7 @@ class LimitOptions(TypedDict, total=False):
 class TaskOptions(LimitOptions, total=False):
     """The keyword arguments of `submit`."""
 
+    history: History
     files: Files
     exclude: Iterable[str]
     include: Iterable[str]
@@ -113,6 +115,7 @@ def create_request(text: str, output: type[Any], options: TaskOptions) -> v1.Cre
             config.output_schema_json = exact
     return v1.CreateTaskRequest(
         message=user_message(text),
+        history=history_of(options.get("history", ())),
         request_id=options.get("request_id"),
         config=config,
         metadata=options.get("metadata"),

@@ -1,6 +1,6 @@
 import { accessSync } from "node:fs";
 import { relative } from "node:path";
-import type { CuebusClient, JsonSchema, Sent, TaskHandle } from "@cuebus/client/source";
+import type { ChatMessage, CuebusClient, JsonSchema, Sent, TaskHandle } from "@cuebus/client/source";
 import { RootRole } from "@cuebus/protocol";
 import { readDataFile, readTextFile, unreadable } from "@cuebus/system";
 import { type Command, Option } from "commander";
@@ -25,6 +25,7 @@ export interface TaskFlags extends LimitFlags {
   exclude?: string[];
   include?: string[];
   instructions?: string;
+  history?: string;
   agent?: string;
   schema?: string;
   continue?: string;
@@ -50,6 +51,7 @@ export function addTaskFlags(command: Command): Command {
     .option("--include <GLOB>", "Send this though it is ignored or secret. Repeatable", repeated)
     .option("--instructions <FILE>", "Standing instructions, which are cached across tasks")
     .addOption(choice("--agent <NAME>", "The agent that takes the task", RootRole.options))
+    .option("--history <FILE>", "A conversation to go on from: a list of messages, each with role and content")
     .option("--schema <FILE>", "A JSON Schema that the result must fit")
     .option("--continue <ID>", "Follow up a task that has ended, with its history and files");
   return addLimitFlags(command)
@@ -74,6 +76,7 @@ export async function prepareTask(
 ): Promise<(client: CuebusClient) => Promise<TaskHandle<unknown>>> {
   const text = await textArgument(words, "task");
   const instructions = flags.instructions === undefined ? undefined : await readTextFile(flags.instructions);
+  const history = flags.history === undefined ? undefined : await readHistory(flags.history);
   const schema = flags.schema === undefined ? undefined : await readSchema(flags.schema);
   for (const path of flags.file ?? []) {
     try {
@@ -95,6 +98,7 @@ export async function prepareTask(
       include: flags.include,
       onSent: (sent) => showSent(cli, sent, flags),
       instructions: instructions?.trim(),
+      history,
       schema,
       agent: flags.agent,
       continueTaskId: flags.continue,
@@ -142,6 +146,14 @@ function showSent(
       "yellow",
     );
   }
+}
+
+/** The client checks each message. */
+async function readHistory(file: string): Promise<ChatMessage[]> {
+  const saved = await readDataFile(file);
+  const history: unknown = Object(saved).messages ?? saved;
+  if (Array.isArray(history)) return history;
+  throw new UsageError(`${file} must hold a list of messages, such as [{"role": "user", "content": "Hello"}].`);
 }
 
 async function readSchema(file: string): Promise<JsonSchema> {

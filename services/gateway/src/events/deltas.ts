@@ -42,8 +42,9 @@ export class DeltaQueue {
     });
     this.#waiting = this.#waiting.filter(({ agent, step }) => step > (this.#seen.get(agent)?.step ?? 0));
     this.#chars = this.#waiting.reduce((chars, delta) => chars + sizeOf(delta), 0);
-    return due.map(({ agent, step, kind, text }) => ({
+    return due.map(({ agent, step, number = 0, kind, text }) => ({
       agentId: agent,
+      number,
       messageId: replyId(agent, step),
       content: { $case: kind, value: text },
     }));

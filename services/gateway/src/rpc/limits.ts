@@ -6,8 +6,9 @@ export const MAX_REQUEST_BYTES = 32 * MIB;
 export const MAX_REQUEST_VALUES = 250_000;
 /** In protobuf, a value of JSON takes up to four fields. */
 export const MAX_REQUEST_FIELDS = 4 * MAX_REQUEST_VALUES;
-/** Of a task, a steering message or an answer to a question. */
+/** Of a task, a steering message, an answer to a question, or a whole conversation that is brought along. */
 export const MAX_TEXT_BYTES = 16 * MIB;
+export const MAX_HISTORY_MESSAGES = 10_000;
 export const MAX_INSTRUCTION_BYTES = 256 * KIB;
 export const MAX_SCHEMA_BYTES = 256 * KIB;
 /** Protobuf decoders stop at 100 levels, and a level of JSON takes three. */

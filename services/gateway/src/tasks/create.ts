@@ -10,6 +10,7 @@ import { storeUpload } from "../files/store.ts";
 import type { Call } from "../rpc/service.ts";
 import { checkRequestId, invalid } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
+import { readHistory } from "./read-history.ts";
 import { readMessage } from "./read-request.ts";
 import { termsOf } from "./submission.ts";
 import type { OpenTask, Tasks } from "./tasks.ts";
@@ -41,6 +42,7 @@ export async function createTask(
 ): Promise<api.Task> {
   const { tasks, directory, settings } = intake;
   const { text, files: inline } = readMessage(request.message);
+  const history = readHistory(request.history);
   const [earlier, tenant] = await Promise.all([
     request.continueTaskId === "" ? undefined : openEnded(tasks, call, request.continueTaskId),
     directory.tenant(call.tenant),
@@ -67,6 +69,7 @@ export async function createTask(
   const submission: Submission = {
     ...terms,
     text,
+    history,
     files: uploaded?.topLevel ?? [],
     workspace: { ...origin?.workspace, upload: uploaded?.manifest, edits: uploaded?.edits },
     continues: origin?.continues,

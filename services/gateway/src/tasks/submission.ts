@@ -28,7 +28,7 @@ export interface Background {
 }
 
 /** All of a submission but its words, its files and where it goes on from. */
-export type Terms = Omit<Submission, "text" | "workspace" | "files" | "continues">;
+export type Terms = Omit<Submission, "text" | "history" | "workspace" | "files" | "continues">;
 
 export function termsOf(request: api.CreateTaskRequest, background: Background): Terms {
   const { call, earlier, settings } = background;

@@ -8,6 +8,7 @@ from typing_extensions import Self, Unpack
 
 from cuebus import v1
 from cuebus._async.caller import AsyncCaller
+from cuebus._async.feed import follow_feed
 from cuebus._async.task import AsyncTask
 from cuebus._async_io import run_blocking
 from cuebus._connection import StrPath, Tls, resolve_connection
@@ -70,6 +71,18 @@ class AsyncClient:
             if not page.next_page_token:
                 return
             request.page_token = page.next_page_token
+
+    def feed(
+        self, *, after: str = "", from_start: bool = False, agents: Iterable[str] = (), kinds: Iterable[str] = ()
+    ) -> AsyncGenerator[v1.Event, None]:
+        """The events of all tasks, each once and in order, through any outage. It does not end.
+
+        It begins after the `cursor` of an earlier feed's event, at the oldest event, or else once it is iterated.
+        """
+        request = v1.WatchEventsRequest(
+            after_cursor=after, from_start=from_start, agents=strings(agents), kinds=strings(kinds)
+        )
+        return follow_feed(self._caller, request)
 
     async def add_skill(
         self, folder: StrPath, *, exclude: Iterable[str] = (), include: Iterable[str] = ()

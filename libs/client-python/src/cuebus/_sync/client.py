@@ -14,6 +14,7 @@ from cuebus._files.upload import Named, Upload
 from cuebus._methods import R
 from cuebus._submission import TaskOptions, create_request, strings
 from cuebus._sync.caller import Caller
+from cuebus._sync.feed import follow_feed
 from cuebus._sync.task import Task
 from cuebus._sync_io import run_blocking
 
@@ -71,6 +72,18 @@ class Client:
             if not page.next_page_token:
                 return
             request.page_token = page.next_page_token
+
+    def feed(
+        self, *, after: str = "", from_start: bool = False, agents: Iterable[str] = (), kinds: Iterable[str] = ()
+    ) -> Generator[v1.Event, None]:
+        """The events of all tasks, each once and in order, through any outage. It does not end.
+
+        It begins after the `cursor` of an earlier feed's event, at the oldest event, or else once it is iterated.
+        """
+        request = v1.WatchEventsRequest(
+            after_cursor=after, from_start=from_start, agents=strings(agents), kinds=strings(kinds)
+        )
+        return follow_feed(self._caller, request)
 
     def add_skill(
         self, folder: StrPath, *, exclude: Iterable[str] = (), include: Iterable[str] = ()

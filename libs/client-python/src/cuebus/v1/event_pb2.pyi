@@ -263,13 +263,15 @@ class OutsideCall(_message.Message):
     def __init__(self, tool_call_id: _Optional[str] = ..., kind: _Optional[str] = ..., target: _Optional[str] = ..., method: _Optional[str] = ..., path: _Optional[str] = ..., writes: bool = ..., outcome: _Optional[str] = ..., http_status: _Optional[int] = ..., reason: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Delta(_message.Message):
-    __slots__ = ("agent_id", "message_id", "text", "reasoning")
+    __slots__ = ("agent_id", "message_id", "text", "reasoning", "number")
     AGENT_ID_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_ID_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     REASONING_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
     agent_id: str
     message_id: str
     text: str
     reasoning: str
-    def __init__(self, agent_id: _Optional[str] = ..., message_id: _Optional[str] = ..., text: _Optional[str] = ..., reasoning: _Optional[str] = ...) -> None: ...
+    number: int
+    def __init__(self, agent_id: _Optional[str] = ..., message_id: _Optional[str] = ..., text: _Optional[str] = ..., reasoning: _Optional[str] = ..., number: _Optional[int] = ...) -> None: ...

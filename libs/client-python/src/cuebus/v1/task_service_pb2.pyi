@@ -15,7 +15,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CreateTaskRequest(_message.Message):
-    __slots__ = ("message", "request_id", "config", "metadata", "continue_task_id", "sources")
+    __slots__ = ("message", "request_id", "config", "metadata", "continue_task_id", "sources", "history")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -29,13 +29,15 @@ class CreateTaskRequest(_message.Message):
     METADATA_FIELD_NUMBER: _ClassVar[int]
     CONTINUE_TASK_ID_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
     message: _message_pb2.Message
     request_id: str
     config: _task_pb2.TaskConfig
     metadata: _containers.ScalarMap[str, str]
     continue_task_id: str
     sources: _containers.RepeatedCompositeFieldContainer[_file_pb2.FileSource]
-    def __init__(self, message: _Optional[_Union[_message_pb2.Message, _Mapping]] = ..., request_id: _Optional[str] = ..., config: _Optional[_Union[_task_pb2.TaskConfig, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., continue_task_id: _Optional[str] = ..., sources: _Optional[_Iterable[_Union[_file_pb2.FileSource, _Mapping]]] = ...) -> None: ...
+    history: _containers.RepeatedCompositeFieldContainer[_message_pb2.Message]
+    def __init__(self, message: _Optional[_Union[_message_pb2.Message, _Mapping]] = ..., request_id: _Optional[str] = ..., config: _Optional[_Union[_task_pb2.TaskConfig, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., continue_task_id: _Optional[str] = ..., sources: _Optional[_Iterable[_Union[_file_pb2.FileSource, _Mapping]]] = ..., history: _Optional[_Iterable[_Union[_message_pb2.Message, _Mapping]]] = ...) -> None: ...
 
 class CreateTaskResponse(_message.Message):
     __slots__ = ("task",)

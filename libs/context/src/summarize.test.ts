@@ -139,3 +139,21 @@ test("a summary marks what it has of files as old, lists their paths as text, an
   expect(files?.[0]?.text).toMatch(/^This is a record.*not as it is now/);
   expect(files).toContainEqual({ name: "1.png", text: "AAAA", encoding: "base64" });
 });
+
+test("of a conversation that was brought along, the user's words are kept and the replies are summarised", async () => {
+  const read: string[] = [];
+  const summarizer = (prompt: Prompt) => {
+    read.push(textOf(prompt));
+    return notes("A refund was promised.");
+  };
+  const agent = new TestAgent({ contextLimit: 4_000, summarizer });
+  const turns = [
+    { role: "user", text: "It is order A-17." },
+    { role: "agent", text: "You will get 12 euros back." },
+  ] as const;
+  agent.add({ type: "brought", turns: [...turns] });
+  const texts = userTexts(await workUntilSummaries(agent, 1));
+  expect(read[0]).toContain("## assistant\nYou will get 12 euros back.");
+  expect(texts).toContain("It is order A-17.");
+  expect(texts.join()).not.toContain("12 euros");
+});

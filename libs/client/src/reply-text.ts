@@ -1,0 +1,58 @@
+import { type Delta, type Event, Role } from "./api.ts";
+
+const ROOT_AGENT = "root";
+const BETWEEN = "\n\n";
+
+/**
+ * Turns what a watcher sees into the root agent's words, as they are written. Pieces can be missed and events cannot,
+ * so each message's event supplies whatever of it has not been shown.
+ */
+export class ReplyText {
+  /** Of the model call under way. */
+  #shown = "";
+  #pieces = 0;
+  #last = "";
+  #hasBegun = false;
+
+  /** The id of a message whose whole text must be read, and given to `close`. */
+  static messageIn({ agent, kind }: Event): string | undefined {
+    const message = kind?.$case === "messageAdded" ? kind.value.message : undefined;
+    return agent?.id === ROOT_AGENT && message?.role === Role.ROLE_AGENT ? message.messageId : undefined;
+  }
+
+  note({ agent, kind }: Event): void {
+    if (agent?.id !== ROOT_AGENT || kind?.$case !== "modelCallStarted") return;
+    this.#shown = "";
+    this.#pieces = 0;
+  }
+
+  add({ agentId, number, content }: Delta): string {
+    if (agentId !== ROOT_AGENT || number !== this.#pieces + 1) return "";
+    this.#pieces++;
+    return content?.$case === "text" ? this.#show(content.value) : "";
+  }
+
+  close(whole: string): string {
+    // What has been shown cannot be taken back, so a message that differs from its pieces is given afresh.
+    const isShown = this.#shown.trim() === whole.trim();
+    if (!whole.startsWith(this.#shown)) this.#shown = "";
+    const rest = isShown ? "" : this.#show(whole.slice(this.#shown.length));
+    this.#shown = "";
+    this.#last = whole;
+    return rest;
+  }
+
+  /** An answer that was submitted, or that came from another program, was in no message. */
+  end(answer: string): string {
+    this.#shown = "";
+    return answer === this.#last ? "" : this.#show(answer);
+  }
+
+  #show(text: string): string {
+    if (text === "") return "";
+    const gap = this.#hasBegun && this.#shown === "" ? BETWEEN : "";
+    this.#hasBegun = true;
+    this.#shown += text;
+    return gap + text;
+  }
+}

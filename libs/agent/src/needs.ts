@@ -27,15 +27,16 @@ export function holdResult(situation: Situation, call: OpenCall, result: CallRes
 
 function requestFor(
   { id, name, arguments: args }: OpenCall,
-  { kind, target, detail }: Need,
+  { detail, ...permission }: Need,
   index: number,
 ): InputRequest {
+  const { kind, target } = permission;
   const { action, warning } = WORDING[kind];
   return {
     id: needRequestId(id, index),
     kind: "approval",
     text: `Allow ${action} ${target} for the rest of this task?${warning}\nRefused so far: ${headOf(detail, MAX_SHOWN_CHARS)}`,
-    permission: { kind, target },
+    permission,
     ...(args.length <= MAX_SHOWN_CHARS && { call: { id, name, arguments: args } }),
   };
 }

@@ -2,13 +2,13 @@
 import { z } from "zod";
 import { Limits } from "./limits.ts";
 import { JsonSchema, ReasoningEffort } from "./model.ts";
-import { Policy } from "./policy.ts";
+import { ALL_FUNCTIONS, Restrictions } from "./policy.ts";
 
 export const AgentName = z.string().regex(/^[a-z][a-z0-9-]{0,63}$/, "must be lower-case letters, digits and hyphens");
 
 /** As it is stored and journaled. */
 export const AgentDefinition = z.strictObject({
-  ...Policy.shape,
+  ...Restrictions.shape,
   name: AgentName,
   /** Of a tenant's own, from 1. */
   version: z.int().positive().optional(),
@@ -63,6 +63,7 @@ export const AGENTS: Record<AgentRole, AgentDefinition> = {
       "propose_memory",
       "ask_user",
     ],
+    childFunctions: [ALL_FUNCTIONS],
     instructions: "You are the planner.",
     delegating:
       "Executors do all the work: only they can run commands or change anything. " +

@@ -6,6 +6,8 @@ export const Permission = z.object({
   kind: z.enum(["host", "host_write", "operation"]),
   /** `HOST` or `HOST:PORT` in lower case, or `API.OPERATION`. */
   target: z.string(),
+  /** The task's terms would let it through, but the agent's approval floor leaves it to a person. */
+  byFloor: z.literal(true).optional(),
 });
 export type Permission = z.infer<typeof Permission>;
 

@@ -7,8 +7,11 @@ export type ApprovalPolicy = z.infer<typeof ApprovalPolicy>;
 
 const Names = z.array(z.string());
 
-/** A list that is absent withholds nothing, and an empty one withholds all. */
-export const Policy = z.object({
+/** Among the functions that an agent hands on, it stands for all that the agent above it does. */
+export const ALL_FUNCTIONS = "*";
+
+/** As a definition has them. A list that is absent withholds nothing, and an empty one withholds all. */
+export const Restrictions = z.object({
   functions: Names.optional(),
   /** `API` or `API.OPERATION`. */
   apis: Names.optional(),
@@ -19,5 +22,13 @@ export const Policy = z.object({
   agents: Names.optional(),
   /** The least that is asked, whatever the task says. */
   approve: ApprovalPolicy.optional(),
+});
+
+/** Those of an agent and of all above it, together. */
+export const Policy = Restrictions.extend({
+  /** Nothing can narrow an outside agent, so a definition that narrows APIs or hosts has to name those that it trusts. */
+  outsideAgents: Names.optional(),
+  /** The root agent has named its hosts, so all of `hosts` are reached without asking. */
+  opensHosts: z.literal(true).optional(),
 });
 export type Policy = z.infer<typeof Policy>;

@@ -1,6 +1,6 @@
 import { type Duplex, Readable } from "node:stream";
 import type { Bus, TaskKey } from "@cuebus/actors";
-import { CallResult, type OutsideCall } from "@cuebus/protocol";
+import { CallResult, type OutsideCall, type Policy } from "@cuebus/protocol";
 import { nameOf, targetOf } from "@cuebus/protocol/hosts";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { type ApiCommand, type HttpRequest, REASON_HEADER, ReplyHead } from "./requests.ts";
@@ -11,29 +11,35 @@ export const NOT_RUNNING =
 
 type Body = AsyncIterable<Uint8Array>;
 
+/** Who asks. The policy must be named, so that none is forgotten. */
+interface Asker {
+  task: TaskKey;
+  policy: Policy | undefined;
+}
+
 /** The body must be read to its end, or destroyed. */
 export type Reply = ReplyHead & { body: Readable };
 
 /** Throws only when aborted. Any other failure is a reply that says what went wrong. */
 export function runApiCommand(
   bus: Bus,
-  { task, command, body }: { task: TaskKey; command: ApiCommand; body?: Body },
+  { task, policy, command, body }: Asker & { command: ApiCommand; body?: Body },
   signal?: AbortSignal,
 ): Promise<Reply> {
   const target = command.type === "call" ? `${command.api}.${command.operation}` : undefined;
   const attempt: Attempt | undefined = target === undefined ? undefined : { kind: "api", target };
-  return exchange(bus, { type: "api", task, command }, body, attempt, signal);
+  return exchange(bus, { type: "api", task, policy, command }, body, attempt, signal);
 }
 
 /** Throws only when aborted. Any other failure is a reply that says what went wrong. */
 export function forwardHttp(
   bus: Bus,
-  { task, request, body }: { task: TaskKey; request: HttpRequest; body?: Body },
+  { task, policy, request, body }: Asker & { request: HttpRequest; body?: Body },
   signal?: AbortSignal,
 ): Promise<Reply> {
   const target = targetOf(URL.parse(request.url));
   const attempt: Attempt = { kind: "http", target: target ? nameOf(target) : "", method: request.method };
-  return exchange(bus, { type: "http", task, request }, body, attempt, signal);
+  return exchange(bus, { type: "http", task, policy, request }, body, attempt, signal);
 }
 
 export async function searchWeb(

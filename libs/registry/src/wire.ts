@@ -1,5 +1,6 @@
 // How the registry service is reached. An exchange is one stream: the request's body goes one way, and the other
 // brings the reply's head as a line of JSON, and then its body.
+import { Policy } from "@cuebus/protocol";
 import { z } from "zod";
 import { ApiCommand, HttpRequest, TaskRef } from "./requests.ts";
 
@@ -15,10 +16,18 @@ export const WEB_SEARCH_SERVICE = "registry-web-search";
 /** The reason with which the registry breaks off an exchange for a fault of the host's. */
 export const REPLY_BROKEN = "REPLY_BROKEN";
 
-export const Exchange = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("api"), task: TaskRef, command: ApiCommand }),
-  z.object({ type: z.literal("http"), task: TaskRef, request: HttpRequest }),
+/** `policy` is that of the agent, or agents, from which the request may have come. */
+const caller = { task: TaskRef, policy: Policy.optional() };
+const Plain = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("api"), ...caller, command: ApiCommand }),
+  z.object({ type: z.literal("http"), ...caller, request: HttpRequest }),
 ]);
+
+/** A registry of 0.1.0 would drop a policy, so an exchange with one goes in a form that it refuses. */
+export const Exchange = z.codec(z.union([z.object({ narrowed: Plain }), Plain]), z.custom<z.output<typeof Plain>>(), {
+  decode: (sent) => ("narrowed" in sent ? sent.narrowed : sent),
+  encode: (exchange) => (exchange.policy ? { narrowed: exchange } : exchange),
+});
 export type Exchange = z.infer<typeof Exchange>;
 
 export const WebSearch = z.object({ task: TaskRef, query: z.string() });

@@ -136,8 +136,8 @@ function ask(situation: Situation, letterId: string, from: AgentRef, request: In
     // A sandbox of 0.1.0 learns of a later host only by an approved request, and would refuse it for ever.
     return both({ entries: [requested] }, resolveCovered({ request, waiting: [from], at: situation.now }));
   }
-  // `never` asks for no approval, and what it does not permit by itself stays closed.
-  const isNeverAsked = request.kind === "approval" && status.submission?.approve === "never";
+  // `never` asks for no approval, and what it does not permit by itself stays closed. An agent's floor still asks.
+  const isNeverAsked = request.permission && !request.permission.byFloor && status.submission?.approve === "never";
   if (!status.submission?.unattended && !isNeverAsked) return { entries: [requested] };
   const refusal = settle(situation, { request, waiting: [from], at: situation.now }, { decision: "unattended" });
   return both({ entries: [requested] }, refusal);

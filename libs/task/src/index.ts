@@ -8,6 +8,7 @@ export { CLOSING_PULSE_MS } from "./last-files.ts";
 export * from "./offers.ts";
 export * from "./output-schema.ts";
 export * from "./permissions.ts";
+export * from "./policy.ts";
 export { publishProviders, refuseLackedProvider } from "./providers.ts";
 export * from "./roster.ts";
 export * from "./schema/as-meant.ts";

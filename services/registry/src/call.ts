@@ -28,7 +28,7 @@ const runPrepare = asJob<typeof prepareCall>(new URL("prepare-call.ts", import.m
 export async function callOperation(visit: Visit, command: Extract<ApiCommand, { type: "call" }>): Promise<Answer> {
   const { runtime, task } = visit;
   visit.call = { kind: "api", target: `${command.api}.${command.operation}` };
-  const api = findApi(visit.apis, command.api);
+  const api = findApi(visit, command.api);
   await refreshTools(visit, api, command.operation);
   const catalog = await runtime.catalogs.load(task.tenant, api);
   const operation = await findOperation(visit, api, catalog, command.operation);

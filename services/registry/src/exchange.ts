@@ -5,6 +5,7 @@ import { type Exchange, listApis, REASON_HEADER, REPLY_BROKEN, type ReplyHead } 
 import { CuebusError, type FailureKind, messageOf } from "@cuebus/system";
 import { callOperation } from "./call.ts";
 import { forward } from "./forward.ts";
+import { apisWithin } from "./limited.ts";
 import { lookUp } from "./look-up.ts";
 import { refreshForLookUp } from "./mcp/live-tools.ts";
 import { failingWith, wasNotSent } from "./network.ts";
@@ -28,11 +29,12 @@ export async function serveExchange(runtime: Runtime, exchange: Exchange, stream
   const left = new AbortController();
   stream.on("error", () => {}).once("close", () => left.abort());
   if (stream.destroyed) return;
-  const { task } = exchange;
-  const apis = await listApis(runtime.bus, task.tenant);
+  const { task, policy } = exchange;
+  const registered = await listApis(runtime.bus, task.tenant);
+  const apis = apisWithin(policy, registered);
   if (await runtime.mcp.relay(exchange, apis, stream, left.signal)) return;
-  const secrets = runtime.keyring.knownTo(task.tenant, apis);
-  const visit: Visit = { runtime, task, apis, secrets, body: bodyOf(stream), signal: left.signal };
+  const secrets = runtime.keyring.knownTo(task.tenant, registered);
+  const visit: Visit = { runtime, task, policy, registered, apis, secrets, body: bodyOf(stream), signal: left.signal };
   const { body, ...head } = await answer(visit, exchange).then(
     (given) => answered(visit, given),
     (error) => failed(visit, error),

@@ -141,6 +141,7 @@ test("a large reply waits for its reader, and ends when the reader leaves", asyn
     },
   });
   const { body } = await forwardHttp(rig.bus, {
+    policy: undefined,
     task: task.key,
     request: { method: "GET", url: site.url, headers: {} },
   });

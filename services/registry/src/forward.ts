@@ -5,10 +5,12 @@ import { Readable } from "node:stream";
 import { nameOf, targetOf } from "@cuebus/protocol/hosts";
 import { type ApiRecord, findHost, type HttpRequest } from "@cuebus/registry";
 import { CuebusError, readStart } from "@cuebus/system";
+import { allowsHost } from "@cuebus/task";
 import { oneLine } from "./catalog/text.ts";
 import { decode } from "./decode.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn, undoesChecks } from "./headers.ts";
 import { type Inspected, isGit, isRead } from "./host-reads.ts";
+import { beyondPolicy } from "./limited.ts";
 import { failingWith, type Sending } from "./network.ts";
 import { accessTo } from "./secrets/access.ts";
 import { type Answer, demand, readTask, type Visit } from "./visit.ts";
@@ -23,12 +25,16 @@ export async function forward(visit: Visit, request: HttpRequest): Promise<Answe
   const url = URL.parse(request.url);
   const asked = targetOf(url);
   if (!url || !asked) throw new CuebusError("invalid", "INVALID_URL", "That is not an HTTP URL.");
-  const registered = findHost(visit.apis, asked);
+  const registered = findHost(visit.registered, asked);
   if (registered) url.protocol = registered.origin.protocol;
   if (registered) Object.assign(url, { hostname: registered.origin.hostname, port: registered.origin.port });
   const path = oneLine(url.pathname, 500);
   const target = nameOf(targetOf(url) ?? asked);
   visit.call = { kind: "http", target, method, path };
+  if (!allowsHost(visit.policy, target))
+    throw new CuebusError("forbidden", "BEYOND_POLICY", `${target} is not among this agent's hosts.`);
+  if (registered && !visit.apis.includes(registered.api))
+    throw beyondPolicy(visit.policy, `${target}, which is registered as ${registered.api.name}`);
 
   const checked = await inspect(visit, { ...request, url });
   const writes = !isRead(checked);
@@ -53,13 +59,10 @@ async function sendToRegistered(
   const { method, url } = request;
   if (method === "TRACE") throw new CuebusError("forbidden", "METHOD_NOT_ALLOWED", "TRACE would echo the credential.");
   const { caller, status: standing } = await readTask(visit);
-  if (write !== undefined && !standing.submission?.allow.includes(api.name)) {
+  if (write !== undefined) {
     const pushed = /^(.*)\/(info\/refs|git-receive-pack)$/.exec(visit.call?.path ?? "")?.[1];
-    demand(visit, standing, {
-      kind: "host_write",
-      target,
-      detail: pushed ? `git push to ${url.origin}${pushed}` : write,
-    });
+    const detail = pushed ? `git push to ${url.origin}${pushed}` : write;
+    demand(visit, standing, { kind: "host_write", target, detail }, standing.submission?.allow.includes(api.name));
   }
   const access = accessTo(runtime, task.tenant, api);
   const keyName = String(request.headers["idempotency-key"] ?? randomUUID());

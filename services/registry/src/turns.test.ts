@@ -56,7 +56,7 @@ test("replies in Brotli take turns, and a reader who leaves gives up its turn or
   });
   const request = { method: "GET", url: site.url, headers: {}, address };
   const open = [];
-  while (open.length < 9) open.push(await forwardHttp(rig.bus, { task: task.key, request }));
+  while (open.length < 9) open.push(await forwardHttp(rig.bus, { task: task.key, policy: undefined, request }));
   const waiting = task.http("GET", `${site.url}/whole`, { address });
   const other = await tenant.newTask();
   expect((await other.http("GET", `${site.url}/whole`, { address })).text).toBe("text");

@@ -3,7 +3,7 @@ import type { TaskKey } from "@cuebus/actors";
 import type { Need, OutsideCall } from "@cuebus/protocol";
 import type { HeaderMap } from "@cuebus/registry";
 import { CuebusError, type JobOptions } from "@cuebus/system";
-import { permits, type Status } from "@cuebus/task";
+import { type Bound, lackedFor, type Status } from "@cuebus/task";
 import type { SeenApi } from "./catalog/catalogs.ts";
 import { type Caller, callerOf } from "./headers.ts";
 import type { Runtime } from "./runtime.ts";
@@ -13,6 +13,10 @@ import type { KnownSecrets } from "./secrets/known-secrets.ts";
 export interface Visit {
   runtime: Runtime;
   task: TaskKey;
+  policy: Bound;
+  /** All of the tenant's. */
+  registered: SeenApi[];
+  /** Those of which the policy allows anything. */
   apis: SeenApi[];
   body: AsyncIterable<Uint8Array>;
   signal: AbortSignal;
@@ -59,8 +63,9 @@ export function jobOf({ task, signal }: Visit, what: string, bytes: number): Job
   };
 }
 
-export function demand(visit: Visit, status: Status, need: Need): void {
-  if (permits(status, need)) return;
+export function demand(visit: Visit, status: Status, wanted: Need, isAllowed = false): void {
+  const need = lackedFor(status, visit.policy, wanted, isAllowed);
+  if (!need) return;
   visit.need = need;
   const what = need.kind === "operation" ? `${need.target} writes` : `${need.target} is read-only for this task`;
   const text = `Not sent: ${what}, so the user must agree first. They are asked when this command has ended.`;

@@ -56,6 +56,7 @@ test("with no registry running, a search and a call say so", async () => {
   await rig.stopRegistry();
   expect(await search("x")).toEqual({ isError: true, text: expect.stringMatching(/^No registry service is running/) });
   const reply = await runApiCommand(rig.bus, {
+    policy: undefined,
     task: newTaskKey(),
     command: { type: "call", api: "a", operation: "b" },
   });

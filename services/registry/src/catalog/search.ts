@@ -55,6 +55,12 @@ interface Postings {
   weights: number[];
 }
 
+export interface Scope {
+  api?: string;
+  limit: number;
+  allows?(operation: { api: string; id: string }): boolean;
+}
+
 export interface Found {
   /** One for each operation, the best first. */
   lines: string[];
@@ -95,7 +101,7 @@ export class OperationIndex {
     });
   }
 
-  search(query: string, { api, limit }: { api?: string; limit: number }): Found {
+  search(query: string, { api, limit, allows }: Scope): Found {
     const { terms, action } = needOf(query);
     const [verb = ""] = terms;
     const isOwnVerb = [verb, ...synonymsOf(verb)].some((term) => (this.#leanings.get(term) ?? 0) > 0);
@@ -113,7 +119,7 @@ export class OperationIndex {
     }
     const found = this.#entries.flatMap((entry, position) => {
       const score = entry.id === query.trim() ? Number.MAX_VALUE : (scores[position] ?? 0);
-      if (score === 0 || (api !== undefined && entry.api !== api)) return [];
+      if (score === 0 || (api !== undefined && entry.api !== api) || allows?.(entry) === false) return [];
       const isSame = action && entry.actions.includes(action);
       const agreement = isSame ? AGREEMENT.same : writes === !entry.writes ? AGREEMENT.opposite : 1;
       return { entry, position, score: score * entry.prior * agreement * (1 + this.#coverage(entry, asked)) };

@@ -45,12 +45,12 @@ function newTenant(bus) {
       registerApi(bus, { tenant: name, byOperator: true, name: api, description: "", source, ...more }),
     registerOpenApi: (api, description, baseUrl, more) =>
       tenant.register(api, { kind: "openapi", files: [fileOf(description)], baseUrl }, more),
-    newTask: (submitted) => newTask(bus, newTaskKey(name), submitted),
+    newTask: (submitted, policy = undefined) => newTask(bus, newTaskKey(name), submitted, policy),
   };
   return tenant;
 }
 
-async function newTask(bus, key, submitted) {
+async function newTask(bus, key, submitted, policy) {
   let head = 0;
   async function journal(...entries) {
     const record = { id: `after-${head}`, at: Date.now(), step: { entries } };
@@ -68,7 +68,7 @@ async function newTask(bus, key, submitted) {
     const bytes = await buffer(body);
     return { ...rest, bytes, text: bytes.toString() };
   }
-  const run = (command, body) => read(runApiCommand(bus, { task: key, command, body }));
+  const run = (command, body) => read(runApiCommand(bus, { task: key, policy, command, body }));
   return {
     key,
     journal,
@@ -79,7 +79,7 @@ async function newTask(bus, key, submitted) {
         Buffer.from(typeof args === "string" ? args : JSON.stringify(args)),
       ]),
     http: (method, url, { headers = {}, body = [], address = undefined } = {}) =>
-      read(forwardHttp(bus, { task: key, request: { method, url, headers, address }, body })),
+      read(forwardHttp(bus, { task: key, policy, request: { method, url, headers, address }, body })),
     grant: ({ kind, target }) =>
       journal(
         {

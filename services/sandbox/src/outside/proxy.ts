@@ -62,7 +62,12 @@ async function serveApi(gate: Gate, request: IncomingMessage, response: ServerRe
   if (!command) return refuseRequest(response, malformed(error.issues.map(({ message }) => message).join("; ")));
   const { bus, task } = gate.access;
   const attempt = command.type === "call" && ({ kind: "api", target: `${command.api}.${command.operation}` } as const);
-  await deliver(runApiCommand(bus, { task, command, body: request }, gate.signal), attempt, response, note);
+  await deliver(
+    runApiCommand(bus, { task, policy: undefined, command, body: request }, gate.signal),
+    attempt,
+    response,
+    note,
+  );
 }
 
 function decoded(query: string): unknown {
@@ -92,7 +97,12 @@ async function relay(
   const headers = { ...HeaderMap.parse(request.headers), host: url.host };
   const address = "addresses" in admission ? admission.addresses[0] : undefined;
   const byProxy = "proxy" in admission || undefined;
-  const outgoing = { task: access.task, request: { method, url: url.href, headers, address, byProxy }, body: request };
+  const outgoing = {
+    task: access.task,
+    policy: undefined,
+    request: { method, url: url.href, headers, address, byProxy },
+    body: request,
+  };
   await deliver(forwardHttp(access.bus, outgoing, signal), attempt, response, note);
 }
 

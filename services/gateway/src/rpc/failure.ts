@@ -55,6 +55,8 @@ export class RateLimitedError extends CuebusError {
 export interface Failure {
   code: status;
   reason: string;
+  /** Whose reason it is, if it is not ours. */
+  domain?: string;
   message: string;
   /** As gRPC trailers or HTTP headers. */
   headers: Record<string, string>;
@@ -84,9 +86,10 @@ const bytes = (writer: BinaryWriter, field: number, value: Uint8Array): BinaryWr
   writer.tag(field, WireType.LengthDelimited).bytes(value);
 
 /** The messages of `google.rpc` that go with a failure: each as its type's name, its bytes and its JSON. */
-export function detailsOf({ reason, headers }: Failure): { type: string; value: Uint8Array; debug: object }[] {
-  const info = text(text(new BinaryWriter(), 1, reason), 2, ERROR_DOMAIN).finish();
-  const details = [{ type: "google.rpc.ErrorInfo", value: info, debug: { reason, domain: ERROR_DOMAIN } }];
+export function detailsOf(failure: Failure): { type: string; value: Uint8Array; debug: object }[] {
+  const { reason, domain = ERROR_DOMAIN, headers } = failure;
+  const info = text(text(new BinaryWriter(), 1, reason), 2, domain).finish();
+  const details = [{ type: "google.rpc.ErrorInfo", value: info, debug: { reason, domain } }];
   const seconds = headers["retry-after"];
   if (!seconds) return details;
   const delay = new BinaryWriter().tag(1, WireType.Varint).int64(seconds).finish();

@@ -3,7 +3,7 @@ import type { DescMessage } from "@bufbuild/protobuf";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 
 /** Each byte of a packed list counts as a field. Throws if the bytes are no message. */
-export function hasMoreFields(type: DescMessage, bytes: Uint8Array, most: number): boolean {
+export function hasMoreFields(type: DescMessage | Layout, bytes: Uint8Array, most: number): boolean {
   if (bytes.length <= most) return false;
   const reader = new BinaryReader(bytes);
   let count = 0;
@@ -18,16 +18,16 @@ export function hasMoreFields(type: DescMessage, bytes: Uint8Array, most: number
     }
   }
 
-  walk(bytes.length, layoutOf(type));
+  walk(bytes.length, typeof type === "function" ? type : layoutOf(type));
   return count > most;
 }
 
 /** What the field of a number holds: fields of its own, a packed list, or nothing to look into. */
-type Layout = (number: number) => Layout | "packed" | undefined;
+export type Layout = (number: number) => Layout | "packed" | undefined;
 
 const MAP_VALUE = 2;
 
-function layoutOf({ fields }: DescMessage): Layout {
+export function layoutOf({ fields }: DescMessage): Layout {
   return (number) => {
     const field = fields.find((one) => one.number === number);
     const inner = field?.message && layoutOf(field.message);

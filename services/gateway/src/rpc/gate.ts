@@ -28,6 +28,9 @@ export interface Arrival {
   timeoutMs?: number | undefined;
 }
 
+/** What the gate needs to know of a method. */
+export type Passage = Pick<Method, "path" | "scope" | "endless" | "unmetered" | "requestStream" | "responseStream">;
+
 interface OpenCall {
   keyId: string;
   streams: boolean;
@@ -54,7 +57,7 @@ export class Gate {
   }
 
   /** Runs the whole of a call, its last message included, or throws why it may not be made or was ended. */
-  async pass<Result>(method: Method, arrival: Arrival, run: (call: Call) => Promise<Result>): Promise<Result> {
+  async pass<Result>(method: Passage, arrival: Arrival, run: (call: Call) => Promise<Result>): Promise<Result> {
     const key = await this.#authenticate(arrival.header("authorization"));
     this.#admit(method, key);
     const abort = new AbortController();
@@ -86,7 +89,7 @@ export class Gate {
   }
 
   /** Logs a failure that is ours and not the caller's. */
-  #report(method: Method, { tenant, signal }: Call, err: unknown): void {
+  #report(method: Passage, { tenant, signal }: Call, err: unknown): void {
     if (err instanceof CuebusError || signal.aborted) return;
     this.#options.log.error({ err, rpc: method.path, tenant }, "a call failed");
   }
@@ -117,7 +120,7 @@ export class Gate {
     return key;
   }
 
-  #admit(method: Method, key: KeyRecord): void {
+  #admit(method: Passage, key: KeyRecord): void {
     if (this.#draining) throw stopping();
     if (!covers(key.scope, method.scope)) {
       const text = `This call needs a key with the scope ${method.scope}, and this key's is ${key.scope}.`;

@@ -21,6 +21,7 @@ import { writeFeedback } from "./feedback.ts";
 import { listFeedback, listTasks } from "./list.ts";
 import { readAnswer, readLimits, readMessage } from "./read-request.ts";
 import { readHosts } from "./submission.ts";
+import { tellAndResume } from "./tell.ts";
 
 export function taskService(intake: Intake, catalog: Catalog, admission: Admission): Service {
   const { tasks } = intake;
@@ -33,14 +34,8 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
     body: TaskMessage,
   ): Promise<{ task: Task }> {
     const key = await tasks.find(call, request.taskId);
-    const maySettle = ["answer", "set_limits", "allow_hosts"].includes(body.type);
-    const settles = maySettle && (await tasks.views.get(key)).status.state === "input_required";
     const id = `${body.type}-${hash("sha256", request.requestId || randomUUID()).slice(0, 24)}`;
-    const task = await tasks.tell(call, key, id, body);
-    if (!settles || task.status?.reason !== "STOPPED") return { task };
-    // Whoever gives a stopped task what it was waiting for means it to go on.
-    await tasks.stops.resume(key);
-    return { task: await tasks.show(await tasks.open(call, key.task)) };
+    return { task: await tellAndResume(tasks, call, key, { id, body }) };
   }
 
   return defineService(TaskServiceService, {

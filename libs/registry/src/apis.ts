@@ -32,12 +32,24 @@ export const Grant = z.object({
 });
 export type Grant = z.infer<typeof Grant>;
 
+/** The one interface of an A2A agent's card that is used. `tenant` is the agent's own word, which routes requests there. */
+export const A2aTarget = z.object({
+  kind: z.literal("a2a"),
+  url: z.string(),
+  binding: z.enum(["JSONRPC", "HTTP+JSON"]),
+  version: z.enum(["1.0", "0.3"]),
+  tenant: z.string(),
+  streams: z.boolean(),
+});
+export type A2aTarget = z.infer<typeof A2aTarget>;
+
 export const Target = z.discriminatedUnion("kind", [
   /** `servers`: each base URL that an operation goes to. */
   z.object({ kind: z.literal("openapi"), servers: z.array(z.string()) }),
   z.object({ kind: z.literal("mcp_http"), url: z.string() }),
   z.object({ kind: z.literal("mcp_stdio"), command: z.string(), directory: z.string().optional() }),
   z.object({ kind: z.literal("host"), origin: z.string() }),
+  A2aTarget,
 ]);
 export type Target = z.infer<typeof Target>;
 
@@ -125,6 +137,8 @@ export const Registration = z.object({
       env: z.record(z.string(), z.string()),
     }),
     z.object({ kind: z.literal("host"), url: z.string() }),
+    /** `url` is the agent's or its card's. `baseUrl` replaces the address in the card. */
+    z.object({ kind: z.literal("a2a"), url: z.string(), baseUrl: z.string().optional() }),
   ]),
   credential: GivenCredential.optional(),
   moreCredentials: z.array(GivenCredential).optional(),
@@ -139,25 +153,41 @@ export function placementsOf({ credential, credentials }: ApiRecord): Placement[
   return credentials ?? (credential ? [credential] : []);
 }
 
-export function apiTable(bus: Bus, tenant: string): Table<ApiRecord> {
-  return bus.table("apis", tenant, ApiRecord);
+/** A2A agents are registered as APIs are, and kept apart, so that no command can see or call one. */
+export type Register = "apis" | "a2a-agents";
+
+export const registerOf = ({ kind }: { kind: Target["kind"] }): Register => (kind === "a2a" ? "a2a-agents" : "apis");
+
+export function apiTable(bus: Bus, tenant: string, register: Register = "apis"): Table<ApiRecord> {
+  return bus.table(register, tenant, ApiRecord);
 }
 
-export function everyApi(bus: Bus): TableRows<ApiRecord> {
-  return bus.everyTenant("apis", ApiRecord);
+export function everyApi(bus: Bus, register: Register = "apis"): TableRows<ApiRecord> {
+  return bus.everyTenant(register, ApiRecord);
 }
 
 /**
  * In the order of their names. `isLenient` leaves out those that cannot be read, so it is only for showing them:
  * the host of one would look unregistered, and its secret would not be masked.
  */
-export async function listApis(bus: Bus, tenant: string, { isLenient = false } = {}): Promise<ApiRecord[]> {
+export async function listApis(
+  bus: Bus,
+  tenant: string,
+  { isLenient = false, register }: { isLenient?: boolean; register?: Register } = {},
+): Promise<ApiRecord[]> {
   const onUnreadable = (_name: string, error: Error): void => {
     if (!isLenient) throw error;
   };
   const byName = new Map<string, ApiRecord>();
-  for await (const { key, value } of apiTable(bus, tenant).rows(0, LATEST, onUnreadable)) byName.set(key, value);
+  const rows = apiTable(bus, tenant, register).rows(0, LATEST, onUnreadable);
+  for await (const { key, value } of rows) byName.set(key, value);
   return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** All that has secrets to guard: the tenant's APIs, and its A2A agents. */
+export async function listRegistered(bus: Bus, tenant: string): Promise<{ apis: ApiRecord[]; all: ApiRecord[] }> {
+  const [apis, agents] = await Promise.all([listApis(bus, tenant), listApis(bus, tenant, { register: "a2a-agents" })]);
+  return { apis, all: [...apis, ...agents] };
 }
 
 export async function listApiNames(bus: Bus, tenant: string): Promise<string[]> {

@@ -149,7 +149,7 @@ export function withoutKeys(target: Target, declared?: string[]): Target {
     });
   const hideInUrl = (url: string): string => splitAtPath(url)[0] + hide(splitAtPath(url)[1]);
   if (target.kind === "mcp_stdio") return { ...target, command: hide(target.command) };
-  if (target.kind === "mcp_http") return { ...target, url: hideInUrl(target.url) };
+  if (target.kind !== "openapi") return { ...target, url: hideInUrl(target.url) };
   return { ...target, servers: target.servers.map(hideInUrl) };
 }
 

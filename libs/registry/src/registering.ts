@@ -29,8 +29,8 @@ export type AuthorizationCallback = z.infer<typeof AuthorizationCallback>;
 
 /** Registers an API, in place of any of the same name. */
 export function registerApi(bus: Bus, registration: Registration, signal?: AbortSignal): Promise<ApiRecord> {
-  const { moreCredentials = [], urlKeys = [], oauth, sharedSession } = registration;
-  const isPlain = moreCredentials.length === 0 && urlKeys.length === 0 && !oauth && !sharedSession;
+  const { moreCredentials = [], urlKeys = [], oauth, sharedSession, source } = registration;
+  const isPlain = moreCredentials.length + urlKeys.length === 0 && !oauth && !sharedSession && source.kind !== "a2a";
   return ask(bus, isPlain ? REGISTER_SERVICE : REGISTER_WHOLE_SERVICE, registration, ApiRecord, signal);
 }
 

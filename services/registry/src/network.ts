@@ -121,8 +121,14 @@ export function overLimit(what: string, maxBytes: number): CuebusError {
 }
 
 export function privateAddressError(host: string): CuebusError {
-  const text = `${host} is a private address, which only an API that was registered with an operator's key may have.`;
+  const text = `${host} is a private address, which only an API or agent that was registered with an operator's key may have.`;
   return new CuebusError("forbidden", "PRIVATE_ADDRESS", text);
+}
+
+/** For an early answer. What binds is the check at each connection, so a name that does not resolve yet may pass. */
+export async function refusePrivate({ hostname }: URL): Promise<void> {
+  const found = await lookup(withoutBrackets(hostname), { all: true }).catch(() => []);
+  if (found.some(({ address }) => isPrivateAddress(address))) throw privateAddressError(hostname);
 }
 
 function unreachable(host: string | undefined, cause: Error): CuebusError {

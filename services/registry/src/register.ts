@@ -6,7 +6,9 @@ import {
   apiTable,
   findHost,
   listApis,
+  listRegistered,
   type Registration,
+  registerOf,
   type Target,
 } from "@cuebus/registry";
 import { CuebusError, headOf, messageOf } from "@cuebus/system";
@@ -20,6 +22,8 @@ import { givenCredentials } from "./secrets/placing.ts";
 import { readSource } from "./sources.ts";
 
 const MAX_APIS = 500;
+/** A model picks an agent by its description alone. */
+const MAX_ABOUT = 300;
 /** Each is looked for in all that the tenant's tasks send and read. */
 const MAX_SECRETS = 2_000;
 
@@ -33,13 +37,18 @@ export async function register(
   const { bus, keyring, catalogs, mcp } = runtime;
   const { tenant, name, byOperator } = registration;
   checkName(name);
-  const others = (await listApis(bus, tenant)).filter((api) => api.name !== name);
-  if (others.length >= MAX_APIS)
-    throw new CuebusError("exhausted", "TOO_MANY_APIS", `A tenant may have ${MAX_APIS} APIs.`);
+  const place = registerOf(registration.source);
+  const isReplaced = (api: ApiRecord): boolean => api.name === name && registerOf(api.target) === place;
+  const staying = (await listRegistered(bus, tenant)).all.filter((api) => !isReplaced(api));
+  const others = staying.filter(({ target }) => registerOf(target) === place);
+  if (others.length >= MAX_APIS) {
+    const what = place === "apis" ? "APIs" : "A2A agents";
+    throw new CuebusError("exhausted", "TOO_MANY_APIS", `A tenant may have ${MAX_APIS} ${what}.`);
+  }
   await bus.ensureRoom();
 
   const revision = randomBytes(12).toString("hex");
-  let secrets = keyring.knownTo(tenant, others).including(secretsGiven(registration));
+  let secrets = keyring.knownTo(tenant, staying).including(secretsGiven(registration));
   async function authorize(service: Service): Promise<Authorized | undefined> {
     if (!registration.oauth) return undefined;
     const { authorizeService } = await import("./oauth/client-credentials.ts");
@@ -50,7 +59,7 @@ export async function register(
   let record: ApiRecord;
   try {
     const request = { ...registration, revision, authorize };
-    const { title, catalog, keys, authorized, missing } = await readSource(runtime, request, signal);
+    const { title, catalog, keys, authorized, missing, isVouched = true } = await readSource(runtime, request, signal);
     const { target, oauth } = keys;
     secrets = secrets.including(limited(ownSecrets(keys)));
     if (target.kind === "host") refuseSecondName(others, new URL(target.origin));
@@ -58,8 +67,8 @@ export async function register(
     record = {
       name,
       revision,
-      description: oneLine(secrets.mask(registration.description || title), MAX_SUMMARY),
-      byOperator,
+      description: oneLine(secrets.mask(registration.description || title), place === "apis" ? MAX_SUMMARY : MAX_ABOUT),
+      byOperator: byOperator && isVouched,
       ...keyring.seal(tenant, { name, revision }, keys),
       missingCredentials: missing?.length ? missing : undefined,
       oauth: oauth && {
@@ -85,10 +94,11 @@ export async function register(
   }
 
   let replaced: string | undefined;
-  await apiTable(bus, tenant).update(name, (current) => {
+  await apiTable(bus, tenant, place).update(name, (current) => {
     if (current?.revision !== revision) replaced = current?.revision;
     return record;
   });
+  if (place !== "apis") return record;
   if (replaced !== undefined) await Promise.all([mcp.release(replaced), catalogs.free(tenant, replaced)]);
   // So that the first search is as quick as the rest. If this fails, that search says why.
   await catalogs.index(tenant, await listApis(bus, tenant)).catch(() => {});
@@ -122,7 +132,7 @@ function secretsGiven(registration: Registration): string[] {
     ({ name, secret }) => ({ scheme: "auto" as const, name, secret: secret.trim() }),
   );
   if (source.kind === "mcp_stdio") return limited(ownSecrets({ credentials, env: source.env, target: source }));
-  const urls = [source.url, source.kind === "openapi" ? source.baseUrl : undefined];
+  const urls = [source.url, "baseUrl" in source ? source.baseUrl : undefined];
   const target: Target = { kind: "openapi", servers: urls.flatMap((url) => URL.parse(url ?? "")?.href ?? []) };
   return limited(ownSecrets({ credentials, env: {}, target, urlKeys }));
 }

@@ -1,49 +1,25 @@
 // What each kind of API is made from when it is registered.
-import { lookup } from "node:dns/promises";
-import { targetOf, withoutBrackets } from "@cuebus/protocol/hosts";
-import {
-  isPrivateAddress,
-  type MissingCredential,
-  type Placement,
-  type Registration,
-  type Target,
-  withoutKeys,
-} from "@cuebus/registry";
+import { targetOf } from "@cuebus/protocol/hosts";
+import { type Placement, type Target, withoutKeys } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
-import type { StoredCatalog } from "./catalog/stored.ts";
-import { privateAddressError, type Received } from "./network.ts";
-import type { Authorized, Service } from "./oauth/client-credentials.ts";
+import { type Received, refusePrivate } from "./network.ts";
 import { createLoader, urlOfFile } from "./openapi/files.ts";
 import { readDescription } from "./openapi/read.ts";
 import type { Security } from "./openapi/security.ts";
 import type { Runtime } from "./runtime.ts";
 import { Access } from "./secrets/access.ts";
 import { addCredentials, type Credential } from "./secrets/credentials.ts";
-import type { Keys } from "./secrets/keyring.ts";
-import { givenCredentials, missingCredentials, placeCredentials, tokenPlacement } from "./secrets/placing.ts";
+import { credentialsBeforeReading, credentialsOf, missingCredentials, tokenPlacement } from "./secrets/placing.ts";
+import type { ReadSource, Request, SourceOf } from "./source.ts";
 import { httpUrl, invalidApi } from "./urls.ts";
 
 const MAX_SERVERS = 100;
 const MAX_SERVERS_LENGTH = 50_000;
 
-type Request = Registration & {
-  revision: string;
-  /** Gives its OAuth client with tokens, if it has one. */
-  authorize(service: Service): Promise<Authorized | undefined>;
-};
-type SourceOf<Kind> = Extract<Registration["source"], { kind: Kind }>;
-
-export interface ReadSource {
-  title: string;
-  catalog?: StoredCatalog;
-  keys: Keys;
-  authorized?: Authorized;
-  missing?: MissingCredential[];
-}
-
 export async function readSource(runtime: Runtime, request: Request, signal: AbortSignal): Promise<ReadSource> {
   const { source, byOperator } = request;
   if (source.kind === "openapi") return readOpenApi(runtime, request, source, signal);
+  if (source.kind === "a2a") return (await import("./a2a/source.ts")).readAgent(runtime, request, source, signal);
   const credentials = credentialsOf(request);
   if (source.kind === "host") {
     const url = httpUrl(source.url.includes("://") ? source.url : `https://${source.url}`, "host");
@@ -142,23 +118,3 @@ function withoutUrlKeys(json: Buffer, urls: string[], urlKeys: string[] | undefi
 }
 
 const callerOf = ({ tenant, name }: Request): string[] => [tenant, "apis", name];
-
-function credentialsOf(request: Request, security?: Security): Credential[] {
-  return placeCredentials(givenCredentials(request), request.source.kind, request.oauth !== undefined, security);
-}
-
-/** Of several, only those whose place was given: the others' is in the description. */
-function credentialsBeforeReading(request: Request): Credential[] {
-  const given = givenCredentials(request);
-  const isAlone = given.length === 1 && !request.oauth;
-  const placed = given.filter(
-    ({ scheme, name }) => isAlone || (scheme && (name || scheme === "bearer" || scheme === "basic")),
-  );
-  return placeCredentials(placed, "openapi", false);
-}
-
-/** For an early answer. What binds is the check at each connection, so a name that does not resolve yet may pass. */
-async function refusePrivate({ hostname }: URL): Promise<void> {
-  const found = await lookup(withoutBrackets(hostname), { all: true }).catch(() => []);
-  if (found.some(({ address }) => isPrivateAddress(address))) throw privateAddressError(hostname);
-}

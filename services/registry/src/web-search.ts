@@ -1,6 +1,6 @@
 // The `web_search` function.
 import type { CallResult } from "@cuebus/protocol";
-import { listApis, type WebSearch } from "@cuebus/registry";
+import { listRegistered, type WebSearch } from "@cuebus/registry";
 import { messageOf, readAll } from "@cuebus/system";
 import { z } from "zod";
 import { oneLine } from "./catalog/text.ts";
@@ -46,7 +46,7 @@ export async function searchWeb(
   { task, query }: WebSearch,
   signal: AbortSignal,
 ): Promise<CallResult> {
-  const secrets = runtime.keyring.knownTo(task.tenant, await listApis(runtime.bus, task.tenant));
+  const secrets = runtime.keyring.knownTo(task.tenant, (await listRegistered(runtime.bus, task.tenant)).all);
   if (secrets.occurIn(query)) return { text: "The query holds a secret, so it was not sent.", isError: true };
   const failures: string[] = [];
   for (const engine of enginesFor(runtime.settings, oneLine(query, 400))) {

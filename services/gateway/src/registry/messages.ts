@@ -27,6 +27,7 @@ const KINDS: Record<Target["kind"], ApiKind> = {
   mcp_http: ApiKind.API_KIND_MCP_HTTP,
   mcp_stdio: ApiKind.API_KIND_MCP_STDIO,
   host: ApiKind.API_KIND_HOST,
+  a2a: ApiKind.API_KIND_UNSPECIFIED,
 };
 
 const SCHEMES: Record<Scheme, CredentialScheme> = {
@@ -81,7 +82,7 @@ function urlsOf(target: Target): string[] {
   if (target.kind === "openapi") return target.servers;
   if (target.kind === "host") return [target.origin];
   // Some services hand out a URL with a key in its query.
-  return target.kind === "mcp_http" ? [target.url.replace(/[?#].*/, "")] : [];
+  return target.kind === "mcp_stdio" ? [] : [target.url.replace(/[?#].*/, "")];
 }
 
 export function registrationOf(request: RegisterApiRequest, call: Call): Registration {

@@ -1,4 +1,6 @@
 // An OAuth client and its tokens, as they are sealed.
+
+import type { Target } from "@cuebus/registry";
 import { OAuthFlow } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
@@ -71,8 +73,9 @@ export function secretsOfClient({ secret }: OAuthClient): string[] {
 }
 
 /** What a person must do once no token can be had. */
-export function adviceFor(name: string, { flow }: OAuthClient): string {
+export function adviceFor(name: string, { flow }: OAuthClient, target?: Target): string {
+  const command = target?.kind === "a2a" ? "agent" : "api";
   return flow === "authorization_code"
     ? `To sign in again, the user must run: cuebus api login ${name}`
-    : `The user must add it again with a client that is valid: cuebus api add ${name} … --client-id ID --client-secret-env VAR`;
+    : `The user must add it again with a client that is valid: cuebus ${command} add ${name} … --client-id ID --client-secret-env VAR`;
 }

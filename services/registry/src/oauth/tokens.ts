@@ -2,8 +2,8 @@
 // So a replica first takes the sole right to renew, by compare-and-set on the API's row, and the others wait for it.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Bus } from "@cuebus/actors";
-import { type ApiRecord, apiTable, type Grant } from "@cuebus/registry";
+import type { Bus, Table } from "@cuebus/actors";
+import { type ApiRecord, apiTable, type Grant, registerOf } from "@cuebus/registry";
 import { CuebusError, type Logger } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import type { Network } from "../network.ts";
@@ -19,7 +19,7 @@ const STORE_AGAIN_MS = 1_000;
 const RECENT_PER_TENANT = 32;
 
 type Parts = { bus: Bus; log: Logger; keyring: Keyring; network: Network };
-type Holder = Pick<ApiRecord, "name" | "revision"> & { tenant: string };
+type Holder = Pick<ApiRecord, "name" | "revision" | "target"> & { tenant: string };
 
 export class Tokens {
   readonly #parts: Parts;
@@ -37,7 +37,7 @@ export class Tokens {
     let first: string | undefined;
     for (;;) {
       signal?.throwIfAborted();
-      const grant = grantOf(await apiTable(this.#parts.bus, api.tenant).get(api.name), api);
+      const grant = grantOf(await this.#tableOf(api).get(api.name), api);
       if (!grant) return undefined;
       const tokens = this.#parts.keyring.openTokens(api.tenant, api, grant.sealed);
       this.#note(api.tenant, tokens);
@@ -134,8 +134,12 @@ export class Tokens {
     }
   }
 
+  #tableOf({ tenant, target }: Holder): Table<ApiRecord> {
+    return apiTable(this.#parts.bus, tenant, registerOf(target));
+  }
+
   async #change(api: Holder, change: (grant: Grant) => Grant | undefined): Promise<void> {
-    await apiTable(this.#parts.bus, api.tenant).update(api.name, (record) => {
+    await this.#tableOf(api).update(api.name, (record) => {
       const current = grantOf(record, api);
       const grant = current && change(current);
       return record && grant && { ...record, grant };
@@ -147,7 +151,7 @@ function grantOf(record: ApiRecord | undefined, { revision }: Holder): Grant | u
   return record?.revision === revision ? record.grant : undefined;
 }
 
-function ended({ name }: Holder, client: OAuthClient, how: string): CuebusError {
-  const text = `The OAuth grant of ${name} ${how}. ${adviceFor(name, client)}`;
+function ended({ name, target }: Holder, client: OAuthClient, how: string): CuebusError {
+  const text = `The OAuth grant of ${name} ${how}. ${adviceFor(name, client, target)}`;
   return new CuebusError("unauthenticated", "OAUTH_ENDED", text);
 }

@@ -67,10 +67,27 @@ export async function readSecurity(description: Description, root: Part<Root>): 
     }
   }
 
+  const written: Written = [];
+  for (const id of Object.keys(root.value.components?.securitySchemes ?? {}).slice(0, MAX_SCHEMES)) {
+    written.push([id, (await read(below(root, "components", "securitySchemes", id), SecurityScheme))?.value]);
+  }
+  const server = Words.safeParse(valueAt(root.source.value, ["servers", 0, "url"])).data ?? undefined;
+  return { ...settle(written, counts), server };
+}
+
+/** Of a service with one operation. Its schemes, by their ids, and its requirements are in OpenAPI's form. */
+export function securityOf(schemes: [string, unknown][], requirements: unknown): Security {
+  const written: Written = schemes.slice(0, MAX_SCHEMES).map(([id, one]) => [id, SecurityScheme.safeParse(one).data]);
+  return settle(written, new Map([[optionsIn(requirements) ?? [], 1]]));
+}
+
+type Written = [id: string, scheme: z.infer<typeof SecurityScheme> | undefined][];
+
+/** `counts`: how many operations have each list of options. */
+function settle(written: Written, counts: Map<Record<string, unknown>[], number>): Security {
   const schemes: DescribedScheme[] = [];
   const required = [...counts.keys()].flat();
-  for (const id of Object.keys(root.value.components?.securitySchemes ?? {}).slice(0, MAX_SCHEMES)) {
-    const scheme = (await read(below(root, "components", "securitySchemes", id), SecurityScheme))?.value;
+  for (const [id, scheme] of written) {
     const asked = required.filter((option) => Object.hasOwn(option, id)).map((option) => option[id]);
     if (scheme && scheme.type !== "mutualTLS") {
       schemes.push({ id: id.slice(0, MAX_NAME), placement: placementOf(scheme), oauth: oauthOf(scheme, asked) });
@@ -84,8 +101,7 @@ export async function readSecurity(description: Description, root: Part<Root>): 
     const key = JSON.stringify(known);
     needs.set(key, { options: known, operationCount: operationCount + (needs.get(key)?.operationCount ?? 0) });
   }
-  const server = Words.safeParse(valueAt(root.source.value, ["servers", 0, "url"])).data ?? undefined;
-  return { schemes, needs: [...needs.values()].slice(0, MAX_NEEDS), server };
+  return { schemes, needs: [...needs.values()].slice(0, MAX_NEEDS) };
 }
 
 function optionsIn(security: unknown): Record<string, unknown>[] | undefined {

@@ -11,6 +11,7 @@ const OVER_HTTP: Scheme[] = ["bearer", "basic", "header", "query", "cookie"];
 const SCHEMES: Record<Target["kind"], Scheme[]> = {
   openapi: OVER_HTTP,
   mcp_http: OVER_HTTP,
+  a2a: OVER_HTTP,
   mcp_stdio: ["env"],
   host: ["auto", ...OVER_HTTP],
 };

@@ -17,6 +17,20 @@ export function givenCredentials({ credential, moreCredentials = [] }: Registrat
   return credential ? [credential, ...moreCredentials] : moreCredentials;
 }
 
+export function credentialsOf(request: Registration, security?: Security): Credential[] {
+  return placeCredentials(givenCredentials(request), request.source.kind, request.oauth !== undefined, security);
+}
+
+/** Of several, only those whose place was given: the others' is in the description. */
+export function credentialsBeforeReading(request: Registration): Credential[] {
+  const given = givenCredentials(request);
+  const isAlone = given.length === 1 && !request.oauth;
+  const placed = given.filter(
+    ({ scheme, name }) => isAlone || (scheme && (name || scheme === "bearer" || scheme === "basic")),
+  );
+  return placeCredentials(placed, "openapi", false);
+}
+
 /** Where OAuth's tokens go. */
 export function tokenPlacement(kind: Target["kind"]): Placement {
   return { scheme: kind === "host" ? "auto" : "bearer" };

@@ -727,6 +727,9 @@ importers:
 
   services/registry:
     dependencies:
+      '@a2a-js/sdk':
+        specifier: ^1.3.0
+        version: 1.3.0(@bufbuild/protobuf@2.17.0)(@grpc/grpc-js@1.14.7)(express@5.3.0(supports-color@7.2.0))(pg@8.23.1)
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../../libs/actors

@@ -1,7 +1,7 @@
 // Serves one request of a sandbox. Whatever goes back passes through here, and is masked here.
 import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { type Exchange, listApis, REASON_HEADER, REPLY_BROKEN, type ReplyHead } from "@cuebus/registry";
+import { type Exchange, listRegistered, REASON_HEADER, REPLY_BROKEN, type ReplyHead } from "@cuebus/registry";
 import { CuebusError, type FailureKind, messageOf } from "@cuebus/system";
 import { callOperation } from "./call.ts";
 import { forward } from "./forward.ts";
@@ -30,10 +30,10 @@ export async function serveExchange(runtime: Runtime, exchange: Exchange, stream
   stream.on("error", () => {}).once("close", () => left.abort());
   if (stream.destroyed) return;
   const { task, policy } = exchange;
-  const registered = await listApis(runtime.bus, task.tenant);
+  const { apis: registered, all } = await listRegistered(runtime.bus, task.tenant);
   const apis = apisWithin(policy, registered);
   if (await runtime.mcp.relay(exchange, apis, stream, left.signal)) return;
-  const secrets = runtime.keyring.knownTo(task.tenant, registered);
+  const secrets = runtime.keyring.knownTo(task.tenant, all);
   const visit: Visit = { runtime, task, policy, registered, apis, secrets, body: bodyOf(stream), signal: left.signal };
   const { body, ...head } = await answer(visit, exchange).then(
     (given) => answered(visit, given),

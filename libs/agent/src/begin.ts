@@ -1,20 +1,17 @@
 // How an agent starts: first its setup, frozen, and then its brief and its task.
 import { hash } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
-import { type Deployment, functionSpecs, functionsOf, submitResult } from "@cuebus/functions";
+import { type Deployment, functionSpecs } from "@cuebus/functions";
 import {
-  type AgentDefinition,
-  type AgentRef,
   type Delegation,
   fullNameOf,
   type ModelSpec,
   type Setup,
-  type Started,
   type Submission,
   type Surroundings,
 } from "@cuebus/protocol";
 import { toTask } from "@cuebus/task";
-import { writeBrief } from "./brief.ts";
+import { describeAgents } from "./agent-list.ts";
+import { roleOf, writeBrief } from "./brief.ts";
 import { tellSubmission } from "./conversation.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
 import { tell } from "./receive.ts";
@@ -69,48 +66,13 @@ export function modelAfter(earlier: ModelSpec, configured: ModelSpec, asked: str
   return { ...earlier, window, prices, reportsCost };
 }
 
-export function startRoot(
-  { self, submission }: Situation,
-  agent: AgentDefinition,
-  setup: Setup,
-  earlier: Setup | undefined,
-  forgotten: string[],
-): Started {
-  const { continues, outputSchema } = submission;
-  return {
-    ...opening(self, agent, outputSchema),
-    depth: 0,
-    fork: continues,
-    setup: isDeepStrictEqual(setup, earlier) ? undefined : setup,
-    ...(forgotten.length > 0 && { forgotten }),
-  };
-}
-
-export function startChild(
-  { self }: Situation,
-  agent: AgentDefinition,
-  { parent, depth, fork, setup, outputSchema }: Delegation,
-): Started {
-  return { ...opening(self, agent, outputSchema), parent, depth, fork, setup };
-}
-
-function opening(
-  { id, role }: AgentRef,
-  agent: AgentDefinition,
-  outputSchema: Started["outputSchema"],
-): Omit<Started, "depth"> {
-  const allowed = [...functionsOf(agent), ...(outputSchema ? [submitResult.name] : [])];
-  return { type: "started", agent: id, role, allowed, outputSchema };
-}
-
 export function brief(
   situation: Situation,
-  agent: AgentDefinition,
   delegation: Delegation | undefined,
   { reach, workspace }: Outlook,
   now: Date,
 ): Move {
-  const { submission, state } = situation;
+  const { agent, submission, state } = situation;
   const { fork, outputSchema } = state.started ?? {};
   const isChild = delegation !== undefined;
   const follows = fork && (isChild ? "parent" : "earlier task");
@@ -118,7 +80,8 @@ export function brief(
   const { surroundings } = state.history.setup ?? {};
   const callable = usableIn(situation);
   const text = writeBrief({
-    agent,
+    role: roleOf(agent, state.history.setup),
+    agents: describeAgents(situation),
     callable,
     follows,
     isChild,

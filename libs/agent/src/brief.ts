@@ -1,14 +1,21 @@
 // An agent's brief: its role, and what it finds around it. It is frozen into the journal when the agent starts.
+
 import { functionNamed, submitResult } from "@cuebus/functions";
-import type { AgentDefinition, JsonSchema, LaterEdits, Surroundings } from "@cuebus/protocol";
+import type { AgentDefinition, JsonSchema, LaterEdits, Setup, Surroundings } from "@cuebus/protocol";
 import { nameSome } from "@cuebus/system";
+import { isBuiltIn } from "./agent-list.ts";
 import { describeReach, type Reach, type Terms } from "./reach.ts";
+import { introduce } from "./wording.ts";
 import { describeEdits, describeWorkspace, type WorkspaceFacts } from "./workspace-lines.ts";
 
 const FILES_CHARS = 1_500;
 
+type Role = Pick<AgentDefinition, "instructions" | "delegating">;
+
 export interface BriefFacts {
-  agent: Pick<AgentDefinition, "instructions" | "delegating">;
+  role: Role;
+  /** The lines that list those to whom it may delegate. */
+  agents: string[];
   /** Without those that would be refused. */
   callable: string[];
   /** Whose history, if any, comes before this brief. */
@@ -35,9 +42,18 @@ const OPENINGS = {
 
 const AT_GREATEST_DEPTH = "No agent can work below you: do what you can, and report the rest.";
 
+/** A tenant's agent has its instructions in the system text, unless it shares the context of another. */
+export function roleOf(agent: AgentDefinition, setup: Setup | undefined): Role {
+  if (setup?.writtenFor === agent.name) return { instructions: "" };
+  const notYours = setup?.writtenFor
+    ? `What the system text tells the agent ${setup.writtenFor} is not for you.\n`
+    : "";
+  const instructions = notYours + (isBuiltIn(agent.name) ? agent.instructions : introduce(agent));
+  return { instructions, delegating: agent.delegating };
+}
+
 export function writeBrief(facts: BriefFacts): string {
-  const { agent, callable, follows, isChild, files, workspace, edits, reach, terms, surroundings, outputSchema } =
-    facts;
+  const { role, callable, follows, isChild, files, workspace, edits, reach, terms, surroundings, outputSchema } = facts;
   const has = (trait: "delegates" | "runsCommands"): boolean => callable.some((name) => functionNamed(name)?.[trait]);
   const nobodyRuns = terms.unattended && terms.approve === "always";
   const runner = has("runsCommands") ? "self" : has("delegates") && !nobodyRuns && "executors";
@@ -45,10 +61,9 @@ export function writeBrief(facts: BriefFacts): string {
   const reader = isChild ? "the agent who asked, who sees nothing else of your work" : "the user";
   return [
     follows ? OPENINGS[follows] : "Brief.",
-    [agent.instructions, agent.delegating && (has("delegates") ? agent.delegating : AT_GREATEST_DEPTH)]
-      .join(" ")
-      .trim(),
+    [role.instructions, role.delegating && (has("delegates") ? role.delegating : AT_GREATEST_DEPTH)].join(" ").trim(),
     `You may call: ${callable.join(", ") || "nothing"}.`,
+    ...(has("delegates") ? facts.agents : []),
     terms.unattended && "Nobody can be asked: decide, and say what you assumed.",
     nobodyRuns && "No agent can run a command, since each would need approval.",
     ...(reach && runner ? describeReach(reach, surroundings?.utilities ?? [], terms, runner) : []),

@@ -1,9 +1,12 @@
 // An agent as a function: the call queues a child and starts it, and the child's outcome is the call's result.
-import { offloadResult } from "@cuebus/context";
+
+import { offloadResult, setupOf } from "@cuebus/context";
 import type { ChildIntent } from "@cuebus/functions";
-import type { AgentRef, CallResult, Delegation, Outcome } from "@cuebus/protocol";
+import { type AgentRef, type CallResult, DEFAULT_AGENT, type Delegation, type Outcome } from "@cuebus/protocol";
 import { MAX_AGENTS, type TaskView, toAgent } from "@cuebus/task";
+import { findAgent, isBuiltIn } from "./agent-list.ts";
 import { journal, type Move, refused, returned, type Situation, storeFiles, together } from "./moves.ts";
+import { setupForChild } from "./own-models.ts";
 import { intentOf, parseCall } from "./parse-call.ts";
 import { withStatus } from "./plan.ts";
 import type { AgentState, OpenCall } from "./state.ts";
@@ -14,12 +17,14 @@ export const MAX_DEPTH = 4;
 
 const INSTEAD = "Do what you can yourself, and report the rest.";
 
-export function delegate({ state }: Situation, call: OpenCall, intent: ChildIntent): Move | { error: string } {
-  if ((state.started?.depth ?? 0) >= MAX_DEPTH) {
+export function delegate(situation: Situation, call: OpenCall, intent: ChildIntent): Move | { error: string } {
+  if ((situation.state.started?.depth ?? 0) >= MAX_DEPTH) {
     return {
       error: `Agents nest at most ${MAX_DEPTH} deep, and you are at that depth. ${INSTEAD}`,
     };
   }
+  const agent = findAgent(situation, intent.agent);
+  if ("error" in agent) return agent;
   return journal({ type: "queued", callId: call.id, planStep: intent.planStep });
 }
 
@@ -65,17 +70,21 @@ export function launch({ task, self, state, parent }: Situation, call: OpenCall)
   if (intent?.type !== "child") throw new Error(`Call ${call.id} is no delegation.`);
   // A child's own history has these with their preface already.
   const steers = (call.steers ?? []).map((text) => (parent ? text : STEERED_CHILD + text));
-  const child: AgentRef = { role: intent.agent, id: call.id };
+  // A tenant's own agents are served from the executor's queue.
+  const child: AgentRef = { role: isBuiltIn(intent.agent) ? intent.agent : DEFAULT_AGENT, id: call.id };
+  const { policy, plain } = state.started ?? {};
   const delegation: Delegation = {
     parent: self,
+    agentName: isBuiltIn(intent.agent) ? undefined : intent.agent,
+    policy,
     depth: (state.started?.depth ?? 0) + 1,
     instruction: [intent.instruction, ...steers].join("\n\n"),
     files: intent.files,
     outputSchema: intent.outputSchema,
     // The provider has answered that request, so its prefix is in the cache before any child reads it.
     ...(intent.sharesContext
-      ? { fork: { task: task.task, actor: self.id, sequence: state.askedSequence } }
-      : { setup: state.history.setup }),
+      ? { fork: { task: task.task, actor: self.id, sequence: state.askedSequence }, plain }
+      : { setup: setupForChild(setupOf(state.history), plain) }),
   };
   return {
     entries: [{ type: "dispatched", callId: call.id, child, planStep: intent.planStep }],

@@ -1,6 +1,6 @@
 import { type Bus, startWorker, type Worker, type WorkerOptions } from "@cuebus/actors";
 import type { Models } from "@cuebus/models";
-import { AGENTS, type AgentRole } from "@cuebus/protocol";
+import type { AgentRole } from "@cuebus/protocol";
 import { publishProviders, TaskViews } from "@cuebus/task";
 import { WorkspaceViews } from "@cuebus/workspace";
 import { createAgentBehavior } from "./loop.ts";
@@ -18,7 +18,6 @@ export async function startAgentService(
   await publishProviders(bus, models.configured?.providers ?? []);
   const runtime = {
     role,
-    agent: AGENTS[role],
     bus,
     models,
     log: options.log,

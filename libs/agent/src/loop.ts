@@ -2,17 +2,17 @@
 import type { Behavior, Letter } from "@cuebus/actors";
 import { functionNamed } from "@cuebus/functions";
 import { AgentEntry, AgentMessage, type Delegation, withStandIn } from "@cuebus/protocol";
-import { readInherited, taskOf } from "@cuebus/task";
-import { brief, startChild } from "./begin.ts";
+import { readInherited, readRoster, taskOf } from "@cuebus/task";
+import { brief } from "./begin.ts";
 import { followQueue, queuedCalls } from "./delegation.ts";
 import { dispatch } from "./dispatch.ts";
-import { fail, journal, type Move, type Situation } from "./moves.ts";
+import { fail, type Move, type Situation } from "./moves.ts";
 import { readyCalls } from "./order.ts";
 import { ownCalls, runOwnCalls } from "./own-calls.ts";
 import { cancel, receive } from "./receive.ts";
 import { type AgentActor, type Runtime, untilStopped } from "./runtime.ts";
 import { askerOf, checksOf, runChecks } from "./schema-checks.ts";
-import { setUpRoot } from "./set-up.ts";
+import { setUp } from "./set-up.ts";
 import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
 import { survey } from "./survey.ts";
 import { Turn } from "./think.ts";
@@ -109,12 +109,21 @@ function waitsForSandbox({ calls, filesUnderWay }: AgentState): boolean {
   return filesUnderWay.size > 0 || calls.values().some(({ phase, child }) => phase === "running" && !child);
 }
 
-async function situationOf({ role, views }: Runtime, actor: AgentActor, delegation?: Delegation): Promise<Situation> {
+async function situationOf(
+  { role, bus, views }: Runtime,
+  actor: AgentActor,
+  delegation?: Delegation,
+): Promise<Situation> {
   const { address, state } = actor;
   const { submission } = (await views.get(address)).status;
   if (!submission) throw new Error(`Task ${address.task} has no submission.`);
   const parent = state.started?.parent ?? delegation?.parent;
-  return { task: taskOf(address), self: { role, id: address.actor }, submission, state, parent };
+  const task = taskOf(address);
+  const roster = await readRoster(bus, task, submission);
+  const name = state.started ? role : ((delegation ?? submission).agentName ?? role);
+  const agent = state.started?.definition ?? roster.get(name);
+  if (!agent) throw new Error(`Task ${address.task} has no agent ${name}.`);
+  return { task, self: { role, id: address.actor }, agent, roster, submission, state, parent };
 }
 
 /** Two commits, because the brief depends on the history and the setup that the first brings in. */
@@ -125,15 +134,11 @@ async function begin(
   letter: Letter,
   delegation?: Delegation,
 ): Promise<void> {
-  if (!actor.state.started) {
-    await actor.commit(
-      delegation ? journal(startChild(situation, runtime.agent, delegation)) : await setUpRoot(runtime, situation),
-    );
-  }
+  if (!actor.state.started) await actor.commit(await setUp(runtime, situation, delegation));
   if (actor.state.outcome) return;
   const outlook = await survey(runtime, actor, situation);
   // Whoever takes over looks again.
   if (actor.draining.aborted || actor.signal.aborted) return;
-  const briefing = brief(situation, runtime.agent, delegation, outlook, new Date());
+  const briefing = brief(situation, delegation, outlook, new Date());
   await actor.commit({ take: [letter, ...outlook.take], ...briefing });
 }

@@ -1,6 +1,7 @@
 // The pieces that an agent's commits are made of. Each is pure: entries to journal, and letters to send.
 import type { Outgoing, TaskKey } from "@cuebus/actors";
 import type {
+  AgentDefinition,
   AgentEntry,
   AgentRef,
   Call,
@@ -10,7 +11,7 @@ import type {
   Outcome,
   Submission,
 } from "@cuebus/protocol";
-import { toAgent, toSandbox, toTask } from "@cuebus/task";
+import { type Roster, toAgent, toSandbox, toTask } from "@cuebus/task";
 import type { AgentState } from "./state.ts";
 
 export interface Move {
@@ -22,6 +23,8 @@ export interface Move {
 export interface Situation {
   task: TaskKey;
   self: AgentRef;
+  agent: AgentDefinition;
+  roster: Roster;
   submission: Submission;
   state: AgentState;
   /** Absent for the root agent. */

@@ -1,6 +1,6 @@
 import type { Actor, Bus } from "@cuebus/actors";
 import type { Models } from "@cuebus/models";
-import type { AgentDefinition, AgentEntry, AgentMessage, AgentRole } from "@cuebus/protocol";
+import type { AgentEntry, AgentMessage, AgentRole } from "@cuebus/protocol";
 import type { Logger } from "@cuebus/system";
 import type { TaskViews } from "@cuebus/task";
 import type { WorkspaceViews } from "@cuebus/workspace";
@@ -10,7 +10,6 @@ import type { AgentState } from "./state.ts";
 export interface Runtime {
   /** The queue that it is served from. */
   role: AgentRole;
-  agent: AgentDefinition;
   bus: Bus;
   log: Logger;
   views: TaskViews;

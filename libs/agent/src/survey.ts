@@ -30,7 +30,7 @@ export async function survey(runtime: Runtime, actor: AgentActor, situation: Sit
   const [reach, found] = await Promise.all([
     findReach(runtime, situation).catch(leaveOut),
     // The other agents have a narrow job, on which the files do not bear.
-    runtime.agent.root ? findWorkspace(runtime, actor, situation).catch(leaveOut) : undefined,
+    situation.agent.root ? findWorkspace(runtime, actor, situation).catch(leaveOut) : undefined,
   ]);
   return { reach, workspace: found?.workspace, take: found?.take ?? [] };
 }

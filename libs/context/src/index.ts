@@ -5,7 +5,7 @@ export { fitConversation } from "./conversation.ts";
 export { explain, type TimedEntry } from "./explain.ts";
 export type * from "./explanation.ts";
 export { applyEntry } from "./fold.ts";
-export { emptyHistory, type History } from "./history.ts";
+export { emptyHistory, type History, setupOf } from "./history.ts";
 export { excessImages } from "./images.ts";
 export * from "./offload.ts";
 export { holdsCompactForm } from "./pointers.ts";

@@ -20,8 +20,8 @@ export function buildPrompt(history: History): Prompt {
  * Providers look only a few messages back from a mark. So `resume` repeats an earlier request's mark where this one
  * would not find it: before the steps that were just compacted, or before a reply with many calls.
  */
-function breakpointsOf({ marks }: History, tail: number): number[] {
-  const instructions = 1;
-  const byWorth = [tail, marks.resume, marks.compacted, marks.fork, instructions];
+function breakpointsOf({ marks, opening }: History, tail: number): number[] {
+  const instructions = opening.messages.flatMap(({ role }, index) => (role === "system" ? index + 1 : []));
+  const byWorth = [tail, marks.resume, marks.compacted, marks.fork, ...instructions];
   return [...new Set(byWorth.filter((end) => end !== undefined))].slice(0, MAX_BREAKPOINTS);
 }

@@ -16,12 +16,17 @@ export const showMessage = (text: string): Shown => shown([userMessage(text)]);
 
 export const showReply = (text: string): Shown => shown([{ role: "assistant", text: text.toWellFormed(), calls: [] }]);
 
-/** One system message, because several chat templates take no more. */
+/** A named agent's instructions end a message, so that a cache mark can follow them whatever a task adds. */
 export function showOpening(setup: Setup, summary?: Pick<Summarized, "words" | "text">): Shown {
-  const system = [setup.system, setup.instructions].filter(Boolean).join("\n\n").toWellFormed();
+  const pieces = [setup.system, setup.instructions].filter(Boolean);
+  // Otherwise there is one, because several chat templates take no more.
+  const isSplit = setup.writtenFor !== undefined && setup.model.cache === "breakpoints";
+  const system = (isSplit ? pieces : [pieces.join("\n\n")]).map(
+    (text): PromptMessage => ({ role: "system", text: text.toWellFormed() }),
+  );
   const texts = summary ? [...summary.words.map((words) => words.text), summary.text].filter(Boolean) : [];
   const functions = estimateText(JSON.stringify(setup.functions));
-  return shown([{ role: "system", text: system }, ...texts.map(userMessage)], functions);
+  return shown([...system, ...texts.map(userMessage)], functions);
 }
 
 export function showStep(step: Omit<Step, keyof Shown>): Shown {

@@ -1,7 +1,7 @@
 // What a function is given in each place where it can run. All I/O is passed in, so that anything may import the list.
 import type { Bus, TaskKey } from "@cuebus/actors";
 import type * as memory from "@cuebus/memory";
-import type { AgentRole, CallResult, Json, JsonSchema, PlanStep, Submission } from "@cuebus/protocol";
+import type { CallResult, Json, JsonSchema, PlanStep, Submission } from "@cuebus/protocol";
 import type * as registry from "@cuebus/registry";
 import type { ZodType } from "zod";
 
@@ -76,7 +76,8 @@ export type Intent =
 
 export interface ChildIntent {
   type: "child";
-  agent: AgentRole;
+  /** A built-in agent's name, or one of the tenant's. */
+  agent: string;
   instruction: string;
   sharesContext: boolean;
   files: string[];

@@ -1,4 +1,4 @@
-import type { ModelSpec, Prompt, Reply } from "@cuebus/protocol";
+import type { ModelSpec, Prompt, ReasoningEffort, Reply } from "@cuebus/protocol";
 import { ADAPTERS, createConnections } from "./connection.ts";
 import { costOf } from "./cost.ts";
 import { describeModel } from "./describe.ts";
@@ -12,7 +12,7 @@ export interface Models {
   /** The names that the settings give. */
   configured?: Pick<ModelSettings, "model" | "fallbackModels"> & { providers?: string[] };
   /** The configured model, or the one named, as a task freezes it. Throws a `CuebusError` for a wrong setting. */
-  describe(name?: string): Promise<ModelSpec>;
+  describe(name?: string, effort?: ReasoningEffort): Promise<ModelSpec>;
   /** One request, streamed, with no waiting. Throws a `ModelError`, or the signal's reason. */
   complete(model: ModelSpec, prompt: Prompt, options: CompleteOptions): Promise<Reply>;
 }
@@ -25,8 +25,8 @@ export function createModels(settings: ModelSettings): Models {
       fallbackModels: settings.fallbackModels,
       providers: Object.keys(settings.providers ?? {}),
     },
-    async describe(name) {
-      const model = await describeModel(settings, name);
+    async describe(name, effort = settings.reasoningEffort) {
+      const model = await describeModel({ ...settings, reasoningEffort: effort }, name);
       // A call will follow, and it reports any failure to load.
       ADAPTERS[model.provider]().catch(() => {});
       return model;

@@ -34,8 +34,12 @@ export const Setup = z.object({
   model: ModelSpec,
   /** The models that may take its place, in order. */
   fallbacks: z.array(ModelSpec).optional(),
+  /** The task's model was chosen to be on this machine, so no agent's own may be elsewhere. */
+  staysHere: z.literal(true).optional(),
   functions: z.array(FunctionSpec),
   system: z.string(),
+  /** The tenant's agent whose instructions end `system`. */
+  writtenFor: z.string().optional(),
   /** Standing instructions; empty if there are none. */
   instructions: z.string(),
   cacheKey: z.string(),
@@ -45,6 +49,10 @@ export const Setup = z.object({
   surroundings: Surroundings.optional(),
 });
 export type Setup = z.infer<typeof Setup>;
+
+/** The setup of an agent with nothing of its own. It lacks `model` where the agent that keeps it has the same models. */
+export const PlainSetup = Setup.partial({ model: true });
+export type PlainSetup = z.infer<typeof PlainSetup>;
 
 /** The setup in force after an entry. */
 export function setupAfter(setup: Setup | undefined, entry: AgentEntry): Setup | undefined {
@@ -71,13 +79,15 @@ export const Started = z.object({
   fork: JournalPoint.optional(),
   /** Absent in a fork that keeps the setup of its history. A different one there breaks the prefix, on purpose. */
   setup: Setup.optional(),
+  /** The task's, if this agent's setup is another. Its children and follow-ups start from that. */
+  plain: PlainSetup.optional(),
   /** In a follow-up: the memories forgotten since. They leave the earlier briefs, which breaks the prefix. */
   forgotten: z.array(z.string()).optional(),
   /** Of the root agent: the versions of the library's skills that the task has. */
   skills: BlobRef.optional(),
   /** For people: what was wrong with the things that it found. */
   warnings: z.array(z.string()).optional(),
-  /** The functions that this agent may call. All agents see the same list. */
+  /** The functions that this agent may call. */
   allowed: z.array(z.string()),
   outputSchema: JsonSchema.optional(),
 });

@@ -1,6 +1,6 @@
 // What the actors of a task send each other. The task's own actor is the root agent's parent and stands for the person.
 import { z } from "zod";
-import { Setup } from "./agent-entries.ts";
+import { PlainSetup, Setup } from "./agent-entries.ts";
 import { behindStandIn } from "./behind-stand-in.ts";
 import { Budget } from "./limits.ts";
 import { JsonSchema } from "./model.ts";
@@ -45,8 +45,10 @@ export const Delegation = z.object({
   outputSchema: JsonSchema.optional(),
   /** `shared`: where the parent stood when it made the request that produced this call. */
   fork: JournalPoint.optional(),
-  /** `isolated`: the parent's, so that the child's prompt opens with the same bytes. */
+  /** `isolated`: the task's plain setup, so that the prompts of its agents open with the same bytes. */
   setup: Setup.optional(),
+  /** `shared`: as the parent's `started` has it. */
+  plain: PlainSetup.optional(),
 });
 export type Delegation = z.infer<typeof Delegation>;
 

@@ -11,7 +11,12 @@ export default defineFunction({
   description: "Have another agent do a part. Returns only its result.",
   arguments: {
     instruction: z.string().trim().min(1),
-    agent: AgentRole.optional().describe(`Default ${DEFAULT_AGENT}. ${HELPERS.join("; ")}`),
+    // The loop knows the tenant's agents, and checks the name.
+    agent: z
+      .string()
+      .meta({ enum: AgentRole.options })
+      .optional()
+      .describe(`Default ${DEFAULT_AGENT}. ${HELPERS.join("; ")}`),
     context: z
       .enum(["isolated", "shared"])
       .optional()
@@ -28,9 +33,9 @@ export default defineFunction({
   compact: { arguments: { instruction: 300, output_schema: 0 }, result: 300 },
   show: { headline: "instruction", result: "nothing" },
   runsIn: "loop",
-  run: ({ instruction, agent = DEFAULT_AGENT, context, files = [], output_schema, step }) => ({
+  run: ({ instruction, agent = "", context, files = [], output_schema, step }) => ({
     type: "child",
-    agent,
+    agent: agent.trim().toLowerCase() || DEFAULT_AGENT,
     instruction,
     sharesContext: context === "shared",
     files,

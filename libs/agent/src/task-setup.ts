@@ -1,0 +1,99 @@
+// What a task's first agent finds out about the world around it. It is frozen into the plain setup, which children inherit.
+
+import type { Bus } from "@cuebus/actors";
+import { withProjectInstructions } from "@cuebus/context";
+import { forgottenAmong, recallMemories } from "@cuebus/memory";
+import { type ModelSpec, type PlainSetup, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
+import { listApiNames } from "@cuebus/registry";
+import { gatherSkills } from "@cuebus/skills";
+import { CuebusError } from "@cuebus/system";
+import { readInherited, readOffers, refuseLackedProvider } from "@cuebus/task";
+import { StoredFiles } from "@cuebus/workspace";
+import { isBuiltIn, withAnyAgent } from "./agent-list.ts";
+import { type Findings, setupFor } from "./begin.ts";
+import { describeFallbacks, idOf } from "./fallback.ts";
+import type { Situation } from "./moves.ts";
+import { describe, isModelChosen } from "./own-models.ts";
+import { type Ground, plainOf } from "./own-setup.ts";
+import { findProjectInstructions } from "./project-instructions.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** Throws a `CuebusError` if the task's models cannot be described. */
+export async function setUpTask(runtime: Runtime, situation: Situation): Promise<Ground> {
+  const { bus, models, workspaces } = runtime;
+  const { task, submission, agent, roster } = situation;
+  const [files, earlier] = await Promise.all([
+    workspaces.get(task).then((stored) => new StoredFiles(stored, bus.blobs(task))),
+    lookBack(bus, situation),
+  ]);
+  const [found, skills] = await Promise.all([
+    lookAround(bus, task.tenant, submission),
+    gatherSkills(bus, task, submission, files),
+  ]);
+  Object.assign(found.surroundings, skills.surroundings);
+
+  const { model: usual, fallbackModels = [] } = models.configured ?? {};
+  const configured = await models.describe(submission.model).catch((error: unknown) => {
+    // A service whose agents all name their models needs none of its own.
+    if (!(error instanceof CuebusError) || !agent.model || (submission.model ?? usual) !== undefined) throw error;
+    return describe(runtime, agent.model);
+  });
+  const before = earlier.resumed && plainOf(earlier.resumed, earlier.plain);
+  const setup = setupFor(task.tenant, submission, configured, found, before);
+  if (!before || idOf(before.model) !== idOf(setup.model))
+    await refuseLackedProvider(bus, submission.model ?? usual, setup.model);
+  // The list was written for the usual model. Whoever chose one on this machine instead has not agreed to it.
+  const isUsual = (submission.model ?? usual) === usual && idOf(setup.model) === idOf(configured);
+  const isHere = !!setup.model.isOnThisMachine;
+  const describing = { describe: (name?: string) => describe(runtime, name) };
+  const fallbacks = await describeFallbacks(describing, setup.model, fallbackModels, isHere && !isUsual);
+  if (fallbacks.length > 0) setup.fallbacks = fallbacks;
+  if (submission.roster && isHere && (isModelChosen(submission) || !isUsual)) setup.staysHere = true;
+  if (!roster.keys().every(isBuiltIn)) setup.functions = withAnyAgent(setup.functions);
+
+  const { forgotten } = earlier;
+  return {
+    plain: withProjectInstructions(setup, await findProjectInstructions(files, [task.tenant, task.thread])),
+    earlier: { ...earlier, hadOwnModels: earlier.plain?.model !== undefined },
+    found: { ...skills.started, ...(forgotten.length > 0 && { forgotten }) },
+  };
+}
+
+interface Earlier {
+  /** What its history ended with. */
+  setup?: Setup;
+  /** The same with the model that the task had chosen, as mended: a fallback lasts for one task. */
+  resumed?: Setup;
+  /** The task's, if its agent's was another. */
+  plain?: PlainSetup;
+  /** The memories of that history that are no more. */
+  forgotten: string[];
+}
+
+async function lookBack(bus: Bus, { task, submission }: Situation): Promise<Earlier> {
+  if (!submission.continues) return { forgotten: [] };
+  const memories = new Set<string>();
+  let setup: Setup | undefined;
+  let plain: PlainSetup | undefined;
+  let chosen: ModelSpec | undefined;
+  for await (const { entry } of readInherited(bus, task, submission.continues)) {
+    setup = setupAfter(setup, entry);
+    if (setup && (entry.type === "started" || (chosen && idOf(chosen) === idOf(setup.model)))) chosen = setup.model;
+    if (entry.type !== "started") continue;
+    plain = entry.plain;
+    for (const id of entry.forgotten ?? []) memories.delete(id);
+    for (const { id } of entry.setup?.surroundings?.memories ?? []) memories.add(id);
+  }
+  const resumed = setup && chosen && { ...setup, model: chosen };
+  return { setup, resumed, plain, forgotten: await forgottenAmong(bus, task.tenant, [...memories]) };
+}
+
+async function lookAround(bus: Bus, tenant: string, { user, text }: Submission): Promise<Findings> {
+  const [{ functions, utilities, timeouts }, apis, recalled] = await Promise.all([
+    readOffers(bus),
+    listApiNames(bus, tenant),
+    recallMemories(bus, { tenant, user, text }),
+  ]);
+  const memories = recalled.map(({ id, text }) => ({ id, line: `- ${text.replace(/\s+/g, " ").trim()}` }));
+  return { functions, timeouts, surroundings: { utilities, apis, memories } };
+}

@@ -1,11 +1,15 @@
 import { randomUUID } from "node:crypto";
 import {
+  type AddAgentResponse,
   type AddSkillResponse,
+  AgentDefinition,
+  AgentServiceService,
   type CreateTaskRequest,
   type CreateTaskWithFilesRequest,
   type CreateTaskWithFilesResponse,
   type Event,
   type ListTasksRequest,
+  type RemoveAgentResponse,
   Skill,
   SkillServiceService,
   type Task,
@@ -137,6 +141,30 @@ export class CuebusClient {
   async removeSkill(name: string, options?: CallOptions): Promise<Skill> {
     const { skill } = await this.service(SkillServiceService).removeSkill({ name }, options);
     return Skill.fromPartial(skill ?? {});
+  }
+
+  /** Adds an agent from the path of its file or from the file's text, in place of any agent of the same name. */
+  async addAgent(source: string, options?: CallOptions): Promise<AddAgentResponse> {
+    const { agentRequest } = await import("./agent-file.ts");
+    return this.service(AgentServiceService).addAgent(agentRequest(source), options);
+  }
+
+  async getAgent(name: string, options?: CallOptions): Promise<AgentDefinition> {
+    const { agent } = await this.service(AgentServiceService).getAgent({ name }, options);
+    return AgentDefinition.fromPartial(agent ?? {});
+  }
+
+  /** The built-in agents, and then the tenant's own by name. */
+  listAgents(options?: CallOptions): AsyncGenerator<AgentDefinition> {
+    return allPages(
+      (pageToken) => this.service(AgentServiceService).listAgents({ pageToken }, options),
+      (page) => page.agents,
+    );
+  }
+
+  /** Tasks that are under way keep it. A built-in agent stays, and gets the service's models back. */
+  removeAgent(name: string, options?: CallOptions): Promise<RemoveAgentResponse> {
+    return this.service(AgentServiceService).removeAgent({ name }, options);
   }
 
   /** Ends the calls under way. An idle client keeps no process alive, so a script need not call this. */

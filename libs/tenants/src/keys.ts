@@ -9,24 +9,28 @@ export const KeyRecord = z.object({
   name: z.string(),
   scope: Scope,
   user: z.string().optional(),
+  /** The only agent whose tasks it starts and sees. */
+  agent: z.string().optional(),
   hash: z.string(),
   createdAt: z.number(),
   revokedAt: z.number().optional(),
 });
 export type KeyRecord = z.infer<typeof KeyRecord>;
 
-export type KeyGrant = Pick<KeyRecord, "tenant" | "name" | "scope" | "user">;
+export type KeyGrant = Pick<KeyRecord, "tenant" | "name" | "scope" | "user" | "agent">;
 
 const KEY_ID = /^[0-9a-f]{16}$/;
 
 export const isKeyId = (text: string): boolean => KEY_ID.test(text);
 
-export const hashOf = (secret: string): string => hash("sha256", secret);
+/** 0.1.0 would take a pinned key for a free one. With a hash of another kind, it takes it for no key at all. */
+export const hashOf = (secret: string, { agent }: Pick<KeyRecord, "agent"> = {}): string =>
+  hash(agent === undefined ? "sha256" : "sha512-256", secret);
 
 export function mintKey(grant: KeyGrant, now: number): { key: KeyRecord; secret: string } {
   const id = randomBytes(8).toString("hex");
   const secret = `cuebus_${id}_${randomBytes(32).toString("hex")}`;
-  return { key: { ...grant, id, hash: hashOf(secret), createdAt: now }, secret };
+  return { key: { ...grant, id, hash: hashOf(secret, grant), createdAt: now }, secret };
 }
 
 /** Undefined for text that is not in the form of our keys. */
@@ -36,5 +40,5 @@ export function keyIdOf(secret: string): string | undefined {
 }
 
 export function opens(key: KeyRecord, secret: string): boolean {
-  return timingSafeEqual(Buffer.from(key.hash), Buffer.from(hashOf(secret)));
+  return timingSafeEqual(Buffer.from(key.hash), Buffer.from(hashOf(secret, key)));
 }

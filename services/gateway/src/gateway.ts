@@ -1,15 +1,18 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { type Bus, startWorker, type WorkerOptions } from "@cuebus/actors";
 import { startRetention } from "@cuebus/retention";
+import { AgentStore } from "@cuebus/roster";
 import { CuebusError, type Logger } from "@cuebus/system";
 import { Admission, createTaskBehavior, Stops, TaskViews } from "@cuebus/task";
 import { Directory } from "@cuebus/tenants";
 import type { z } from "zod";
+import { agentService } from "./agents/service.ts";
 import { startGrpcServer } from "./grpc/server.ts";
 import type { ConsoleAssets } from "./http/assets.ts";
 import { knowledgeServices } from "./knowledge/index.ts";
 import { registryServices } from "./registry/index.ts";
 import { Gate } from "./rpc/gate.ts";
+import { closedToPinned } from "./rpc/service.ts";
 import { GatewaySettings } from "./settings.ts";
 import { skillService } from "./skills/service.ts";
 import { Catalog } from "./tasks/catalog.ts";
@@ -61,6 +64,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     requestsPerMinute: (tenant) => directory.lastKnown(tenant).maxRequestsPerMinute ?? settings.maxRequestsPerMinute,
   });
   const directory = await Directory.open(bus, { log, onRevoked: (keyId) => gate.revoke(keyId) });
+  const agents = new AgentStore(bus);
   const catalog = new Catalog(bus);
   const views = new TaskViews(bus, { isLenient: true });
   const stops = options.stops ?? (await Stops.open(bus));
@@ -71,11 +75,10 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     async (tenant) => (await directory.tenant(tenant))?.maxRunningTasks ?? settings.maxRunningTasks,
   );
   const methods = [
-    taskService({ tasks, directory, settings }, catalog, admission),
-    tenantService(directory, settings, admission),
-    ...knowledgeServices(tasks),
-    ...registryServices({ bus, log }),
-    skillService(bus),
+    taskService({ tasks, directory, agents, settings }, catalog, admission),
+    tenantService(directory, agents, settings, admission),
+    agentService(agents),
+    ...[...knowledgeServices(tasks), ...registryServices({ bus, log }), skillService(bus)].map(closedToPinned),
   ].flat();
 
   const stopAdmitting = stops.onStop((tenant) => {

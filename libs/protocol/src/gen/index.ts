@@ -2,6 +2,36 @@
 import { type MessageType, messageType, namer, type Rpcs, rpcsOf } from "../api/define.ts";
 import type { Plain } from "../api/plain.ts";
 
+import * as agent_pb from "./cuebus/v1/agent_pb.ts";
+export interface AgentDefinition extends Plain<agent_pb.AgentDefinition> {}
+export const AgentDefinition: MessageType<AgentDefinition> = messageType(agent_pb.AgentDefinitionSchema);
+export interface NameList extends Plain<agent_pb.NameList> {}
+export const NameList: MessageType<NameList> = messageType(agent_pb.NameListSchema);
+export interface AddAgentRequest extends Plain<agent_pb.AddAgentRequest> {}
+export const AddAgentRequest: MessageType<AddAgentRequest> = messageType(agent_pb.AddAgentRequestSchema);
+export interface AddAgentResponse extends Plain<agent_pb.AddAgentResponse> {}
+export const AddAgentResponse: MessageType<AddAgentResponse> = messageType(agent_pb.AddAgentResponseSchema);
+export interface GetAgentRequest extends Plain<agent_pb.GetAgentRequest> {}
+export const GetAgentRequest: MessageType<GetAgentRequest> = messageType(agent_pb.GetAgentRequestSchema);
+export interface GetAgentResponse extends Plain<agent_pb.GetAgentResponse> {}
+export const GetAgentResponse: MessageType<GetAgentResponse> = messageType(agent_pb.GetAgentResponseSchema);
+export interface ListAgentsRequest extends Plain<agent_pb.ListAgentsRequest> {}
+export const ListAgentsRequest: MessageType<ListAgentsRequest> = messageType(agent_pb.ListAgentsRequestSchema);
+export interface ListAgentsResponse extends Plain<agent_pb.ListAgentsResponse> {}
+export const ListAgentsResponse: MessageType<ListAgentsResponse> = messageType(agent_pb.ListAgentsResponseSchema);
+export interface RemoveAgentRequest extends Plain<agent_pb.RemoveAgentRequest> {}
+export const RemoveAgentRequest: MessageType<RemoveAgentRequest> = messageType(agent_pb.RemoveAgentRequestSchema);
+export interface RemoveAgentResponse extends Plain<agent_pb.RemoveAgentResponse> {}
+export const RemoveAgentResponse: MessageType<RemoveAgentResponse> = messageType(agent_pb.RemoveAgentResponseSchema);
+export type AgentKind = (typeof AgentKind)[keyof typeof AgentKind];
+export const AgentKind = { AGENT_KIND_UNSPECIFIED: 0, AGENT_KIND_BUILT_IN: 1, AGENT_KIND_OWN: 2, AGENT_KIND_PROGRAM: 3, AGENT_KIND_A2A: 4, UNRECOGNIZED: -1 } as const;
+export const agentKindToJSON = namer<AgentKind>(AgentKind);
+export type AgentChange = (typeof AgentChange)[keyof typeof AgentChange];
+export const AgentChange = { AGENT_CHANGE_UNSPECIFIED: 0, AGENT_CHANGE_ADDED: 1, AGENT_CHANGE_REPLACED: 2, AGENT_CHANGE_UNCHANGED: 3, UNRECOGNIZED: -1 } as const;
+export const agentChangeToJSON = namer<AgentChange>(AgentChange);
+export type AgentServiceService = Rpcs<typeof agent_pb.AgentService>;
+export const AgentServiceService: AgentServiceService = rpcsOf(agent_pb.AgentService);
+
 import * as event_pb from "./cuebus/v1/event_pb.ts";
 export interface Event extends Plain<event_pb.Event> {}
 export const Event: MessageType<Event> = messageType(event_pb.EventSchema);

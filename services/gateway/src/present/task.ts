@@ -37,9 +37,10 @@ function retrying({ status, agents }: TaskView): Partial<api.TaskStatus> {
 }
 
 function configOf(submission: Submission): Omit<api.TaskConfig, "model"> {
-  const { agent, outputSchema, allow, allowHosts, unattended, contextLimit, review } = submission;
+  const { outputSchema, allow, allowHosts, unattended, contextLimit, review } = submission;
   return {
-    ...{ agent, allow, allowHosts, unattended, contextLimit, review },
+    agent: submission.agentName ?? submission.agent,
+    ...{ allow, allowHosts, unattended, contextLimit, review },
     outputSchema: withLongIntegersQuoted(outputSchema) as api.TaskConfig["outputSchema"],
     outputSchemaJson: holdsLongNumber(outputSchema) ? JSON.stringify(outputSchema) : undefined,
     instructions: submission.instructions[1] ?? "",
@@ -51,12 +52,12 @@ function configOf(submission: Submission): Omit<api.TaskConfig, "model"> {
 }
 
 export function listedTaskOf(id: string, contextId: string, row: TaskSummary): api.Task {
-  const { title, steps, usage, metadata, agent, model, user, reason } = row;
+  const { title, steps, usage, metadata, model, user, reason } = row;
   const updateTime = new Date(row.stateAt);
   return api.Task.fromPartial({
     ...{ id, contextId, title, steps, usage, metadata, updateTime },
     status: { state: TASK_STATES[row.state], reason, updateTime },
-    config: { agent, model, user },
+    config: { agent: row.agentName ?? row.agent, model, user },
     continuedTaskId: row.continues,
     createTime: new Date(row.createdAt),
   });

@@ -66,7 +66,8 @@ export class Gate {
     const open = { keyId: key.id, streams, endless: method.endless ?? false, abort, done };
     const signal = AbortSignal.any([abort.signal, arrival.gone]);
     const traceParent = TRACE_PARENT.exec(arrival.header("traceparent") ?? "")?.[0];
-    const call = { tenant: key.tenant, scope: key.scope, user: key.user, keyId: key.id, signal, traceParent };
+    const { tenant, scope, user, agent } = key;
+    const call = { tenant, scope, user, agent, keyId: key.id, signal, traceParent };
     const { timeoutMs = Infinity } = arrival;
     const timer =
       timeoutMs > LONGEST_TIMER_MS ? undefined : setTimeout(() => abort.abort(deadlineExceeded()), timeoutMs);

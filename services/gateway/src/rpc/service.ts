@@ -10,6 +10,8 @@ export interface Call {
   scope: Scope;
   /** Set if the key is bound to a user, who must then see nothing of another user's. */
   user: string | undefined;
+  /** Set if the key is pinned to an agent. It must then start no other, and see nothing of another's tasks. */
+  agent: string | undefined;
   keyId: string;
   /** The caller has gone, the key was revoked, or the gateway is stopping. */
   signal: AbortSignal;
@@ -24,6 +26,22 @@ export function runsService({ tenant, scope }: Pick<Call, "tenant" | "scope">): 
 
 export function boundToUser(what: string): CuebusError {
   return new CuebusError("forbidden", "KEY_BOUND_TO_USER", `This key is bound to a user, and cannot ${what}.`);
+}
+
+export function pinnedToAgent({ agent }: Pick<Call, "agent">, what: string): CuebusError {
+  const text = `This key is pinned to the agent ${agent}, and cannot ${what}.`;
+  return new CuebusError("forbidden", "KEY_PINNED_TO_AGENT", text);
+}
+
+/** For what the tenant's agents share. A pinned key reaches that only through its agent, under the agent's policy. */
+export function closedToPinned(service: Service): Service {
+  return service.map((method) => ({
+    ...method,
+    handle(request, call) {
+      if (call.agent !== undefined) throw pinnedToAgent(call, "use what the whole tenant shares");
+      return method.handle(request, call);
+    },
+  }));
 }
 
 /** What every service is made from. */

@@ -2,9 +2,11 @@ import type { TaskKey } from "@cuebus/actors";
 import type { Submission } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { isDeleted, joinThread } from "@cuebus/retention";
+import { type AgentStore, reachableFrom } from "@cuebus/roster";
 import { CuebusError } from "@cuebus/system";
 import { checkSchema, followUpPoints, inheritedHosts, mintTaskKey } from "@cuebus/task";
 import type { Directory } from "@cuebus/tenants";
+import { rootAgentOf } from "../agents/choose.ts";
 import { type Incoming, readSources, splitUpload } from "../files/incoming.ts";
 import { storeUpload } from "../files/store.ts";
 import type { Call } from "../rpc/service.ts";
@@ -18,6 +20,7 @@ import type { OpenTask, Tasks } from "./tasks.ts";
 export interface Intake {
   tasks: Tasks;
   directory: Directory;
+  agents: AgentStore;
   settings: GatewaySettings;
 }
 
@@ -43,19 +46,21 @@ export async function createTask(
   const { tasks, directory, settings } = intake;
   const { text, files: inline } = readMessage(request.message);
   const history = readHistory(request.history);
-  const [earlier, tenant] = await Promise.all([
+  const [earlier, tenant, agents] = await Promise.all([
     request.continueTaskId === "" ? undefined : openEnded(tasks, call, request.continueTaskId),
     directory.tenant(call.tenant),
+    intake.agents.all(call.tenant),
   ]);
   const tenantInstructions = tenant?.instructions ?? "";
   const inherited = earlier && { ...earlier.submission, ...inheritedHosts(earlier.view.status) };
-  const terms = termsOf(request, { call, tenantInstructions, settings, earlier: inherited });
-  // Users who share a tenant must not meet in each other's request ids.
-  const requestId = request.requestId && JSON.stringify([call.user, request.requestId]);
+  // Users and pinned keys that share a tenant must not meet in each other's request ids.
+  const requestId = request.requestId && JSON.stringify([call.user, request.requestId].concat(call.agent ?? []));
   const key = mintTaskKey(call.tenant, { requestId, thread: earlier?.key.thread });
   const existing = requestId ? await madeBefore(tasks, key) : undefined;
   if (existing) return tasks.show(existing);
 
+  const root = rootAgentOf(request.config?.agent ?? "", call, agents, earlier?.submission);
+  const terms = termsOf(request, { call, root, tenantInstructions, settings, earlier: inherited });
   const asker = { caller: [key.tenant, key.thread], signal: call.signal };
   const fault = terms.outputSchema && (await checkSchema(terms.outputSchema, asker));
   if (fault) throw invalid("INVALID_SCHEMA", fault);
@@ -66,8 +71,10 @@ export async function createTask(
   }
   const uploaded = await storeUpload(intake, { key, earlier, sources: readSources(request.sources) }, files());
   const origin = earlier && followUpPoints(earlier.key.task, earlier.view);
+  const roster = reachableFrom(root, agents);
   const submission: Submission = {
     ...terms,
+    ...(roster.length > 0 && { roster: await tasks.bus.blobs(key).put(Buffer.from(JSON.stringify(roster))) }),
     text,
     history,
     files: uploaded?.topLevel ?? [],

@@ -52,7 +52,7 @@ test.each([
     "an unknown agent",
     { config: { agent: "registry" } },
     "INVALID_FIELD",
-    'config.agent must be "executor" or "planner"',
+    'A task can start with: executor, planner.',
   ],
   ["an unknown policy", { config: { approval: 9 } }, "INVALID_FIELD", "config.approval"],
   [

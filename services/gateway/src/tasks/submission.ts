@@ -1,13 +1,14 @@
 // From what a caller asks for to what is journaled. No I/O.
 
-import { DEFAULT_AGENT, RootRole, type Submission } from "@cuebus/protocol";
+import type { AgentDefinition, Submission } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { usualPattern } from "@cuebus/protocol/hosts";
 import { withoutLifted } from "@cuebus/task";
 import { z } from "zod";
+import { rootFields } from "../agents/choose.ts";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES } from "../present/enums.ts";
 import * as limits from "../rpc/limits.ts";
-import { boundToUser, type Call, runsService } from "../rpc/service.ts";
+import { boundToUser, type Call, pinnedToAgent, runsService } from "../rpc/service.ts";
 import { checked, fromEnum, limitBytes, Name } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import { readLimits } from "./read-request.ts";
@@ -20,7 +21,8 @@ const Host = Name.transform(usualPattern).pipe(
 const ContextLimit = z.int().positive("must be more than zero").optional();
 
 export interface Background {
-  call: Pick<Call, "tenant" | "scope" | "user" | "traceParent">;
+  call: Pick<Call, "tenant" | "scope" | "user" | "agent" | "traceParent">;
+  root: AgentDefinition;
   tenantInstructions: string;
   settings: Pick<GatewaySettings, "review" | "defaultMaxSteps" | "defaultMaxCost">;
   /** Of the task that this one follows up. */
@@ -37,8 +39,9 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
   limitBytes("config.instructions", Buffer.byteLength(config.instructions), limits.MAX_INSTRUCTION_BYTES);
   limitBytes("metadata", Buffer.byteLength(JSON.stringify(request.metadata)), limits.MAX_METADATA_BYTES);
   limitBytes("config.allow", Buffer.byteLength(config.allow.join()), limits.MAX_LIST_BYTES);
+  if (call.agent !== undefined && config.model) throw pinnedToAgent(call, "choose a model");
   return {
-    agent: checked("config.agent", RootRole, config.agent || earlier?.agent || DEFAULT_AGENT),
+    ...rootFields(background.root),
     model: checked("config.model", Name, config.model) || earlier?.model,
     ...(!config.model && earlier?.model !== undefined && { inheritsModel: true }),
     instructions: [background.tenantInstructions, config.instructions || (earlier?.instructions[1] ?? "")],

@@ -96,5 +96,6 @@ export class Tasks {
   }
 }
 
-export const maySee = (call: Call, task: { user?: string | undefined }): boolean =>
-  call.user === undefined || call.user === task.user;
+export const maySee = (call: Call, task: Pick<Submission, "user" | "agent" | "agentName">): boolean =>
+  (call.user === undefined || call.user === task.user) &&
+  (call.agent === undefined || call.agent === (task.agentName ?? task.agent));

@@ -1,8 +1,10 @@
 import * as api from "@cuebus/protocol/api";
+import type { AgentStore } from "@cuebus/roster";
 import { CuebusError } from "@cuebus/system";
 import type { Admission } from "@cuebus/task";
 import { type Directory, type KeyRecord, type Scope, TenantId, type TenantRecord } from "@cuebus/tenants";
 import { z } from "zod";
+import { startingAgentNamed } from "../agents/choose.ts";
 import { SERVICE_KEY_ID } from "../rpc/gate.ts";
 import { MAX_INSTRUCTION_BYTES } from "../rpc/limits.ts";
 import { pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
@@ -21,7 +23,12 @@ const Limit = z.int().nonnegative("must not be negative");
 const noSuchTenant = (id: string): CuebusError =>
   new CuebusError("not_found", "TENANT_NOT_FOUND", `There is no tenant ${quote(id)}.`);
 
-export function tenantService(directory: Directory, settings: GatewaySettings, admission: Admission): Service {
+export function tenantService(
+  directory: Directory,
+  agents: AgentStore,
+  settings: GatewaySettings,
+  admission: Admission,
+): Service {
   async function open(call: Call, named: string): Promise<{ id: string; record: TenantRecord }> {
     const id = tenantNamed(call, named);
     const record = await directory.tenant(id);
@@ -75,12 +82,12 @@ export function tenantService(directory: Directory, settings: GatewaySettings, a
         if (user && scope === "operator")
           throw invalid("INVALID_FIELD", "An operator's key cannot be bound to a user.");
         const name = checked("name", Name, request.name);
-        const { key, secret } = await directory.createKey({
-          tenant: tenantNamed(call, request.tenantId),
-          name,
-          scope,
-          user,
-        });
+        const tenant = tenantNamed(call, request.tenantId);
+        const agent = request.agent || undefined;
+        if (agent && scope === "operator")
+          throw invalid("INVALID_FIELD", "An operator's key cannot be pinned to an agent.");
+        if (agent) startingAgentNamed("agent", agent, await agents.all(tenant));
+        const { key, secret } = await directory.createKey({ tenant, name, scope, user, agent });
         return { key: keyOf(key), secret };
       },
     },
@@ -136,7 +143,7 @@ function changesOf({ instructions, limits }: api.UpdateTenantRequest, call: Call
   return changes;
 }
 
-function keyOf({ id, tenant, name, scope, user = "", createdAt, revokedAt }: KeyRecord): api.Key {
+function keyOf({ id, tenant, name, scope, user = "", agent = "", createdAt, revokedAt }: KeyRecord): api.Key {
   const revokeTime = revokedAt === undefined ? undefined : new Date(revokedAt);
-  return { id, tenantId: tenant, name, scope: SCOPES[scope], user, createTime: new Date(createdAt), revokeTime };
+  return { id, tenantId: tenant, name, scope: SCOPES[scope], user, agent, createTime: new Date(createdAt), revokeTime };
 }

@@ -33,7 +33,7 @@ export async function startTestGateway(options: Partial<GatewayOptions> = {}) {
     connect,
     httpUrl: `http://127.0.0.1:${(http.address() as AddressInfo).port}`,
     /** A client with a new key. */
-    async clientWith(key: { tenantId?: string; scope?: KeyScope; user?: string }) {
+    async clientWith(key: { tenantId?: string; scope?: KeyScope; user?: string; agent?: string }) {
       const made = await client.tenants.createKey(key);
       return Object.assign(connect(made.secret), { keyId: made.key?.id ?? "" });
     },

@@ -1,5 +1,17 @@
 """Every message and enum of the API. Written by scripts/generate: do not edit."""
 
+from cuebus.v1.agent_pb2 import AgentKind as AgentKind
+from cuebus.v1.agent_pb2 import AgentChange as AgentChange
+from cuebus.v1.agent_pb2 import AgentDefinition as AgentDefinition
+from cuebus.v1.agent_pb2 import NameList as NameList
+from cuebus.v1.agent_pb2 import AddAgentRequest as AddAgentRequest
+from cuebus.v1.agent_pb2 import AddAgentResponse as AddAgentResponse
+from cuebus.v1.agent_pb2 import GetAgentRequest as GetAgentRequest
+from cuebus.v1.agent_pb2 import GetAgentResponse as GetAgentResponse
+from cuebus.v1.agent_pb2 import ListAgentsRequest as ListAgentsRequest
+from cuebus.v1.agent_pb2 import ListAgentsResponse as ListAgentsResponse
+from cuebus.v1.agent_pb2 import RemoveAgentRequest as RemoveAgentRequest
+from cuebus.v1.agent_pb2 import RemoveAgentResponse as RemoveAgentResponse
 from cuebus.v1.event_pb2 import ReductionKind as ReductionKind
 from cuebus.v1.event_pb2 import Event as Event
 from cuebus.v1.event_pb2 import Agent as Agent

@@ -1,0 +1,146 @@
+import datetime
+
+from cuebus.v1 import task_pb2 as _task_pb2
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class AgentKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    AGENT_KIND_UNSPECIFIED: _ClassVar[AgentKind]
+    AGENT_KIND_BUILT_IN: _ClassVar[AgentKind]
+    AGENT_KIND_OWN: _ClassVar[AgentKind]
+    AGENT_KIND_PROGRAM: _ClassVar[AgentKind]
+    AGENT_KIND_A2A: _ClassVar[AgentKind]
+
+class AgentChange(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    AGENT_CHANGE_UNSPECIFIED: _ClassVar[AgentChange]
+    AGENT_CHANGE_ADDED: _ClassVar[AgentChange]
+    AGENT_CHANGE_REPLACED: _ClassVar[AgentChange]
+    AGENT_CHANGE_UNCHANGED: _ClassVar[AgentChange]
+AGENT_KIND_UNSPECIFIED: AgentKind
+AGENT_KIND_BUILT_IN: AgentKind
+AGENT_KIND_OWN: AgentKind
+AGENT_KIND_PROGRAM: AgentKind
+AGENT_KIND_A2A: AgentKind
+AGENT_CHANGE_UNSPECIFIED: AgentChange
+AGENT_CHANGE_ADDED: AgentChange
+AGENT_CHANGE_REPLACED: AgentChange
+AGENT_CHANGE_UNCHANGED: AgentChange
+
+class AgentDefinition(_message.Message):
+    __slots__ = ("name", "description", "kind", "version", "update_time", "can_start", "output_schema_json", "instructions", "markdown", "model", "fallback_models", "reasoning_effort", "functions", "apis", "hosts", "skills", "agents", "child_functions", "approval", "limits")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    UPDATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    CAN_START_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_SCHEMA_JSON_FIELD_NUMBER: _ClassVar[int]
+    INSTRUCTIONS_FIELD_NUMBER: _ClassVar[int]
+    MARKDOWN_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    FALLBACK_MODELS_FIELD_NUMBER: _ClassVar[int]
+    REASONING_EFFORT_FIELD_NUMBER: _ClassVar[int]
+    FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
+    APIS_FIELD_NUMBER: _ClassVar[int]
+    HOSTS_FIELD_NUMBER: _ClassVar[int]
+    SKILLS_FIELD_NUMBER: _ClassVar[int]
+    AGENTS_FIELD_NUMBER: _ClassVar[int]
+    CHILD_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
+    APPROVAL_FIELD_NUMBER: _ClassVar[int]
+    LIMITS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    description: str
+    kind: AgentKind
+    version: int
+    update_time: _timestamp_pb2.Timestamp
+    can_start: bool
+    output_schema_json: str
+    instructions: str
+    markdown: str
+    model: str
+    fallback_models: NameList
+    reasoning_effort: str
+    functions: NameList
+    apis: NameList
+    hosts: NameList
+    skills: NameList
+    agents: NameList
+    child_functions: _containers.RepeatedScalarFieldContainer[str]
+    approval: _task_pb2.ApprovalPolicy
+    limits: _task_pb2.Limits
+    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., kind: _Optional[_Union[AgentKind, str]] = ..., version: _Optional[int] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., can_start: bool = ..., output_schema_json: _Optional[str] = ..., instructions: _Optional[str] = ..., markdown: _Optional[str] = ..., model: _Optional[str] = ..., fallback_models: _Optional[_Union[NameList, _Mapping]] = ..., reasoning_effort: _Optional[str] = ..., functions: _Optional[_Union[NameList, _Mapping]] = ..., apis: _Optional[_Union[NameList, _Mapping]] = ..., hosts: _Optional[_Union[NameList, _Mapping]] = ..., skills: _Optional[_Union[NameList, _Mapping]] = ..., agents: _Optional[_Union[NameList, _Mapping]] = ..., child_functions: _Optional[_Iterable[str]] = ..., approval: _Optional[_Union[_task_pb2.ApprovalPolicy, str]] = ..., limits: _Optional[_Union[_task_pb2.Limits, _Mapping]] = ...) -> None: ...
+
+class NameList(_message.Message):
+    __slots__ = ("names",)
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    names: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, names: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class AddAgentRequest(_message.Message):
+    __slots__ = ("markdown", "file_name")
+    MARKDOWN_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    markdown: str
+    file_name: str
+    def __init__(self, markdown: _Optional[str] = ..., file_name: _Optional[str] = ...) -> None: ...
+
+class AddAgentResponse(_message.Message):
+    __slots__ = ("agent", "change", "warnings")
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    CHANGE_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    agent: AgentDefinition
+    change: AgentChange
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, agent: _Optional[_Union[AgentDefinition, _Mapping]] = ..., change: _Optional[_Union[AgentChange, str]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class GetAgentRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class GetAgentResponse(_message.Message):
+    __slots__ = ("agent",)
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    agent: AgentDefinition
+    def __init__(self, agent: _Optional[_Union[AgentDefinition, _Mapping]] = ...) -> None: ...
+
+class ListAgentsRequest(_message.Message):
+    __slots__ = ("page_size", "page_token")
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    page_size: int
+    page_token: str
+    def __init__(self, page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListAgentsResponse(_message.Message):
+    __slots__ = ("agents", "next_page_token")
+    AGENTS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    agents: _containers.RepeatedCompositeFieldContainer[AgentDefinition]
+    next_page_token: str
+    def __init__(self, agents: _Optional[_Iterable[_Union[AgentDefinition, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class RemoveAgentRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class RemoveAgentResponse(_message.Message):
+    __slots__ = ("agent", "warnings")
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    agent: AgentDefinition
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, agent: _Optional[_Union[AgentDefinition, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...

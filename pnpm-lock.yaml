@@ -336,6 +336,33 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  libs/roster:
+    dependencies:
+      '@cuebus/actors':
+        specifier: workspace:*
+        version: link:../actors
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@cuebus/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@cuebus/system':
+        specifier: workspace:*
+        version: link:../system
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   libs/skills:
     dependencies:
       '@cuebus/actors':
@@ -359,9 +386,6 @@ importers:
       '@cuebus/workspace':
         specifier: workspace:*
         version: link:../workspace
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -614,6 +638,9 @@ importers:
       '@cuebus/retention':
         specifier: workspace:*
         version: link:../../libs/retention
+      '@cuebus/roster':
+        specifier: workspace:*
+        version: link:../../libs/roster
       '@cuebus/skills':
         specifier: workspace:*
         version: link:../../libs/skills

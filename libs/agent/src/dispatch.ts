@@ -1,9 +1,10 @@
 // Starts each open call whose turn has come.
 import { pageBytesOf } from "@cuebus/context";
-import type { Intent } from "@cuebus/functions";
+import type { Arguments, Intent } from "@cuebus/functions";
 import type { PlanStep } from "@cuebus/protocol";
 import { toSandbox } from "@cuebus/task";
 import { delegate } from "./delegation.ts";
+import { callTool } from "./external.ts";
 import { askPerson, finish, journal, type Move, refused, returned, type Situation, together } from "./moves.ts";
 import { finishes, readyCalls } from "./order.ts";
 import { intentOf, type ParsedCall, parseCall } from "./parse-call.ts";
@@ -45,11 +46,15 @@ export function dispatch(situation: Situation, calls: OpenCall[], verdicts: Verd
   return together(...moves, batch.plan === plan ? journal() : journal({ type: "planned", steps: batch.plan }));
 }
 
-function start(situation: Situation, call: OpenCall, { descriptor, args }: ParsedCall, batch: Batch): Start {
+function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: Batch): Start {
   const { self, state, submission } = situation;
+  const { descriptor } = parsed;
+  const verdict = descriptor.isCheckedAsJob && batch.verdicts.get(call.id);
+  if (verdict && "error" in verdict) return verdict;
+  const args = verdict ? (verdict.value as Arguments) : parsed.args;
   // Nothing in the sandbox changes the world outside it, so only `always` asks before a call.
   if (descriptor.approval && submission.approve === "always" && call.phase !== "approved")
-    return askApproval(situation, call, descriptor.approval);
+    return askApproval(situation, verdict ? { ...call, arguments: verdict.text } : call, descriptor.approval);
   if (descriptor.runsIn === "loop") return carryOut(situation, call, descriptor.run(args), batch);
   const { id: callId, name } = call;
   if (descriptor.runsIn === "agent") return journal({ type: "dispatched", callId, isOwn: true });
@@ -74,6 +79,8 @@ function carryOut(situation: Situation, call: OpenCall, intent: Intent, batch: B
       if (planStep !== undefined) batch.plan = withStatus(batch.plan, planStep, "running");
       return move;
     }
+    case "tool":
+      return callTool(situation, call, intent);
     case "plan": {
       const revised = intent.revise(batch.plan);
       if ("error" in revised) return revised;

@@ -6,6 +6,7 @@ import { readInherited, readRoster, taskOf } from "@cuebus/task";
 import { brief } from "./begin.ts";
 import { followQueue, queuedCalls } from "./delegation.ts";
 import { dispatch } from "./dispatch.ts";
+import { withWholeText } from "./external.ts";
 import { fail, type Move, type Situation } from "./moves.ts";
 import { readyCalls } from "./order.ts";
 import { ownCalls, runOwnCalls } from "./own-calls.ts";
@@ -65,8 +66,10 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
     if (servedThrough < state.queueSequence) {
       servedThrough = state.queueSequence;
       await serveQueue(runtime, actor, situation);
-    } else if (letter) await actor.commit({ take: [letter], ...receive(situation, letter.body) });
-    else if (state.outcome) return;
+    } else if (letter) {
+      const message = await withWholeText(letter.body, runtime.bus.blobs(actor.address));
+      await actor.commit({ take: [letter], ...receive(situation, message) });
+    } else if (state.outcome) return;
     else if (await startCalls(runtime, actor, situation)) continue;
     else if (ownCalls(state).length > 0) await commitAny(actor, await runOwnCalls(runtime, actor, situation));
     else if (!isWaiting(state)) await commitAny(actor, await turn.think());

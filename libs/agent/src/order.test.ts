@@ -1,3 +1,4 @@
+import { functionNamed } from "@cuebus/functions";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readyCalls } from "./order.ts";
@@ -6,7 +7,7 @@ const CHANGES = ["shell", "file_write", "file_edit", "browser"];
 const READS = ["file_read", "grep", "glob"];
 const OTHERS = ["delegate", "ask_user", "web_search", "update_plan", "no_such_function"];
 
-const callsOf = (names) => names.map((name, id) => ({ id, name, phase: "new" }));
+const callsOf = (names) => names.map((name, id) => ({ id, name, phase: "new", descriptor: functionNamed(name) }));
 
 /** Which calls start together, if all that have started end together. */
 function rounds(...names) {

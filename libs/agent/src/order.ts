@@ -1,12 +1,11 @@
 // Whose turn it is among the calls of one reply. It follows from the open calls alone, so a takeover keeps the order.
-import { functionNamed } from "@cuebus/functions";
 import type { OpenCall } from "./state.ts";
 
-export const finishes = ({ name }: OpenCall): boolean => functionNamed(name)?.finishes === true;
+export const finishes = ({ descriptor }: OpenCall): boolean => descriptor?.finishes === true;
 
 /** `aside` is a call that neither reads files nor changes anything, such as a question or a web search. */
-function kindOf({ name }: OpenCall): "change" | "delegation" | "read" | "aside" {
-  const { changes, overlaps, runsIn } = functionNamed(name) ?? {};
+function kindOf({ descriptor }: OpenCall): "change" | "delegation" | "read" | "aside" {
+  const { changes, overlaps, runsIn } = descriptor ?? {};
   if (changes) return overlaps ? "delegation" : "change";
   return runsIn === "sandbox" ? "read" : "aside";
 }

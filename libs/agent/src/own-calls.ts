@@ -1,6 +1,5 @@
 // The calls that an agent makes itself. They change nothing, so after a crash they are simply made again.
 import { offloadResult } from "@cuebus/context";
-import { functionNamed } from "@cuebus/functions";
 import * as memory from "@cuebus/memory";
 import type { CallResult } from "@cuebus/protocol";
 import * as registry from "@cuebus/registry";
@@ -11,9 +10,7 @@ import { type AgentActor, type Runtime, untilStopped } from "./runtime.ts";
 import type { AgentState, OpenCall } from "./state.ts";
 
 export function ownCalls({ calls }: AgentState): OpenCall[] {
-  return [...calls.values()].filter(
-    ({ name, phase }) => phase === "running" && functionNamed(name)?.runsIn === "agent",
-  );
+  return [...calls.values()].filter(({ descriptor, phase }) => phase === "running" && descriptor?.runsIn === "agent");
 }
 
 export async function runOwnCalls({ bus }: Runtime, actor: AgentActor, situation: Situation): Promise<Move> {

@@ -4,6 +4,9 @@ import type { ModelCall } from "@cuebus/protocol";
 import { headOf, isJsonObject, MAX_NESTING, messageOf, nestsDeeper, parseExactJson } from "@cuebus/system";
 import { asMeant, jsonIn, plainSchema } from "@cuebus/task";
 
+/** Without a descriptor, it is taken for a call of a built-in function. */
+type Called = ModelCall & { descriptor?: Descriptor | undefined };
+
 export interface ParsedCall {
   descriptor: Descriptor;
   args: Arguments;
@@ -13,8 +16,7 @@ export interface ParsedCall {
  * A call's arguments in the form that its function takes, if they have just one meaning. They are journaled so, and
  * whoever reads them then sees what ran. Arguments that are right, or that are not understood, stay byte for byte.
  */
-export function meantArguments({ name, arguments: text }: ModelCall): string {
-  const descriptor = functionNamed(name);
+export function meantArguments({ name, arguments: text, descriptor = functionNamed(name) }: Called): string {
   if (!descriptor) return text;
   const given = text.trim() === "" ? null : jsonIn(text);
   if (given === null) return "{}";
@@ -26,13 +28,8 @@ export function meantArguments({ name, arguments: text }: ModelCall): string {
 }
 
 /** A call that can run, or what to tell the model instead. Nothing half understood gets through. */
-export function parseCall(
-  call: ModelCall,
-  allowed: readonly string[],
-  advised = allowed,
-): ParsedCall | { error: string } {
-  const { name } = call;
-  const descriptor = functionNamed(name);
+export function parseCall(call: Called, allowed: readonly string[], advised = allowed): ParsedCall | { error: string } {
+  const { name, descriptor = functionNamed(name) } = call;
   if (!descriptor || !allowed.includes(name)) {
     const problem = descriptor ? `Your role may not call ${name}.` : `There is no function "${headOf(name, 100)}".`;
     return { error: `${problem} You can call: ${advised.join(", ")}.` };

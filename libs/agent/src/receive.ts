@@ -1,9 +1,9 @@
 // What each letter means to an agent that has started.
 import { offloadWords } from "@cuebus/context";
-import { functionNamed } from "@cuebus/functions";
-import type { AgentMessage, Answer, ContextFile } from "@cuebus/protocol";
+import { type AgentMessage, type Answer, type ContextFile, callOfToolRequest } from "@cuebus/protocol";
 import { toAgent, toTask } from "@cuebus/task";
 import { childFinished, launch } from "./delegation.ts";
+import { toolAnswered } from "./external.ts";
 import {
   abandonCalls,
   finish,
@@ -54,6 +54,10 @@ export function receive(situation: Situation, message: AgentMessage): Move {
         call.held ? releaseResult(call, requestId, answer) : resultOfAnswer(situation, call, answer),
       );
     }
+    case "external_answer":
+      return withCall(callOfToolRequest(message.requestId) ?? "", (call) =>
+        toolAnswered(situation, call, message.answer),
+      );
     case "steer":
       return steer(situation, message.text);
     case "kept":
@@ -102,7 +106,7 @@ function wordsFileOf({ task, self, state }: Situation): string {
 }
 
 function resultOfAnswer(situation: Situation, call: OpenCall, { decision, text: words = "" }: Answer): Move {
-  const isQuestion = functionNamed(call.name)?.question !== undefined;
+  const isQuestion = call.descriptor?.question !== undefined;
   if (decision === "approved") return journal();
   if (decision === "unattended") {
     const advice = isQuestion

@@ -1,12 +1,12 @@
 // What follows from a model's reply.
-import { submitResult } from "@cuebus/functions";
+import { functionIn, submitResult } from "@cuebus/functions";
 import { type Replied, type Reply, ROOT_AGENT } from "@cuebus/protocol";
 import { dispatch } from "./dispatch.ts";
 import { askPerson, fail, finish, journal, type Move, notice, refused, type Situation, together } from "./moves.ts";
 import { meantArguments } from "./parse-call.ts";
 import type { Loop } from "./repeats.ts";
 import type { Verdicts } from "./schema-checks.ts";
-import { isCallAsText, isUseless, loopRequestId, type OpenCall } from "./state.ts";
+import { isCallAsText, isUseless, loopRequestId, newCallsOf } from "./state.ts";
 import { canDo } from "./usable.ts";
 
 const MAX_USELESS_REPLIES = 3;
@@ -25,13 +25,11 @@ export function recordReply(
   const first = self.id === ROOT_AGENT ? String(step) : `${self.id}_${step}`;
   const calls = reply.calls.map((call, index) => ({
     ...call,
-    arguments: meantArguments(call),
+    arguments: meantArguments({ ...call, descriptor: functionIn(state.history.setup, call.name) }),
     id: index === 0 ? first : `${first}-${index + 1}`,
   }));
   return { type: "replied", step, ...reply, calls, ...sent };
 }
-
-export const newCallsOf = ({ calls }: Replied): OpenCall[] => calls.map((call) => ({ ...call, phase: "new" }));
 
 /** `steered`: a person's message has come in meanwhile, so an answer is not the last word. */
 export function respond(situation: Situation, reply: Replied, steered: boolean, verdicts: Verdicts): Move {
@@ -65,7 +63,7 @@ function consequenceOf(situation: Situation, reply: Replied, steered: boolean, v
       "--jinja for llama-server, or --enable-auto-tool-choice and --tool-call-parser for vLLM.";
     return fail(situation, "NO_USABLE_REPLY", text);
   }
-  if (reply.calls.length > 0) return dispatch(situation, newCallsOf(reply), verdicts);
+  if (reply.calls.length > 0) return dispatch(situation, newCallsOf(state, reply), verdicts);
   if (state.started?.outputSchema)
     return notice(`Finish by calling ${submitResult.name} with a result that fits the schema in your brief.`);
   return steered ? journal() : finish(situation, { state: "completed", text: reply.text });

@@ -1,6 +1,6 @@
 // The fold of an agent's journal: its history, and where it stands in the loop.
 import { applyEntry, emptyHistory, type History } from "@cuebus/context";
-import { functionNamed, submitResult } from "@cuebus/functions";
+import { type Descriptor, functionIn, functionNamed, submitResult } from "@cuebus/functions";
 import type {
   AgentEntry,
   AgentRef,
@@ -19,7 +19,9 @@ import { beginStep, countResult, noRepeats, noteWarning, type Repeats } from "./
 import { isWrittenCall } from "./written-call.ts";
 
 export interface OpenCall extends Call {
-  /** `asked`: a person has yet to answer. `queued`: its child waits for a place. `running`: it is with the sandbox, a child or the agent itself. */
+  /** As the setup has it. Undefined if there is no such function. */
+  descriptor: Descriptor | undefined;
+  /** `asked`: a person has yet to answer. `queued`: its child waits for a place. `running`: it is with the sandbox, a child, the caller or the agent itself. */
   phase: "new" | "asked" | "approved" | "queued" | "running";
   /** It has run, and was refused something. The answers so far are by request id. */
   held?: { result: CallResult; outside: OutsideReport; answers: Map<string, Answer> };
@@ -198,9 +200,14 @@ export function isCallAsText({ history }: AgentState, { text, calls }: Pick<Repl
   return isWrittenCall(text, [...(history.setup?.functions ?? []).map(({ name }) => name), submitResult.name]);
 }
 
-/** Of the functions that it is allowed, those that the task's list has. */
-export function callableIn({ started, history }: AgentState): string[] {
-  return (started?.allowed ?? []).filter((name) => history.setup?.functions.some((listed) => listed.name === name));
+/** Of the functions that it is allowed, those that the task's list has. The caller's tools need no permission. */
+export function callableIn({ started, history: { setup } }: AgentState): string[] {
+  const allowed = (started?.allowed ?? []).filter((name) => setup?.functions.some((listed) => listed.name === name));
+  return [...allowed, ...(setup?.made ?? []).flatMap(({ kind, name }) => (kind === "tool" ? name : []))];
+}
+
+export function newCallsOf({ history }: AgentState, { calls }: Replied): OpenCall[] {
+  return calls.map((call) => ({ ...call, phase: "new", descriptor: functionIn(history.setup, call.name) }));
 }
 
 /** A request about a call has the call's id, and one about what it was refused has a suffix. */
@@ -244,7 +251,7 @@ function hearSteer(state: AgentState, text: string): void {
 }
 
 function noteReply(state: AgentState, reply: Replied): void {
-  state.calls = new Map(reply.calls.map((call) => [call.id, { ...call, phase: "new" }]));
+  state.calls = new Map(newCallsOf(state, reply).map((call) => [call.id, call]));
   state.hasReplied = true;
   state.hasWorked = true;
   forgetFailures(state);

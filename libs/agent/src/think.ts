@@ -31,10 +31,11 @@ import { askPerson, fail, finish, journal, type Move, notice, type Situation, st
 import { readyCalls } from "./order.ts";
 import { intentOf, parseCall } from "./parse-call.ts";
 import { cancel } from "./receive.ts";
-import { breakLoop, newCallsOf, recordReply, respond } from "./respond.ts";
+import { breakLoop, recordReply, respond } from "./respond.ts";
 import { judgeResult } from "./result.ts";
 import { type AgentActor, hasMail, type Runtime, untilStopped } from "./runtime.ts";
 import { askerOf, checksOf, runChecks } from "./schema-checks.ts";
+import { newCallsOf } from "./state.ts";
 import { timeLeft, watchTime } from "./time-limit.ts";
 
 /** After this many results that did not fit, the provider is asked to enforce the schema. */
@@ -168,7 +169,7 @@ export class Turn {
     // Whatever becomes of the call, the next move is decided from a state that holds the entry.
     const reply = await completing.finally(() => announced);
     const replied = recordReply(this.#situation, reply, { ...sent, ...assumedCost(reply.usage, this.#model) });
-    const checks = checksOf(this.#situation, readyCalls(newCallsOf(replied)));
+    const checks = checksOf(this.#situation, readyCalls(newCallsOf(state, replied)));
     // The reply is paid for, so it is journaled whatever becomes of the checks. The loop does those that are left.
     const verdicts = await runChecks(checks, askerOf(this.#situation, signal)).catch(() => new Map());
     return respond(this.#situation, replied, hasMail(this.#actor, "steer"), verdicts);

@@ -1,5 +1,4 @@
 // The task's time limit, as it ends a model call that is under way, and holds back the rest of a reply's calls.
-import { functionNamed } from "@cuebus/functions";
 import { ModelError } from "@cuebus/models";
 import { describeSpent, limitsInForce, sharedRequestId, spentLimits, type TaskView, withoutLifted } from "@cuebus/task";
 import { askPerson, type Move, type Situation } from "./moves.ts";
@@ -59,7 +58,7 @@ export async function pauseIfLate(
   situation: Situation,
   ready: OpenCall[],
 ): Promise<Move | undefined> {
-  if (!ready.some(({ name }) => functionNamed(name)?.changes)) return undefined;
+  if (!ready.some(({ descriptor }) => descriptor?.changes)) return undefined;
   const { status, spending } = await views.get(situation.task);
   const spent = spentLimits(limitsInForce(status, spending), spending);
   if (!spent.some(({ name }) => name === "timeMs")) return undefined;

@@ -1,4 +1,4 @@
-import { type Descriptor, functionNamed } from "@cuebus/functions";
+import { type Descriptor, functionIn } from "@cuebus/functions";
 import { MAX_DEPTH } from "./delegation.ts";
 import type { Situation } from "./moves.ts";
 import { callableIn } from "./state.ts";
@@ -7,7 +7,7 @@ import { callableIn } from "./state.ts";
 export function usableIn({ state, submission }: Pick<Situation, "state" | "submission">): string[] {
   const isDeepest = (state.started?.depth ?? 0) >= MAX_DEPTH;
   return callableIn(state).filter((name) => {
-    const { delegates, question, approval } = functionNamed(name) ?? {};
+    const { delegates, question, approval } = functionIn(state.history.setup, name) ?? {};
     const needsPerson = question !== undefined || (approval !== undefined && submission.approve === "always");
     return !(delegates && isDeepest) && !(needsPerson && submission.unattended);
   });
@@ -15,5 +15,5 @@ export function usableIn({ state, submission }: Pick<Situation, "state" | "submi
 
 /** Whether one of them has this trait. */
 export function canDo(situation: Situation, trait: keyof Descriptor): boolean {
-  return usableIn(situation).some((name) => functionNamed(name)?.[trait]);
+  return usableIn(situation).some((name) => functionIn(situation.state.history.setup, name)?.[trait]);
 }

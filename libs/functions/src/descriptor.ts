@@ -27,6 +27,8 @@ interface Traits<Key extends string> {
   changes: boolean;
   /** Its calls run side by side with each other, though they change things. */
   overlaps?: true;
+  /** Its schema is someone else's and may be costly, so `check` passes any object, and a job does the rest. */
+  isCheckedAsJob?: true;
   /** What a person is asked before each call, under `--approve always`. */
   approval?: string;
   /** A call that names a wait and takes that long is polling, and so no repeat. */

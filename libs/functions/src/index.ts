@@ -1,11 +1,13 @@
-import type { AgentDefinition, FunctionSpec } from "@cuebus/protocol";
+import type { AgentDefinition, FunctionSpec, Setup } from "@cuebus/protocol";
 import type { Deployment, Descriptor, Equipment } from "./descriptor.ts";
 import { FUNCTIONS } from "./list.ts";
+import { madeFunction } from "./made.ts";
 
 export { readFile } from "./built-in/file-read.ts";
 export { default as submitResult } from "./built-in/submit-result.ts";
 export type { Arguments, Deployment, Descriptor } from "./descriptor.ts";
 export { withNotes } from "./file-requests.ts";
+export { withMade } from "./made.ts";
 export type * from "./places.ts";
 export * from "./sizes.ts";
 export * from "./text.ts";
@@ -15,6 +17,10 @@ const BY_NAME = new Map(FUNCTIONS.map((descriptor) => [descriptor.name, descript
 
 /** A model may call any name, and a journal may be another version's, so every trait has a default. */
 export const functionNamed = (name: string): Descriptor | undefined => BY_NAME.get(name);
+
+/** One that the setup makes, or a built-in one. */
+export const functionIn = (setup: Setup | undefined, name: string): Descriptor | undefined =>
+  madeFunction(setup, name) ?? BY_NAME.get(name);
 
 /** What a service offers because it has this. */
 export function functionsNeeding(equipment: Equipment): string[] {

@@ -70,9 +70,17 @@ export interface AgentTools {
 /** What a function asks of the agent's loop, which journals it. Whatever waits for another actor or a person is one. */
 export type Intent =
   | ChildIntent
+  | ToolIntent
   | { type: "ask"; question: string }
   | { type: "plan"; revise(plan: PlanStep[]): { plan: PlanStep[]; text: string } | { error: string } }
   | { type: "finish"; result: Json };
+
+/** A call of one of the caller's tools. */
+export interface ToolIntent {
+  type: "tool";
+  args: Record<string, unknown>;
+  timeoutMs: number;
+}
 
 export interface ChildIntent {
   type: "child";

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { AgentDefinition, AgentRole } from "./agents.ts";
 import { behindStandIn } from "./behind-stand-in.ts";
 import { Turn } from "./conversation.ts";
+import { MadeFunction } from "./made-functions.ts";
 import { FellBack, Mended } from "./mends.ts";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
@@ -37,6 +38,8 @@ export const Setup = z.object({
   /** The task's model was chosen to be on this machine, so no agent's own may be elsewhere. */
   staysHere: z.literal(true).optional(),
   functions: z.array(FunctionSpec),
+  /** Those of them that are not built in. Absent if there are none. */
+  made: z.array(MadeFunction).optional(),
   system: z.string(),
   /** The tenant's agent whose instructions end `system`. */
   writtenFor: z.string().optional(),

@@ -1,7 +1,9 @@
 export * from "./agent-entries.ts";
 export * from "./agents.ts";
 export * from "./conversation.ts";
+export * from "./external.ts";
 export * from "./limits.ts";
+export * from "./made-functions.ts";
 export * from "./messages.ts";
 export * from "./model.ts";
 export * from "./outside.ts";
@@ -14,3 +16,4 @@ export { withStandIn } from "./stand-ins.ts";
 export * from "./survey.ts";
 export * from "./task.ts";
 export * from "./task-entries.ts";
+export * from "./work.ts";

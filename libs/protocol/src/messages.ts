@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { PlainSetup, Setup } from "./agent-entries.ts";
 import { behindStandIn } from "./behind-stand-in.ts";
+import { ExternalAnswer, ExternalRequest } from "./external.ts";
 import { Budget } from "./limits.ts";
 import { JsonSchema } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
@@ -16,6 +17,8 @@ export const TaskMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("steer"), text: z.string() }),
   /** With no `requestId`, it answers the only open request. */
   z.object({ type: z.literal("answer"), requestId: z.string().optional(), answer: Answer }),
+  /** From whoever has done work outside cuebus. With no `requestId`, it answers the only open call of a tool. */
+  z.object({ type: z.literal("external_answer"), requestId: z.string().optional(), answer: ExternalAnswer }),
   /** The limits that are named replace the task's. */
   z.object({ type: z.literal("set_limits"), limits: Budget }),
   z.object({ type: z.literal("allow_hosts"), hosts: z.array(z.string()), byOperator: z.boolean() }),
@@ -24,9 +27,12 @@ export const TaskMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("admit") }),
   /** From a restore, which holds the task's other actors until this request is approved. */
   z.object({ type: z.literal("restored"), request: InputRequest }),
+  /** From itself, at a deadline. */
+  z.object({ type: z.literal("alarm"), at: z.number() }),
   // From agents.
   z.object({ type: z.literal("working") }),
   z.object({ type: z.literal("request"), from: AgentRef, request: InputRequest }),
+  z.object({ type: z.literal("external_request"), from: AgentRef, request: ExternalRequest }),
   /** `heard` counts the steering messages that the root agent had read, so that a late one is never lost. */
   z.object({ type: z.literal("finished"), outcome: Outcome, heard: z.int().nonnegative() }),
 ]);
@@ -61,6 +67,7 @@ const AgentMessageKinds = z.discriminatedUnion("type", [
   z.object({ type: z.literal("surveyed"), survey: Survey }),
   z.object({ type: z.literal("steer"), text: z.string() }),
   z.object({ type: z.literal("answer"), requestId: z.string(), answer: Answer }),
+  z.object({ type: z.literal("external_answer"), requestId: z.string(), answer: ExternalAnswer }),
   /** A queued child has a place now. */
   z.object({ type: z.literal("place"), callId: z.string() }),
   /** The task's time limit is another since this sequence, which bears on a model call under way. */
@@ -88,6 +95,8 @@ const SandboxMessageKinds = z.discriminatedUnion("type", [
   }),
   /** Stores files in `../context`, replacing any of the same name. Answered by `kept`. */
   z.object({ type: z.literal("keep"), from: AgentRef, keepId: z.string(), files: z.array(ContextFile) }),
+  /** Puts the files of an answer in the workspace, and passes the answer on. */
+  z.object({ type: z.literal("land"), to: AgentRef, requestId: z.string(), answer: ExternalAnswer }),
   /** For a brief: how the repositories in these folders stand. Answered by `surveyed`. */
   z.object({ type: z.literal("survey"), from: AgentRef, folders: z.array(z.string()) }),
   /** The task waits for a person, so no call may come for a long time. */

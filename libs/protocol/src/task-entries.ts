@@ -1,6 +1,7 @@
 // The journal of a task's own actor: all that a person did, and every change of the public state.
 import { z } from "zod";
 import { behindStandIn } from "./behind-stand-in.ts";
+import { ExternalAnswer, ExternalRequest } from "./external.ts";
 import { Budget, Limits } from "./limits.ts";
 import { AgentRef, Answer, InputRequest, Outcome, Submission } from "./task.ts";
 
@@ -19,6 +20,10 @@ const TaskEntryKinds = z.discriminatedUnion("type", [
     /** `hosts_allowed` has settled it, so it grants nothing of its own. */
     isCovered: z.literal(true).optional(),
   }),
+  z.object({ type: z.literal("external_requested"), from: AgentRef, request: ExternalRequest, deadline: z.number() }),
+  z.object({ type: z.literal("external_answered"), requestId: z.string(), answer: ExternalAnswer }),
+  /** The one timer that counts, if there is one. No open request has an earlier deadline. */
+  z.object({ type: z.literal("alarm_set"), at: z.number().optional() }),
   /** As if it had been submitted with these too. */
   z.object({ type: z.literal("hosts_allowed"), hosts: z.array(z.string()), byOperator: z.boolean() }),
   z.object({

@@ -3,6 +3,7 @@ import { BlobRef } from "@cuebus/actors/blob-ref";
 import { z } from "zod";
 import { AgentRole, RootRole } from "./agents.ts";
 import { Turn } from "./conversation.ts";
+import { CallerTool } from "./external.ts";
 import { Budget, Limits } from "./limits.ts";
 import { Json, JsonSchema } from "./model.ts";
 import { Permission } from "./outside.ts";
@@ -69,6 +70,8 @@ export const Submission = z.object({
   /** Standing instructions: the tenant's, then the caller's. */
   instructions: z.array(z.string()),
   outputSchema: JsonSchema.optional(),
+  /** Absent if there are none. */
+  tools: z.array(CallerTool).optional(),
   model: z.string().optional(),
   /** A follow-up named no model, so `model` is the earlier task's and is no request to move its history. */
   inheritsModel: z.boolean().optional(),

@@ -1,5 +1,5 @@
 // What the task actor does with each letter. One actor decides, so a person's word and an agent's never cross unnoticed.
-import type { Letter, Outgoing, Step } from "@cuebus/actors";
+import type { Letter, Outgoing } from "@cuebus/actors";
 import {
   type AgentRef,
   type Answer,
@@ -14,11 +14,13 @@ import {
 } from "@cuebus/protocol";
 import { covers, WEB_PORTS } from "@cuebus/protocol/hosts";
 import { limitsInForce, withoutLifted } from "./budget.ts";
+import { both, type Decision, type Refusal, refuseUnknownRequest } from "./decision.ts";
+import { answerExternal, hearAlarm, openExternal, refuseLateAnswer } from "./external.ts";
 import { namedHosts, vouchedHosts } from "./hosts.ts";
 import { toAgent, toReviewer, toSandbox } from "./keys.ts";
 import { permits } from "./permissions.ts";
 import { describeSpent, limitThatCannotBeKept, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
-import type { OpenRequest, Status } from "./status.ts";
+import { type OpenRequest, openToolCalls, type Status } from "./status.ts";
 
 export interface Situation {
   status: Status;
@@ -26,11 +28,15 @@ export interface Situation {
   now: number;
 }
 
-type Decision = Pick<Step<TaskEntry>, "entries" | "send">;
-type Refusal = Omit<Extract<TaskEntry, { type: "refused" }>, "type" | "letterId">;
-
 const APPROVED: Answer = { decision: "approved" };
-const FROM_PEOPLE = new Set<TaskMessage["type"]>(["steer", "answer", "set_limits", "allow_hosts", "cancel"]);
+const FROM_CALLERS = new Set<TaskMessage["type"]>([
+  "steer",
+  "answer",
+  "external_answer",
+  "set_limits",
+  "allow_hosts",
+  "cancel",
+]);
 /** As much as a task can be submitted with, so that a follow-up can inherit them. */
 const MAX_HOSTS_BYTES = 64 * 1024;
 
@@ -46,7 +52,9 @@ function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>)
     return submission ? {} : { entries: [{ type: "submitted", submission: body.submission }] };
   if (!submission) return { kind: "not_found", reason: "TASK_NOT_FOUND", text: "There is no such task." };
   if (outcome) {
-    if (!FROM_PEOPLE.has(body.type) || (body.type === "cancel" && outcome.state === "canceled")) return {};
+    if (!FROM_CALLERS.has(body.type) || (body.type === "cancel" && outcome.state === "canceled")) return {};
+    const late = body.type === "external_answer" && refuseLateAnswer(status, body.requestId);
+    if (late) return late;
     const advice = body.type === "allow_hosts" ? " Name the hosts when you follow it up." : "";
     const text = `The task has ended already: it is ${outcome.state}.${advice}`;
     return { kind: "conflict", reason: "TASK_FINISHED", text };
@@ -73,6 +81,12 @@ function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>)
       return ask(situation, id, body.from, body.request);
     case "answer":
       return answer(situation, body.requestId, body.answer);
+    case "external_request":
+      return openExternal(status, body.from, body.request, situation.now);
+    case "external_answer":
+      return answerExternal(status, body.requestId, body.answer);
+    case "alarm":
+      return hearAlarm(status, body.at, situation.now);
     case "set_limits":
       return setLimits(situation, { ...status.limits, ...body.limits });
     case "allow_hosts":
@@ -104,13 +118,6 @@ function start(submission: Submission, earlySteers: string[]): Decision {
 
 function complete({ review }: Submission, outcome: Outcome): Decision {
   return review ? both(end(outcome), { send: [toReviewer()] }) : end(outcome);
-}
-
-function both(first: Decision, second: Decision): Decision {
-  return {
-    entries: [...(first.entries ?? []), ...(second.entries ?? [])],
-    send: [...(first.send ?? []), ...(second.send ?? [])],
-  };
 }
 
 function end(outcome: Outcome, ...before: TaskEntry[]): Decision {
@@ -145,18 +152,17 @@ function ask(situation: Situation, letterId: string, from: AgentRef, request: In
 
 function answer(situation: Situation, requestId: string | undefined, given: Answer): Decision | Refusal {
   const { open, answers } = situation.status;
-  const ids = [...open.keys()].join(", ");
-  if (requestId === undefined && open.size > 1) {
-    return { kind: "invalid", reason: "SEVERAL_REQUESTS", text: `Several requests are open. Name one of: ${ids}.` };
-  }
-  const target = requestId === undefined ? open.values().next().value : open.get(requestId);
+  const only = open.size === 1 ? open.values().next().value : undefined;
+  const target = requestId === undefined ? only : open.get(requestId);
   if (!target) {
-    if (requestId === undefined) return { kind: "conflict", reason: "NO_OPEN_REQUEST", text: "No request is open." };
-    if (answers.has(requestId)) {
+    if (requestId !== undefined && answers.has(requestId)) {
       return { kind: "conflict", reason: "REQUEST_ANSWERED", text: `Request ${requestId} has been answered already.` };
     }
-    const text = `There is no such request. ${ids ? `Open: ${ids}.` : "None is open."}`;
-    return { kind: "not_found", reason: "REQUEST_NOT_FOUND", text };
+    const calls = openToolCalls(situation.status).map(({ request }) => request.id);
+    if (requestId !== undefined) return refuseUnknownRequest(requestId, [...open.keys(), ...calls]);
+    if (open.size > 0 || calls.length === 0) return refuseUnknownRequest(requestId, [...open.keys()]);
+    const text = `Nothing waits for a decision. The task waits for the results of the caller's tools: ${calls.join(", ")}.`;
+    return { kind: "conflict", reason: "NO_OPEN_REQUEST", text };
   }
   const { kind } = target.request;
   if (kind === "question" && given.decision === "approved") {

@@ -1,6 +1,7 @@
 export { Admission } from "./admission.ts";
 export * from "./agent-queue.ts";
 export * from "./budget.ts";
+export { answerLetter } from "./external.ts";
 export * from "./hosts.ts";
 export * from "./inherited.ts";
 export * from "./keys.ts";

@@ -10,10 +10,14 @@ const runFit = asJob<typeof fitOf>(VALIDATOR, "fitOf");
 export type Asker = Pick<JobOptions, "caller" | "signal">;
 
 /** JSON Schema 2020-12, or draft 7 or 2019-09 if `$schema` says so. Says why it cannot be used, or nothing if it can. */
-export async function checkSchema(schema: JsonSchema, asker: Asker): Promise<string | undefined> {
+export async function checkSchema(
+  schema: JsonSchema,
+  asker: Asker,
+  what = "The output schema",
+): Promise<string | undefined> {
   const text = JSON.stringify(schema);
-  const refuse = (excess: string) => tooCostly(`The output schema is too complex: reading it ${excess}.`);
-  return runFault({ ...asker, limit: limitFor(text), refuse }, text).catch(refusalOf);
+  const refuse = (excess: string) => tooCostly(`${what} is too complex: reading it ${excess}.`);
+  return runFault({ ...asker, limit: limitFor(text), refuse }, text, what).catch(refusalOf);
 }
 
 /** The first of the values that fits, as it was meant, or else why each does not. The schema has passed `checkSchema`. */
@@ -21,10 +25,11 @@ export async function checkValues(
   schema: JsonSchema,
   values: unknown[],
   asker: Asker,
+  name = "result",
 ): Promise<{ value: Json } | string[]> {
   const [text, json] = [JSON.stringify(schema), JSON.stringify(values)];
   const refuse = (excess: string) => tooCostly(`it could not be checked, since that ${excess}`);
-  const fit = await runFit({ ...asker, limit: limitFor(text, json), refuse }, text, json).catch((error) => {
+  const fit = await runFit({ ...asker, limit: limitFor(text, json), refuse }, text, json, name).catch((error) => {
     const refusal = refusalOf(error);
     return values.map(() => refusal);
   });

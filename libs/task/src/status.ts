@@ -3,6 +3,7 @@ import type {
   AgentRef,
   Answer,
   Budget,
+  ExternalRequest,
   InputRequest,
   Limits,
   Outcome,
@@ -10,6 +11,7 @@ import type {
   Submission,
   TaskEntry,
   TaskState,
+  Work,
 } from "@cuebus/protocol";
 
 export interface OpenRequest {
@@ -17,6 +19,19 @@ export interface OpenRequest {
   /** The first is the one that opened it. */
   waiting: AgentRef[];
   at: number;
+}
+
+export interface OpenExternal {
+  request: ExternalRequest;
+  from: AgentRef;
+  at: number;
+  deadline: number;
+}
+
+/** `ended`: the task did. */
+export interface ClosedExternal {
+  how: "answered" | "expired" | "ended";
+  work?: Pick<Work, "agent" | "servedBy">;
 }
 
 export interface Status {
@@ -29,8 +44,13 @@ export interface Status {
   /** The task's own, and the service's. `limitsInForce` says which bind. */
   limits: Budget;
   defaults: Limits;
+  /** What people are asked. */
   open: Map<string, OpenRequest>;
   answers: Map<string, Answer>;
+  /** What programs are asked. */
+  external: Map<string, OpenExternal>;
+  closedExternal: Map<string, ClosedExternal>;
+  alarmAt: number | undefined;
   /** What people have approved since it was submitted. */
   grants: Permission[];
   /** The hosts that they have named since, oldest first. */
@@ -57,6 +77,9 @@ export function emptyStatus(): Status {
     defaults: {},
     open: new Map(),
     answers: new Map(),
+    external: new Map(),
+    closedExternal: new Map(),
+    alarmAt: undefined,
     grants: [],
     laterHosts: new Map(),
     admitted: false,
@@ -106,10 +129,22 @@ export function applyTaskEntry(
       if (permission && entry.answer.decision === "approved" && !entry.isCovered) status.grants.push(permission);
       status.open.delete(entry.requestId);
       status.answers.set(entry.requestId, entry.answer);
-      if (status.open.size === 0 && status.state === "input_required")
-        enter(status, status.admitted ? "working" : "submitted", at);
+      goOnIfFree(status, at);
       break;
     }
+    case "external_requested": {
+      const { request, from, deadline } = entry;
+      status.external.set(request.id, { request, from, at, deadline });
+      if (request.kind === "tool") enter(status, "input_required", at);
+      break;
+    }
+    case "external_answered":
+      closeExternal(status, entry.requestId, entry.answer.outcome === "expired" ? "expired" : "answered");
+      goOnIfFree(status, at);
+      break;
+    case "alarm_set":
+      status.alarmAt = entry.at;
+      break;
     case "hosts_allowed":
       for (const host of entry.hosts) status.laterHosts.set(host, { byOperator: entry.byOperator });
       break;
@@ -124,6 +159,7 @@ export function applyTaskEntry(
       status.isOver = true;
       status.outcome = entry.outcome;
       status.open.clear();
+      for (const id of status.external.keys()) closeExternal(status, id, "ended");
       enter(status, entry.outcome.state, at);
       break;
     case "refused":
@@ -136,6 +172,25 @@ export function sharedRequestId(status: Status, kind: "budget" | "provider"): st
   let round = 1;
   while (status.answers.has(`${kind}-${round}`)) round++;
   return `${kind}-${round}`;
+}
+
+export type OpenToolCall = OpenExternal & { request: { kind: "tool" } };
+
+/** The calls that wait for the caller's tools. */
+export function openToolCalls({ external }: Status): OpenToolCall[] {
+  return [...external.values()].filter((open): open is OpenToolCall => open.request.kind === "tool");
+}
+
+function closeExternal(status: Status, id: string, how: ClosedExternal["how"]): void {
+  const request = status.external.get(id)?.request;
+  const work = request?.kind === "work" && { agent: request.work.agent, servedBy: request.work.servedBy };
+  status.external.delete(id);
+  status.closedExternal.set(id, { how, ...(work && { work }) });
+}
+
+function goOnIfFree(status: Status, at: number): void {
+  if (status.state !== "input_required" || status.open.size > 0 || openToolCalls(status).length > 0) return;
+  enter(status, status.admitted ? "working" : "submitted", at);
 }
 
 function enter(status: Status, state: TaskState, at: number): void {

@@ -64,7 +64,7 @@ export function createTaskBehavior(
 
   async function restSandbox(actor: TaskActor): Promise<void> {
     const { clock } = await views.getSound(actor.address, actor.state.sequence);
-    const rest = toSandbox(`rest:${actor.state.stateAt}`, { type: "rest" });
+    const rest = toSandbox(`rest:${actor.state.open.values().next().value?.at}`, { type: "rest" });
     if (clock.held.has(SANDBOX_ACTOR)) await actor.commit({ send: [rest] });
   }
 
@@ -79,7 +79,7 @@ export function createTaskBehavior(
     async run(actor) {
       await takeMail(actor);
       if (actor.state.outcome) await dismissAgents(actor);
-      if (actor.state.state === "input_required") await restSandbox(actor);
+      if (actor.state.open.size > 0) await restSandbox(actor);
       if (!actor.state.submission) return;
       await stops.liftIfApproved(actor.address, actor.state.answers);
       const row = await updateIndex(bus, views, actor.address, actor.state.sequence);
@@ -89,8 +89,9 @@ export function createTaskBehavior(
   };
 }
 
-function standingOf({ state, admitted }: Status, row: number): Standing {
-  if (isFinal(state) || state === "input_required") return { is: "idle" };
+/** A task that waits for a program keeps its place, or each call of a tool would let one more task in. */
+function standingOf({ state, admitted, open }: Status, row: number): Standing {
+  if (isFinal(state) || open.size > 0) return { is: "idle" };
   return admitted ? { is: "running" } : { is: "queued", row };
 }
 

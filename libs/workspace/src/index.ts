@@ -2,6 +2,7 @@ export { ContentReader } from "./content-reader.ts";
 export { type Bytes, ContentWriter } from "./content-writer.ts";
 export { MAX_IGNORE_FILE_BYTES } from "./delivery.ts";
 export * from "./entries.ts";
+export { type GivenAnswer, type GivenFile, storeAnswer } from "./external-answer.ts";
 export { type Arrival, mergeUpload } from "./follow-up.ts";
 export { BRANCHES, readRefs } from "./git-folder.ts";
 export { appliedIndex, type Lineage, loadLineage, type PastVersion, versionsAt } from "./lineage.ts";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Actor, Blobs, Bus, Step } from "@cuebus/actors";
-import type { SandboxMessage } from "@cuebus/protocol";
+import type { Landing, SandboxMessage } from "@cuebus/protocol";
 import { readFrozen } from "@cuebus/skills";
 import { type Logger, messageOf } from "@cuebus/system";
 import { readSubmission } from "@cuebus/task";
@@ -19,11 +19,13 @@ import {
 import pLimit from "p-limit";
 import { SandboxLost } from "./channel.ts";
 import type { Host } from "./host.ts";
+import { landInSandbox, landInTree } from "./landing.ts";
 import { describeLosses, describeReport, unstoredOf } from "./notices.ts";
 import { HostAccess } from "./outside/access.ts";
 import { Logbook } from "./outside/logbook.ts";
 import { movable } from "./packages.ts";
 import { Sandbox } from "./sandbox.ts";
+import { MB } from "./settings.ts";
 import { newEntryName, type Shelf } from "./shelf.ts";
 import { LibrarySkills } from "./skills.ts";
 
@@ -127,6 +129,26 @@ export class Keeper {
   /** Stores files, then commits them in one append with the step that `conclude` makes. */
   save(saving: Saving, conclude: (saved: Saved) => Step<SandboxEntry>): Promise<void> {
     return this.#inTurn(() => this.#save(saving, conclude));
+  }
+
+  /** Puts files in the workspace, and commits them with the step that `conclude` makes. It opens no sandbox. */
+  land(files: Changes, conclude: (landing: Landing) => Step<SandboxEntry>): Promise<void> {
+    return this.#inTurn(async () => {
+      const { live } = this;
+      if (live) {
+        const landing = await landInSandbox(files, live.channel, this.blobs);
+        let isStored = false;
+        await this.#save({ writer: new ContentWriter(this.blobs), changed: live }, ({ lost }) => {
+          isStored = !lost;
+          return lost ? {} : conclude(landing);
+        });
+        if (isStored) return;
+      }
+      const { bus, host } = this.#surroundings;
+      const { current } = await loadWorkspace(bus, this.#actor.address, this.#actor.state.sequence);
+      const [landing, changes] = await landInTree(files, current, host.settings.diskMb * MB);
+      await this.#actor.commit({ ...conclude(landing), entries: [{ type: "changed", changes }] });
+    });
   }
 
   /** Stores what background processes have written since the last call, and puts its packages by. */

@@ -11,11 +11,12 @@ import {
   withStandIn,
 } from "@cuebus/protocol";
 import { messageOf } from "@cuebus/system";
-import { CLOSING_PULSE_MS, SANDBOX_ROLE, toAgent } from "@cuebus/task";
+import { answerLetter, CLOSING_PULSE_MS, SANDBOX_ROLE, toAgent } from "@cuebus/task";
 import {
   applySandboxEntry,
   ContentWriter,
   emptySandboxState,
+  readManifest,
   SandboxEntry,
   type SandboxState,
   type TreeEntry,
@@ -178,6 +179,7 @@ class Run {
     this.#isResting = body.type === "rest";
     if (body.type === "call") return this.#call(letter, body);
     if (body.type === "keep") return this.#storeFiles(letter, body);
+    if (body.type === "land") return this.#land(letter, body);
     if (body.type === "survey") return this.#survey(letter, body);
     return this.#actor.commit({ take: [letter] });
   }
@@ -203,6 +205,14 @@ class Run {
     }
     const stored = toAgent(from, `kept:${keepId}`, { type: "kept", keepId });
     await this.#keeper.save({ writer, contextFiles }, () => ({ take: [letter], send: [stored] }));
+  }
+
+  async #land(letter: Letter, { to, requestId, answer: { files, ...answer } }: Message<"land">): Promise<void> {
+    const changes = files ? (await readManifest(this.#keeper.blobs, files)).changes : [];
+    await this.#keeper.land(changes, (landing) => ({
+      take: [letter],
+      send: [answerLetter(to, requestId, { ...answer, landing })],
+    }));
   }
 
   async #call(letter: Letter, request: Message<"call">): Promise<void> {

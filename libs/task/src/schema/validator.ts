@@ -15,22 +15,22 @@ const MAX_PROBLEMS = 10;
 
 const compiled = new LRUCache<string, ValidateFunction>({ max: 20, memoMethod: compile });
 
-export function faultOf(text: string): string | undefined {
+export function faultOf(text: string, what = "The output schema"): string | undefined {
   try {
     const schema = parseExactJson(text) as Node;
     const { keywords } = ajvFor(schema).RULES;
     // Ajv lacks the one, and lists the other only to refuse it.
     const mistake = mistakeIn(schema, (key) => key === "$anchor" || (key !== "id" && keywords[key] === true));
-    if (mistake) return `The output schema would not check what it seems to. ${mistake}`;
+    if (mistake) return `${what} would not check what it seems to. ${mistake}`;
     compiled.memo(text);
     return undefined;
   } catch (error) {
-    return `The output schema is not a valid JSON Schema: ${headOf(messageOf(error), 500)}`;
+    return `${what} is not a valid JSON Schema: ${headOf(messageOf(error), 500)}`;
   }
 }
 
 /** The JSON of the first value that fits as it is or, failing that, as it was meant. Or else why each does not. */
-export function fitOf(schema: string, values: string): string | string[] {
+export function fitOf(schema: string, values: string, name = "result"): string | string[] {
   const validate = compiled.memo(schema);
   const given = parseExactJson(values) as unknown[];
   const fit = given.find((value) => fits(validate, value));
@@ -40,7 +40,12 @@ export function fitOf(schema: string, values: string): string | string[] {
     const meant = asMeant(value, parseExactJson(schema));
     const reading = nestsDeeper(meant) ? value : meant;
     if (fits(validate, reading)) return JSON.stringify(reading);
-    misfits.push((validate.errors ?? []).slice(0, MAX_PROBLEMS).map(describe).join("; "));
+    misfits.push(
+      (validate.errors ?? [])
+        .slice(0, MAX_PROBLEMS)
+        .map((error) => describe(error, name))
+        .join("; "),
+    );
   }
   return misfits;
 }
@@ -66,7 +71,7 @@ function ajvFor({ $schema }: Node): Ajv | Ajv2019 | Ajv2020 {
   return ajv;
 }
 
-function describe({ instancePath, message, params }: ErrorObject): string {
+function describe({ instancePath, message, params }: ErrorObject, name: string): string {
   const extra = params.additionalProperty;
-  return headOf(`result${instancePath} ${message}${extra === undefined ? "" : `: ${JSON.stringify(extra)}`}`, 300);
+  return headOf(`${name}${instancePath} ${message}${extra === undefined ? "" : `: ${JSON.stringify(extra)}`}`, 300);
 }

@@ -12,6 +12,7 @@ import files
 from bridge import Bridge
 from documents import CACHE
 from limits import Limits
+from place import place
 from processes import Processes, take_plain_name
 from restore import Restore
 from snapshot import Snapshots
@@ -48,6 +49,7 @@ class Supervisor:
             "read": files.read,
             "write": files.write,
             "edit": files.edit,
+            "place": place,
         }
 
     def serve(self, request: dict[str, Any]) -> None:

@@ -29,7 +29,7 @@ class TaskOptions(LimitOptions, total=False):
     exclude: Iterable[str]
     include: Iterable[str]
     on_sent: Callable[[Sent], object]
-    agent: Literal["executor", "planner"]
+    agent: str
     model: str
     instructions: str
     approval: Literal["never", "writes", "always"]

@@ -18,6 +18,7 @@ export const COMMAND_FILES: CommandFile[] = [
   { names: ["api"], load: () => import("./api.ts") },
   { names: ["memory"], load: () => import("./memory.ts") },
   { names: ["knowledge"], load: () => import("./knowledge.ts") },
+  { names: ["agent"], load: () => import("./agent.ts") },
   { names: ["skill"], load: () => import("./skill.ts") },
   { names: ["feedback"], load: () => import("./feedback.ts") },
   { names: ["eval"], load: () => import("./eval.ts") },

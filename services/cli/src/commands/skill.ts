@@ -1,10 +1,9 @@
 import { AddSkillResponse, Skill, SkillChange } from "@cuebus/protocol/api";
-import { explain } from "@cuebus/system";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { bytes, plural, time } from "../display/figures.ts";
 import { oneLine } from "../display/text.ts";
-import { exitStatusOf } from "../errors.ts";
+import { eachInTurn } from "./each.ts";
 import { patternOf } from "./task-flags.ts";
 import { repeated } from "./values.ts";
 
@@ -18,18 +17,7 @@ const VERBS = new Map<SkillChange, string>([
 
 export function register(program: Command, cli: Cli): void {
   const skill = program.command("skill").description("The library of Agent Skills that every task is offered");
-
-  /** One that is refused does not keep the others from their turn. */
-  async function forEach(names: string[], act: (name: string) => Promise<void>): Promise<void> {
-    for (const name of names) {
-      await act(name).catch((error) => {
-        const isItsOwn = error.name === "ClientError" || /SKILL|UPLOAD/.test(error.reason);
-        if (!isItsOwn) throw error;
-        cli.out.note(explain(error), "red");
-        cli.status = exitStatusOf(error);
-      });
-    }
-  }
+  const forEach = eachInTurn(cli, /SKILL|UPLOAD/);
 
   skill
     .command("add <folders...>")

@@ -11,6 +11,12 @@ interface Flags {
   tenant?: string;
 }
 
+interface KeyFlags extends Flags {
+  scope: string;
+  user?: string;
+  agent?: string;
+}
+
 const serviceOf = async (cli: Cli) => (await cli.connect()).service(TenantServiceService);
 const ofTenant = (command: Command): Command =>
   command.option("--tenant <ID>", 'Another tenant than the key\'s own, for an operator of "default"');
@@ -60,12 +66,14 @@ function registerKeys(keys: Command, cli: Cli): void {
       new Option("--scope <SCOPE>", "What it may do").choices(["operator", "user", "read-only"]).default("user"),
     )
     .option("--user <NAME>", "Bind it to one user, whose tasks alone it sees")
-    .action(async (name: string | undefined, { tenant, scope, user }: Flags & { scope: string; user?: string }) => {
+    .option("--agent <NAME>", "Pin it to one agent, whose tasks alone it starts and sees")
+    .action(async (name: string | undefined, { tenant, scope, user, agent }: KeyFlags) => {
       const made = await (await serviceOf(cli)).createKey({
         tenantId: tenant,
         name,
         scope: enumValue(KeyScope, scope),
         user,
+        agent,
       });
       cli.out.message(CreateKeyResponse, made, made.secret);
       cli.out.note(
@@ -87,6 +95,7 @@ function registerKeys(keys: Command, cli: Cli): void {
         TENANT: (key) => key.tenantId,
         SCOPE: (key) => enumWord(KeyScope, key.scope),
         USER: (key) => key.user,
+        AGENT: (key) => key.agent,
         CREATED: (key) => time(key.createTime),
         ...(includeRevoked && { REVOKED: (key: Key) => time(key.revokeTime) }),
         NAME: (key) => key.name,

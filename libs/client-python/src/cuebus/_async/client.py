@@ -12,6 +12,7 @@ from cuebus._async.feed import follow_feed
 from cuebus._async.task import AsyncTask
 from cuebus._async_io import run_blocking
 from cuebus._connection import StrPath, Tls, resolve_connection
+from cuebus._files.agent import agent_request
 from cuebus._files.skill import read_skill
 from cuebus._files.upload import Named, Upload
 from cuebus._methods import R
@@ -107,6 +108,28 @@ class AsyncClient:
     async def remove_skill(self, name: str) -> v1.Skill:
         """Tasks that are under way keep it."""
         return (await self.call(v1.RemoveSkillRequest(name=name), v1.RemoveSkillResponse)).skill
+
+    async def add_agent(self, source: StrPath) -> v1.AddAgentResponse:
+        """Adds an agent from the path of its file or from the file's text, in place of any agent of the same name."""
+        return await self.call(await run_blocking(agent_request, source), v1.AddAgentResponse)
+
+    async def get_agent(self, name: str) -> v1.AgentDefinition:
+        return (await self.call(v1.GetAgentRequest(name=name), v1.GetAgentResponse)).agent
+
+    async def list_agents(self) -> AsyncGenerator[v1.AgentDefinition, None]:
+        """The built-in agents, and then the tenant's own by name."""
+        request = v1.ListAgentsRequest()
+        while True:
+            page = await self.call(request, v1.ListAgentsResponse)
+            for agent in page.agents:
+                yield agent
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def remove_agent(self, name: str) -> v1.RemoveAgentResponse:
+        """Tasks that are under way keep it. A built-in agent stays, and gets the service's models back."""
+        return await self.call(v1.RemoveAgentRequest(name=name), v1.RemoveAgentResponse)
 
     async def call(self, request: Message, response: type[R]) -> R:
         """Any RPC of `cuebus.v1` with one response, named by its two messages."""

@@ -9,6 +9,7 @@ from typing_extensions import Self, Unpack
 
 from cuebus import v1
 from cuebus._connection import StrPath, Tls, resolve_connection
+from cuebus._files.agent import agent_request
 from cuebus._files.skill import read_skill
 from cuebus._files.upload import Named, Upload
 from cuebus._methods import R
@@ -108,6 +109,28 @@ class Client:
     def remove_skill(self, name: str) -> v1.Skill:
         """Tasks that are under way keep it."""
         return (self.call(v1.RemoveSkillRequest(name=name), v1.RemoveSkillResponse)).skill
+
+    def add_agent(self, source: StrPath) -> v1.AddAgentResponse:
+        """Adds an agent from the path of its file or from the file's text, in place of any agent of the same name."""
+        return self.call(run_blocking(agent_request, source), v1.AddAgentResponse)
+
+    def get_agent(self, name: str) -> v1.AgentDefinition:
+        return (self.call(v1.GetAgentRequest(name=name), v1.GetAgentResponse)).agent
+
+    def list_agents(self) -> Generator[v1.AgentDefinition, None]:
+        """The built-in agents, and then the tenant's own by name."""
+        request = v1.ListAgentsRequest()
+        while True:
+            page = self.call(request, v1.ListAgentsResponse)
+            for agent in page.agents:
+                yield agent
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def remove_agent(self, name: str) -> v1.RemoveAgentResponse:
+        """Tasks that are under way keep it. A built-in agent stays, and gets the service's models back."""
+        return self.call(v1.RemoveAgentRequest(name=name), v1.RemoveAgentResponse)
 
     def call(self, request: Message, response: type[R]) -> R:
         """Any RPC of `cuebus.v1` with one response, named by its two messages."""

@@ -1,0 +1,47 @@
+import { type AgentDefinition, AgentKind, ApprovalPolicy, type NameList } from "@cuebus/protocol/api";
+import { limitsText } from "../follow/lines.ts";
+import { enumWord, time } from "./figures.ts";
+import { oneLine } from "./text.ts";
+
+const DESCRIPTION_CHARS = 80;
+
+const namesOf = (list: NameList | undefined): string | undefined => list && (list.names.join(", ") || "none");
+
+/** Empty if the agent sets none. */
+export function modelsOf({ model, fallbackModels, reasoningEffort }: AgentDefinition): string {
+  const rest = [
+    fallbackModels && `fallbacks: ${namesOf(fallbackModels)}`,
+    reasoningEffort && `effort: ${reasoningEffort}`,
+  ].filter(Boolean);
+  return rest.length > 0 ? `${model || "the task's model"} (${rest.join("; ")})` : model;
+}
+
+export const AGENT_COLUMNS: Record<string, (agent: AgentDefinition) => string | number> = {
+  NAME: ({ name }) => name,
+  KIND: ({ kind }) => enumWord(AgentKind, kind),
+  VERSION: ({ version }) => version || "",
+  MODEL: modelsOf,
+  DESCRIPTION: ({ description }) => oneLine(description, DESCRIPTION_CHARS),
+};
+
+/** Only what it sets. */
+export function agentFacts(agent: AgentDefinition): string {
+  const facts = {
+    Agent: agent.name,
+    Description: agent.description,
+    Kind: enumWord(AgentKind, agent.kind),
+    Version: agent.version > 0 && `${agent.version}, of ${time(agent.updateTime)}`,
+    Model: modelsOf(agent),
+    Functions: namesOf(agent.functions),
+    "Hands on": agent.childFunctions.join(", "),
+    APIs: namesOf(agent.apis),
+    Hosts: namesOf(agent.hosts),
+    Skills: namesOf(agent.skills),
+    Agents: namesOf(agent.agents),
+    Approve: agent.approval > 0 && enumWord(ApprovalPolicy, agent.approval),
+    Limits: agent.limits && limitsText(agent.limits),
+    Schema: agent.outputSchemaJson,
+  };
+  const lines = Object.entries(facts).flatMap(([name, value]) => (value ? name.padEnd(13) + oneLine(value) : []));
+  return [lines.join("\n"), agent.instructions].filter(Boolean).join("\n\n");
+}

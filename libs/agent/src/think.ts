@@ -22,7 +22,14 @@ import {
   type Reply,
   type ReplyDelta,
 } from "@cuebus/protocol";
-import { describeSpent, limitsInForce, limitThatModelCannotKeep, sharedRequestId, spentLimits } from "@cuebus/task";
+import {
+  describeSpent,
+  limitsInForce,
+  limitThatModelCannotKeep,
+  pastAllowance,
+  sharedRequestId,
+  spentLimits,
+} from "@cuebus/task";
 import { respondToCut, respondToFailure } from "./failures.ts";
 import { fallbackFrom } from "./fallback.ts";
 import { announceHosts } from "./later-hosts.ts";
@@ -79,11 +86,14 @@ export class Turn {
     const view = await this.#runtime.views.get(situation.task);
     const { status, spending } = view;
     if (status.isOver) return cancel(situation);
+    const allowances = view.agents.get(situation.self.id)?.allowances ?? [];
+    const obstacleTo = (model: ModelSpec): ReturnType<typeof pastAllowance> =>
+      limitThatModelCannotKeep(status, spending, model) ?? pastAllowance(allowances, model);
+    const admits = (model: ModelSpec): boolean => !obstacleTo(model);
+    const obstacle = obstacleTo(this.#model);
+    if (obstacle) return fail(situation, obstacle.reason, obstacle.text);
     const { loop } = situation.state.repeats;
     if (loop) return breakLoop(situation, loop);
-    const unkept = limitThatModelCannotKeep(status, spending, this.#model);
-    const admits = (model: ModelSpec): boolean => !limitThatModelCannotKeep(status, spending, model);
-    if (unkept) return fail(situation, unkept.reason, unkept.text);
     const spent = spentLimits(limitsInForce(status, spending), spending);
     if (spent.length > 0) {
       return askPerson(situation, {
@@ -115,7 +125,14 @@ export class Turn {
       const lost = this.#attempt && lostCall(error, this.#attempt, this.#model);
       const wasStep = this.#attempt?.isStep ?? false;
       const now = Date.now();
-      const facts = { now, timeLeftMs: timeLeft(view, now), random: Math.random(), requestId, lost, wasStep };
+      const facts = {
+        now,
+        timeLeftMs: timeLeft(view, situation.self.id, now),
+        random: Math.random(),
+        requestId,
+        lost,
+        wasStep,
+      };
       return respondToFailure(situation, error, { ...facts, mend, admits });
     } finally {
       time.stop();

@@ -1,7 +1,7 @@
-// The task's time limit, as it ends a model call that is under way, and holds back the rest of a reply's calls.
+// A time limit, the task's or an agent's, as it ends a model call that is under way, and holds back the rest of a reply's calls.
 import { ModelError } from "@cuebus/models";
 import { describeSpent, limitsInForce, sharedRequestId, spentLimits, type TaskView, withoutLifted } from "@cuebus/task";
-import { askPerson, type Move, type Situation } from "./moves.ts";
+import { askPerson, type Move, refused, type Situation, together } from "./moves.ts";
 import type { AgentActor, Runtime } from "./runtime.ts";
 import type { OpenCall } from "./state.ts";
 
@@ -21,15 +21,15 @@ export function watchTime(
 
   function arm(): void {
     clearTimeout(timer);
-    const left = timeLeft(view, Date.now());
+    const left = timeLeft(view, actor.address.actor, Date.now());
     if (!isStopped && left !== undefined) timer = setTimeout(check, Math.min(Math.max(left, 0), LONGEST_TIMER_MS));
   }
 
   async function check(): Promise<void> {
     // While the bus is away, the limit that was last seen holds.
     view = await views.get(actor.address, changedAt).catch(() => view);
-    if ((timeLeft(view, Date.now()) ?? 1) > 0) return arm();
-    abort.abort(new ModelError("out_of_time", "The task's time ran out during this call.", { wasCutShort: true }));
+    if ((timeLeft(view, actor.address.actor, Date.now()) ?? 1) > 0) return arm();
+    abort.abort(new ModelError("out_of_time", "The time ran out during this call.", { wasCutShort: true }));
   }
 
   function hearChanges(): void {
@@ -59,14 +59,23 @@ export async function pauseIfLate(
   ready: OpenCall[],
 ): Promise<Move | undefined> {
   if (!ready.some(({ descriptor }) => descriptor?.changes)) return undefined;
-  const { status, spending } = await views.get(situation.task);
+  const { status, spending, agents } = await views.get(situation.task);
+  const allowances = agents.get(situation.self.id)?.allowances ?? [];
+  // Nobody is asked for more of an agent's own time. It fails at its next turn.
+  if (allowances.some((own) => own.spending.workedMs >= (own.limits.timeMs ?? Infinity)))
+    return together(...ready.map((call) => refused(call, "Nothing ran: the time is spent.")));
   const spent = spentLimits(limitsInForce(status, spending), spending);
   if (!spent.some(({ name }) => name === "timeMs")) return undefined;
   return askPerson(situation, { id: sharedRequestId(status, "budget"), kind: "budget", text: describeSpent(spent) });
 }
 
 /** The agent that asks is running, so all the time since the task's last record counts. */
-export function timeLeft({ status, spending, clock }: TaskView, now: number): number | undefined {
-  const { timeMs } = withoutLifted(status.limits);
-  return timeMs && timeMs - spending.workedMs - Math.max(0, now - clock.at);
+export function timeLeft(
+  { status, spending, clock, agents }: TaskView,
+  agent: string,
+  now: number,
+): number | undefined {
+  const bounds = [{ limits: withoutLifted(status.limits), spending }, ...(agents.get(agent)?.allowances ?? [])];
+  const left = bounds.flatMap(({ limits, spending }) => (limits.timeMs ? limits.timeMs - spending.workedMs : []));
+  return left.length > 0 ? Math.min(...left) - Math.max(0, now - clock.at) : undefined;
 }

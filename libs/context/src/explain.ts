@@ -86,7 +86,10 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
       if (entry.parent) previous = { ...previous, askedAt: lastAt, paidByParent: true };
       const cause = before && isSameModel(before.model, setupOf(history).model) ? "setup_changed" : "model_changed";
       const isProjects = before && projectInstructionsOf(before) !== projectInstructionsOf(setupOf(history));
-      const text = cause === "setup_changed" && isProjects ? "The project's instructions changed." : undefined;
+      const isAgents =
+        (before?.writtenFor ?? setupOf(history).writtenFor) && before?.system !== setupOf(history).system;
+      const what = isAgents ? "The agent's" : isProjects && "The project's";
+      const text = cause === "setup_changed" && what ? `${what} instructions changed.` : undefined;
       if (history.setupChanged && (entry.setup || entry.forgotten))
         previous = { ...previous, planned: { cause, intact: 0, text }, paidByParent: false };
     }
@@ -105,7 +108,7 @@ function noteReduction(previous: Previous, history: History, entry: Compacted | 
   const planned =
     entry.type === "compacted"
       ? { cause: "compaction" as const, intact: messageCount(history, firstPart) }
-      : { cause: "summary" as const, intact: 1 };
+      : { cause: "summary" as const, intact: history.opening.messages.filter(({ role }) => role === "system").length };
   if (!previous.planned || planned.intact < previous.planned.intact) previous.planned = planned;
   previous.paidByParent = false;
   previous.removed += entry.tokensBefore - entry.tokensAfter;

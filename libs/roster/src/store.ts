@@ -1,6 +1,6 @@
 // Where a tenant's agents lie on the bus: one row for each.
 import type { Bus, Table } from "@cuebus/actors";
-import { AGENTS, AgentDefinition, AgentRole } from "@cuebus/protocol";
+import { AGENTS, AgentDefinition, AgentName, AgentRole } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
@@ -65,6 +65,11 @@ export class AgentStore {
     }
     if (sequence > known.sequence) this.#copies.set(tenant, { sequence, agents }, { noUpdateTTL: true });
     return agents;
+  }
+
+  /** Whether it is there, or once was. */
+  async hasHad(tenant: string, name: string): Promise<boolean> {
+    return AgentName.safeParse(name).success && (await this.#table(tenant).get(name)) !== undefined;
   }
 
   /** In place of any agent of the same name. The store gives it its version. */

@@ -1,5 +1,6 @@
 export { Admission } from "./admission.ts";
 export * from "./agent-queue.ts";
+export { pastAllowance } from "./allowances.ts";
 export * from "./budget.ts";
 export { answerLetter } from "./external.ts";
 export * from "./hosts.ts";

@@ -118,7 +118,10 @@ const WORDING: Record<keyof Limits, (amount: number) => string> = {
   timeMs: (ms) => `${Number((ms / 1000).toFixed(1))} s`,
 };
 
-export function describeSpent(spent: SpentLimit[]): string {
+export const describeSpent = (spent: SpentLimit[]): string =>
+  `The task's budget is spent: it has used ${describeUse(spent)}.`;
+
+export function describeUse(spent: SpentLimit[]): string {
   const uses = spent.map(({ name, limit, used }) => `${WORDING[name](used)} (the limit is ${WORDING[name](limit)})`);
-  return `The task's budget is spent: it has used ${uses.join(" and ")}.`;
+  return uses.join(" and ");
 }

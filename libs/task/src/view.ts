@@ -1,17 +1,20 @@
 // A task as the fold of all its actors' journals, in stream order. It stops changing when the task ends.
 import { entriesOf, type MayPass, type StoredRecord, type UnreadableError } from "@cuebus/actors";
 import {
+  type AgentDefinition,
   AgentEntry,
   type AgentRef,
   type Outcome,
   type PlanStep,
   ROOT_AGENT,
   SANDBOX_ACTOR,
+  type Started,
   type Submission,
   TASK_ACTOR,
   TaskEntry,
 } from "@cuebus/protocol";
 import { type AgentQueue, applyToQueue, emptyQueue } from "./agent-queue.ts";
+import { type Allowance, addWork } from "./allowances.ts";
 import { REVIEW_ACTOR } from "./keys.ts";
 import { applySandboxRecord, emptySandboxView, type SandboxView } from "./sandbox-view.ts";
 import { addLostCall, addUsage, noSpending, type Spending } from "./spending.ts";
@@ -19,7 +22,11 @@ import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
 import { advance, noteExternal, stoppedClock, type WorkClock } from "./work-clock.ts";
 
 export interface AgentView extends AgentRef {
+  /** Of a tenant's own agent. */
+  definition: Pick<AgentDefinition, "name" | "version"> | undefined;
   parent: AgentRef | undefined;
+  /** Its ancestors', and then its own. */
+  allowances: Allowance[];
   finished: boolean;
   /** Set while it waits to call the model again. */
   retrying: { text: string; at: number } | undefined;
@@ -42,6 +49,8 @@ export interface TaskView {
   spending: Spending;
   clock: WorkClock;
   agents: Map<string, AgentView>;
+  /** Those with a time limit, of the agents that have not finished. */
+  timed: Set<Allowance>;
   queue: AgentQueue;
   /** The model in use, once the root agent has started. */
   model: string | undefined;
@@ -67,6 +76,7 @@ export function emptyView(): TaskView {
     spending: noSpending(),
     clock: stoppedClock(),
     agents: new Map(),
+    timed: new Set(),
     queue: emptyQueue(),
     model: undefined,
     plan: undefined,
@@ -87,7 +97,7 @@ export function applyToView(view: TaskView, record: StoredRecord): void {
     if (!view.unreadable || (view.unreadable.isNewKind && !unreadable.isNewKind)) view.unreadable = unreadable;
     return true;
   };
-  if (record.actor !== TASK_ACTOR && !view.status.isOver) view.spending.workedMs += advance(view.clock, record);
+  if (record.actor !== TASK_ACTOR && !view.status.isOver) countTime(view, record);
   if (record.actor === SANDBOX_ACTOR) {
     view.sandboxSequence = record.sequence;
     applySandboxRecord(view.sandbox, record, note);
@@ -103,6 +113,15 @@ export function applyToView(view: TaskView, record: StoredRecord): void {
   }
   view.sequence = record.sequence;
   view.updatedAt = record.at;
+}
+
+function countTime({ clock, spending, timed, status }: TaskView, record: StoredRecord): void {
+  const running = timed.size > 0 && new Set(clock.held);
+  const worked = advance(clock, record);
+  spending.workedMs += worked;
+  if (!running) return;
+  const asking = status.open.values().flatMap(({ waiting }) => waiting.map(({ id }) => id));
+  addWork(timed, worked, running, new Set(asking));
 }
 
 export function verdictOf(record: StoredRecord): Verdict {
@@ -122,32 +141,50 @@ function closePlans(view: TaskView, { state }: Outcome): void {
   }
 }
 
+function addAgent(view: TaskView, id: string, { role, parent, definition }: Started): void {
+  const allowances = [...(view.agents.get(parent?.id ?? "")?.allowances ?? [])];
+  if (definition?.limits)
+    allowances.push({ agent: definition.name, limits: definition.limits, spending: noSpending(), members: new Set() });
+  const agent = {
+    ...{ id, role, parent, allowances, finished: false, retrying: undefined, plan: undefined, isPlanCut: false },
+    definition: definition && { name: definition.name, version: definition.version },
+  };
+  view.agents.set(id, agent);
+  setFinished(view, agent, false);
+}
+
+function setFinished({ timed }: TaskView, agent: AgentView, finished: boolean): void {
+  agent.finished = finished;
+  for (const allowance of agent.allowances) {
+    allowance.members[finished ? "delete" : "add"](agent.id);
+    if (allowance.limits.timeMs) timed[allowance.members.size > 0 ? "add" : "delete"](allowance);
+  }
+}
+
 function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
   applyToQueue(view.queue, id, entry);
-  if (entry.type === "started") {
-    const { role, parent } = entry;
-    view.agents.set(id, { id, role, parent, finished: false, retrying: undefined, plan: undefined, isPlanCut: false });
-  }
+  if (entry.type === "started") addAgent(view, id, entry);
   const agent = view.agents.get(id);
   if (!agent) return;
   const isRoot = id === ROOT_AGENT;
+  const payers = [view, ...agent.allowances].map(({ spending }) => spending);
   switch (entry.type) {
     case "told":
-      if (entry.source === "steer") agent.finished = false;
+      if (entry.source === "steer") setFinished(view, agent, false);
       break;
     case "asking":
       agent.retrying = undefined;
       if (isRoot) view.model = entry.model;
       break;
     case "replied":
-      view.spending.steps++;
-      addUsage(view.spending, entry.usage, entry.assumedUsd);
-      break;
     case "consulted":
-      addUsage(view.spending, entry.usage, entry.assumedUsd);
+      for (const spending of payers) {
+        if (entry.type === "replied") spending.steps++;
+        addUsage(spending, entry.usage, entry.assumedUsd);
+      }
       break;
     case "model_failed":
-      if (entry.lost) addLostCall(view.spending, entry.lost);
+      if (entry.lost) for (const spending of payers) addLostCall(spending, entry.lost);
       agent.retrying = entry.retryAt === undefined ? undefined : { text: entry.text, at: entry.retryAt };
       break;
     case "planned":
@@ -161,7 +198,7 @@ function applyAgentEntry(view: TaskView, id: string, entry: AgentEntry): void {
       if (isRoot) view.rootFilesInTransit--;
       break;
     case "finished":
-      agent.finished = true;
+      setFinished(view, agent, true);
       break;
   }
 }

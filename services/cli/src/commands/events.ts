@@ -19,7 +19,7 @@ export function register(program: Command, cli: Cli): void {
     .description("Follow the events of all the tenant's tasks, until interrupted")
     .addOption(new Option("--after <CURSOR>", "Go on from a cursor that this command gave").conflicts("fromStart"))
     .option("--from-start", "Begin with the oldest event that is kept, not from now")
-    .option("--agent <A,B>", 'Only of agents with these roles; "task" stands for no agent', commaList)
+    .option("--agent <A,B>", 'Only of agents with these names; "task" stands for no agent', commaList)
     .option("--kind <A,B>", "Only these kinds, such as status_changed or input_requested", commaList)
     .action(async ({ after, fromStart, agent: agents, kind: kinds }: Flags) => {
       const { tasks } = await cli.connect();

@@ -1,5 +1,5 @@
 import { allPages } from "@cuebus/client/source";
-import { ExplainTaskResponse, ReductionKind, type Saving, type Usage } from "@cuebus/protocol/api";
+import { type Agent, ExplainTaskResponse, ReductionKind, type Saving, type Usage } from "@cuebus/protocol/api";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import { cacheShare, count, dollars, enumWord, totals } from "../display/figures.ts";
@@ -37,12 +37,18 @@ function joined(pages: ExplainTaskResponse[]): ExplainTaskResponse {
   });
 }
 
+const nameOf = ({ role = "", version }: Partial<Agent> = {}): string =>
+  version ? `${role}, version ${version}` : role;
+
 function textOf(explanation: ExplainTaskResponse): string {
   const { agent, agents, taskUsage } = explanation;
   if (!agent) return "The task has not started yet.";
   const saving = ({ tokens, costUsd }: Saving = {}): string => `tokens ${count(tokens)}, cost ${dollars(costUsd)}`;
   const others = agents.filter(({ id }) => id !== agent.agent?.id);
+  const models = [...new Set(explanation.steps.map(({ model }) => model))].join(", ");
   return [
+    (agent.agent?.version !== undefined || others.length > 0) &&
+      `Agent: ${nameOf(agent.agent)}${models && `, on ${models}`}`,
     agent.fork &&
       `It goes on from step ${agent.fork.afterStep} of agent ${agent.fork.agentId}, task ${agent.fork.taskId}.`,
     table([["STEP", "PROMPT", "CACHED", "SHARE", "OUTPUT", "COST", "NOTE"], ...rowsOf(explanation)]),
@@ -53,7 +59,7 @@ function textOf(explanation: ExplainTaskResponse): string {
     others.length > 0 &&
       `\nAll ${agents.length} agents: tokens in ${count(taskUsage?.inputTokens)}, cache share ${cacheShare(taskUsage)}, ` +
         `cost ${dollars(taskUsage?.costUsd)}. The others, for --agent:\n` +
-        others.map(({ id, role }) => `  ${id} (${role})`).join("\n"),
+        others.map((other) => `  ${other.id} (${nameOf(other)})`).join("\n"),
   ]
     .filter((line) => typeof line === "string")
     .join("\n");

@@ -3,11 +3,12 @@ import type { Bus, StoredRecord } from "@cuebus/actors";
 import { AgentRole } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { expiredThrough, isDeleted } from "@cuebus/retention";
+import { AgentStore } from "@cuebus/roster";
 import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Call } from "../rpc/service.ts";
-import { checked, invalid } from "../rpc/validate.ts";
+import { checked, invalid, quote } from "../rpc/validate.ts";
 import { maySee, type Tasks } from "../tasks/tasks.ts";
 import type { Kind } from "./agent-events.ts";
 import { Cursors, lastWhole, type Position, placed, refuseAhead, START } from "./cursors.ts";
@@ -48,7 +49,7 @@ export async function watchEvents(
 ): Promise<AsyncIterable<api.WatchEventsResponse>> {
   const { bus } = tasks;
   const { tenant } = call;
-  const isWanted = filterOf(request);
+  const isWanted = await filterOf(bus, call, request);
   const cursors = Cursors.ofFeed(tenant);
   const start = request.afterCursor === "" ? await beginning(bus, tenant, request) : cursors.read(request.afterCursor);
   const { forgone = 0 } = start;
@@ -91,8 +92,17 @@ async function beginning(bus: Bus, tenant: string, { fromStart }: api.WatchEvent
   return { sequence: await bus.journals.lastSequence() };
 }
 
-function filterOf(request: api.WatchEventsRequest): (event: api.Event) => boolean {
-  const agents = checked("agents", oneOf([...AgentRole.options, NO_AGENT]), request.agents);
+/** A slip in a name is refused, since the feed would be silent. An agent that has been removed still has its events. */
+async function filterOf(bus: Bus, call: Call, request: api.WatchEventsRequest): Promise<(event: api.Event) => boolean> {
+  const agents = [...new Set(request.agents)];
+  const usual = [...AgentRole.options, NO_AGENT];
+  for (const name of agents) {
+    if (usual.includes(name) || (await new AgentStore(bus).hasHad(call.tenant, name))) continue;
+    throw invalid(
+      "INVALID_FIELD",
+      `agents has ${quote(name)}, and must be one of ${usual.join(", ")}, or an agent of the tenant's.`,
+    );
+  }
   const kinds = checked("kinds", oneOf(Object.values(KIND_NAMES)), request.kinds);
   return ({ agent, kind }) =>
     (agents.length === 0 || agents.includes(agent?.role ?? NO_AGENT)) &&

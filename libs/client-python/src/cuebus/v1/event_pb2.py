@@ -28,53 +28,53 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63uebus/v1/event.proto\x12\tcuebus.v1\x1a\x17\x63uebus/v1/message.proto\x1a\x14\x63uebus/v1/task.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x83\x08\n\x05\x45vent\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x1f\n\x05\x61gent\x18\x03 \x01(\x0b\x32\x10.cuebus.v1.Agent\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x0estatus_changed\x18\n \x01(\x0b\x32\x18.cuebus.v1.StatusChangedH\x00\x12\x30\n\rmessage_added\x18\x0b \x01(\x0b\x32\x17.cuebus.v1.MessageAddedH\x00\x12\x36\n\x10\x61rtifact_updated\x18\x0c \x01(\x0b\x32\x1a.cuebus.v1.ArtifactUpdatedH\x00\x12\x39\n\x12model_call_started\x18\r \x01(\x0b\x32\x1b.cuebus.v1.ModelCallStartedH\x00\x12;\n\x13model_call_finished\x18\x0e \x01(\x0b\x32\x1c.cuebus.v1.ModelCallFinishedH\x00\x12\x37\n\x11tool_call_started\x18\x0f \x01(\x0b\x32\x1a.cuebus.v1.ToolCallStartedH\x00\x12\x39\n\x12tool_call_finished\x18\x10 \x01(\x0b\x32\x1b.cuebus.v1.ToolCallFinishedH\x00\x12\x34\n\x0finput_requested\x18\x11 \x01(\x0b\x32\x19.cuebus.v1.InputRequestedH\x00\x12\x32\n\x0einput_resolved\x18\x12 \x01(\x0b\x32\x18.cuebus.v1.InputResolvedH\x00\x12\x34\n\x0f\x63ontext_reduced\x18\x13 \x01(\x0b\x32\x19.cuebus.v1.ContextReducedH\x00\x12\x30\n\ragent_started\x18\x14 \x01(\x0b\x32\x17.cuebus.v1.AgentStartedH\x00\x12\x32\n\x0e\x61gent_finished\x18\x15 \x01(\x0b\x32\x18.cuebus.v1.AgentFinishedH\x00\x12.\n\x0cplan_updated\x18\x16 \x01(\x0b\x32\x16.cuebus.v1.PlanUpdatedH\x00\x12\x32\n\x0elimits_changed\x18\x17 \x01(\x0b\x32\x18.cuebus.v1.LimitsChangedH\x00\x12.\n\x0coutside_call\x18\x18 \x01(\x0b\x32\x16.cuebus.v1.OutsideCallH\x00\x12)\n\trecovered\x18\x19 \x01(\x0b\x32\x14.cuebus.v1.RecoveredH\x00\x12\x30\n\rhosts_allowed\x18\x1a \x01(\x0b\x32\x17.cuebus.v1.HostsAllowedH\x00\x42\x06\n\x04kind\"4\n\x05\x41gent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x11\n\tparent_id\x18\x03 \x01(\t\"6\n\rStatusChanged\x12%\n\x06status\x18\x01 \x01(\x0b\x32\x15.cuebus.v1.TaskStatus\"F\n\x0cMessageAdded\x12#\n\x07message\x18\x01 \x01(\x0b\x32\x12.cuebus.v1.Message\x12\x11\n\ttruncated\x18\x02 \x01(\x08\"\\\n\x0f\x41rtifactUpdated\x12%\n\x08\x61rtifact\x18\x01 \x01(\x0b\x32\x13.cuebus.v1.Artifact\x12\x0e\n\x06\x61ppend\x18\x02 \x01(\x08\x12\x12\n\nlast_chunk\x18\x03 \x01(\x08\"C\n\x10ModelCallStarted\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12\r\n\x05model\x18\x02 \x01(\t\x12\x12\n\nmessage_id\x18\x03 \x01(\t\"\xec\x01\n\x11ModelCallFinished\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12\x0f\n\x07purpose\x18\x02 \x01(\t\x12\x1f\n\x05usage\x18\x03 \x01(\x0b\x32\x10.cuebus.v1.Usage\x12\x15\n\rfinish_reason\x18\x04 \x01(\t\x12+\n\x08\x64uration\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x14\n\x0c\x65rror_reason\x18\x06 \x01(\t\x12\r\n\x05\x65rror\x18\x07 \x01(\t\x12.\n\nretry_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"G\n\x0fToolCallStarted\x12&\n\ttool_call\x18\x01 \x01(\x0b\x32\x13.cuebus.v1.ToolCall\x12\x0c\n\x04step\x18\x02 \x01(\x05\"\x80\x01\n\x10ToolCallFinished\x12\x14\n\x0ctool_call_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06result\x18\x03 \x01(\t\x12\x10\n\x08is_error\x18\x04 \x01(\x08\x12\x11\n\ttruncated\x18\x05 \x01(\x08\x12\x13\n\x0boutput_path\x18\x06 \x01(\t\":\n\x0eInputRequested\x12(\n\x07request\x18\x01 \x01(\x0b\x32\x17.cuebus.v1.InputRequest\"L\n\rInputResolved\x12\x18\n\x10input_request_id\x18\x01 \x01(\t\x12!\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x11.cuebus.v1.Answer\"\xac\x01\n\x0e\x43ontextReduced\x12&\n\x04kind\x18\x01 \x01(\x0e\x32\x18.cuebus.v1.ReductionKind\x12\x0f\n\x07trigger\x18\x02 \x01(\t\x12\x11\n\tfrom_step\x18\x03 \x01(\x05\x12\x0f\n\x07to_step\x18\x04 \x01(\x05\x12\x10\n\x08location\x18\x05 \x01(\t\x12\x15\n\rtokens_before\x18\x06 \x01(\x03\x12\x14\n\x0ctokens_after\x18\x07 \x01(\x03\"N\n\tRecovered\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x16\n\x0eprevious_model\x18\x04 \x01(\t\"8\n\x0c\x41gentStarted\x12\x16\n\x0eshared_context\x18\x01 \x01(\x08\x12\x10\n\x08warnings\x18\x02 \x03(\t\"e\n\rAgentFinished\x12#\n\x05state\x18\x01 \x01(\x0e\x32\x14.cuebus.v1.TaskState\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x11\n\ttruncated\x18\x04 \x01(\x08\",\n\x0bPlanUpdated\x12\x1d\n\x04plan\x18\x01 \x01(\x0b\x32\x0f.cuebus.v1.Plan\"2\n\rLimitsChanged\x12!\n\x06limits\x18\x01 \x01(\x0b\x32\x11.cuebus.v1.Limits\"\x1d\n\x0cHostsAllowed\x12\r\n\x05hosts\x18\x01 \x03(\t\"\xd8\x01\n\x0bOutsideCall\x12\x14\n\x0ctool_call_id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x0c\n\x04path\x18\x05 \x01(\t\x12\x13\n\x06writes\x18\x06 \x01(\x08H\x00\x88\x01\x01\x12\x0f\n\x07outcome\x18\x07 \x01(\t\x12\x18\n\x0bhttp_status\x18\x08 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06reason\x18\t \x01(\t\x12\x0c\n\x04text\x18\n \x01(\tB\t\n\x07_writesB\x0e\n\x0c_http_status\"m\n\x05\x44\x65lta\x12\x10\n\x08\x61gent_id\x18\x01 \x01(\t\x12\x12\n\nmessage_id\x18\x02 \x01(\t\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12\x13\n\treasoning\x18\x04 \x01(\tH\x00\x12\x0e\n\x06number\x18\x05 \x01(\x05\x42\t\n\x07\x63ontent*j\n\rReductionKind\x12\x1e\n\x1aREDUCTION_KIND_UNSPECIFIED\x10\x00\x12\x1d\n\x19REDUCTION_KIND_COMPACTION\x10\x01\x12\x1a\n\x16REDUCTION_KIND_SUMMARY\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63uebus/v1/event.proto\x12\tcuebus.v1\x1a\x17\x63uebus/v1/message.proto\x1a\x14\x63uebus/v1/task.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x83\x08\n\x05\x45vent\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x1f\n\x05\x61gent\x18\x03 \x01(\x0b\x32\x10.cuebus.v1.Agent\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x0estatus_changed\x18\n \x01(\x0b\x32\x18.cuebus.v1.StatusChangedH\x00\x12\x30\n\rmessage_added\x18\x0b \x01(\x0b\x32\x17.cuebus.v1.MessageAddedH\x00\x12\x36\n\x10\x61rtifact_updated\x18\x0c \x01(\x0b\x32\x1a.cuebus.v1.ArtifactUpdatedH\x00\x12\x39\n\x12model_call_started\x18\r \x01(\x0b\x32\x1b.cuebus.v1.ModelCallStartedH\x00\x12;\n\x13model_call_finished\x18\x0e \x01(\x0b\x32\x1c.cuebus.v1.ModelCallFinishedH\x00\x12\x37\n\x11tool_call_started\x18\x0f \x01(\x0b\x32\x1a.cuebus.v1.ToolCallStartedH\x00\x12\x39\n\x12tool_call_finished\x18\x10 \x01(\x0b\x32\x1b.cuebus.v1.ToolCallFinishedH\x00\x12\x34\n\x0finput_requested\x18\x11 \x01(\x0b\x32\x19.cuebus.v1.InputRequestedH\x00\x12\x32\n\x0einput_resolved\x18\x12 \x01(\x0b\x32\x18.cuebus.v1.InputResolvedH\x00\x12\x34\n\x0f\x63ontext_reduced\x18\x13 \x01(\x0b\x32\x19.cuebus.v1.ContextReducedH\x00\x12\x30\n\ragent_started\x18\x14 \x01(\x0b\x32\x17.cuebus.v1.AgentStartedH\x00\x12\x32\n\x0e\x61gent_finished\x18\x15 \x01(\x0b\x32\x18.cuebus.v1.AgentFinishedH\x00\x12.\n\x0cplan_updated\x18\x16 \x01(\x0b\x32\x16.cuebus.v1.PlanUpdatedH\x00\x12\x32\n\x0elimits_changed\x18\x17 \x01(\x0b\x32\x18.cuebus.v1.LimitsChangedH\x00\x12.\n\x0coutside_call\x18\x18 \x01(\x0b\x32\x16.cuebus.v1.OutsideCallH\x00\x12)\n\trecovered\x18\x19 \x01(\x0b\x32\x14.cuebus.v1.RecoveredH\x00\x12\x30\n\rhosts_allowed\x18\x1a \x01(\x0b\x32\x17.cuebus.v1.HostsAllowedH\x00\x42\x06\n\x04kind\"V\n\x05\x41gent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x11\n\tparent_id\x18\x03 \x01(\t\x12\x14\n\x07version\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\n\n\x08_version\"6\n\rStatusChanged\x12%\n\x06status\x18\x01 \x01(\x0b\x32\x15.cuebus.v1.TaskStatus\"F\n\x0cMessageAdded\x12#\n\x07message\x18\x01 \x01(\x0b\x32\x12.cuebus.v1.Message\x12\x11\n\ttruncated\x18\x02 \x01(\x08\"\\\n\x0f\x41rtifactUpdated\x12%\n\x08\x61rtifact\x18\x01 \x01(\x0b\x32\x13.cuebus.v1.Artifact\x12\x0e\n\x06\x61ppend\x18\x02 \x01(\x08\x12\x12\n\nlast_chunk\x18\x03 \x01(\x08\"C\n\x10ModelCallStarted\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12\r\n\x05model\x18\x02 \x01(\t\x12\x12\n\nmessage_id\x18\x03 \x01(\t\"\xec\x01\n\x11ModelCallFinished\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12\x0f\n\x07purpose\x18\x02 \x01(\t\x12\x1f\n\x05usage\x18\x03 \x01(\x0b\x32\x10.cuebus.v1.Usage\x12\x15\n\rfinish_reason\x18\x04 \x01(\t\x12+\n\x08\x64uration\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x14\n\x0c\x65rror_reason\x18\x06 \x01(\t\x12\r\n\x05\x65rror\x18\x07 \x01(\t\x12.\n\nretry_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"G\n\x0fToolCallStarted\x12&\n\ttool_call\x18\x01 \x01(\x0b\x32\x13.cuebus.v1.ToolCall\x12\x0c\n\x04step\x18\x02 \x01(\x05\"\x80\x01\n\x10ToolCallFinished\x12\x14\n\x0ctool_call_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06result\x18\x03 \x01(\t\x12\x10\n\x08is_error\x18\x04 \x01(\x08\x12\x11\n\ttruncated\x18\x05 \x01(\x08\x12\x13\n\x0boutput_path\x18\x06 \x01(\t\":\n\x0eInputRequested\x12(\n\x07request\x18\x01 \x01(\x0b\x32\x17.cuebus.v1.InputRequest\"L\n\rInputResolved\x12\x18\n\x10input_request_id\x18\x01 \x01(\t\x12!\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x11.cuebus.v1.Answer\"\xac\x01\n\x0e\x43ontextReduced\x12&\n\x04kind\x18\x01 \x01(\x0e\x32\x18.cuebus.v1.ReductionKind\x12\x0f\n\x07trigger\x18\x02 \x01(\t\x12\x11\n\tfrom_step\x18\x03 \x01(\x05\x12\x0f\n\x07to_step\x18\x04 \x01(\x05\x12\x10\n\x08location\x18\x05 \x01(\t\x12\x15\n\rtokens_before\x18\x06 \x01(\x03\x12\x14\n\x0ctokens_after\x18\x07 \x01(\x03\"N\n\tRecovered\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x16\n\x0eprevious_model\x18\x04 \x01(\t\"8\n\x0c\x41gentStarted\x12\x16\n\x0eshared_context\x18\x01 \x01(\x08\x12\x10\n\x08warnings\x18\x02 \x03(\t\"e\n\rAgentFinished\x12#\n\x05state\x18\x01 \x01(\x0e\x32\x14.cuebus.v1.TaskState\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x11\n\ttruncated\x18\x04 \x01(\x08\",\n\x0bPlanUpdated\x12\x1d\n\x04plan\x18\x01 \x01(\x0b\x32\x0f.cuebus.v1.Plan\"2\n\rLimitsChanged\x12!\n\x06limits\x18\x01 \x01(\x0b\x32\x11.cuebus.v1.Limits\"\x1d\n\x0cHostsAllowed\x12\r\n\x05hosts\x18\x01 \x03(\t\"\xd8\x01\n\x0bOutsideCall\x12\x14\n\x0ctool_call_id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x0c\n\x04path\x18\x05 \x01(\t\x12\x13\n\x06writes\x18\x06 \x01(\x08H\x00\x88\x01\x01\x12\x0f\n\x07outcome\x18\x07 \x01(\t\x12\x18\n\x0bhttp_status\x18\x08 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06reason\x18\t \x01(\t\x12\x0c\n\x04text\x18\n \x01(\tB\t\n\x07_writesB\x0e\n\x0c_http_status\"m\n\x05\x44\x65lta\x12\x10\n\x08\x61gent_id\x18\x01 \x01(\t\x12\x12\n\nmessage_id\x18\x02 \x01(\t\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12\x13\n\treasoning\x18\x04 \x01(\tH\x00\x12\x0e\n\x06number\x18\x05 \x01(\x05\x42\t\n\x07\x63ontent*j\n\rReductionKind\x12\x1e\n\x1aREDUCTION_KIND_UNSPECIFIED\x10\x00\x12\x1d\n\x19REDUCTION_KIND_COMPACTION\x10\x01\x12\x1a\n\x16REDUCTION_KIND_SUMMARY\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cuebus.v1.event_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_REDUCTIONKIND']._serialized_start=2979
-  _globals['_REDUCTIONKIND']._serialized_end=3085
+  _globals['_REDUCTIONKIND']._serialized_start=3013
+  _globals['_REDUCTIONKIND']._serialized_end=3119
   _globals['_EVENT']._serialized_start=149
   _globals['_EVENT']._serialized_end=1176
   _globals['_AGENT']._serialized_start=1178
-  _globals['_AGENT']._serialized_end=1230
-  _globals['_STATUSCHANGED']._serialized_start=1232
-  _globals['_STATUSCHANGED']._serialized_end=1286
-  _globals['_MESSAGEADDED']._serialized_start=1288
-  _globals['_MESSAGEADDED']._serialized_end=1358
-  _globals['_ARTIFACTUPDATED']._serialized_start=1360
-  _globals['_ARTIFACTUPDATED']._serialized_end=1452
-  _globals['_MODELCALLSTARTED']._serialized_start=1454
-  _globals['_MODELCALLSTARTED']._serialized_end=1521
-  _globals['_MODELCALLFINISHED']._serialized_start=1524
-  _globals['_MODELCALLFINISHED']._serialized_end=1760
-  _globals['_TOOLCALLSTARTED']._serialized_start=1762
-  _globals['_TOOLCALLSTARTED']._serialized_end=1833
-  _globals['_TOOLCALLFINISHED']._serialized_start=1836
-  _globals['_TOOLCALLFINISHED']._serialized_end=1964
-  _globals['_INPUTREQUESTED']._serialized_start=1966
-  _globals['_INPUTREQUESTED']._serialized_end=2024
-  _globals['_INPUTRESOLVED']._serialized_start=2026
-  _globals['_INPUTRESOLVED']._serialized_end=2102
-  _globals['_CONTEXTREDUCED']._serialized_start=2105
-  _globals['_CONTEXTREDUCED']._serialized_end=2277
-  _globals['_RECOVERED']._serialized_start=2279
-  _globals['_RECOVERED']._serialized_end=2357
-  _globals['_AGENTSTARTED']._serialized_start=2359
-  _globals['_AGENTSTARTED']._serialized_end=2415
-  _globals['_AGENTFINISHED']._serialized_start=2417
-  _globals['_AGENTFINISHED']._serialized_end=2518
-  _globals['_PLANUPDATED']._serialized_start=2520
-  _globals['_PLANUPDATED']._serialized_end=2564
-  _globals['_LIMITSCHANGED']._serialized_start=2566
-  _globals['_LIMITSCHANGED']._serialized_end=2616
-  _globals['_HOSTSALLOWED']._serialized_start=2618
-  _globals['_HOSTSALLOWED']._serialized_end=2647
-  _globals['_OUTSIDECALL']._serialized_start=2650
-  _globals['_OUTSIDECALL']._serialized_end=2866
-  _globals['_DELTA']._serialized_start=2868
-  _globals['_DELTA']._serialized_end=2977
+  _globals['_AGENT']._serialized_end=1264
+  _globals['_STATUSCHANGED']._serialized_start=1266
+  _globals['_STATUSCHANGED']._serialized_end=1320
+  _globals['_MESSAGEADDED']._serialized_start=1322
+  _globals['_MESSAGEADDED']._serialized_end=1392
+  _globals['_ARTIFACTUPDATED']._serialized_start=1394
+  _globals['_ARTIFACTUPDATED']._serialized_end=1486
+  _globals['_MODELCALLSTARTED']._serialized_start=1488
+  _globals['_MODELCALLSTARTED']._serialized_end=1555
+  _globals['_MODELCALLFINISHED']._serialized_start=1558
+  _globals['_MODELCALLFINISHED']._serialized_end=1794
+  _globals['_TOOLCALLSTARTED']._serialized_start=1796
+  _globals['_TOOLCALLSTARTED']._serialized_end=1867
+  _globals['_TOOLCALLFINISHED']._serialized_start=1870
+  _globals['_TOOLCALLFINISHED']._serialized_end=1998
+  _globals['_INPUTREQUESTED']._serialized_start=2000
+  _globals['_INPUTREQUESTED']._serialized_end=2058
+  _globals['_INPUTRESOLVED']._serialized_start=2060
+  _globals['_INPUTRESOLVED']._serialized_end=2136
+  _globals['_CONTEXTREDUCED']._serialized_start=2139
+  _globals['_CONTEXTREDUCED']._serialized_end=2311
+  _globals['_RECOVERED']._serialized_start=2313
+  _globals['_RECOVERED']._serialized_end=2391
+  _globals['_AGENTSTARTED']._serialized_start=2393
+  _globals['_AGENTSTARTED']._serialized_end=2449
+  _globals['_AGENTFINISHED']._serialized_start=2451
+  _globals['_AGENTFINISHED']._serialized_end=2552
+  _globals['_PLANUPDATED']._serialized_start=2554
+  _globals['_PLANUPDATED']._serialized_end=2598
+  _globals['_LIMITSCHANGED']._serialized_start=2600
+  _globals['_LIMITSCHANGED']._serialized_end=2650
+  _globals['_HOSTSALLOWED']._serialized_start=2652
+  _globals['_HOSTSALLOWED']._serialized_end=2681
+  _globals['_OUTSIDECALL']._serialized_start=2684
+  _globals['_OUTSIDECALL']._serialized_end=2900
+  _globals['_DELTA']._serialized_start=2902
+  _globals['_DELTA']._serialized_end=3011
 # @@protoc_insertion_point(module_scope)

@@ -69,14 +69,16 @@ class Event(_message.Message):
     def __init__(self, cursor: _Optional[str] = ..., task_id: _Optional[str] = ..., agent: _Optional[_Union[Agent, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status_changed: _Optional[_Union[StatusChanged, _Mapping]] = ..., message_added: _Optional[_Union[MessageAdded, _Mapping]] = ..., artifact_updated: _Optional[_Union[ArtifactUpdated, _Mapping]] = ..., model_call_started: _Optional[_Union[ModelCallStarted, _Mapping]] = ..., model_call_finished: _Optional[_Union[ModelCallFinished, _Mapping]] = ..., tool_call_started: _Optional[_Union[ToolCallStarted, _Mapping]] = ..., tool_call_finished: _Optional[_Union[ToolCallFinished, _Mapping]] = ..., input_requested: _Optional[_Union[InputRequested, _Mapping]] = ..., input_resolved: _Optional[_Union[InputResolved, _Mapping]] = ..., context_reduced: _Optional[_Union[ContextReduced, _Mapping]] = ..., agent_started: _Optional[_Union[AgentStarted, _Mapping]] = ..., agent_finished: _Optional[_Union[AgentFinished, _Mapping]] = ..., plan_updated: _Optional[_Union[PlanUpdated, _Mapping]] = ..., limits_changed: _Optional[_Union[LimitsChanged, _Mapping]] = ..., outside_call: _Optional[_Union[OutsideCall, _Mapping]] = ..., recovered: _Optional[_Union[Recovered, _Mapping]] = ..., hosts_allowed: _Optional[_Union[HostsAllowed, _Mapping]] = ...) -> None: ...
 
 class Agent(_message.Message):
-    __slots__ = ("id", "role", "parent_id")
+    __slots__ = ("id", "role", "parent_id", "version")
     ID_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     PARENT_ID_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     id: str
     role: str
     parent_id: str
-    def __init__(self, id: _Optional[str] = ..., role: _Optional[str] = ..., parent_id: _Optional[str] = ...) -> None: ...
+    version: int
+    def __init__(self, id: _Optional[str] = ..., role: _Optional[str] = ..., parent_id: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class StatusChanged(_message.Message):
     __slots__ = ("status",)

@@ -594,7 +594,7 @@ export type WatchEventsRequest = Message<"cuebus.v1.WatchEventsRequest"> & {
   fromStart: boolean;
 
   /**
-   * Only the events of agents with one of these roles, such as "planner". "task" stands for events that have no agent.
+   * Only the events of agents with one of these names, such as "planner". "task" stands for events that have no agent.
    *
    * @generated from field: repeated string agents = 3;
    */

@@ -2,6 +2,8 @@
 import { functionNamed } from "@cuebus/functions";
 import { AGENTS, type AgentDefinition, type AgentRole, DEFAULT_AGENT, type FunctionSpec } from "@cuebus/protocol";
 import { isJsonObject, nameSome, quoted, shortened } from "@cuebus/system";
+import { allowsAgent, allowsFunction } from "@cuebus/task";
+import { policyOf } from "./bounds.ts";
 import type { Situation } from "./moves.ts";
 
 type Asker = Pick<Situation, "roster" | "state">;
@@ -26,22 +28,28 @@ function takesAnyAgent(functions: FunctionSpec[]): boolean {
   return isJsonObject(properties) && isJsonObject(properties.agent) && !properties.agent.enum;
 }
 
-export function agentsOpenTo({ roster, state }: Asker): AgentDefinition[] {
-  const named = state.started?.policy?.agents;
-  return [...roster.values()].filter(({ name }) => named?.includes(name) ?? true);
+export function agentsOpenTo(asker: Asker): AgentDefinition[] {
+  const policy = policyOf(asker);
+  // A built-in helper's whole job is its first function.
+  const isIdle = ({ name, root, functions: [main] = [] }: AgentDefinition): boolean =>
+    isBuiltIn(name) && !root && main !== undefined && !allowsFunction(policy, main);
+  return [...asker.roster.values()].filter((agent) => allowsAgent(policy, agent) && !isIdle(agent));
 }
 
 /** For a brief. The schema of `delegate` lists the built-in agents where there are no others. */
 export function describeAgents(asker: Asker): string[] {
   if (!takesAnyAgent(asker.state.history.setup?.functions ?? [])) return [];
-  const lines = agentsOpenTo(asker).map(({ name, description }) => `- ${name}: ${shortened(description, 80)}`);
-  return [`Agents to delegate to (by default ${DEFAULT_AGENT}):`, ...lines];
+  const open = agentsOpenTo(asker);
+  const lines = open.map(({ name, description }) => `- ${name}: ${shortened(description, 80)}`);
+  const choice = open.some(({ name }) => name === DEFAULT_AGENT) ? `by default ${DEFAULT_AGENT}` : "name one";
+  return [`Agents to delegate to (${choice}):`, ...lines];
 }
 
 /** The agent of that name, or what to tell the model instead. */
 export function findAgent(asker: Asker, name: string): AgentDefinition | { error: string } {
   const open = agentsOpenTo(asker);
   const names = open.map((agent) => agent.name);
-  const error = `Not started: you have no agent ${quoted(name)}. You can delegate to: ${nameSome(names, 1_000)}.`;
+  const problem = asker.roster.has(name) ? "you may not delegate to" : "you have no agent";
+  const error = `Not started: ${problem} ${quoted(name)}. You can delegate to: ${nameSome(names, 1_000) || "nobody"}.`;
   return open.find((agent) => agent.name === name) ?? { error };
 }

@@ -11,6 +11,7 @@ import {
 } from "@cuebus/protocol";
 import { toTask } from "@cuebus/task";
 import { describeAgents } from "./agent-list.ts";
+import { policyOf } from "./bounds.ts";
 import { roleOf, writeBrief } from "./brief.ts";
 import { tellSubmission } from "./conversation.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
@@ -80,7 +81,7 @@ export function brief(
   const { surroundings } = state.history.setup ?? {};
   const callable = usableIn(situation);
   const text = writeBrief({
-    role: roleOf(agent, state.history.setup),
+    role: roleOf(agent, state.history.setup, policyOf(situation)),
     agents: describeAgents(situation),
     callable,
     follows,
@@ -89,7 +90,7 @@ export function brief(
     workspace,
     edits: isChild ? undefined : submission.workspace.edits,
     reach,
-    terms: submission,
+    terms: { ...submission, policy: policyOf(situation) },
     surroundings,
     skills: describeSkills(callable, state.history),
     outputSchema,

@@ -3,7 +3,9 @@
 import { functionNamed, submitResult } from "@cuebus/functions";
 import type { AgentDefinition, JsonSchema, LaterEdits, Setup, Surroundings } from "@cuebus/protocol";
 import { nameSome } from "@cuebus/system";
+import { type Bound, higher } from "@cuebus/task";
 import { isBuiltIn } from "./agent-list.ts";
+import { mayRunCommands } from "./bounds.ts";
 import { describeReach, type Reach, type Terms } from "./reach.ts";
 import { introduce } from "./wording.ts";
 import { describeEdits, describeWorkspace, type WorkspaceFacts } from "./workspace-lines.ts";
@@ -43,11 +45,14 @@ const OPENINGS = {
 const AT_GREATEST_DEPTH = "No agent can work below you: do what you can, and report the rest.";
 
 /** A tenant's agent has its instructions in the system text, unless it shares the context of another. */
-export function roleOf(agent: AgentDefinition, setup: Setup | undefined): Role {
+export function roleOf(agent: AgentDefinition, setup: Setup | undefined, policy?: Bound): Role {
   if (setup?.writtenFor === agent.name) return { instructions: "" };
   const notYours = setup?.writtenFor
     ? `What the system text tells the agent ${setup.writtenFor} is not for you.\n`
     : "";
+  // The executor's and the planner's own words are about commands.
+  if (isBuiltIn(agent.name) && agent.root && !mayRunCommands(policy))
+    return { instructions: `${notYours}You are the ${agent.name}, who ${agent.description}. No command can be run.` };
   const instructions = notYours + (isBuiltIn(agent.name) ? agent.instructions : introduce(agent));
   return { instructions, delegating: agent.delegating };
 }
@@ -55,8 +60,9 @@ export function roleOf(agent: AgentDefinition, setup: Setup | undefined): Role {
 export function writeBrief(facts: BriefFacts): string {
   const { role, callable, follows, isChild, files, workspace, edits, reach, terms, surroundings, outputSchema } = facts;
   const has = (trait: "delegates" | "runsCommands"): boolean => callable.some((name) => functionNamed(name)?.[trait]);
-  const nobodyRuns = terms.unattended && terms.approve === "always";
-  const runner = has("runsCommands") ? "self" : has("delegates") && !nobodyRuns && "executors";
+  const nobodyRuns = terms.unattended && higher(terms.approve, terms.policy?.approve) === "always";
+  const othersRun = has("delegates") && !nobodyRuns && mayRunCommands(terms.policy);
+  const runner = has("runsCommands") ? "self" : othersRun && "executors";
   const memories = surroundings?.memories.map(({ line }) => line) ?? [];
   const reader = isChild ? "the agent who asked, who sees nothing else of your work" : "the user";
   return [

@@ -1,10 +1,11 @@
 // An agent as a function: the call queues a child and starts it, and the child's outcome is the call's result.
 
 import { offloadResult, setupOf } from "@cuebus/context";
-import type { ChildIntent } from "@cuebus/functions";
+import { type ChildIntent, withNotes } from "@cuebus/functions";
 import { type AgentRef, type CallResult, DEFAULT_AGENT, type Delegation, type Outcome } from "@cuebus/protocol";
-import { MAX_AGENTS, type TaskView, toAgent } from "@cuebus/task";
+import { higher, MAX_AGENTS, narrow, type TaskView, toAgent } from "@cuebus/task";
 import { findAgent, isBuiltIn } from "./agent-list.ts";
+import { approvalOf, describeWithheld, mayReadFiles, policyOf } from "./bounds.ts";
 import { journal, type Move, refused, returned, type Situation, storeFiles, together } from "./moves.ts";
 import { setupForChild } from "./own-models.ts";
 import { intentOf, parseCall } from "./parse-call.ts";
@@ -25,7 +26,16 @@ export function delegate(situation: Situation, call: OpenCall, intent: ChildInte
   }
   const agent = findAgent(situation, intent.agent);
   if ("error" in agent) return agent;
+  if (agent.servedBy && intent.files.length > 0 && !mayReadFiles(policyOf(situation)))
+    return { error: `Not started: you may not read files, so you cannot send any to ${agent.name}. Name none.` };
   return journal({ type: "queued", callId: call.id, planStep: intent.planStep });
+}
+
+/** What a person is asked first, if anything. Nothing that an outside agent does can be asked about later. */
+export function approvalFor(situation: Situation, { agent: name }: ChildIntent): string | undefined {
+  const { servedBy, approve } = situation.roster.get(name) ?? {};
+  const asks = servedBy && higher(approvalOf(situation), approve) === "always";
+  return asks ? `Hand this to the agent ${name}, which works outside cuebus?` : undefined;
 }
 
 export function queuedCalls({ calls }: AgentState): OpenCall[] {
@@ -94,7 +104,17 @@ export function launch({ task, self, state, parent }: Situation, call: OpenCall)
 
 export function childFinished(situation: Situation, call: OpenCall, outcome: Outcome): Move {
   const { result, files } = offloadResult(call.id, resultOf(outcome));
-  return together(returned(call, result), storeFiles(situation, files), markStep(situation, call, outcome));
+  const told = withNotes(result, lacksOf(situation, call));
+  return together(returned(call, told), storeFiles(situation, files), markStep(situation, call, outcome));
+}
+
+/** A child may not know why it could not do its job, or may not say. */
+function lacksOf(situation: Situation, call: OpenCall): string[] {
+  const policy = policyOf(situation);
+  const intent = policy && intentOf(parseCall(call, [call.name]));
+  const child = intent?.type === "child" ? situation.roster.get(intent.agent) : undefined;
+  const withheld = child && describeWithheld(narrow(child, { policy }), child);
+  return withheld ? [withheld] : [];
 }
 
 function resultOf(outcome: Outcome): CallResult {

@@ -3,7 +3,8 @@ import { pageBytesOf } from "@cuebus/context";
 import type { Arguments, Intent } from "@cuebus/functions";
 import type { PlanStep } from "@cuebus/protocol";
 import { toSandbox } from "@cuebus/task";
-import { delegate } from "./delegation.ts";
+import { approvalOf, policyOf } from "./bounds.ts";
+import { approvalFor, delegate } from "./delegation.ts";
 import { callTool } from "./external.ts";
 import { askPerson, finish, journal, type Move, refused, returned, type Situation, together } from "./moves.ts";
 import { finishes, readyCalls } from "./order.ts";
@@ -47,13 +48,13 @@ export function dispatch(situation: Situation, calls: OpenCall[], verdicts: Verd
 }
 
 function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: Batch): Start {
-  const { self, state, submission } = situation;
+  const { self, state } = situation;
   const { descriptor } = parsed;
   const verdict = descriptor.isCheckedAsJob && batch.verdicts.get(call.id);
   if (verdict && "error" in verdict) return verdict;
   const args = verdict ? (verdict.value as Arguments) : parsed.args;
   // Nothing in the sandbox changes the world outside it, so only `always` asks before a call.
-  if (descriptor.approval && submission.approve === "always" && call.phase !== "approved")
+  if (descriptor.approval && approvalOf(situation) === "always" && call.phase !== "approved")
     return askApproval(situation, verdict ? { ...call, arguments: verdict.text } : call, descriptor.approval);
   if (descriptor.runsIn === "loop") return carryOut(situation, call, descriptor.run(args), batch);
   const { id: callId, name } = call;
@@ -63,7 +64,15 @@ function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: 
   const caller = { from: self, takesImages, pageBytes: pageBytesOf(state.history), callable: usableIn(situation) };
   return {
     ...dispatched,
-    send: [toSandbox(`call:${callId}`, { type: "call", callId, call: { name, args }, ...caller })],
+    send: [
+      toSandbox(`call:${callId}`, {
+        type: "call",
+        callId,
+        call: { name, args },
+        ...caller,
+        policy: policyOf(situation),
+      }),
+    ],
   };
 }
 
@@ -76,6 +85,8 @@ function carryOut(situation: Situation, call: OpenCall, intent: Intent, batch: B
       const obstacle = planStep === undefined ? undefined : obstacleTo(batch.plan, planStep, batch.steps);
       const move = obstacle ? { error: obstacle } : delegate(situation, call, intent);
       if ("error" in move) return move;
+      const approval = call.phase === "approved" ? undefined : approvalFor(situation, intent);
+      if (approval) return askApproval(situation, call, approval);
       if (planStep !== undefined) batch.plan = withStatus(batch.plan, planStep, "running");
       return move;
     }

@@ -1,6 +1,9 @@
 // A command that was refused a host or a write is not kept waiting. It ends, a person decides, and the model goes on.
 import type { Answer, CallResult, InputRequest, Need, OutsideReport } from "@cuebus/protocol";
+import { WEB_PORTS } from "@cuebus/protocol/hosts";
 import { headOf } from "@cuebus/system";
+import { allowsHost, allowsOperation, type Bound } from "@cuebus/task";
+import { policyOf } from "./bounds.ts";
 import { askPerson, journal, type Move, returned, type Situation, together } from "./moves.ts";
 import { needRequestId, type OpenCall } from "./state.ts";
 
@@ -20,9 +23,17 @@ const WORDING: Record<Need["kind"], { action: string; warning: string }> = {
 };
 
 export function holdResult(situation: Situation, call: OpenCall, result: CallResult, report: OutsideReport): Move {
-  const outside = { ...report, needs: report.needs.slice(0, MAX_NEEDS) };
+  // A background process of a wider agent may have been refused what this one could never be granted.
+  const needs = report.needs.filter((need) => isGrantable(policyOf(situation), need));
+  if (needs.length === 0) return returned(call, result);
+  const outside = { ...report, needs: needs.slice(0, MAX_NEEDS) };
   const requests = outside.needs.map((need, index) => askPerson(situation, requestFor(call, need, index), call.id));
   return together(journal({ type: "held", callId: call.id, result, outside }), ...requests);
+}
+
+function isGrantable(policy: Bound, { kind, target }: Need): boolean {
+  if (kind === "operation") return allowsOperation(policy, target);
+  return [target, ...WEB_PORTS.map((port) => `${target}:${port}`)].some((name) => allowsHost(policy, name));
 }
 
 function requestFor(

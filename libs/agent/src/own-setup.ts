@@ -2,9 +2,11 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { projectInstructionsOf } from "@cuebus/context";
-import { functionNamed, functionsOf, submitResult } from "@cuebus/functions";
+import { functionNamed, submitResult } from "@cuebus/functions";
 import type { AgentDefinition, JsonSchema, PlainSetup, Setup, Started } from "@cuebus/protocol";
+import type { Bound } from "@cuebus/task";
 import { isBuiltIn } from "./agent-list.ts";
+import { functionsWithin } from "./bounds.ts";
 import { systemTextFor } from "./wording.ts";
 
 /** What an agent's own setup is made from. */
@@ -15,8 +17,8 @@ export interface Ground {
   found?: Pick<Started, "forgotten" | "skills" | "warnings">;
 }
 
-export function allowedTo(agent: AgentDefinition, outputSchema: JsonSchema | undefined): string[] {
-  return [...new Set([...functionsOf(agent), ...(outputSchema ? [submitResult.name] : [])])];
+export function allowedTo(agent: AgentDefinition, policy: Bound, outputSchema: JsonSchema | undefined): string[] {
+  return [...new Set([...functionsWithin(policy, agent), ...(outputSchema ? [submitResult.name] : [])])];
 }
 
 /** The built-in agents list all functions, for a common prefix. No list, though, shows what a tenant has withheld. */

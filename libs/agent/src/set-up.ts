@@ -4,7 +4,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Delegation, Started } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
+import { narrow } from "@cuebus/task";
 import { isBuiltIn } from "./agent-list.ts";
+import { describeWithheld } from "./bounds.ts";
 import { fail, journal, type Move, type Situation, together } from "./moves.ts";
 import { withOwnModels } from "./own-models.ts";
 import { allowedTo, type Ground, plainBeside, withOwnPrompt } from "./own-setup.ts";
@@ -13,7 +15,9 @@ import { setUpTask } from "./task-setup.ts";
 
 export async function setUp(runtime: Runtime, situation: Situation, delegation?: Delegation): Promise<Move> {
   const { self, agent, submission } = situation;
-  const policy = delegation?.policy;
+  const policy = narrow(agent, delegation ?? "root");
+  // A list that was left to its default is not one that anybody has asked for.
+  const withheld = describeWithheld(policy, { ...agent, functions: agent.functions ?? [] });
   const outputSchema = (delegation ?? submission).outputSchema ?? agent.outputSchema;
   const opening: Started = {
     type: "started",
@@ -24,8 +28,9 @@ export async function setUp(runtime: Runtime, situation: Situation, delegation?:
     parent: delegation?.parent,
     depth: delegation?.depth ?? 0,
     fork: delegation ? delegation.fork : submission.continues,
-    allowed: allowedTo(agent, outputSchema),
+    allowed: allowedTo(agent, policy, outputSchema),
     outputSchema,
+    warnings: withheld ? [withheld] : undefined,
   };
   // A child that shares its parent's context has its parent's setup too.
   if (delegation && !delegation.setup) return journal({ ...opening, plain: delegation.plain });
@@ -44,7 +49,7 @@ async function fit(runtime: Runtime, situation: Situation, opening: Started, gro
   const { plain, earlier, found } = ground;
   const chosen = await withOwnModels(runtime, situation, ground);
   const setup = withOwnPrompt(chosen.setup, situation.agent, opening);
-  const warnings = [...chosen.warnings, ...(found?.warnings ?? [])];
+  const warnings = [...(opening.warnings ?? []), ...chosen.warnings, ...(found?.warnings ?? [])];
   return {
     ...opening,
     ...found,

@@ -102,7 +102,7 @@ export class Turn {
         text: describeSpent(spent),
       });
     }
-    const news = announceHosts(situation.state.history, status);
+    const news = announceHosts(situation.state.history, status, situation.state.started?.policy);
     if (news) return news;
     const time = watchTime(this.#runtime, this.#actor, view);
     try {

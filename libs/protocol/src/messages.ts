@@ -92,6 +92,7 @@ const SandboxMessageKinds = z.discriminatedUnion("type", [
     pageBytes: z.int().positive().optional(),
     /** The functions that the agent may call. */
     callable: z.array(z.string()).optional(),
+    policy: Policy.optional(),
   }),
   /** Stores files in `../context`, replacing any of the same name. Answered by `kept`. */
   z.object({ type: z.literal("keep"), from: AgentRef, keepId: z.string(), files: z.array(ContextFile) }),

@@ -66,6 +66,20 @@ export function writeCatalog(all: Offered[], faults: string[], task: string): Ca
   return { lines, best: first, digest, index: indexOf(skills) };
 }
 
+/** Of a catalog's or an index's lines, those of these skills. */
+export function linesAbout(names: string[], lines: string[]): string[] {
+  const starts = new Set(names.map((name) => `- ${asName(name)}`));
+  return lines.filter((line) => starts.has(line.slice(0, line.indexOf(" ("))));
+}
+
+/** For an agent that has only these of a task's skills. */
+export function catalogWithin(names: string[], { lines, index }: Pick<Catalog, "lines" | "index">): string[] {
+  const all = linesAbout(names, index ? index.split("\n") : lines);
+  const shown = firstWithin(all, MAX_CATALOG_BYTES - bytesOf([HEADING]));
+  const pointer = shown.length < all.length ? [`Not all is shown here. To find a skill, search ${INDEX_FILE}.`] : [];
+  return all.length > 0 ? [HEADING, ...shown, ...pointer] : [];
+}
+
 /** A search shows only part of a long line, so a long description takes several, each with the path. */
 function indexOf(skills: Offered[]): string {
   const lines = skills.flatMap((skill) => {

@@ -1,5 +1,5 @@
 export { bundleSkill } from "./bundle.ts";
-export { INDEX_FILE, LIBRARY_FOLDER } from "./catalog.ts";
+export { catalogWithin, INDEX_FILE, LIBRARY_FOLDER, linesAbout } from "./catalog.ts";
 export { type Frozen, readFrozen } from "./frozen.ts";
 export { gatherSkills } from "./gather.ts";
 export { addSkill, removeSkill } from "./library.ts";

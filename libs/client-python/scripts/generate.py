@@ -29,6 +29,7 @@ def write_messages(package: Path) -> None:
 def write_sync_client(package: Path) -> None:
     source, target = PACKAGE / "_async", package / "_sync"
     names = {**SYNC_NAMES, "_async": "_sync", "AsyncTask": "Task", "AsyncCaller": "Caller", "AsyncWire": "Wire"}
+    names |= {"AsyncHandler": "Handler", "serve_in_loop": "serve_blocking"}
     rule = unasync.Rule(str(source), str(target), additional_replacements=names)
     unasync.unasync_files([str(path) for path in source.glob("*.py")], [rule])
     for path in target.glob("*.py"):

@@ -22,6 +22,8 @@ const TaskEntryKinds = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("external_requested"), from: AgentRef, request: ExternalRequest, deadline: z.number() }),
   z.object({ type: z.literal("external_answered"), requestId: z.string(), answer: ExternalAnswer }),
+  z.object({ type: z.literal("work_taken"), requestId: z.string(), attempt: z.int() }),
+  z.object({ type: z.literal("work_progressed"), requestId: z.string(), text: z.string() }),
   /** The one timer that counts, if there is one. No open request has an earlier deadline. */
   z.object({ type: z.literal("alarm_set"), at: z.number().optional() }),
   /** As if it had been submitted with these too. */

@@ -72,14 +72,20 @@ export class AgentStore {
     return AgentName.safeParse(name).success && (await this.#table(tenant).get(name)) !== undefined;
   }
 
-  /** In place of any agent of the same name. The store gives it its version. */
-  async add(tenant: string, given: AgentDefinition, markdown?: string): Promise<AddedAgent> {
+  /** In place of any agent of the same name. The store gives it its version. `guard` may throw at what it would replace. */
+  async add(
+    tenant: string,
+    given: AgentDefinition,
+    markdown?: string,
+    guard?: (old: AgentDefinition | undefined) => void,
+  ): Promise<AddedAgent> {
     const others = [...(await this.all(tenant)).values()].filter(({ definition }) => definition.name !== given.name);
     refusePastLimits([...others.map(({ definition }) => definition), given]);
     await this.#bus.ensureRoom();
     let added!: AddedAgent;
     await this.#table(tenant).update(given.name, (row) => {
       const old = row && agentIn(row);
+      guard?.(old?.definition);
       const isSame = old && meaningOf(old.definition) === meaningOf(given);
       const version = (row?.version ?? 0) + (isSame ? 0 : 1);
       const agent = { definition: { ...given, version }, markdown, updatedAt: isSame ? old.updatedAt : Date.now() };

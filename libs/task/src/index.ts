@@ -23,3 +23,5 @@ export * from "./task-index.ts";
 export * from "./tell-task.ts";
 export * from "./view.ts";
 export * from "./views.ts";
+export * from "./work.ts";
+export * from "./work-queue.ts";

@@ -26,11 +26,15 @@ export interface OpenExternal {
   from: AgentRef;
   at: number;
   deadline: number;
+  /** Of an agent's work: how often a copy has taken it, and how many reports there have been. */
+  attempts: number;
+  reports: number;
 }
 
 /** `ended`: the task did. */
 export interface ClosedExternal {
   how: "answered" | "expired" | "ended";
+  attempts: number;
   work?: Pick<Work, "agent" | "servedBy">;
 }
 
@@ -134,7 +138,7 @@ export function applyTaskEntry(
     }
     case "external_requested": {
       const { request, from, deadline } = entry;
-      status.external.set(request.id, { request, from, at, deadline });
+      status.external.set(request.id, { request, from, at, deadline, attempts: 0, reports: 0 });
       if (request.kind === "tool") enter(status, "input_required", at);
       break;
     }
@@ -142,6 +146,13 @@ export function applyTaskEntry(
       closeExternal(status, entry.requestId, entry.answer.outcome === "expired" ? "expired" : "answered");
       goOnIfFree(status, at);
       break;
+    case "work_taken":
+    case "work_progressed": {
+      const open = status.external.get(entry.requestId);
+      if (open && entry.type === "work_taken") open.attempts = entry.attempt;
+      else if (open) open.reports++;
+      break;
+    }
     case "alarm_set":
       status.alarmAt = entry.at;
       break;
@@ -182,10 +193,10 @@ export function openToolCalls({ external }: Status): OpenToolCall[] {
 }
 
 function closeExternal(status: Status, id: string, how: ClosedExternal["how"]): void {
-  const request = status.external.get(id)?.request;
+  const { request, attempts = 0 } = status.external.get(id) ?? {};
   const work = request?.kind === "work" && { agent: request.work.agent, servedBy: request.work.servedBy };
   status.external.delete(id);
-  status.closedExternal.set(id, { how, ...(work && { work }) });
+  status.closedExternal.set(id, { how, attempts, ...(work && { work }) });
 }
 
 function goOnIfFree(status: Status, at: number): void {

@@ -8,6 +8,7 @@ import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
 import type { Stops } from "./stops.ts";
 import { summaryOf, taskIndex } from "./task-index.ts";
 import type { TaskViews } from "./views.ts";
+import { handOverWork } from "./work.ts";
 
 type TaskActor = Actor<Status, TaskEntry, TaskMessage>;
 
@@ -78,6 +79,7 @@ export function createTaskBehavior(
     // The later stages can be repeated, so a crash between any two stages does no harm.
     async run(actor) {
       await takeMail(actor);
+      await handOverWork(bus, actor);
       if (actor.state.outcome) await dismissAgents(actor);
       if (actor.state.open.size > 0) await restSandbox(actor);
       if (!actor.state.submission) return;

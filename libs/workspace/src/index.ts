@@ -9,6 +9,7 @@ export { appliedIndex, type Lineage, loadLineage, type PastVersion, versionsAt }
 export { loadWorkspace, type Workspace } from "./load.ts";
 export * from "./losses.ts";
 export * from "./manifest.ts";
+export * from "./named-files.ts";
 export * from "./nodes.ts";
 export { bytesOfName, CONTEXT_FOLDER, MAX_DEPTH, MAX_PATH_BYTES, NOTES_FOLDER, ROOTS, rootOf } from "./paths.ts";
 export { type StoredEntry, StoredFiles } from "./stored-files.ts";

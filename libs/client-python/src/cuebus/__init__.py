@@ -7,6 +7,8 @@ from cuebus._connection import Tls
 from cuebus._errors import ApiError, ConflictError, CuebusError, InputRequiredError, ResultError, TaskFailedError
 from cuebus._files.applied import Applied
 from cuebus._files.upload import Sent
+from cuebus._serve.server import ServeOptions
+from cuebus._serve.work import AsyncWork, Work, WorkEndedError
 from cuebus._submission import TaskOptions
 from cuebus._sync.client import Client
 from cuebus._sync.task import Task
@@ -16,15 +18,19 @@ __all__ = [
     "Applied",
     "AsyncClient",
     "AsyncTask",
+    "AsyncWork",
     "Client",
     "ConflictError",
     "CuebusError",
     "InputRequiredError",
     "ResultError",
     "Sent",
+    "ServeOptions",
     "Task",
     "TaskFailedError",
     "TaskOptions",
     "Tls",
+    "Work",
+    "WorkEndedError",
     "v1",
 ]

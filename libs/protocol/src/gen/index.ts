@@ -63,6 +63,10 @@ export interface AgentStarted extends Plain<event_pb.AgentStarted> {}
 export const AgentStarted: MessageType<AgentStarted> = messageType(event_pb.AgentStartedSchema);
 export interface AgentFinished extends Plain<event_pb.AgentFinished> {}
 export const AgentFinished: MessageType<AgentFinished> = messageType(event_pb.AgentFinishedSchema);
+export interface WorkUpdated extends Plain<event_pb.WorkUpdated> {}
+export const WorkUpdated: MessageType<WorkUpdated> = messageType(event_pb.WorkUpdatedSchema);
+export interface AgentProgressed extends Plain<event_pb.AgentProgressed> {}
+export const AgentProgressed: MessageType<AgentProgressed> = messageType(event_pb.AgentProgressedSchema);
 export interface PlanUpdated extends Plain<event_pb.PlanUpdated> {}
 export const PlanUpdated: MessageType<PlanUpdated> = messageType(event_pb.PlanUpdatedSchema);
 export interface LimitsChanged extends Plain<event_pb.LimitsChanged> {}
@@ -483,3 +487,46 @@ export const KeyScope = { KEY_SCOPE_UNSPECIFIED: 0, KEY_SCOPE_READ_ONLY: 1, KEY_
 export const keyScopeToJSON = namer<KeyScope>(KeyScope);
 export type TenantServiceService = Rpcs<typeof tenant_service_pb.TenantService>;
 export const TenantServiceService: TenantServiceService = rpcsOf(tenant_service_pb.TenantService);
+
+import * as work_pb from "./cuebus/v1/work_pb.ts";
+export interface Work extends Plain<work_pb.Work> {}
+export const Work: MessageType<Work> = messageType(work_pb.WorkSchema);
+export interface OfferAgentRequest extends Plain<work_pb.OfferAgentRequest> {}
+export const OfferAgentRequest: MessageType<OfferAgentRequest> = messageType(work_pb.OfferAgentRequestSchema);
+export interface OfferAgentResponse extends Plain<work_pb.OfferAgentResponse> {}
+export const OfferAgentResponse: MessageType<OfferAgentResponse> = messageType(work_pb.OfferAgentResponseSchema);
+export interface TakeWorkRequest extends Plain<work_pb.TakeWorkRequest> {}
+export const TakeWorkRequest: MessageType<TakeWorkRequest> = messageType(work_pb.TakeWorkRequestSchema);
+export interface TakeWorkResponse extends Plain<work_pb.TakeWorkResponse> {}
+export const TakeWorkResponse: MessageType<TakeWorkResponse> = messageType(work_pb.TakeWorkResponseSchema);
+export interface RenewWorkRequest extends Plain<work_pb.RenewWorkRequest> {}
+export const RenewWorkRequest: MessageType<RenewWorkRequest> = messageType(work_pb.RenewWorkRequestSchema);
+export interface RenewWorkResponse extends Plain<work_pb.RenewWorkResponse> {}
+export const RenewWorkResponse: MessageType<RenewWorkResponse> = messageType(work_pb.RenewWorkResponseSchema);
+export interface ReportWorkRequest extends Plain<work_pb.ReportWorkRequest> {}
+export const ReportWorkRequest: MessageType<ReportWorkRequest> = messageType(work_pb.ReportWorkRequestSchema);
+export interface ReportWorkResponse extends Plain<work_pb.ReportWorkResponse> {}
+export const ReportWorkResponse: MessageType<ReportWorkResponse> = messageType(work_pb.ReportWorkResponseSchema);
+export interface DownloadWorkFilesRequest extends Plain<work_pb.DownloadWorkFilesRequest> {}
+export const DownloadWorkFilesRequest: MessageType<DownloadWorkFilesRequest> = messageType(work_pb.DownloadWorkFilesRequestSchema);
+export interface DownloadWorkFilesResponse extends Plain<work_pb.DownloadWorkFilesResponse> {}
+export const DownloadWorkFilesResponse: MessageType<DownloadWorkFilesResponse> = messageType(work_pb.DownloadWorkFilesResponseSchema);
+export interface UploadWorkFilesRequest extends Plain<work_pb.UploadWorkFilesRequest> {}
+export const UploadWorkFilesRequest: MessageType<UploadWorkFilesRequest> = messageType(work_pb.UploadWorkFilesRequestSchema);
+export interface UploadWorkFilesResponse extends Plain<work_pb.UploadWorkFilesResponse> {}
+export const UploadWorkFilesResponse: MessageType<UploadWorkFilesResponse> = messageType(work_pb.UploadWorkFilesResponseSchema);
+export interface WorkFile extends Plain<work_pb.WorkFile> {}
+export const WorkFile: MessageType<WorkFile> = messageType(work_pb.WorkFileSchema);
+export interface FinishWorkRequest extends Plain<work_pb.FinishWorkRequest> {}
+export const FinishWorkRequest: MessageType<FinishWorkRequest> = messageType(work_pb.FinishWorkRequestSchema);
+export interface FinishWorkResponse extends Plain<work_pb.FinishWorkResponse> {}
+export const FinishWorkResponse: MessageType<FinishWorkResponse> = messageType(work_pb.FinishWorkResponseSchema);
+export interface ReleaseWorkRequest extends Plain<work_pb.ReleaseWorkRequest> {}
+export const ReleaseWorkRequest: MessageType<ReleaseWorkRequest> = messageType(work_pb.ReleaseWorkRequestSchema);
+export interface ReleaseWorkResponse extends Plain<work_pb.ReleaseWorkResponse> {}
+export const ReleaseWorkResponse: MessageType<ReleaseWorkResponse> = messageType(work_pb.ReleaseWorkResponseSchema);
+export type LeaseEnd = (typeof LeaseEnd)[keyof typeof LeaseEnd];
+export const LeaseEnd = { LEASE_END_UNSPECIFIED: 0, LEASE_END_FINISHED: 1, LEASE_END_CANCELED: 2, LEASE_END_DEADLINE: 3, LEASE_END_LOST: 4, UNRECOGNIZED: -1 } as const;
+export const leaseEndToJSON = namer<LeaseEnd>(LeaseEnd);
+export type WorkServiceService = Rpcs<typeof work_pb.WorkService>;
+export const WorkServiceService: WorkServiceService = rpcsOf(work_pb.WorkService);

@@ -38,6 +38,8 @@ const KIND_NAMES: Record<Kind["$case"], string> = {
   hostsAllowed: "hosts_allowed",
   outsideCall: "outside_call",
   recovered: "recovered",
+  workUpdated: "work_updated",
+  agentProgressed: "agent_progressed",
 };
 
 const oneOf = (names: string[]): z.ZodType<string[]> => z.enum(names, `must be one of ${names.join(", ")}`).array();

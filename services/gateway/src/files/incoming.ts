@@ -1,4 +1,4 @@
-// Takes the stream of CreateTaskWithFiles apart.
+// Takes the stream of CreateTaskWithFiles or UploadWorkFiles apart.
 import * as api from "@cuebus/protocol/api";
 import {
   type Bytes,
@@ -40,12 +40,6 @@ function readRepository({ path, subfolder, commit, ignoreRules }: api.Repository
   };
 }
 
-const outOfOrder = (): Error =>
-  invalid(
-    "UPLOAD_OUT_OF_ORDER",
-    "Send `task` first and once; then, for each entry, `file` and its `data`; last `done`.",
-  );
-
 async function* unbatched(
   stream: AsyncIterable<api.CreateTaskWithFilesRequest>,
 ): AsyncGenerator<api.CreateTaskWithFilesRequest> {
@@ -58,11 +52,31 @@ async function* unbatched(
 export async function splitUpload(
   stream: AsyncIterable<api.CreateTaskWithFilesRequest>,
 ): Promise<{ request: api.CreateTaskRequest; files: AsyncIterable<Incoming> }> {
-  const items = unbatched(stream);
+  const { first, files } = await splitFiles(unbatched(stream), "task");
+  return { request: first, files };
+}
+
+interface Openings {
+  task: api.CreateTaskRequest;
+  lease: string;
+}
+
+type Piece = api.CreateTaskWithFilesRequest | api.UploadWorkFilesRequest;
+
+export async function splitFiles<Opening extends keyof Openings>(
+  stream: AsyncIterable<Piece>,
+  opening: Opening,
+): Promise<{ first: Openings[Opening]; files: AsyncIterable<Incoming> }> {
+  const outOfOrder = (): Error =>
+    invalid(
+      "UPLOAD_OUT_OF_ORDER",
+      `Send \`${opening}\` first and once; then, for each entry, \`file\` and its \`data\`; last \`done\`.`,
+    );
+  const items = stream[Symbol.asyncIterator]();
   let next = await items.next();
-  const current = (): api.CreateTaskWithFilesRequest["item"] => (next.done ? undefined : next.value.item);
+  const current = (): Piece["item"] => (next.done ? undefined : next.value.item);
   const first = current();
-  if (first?.$case !== "task") throw outOfOrder();
+  if (first?.$case !== opening) throw outOfOrder();
 
   async function* contentOf({ path, sizeBytes, kind }: api.FileInfo): AsyncGenerator<Uint8Array> {
     let received = 0;
@@ -100,5 +114,5 @@ export async function splitUpload(
     }
     throw invalid("UPLOAD_INCOMPLETE", "The upload ended without `done`, so it may not be whole.");
   }
-  return { request: first.value, files: files() };
+  return { first: first.value as Openings[Opening], files: files() };
 }

@@ -16,6 +16,8 @@ from cuebus._files.agent import agent_request
 from cuebus._files.skill import read_skill
 from cuebus._files.upload import Named, Upload
 from cuebus._methods import R
+from cuebus._serve.run import AsyncHandler, serve_in_loop
+from cuebus._serve.server import ServeOptions
 from cuebus._submission import TaskOptions, create_request, strings
 
 T = TypeVar("T")
@@ -37,7 +39,8 @@ class AsyncClient:
         timeout: float | None = 60,
         reconnect_for: float = 120,
     ) -> None:
-        self._caller = AsyncCaller(resolve_connection(url, api_key, tls), timeout, reconnect_for)
+        self._connection = resolve_connection(url, api_key, tls)
+        self._caller = AsyncCaller(self._connection, timeout, reconnect_for)
 
     @overload
     async def submit(self, text: str, **options: Unpack[TaskOptions]) -> AsyncTask[str]: ...
@@ -130,6 +133,13 @@ class AsyncClient:
     async def remove_agent(self, name: str) -> v1.RemoveAgentResponse:
         """Tasks that are under way keep it. A built-in agent stays, and gets the service's models back."""
         return await self.call(v1.RemoveAgentRequest(name=name), v1.RemoveAgentResponse)
+
+    async def serve(self, handler: AsyncHandler, **options: Unpack[ServeOptions]) -> None:
+        """Does the work of a named agent, as one of any number of copies, until it is stopped.
+
+        The handler returns text, or a value for JSON. What it raises is the agent's failure.
+        """
+        await serve_in_loop(self._connection, handler, options)
 
     async def call(self, request: Message, response: type[R]) -> R:
         """Any RPC of `cuebus.v1` with one response, named by its two messages."""

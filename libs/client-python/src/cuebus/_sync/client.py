@@ -13,6 +13,8 @@ from cuebus._files.agent import agent_request
 from cuebus._files.skill import read_skill
 from cuebus._files.upload import Named, Upload
 from cuebus._methods import R
+from cuebus._serve.run import Handler, serve_blocking
+from cuebus._serve.server import ServeOptions
 from cuebus._submission import TaskOptions, create_request, strings
 from cuebus._sync.caller import Caller
 from cuebus._sync.feed import follow_feed
@@ -38,7 +40,8 @@ class Client:
         timeout: float | None = 60,
         reconnect_for: float = 120,
     ) -> None:
-        self._caller = Caller(resolve_connection(url, api_key, tls), timeout, reconnect_for)
+        self._connection = resolve_connection(url, api_key, tls)
+        self._caller = Caller(self._connection, timeout, reconnect_for)
 
     @overload
     def submit(self, text: str, **options: Unpack[TaskOptions]) -> Task[str]: ...
@@ -131,6 +134,13 @@ class Client:
     def remove_agent(self, name: str) -> v1.RemoveAgentResponse:
         """Tasks that are under way keep it. A built-in agent stays, and gets the service's models back."""
         return self.call(v1.RemoveAgentRequest(name=name), v1.RemoveAgentResponse)
+
+    def serve(self, handler: Handler, **options: Unpack[ServeOptions]) -> None:
+        """Does the work of a named agent, as one of any number of copies, until it is stopped.
+
+        The handler returns text, or a value for JSON. What it raises is the agent's failure.
+        """
+        serve_blocking(self._connection, handler, options)
 
     def call(self, request: Message, response: type[R]) -> R:
         """Any RPC of `cuebus.v1` with one response, named by its two messages."""

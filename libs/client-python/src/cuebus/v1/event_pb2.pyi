@@ -23,7 +23,7 @@ REDUCTION_KIND_COMPACTION: ReductionKind
 REDUCTION_KIND_SUMMARY: ReductionKind
 
 class Event(_message.Message):
-    __slots__ = ("cursor", "task_id", "agent", "create_time", "status_changed", "message_added", "artifact_updated", "model_call_started", "model_call_finished", "tool_call_started", "tool_call_finished", "input_requested", "input_resolved", "context_reduced", "agent_started", "agent_finished", "plan_updated", "limits_changed", "outside_call", "recovered", "hosts_allowed")
+    __slots__ = ("cursor", "task_id", "agent", "create_time", "status_changed", "message_added", "artifact_updated", "model_call_started", "model_call_finished", "tool_call_started", "tool_call_finished", "input_requested", "input_resolved", "context_reduced", "agent_started", "agent_finished", "plan_updated", "limits_changed", "outside_call", "recovered", "hosts_allowed", "work_updated", "agent_progressed")
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
@@ -45,6 +45,8 @@ class Event(_message.Message):
     OUTSIDE_CALL_FIELD_NUMBER: _ClassVar[int]
     RECOVERED_FIELD_NUMBER: _ClassVar[int]
     HOSTS_ALLOWED_FIELD_NUMBER: _ClassVar[int]
+    WORK_UPDATED_FIELD_NUMBER: _ClassVar[int]
+    AGENT_PROGRESSED_FIELD_NUMBER: _ClassVar[int]
     cursor: str
     task_id: str
     agent: Agent
@@ -66,7 +68,9 @@ class Event(_message.Message):
     outside_call: OutsideCall
     recovered: Recovered
     hosts_allowed: HostsAllowed
-    def __init__(self, cursor: _Optional[str] = ..., task_id: _Optional[str] = ..., agent: _Optional[_Union[Agent, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status_changed: _Optional[_Union[StatusChanged, _Mapping]] = ..., message_added: _Optional[_Union[MessageAdded, _Mapping]] = ..., artifact_updated: _Optional[_Union[ArtifactUpdated, _Mapping]] = ..., model_call_started: _Optional[_Union[ModelCallStarted, _Mapping]] = ..., model_call_finished: _Optional[_Union[ModelCallFinished, _Mapping]] = ..., tool_call_started: _Optional[_Union[ToolCallStarted, _Mapping]] = ..., tool_call_finished: _Optional[_Union[ToolCallFinished, _Mapping]] = ..., input_requested: _Optional[_Union[InputRequested, _Mapping]] = ..., input_resolved: _Optional[_Union[InputResolved, _Mapping]] = ..., context_reduced: _Optional[_Union[ContextReduced, _Mapping]] = ..., agent_started: _Optional[_Union[AgentStarted, _Mapping]] = ..., agent_finished: _Optional[_Union[AgentFinished, _Mapping]] = ..., plan_updated: _Optional[_Union[PlanUpdated, _Mapping]] = ..., limits_changed: _Optional[_Union[LimitsChanged, _Mapping]] = ..., outside_call: _Optional[_Union[OutsideCall, _Mapping]] = ..., recovered: _Optional[_Union[Recovered, _Mapping]] = ..., hosts_allowed: _Optional[_Union[HostsAllowed, _Mapping]] = ...) -> None: ...
+    work_updated: WorkUpdated
+    agent_progressed: AgentProgressed
+    def __init__(self, cursor: _Optional[str] = ..., task_id: _Optional[str] = ..., agent: _Optional[_Union[Agent, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., status_changed: _Optional[_Union[StatusChanged, _Mapping]] = ..., message_added: _Optional[_Union[MessageAdded, _Mapping]] = ..., artifact_updated: _Optional[_Union[ArtifactUpdated, _Mapping]] = ..., model_call_started: _Optional[_Union[ModelCallStarted, _Mapping]] = ..., model_call_finished: _Optional[_Union[ModelCallFinished, _Mapping]] = ..., tool_call_started: _Optional[_Union[ToolCallStarted, _Mapping]] = ..., tool_call_finished: _Optional[_Union[ToolCallFinished, _Mapping]] = ..., input_requested: _Optional[_Union[InputRequested, _Mapping]] = ..., input_resolved: _Optional[_Union[InputResolved, _Mapping]] = ..., context_reduced: _Optional[_Union[ContextReduced, _Mapping]] = ..., agent_started: _Optional[_Union[AgentStarted, _Mapping]] = ..., agent_finished: _Optional[_Union[AgentFinished, _Mapping]] = ..., plan_updated: _Optional[_Union[PlanUpdated, _Mapping]] = ..., limits_changed: _Optional[_Union[LimitsChanged, _Mapping]] = ..., outside_call: _Optional[_Union[OutsideCall, _Mapping]] = ..., recovered: _Optional[_Union[Recovered, _Mapping]] = ..., hosts_allowed: _Optional[_Union[HostsAllowed, _Mapping]] = ..., work_updated: _Optional[_Union[WorkUpdated, _Mapping]] = ..., agent_progressed: _Optional[_Union[AgentProgressed, _Mapping]] = ...) -> None: ...
 
 class Agent(_message.Message):
     __slots__ = ("id", "role", "parent_id", "version")
@@ -221,6 +225,20 @@ class AgentFinished(_message.Message):
     text: str
     truncated: bool
     def __init__(self, state: _Optional[_Union[_task_pb2.TaskState, str]] = ..., reason: _Optional[str] = ..., text: _Optional[str] = ..., truncated: bool = ...) -> None: ...
+
+class WorkUpdated(_message.Message):
+    __slots__ = ("attempt", "deadline")
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
+    attempt: int
+    deadline: _timestamp_pb2.Timestamp
+    def __init__(self, attempt: _Optional[int] = ..., deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
+class AgentProgressed(_message.Message):
+    __slots__ = ("text",)
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    def __init__(self, text: _Optional[str] = ...) -> None: ...
 
 class PlanUpdated(_message.Message):
     __slots__ = ("plan",)

@@ -16,7 +16,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/event.proto.
  */
 export const file_cuebus_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("ChVjdWVidXMvdjEvZXZlbnQucHJvdG8SCWN1ZWJ1cy52MSKDCAoFRXZlbnQSDgoGY3Vyc29yGAEgASgJEg8KB3Rhc2tfaWQYAiABKAkSHwoFYWdlbnQYAyABKAsyEC5jdWVidXMudjEuQWdlbnQSLwoLY3JlYXRlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjIKDnN0YXR1c19jaGFuZ2VkGAogASgLMhguY3VlYnVzLnYxLlN0YXR1c0NoYW5nZWRIABIwCg1tZXNzYWdlX2FkZGVkGAsgASgLMhcuY3VlYnVzLnYxLk1lc3NhZ2VBZGRlZEgAEjYKEGFydGlmYWN0X3VwZGF0ZWQYDCABKAsyGi5jdWVidXMudjEuQXJ0aWZhY3RVcGRhdGVkSAASOQoSbW9kZWxfY2FsbF9zdGFydGVkGA0gASgLMhsuY3VlYnVzLnYxLk1vZGVsQ2FsbFN0YXJ0ZWRIABI7ChNtb2RlbF9jYWxsX2ZpbmlzaGVkGA4gASgLMhwuY3VlYnVzLnYxLk1vZGVsQ2FsbEZpbmlzaGVkSAASNwoRdG9vbF9jYWxsX3N0YXJ0ZWQYDyABKAsyGi5jdWVidXMudjEuVG9vbENhbGxTdGFydGVkSAASOQoSdG9vbF9jYWxsX2ZpbmlzaGVkGBAgASgLMhsuY3VlYnVzLnYxLlRvb2xDYWxsRmluaXNoZWRIABI0Cg9pbnB1dF9yZXF1ZXN0ZWQYESABKAsyGS5jdWVidXMudjEuSW5wdXRSZXF1ZXN0ZWRIABIyCg5pbnB1dF9yZXNvbHZlZBgSIAEoCzIYLmN1ZWJ1cy52MS5JbnB1dFJlc29sdmVkSAASNAoPY29udGV4dF9yZWR1Y2VkGBMgASgLMhkuY3VlYnVzLnYxLkNvbnRleHRSZWR1Y2VkSAASMAoNYWdlbnRfc3RhcnRlZBgUIAEoCzIXLmN1ZWJ1cy52MS5BZ2VudFN0YXJ0ZWRIABIyCg5hZ2VudF9maW5pc2hlZBgVIAEoCzIYLmN1ZWJ1cy52MS5BZ2VudEZpbmlzaGVkSAASLgoMcGxhbl91cGRhdGVkGBYgASgLMhYuY3VlYnVzLnYxLlBsYW5VcGRhdGVkSAASMgoObGltaXRzX2NoYW5nZWQYFyABKAsyGC5jdWVidXMudjEuTGltaXRzQ2hhbmdlZEgAEi4KDG91dHNpZGVfY2FsbBgYIAEoCzIWLmN1ZWJ1cy52MS5PdXRzaWRlQ2FsbEgAEikKCXJlY292ZXJlZBgZIAEoCzIULmN1ZWJ1cy52MS5SZWNvdmVyZWRIABIwCg1ob3N0c19hbGxvd2VkGBogASgLMhcuY3VlYnVzLnYxLkhvc3RzQWxsb3dlZEgAQgYKBGtpbmQiVgoFQWdlbnQSCgoCaWQYASABKAkSDAoEcm9sZRgCIAEoCRIRCglwYXJlbnRfaWQYAyABKAkSFAoHdmVyc2lvbhgEIAEoBUgAiAEBQgoKCF92ZXJzaW9uIjYKDVN0YXR1c0NoYW5nZWQSJQoGc3RhdHVzGAEgASgLMhUuY3VlYnVzLnYxLlRhc2tTdGF0dXMiRgoMTWVzc2FnZUFkZGVkEiMKB21lc3NhZ2UYASABKAsyEi5jdWVidXMudjEuTWVzc2FnZRIRCgl0cnVuY2F0ZWQYAiABKAgiXAoPQXJ0aWZhY3RVcGRhdGVkEiUKCGFydGlmYWN0GAEgASgLMhMuY3VlYnVzLnYxLkFydGlmYWN0Eg4KBmFwcGVuZBgCIAEoCBISCgpsYXN0X2NodW5rGAMgASgIIkMKEE1vZGVsQ2FsbFN0YXJ0ZWQSDAoEc3RlcBgBIAEoBRINCgVtb2RlbBgCIAEoCRISCgptZXNzYWdlX2lkGAMgASgJIuwBChFNb2RlbENhbGxGaW5pc2hlZBIMCgRzdGVwGAEgASgFEg8KB3B1cnBvc2UYAiABKAkSHwoFdXNhZ2UYAyABKAsyEC5jdWVidXMudjEuVXNhZ2USFQoNZmluaXNoX3JlYXNvbhgEIAEoCRIrCghkdXJhdGlvbhgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIUCgxlcnJvcl9yZWFzb24YBiABKAkSDQoFZXJyb3IYByABKAkSLgoKcmV0cnlfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiRwoPVG9vbENhbGxTdGFydGVkEiYKCXRvb2xfY2FsbBgBIAEoCzITLmN1ZWJ1cy52MS5Ub29sQ2FsbBIMCgRzdGVwGAIgASgFIoABChBUb29sQ2FsbEZpbmlzaGVkEhQKDHRvb2xfY2FsbF9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEg4KBnJlc3VsdBgDIAEoCRIQCghpc19lcnJvchgEIAEoCBIRCgl0cnVuY2F0ZWQYBSABKAgSEwoLb3V0cHV0X3BhdGgYBiABKAkiOgoOSW5wdXRSZXF1ZXN0ZWQSKAoHcmVxdWVzdBgBIAEoCzIXLmN1ZWJ1cy52MS5JbnB1dFJlcXVlc3QiTAoNSW5wdXRSZXNvbHZlZBIYChBpbnB1dF9yZXF1ZXN0X2lkGAEgASgJEiEKBmFuc3dlchgCIAEoCzIRLmN1ZWJ1cy52MS5BbnN3ZXIirAEKDkNvbnRleHRSZWR1Y2VkEiYKBGtpbmQYASABKA4yGC5jdWVidXMudjEuUmVkdWN0aW9uS2luZBIPCgd0cmlnZ2VyGAIgASgJEhEKCWZyb21fc3RlcBgDIAEoBRIPCgd0b19zdGVwGAQgASgFEhAKCGxvY2F0aW9uGAUgASgJEhUKDXRva2Vuc19iZWZvcmUYBiABKAMSFAoMdG9rZW5zX2FmdGVyGAcgASgDIk4KCVJlY292ZXJlZBIMCgRraW5kGAEgASgJEgwKBHRleHQYAiABKAkSDQoFbW9kZWwYAyABKAkSFgoOcHJldmlvdXNfbW9kZWwYBCABKAkiOAoMQWdlbnRTdGFydGVkEhYKDnNoYXJlZF9jb250ZXh0GAEgASgIEhAKCHdhcm5pbmdzGAIgAygJImUKDUFnZW50RmluaXNoZWQSIwoFc3RhdGUYASABKA4yFC5jdWVidXMudjEuVGFza1N0YXRlEg4KBnJlYXNvbhgCIAEoCRIMCgR0ZXh0GAMgASgJEhEKCXRydW5jYXRlZBgEIAEoCCIsCgtQbGFuVXBkYXRlZBIdCgRwbGFuGAEgASgLMg8uY3VlYnVzLnYxLlBsYW4iMgoNTGltaXRzQ2hhbmdlZBIhCgZsaW1pdHMYASABKAsyES5jdWVidXMudjEuTGltaXRzIh0KDEhvc3RzQWxsb3dlZBINCgVob3N0cxgBIAMoCSLYAQoLT3V0c2lkZUNhbGwSFAoMdG9vbF9jYWxsX2lkGAEgASgJEgwKBGtpbmQYAiABKAkSDgoGdGFyZ2V0GAMgASgJEg4KBm1ldGhvZBgEIAEoCRIMCgRwYXRoGAUgASgJEhMKBndyaXRlcxgGIAEoCEgAiAEBEg8KB291dGNvbWUYByABKAkSGAoLaHR0cF9zdGF0dXMYCCABKAVIAYgBARIOCgZyZWFzb24YCSABKAkSDAoEdGV4dBgKIAEoCUIJCgdfd3JpdGVzQg4KDF9odHRwX3N0YXR1cyJtCgVEZWx0YRIQCghhZ2VudF9pZBgBIAEoCRISCgptZXNzYWdlX2lkGAIgASgJEg4KBHRleHQYAyABKAlIABITCglyZWFzb25pbmcYBCABKAlIABIOCgZudW1iZXIYBSABKAVCCQoHY29udGVudCpqCg1SZWR1Y3Rpb25LaW5kEh4KGlJFRFVDVElPTl9LSU5EX1VOU1BFQ0lGSUVEEAASHQoZUkVEVUNUSU9OX0tJTkRfQ09NUEFDVElPThABEhoKFlJFRFVDVElPTl9LSU5EX1NVTU1BUlkQAmIGcHJvdG8z", [file_cuebus_v1_message, file_cuebus_v1_task, file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("ChVjdWVidXMvdjEvZXZlbnQucHJvdG8SCWN1ZWJ1cy52MSLrCAoFRXZlbnQSDgoGY3Vyc29yGAEgASgJEg8KB3Rhc2tfaWQYAiABKAkSHwoFYWdlbnQYAyABKAsyEC5jdWVidXMudjEuQWdlbnQSLwoLY3JlYXRlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjIKDnN0YXR1c19jaGFuZ2VkGAogASgLMhguY3VlYnVzLnYxLlN0YXR1c0NoYW5nZWRIABIwCg1tZXNzYWdlX2FkZGVkGAsgASgLMhcuY3VlYnVzLnYxLk1lc3NhZ2VBZGRlZEgAEjYKEGFydGlmYWN0X3VwZGF0ZWQYDCABKAsyGi5jdWVidXMudjEuQXJ0aWZhY3RVcGRhdGVkSAASOQoSbW9kZWxfY2FsbF9zdGFydGVkGA0gASgLMhsuY3VlYnVzLnYxLk1vZGVsQ2FsbFN0YXJ0ZWRIABI7ChNtb2RlbF9jYWxsX2ZpbmlzaGVkGA4gASgLMhwuY3VlYnVzLnYxLk1vZGVsQ2FsbEZpbmlzaGVkSAASNwoRdG9vbF9jYWxsX3N0YXJ0ZWQYDyABKAsyGi5jdWVidXMudjEuVG9vbENhbGxTdGFydGVkSAASOQoSdG9vbF9jYWxsX2ZpbmlzaGVkGBAgASgLMhsuY3VlYnVzLnYxLlRvb2xDYWxsRmluaXNoZWRIABI0Cg9pbnB1dF9yZXF1ZXN0ZWQYESABKAsyGS5jdWVidXMudjEuSW5wdXRSZXF1ZXN0ZWRIABIyCg5pbnB1dF9yZXNvbHZlZBgSIAEoCzIYLmN1ZWJ1cy52MS5JbnB1dFJlc29sdmVkSAASNAoPY29udGV4dF9yZWR1Y2VkGBMgASgLMhkuY3VlYnVzLnYxLkNvbnRleHRSZWR1Y2VkSAASMAoNYWdlbnRfc3RhcnRlZBgUIAEoCzIXLmN1ZWJ1cy52MS5BZ2VudFN0YXJ0ZWRIABIyCg5hZ2VudF9maW5pc2hlZBgVIAEoCzIYLmN1ZWJ1cy52MS5BZ2VudEZpbmlzaGVkSAASLgoMcGxhbl91cGRhdGVkGBYgASgLMhYuY3VlYnVzLnYxLlBsYW5VcGRhdGVkSAASMgoObGltaXRzX2NoYW5nZWQYFyABKAsyGC5jdWVidXMudjEuTGltaXRzQ2hhbmdlZEgAEi4KDG91dHNpZGVfY2FsbBgYIAEoCzIWLmN1ZWJ1cy52MS5PdXRzaWRlQ2FsbEgAEikKCXJlY292ZXJlZBgZIAEoCzIULmN1ZWJ1cy52MS5SZWNvdmVyZWRIABIwCg1ob3N0c19hbGxvd2VkGBogASgLMhcuY3VlYnVzLnYxLkhvc3RzQWxsb3dlZEgAEi4KDHdvcmtfdXBkYXRlZBgbIAEoCzIWLmN1ZWJ1cy52MS5Xb3JrVXBkYXRlZEgAEjYKEGFnZW50X3Byb2dyZXNzZWQYHCABKAsyGi5jdWVidXMudjEuQWdlbnRQcm9ncmVzc2VkSABCBgoEa2luZCJWCgVBZ2VudBIKCgJpZBgBIAEoCRIMCgRyb2xlGAIgASgJEhEKCXBhcmVudF9pZBgDIAEoCRIUCgd2ZXJzaW9uGAQgASgFSACIAQFCCgoIX3ZlcnNpb24iNgoNU3RhdHVzQ2hhbmdlZBIlCgZzdGF0dXMYASABKAsyFS5jdWVidXMudjEuVGFza1N0YXR1cyJGCgxNZXNzYWdlQWRkZWQSIwoHbWVzc2FnZRgBIAEoCzISLmN1ZWJ1cy52MS5NZXNzYWdlEhEKCXRydW5jYXRlZBgCIAEoCCJcCg9BcnRpZmFjdFVwZGF0ZWQSJQoIYXJ0aWZhY3QYASABKAsyEy5jdWVidXMudjEuQXJ0aWZhY3QSDgoGYXBwZW5kGAIgASgIEhIKCmxhc3RfY2h1bmsYAyABKAgiQwoQTW9kZWxDYWxsU3RhcnRlZBIMCgRzdGVwGAEgASgFEg0KBW1vZGVsGAIgASgJEhIKCm1lc3NhZ2VfaWQYAyABKAki7AEKEU1vZGVsQ2FsbEZpbmlzaGVkEgwKBHN0ZXAYASABKAUSDwoHcHVycG9zZRgCIAEoCRIfCgV1c2FnZRgDIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZRIVCg1maW5pc2hfcmVhc29uGAQgASgJEisKCGR1cmF0aW9uGAUgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhQKDGVycm9yX3JlYXNvbhgGIAEoCRINCgVlcnJvchgHIAEoCRIuCgpyZXRyeV90aW1lGAggASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJHCg9Ub29sQ2FsbFN0YXJ0ZWQSJgoJdG9vbF9jYWxsGAEgASgLMhMuY3VlYnVzLnYxLlRvb2xDYWxsEgwKBHN0ZXAYAiABKAUigAEKEFRvb2xDYWxsRmluaXNoZWQSFAoMdG9vbF9jYWxsX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDgoGcmVzdWx0GAMgASgJEhAKCGlzX2Vycm9yGAQgASgIEhEKCXRydW5jYXRlZBgFIAEoCBITCgtvdXRwdXRfcGF0aBgGIAEoCSI6Cg5JbnB1dFJlcXVlc3RlZBIoCgdyZXF1ZXN0GAEgASgLMhcuY3VlYnVzLnYxLklucHV0UmVxdWVzdCJMCg1JbnB1dFJlc29sdmVkEhgKEGlucHV0X3JlcXVlc3RfaWQYASABKAkSIQoGYW5zd2VyGAIgASgLMhEuY3VlYnVzLnYxLkFuc3dlciKsAQoOQ29udGV4dFJlZHVjZWQSJgoEa2luZBgBIAEoDjIYLmN1ZWJ1cy52MS5SZWR1Y3Rpb25LaW5kEg8KB3RyaWdnZXIYAiABKAkSEQoJZnJvbV9zdGVwGAMgASgFEg8KB3RvX3N0ZXAYBCABKAUSEAoIbG9jYXRpb24YBSABKAkSFQoNdG9rZW5zX2JlZm9yZRgGIAEoAxIUCgx0b2tlbnNfYWZ0ZXIYByABKAMiTgoJUmVjb3ZlcmVkEgwKBGtpbmQYASABKAkSDAoEdGV4dBgCIAEoCRINCgVtb2RlbBgDIAEoCRIWCg5wcmV2aW91c19tb2RlbBgEIAEoCSI4CgxBZ2VudFN0YXJ0ZWQSFgoOc2hhcmVkX2NvbnRleHQYASABKAgSEAoId2FybmluZ3MYAiADKAkiZQoNQWdlbnRGaW5pc2hlZBIjCgVzdGF0ZRgBIAEoDjIULmN1ZWJ1cy52MS5UYXNrU3RhdGUSDgoGcmVhc29uGAIgASgJEgwKBHRleHQYAyABKAkSEQoJdHJ1bmNhdGVkGAQgASgIIkwKC1dvcmtVcGRhdGVkEg8KB2F0dGVtcHQYASABKAUSLAoIZGVhZGxpbmUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIh8KD0FnZW50UHJvZ3Jlc3NlZBIMCgR0ZXh0GAEgASgJIiwKC1BsYW5VcGRhdGVkEh0KBHBsYW4YASABKAsyDy5jdWVidXMudjEuUGxhbiIyCg1MaW1pdHNDaGFuZ2VkEiEKBmxpbWl0cxgBIAEoCzIRLmN1ZWJ1cy52MS5MaW1pdHMiHQoMSG9zdHNBbGxvd2VkEg0KBWhvc3RzGAEgAygJItgBCgtPdXRzaWRlQ2FsbBIUCgx0b29sX2NhbGxfaWQYASABKAkSDAoEa2luZBgCIAEoCRIOCgZ0YXJnZXQYAyABKAkSDgoGbWV0aG9kGAQgASgJEgwKBHBhdGgYBSABKAkSEwoGd3JpdGVzGAYgASgISACIAQESDwoHb3V0Y29tZRgHIAEoCRIYCgtodHRwX3N0YXR1cxgIIAEoBUgBiAEBEg4KBnJlYXNvbhgJIAEoCRIMCgR0ZXh0GAogASgJQgkKB193cml0ZXNCDgoMX2h0dHBfc3RhdHVzIm0KBURlbHRhEhAKCGFnZW50X2lkGAEgASgJEhIKCm1lc3NhZ2VfaWQYAiABKAkSDgoEdGV4dBgDIAEoCUgAEhMKCXJlYXNvbmluZxgEIAEoCUgAEg4KBm51bWJlchgFIAEoBUIJCgdjb250ZW50KmoKDVJlZHVjdGlvbktpbmQSHgoaUkVEVUNUSU9OX0tJTkRfVU5TUEVDSUZJRUQQABIdChlSRURVQ1RJT05fS0lORF9DT01QQUNUSU9OEAESGgoWUkVEVUNUSU9OX0tJTkRfU1VNTUFSWRACYgZwcm90bzM", [file_cuebus_v1_message, file_cuebus_v1_task, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * A task's events never change, and always come in the same order. The last is a final `status_changed`.
@@ -154,6 +154,18 @@ export type Event = Message<"cuebus.v1.Event"> & {
      */
     value: HostsAllowed;
     case: "hostsAllowed";
+  } | {
+    /**
+     * @generated from field: cuebus.v1.WorkUpdated work_updated = 27;
+     */
+    value: WorkUpdated;
+    case: "workUpdated";
+  } | {
+    /**
+     * @generated from field: cuebus.v1.AgentProgressed agent_progressed = 28;
+     */
+    value: AgentProgressed;
+    case: "agentProgressed";
   } | { case: undefined; value?: undefined };
 };
 
@@ -636,6 +648,51 @@ export const AgentFinishedSchema: GenMessage<AgentFinished> = /*@__PURE__*/
   messageDesc(file_cuebus_v1_event, 14);
 
 /**
+ * Of an agent that a program serves: its work waits for a copy, or a copy has taken it.
+ *
+ * @generated from message cuebus.v1.WorkUpdated
+ */
+export type WorkUpdated = Message<"cuebus.v1.WorkUpdated"> & {
+  /**
+   * Zero when it joins the queue. Above one, an earlier copy was lost or has handed it back.
+   *
+   * @generated from field: int32 attempt = 1;
+   */
+  attempt: number;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp deadline = 2;
+   */
+  deadline?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message cuebus.v1.WorkUpdated.
+ * Use `create(WorkUpdatedSchema)` to create a new message.
+ */
+export const WorkUpdatedSchema: GenMessage<WorkUpdated> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_event, 15);
+
+/**
+ * What an agent in another program reports of its work.
+ *
+ * @generated from message cuebus.v1.AgentProgressed
+ */
+export type AgentProgressed = Message<"cuebus.v1.AgentProgressed"> & {
+  /**
+   * @generated from field: string text = 1;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message cuebus.v1.AgentProgressed.
+ * Use `create(AgentProgressedSchema)` to create a new message.
+ */
+export const AgentProgressedSchema: GenMessage<AgentProgressed> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_event, 16);
+
+/**
  * @generated from message cuebus.v1.PlanUpdated
  */
 export type PlanUpdated = Message<"cuebus.v1.PlanUpdated"> & {
@@ -650,7 +707,7 @@ export type PlanUpdated = Message<"cuebus.v1.PlanUpdated"> & {
  * Use `create(PlanUpdatedSchema)` to create a new message.
  */
 export const PlanUpdatedSchema: GenMessage<PlanUpdated> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 15);
+  messageDesc(file_cuebus_v1_event, 17);
 
 /**
  * @generated from message cuebus.v1.LimitsChanged
@@ -667,7 +724,7 @@ export type LimitsChanged = Message<"cuebus.v1.LimitsChanged"> & {
  * Use `create(LimitsChangedSchema)` to create a new message.
  */
 export const LimitsChangedSchema: GenMessage<LimitsChanged> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 16);
+  messageDesc(file_cuebus_v1_event, 18);
 
 /**
  * By AllowHosts. A host that a person approves on request is in `input_resolved`.
@@ -688,7 +745,7 @@ export type HostsAllowed = Message<"cuebus.v1.HostsAllowed"> & {
  * Use `create(HostsAllowedSchema)` to create a new message.
  */
 export const HostsAllowedSchema: GenMessage<HostsAllowed> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 17);
+  messageDesc(file_cuebus_v1_event, 19);
 
 /**
  * One attempt of a command to reach beyond its sandbox. It holds no body, query or header.
@@ -764,7 +821,7 @@ export type OutsideCall = Message<"cuebus.v1.OutsideCall"> & {
  * Use `create(OutsideCallSchema)` to create a new message.
  */
 export const OutsideCallSchema: GenMessage<OutsideCall> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 18);
+  messageDesc(file_cuebus_v1_event, 20);
 
 /**
  * A piece of a reply as the model writes it. Deltas are not stored, and some may be missed:
@@ -813,7 +870,7 @@ export type Delta = Message<"cuebus.v1.Delta"> & {
  * Use `create(DeltaSchema)` to create a new message.
  */
 export const DeltaSchema: GenMessage<Delta> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_event, 19);
+  messageDesc(file_cuebus_v1_event, 21);
 
 /**
  * @generated from enum cuebus.v1.ReductionKind

@@ -6,6 +6,9 @@ import { CuebusError, type Logger } from "@cuebus/system";
 import { Admission, createTaskBehavior, Stops, TaskViews } from "@cuebus/task";
 import { Directory } from "@cuebus/tenants";
 import type { z } from "zod";
+import type { Listening } from "./a2a/addresses.ts";
+import { a2aDoor } from "./a2a/door.ts";
+import { isA2aUrl } from "./a2a/operations.ts";
 import { agentService } from "./agents/service.ts";
 import { startGrpcServer } from "./grpc/server.ts";
 import type { ConsoleAssets } from "./http/assets.ts";
@@ -43,8 +46,10 @@ export interface Gateway {
   address: string;
   /** If set, the server that `handleHttp` is mounted on must use it too. */
   tls: Tls | undefined;
-  /** The API as JSON and server-sent events, and the console. */
+  /** The API as JSON and server-sent events, A2A, and the console. */
   handleHttp: RequestListener;
+  /** Tells it where `handleHttp` is mounted, so that it can give URLs to those who call by gRPC. */
+  setHttpPort(port: number): void;
   /** Watchers are told at once to resume elsewhere. Other calls get `graceMs` to finish. */
   stop(options?: { graceMs?: number }): Promise<void>;
 }
@@ -74,8 +79,11 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     stops,
     async (tenant) => (await directory.tenant(tenant))?.maxRunningTasks ?? settings.maxRunningTasks,
   );
+  const intake = { tasks, directory, agents, settings };
+  const listening: Listening = { hasTls: tls !== undefined };
+  const a2a = a2aDoor({ gate, intake, catalog, listening });
   const methods = [
-    taskService({ tasks, directory, agents, settings }, catalog, admission),
+    taskService(intake, catalog, admission),
     tenantService(directory, agents, settings, admission),
     agentService(agents),
     ...[...knowledgeServices(tasks), ...registryServices({ bus, log }), skillService(bus)].map(closedToPinned),
@@ -90,10 +98,14 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     catalog.stop();
     directory.close();
   };
-  const grpc = await startGrpcServer({ address, methods, gate, tls, isReady: () => bus.isReady() }).catch((error) => {
-    stopReading();
-    throw error;
-  });
+  const isReady = (): Promise<boolean> => bus.isReady();
+  const grpc = await startGrpcServer({ address, methods, routes: a2a.grpcRoutes, gate, tls, isReady }).catch(
+    (error) => {
+      stopReading();
+      throw error;
+    },
+  );
+  listening.grpc = grpc.address;
   const behavior = createTaskBehavior(bus, views, admission, stops);
   const worker = await startWorker(bus, behavior, { ...options.worker, log }).catch(async (error) => {
     await grpc.stop(gate.drain(0));
@@ -104,16 +116,18 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
 
   // Most processes never get an HTTP call, so its libraries are loaded with the first.
   let http: Promise<RequestListener> | undefined;
-  function handleHttp(request: IncomingMessage, response: ServerResponse): void {
+  async function answerHttp(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (isA2aUrl(request.url)) return a2a.handleHttp(request, response);
     http ??= import("./http/handler.ts").then(({ createHandler }) =>
       createHandler({ methods, gate, log, consoleAssets }),
     );
-    http
-      .then((handle) => handle(request, response))
-      .catch((err) => {
-        log.error({ err }, "an HTTP call failed");
-        response.destroy();
-      });
+    return (await http)(request, response);
+  }
+  function handleHttp(request: IncomingMessage, response: ServerResponse): void {
+    answerHttp(request, response).catch((err) => {
+      log.error({ err }, "an HTTP call failed");
+      response.destroy();
+    });
   }
 
   let stopping: Promise<void> | undefined;
@@ -128,6 +142,9 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     address: grpc.address,
     tls,
     handleHttp,
+    setHttpPort(port) {
+      listening.httpPort = port;
+    },
     stop({ graceMs = DEFAULT_GRACE_MS } = {}) {
       stopping ??= stop(graceMs);
       return stopping;

@@ -25,6 +25,16 @@ export const GatewaySettings = z.object({
   maxUploadEntries: count.default(250_000).describe("How many files, folders and links may come with a task"),
   tlsCert: z.string().default("").describe("A PEM file with the gateway's certificate chain. Empty means no TLS"),
   tlsKey: z.string().default("").describe("A PEM file with that certificate's private key"),
+  publicUrl: z
+    .string()
+    .regex(/^(https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?)?$/, "Give a URL such as https://agents.example.com")
+    .default("")
+    .describe("The URL at which clients reach the HTTP port, for A2A's cards. Empty means the one that they called"),
+  publicGrpc: z
+    .string()
+    .regex(/^((\[[^\]]+]|[^\s:/]+):\d{1,5})?$/, "Give HOST:PORT")
+    .default("")
+    .describe("The HOST:PORT at which clients reach the gRPC port, for A2A's cards"),
   ...RetentionSettings.shape,
 });
 export type GatewaySettings = z.infer<typeof GatewaySettings>;

@@ -55,8 +55,10 @@ export async function listenForHttp(address: string, stack: Stack, isReady: () =
       `Cannot listen for HTTP on ${address}: ${getSystemErrorMessage(error.errno)}. Name another with --http.`,
     );
   });
+  const taken = (server.address() as AddressInfo).port;
+  gateway?.setHttpPort(taken);
   return {
-    origin: `${gateway?.tls ? "https" : "http"}://${host}:${(server.address() as AddressInfo).port}`,
+    origin: `${gateway?.tls ? "https" : "http"}://${host}:${taken}`,
     close: () => server.close().closeAllConnections(),
   };
 }

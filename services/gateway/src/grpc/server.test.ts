@@ -5,7 +5,7 @@ import { AnySchema, DurationSchema } from "@bufbuild/protobuf/wkt";
 import { credentials, makeGenericClientConstructor, Server, ServerCredentials } from "@grpc/grpc-js";
 import { service } from "grpc-health-check";
 import { expect, onTestFinished, test } from "vitest";
-import { RateLimitedError } from "../rpc/failure.ts";
+import { failureOf, RateLimitedError } from "../rpc/failure.ts";
 import { addIntrospection } from "./introspection.ts";
 import { statusOf } from "./status.ts";
 
@@ -36,7 +36,7 @@ function messagesIn(bytes, wanted) {
 }
 
 test("a rate limit says how long to wait, in the way that gRPC's clients know", () => {
-  const [status] = statusOf(new RateLimitedError(2, 6_500)).metadata.get("grpc-status-details-bin");
+  const [status] = statusOf(failureOf(new RateLimitedError(2, 6_500))).metadata.get("grpc-status-details-bin");
   const [info, retry] = messagesIn(status, 3).map((detail) => fromBinary(AnySchema, detail));
   expect([info.typeUrl, retry.typeUrl]).toEqual(
     ["ErrorInfo", "RetryInfo"].map((name) => `type.googleapis.com/google.rpc.${name}`),

@@ -10,7 +10,8 @@ import {
   type ServerDuplexStream,
   setLogVerbosity,
 } from "@grpc/grpc-js";
-import type { Gate } from "../rpc/gate.ts";
+import { failureOf } from "../rpc/failure.ts";
+import type { Arrival, Gate } from "../rpc/gate.ts";
 import { invoke } from "../rpc/invoke.ts";
 import { MAX_REQUEST_BYTES } from "../rpc/limits.ts";
 import type { Method } from "../rpc/service.ts";
@@ -21,9 +22,19 @@ import { addReasons, statusOf } from "./status.ts";
 /** How long the last statuses get to reach their callers. */
 const FLUSH_MS = 500;
 
+export type ByteStream = ServerDuplexStream<Buffer, Buffer>;
+
+export interface GrpcRoute {
+  path: string;
+  /** Passes the gate, and ends the stream. */
+  serve(stream: ByteStream, arrival: Arrival): Promise<void>;
+}
+
 export interface GrpcOptions {
   address: string;
   methods: Method[];
+  /** The methods of other protocols. */
+  routes?: GrpcRoute[];
   gate: Gate;
   tls: Tls | undefined;
   isReady(): Promise<boolean>;
@@ -35,7 +46,8 @@ export interface GrpcServer {
   stop(drained: Promise<void>): Promise<void>;
 }
 
-export async function startGrpcServer({ address, methods, gate, tls, isReady }: GrpcOptions): Promise<GrpcServer> {
+export async function startGrpcServer(options: GrpcOptions): Promise<GrpcServer> {
+  const { address, methods, routes = [], gate, tls, isReady } = options;
   // The library would print a failure to bind, which is reported in our own words.
   if (!process.env.GRPC_VERBOSITY) setLogVerbosity(logVerbosity.NONE);
   const server = new Server({
@@ -47,10 +59,9 @@ export async function startGrpcServer({ address, methods, gate, tls, isReady }: 
     interceptors: [addReasons],
   });
   const same = (bytes: Buffer): Buffer => bytes;
-  for (const method of methods) {
+  for (const route of [...methods.map((method) => routeOf(gate, method)), ...routes]) {
     // On the wire every call is a stream both ways. Served as one, its key is checked before its request is read.
-    const handler = (stream: ServerDuplexStream<Buffer, Buffer>): void => void serve(gate, method, stream);
-    server.register(method.path, handler, same, same, "bidi");
+    server.register(route.path, (stream: ByteStream) => serve(route, stream), same, same, "bidi");
   }
   const services = new Set(methods.map(({ descriptor }) => descriptor.parent));
   const introspection = addIntrospection(server, [...services], isReady);
@@ -88,20 +99,28 @@ async function bind(server: Server, address: string, tls: Tls | undefined): Prom
   }
 }
 
-async function serve(gate: Gate, method: Method, stream: ServerDuplexStream<Buffer, Buffer>): Promise<void> {
+function serve(route: GrpcRoute, stream: ByteStream): void {
   const gone = new AbortController();
   stream.once("cancelled", () => gone.abort());
   const header = (name: string): string | undefined => stream.metadata.get(name)[0]?.toString();
-  try {
-    await gate.pass(method, { header, gone: gone.signal }, async (call) => {
-      const responses = await invoke(method, stream.iterator({ destroyOnReturn: false }), call);
-      if (method.responseStream) stream.sendMetadata(new Metadata());
-      for await (const bytes of responses) {
-        if (!stream.write(bytes)) await once(stream, "drain", { signal: call.signal });
-      }
-    });
-    stream.end();
-  } catch (error) {
-    stream.emit("error", statusOf(error));
-  }
+  route.serve(stream, { header, gone: gone.signal }).catch((error) => stream.emit("error", statusOf(failureOf(error))));
+}
+
+function routeOf(gate: Gate, method: Method): GrpcRoute {
+  return {
+    path: method.path,
+    async serve(stream, arrival) {
+      await gate.pass(method, arrival, async (call) => {
+        const responses = await invoke(method, stream.iterator({ destroyOnReturn: false }), call);
+        if (method.responseStream) stream.sendMetadata(new Metadata());
+        for await (const bytes of responses) await write(stream, bytes, call.signal);
+      });
+      stream.end();
+    },
+  };
+}
+
+export async function write(stream: ByteStream, bytes: Buffer, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  if (!stream.write(bytes)) await once(stream, "drain", { signal });
 }

@@ -2,6 +2,7 @@ import { Metadata, ServerInterceptingCall, type ServerInterceptor, type StatusOb
 import {
   deadlineExceeded,
   encodeStatus,
+  type Failure,
   failureOf,
   malformed,
   requestTooLarge,
@@ -16,8 +17,7 @@ const LIBRARY_REFUSALS: Partial<Record<status, (details: string) => Error>> = {
   [status.DEADLINE_EXCEEDED]: deadlineExceeded,
 };
 
-export function statusOf(error: unknown): StatusObject {
-  const failure = failureOf(error);
+export function statusOf(failure: Failure): StatusObject {
   const metadata = Metadata.fromHttp2Headers(failure.headers);
   metadata.set("grpc-status-details-bin", Buffer.from(encodeStatus(failure)));
   return { code: failure.code, details: failure.message, metadata };
@@ -30,7 +30,7 @@ export const addReasons: ServerInterceptor = ({ path }, call) => {
   const send = call.sendStatus.bind(call);
   call.sendStatus = (sent) => {
     const refusal = sent.metadata ? undefined : LIBRARY_REFUSALS[sent.code];
-    send(refusal ? statusOf(refusal(sent.details)) : sent);
+    send(refusal ? statusOf(failureOf(refusal(sent.details))) : sent);
   };
   return new ServerInterceptingCall(call);
 };

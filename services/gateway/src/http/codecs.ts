@@ -11,7 +11,7 @@ export interface Codec {
 }
 
 /** Text in another encoding would otherwise arrive garbled. */
-const utf8 = new TextDecoder("utf-8", { fatal: true });
+export const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 function messageIn(type: DescMessage, text: string): Message {
   // First as it came, so that its faults are named, a repeated key among them.

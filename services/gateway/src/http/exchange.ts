@@ -18,11 +18,52 @@ const HTTP_STATUSES: Partial<Record<status, number>> = {
   [status.DEADLINE_EXCEEDED]: 504,
 };
 
+const HEADERS = new Map([
+  ["cache-control", "no-store"],
+  ["content-security-policy", "default-src 'none'; frame-ancestors 'none'; sandbox"],
+  ["cross-origin-opener-policy", "same-origin"],
+  ["cross-origin-resource-policy", "same-origin"],
+  ["referrer-policy", "no-referrer"],
+  ["x-content-type-options", "nosniff"],
+]);
+
+/** Proxies close a response that stays silent for long. */
+const PING_MS = 15_000;
+
+export const streamHead = (contentType: string) => ({ "content-type": contentType, "x-accel-buffering": "no" });
+
+export const httpStatusOf = ({ code }: Failure): number => HTTP_STATUSES[code] ?? 500;
+
 export interface Exchange {
   request: IncomingMessage;
   response: ServerResponse;
   gate: Gate;
   arrival: Arrival;
+}
+
+/** What comes before and after every answer. */
+export async function answering(
+  request: IncomingMessage,
+  response: ServerResponse,
+  answer: () => Promise<void>,
+): Promise<void> {
+  response.setHeaders(HEADERS);
+  try {
+    await answer();
+  } finally {
+    // A client that is still sending reads no answer until it has finished. With no listener, Node may pause it again.
+    request.unpipe().removeAllListeners("readable");
+    request.on("data", () => {}).resume();
+  }
+}
+
+/** For server-sent events, from when they begin until the response ends. */
+export function keepAlive(response: ServerResponse): void {
+  const timer = setInterval(() => {
+    if (response.writableEnded || response.closed) clearInterval(timer);
+    else if (response.headersSent && !response.writableNeedDrain) response.write(": ping\n\n");
+  }, PING_MS).unref();
+  response.once("close", () => clearInterval(timer));
 }
 
 export function arrivalOf(request: IncomingMessage, response: ServerResponse): Arrival {
@@ -56,7 +97,7 @@ export function sendError(response: ServerResponse, error: unknown): void {
     return;
   }
   const failure = failureOf(error);
-  response.writeHead(HTTP_STATUSES[failure.code] ?? 500, { ...failure.headers, "content-type": "application/json" });
+  response.writeHead(httpStatusOf(failure), { ...failure.headers, "content-type": "application/json" });
   response.end(JSON.stringify(errorJson(failure)));
 }
 

@@ -12,8 +12,6 @@ export interface Framing {
   failure(error: unknown): string | Buffer;
   /** Whether a call that is not accepted gets an HTTP error, and not a stream that holds only its failure. */
   refusesByStatus: boolean;
-  /** What a reader passes over. */
-  ping?: string;
 }
 
 /** For curl and a plain `fetch`, which cannot read Connect's frames. */
@@ -28,7 +26,6 @@ export const EVENT_STREAM: Framing = {
   end: "event: end\ndata: {}\n\n",
   failure: (error) => `event: error\ndata: ${JSON.stringify(errorJson(failureOf(error)))}\n\n`,
   refusesByStatus: true,
-  ping: ": ping\n\n",
 };
 
 export function connectStream(contentType: string, codec: Codec): Framing {

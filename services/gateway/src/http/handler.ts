@@ -7,18 +7,9 @@ import type { Gate } from "../rpc/gate.ts";
 import type { Method } from "../rpc/service.ts";
 import { type ConsoleAssets, noSuchPath, serveAsset } from "./assets.ts";
 import { downloadAt, serveDownload } from "./downloads.ts";
-import { arrivalOf, type Exchange, sendError } from "./exchange.ts";
+import { answering, arrivalOf, type Exchange, sendError } from "./exchange.ts";
 import { serveRpc } from "./rpc.ts";
 import { serveUpload } from "./upload.ts";
-
-const HEADERS = new Map([
-  ["cache-control", "no-store"],
-  ["content-security-policy", "default-src 'none'; frame-ancestors 'none'; sandbox"],
-  ["cross-origin-opener-policy", "same-origin"],
-  ["cross-origin-resource-policy", "same-origin"],
-  ["referrer-policy", "no-referrer"],
-  ["x-content-type-options", "nosniff"],
-]);
 
 export interface HttpOptions {
   methods: Method[];
@@ -53,20 +44,14 @@ export function createHandler(
     return serveUpload(methodAt(TaskServiceService.createTaskWithFiles.path), exchange);
   }
 
-  return async (request, response) => {
-    response.setHeaders(HEADERS);
-    try {
-      const url = URL.parse(request.url ?? "", "http://gateway");
-      const route =
-        request.method === "POST" ? post : request.method === "GET" || request.method === "HEAD" ? get : undefined;
-      if (!url || !route) throw noSuchPath();
-      await route(url, { request, response, gate, arrival: arrivalOf(request, response) });
-    } catch (error) {
-      sendError(response, error);
-    } finally {
-      // A client that is still sending reads no answer until it has finished. With no listener, Node may pause it again.
-      request.unpipe().removeAllListeners("readable");
-      request.on("data", () => {}).resume();
-    }
-  };
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const url = URL.parse(request.url ?? "", "http://gateway");
+    const route =
+      request.method === "POST" ? post : request.method === "GET" || request.method === "HEAD" ? get : undefined;
+    if (!url || !route) throw noSuchPath();
+    await route(url, { request, response, gate, arrival: arrivalOf(request, response) });
+  }
+
+  return (request, response) =>
+    answering(request, response, () => serve(request, response).catch((error) => sendError(response, error)));
 }

@@ -7,11 +7,9 @@ import { invoke } from "../rpc/invoke.ts";
 import type { Method } from "../rpc/service.ts";
 import { framedMessages, plainMessages } from "./body.ts";
 import { CODECS, type Codec } from "./codecs.ts";
-import { type Exchange, send } from "./exchange.ts";
+import { type Exchange, keepAlive, send, streamHead } from "./exchange.ts";
 import { connectStream, EVENT_STREAM, type Framing } from "./framings.ts";
 
-/** Proxies close a response that stays silent for long. */
-const PING_MS = 15_000;
 const WORTH_PACKING_BYTES = 1_024;
 
 const pack = promisify(gzip);
@@ -64,10 +62,8 @@ async function replyInStream(
   framing: Framing,
   { response, gate, arrival }: Exchange,
 ): Promise<void> {
-  const head = { "content-type": framing.contentType, "x-accel-buffering": "no" };
-  const pinging = setInterval(() => {
-    if (framing.ping && response.headersSent && !response.writableNeedDrain) response.write(framing.ping);
-  }, PING_MS);
+  const head = streamHead(framing.contentType);
+  if (framing === EVENT_STREAM) keepAlive(response);
   try {
     await gate.pass(method, arrival, async (call) => {
       const responses = await invoke(method, requests, call);
@@ -82,7 +78,5 @@ async function replyInStream(
     if (!response.headersSent && framing.refusesByStatus) throw error;
     if (!response.headersSent) response.writeHead(200, head);
     response.end(framing.failure(error));
-  } finally {
-    clearInterval(pinging);
   }
 }

@@ -2,7 +2,7 @@
 import type { Rpc } from "@cuebus/protocol/api";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { malformed } from "./failure.ts";
-import { hasMoreFields } from "./field-count.ts";
+import { hasMoreFields, type Layout, layoutOf } from "./field-count.ts";
 import { MAX_REQUEST_FIELDS } from "./limits.ts";
 import type { Call, Method } from "./service.ts";
 import { checkRequestId } from "./validate.ts";
@@ -30,8 +30,12 @@ export function readRequest<Request>(
   method: Pick<Rpc<Request>, "descriptor" | "requestDeserialize">,
   bytes: Buffer,
 ): Request {
+  return readBounded(layoutOf(method.descriptor.input), method.requestDeserialize, bytes);
+}
+
+export function readBounded<Request>(layout: Layout, decode: (bytes: Buffer) => Request, bytes: Buffer): Request {
   try {
-    if (!hasMoreFields(method.descriptor.input, bytes, MAX_REQUEST_FIELDS)) return method.requestDeserialize(bytes);
+    if (!hasMoreFields(layout, bytes, MAX_REQUEST_FIELDS)) return decode(bytes);
   } catch (error) {
     throw malformed(messageOf(error));
   }
@@ -39,8 +43,8 @@ export function readRequest<Request>(
   throw new CuebusError("too_large", "TOO_LARGE", text);
 }
 
-async function only(requests: AsyncIterable<unknown>): Promise<unknown> {
-  let first: unknown;
+export async function only<Request>(requests: AsyncIterable<Request>): Promise<Request> {
+  let first: Request | undefined;
   for await (const request of requests) {
     if (first) throw malformed("this call takes one message, and a second came");
     first = request;

@@ -48,12 +48,7 @@ test.each([
     "UPLOAD_TOO_LARGE",
     "1048576",
   ],
-  [
-    "an unknown agent",
-    { config: { agent: "registry" } },
-    "INVALID_FIELD",
-    'A task can start with: executor, planner.',
-  ],
+  ["an unknown agent", { config: { agent: "registry" } }, "INVALID_FIELD", "A task can start with: executor, planner."],
   ["an unknown policy", { config: { approval: 9 } }, "INVALID_FIELD", "config.approval"],
   [
     "no steps",

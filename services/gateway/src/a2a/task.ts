@@ -1,0 +1,59 @@
+// Our task as A2A's.
+import type { Task, TaskState, TaskStatus } from "@a2a-js/sdk";
+import type * as api from "@cuebus/protocol/api";
+import type { Call } from "../rpc/service.ts";
+import type { OpenTask, Tasks } from "../tasks/tasks.ts";
+import { artifactsOf } from "./artifacts.ts";
+import { historyOf } from "./history.ts";
+import { agentSays, CONTEXT_ID, MESSAGE_ID, type Place, placeOf, textOf, textPart } from "./parts.ts";
+import { askedOf, requestMessage } from "./requests.ts";
+
+/** Who asks, and where they can fetch bytes. */
+export interface Viewer {
+  tasks: Tasks;
+  call: Call;
+  http: string | undefined;
+}
+
+export interface Wanted {
+  historyLength?: number | undefined;
+  artifacts?: "inline" | "urls" | "none";
+}
+
+export function statusOf(place: Place, status: api.TaskStatus | undefined): TaskStatus {
+  // Our states have A2A's numbers.
+  const state = (status?.state ?? 0) as number as TaskState;
+  const timestamp = status?.updateTime?.toISOString();
+  const asked = askedOf(status?.inputRequests ?? []);
+  if (asked) return { state, timestamp, message: requestMessage(place, asked) };
+  // The answer has no reason, and is an artifact.
+  if (!status?.reason) return { state, timestamp, message: undefined };
+  const why = agentSays(place, `status:${timestamp}:${status.reason}`, [
+    textPart(textOf(status.message) || status.reason),
+  ]);
+  return { state, timestamp, message: { ...why, metadata: { reason: status.reason } } };
+}
+
+/** With no history and no artifacts. */
+export function outlineOf(place: Place, task: api.Task): Task {
+  const { [MESSAGE_ID]: _message, [CONTEXT_ID]: _context, ...labels } = task.metadata;
+  const metadata = Object.keys(labels).length > 0 ? labels : undefined;
+  const status = statusOf(place, task.status);
+  return { id: task.id, contextId: place.contextId, status, artifacts: [], history: [], metadata };
+}
+
+/** All of it is as of one moment, which the cursor of `ours` names. */
+export async function snapshotOf(
+  viewer: Viewer,
+  open: OpenTask,
+  { historyLength, artifacts: form = "inline" }: Wanted = {},
+): Promise<{ task: Task; ours: api.Task }> {
+  const { sequence } = open.view.status;
+  const ours = await viewer.tasks.show(open);
+  const place = placeOf(ours, viewer.http);
+  const [history, artifacts] = await Promise.all([
+    historyOf(viewer.tasks, open, place, sequence, historyLength),
+    form === "none" ? [] : artifactsOf(place, ours.artifacts, form === "inline" ? viewer : undefined),
+  ]);
+  return { task: { ...outlineOf(place, ours), history, artifacts }, ours };
+}

@@ -950,6 +950,12 @@ importers:
 
   test:
     dependencies:
+      '@a2a-js/sdk':
+        specifier: ^1.3.0
+        version: 1.3.0(@bufbuild/protobuf@2.17.0)(@grpc/grpc-js@1.14.7)(express@5.3.0(supports-color@7.2.0))(pg@8.23.1)
+      '@bufbuild/protobuf':
+        specifier: ^2.17.0
+        version: 2.17.0
       '@cuebus/actors':
         specifier: workspace:*
         version: link:../libs/actors
@@ -1013,6 +1019,9 @@ importers:
       '@cuebus/tools':
         specifier: workspace:*
         version: link:../libs/tools
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
       '@modelcontextprotocol/server-everything':
         specifier: ^2026.8.31
         version: 2026.8.31(supports-color@7.2.0)

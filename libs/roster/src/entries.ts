@@ -8,6 +8,13 @@ const ITEM = /(?:[^\s,(]|\([^()]*\)|\()+/g;
 
 export const quote = (text: string): string => quoted(headOf(text, 100));
 
+/** In lower case and with underscores, however it is written. */
+export const keyOf = (label: string): string =>
+  label
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replace(/[- ]/g, "_")
+    .toLowerCase();
+
 /** A place in a file. */
 export class Place {
   readonly file: string;
@@ -44,7 +51,6 @@ interface Yaml {
 export class Entry {
   /** As it is written. */
   readonly label: string;
-  /** In lower case and with underscores, however it is written. */
   readonly key: string;
   readonly place: Place;
   readonly #yaml: Yaml;
@@ -55,10 +61,7 @@ export class Entry {
     this.#value = this.#resolved(value);
     this.place = yaml.placeOf(key);
     this.label = headOf(this.#textOf(key) ?? "?", 100);
-    this.key = this.label
-      .replace(/([a-z])([A-Z])/g, "$1_$2")
-      .replace(/[- ]/g, "_")
-      .toLowerCase();
+    this.key = keyOf(this.label);
   }
 
   get isEmpty(): boolean {
@@ -120,16 +123,14 @@ export interface Head {
   entries: Entry[];
   /** Of the opening "---". */
   start: Place;
-  /** The first line that was not YAML, and was read as plain text. */
-  mended: Place | undefined;
-  /** Of the front matter, as the file has them. */
+  /** The file's, up to the closing "---". */
   lines: string[];
   body: string;
 }
 
 export async function readHead(text: string, file: string): Promise<Head> {
   const at = (line: number): Place => new Place(file, line);
-  const { document, source, firstLine, mendedLine, body } = await parseFrontMatter(text, {
+  const { document, source, firstLine, body } = await parseFrontMatter(text, {
     schema: "core",
     maxKib: MAX_HEAD_KIB,
     refuse: (line, cause) => at(line).refuse(cause),
@@ -144,5 +145,5 @@ export async function readHead(text: string, file: string): Promise<Head> {
   if (contents && !isMap(contents)) throw placeOf(contents).refuse('each line must be a key, ": " and a value');
   const entries = contents?.items.map(({ key, value }) => new Entry(yaml, key, value)) ?? [];
   const lines = text.split(/\r\n?|\n/, lineAt(source, source.length));
-  return { entries, start, mended: mendedLine === undefined ? undefined : at(mendedLine), lines, body };
+  return { entries, start, lines, body };
 }

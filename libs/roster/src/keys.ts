@@ -1,6 +1,13 @@
 // What each key of an agent's file takes, and what it sets.
 import { FUNCTIONS } from "@cuebus/functions";
-import { type AgentDefinition, AgentName, ApprovalPolicy, type Limits, ReasoningEffort } from "@cuebus/protocol";
+import {
+  type AgentDefinition,
+  AgentName,
+  ALL_FUNCTIONS,
+  ApprovalPolicy,
+  type Limits,
+  ReasoningEffort,
+} from "@cuebus/protocol";
 import { usualPattern } from "@cuebus/protocol/hosts";
 import { DURATION_ADVICE, isJsonObject, messageOf, parseDuration, parseExactJson } from "@cuebus/system";
 import { type Entry, type Item, quote } from "./entries.ts";
@@ -11,28 +18,30 @@ const MAX_NAME_CHARS = 256;
 const MAX_FALLBACKS = 10;
 const TEN_YEARS_MS = 3_650 * 86_400_000;
 const FUNCTION_NAMES = FUNCTIONS.map(({ name }) => name);
-export const NAME_RULE = "at most 64 lower-case letters, digits and hyphens, with a letter first";
+const NAME_RULE = "at most 64 lower-case letters, digits and hyphens, with a letter first";
 
 export type Fields = Partial<AgentDefinition>;
 export type Warn = (warning: string) => void;
-export type Reader = (entry: Entry, warn: Warn) => Fields;
+type Reader = (entry: Entry, warn: Warn) => Fields;
 
-export const KEYS: Record<string, Reader> = {
+const READERS: Record<string, Reader> = {
   name: (entry) => ({ name: agentName({ text: entry.text(), place: entry.place }) }),
   description,
-  model: (entry) => ({ model: model(entry) }),
+  model: (entry, warn) => ({ model: model(entry, warn) }),
   fallback_models(entry) {
     const fallbackModels = names(entry, plainName);
     if (fallbackModels.length <= MAX_FALLBACKS) return { fallbackModels };
     throw entry.place.refuse(`${entry.label} may name at most ${MAX_FALLBACKS} models`);
   },
   reasoning_effort: (entry) => ({ reasoningEffort: oneOf(entry, ReasoningEffort.options) }),
-  functions: (entry) => ({ functions: names(entry, functionName) }),
-  child_functions: (entry) => ({ childFunctions: names(entry, functionName) }),
-  apis: (entry) => ({ apis: names(entry, apiName) }),
-  hosts: (entry) => ({ hosts: names(entry, host) }),
-  skills: (entry) => ({ skills: names(entry, plainName) }),
-  agents: (entry) => ({ agents: names(entry, agentName) }),
+  functions: (entry) => ({ functions: allowed(entry, functionName) }),
+  child_functions: (entry) => ({
+    childFunctions: names(entry, (item) => (item.text === ALL_FUNCTIONS ? item.text : functionName(item))),
+  }),
+  apis: (entry) => ({ apis: allowed(entry, apiName) }),
+  hosts: (entry) => ({ hosts: allowed(entry, host) }),
+  skills: (entry) => ({ skills: allowed(entry, plainName) }),
+  agents: (entry) => ({ agents: allowed(entry, agentName) }),
   approve: (entry) => ({ approve: oneOf(entry, ApprovalPolicy.options) }),
   max_steps: limit("steps", wholeUpTo(2 ** 31 - 1), "Give a whole number above zero, in digits alone"),
   max_tokens: limit("tokens", wholeUpTo(Number.MAX_SAFE_INTEGER), "Give a whole number above zero, in digits alone"),
@@ -45,7 +54,19 @@ export const KEYS: Record<string, Reader> = {
   },
 };
 
+export const KEYS = new Map(Object.entries(READERS));
+
 const names = (entry: Entry, read: (item: Item) => string): string[] => [...new Set(entry.items().map(read))];
+
+/** Of a list that withholds what it does not name. */
+function allowed(entry: Entry, read: (item: Item) => string): string[] {
+  return names(entry, (item) => {
+    if (item.text === "*")
+      throw item.place.refuse(`${entry.label} takes no "*". To withhold nothing, leave the key out`);
+    if (/^none$/i.test(item.text) && !entry.isList) throw item.place.refuse(`for no ${entry.label}, write []`);
+    return read(item);
+  });
+}
 
 /** The nearest to this text that can be an agent's name. */
 export function soundName(text: string): string {
@@ -72,9 +93,12 @@ function description(entry: Entry, warn: Warn): Fields {
   return { description: characters.slice(0, MAX_DESCRIPTION_CHARS).join("").trim() };
 }
 
-function model(entry: Entry): string | undefined {
+function model(entry: Entry, warn: Warn): string | undefined {
   if (entry.isList) throw entry.place.refuse("model takes one name. Put the others in fallback_models");
   const text = entry.text();
+  if (/^(haiku|sonnet|opus)$/i.test(text)) {
+    warn(entry.place.say(`the provider is asked for the model "${text}", as it is written. Most want its full name`));
+  }
   return /^(inherit)?$/i.test(text) ? undefined : plainName({ text, place: entry.place });
 }
 

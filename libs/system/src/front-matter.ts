@@ -64,7 +64,10 @@ async function parseLeniently(given: string, schema: FrontMatterOptions["schema"
     const document = parseDocument(source, { schema, intAsBigInt: true, prettyErrors: false, logLevel: "error" });
     const [error] = document.errors;
     if (!error) return { source, document };
-    const text = headOf(error.message, 100).replace(/^./, (first) => first.toLowerCase());
+    const key = error.code === "DUPLICATE_KEY" && /^[\w-]{1,100}/.exec(source.slice(error.pos[0]))?.[0];
+    const text = key
+      ? `the key ${key} comes twice`
+      : headOf(error.message, 100).replace(/^./, (first) => first.toLowerCase());
     return { source, fault: { line: lineAt(source, error.pos[0]), text } };
   }
   const strict = parse(given);

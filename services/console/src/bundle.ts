@@ -1,7 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FUNCTIONS } from "@cuebus/functions";
-import { AGENTS, RootRole } from "@cuebus/protocol";
 import { build } from "rolldown";
 
 const WEB = join(import.meta.dirname, "../web");
@@ -9,7 +8,6 @@ const WEB = join(import.meta.dirname, "../web");
 /** As plain values, so that the page is spared the code that runs them. */
 const BUILT_IN = {
   functions: FUNCTIONS.map(({ name, show, question }) => ({ name, headline: show?.headline, question })),
-  rootAgents: RootRole.options.map((name) => ({ name, description: AGENTS[name].description })),
 };
 
 /** The console's files by name. */

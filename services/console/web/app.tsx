@@ -30,11 +30,13 @@ function Shell(): VNode {
     "",
     `${route.path} ${Math.floor(useNow(RECOUNT_MS) / RECOUNT_MS)}`,
   );
-  const { scope, user } = who.value?.caller ?? {};
+  const { scope, user, agent } = who.value?.caller ?? {};
   const caller = useMemo(
     () => ({ mayChange: scope !== "KEY_SCOPE_READ_ONLY", isBoundToUser: Boolean(user) }),
     [scope, user],
   );
+  // To a key that is pinned to an agent, all but its tasks is closed.
+  const sections = Object.entries(SECTIONS).filter(([path]) => !agent || path === "/tasks");
   return (
     <div class="shell">
       <header class="top">
@@ -43,7 +45,7 @@ function Shell(): VNode {
           cuebus
         </a>
         <nav aria-label="Sections">
-          {Object.entries(SECTIONS).map(([path, name]) => (
+          {sections.map(([path, name]) => (
             <a key={path} href={`#${path}`} aria-current={route.path.startsWith(path) ? "page" : undefined}>
               {name}
               {path === "/memories" && !!pending.value?.totalSize && (
@@ -55,7 +57,7 @@ function Shell(): VNode {
           ))}
         </nav>
         <span class="who" title="Tenant and user">
-          {[who.value?.tenant?.id, user, !caller.mayChange && "read only"].filter(Boolean).join(" · ")}
+          {[who.value?.tenant?.id, user, agent, !caller.mayChange && "read only"].filter(Boolean).join(" · ")}
         </span>
         <ThemeChoice />
         <Button kind="quiet" onClick={() => signOut()}>

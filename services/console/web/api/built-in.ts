@@ -1,7 +1,6 @@
-/** What the page knows of the built-in functions and agents. The bundler fills it in from their definitions. */
+/** What the page knows of the built-in functions. The bundler fills it in from their definitions. */
 declare const BUILT_IN: {
   functions: { name: string; headline?: string; question?: string }[];
-  rootAgents: { name: string; description: string }[];
 };
 
-export const { functions: FUNCTIONS, rootAgents: ROOT_AGENTS } = BUILT_IN;
+export const { functions: FUNCTIONS } = BUILT_IN;

@@ -43,6 +43,7 @@ export type Json<Message> = {
 
 export interface Services {
   TaskService: typeof api.TaskServiceService;
+  AgentService: typeof api.AgentServiceService;
   TenantService: typeof api.TenantServiceService;
   MemoryService: typeof api.MemoryServiceService;
   RegistryService: typeof api.RegistryServiceService;

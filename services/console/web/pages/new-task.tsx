@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { ROOT_AGENTS } from "../api/built-in.ts";
 import { newRequestId, submitTask } from "../api/http.ts";
 import { type Chosen, topOf } from "../state/attachments.ts";
 import { requestFrom } from "../state/task-form.ts";
+import { AgentPicker } from "../ui/agent-picker.tsx";
 import { FilePicker } from "../ui/file-picker.tsx";
 import { useAction } from "../ui/hooks.ts";
 import { LimitFields } from "../ui/limit-fields.tsx";
@@ -50,16 +50,7 @@ export function NewTaskDialog({ followsUp = "", onClose }: { followsUp?: string;
         </Field>
         <FilePicker files={files} onChange={setFiles} />
         <div class="columns">
-          <Field label="Agent">
-            <select name="agent">
-              {inherited && <option value="">{inherited}</option>}
-              {ROOT_AGENTS.map(({ name, description }) => (
-                <option key={name} value={name}>
-                  {name.replace(/^./, (first) => first.toUpperCase())}: {description}
-                </option>
-              ))}
-            </select>
-          </Field>
+          <AgentPicker inherited={inherited} />
           <Field label="Ask for approval">
             <select name="approval">
               {inherited && <option value="">{inherited}</option>}

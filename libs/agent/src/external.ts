@@ -1,4 +1,5 @@
 // An agent's part in work outside cuebus: it asks the task's actor, and gets exactly one answer.
+import { hash } from "node:crypto";
 import type { Blobs } from "@cuebus/actors";
 import { offloadResult } from "@cuebus/context";
 import { type ToolIntent, withNotes } from "@cuebus/functions";
@@ -17,9 +18,14 @@ export function askExternal({ self }: Situation, request: ExternalRequest): Move
 
 export function callTool(situation: Situation, { id, name }: OpenCall, { args, timeoutMs }: ToolIntent): Move {
   const call = { id, name, arguments: JSON.stringify(args) };
+  // A task that is restored from a backup can make another call under an id that it had used since.
+  const idempotencyKey = hash("sha256", JSON.stringify([situation.task.tenant, situation.task.task, call])).slice(
+    0,
+    32,
+  );
   return together(
     journal({ type: "dispatched", callId: id }),
-    askExternal(situation, { kind: "tool", id: toolRequestId(id), timeoutMs, call }),
+    askExternal(situation, { kind: "tool", id: toolRequestId(id), timeoutMs, call, idempotencyKey }),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import type { Bus } from "@cuebus/actors";
 import { withProjectInstructions } from "@cuebus/context";
+import { withCallerTools } from "@cuebus/functions";
 import { forgottenAmong, recallMemories } from "@cuebus/memory";
 import { type ModelSpec, type PlainSetup, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
 import { listApiNames } from "@cuebus/registry";
@@ -39,7 +40,8 @@ export async function setUpTask(runtime: Runtime, situation: Situation): Promise
     return describe(runtime, agent.model);
   });
   const before = earlier.resumed && plainOf(earlier.resumed, earlier.plain);
-  const setup = setupFor(task.tenant, submission, configured, found, before);
+  const listed = { ...setupFor(task.tenant, submission, configured, found, before), made: before?.made };
+  const setup: Setup = withCallerTools(listed, submission.tools);
   if (!before || idOf(before.model) !== idOf(setup.model))
     await refuseLackedProvider(bus, submission.model ?? usual, setup.model);
   // The list was written for the usual model. Whoever chose one on this machine instead has not agreed to it.

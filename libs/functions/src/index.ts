@@ -7,7 +7,7 @@ export { readFile } from "./built-in/file-read.ts";
 export { default as submitResult } from "./built-in/submit-result.ts";
 export type { Arguments, Deployment, Descriptor } from "./descriptor.ts";
 export { withNotes } from "./file-requests.ts";
-export { withMade } from "./made.ts";
+export { withCallerTools, withMade } from "./made.ts";
 export type * from "./places.ts";
 export * from "./sizes.ts";
 export * from "./text.ts";

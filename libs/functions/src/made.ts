@@ -1,5 +1,5 @@
 // Functions that a task's setup lists besides the built-in ones. Their descriptors are made when they are looked up.
-import type { FunctionSpec, MadeFunction, Setup } from "@cuebus/protocol";
+import type { CallerTool, FunctionSpec, MadeFunction, Setup } from "@cuebus/protocol";
 import { callerTool } from "./caller-tool.ts";
 import type { Descriptor } from "./descriptor.ts";
 
@@ -36,4 +36,12 @@ export function withMade<Some extends Listing>(
   const sorted = [...all.values()].sort((a, b) => (a.made.name < b.made.name ? -1 : 1));
   const functions = [...specs.values(), ...sorted.map(({ spec }) => spec)];
   return { ...rest, functions, ...(sorted.length > 0 && { made: sorted.map(({ made }) => made) }) } as Some;
+}
+
+export function withCallerTools<Some extends Listing>(setup: Some, tools: CallerTool[] = []): Some {
+  const added = tools.map(({ timeoutMs, readOnly, ...spec }) => ({
+    made: { kind: "tool" as const, name: spec.name, timeoutMs, readOnly },
+    spec,
+  }));
+  return withMade(setup, "tool", added);
 }

@@ -17,6 +17,7 @@ export const ExternalRequest = z.discriminatedUnion("kind", [
     ...common,
     kind: z.literal("tool"),
     call: z.object({ id: z.string(), name: z.string(), arguments: z.string() }),
+    idempotencyKey: z.string(),
   }),
   /** For an agent in another program. It is not shown, and the task stays `working`. */
   z.object({ ...common, kind: z.literal("work"), work: Work }),

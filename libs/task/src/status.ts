@@ -192,6 +192,10 @@ export function openToolCalls({ external }: Status): OpenToolCall[] {
   return [...external.values()].filter((open): open is OpenToolCall => open.request.kind === "tool");
 }
 
+/** Why a task that is `input_required` waits, if no person need do anything. */
+export const waitReasonOf = ({ state, open }: Status): "CALLING_TOOL" | undefined =>
+  state === "input_required" && open.size === 0 ? "CALLING_TOOL" : undefined;
+
 function closeExternal(status: Status, id: string, how: ClosedExternal["how"]): void {
   const { request, attempts = 0 } = status.external.get(id) ?? {};
   const work = request?.kind === "work" && { agent: request.work.agent, servedBy: request.work.servedBy };

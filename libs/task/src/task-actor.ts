@@ -105,7 +105,7 @@ export async function updateIndex(bus: Bus, views: TaskViews, key: TaskKey, sequ
     row &&
     (row.deleted ||
       row.sequence >= summary.sequence ||
-      (row.state === summary.state && row.stateAt === summary.stateAt))
+      (row.state === summary.state && row.stateAt === summary.stateAt && row.reason === summary.reason))
       ? undefined
       : summary,
   );

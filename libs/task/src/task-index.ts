@@ -3,6 +3,7 @@ import { RootRole, TaskState, Usage } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import { z } from "zod";
 import { totalUsage } from "./spending.ts";
+import { waitReasonOf } from "./status.ts";
 import type { TaskView } from "./view.ts";
 
 const TITLE_CHARS = 200;
@@ -52,7 +53,7 @@ export function summaryOf({ status, spending, model }: TaskView): TaskSummary | 
   return {
     sequence,
     state,
-    reason: outcome?.state === "failed" ? outcome.reason : undefined,
+    reason: outcome?.state === "failed" ? outcome.reason : waitReasonOf(status),
     title: titleOf(submission.text),
     agent: submission.agent,
     agentName: submission.agentName,

@@ -308,6 +308,8 @@ export interface TaskStatus extends Plain<task_pb.TaskStatus> {}
 export const TaskStatus: MessageType<TaskStatus> = messageType(task_pb.TaskStatusSchema);
 export interface TaskConfig extends Plain<task_pb.TaskConfig> {}
 export const TaskConfig: MessageType<TaskConfig> = messageType(task_pb.TaskConfigSchema);
+export interface Tool extends Plain<task_pb.Tool> {}
+export const Tool: MessageType<Tool> = messageType(task_pb.ToolSchema);
 export interface Limits extends Plain<task_pb.Limits> {}
 export const Limits: MessageType<Limits> = messageType(task_pb.LimitsSchema);
 export interface Usage extends Plain<task_pb.Usage> {}
@@ -318,6 +320,8 @@ export interface Permission extends Plain<task_pb.Permission> {}
 export const Permission: MessageType<Permission> = messageType(task_pb.PermissionSchema);
 export interface Answer extends Plain<task_pb.Answer> {}
 export const Answer: MessageType<Answer> = messageType(task_pb.AnswerSchema);
+export interface AnswerFile extends Plain<task_pb.AnswerFile> {}
+export const AnswerFile: MessageType<AnswerFile> = messageType(task_pb.AnswerFileSchema);
 export interface ToolCall extends Plain<task_pb.ToolCall> {}
 export const ToolCall: MessageType<ToolCall> = messageType(task_pb.ToolCallSchema);
 export interface Plan extends Plain<task_pb.Plan> {}
@@ -334,10 +338,10 @@ export type CompactionPolicy = (typeof CompactionPolicy)[keyof typeof Compaction
 export const CompactionPolicy = { COMPACTION_POLICY_UNSPECIFIED: 0, COMPACTION_POLICY_ECONOMY: 1, COMPACTION_POLICY_THRESHOLD: 2, UNRECOGNIZED: -1 } as const;
 export const compactionPolicyToJSON = namer<CompactionPolicy>(CompactionPolicy);
 export type InputKind = (typeof InputKind)[keyof typeof InputKind];
-export const InputKind = { INPUT_KIND_UNSPECIFIED: 0, INPUT_KIND_QUESTION: 1, INPUT_KIND_APPROVAL: 2, INPUT_KIND_BUDGET: 3, INPUT_KIND_PROVIDER: 4, INPUT_KIND_LOOP: 5, INPUT_KIND_RESTORE: 6, UNRECOGNIZED: -1 } as const;
+export const InputKind = { INPUT_KIND_UNSPECIFIED: 0, INPUT_KIND_QUESTION: 1, INPUT_KIND_APPROVAL: 2, INPUT_KIND_BUDGET: 3, INPUT_KIND_PROVIDER: 4, INPUT_KIND_LOOP: 5, INPUT_KIND_RESTORE: 6, INPUT_KIND_TOOL: 7, UNRECOGNIZED: -1 } as const;
 export const inputKindToJSON = namer<InputKind>(InputKind);
 export type Decision = (typeof Decision)[keyof typeof Decision];
-export const Decision = { DECISION_UNSPECIFIED: 0, DECISION_APPROVED: 1, DECISION_DENIED: 2, DECISION_ANSWERED: 3, DECISION_UNATTENDED: 4, UNRECOGNIZED: -1 } as const;
+export const Decision = { DECISION_UNSPECIFIED: 0, DECISION_APPROVED: 1, DECISION_DENIED: 2, DECISION_ANSWERED: 3, DECISION_UNATTENDED: 4, DECISION_EXPIRED: 5, UNRECOGNIZED: -1 } as const;
 export const decisionToJSON = namer<Decision>(Decision);
 export type PlanStepState = (typeof PlanStepState)[keyof typeof PlanStepState];
 export const PlanStepState = { PLAN_STEP_STATE_UNSPECIFIED: 0, PLAN_STEP_STATE_PENDING: 1, PLAN_STEP_STATE_RUNNING: 2, PLAN_STEP_STATE_DONE: 3, PLAN_STEP_STATE_FAILED: 4, PLAN_STEP_STATE_CANCELED: 5, UNRECOGNIZED: -1 } as const;

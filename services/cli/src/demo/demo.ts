@@ -42,7 +42,7 @@ export async function runDemo(cli: Cli, { keep = false, pace }: { keep?: boolean
     out.note(
       keep ? "Approve or deny it in the console." : "There is no terminal to ask, so the demo approves it itself.",
     );
-    if (!keep) return { decision: Decision.DECISION_APPROVED, text: "" };
+    if (!keep) return { decision: Decision.DECISION_APPROVED, text: "", files: [] };
     await once(settled, "abort");
     throw settled.reason;
   };

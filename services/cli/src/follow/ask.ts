@@ -17,12 +17,13 @@ export const promptFor = ({ kind }: InputRequest): string => PROMPTS[kind] ?? 'A
 /** Undefined if the line settles nothing. Only a plain yes approves, and what follows a no goes to the agent. */
 export function answerIn(line: string, { kind }: InputRequest): Answer | undefined {
   const typed = line.trim();
-  if (kind === InputKind.INPUT_KIND_QUESTION && typed) return { decision: Decision.DECISION_ANSWERED, text: typed };
-  if (/^y(es)?$/i.test(typed)) return { decision: Decision.DECISION_APPROVED, text: "" };
+  if (kind === InputKind.INPUT_KIND_QUESTION && typed)
+    return { decision: Decision.DECISION_ANSWERED, text: typed, files: [] };
+  if (/^y(es)?$/i.test(typed)) return { decision: Decision.DECISION_APPROVED, text: "", files: [] };
   const [denial, rest = ""] = /^no?(?:[\s,.:!]+(.*))?$/is.exec(typed) ?? [];
   // Without its first word, "no need to push" would say the opposite.
   const text = /^no\s/i.test(typed) ? typed : rest;
-  return denial ? { decision: Decision.DECISION_DENIED, text } : undefined;
+  return denial ? { decision: Decision.DECISION_DENIED, text, files: [] } : undefined;
 }
 
 /** Undefined if the input has ended. */

@@ -9,7 +9,7 @@ import { EXIT } from "../errors.ts";
 import { askOnTerminal, hasTerminal } from "./ask.ts";
 import { Narrator } from "./narrator.ts";
 import { howToAllow, RefusedHosts } from "./refused-hosts.ts";
-import { describeRequest, howToAnswer } from "./requests.ts";
+import { describeRequest, howToAnswer, isToolCall } from "./requests.ts";
 
 export interface FollowOptions {
   /** This command submitted the task. Its result is then the task, not the events, and it does not wait unasked. */
@@ -88,7 +88,7 @@ export async function showEvents(
   }
 
   function enqueue(request: InputRequest): void {
-    if (open.has(request.id)) return;
+    if (open.has(request.id) || isToolCall(request)) return;
     const settled = new AbortController();
     open.set(request.id, settled);
     asking = asking
@@ -107,7 +107,10 @@ export async function showEvents(
       if (printsEvents) out.message(Event, item.value);
       const request = kind?.$case === "inputRequested" ? kind.value.request : undefined;
       // An open request is about to be shown whole.
-      const shown = narrator && request && (await isOpen(request)) ? withoutRequest(item.value) : item.value;
+      const shown =
+        narrator && request && !isToolCall(request) && (await isOpen(request))
+          ? withoutRequest(item.value)
+          : item.value;
       if (options.shows?.(item.value) ?? true) narrator?.show(shown);
       const host = refused.see(item.value);
       if (host && narrator && !options.isThrowaway) out.note(howToAllow(allowCommand, host), "yellow");

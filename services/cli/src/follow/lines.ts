@@ -5,6 +5,7 @@ import {
   type ContextReduced,
   Decision,
   type Event,
+  InputKind,
   type Limits,
   type ModelCallFinished,
   type OutsideCall,
@@ -99,9 +100,15 @@ export function linesOf({ kind, agent }: Event): Line[] {
     }
     case "planUpdated":
       return kind.value.plan ? planLines(kind.value.plan) : [];
-    case "inputRequested":
-      return [{ text: `Waiting for a person: ${kind.value.request?.text ?? ""}`.trimEnd(), style: "yellow" }];
+    case "inputRequested": {
+      const { request } = kind.value;
+      if (request?.kind === InputKind.INPUT_KIND_TOOL)
+        return [{ text: `   Waiting for the caller's program to run it (request ${request.id})`, style: "dim" }];
+      return [{ text: `Waiting for a person: ${request?.text ?? ""}`.trimEnd(), style: "yellow" }];
+    }
     case "inputResolved": {
+      // It is shown as its call's result.
+      if (kind.value.answer?.fromTool) return [];
       const { decision, text } = kind.value.answer ?? {};
       const word =
         decision === Decision.DECISION_UNATTENDED ? "refused, as this task asks nobody" : enumWord(Decision, decision);

@@ -39,8 +39,10 @@ export function TasksPage({ query }: { query: Route["query"] }): VNode {
         (pageToken) => rpc("TaskService", "listTasks", { ...request, pageToken }, { signal }),
         ({ length }) => length * PAGE >= wanted,
       );
-      const tasks = pages.flatMap((page) => page.tasks ?? []);
-      return { tasks, total: pages[0]?.totalSize ?? 0, isFiltered: state !== "" || request.titleContains !== "" };
+      const found = pages.flatMap((page) => page.tasks ?? []);
+      const tasks = found.filter(({ status }) => state !== "waiting" || status?.reason !== "CALLING_TOOL");
+      const total = (pages[0]?.totalSize ?? 0) - (found.length - tasks.length);
+      return { tasks, total, isFiltered: state !== "" || request.titleContains !== "" };
     },
     "",
     [state, text, wanted, document.hidden || turn].join(),
@@ -134,7 +136,7 @@ function TaskTable({ tasks }: { tasks: Task[] }): VNode {
         {tasks.map(({ id, title, status, config, steps = 0, usage, updateTime }) => (
           <tr key={id}>
             <td>
-              <StateBadge state={status?.state} />
+              <StateBadge state={status?.state} reason={status?.reason} />
             </td>
             <td class="title">
               <a href={`#/tasks/${id}`}>{visible(title || id || "")}</a>

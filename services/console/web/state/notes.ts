@@ -40,9 +40,11 @@ export function noteOf(event: TaskEvent): Note | undefined {
   }
   if (event.inputRequested) {
     const { kind, text } = event.inputRequested.request ?? {};
+    // A tool's call and its result have a row already.
+    if (kind === "INPUT_KIND_TOOL") return undefined;
     return { tone: "warn", text: `${kind === "INPUT_KIND_APPROVAL" ? "Asked for approval" : "Asked"}${after(text)}` };
   }
-  if (event.inputResolved) {
+  if (event.inputResolved && !event.inputResolved.answer?.fromTool) {
     const { decision, text } = event.inputResolved.answer ?? {};
     if (decision === "DECISION_UNATTENDED") return { tone: "warn", text: "Refused, because the task is unattended" };
     if (decision === "DECISION_DENIED") return { tone: "bad", text: `Denied${after(text)}` };

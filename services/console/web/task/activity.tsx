@@ -93,8 +93,9 @@ function CallBody({ row, task, fileHref }: Props & { row: Row & { type: "call" }
   const { headline, isQuestion, fields } = useMemo(() => viewCall(call), [call]);
   const wholeOf = (isCut: boolean | undefined, kind: string) =>
     isCut ? { taskId: task.id ?? "", content: { artifact: `${kind}:${call.id}` } } : undefined;
-  const isAsking = isQuestion || task.status?.inputRequests?.some(({ toolCall }) => toolCall?.id === call.id);
-  const unfinished = isFinal(task.status?.state) ? "no result" : isAsking ? "waits for you" : "running…";
+  const request = task.status?.inputRequests?.find(({ toolCall }) => toolCall?.id === call.id);
+  const waits = request?.kind === "INPUT_KIND_TOOL" ? "waits for the caller's program" : "waits for you";
+  const unfinished = isFinal(task.status?.state) ? "no result" : isQuestion || request ? waits : "running…";
   return (
     <div class={`call-box ${result?.isError ? "failed" : ""}`}>
       <button type="button" class="call-head disclosure" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

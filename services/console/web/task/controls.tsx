@@ -16,7 +16,8 @@ interface Props {
 
 export function Controls({ task, agents, onChange }: Props & { agents: Activity["agents"] }): VNode {
   const { mayChange } = useCaller();
-  const requests = task.status?.inputRequests ?? [];
+  // A call of the caller's tool is no question to whoever looks on. Its row says what it waits for.
+  const requests = task.status?.inputRequests?.filter(({ kind }) => kind !== "INPUT_KIND_TOOL") ?? [];
   const Control = isFinal(task.status?.state) ? Rating : Steering;
   return (
     <>

@@ -37,7 +37,7 @@ export function TaskHeader({ task, isReconnecting, onChange }: Props): VNode {
   return (
     <header class="task-head">
       <span role="status">
-        <StateBadge state={status?.state} />
+        <StateBadge state={status?.state} reason={status?.reason} />
         {isReconnecting && <span class="badge warn">Reconnecting…</span>}
       </span>
       <h1 title={title}>{visible(title)}</h1>

@@ -25,7 +25,7 @@ export function TaskPage({ taskId, query }: { taskId: string; query: Route["quer
   const agentId = chosen ?? ROOT;
   const series = useSeries(taskId, agentId, activity.agents.get(agentId)?.revision);
   const task = snapshot.value?.task;
-  const isWaiting = task?.status?.state === "TASK_STATE_INPUT_REQUIRED";
+  const isWaiting = task?.status?.state === "TASK_STATE_INPUT_REQUIRED" && task.status.reason !== "CALLING_TOOL";
   useTitle(`${isWaiting ? "Needs you: " : ""}${headOf(task?.title ?? "Task", 60)}`);
 
   if (snapshot.error instanceof ApiError && snapshot.error.code === "not_found") {

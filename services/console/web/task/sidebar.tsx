@@ -30,7 +30,9 @@ interface Props {
 export function Sidebar({ task, agents, chosen, href, onChange }: Props): VNode {
   const tree = useMemo(() => agentTree(agents), [agents]);
   const [shown, setShown] = useState(AGENTS_AT_ONCE);
-  const waiting = new Set(task.status?.inputRequests?.map(({ agentId }) => agentId));
+  const waiting = new Set(
+    task.status?.inputRequests?.flatMap(({ kind, agentId }) => (kind === "INPUT_KIND_TOOL" ? [] : agentId)),
+  );
   const plan = agents.get(chosen ?? ROOT)?.plan ?? agents.get(ROOT)?.plan;
   const linkTo = (id: string | undefined) => ({
     href: href(id),

@@ -18,8 +18,15 @@ const STATES: Partial<Record<TaskState, [label: string, tone: string]>> = {
   TASK_STATE_REJECTED: ["Rejected", "bad"],
 };
 
-export function StateBadge({ state, bare }: { state: TaskState | undefined; bare?: boolean }): VNode {
-  const [label, tone] = (state && STATES[state]) ?? [wordsOf(state, "TASK_STATE_"), "plain"];
+interface BadgeProps {
+  state: TaskState | undefined;
+  reason?: string | undefined;
+  bare?: boolean;
+}
+
+export function StateBadge({ state, reason, bare }: BadgeProps): VNode {
+  const known = reason === "CALLING_TOOL" ? ["Calling a tool", "live"] : state && STATES[state];
+  const [label, tone] = known ?? [wordsOf(state, "TASK_STATE_"), "plain"];
   if (bare) return <span class={`dot ${tone}`} role="img" aria-label={label} title={label} />;
   return (
     <span class={`badge ${tone}`}>

@@ -6,6 +6,7 @@ import { applyTaskEntry, type Status } from "@cuebus/task";
 import { z } from "zod";
 import { DECISIONS } from "../present/enums.ts";
 import { statusOf } from "../present/status.ts";
+import { toolAnswerOf, toolRequestOf } from "../present/tools.ts";
 import { agentOf, clip, inputRequestOf, limitsOf } from "../present/values.ts";
 import { agentEvents, type Kind, messageAdded } from "./agent-events.ts";
 
@@ -67,9 +68,24 @@ function taskEvents({ status, agents }: Fold, entry: TaskEntry, at: number): Hap
       return event({ $case: "inputRequested", value: { request } }, entry.from?.id);
     }
     case "input_resolved": {
-      const answer = { decision: DECISIONS[entry.answer.decision], text: clip(entry.answer.text ?? "").text };
+      const answer = {
+        decision: DECISIONS[entry.answer.decision],
+        text: clip(entry.answer.text ?? "").text,
+        files: [],
+      };
       const asker = status.open.get(entry.requestId)?.waiting[0]?.id;
       return event({ $case: "inputResolved", value: { inputRequestId: entry.requestId, answer } }, asker);
+    }
+    case "external_requested": {
+      const { request, from } = entry;
+      if (request.kind !== "tool") return [];
+      return event({ $case: "inputRequested", value: { request: toolRequestOf({ ...entry, request, at }) } }, from.id);
+    }
+    case "external_answered": {
+      const open = status.external.get(entry.requestId);
+      if (open?.request.kind !== "tool") return [];
+      const value = { inputRequestId: entry.requestId, answer: toolAnswerOf(entry.answer) };
+      return event({ $case: "inputResolved", value }, open.from.id);
     }
     case "hosts_allowed":
       return event({ $case: "hostsAllowed", value: { hosts: entry.hosts } });

@@ -52,6 +52,9 @@ function* textsOf({ actor, step }: StoredRecord): Generator<[id: string, text: s
   for (const entry of entriesOf<TaskEntry | AgentEntry>({ step }, schema, ({ isNewKind }) => isNewKind)) {
     if (entry.type === "steered") yield [`message:${entry.messageId}`, entry.text];
     if (entry.type === "input_requested") yield [`request:${entry.request.id}`, entry.request.text];
+    // As the caller is to get them, which is checked and perhaps mended.
+    if (entry.type === "external_requested" && entry.request.kind === "tool")
+      yield [`call:${entry.request.call.id}`, entry.request.call.arguments];
     if (entry.type === "told" && entry.source === "task") yield [`message:${instructionId(actor)}`, entry.text];
     if (entry.type === "returned") yield [`result:${entry.callId}`, entry.result.text];
     if (entry.type === "finished" && "text" in entry.outcome) yield [`outcome:${actor}`, entry.outcome.text];

@@ -1,10 +1,11 @@
 import type { Outcome } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { nestsDeeper, withLongIntegersQuoted } from "@cuebus/system";
-import type { Status } from "@cuebus/task";
+import { openToolCalls, type Status, waitReasonOf } from "@cuebus/task";
 import { EVENT_TEXT_CHARS, INLINE_BYTES, MAX_JSON_DEPTH, MIB } from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
 import { TASK_STATES } from "./enums.ts";
+import { toolRequestOf } from "./tools.ts";
 import { clip, inputRequestOf, partOf, textPart, withinBytes } from "./values.ts";
 
 export const ANSWER_ID = "answer";
@@ -24,15 +25,21 @@ type Completed = Extract<Outcome, { state: "completed" }>;
 
 export const urlOf = (artifactId: string): api.Part["content"] => ({ $case: "url", value: `cuebus:${artifactId}` });
 
-export function statusOf({ state, stateAt, outcome, open }: Status): api.TaskStatus {
+/** People's come first. */
+function inputRequestsOf(status: Status): api.InputRequest[] {
+  const calls = openToolCalls(status);
+  const chars = Math.min(EVENT_TEXT_CHARS, Math.floor(REQUEST_CHARS / (status.open.size + calls.length)));
+  const all = [
+    ...status.open.values().map((request) => inputRequestOf(request, chars)),
+    ...calls.map((call) => toolRequestOf(call, INLINE_BYTES / calls.length, chars)),
+  ];
+  return withinBytes(all, REQUEST_BYTES, (request) => encodedBytes(api.InputRequest, request));
+}
+
+export function statusOf(folded: Status): api.TaskStatus {
+  const { state, stateAt, outcome, open } = folded;
   const requests = [...open.values()];
-  const chars = Math.min(EVENT_TEXT_CHARS, Math.floor(REQUEST_CHARS / requests.length));
-  const inputRequests = withinBytes(
-    requests.map((request) => inputRequestOf(request, chars)),
-    REQUEST_BYTES,
-    (request) => encodedBytes(api.InputRequest, request),
-  );
-  const status = { state: TASK_STATES[state], updateTime: new Date(stateAt), inputRequests };
+  const status = { state: TASK_STATES[state], updateTime: new Date(stateAt), inputRequests: inputRequestsOf(folded) };
   if (outcome?.state === "completed") {
     return {
       ...status,
@@ -42,7 +49,8 @@ export function statusOf({ state, stateAt, outcome, open }: Status): api.TaskSta
   }
   if (outcome?.state === "failed") return { ...status, ...because(outcome.reason, outcome.text) };
   const pause = requests.find(({ request }) => PAUSES[request.kind])?.request;
-  return { ...status, ...(pause ? because(PAUSES[pause.kind] ?? "", pause.text) : { reason: "", message: undefined }) };
+  if (pause) return { ...status, ...because(PAUSES[pause.kind] ?? "", pause.text) };
+  return { ...status, reason: waitReasonOf(folded) ?? "", message: undefined };
 }
 
 export function because(reason: string, text: string): Pick<api.TaskStatus, "reason" | "message"> {

@@ -6,6 +6,7 @@ import { limitsInForce, reachableHosts, type TaskSummary, type TaskView, titleOf
 import { Cursors } from "../events/cursors.ts";
 import { APPROVAL_POLICIES, COMPACTION_POLICIES, TASK_STATES } from "./enums.ts";
 import { because, statusOf } from "./status.ts";
+import { toolOf } from "./tools.ts";
 import { limitsOf, planOf } from "./values.ts";
 
 /** All but its artifacts and its feedback, which are stored elsewhere. */
@@ -43,6 +44,7 @@ function configOf(submission: Submission): Omit<api.TaskConfig, "model"> {
     ...{ allow, allowHosts, unattended, contextLimit, review },
     outputSchema: withLongIntegersQuoted(outputSchema) as api.TaskConfig["outputSchema"],
     outputSchemaJson: holdsLongNumber(outputSchema) ? JSON.stringify(outputSchema) : undefined,
+    tools: submission.tools?.map(toolOf) ?? [],
     instructions: submission.instructions[1] ?? "",
     limits: limitsOf(submission.limits),
     approval: APPROVAL_POLICIES[submission.approve],

@@ -70,6 +70,8 @@ export function inputRequestOf({ request, waiting, at }: OpenRequest, chars?: nu
     toolCall: request.call && toolCallOf(request.call, chars),
     permission: request.permission,
     createTime: new Date(at),
+    deadline: undefined,
+    idempotencyKey: "",
   };
 }
 

@@ -14,6 +14,7 @@ import { checkRequestId, invalid } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import { readHistory } from "./read-history.ts";
 import { readMessage } from "./read-request.ts";
+import { checkTools } from "./read-tools.ts";
 import { termsOf } from "./submission.ts";
 import type { OpenTask, Tasks } from "./tasks.ts";
 
@@ -64,6 +65,7 @@ export async function createTask(
   const asker = { caller: [key.tenant, key.thread], signal: call.signal };
   const fault = terms.outputSchema && (await checkSchema(terms.outputSchema, asker));
   if (fault) throw invalid("INVALID_SCHEMA", fault);
+  if (terms.tools && terms.tools !== earlier?.submission.tools) await checkTools(terms.tools, asker);
   await tasks.bus.ensureRoom();
   async function* files(): AsyncGenerator<Incoming> {
     for (const { path, bytes } of inline) yield { entry: { path, kind: "file" }, content: [bytes] };

@@ -14,28 +14,31 @@ import { downloadFiles, listFiles } from "../files/files.ts";
 import { inPieces } from "../files/pieces.ts";
 import { listSources } from "../files/sources.ts";
 import { type Call, defineService, runsService, type Service } from "../rpc/service.ts";
-import { checked, invalid, ShortText } from "../rpc/validate.ts";
+import { invalid } from "../rpc/validate.ts";
+import { answerLetterOf } from "./answer.ts";
 import type { Catalog } from "./catalog.ts";
 import { createTask, createTaskWithFiles, type Intake } from "./create.ts";
 import { writeFeedback } from "./feedback.ts";
 import { listFeedback, listTasks } from "./list.ts";
-import { readAnswer, readLimits, readMessage } from "./read-request.ts";
+import { readLimits, readMessage } from "./read-request.ts";
 import { readHosts } from "./submission.ts";
 import { tellAndResume } from "./tell.ts";
+
+/** The same request id gives the same letter, which the task's actor takes once. */
+const letterId = (kind: string, { requestId }: { requestId: string }): string =>
+  `${kind}-${hash("sha256", requestId || randomUUID()).slice(0, 24)}`;
 
 export function taskService(intake: Intake, catalog: Catalog, admission: Admission): Service {
   const { tasks } = intake;
   const explainer = new Explainer(tasks.bus);
 
-  /** The same request id gives the same letter, which the task's actor takes once. */
   async function tell(
     request: { taskId: string; requestId: string },
     call: Call,
     body: TaskMessage,
   ): Promise<{ task: Task }> {
     const key = await tasks.find(call, request.taskId);
-    const id = `${body.type}-${hash("sha256", request.requestId || randomUUID()).slice(0, 24)}`;
-    return { task: await tellAndResume(tasks, call, key, { id, body }) };
+    return { task: await tellAndResume(tasks, call, key, { id: letterId(body.type, request), body }) };
   }
 
   return defineService(TaskServiceService, {
@@ -78,9 +81,10 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
     },
     answerRequest: {
       scope: "user",
-      handle(request, call) {
-        const requestId = checked("input_request_id", ShortText, request.inputRequestId) || undefined;
-        return tell(request, call, { type: "answer", requestId, answer: readAnswer(request.answer) });
+      async handle(request, call) {
+        const task = await tasks.open(call, request.taskId);
+        const letter = { id: letterId("answer", request), body: await answerLetterOf(tasks, task, request) };
+        return { task: await tellAndResume(tasks, call, task.key, letter) };
       },
     },
     updateTaskLimits: {

@@ -13,6 +13,7 @@ import { checked, fromEnum, limitBytes, Name } from "../rpc/validate.ts";
 import type { GatewaySettings } from "../settings.ts";
 import { readLimits } from "./read-request.ts";
 import { readSchema } from "./read-schema.ts";
+import { readTools } from "./read-tools.ts";
 
 const Host = Name.transform(usualPattern).pipe(
   z.string("must be HOST or *.DOMAIN, with an optional :PORT and no scheme or path"),
@@ -46,6 +47,7 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
     ...(!config.model && earlier?.model !== undefined && { inheritsModel: true }),
     instructions: [background.tenantInstructions, config.instructions || (earlier?.instructions[1] ?? "")],
     outputSchema: readSchema(config),
+    tools: readTools(config.tools) ?? earlier?.tools,
     limits: { ...earlier?.limits, ...readLimits("config.limits", config.limits) },
     defaultLimits: withoutLifted({ steps: settings.defaultMaxSteps, costUsd: settings.defaultMaxCost }),
     approve: fromEnum("config.approval", APPROVAL_POLICIES, config.approval) ?? earlier?.approve ?? "writes",

@@ -11,7 +11,7 @@ export async function tellAndResume(
   key: TaskKey,
   { id, body }: Letter<TaskMessage>,
 ): Promise<Task> {
-  const maySettle = ["answer", "set_limits", "allow_hosts"].includes(body.type);
+  const maySettle = ["answer", "external_answer", "set_limits", "allow_hosts"].includes(body.type);
   const settles = maySettle && (await tasks.views.get(key)).status.state === "input_required";
   const task = await tasks.tell(call, key, id, body);
   if (!settles || task.status?.reason !== "STOPPED") return task;

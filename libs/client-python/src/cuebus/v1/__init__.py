@@ -139,11 +139,13 @@ from cuebus.v1.task_pb2 import Task as Task
 from cuebus.v1.task_pb2 import Feedback as Feedback
 from cuebus.v1.task_pb2 import TaskStatus as TaskStatus
 from cuebus.v1.task_pb2 import TaskConfig as TaskConfig
+from cuebus.v1.task_pb2 import Tool as Tool
 from cuebus.v1.task_pb2 import Limits as Limits
 from cuebus.v1.task_pb2 import Usage as Usage
 from cuebus.v1.task_pb2 import InputRequest as InputRequest
 from cuebus.v1.task_pb2 import Permission as Permission
 from cuebus.v1.task_pb2 import Answer as Answer
+from cuebus.v1.task_pb2 import AnswerFile as AnswerFile
 from cuebus.v1.task_pb2 import ToolCall as ToolCall
 from cuebus.v1.task_pb2 import Plan as Plan
 from cuebus.v1.task_pb2 import PlanStep as PlanStep

@@ -47,6 +47,7 @@ class InputKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     INPUT_KIND_PROVIDER: _ClassVar[InputKind]
     INPUT_KIND_LOOP: _ClassVar[InputKind]
     INPUT_KIND_RESTORE: _ClassVar[InputKind]
+    INPUT_KIND_TOOL: _ClassVar[InputKind]
 
 class Decision(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -55,6 +56,7 @@ class Decision(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     DECISION_DENIED: _ClassVar[Decision]
     DECISION_ANSWERED: _ClassVar[Decision]
     DECISION_UNATTENDED: _ClassVar[Decision]
+    DECISION_EXPIRED: _ClassVar[Decision]
 
 class PlanStepState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -87,11 +89,13 @@ INPUT_KIND_BUDGET: InputKind
 INPUT_KIND_PROVIDER: InputKind
 INPUT_KIND_LOOP: InputKind
 INPUT_KIND_RESTORE: InputKind
+INPUT_KIND_TOOL: InputKind
 DECISION_UNSPECIFIED: Decision
 DECISION_APPROVED: Decision
 DECISION_DENIED: Decision
 DECISION_ANSWERED: Decision
 DECISION_UNATTENDED: Decision
+DECISION_EXPIRED: Decision
 PLAN_STEP_STATE_UNSPECIFIED: PlanStepState
 PLAN_STEP_STATE_PENDING: PlanStepState
 PLAN_STEP_STATE_RUNNING: PlanStepState
@@ -169,7 +173,7 @@ class TaskStatus(_message.Message):
     def __init__(self, state: _Optional[_Union[TaskState, str]] = ..., reason: _Optional[str] = ..., message: _Optional[_Union[_message_pb2.Message, _Mapping]] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., input_requests: _Optional[_Iterable[_Union[InputRequest, _Mapping]]] = ...) -> None: ...
 
 class TaskConfig(_message.Message):
-    __slots__ = ("agent", "model", "instructions", "output_schema", "limits", "approval", "allow", "unattended", "compaction", "context_limit", "allow_hosts", "user", "review", "output_schema_json")
+    __slots__ = ("agent", "model", "instructions", "output_schema", "limits", "approval", "allow", "unattended", "compaction", "context_limit", "allow_hosts", "user", "review", "output_schema_json", "tools")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     INSTRUCTIONS_FIELD_NUMBER: _ClassVar[int]
@@ -184,6 +188,7 @@ class TaskConfig(_message.Message):
     USER_FIELD_NUMBER: _ClassVar[int]
     REVIEW_FIELD_NUMBER: _ClassVar[int]
     OUTPUT_SCHEMA_JSON_FIELD_NUMBER: _ClassVar[int]
+    TOOLS_FIELD_NUMBER: _ClassVar[int]
     agent: str
     model: str
     instructions: str
@@ -198,7 +203,24 @@ class TaskConfig(_message.Message):
     user: str
     review: bool
     output_schema_json: str
-    def __init__(self, agent: _Optional[str] = ..., model: _Optional[str] = ..., instructions: _Optional[str] = ..., output_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., approval: _Optional[_Union[ApprovalPolicy, str]] = ..., allow: _Optional[_Iterable[str]] = ..., unattended: bool = ..., compaction: _Optional[_Union[CompactionPolicy, str]] = ..., context_limit: _Optional[int] = ..., allow_hosts: _Optional[_Iterable[str]] = ..., user: _Optional[str] = ..., review: bool = ..., output_schema_json: _Optional[str] = ...) -> None: ...
+    tools: _containers.RepeatedCompositeFieldContainer[Tool]
+    def __init__(self, agent: _Optional[str] = ..., model: _Optional[str] = ..., instructions: _Optional[str] = ..., output_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., approval: _Optional[_Union[ApprovalPolicy, str]] = ..., allow: _Optional[_Iterable[str]] = ..., unattended: bool = ..., compaction: _Optional[_Union[CompactionPolicy, str]] = ..., context_limit: _Optional[int] = ..., allow_hosts: _Optional[_Iterable[str]] = ..., user: _Optional[str] = ..., review: bool = ..., output_schema_json: _Optional[str] = ..., tools: _Optional[_Iterable[_Union[Tool, _Mapping]]] = ...) -> None: ...
+
+class Tool(_message.Message):
+    __slots__ = ("name", "description", "input_schema", "timeout", "read_only", "input_schema_json")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    INPUT_SCHEMA_FIELD_NUMBER: _ClassVar[int]
+    TIMEOUT_FIELD_NUMBER: _ClassVar[int]
+    READ_ONLY_FIELD_NUMBER: _ClassVar[int]
+    INPUT_SCHEMA_JSON_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    description: str
+    input_schema: _struct_pb2.Struct
+    timeout: _duration_pb2.Duration
+    read_only: bool
+    input_schema_json: str
+    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., input_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., timeout: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., read_only: bool = ..., input_schema_json: _Optional[str] = ...) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ("max_steps", "max_tokens", "max_cost_usd", "max_time", "unlimited_steps", "unlimited_tokens", "unlimited_cost", "unlimited_time")
@@ -237,7 +259,7 @@ class Usage(_message.Message):
     def __init__(self, input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cache_read_tokens: _Optional[int] = ..., cache_write_tokens: _Optional[int] = ..., reasoning_tokens: _Optional[int] = ..., cost_usd: _Optional[float] = ...) -> None: ...
 
 class InputRequest(_message.Message):
-    __slots__ = ("id", "kind", "agent_id", "text", "tool_call", "create_time", "permission", "truncated")
+    __slots__ = ("id", "kind", "agent_id", "text", "tool_call", "create_time", "permission", "truncated", "deadline", "idempotency_key")
     ID_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     AGENT_ID_FIELD_NUMBER: _ClassVar[int]
@@ -246,6 +268,8 @@ class InputRequest(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     PERMISSION_FIELD_NUMBER: _ClassVar[int]
     TRUNCATED_FIELD_NUMBER: _ClassVar[int]
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
+    IDEMPOTENCY_KEY_FIELD_NUMBER: _ClassVar[int]
     id: str
     kind: InputKind
     agent_id: str
@@ -254,7 +278,9 @@ class InputRequest(_message.Message):
     create_time: _timestamp_pb2.Timestamp
     permission: Permission
     truncated: bool
-    def __init__(self, id: _Optional[str] = ..., kind: _Optional[_Union[InputKind, str]] = ..., agent_id: _Optional[str] = ..., text: _Optional[str] = ..., tool_call: _Optional[_Union[ToolCall, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., permission: _Optional[_Union[Permission, _Mapping]] = ..., truncated: bool = ...) -> None: ...
+    deadline: _timestamp_pb2.Timestamp
+    idempotency_key: str
+    def __init__(self, id: _Optional[str] = ..., kind: _Optional[_Union[InputKind, str]] = ..., agent_id: _Optional[str] = ..., text: _Optional[str] = ..., tool_call: _Optional[_Union[ToolCall, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., permission: _Optional[_Union[Permission, _Mapping]] = ..., truncated: bool = ..., deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., idempotency_key: _Optional[str] = ...) -> None: ...
 
 class Permission(_message.Message):
     __slots__ = ("kind", "target")
@@ -265,12 +291,26 @@ class Permission(_message.Message):
     def __init__(self, kind: _Optional[str] = ..., target: _Optional[str] = ...) -> None: ...
 
 class Answer(_message.Message):
-    __slots__ = ("decision", "text")
+    __slots__ = ("decision", "text", "is_error", "files", "from_tool")
     DECISION_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    IS_ERROR_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    FROM_TOOL_FIELD_NUMBER: _ClassVar[int]
     decision: Decision
     text: str
-    def __init__(self, decision: _Optional[_Union[Decision, str]] = ..., text: _Optional[str] = ...) -> None: ...
+    is_error: bool
+    files: _containers.RepeatedCompositeFieldContainer[AnswerFile]
+    from_tool: bool
+    def __init__(self, decision: _Optional[_Union[Decision, str]] = ..., text: _Optional[str] = ..., is_error: bool = ..., files: _Optional[_Iterable[_Union[AnswerFile, _Mapping]]] = ..., from_tool: bool = ...) -> None: ...
+
+class AnswerFile(_message.Message):
+    __slots__ = ("path", "content")
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    path: str
+    content: bytes
+    def __init__(self, path: _Optional[str] = ..., content: _Optional[bytes] = ...) -> None: ...
 
 class ToolCall(_message.Message):
     __slots__ = ("id", "name", "arguments", "truncated")

@@ -14,7 +14,7 @@ import type { JsonObject, Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/task.proto.
  */
 export const file_cuebus_v1_task: GenFile = /*@__PURE__*/
-  fileDesc("ChRjdWVidXMvdjEvdGFzay5wcm90bxIJY3VlYnVzLnYxIs8ECgRUYXNrEgoKAmlkGAEgASgJEhIKCmNvbnRleHRfaWQYAiABKAkSJQoGc3RhdHVzGAMgASgLMhUuY3VlYnVzLnYxLlRhc2tTdGF0dXMSDQoFdGl0bGUYBCABKAkSJQoGY29uZmlnGAUgASgLMhUuY3VlYnVzLnYxLlRhc2tDb25maWcSIQoGbGltaXRzGAYgASgLMhEuY3VlYnVzLnYxLkxpbWl0cxIfCgV1c2FnZRgHIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZRINCgVzdGVwcxgIIAEoBRImCglhcnRpZmFjdHMYCSADKAsyEy5jdWVidXMudjEuQXJ0aWZhY3QSHQoEcGxhbhgKIAEoCzIPLmN1ZWJ1cy52MS5QbGFuEi8KCG1ldGFkYXRhGAsgAygLMh0uY3VlYnVzLnYxLlRhc2suTWV0YWRhdGFFbnRyeRIZChFjb250aW51ZWRfdGFza19pZBgMIAEoCRIvCgtjcmVhdGVfdGltZRgNIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLdXBkYXRlX3RpbWUYDiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC2xhc3RfY3Vyc29yGA8gASgJEiUKCGZlZWRiYWNrGBAgASgLMhMuY3VlYnVzLnYxLkZlZWRiYWNrEhUKDWFsbG93ZWRfaG9zdHMYESADKAkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIlwKCEZlZWRiYWNrEg4KBnJhdGluZxgBIAEoBRIPCgdjb21tZW50GAIgASgJEi8KC3VwZGF0ZV90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCLIAQoKVGFza1N0YXR1cxIjCgVzdGF0ZRgBIAEoDjIULmN1ZWJ1cy52MS5UYXNrU3RhdGUSDgoGcmVhc29uGAIgASgJEiMKB21lc3NhZ2UYAyABKAsyEi5jdWVidXMudjEuTWVzc2FnZRIvCgt1cGRhdGVfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoOaW5wdXRfcmVxdWVzdHMYBSADKAsyFy5jdWVidXMudjEuSW5wdXRSZXF1ZXN0ItEDCgpUYXNrQ29uZmlnEg0KBWFnZW50GAEgASgJEg0KBW1vZGVsGAIgASgJEhQKDGluc3RydWN0aW9ucxgDIAEoCRIuCg1vdXRwdXRfc2NoZW1hGAQgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBIhCgZsaW1pdHMYBSABKAsyES5jdWVidXMudjEuTGltaXRzEisKCGFwcHJvdmFsGAYgASgOMhkuY3VlYnVzLnYxLkFwcHJvdmFsUG9saWN5Eg0KBWFsbG93GAcgAygJEhcKCnVuYXR0ZW5kZWQYCCABKAhIAIgBARIvCgpjb21wYWN0aW9uGAkgASgOMhsuY3VlYnVzLnYxLkNvbXBhY3Rpb25Qb2xpY3kSGgoNY29udGV4dF9saW1pdBgKIAEoBUgBiAEBEhMKC2FsbG93X2hvc3RzGAsgAygJEgwKBHVzZXIYDCABKAkSEwoGcmV2aWV3GA0gASgISAKIAQESHwoSb3V0cHV0X3NjaGVtYV9qc29uGA4gASgJSAOIAQFCDQoLX3VuYXR0ZW5kZWRCEAoOX2NvbnRleHRfbGltaXRCCQoHX3Jldmlld0IVChNfb3V0cHV0X3NjaGVtYV9qc29uIvUCCgZMaW1pdHMSFgoJbWF4X3N0ZXBzGAEgASgFSACIAQESFwoKbWF4X3Rva2VucxgCIAEoA0gBiAEBEhkKDG1heF9jb3N0X3VzZBgDIAEoAUgCiAEBEisKCG1heF90aW1lGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhwKD3VubGltaXRlZF9zdGVwcxgFIAEoCEgDiAEBEh0KEHVubGltaXRlZF90b2tlbnMYBiABKAhIBIgBARIbCg51bmxpbWl0ZWRfY29zdBgHIAEoCEgFiAEBEhsKDnVubGltaXRlZF90aW1lGAggASgISAaIAQFCDAoKX21heF9zdGVwc0INCgtfbWF4X3Rva2Vuc0IPCg1fbWF4X2Nvc3RfdXNkQhIKEF91bmxpbWl0ZWRfc3RlcHNCEwoRX3VubGltaXRlZF90b2tlbnNCEQoPX3VubGltaXRlZF9jb3N0QhEKD191bmxpbWl0ZWRfdGltZSKnAgoFVXNhZ2USGQoMaW5wdXRfdG9rZW5zGAEgASgDSACIAQESGgoNb3V0cHV0X3Rva2VucxgCIAEoA0gBiAEBEh4KEWNhY2hlX3JlYWRfdG9rZW5zGAMgASgDSAKIAQESHwoSY2FjaGVfd3JpdGVfdG9rZW5zGAQgASgDSAOIAQESHQoQcmVhc29uaW5nX3Rva2VucxgFIAEoA0gEiAEBEhUKCGNvc3RfdXNkGAYgASgBSAWIAQFCDwoNX2lucHV0X3Rva2Vuc0IQCg5fb3V0cHV0X3Rva2Vuc0IUChJfY2FjaGVfcmVhZF90b2tlbnNCFQoTX2NhY2hlX3dyaXRlX3Rva2Vuc0ITChFfcmVhc29uaW5nX3Rva2Vuc0ILCglfY29zdF91c2Qi9QEKDElucHV0UmVxdWVzdBIKCgJpZBgBIAEoCRIiCgRraW5kGAIgASgOMhQuY3VlYnVzLnYxLklucHV0S2luZBIQCghhZ2VudF9pZBgDIAEoCRIMCgR0ZXh0GAQgASgJEiYKCXRvb2xfY2FsbBgFIAEoCzITLmN1ZWJ1cy52MS5Ub29sQ2FsbBIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKQoKcGVybWlzc2lvbhgHIAEoCzIVLmN1ZWJ1cy52MS5QZXJtaXNzaW9uEhEKCXRydW5jYXRlZBgIIAEoCCIqCgpQZXJtaXNzaW9uEgwKBGtpbmQYASABKAkSDgoGdGFyZ2V0GAIgASgJIj0KBkFuc3dlchIlCghkZWNpc2lvbhgBIAEoDjITLmN1ZWJ1cy52MS5EZWNpc2lvbhIMCgR0ZXh0GAIgASgJIkoKCFRvb2xDYWxsEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJYXJndW1lbnRzGAMgASgJEhEKCXRydW5jYXRlZBgEIAEoCCIqCgRQbGFuEiIKBXN0ZXBzGAEgAygLMhMuY3VlYnVzLnYxLlBsYW5TdGVwImIKCFBsYW5TdGVwEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhIKCmRlcGVuZHNfb24YAyADKAkSJwoFc3RhdGUYBCABKA4yGC5jdWVidXMudjEuUGxhblN0ZXBTdGF0ZSr5AQoJVGFza1N0YXRlEhoKFlRBU0tfU1RBVEVfVU5TUEVDSUZJRUQQABIYChRUQVNLX1NUQVRFX1NVQk1JVFRFRBABEhYKElRBU0tfU1RBVEVfV09SS0lORxACEhgKFFRBU0tfU1RBVEVfQ09NUExFVEVEEAMSFQoRVEFTS19TVEFURV9GQUlMRUQQBBIXChNUQVNLX1NUQVRFX0NBTkNFTEVEEAUSHQoZVEFTS19TVEFURV9JTlBVVF9SRVFVSVJFRBAGEhcKE1RBU0tfU1RBVEVfUkVKRUNURUQQBxIcChhUQVNLX1NUQVRFX0FVVEhfUkVRVUlSRUQQCCqEAQoOQXBwcm92YWxQb2xpY3kSHwobQVBQUk9WQUxfUE9MSUNZX1VOU1BFQ0lGSUVEEAASGQoVQVBQUk9WQUxfUE9MSUNZX05FVkVSEAESGgoWQVBQUk9WQUxfUE9MSUNZX1dSSVRFUxACEhoKFkFQUFJPVkFMX1BPTElDWV9BTFdBWVMQAyp1ChBDb21wYWN0aW9uUG9saWN5EiEKHUNPTVBBQ1RJT05fUE9MSUNZX1VOU1BFQ0lGSUVEEAASHQoZQ09NUEFDVElPTl9QT0xJQ1lfRUNPTk9NWRABEh8KG0NPTVBBQ1RJT05fUE9MSUNZX1RIUkVTSE9MRBACKrYBCglJbnB1dEtpbmQSGgoWSU5QVVRfS0lORF9VTlNQRUNJRklFRBAAEhcKE0lOUFVUX0tJTkRfUVVFU1RJT04QARIXChNJTlBVVF9LSU5EX0FQUFJPVkFMEAISFQoRSU5QVVRfS0lORF9CVURHRVQQAxIXChNJTlBVVF9LSU5EX1BST1ZJREVSEAQSEwoPSU5QVVRfS0lORF9MT09QEAUSFgoSSU5QVVRfS0lORF9SRVNUT1JFEAYqgAEKCERlY2lzaW9uEhgKFERFQ0lTSU9OX1VOU1BFQ0lGSUVEEAASFQoRREVDSVNJT05fQVBQUk9WRUQQARITCg9ERUNJU0lPTl9ERU5JRUQQAhIVChFERUNJU0lPTl9BTlNXRVJFRBADEhcKE0RFQ0lTSU9OX1VOQVRURU5ERUQQBCq+AQoNUGxhblN0ZXBTdGF0ZRIfChtQTEFOX1NURVBfU1RBVEVfVU5TUEVDSUZJRUQQABIbChdQTEFOX1NURVBfU1RBVEVfUEVORElORxABEhsKF1BMQU5fU1RFUF9TVEFURV9SVU5OSU5HEAISGAoUUExBTl9TVEVQX1NUQVRFX0RPTkUQAxIaChZQTEFOX1NURVBfU1RBVEVfRkFJTEVEEAQSHAoYUExBTl9TVEVQX1NUQVRFX0NBTkNFTEVEEAViBnByb3RvMw", [file_cuebus_v1_message, file_google_protobuf_duration, file_google_protobuf_struct, file_google_protobuf_timestamp]);
+  fileDesc("ChRjdWVidXMvdjEvdGFzay5wcm90bxIJY3VlYnVzLnYxIs8ECgRUYXNrEgoKAmlkGAEgASgJEhIKCmNvbnRleHRfaWQYAiABKAkSJQoGc3RhdHVzGAMgASgLMhUuY3VlYnVzLnYxLlRhc2tTdGF0dXMSDQoFdGl0bGUYBCABKAkSJQoGY29uZmlnGAUgASgLMhUuY3VlYnVzLnYxLlRhc2tDb25maWcSIQoGbGltaXRzGAYgASgLMhEuY3VlYnVzLnYxLkxpbWl0cxIfCgV1c2FnZRgHIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZRINCgVzdGVwcxgIIAEoBRImCglhcnRpZmFjdHMYCSADKAsyEy5jdWVidXMudjEuQXJ0aWZhY3QSHQoEcGxhbhgKIAEoCzIPLmN1ZWJ1cy52MS5QbGFuEi8KCG1ldGFkYXRhGAsgAygLMh0uY3VlYnVzLnYxLlRhc2suTWV0YWRhdGFFbnRyeRIZChFjb250aW51ZWRfdGFza19pZBgMIAEoCRIvCgtjcmVhdGVfdGltZRgNIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLdXBkYXRlX3RpbWUYDiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC2xhc3RfY3Vyc29yGA8gASgJEiUKCGZlZWRiYWNrGBAgASgLMhMuY3VlYnVzLnYxLkZlZWRiYWNrEhUKDWFsbG93ZWRfaG9zdHMYESADKAkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIlwKCEZlZWRiYWNrEg4KBnJhdGluZxgBIAEoBRIPCgdjb21tZW50GAIgASgJEi8KC3VwZGF0ZV90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCLIAQoKVGFza1N0YXR1cxIjCgVzdGF0ZRgBIAEoDjIULmN1ZWJ1cy52MS5UYXNrU3RhdGUSDgoGcmVhc29uGAIgASgJEiMKB21lc3NhZ2UYAyABKAsyEi5jdWVidXMudjEuTWVzc2FnZRIvCgt1cGRhdGVfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoOaW5wdXRfcmVxdWVzdHMYBSADKAsyFy5jdWVidXMudjEuSW5wdXRSZXF1ZXN0IvEDCgpUYXNrQ29uZmlnEg0KBWFnZW50GAEgASgJEg0KBW1vZGVsGAIgASgJEhQKDGluc3RydWN0aW9ucxgDIAEoCRIuCg1vdXRwdXRfc2NoZW1hGAQgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBIhCgZsaW1pdHMYBSABKAsyES5jdWVidXMudjEuTGltaXRzEisKCGFwcHJvdmFsGAYgASgOMhkuY3VlYnVzLnYxLkFwcHJvdmFsUG9saWN5Eg0KBWFsbG93GAcgAygJEhcKCnVuYXR0ZW5kZWQYCCABKAhIAIgBARIvCgpjb21wYWN0aW9uGAkgASgOMhsuY3VlYnVzLnYxLkNvbXBhY3Rpb25Qb2xpY3kSGgoNY29udGV4dF9saW1pdBgKIAEoBUgBiAEBEhMKC2FsbG93X2hvc3RzGAsgAygJEgwKBHVzZXIYDCABKAkSEwoGcmV2aWV3GA0gASgISAKIAQESHwoSb3V0cHV0X3NjaGVtYV9qc29uGA4gASgJSAOIAQESHgoFdG9vbHMYDyADKAsyDy5jdWVidXMudjEuVG9vbEINCgtfdW5hdHRlbmRlZEIQCg5fY29udGV4dF9saW1pdEIJCgdfcmV2aWV3QhUKE19vdXRwdXRfc2NoZW1hX2pzb24izQEKBFRvb2wSDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRItCgxpbnB1dF9zY2hlbWEYAyABKAsyFy5nb29nbGUucHJvdG9idWYuU3RydWN0EioKB3RpbWVvdXQYBCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SEQoJcmVhZF9vbmx5GAUgASgIEh4KEWlucHV0X3NjaGVtYV9qc29uGAYgASgJSACIAQFCFAoSX2lucHV0X3NjaGVtYV9qc29uIvUCCgZMaW1pdHMSFgoJbWF4X3N0ZXBzGAEgASgFSACIAQESFwoKbWF4X3Rva2VucxgCIAEoA0gBiAEBEhkKDG1heF9jb3N0X3VzZBgDIAEoAUgCiAEBEisKCG1heF90aW1lGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhwKD3VubGltaXRlZF9zdGVwcxgFIAEoCEgDiAEBEh0KEHVubGltaXRlZF90b2tlbnMYBiABKAhIBIgBARIbCg51bmxpbWl0ZWRfY29zdBgHIAEoCEgFiAEBEhsKDnVubGltaXRlZF90aW1lGAggASgISAaIAQFCDAoKX21heF9zdGVwc0INCgtfbWF4X3Rva2Vuc0IPCg1fbWF4X2Nvc3RfdXNkQhIKEF91bmxpbWl0ZWRfc3RlcHNCEwoRX3VubGltaXRlZF90b2tlbnNCEQoPX3VubGltaXRlZF9jb3N0QhEKD191bmxpbWl0ZWRfdGltZSKnAgoFVXNhZ2USGQoMaW5wdXRfdG9rZW5zGAEgASgDSACIAQESGgoNb3V0cHV0X3Rva2VucxgCIAEoA0gBiAEBEh4KEWNhY2hlX3JlYWRfdG9rZW5zGAMgASgDSAKIAQESHwoSY2FjaGVfd3JpdGVfdG9rZW5zGAQgASgDSAOIAQESHQoQcmVhc29uaW5nX3Rva2VucxgFIAEoA0gEiAEBEhUKCGNvc3RfdXNkGAYgASgBSAWIAQFCDwoNX2lucHV0X3Rva2Vuc0IQCg5fb3V0cHV0X3Rva2Vuc0IUChJfY2FjaGVfcmVhZF90b2tlbnNCFQoTX2NhY2hlX3dyaXRlX3Rva2Vuc0ITChFfcmVhc29uaW5nX3Rva2Vuc0ILCglfY29zdF91c2QivAIKDElucHV0UmVxdWVzdBIKCgJpZBgBIAEoCRIiCgRraW5kGAIgASgOMhQuY3VlYnVzLnYxLklucHV0S2luZBIQCghhZ2VudF9pZBgDIAEoCRIMCgR0ZXh0GAQgASgJEiYKCXRvb2xfY2FsbBgFIAEoCzITLmN1ZWJ1cy52MS5Ub29sQ2FsbBIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKQoKcGVybWlzc2lvbhgHIAEoCzIVLmN1ZWJ1cy52MS5QZXJtaXNzaW9uEhEKCXRydW5jYXRlZBgIIAEoCBIsCghkZWFkbGluZRgJIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFwoPaWRlbXBvdGVuY3lfa2V5GAogASgJIioKClBlcm1pc3Npb24SDAoEa2luZBgBIAEoCRIOCgZ0YXJnZXQYAiABKAkirQEKBkFuc3dlchIlCghkZWNpc2lvbhgBIAEoDjITLmN1ZWJ1cy52MS5EZWNpc2lvbhIMCgR0ZXh0GAIgASgJEhUKCGlzX2Vycm9yGAMgASgISACIAQESJAoFZmlsZXMYBCADKAsyFS5jdWVidXMudjEuQW5zd2VyRmlsZRIWCglmcm9tX3Rvb2wYBSABKAhIAYgBAUILCglfaXNfZXJyb3JCDAoKX2Zyb21fdG9vbCIrCgpBbnN3ZXJGaWxlEgwKBHBhdGgYASABKAkSDwoHY29udGVudBgCIAEoDCJKCghUb29sQ2FsbBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEhEKCWFyZ3VtZW50cxgDIAEoCRIRCgl0cnVuY2F0ZWQYBCABKAgiKgoEUGxhbhIiCgVzdGVwcxgBIAMoCzITLmN1ZWJ1cy52MS5QbGFuU3RlcCJiCghQbGFuU3RlcBIKCgJpZBgBIAEoCRINCgV0aXRsZRgCIAEoCRISCgpkZXBlbmRzX29uGAMgAygJEicKBXN0YXRlGAQgASgOMhguY3VlYnVzLnYxLlBsYW5TdGVwU3RhdGUq+QEKCVRhc2tTdGF0ZRIaChZUQVNLX1NUQVRFX1VOU1BFQ0lGSUVEEAASGAoUVEFTS19TVEFURV9TVUJNSVRURUQQARIWChJUQVNLX1NUQVRFX1dPUktJTkcQAhIYChRUQVNLX1NUQVRFX0NPTVBMRVRFRBADEhUKEVRBU0tfU1RBVEVfRkFJTEVEEAQSFwoTVEFTS19TVEFURV9DQU5DRUxFRBAFEh0KGVRBU0tfU1RBVEVfSU5QVVRfUkVRVUlSRUQQBhIXChNUQVNLX1NUQVRFX1JFSkVDVEVEEAcSHAoYVEFTS19TVEFURV9BVVRIX1JFUVVJUkVEEAgqhAEKDkFwcHJvdmFsUG9saWN5Eh8KG0FQUFJPVkFMX1BPTElDWV9VTlNQRUNJRklFRBAAEhkKFUFQUFJPVkFMX1BPTElDWV9ORVZFUhABEhoKFkFQUFJPVkFMX1BPTElDWV9XUklURVMQAhIaChZBUFBST1ZBTF9QT0xJQ1lfQUxXQVlTEAMqdQoQQ29tcGFjdGlvblBvbGljeRIhCh1DT01QQUNUSU9OX1BPTElDWV9VTlNQRUNJRklFRBAAEh0KGUNPTVBBQ1RJT05fUE9MSUNZX0VDT05PTVkQARIfChtDT01QQUNUSU9OX1BPTElDWV9USFJFU0hPTEQQAirLAQoJSW5wdXRLaW5kEhoKFklOUFVUX0tJTkRfVU5TUEVDSUZJRUQQABIXChNJTlBVVF9LSU5EX1FVRVNUSU9OEAESFwoTSU5QVVRfS0lORF9BUFBST1ZBTBACEhUKEUlOUFVUX0tJTkRfQlVER0VUEAMSFwoTSU5QVVRfS0lORF9QUk9WSURFUhAEEhMKD0lOUFVUX0tJTkRfTE9PUBAFEhYKEklOUFVUX0tJTkRfUkVTVE9SRRAGEhMKD0lOUFVUX0tJTkRfVE9PTBAHKpYBCghEZWNpc2lvbhIYChRERUNJU0lPTl9VTlNQRUNJRklFRBAAEhUKEURFQ0lTSU9OX0FQUFJPVkVEEAESEwoPREVDSVNJT05fREVOSUVEEAISFQoRREVDSVNJT05fQU5TV0VSRUQQAxIXChNERUNJU0lPTl9VTkFUVEVOREVEEAQSFAoQREVDSVNJT05fRVhQSVJFRBAFKr4BCg1QbGFuU3RlcFN0YXRlEh8KG1BMQU5fU1RFUF9TVEFURV9VTlNQRUNJRklFRBAAEhsKF1BMQU5fU1RFUF9TVEFURV9QRU5ESU5HEAESGwoXUExBTl9TVEVQX1NUQVRFX1JVTk5JTkcQAhIYChRQTEFOX1NURVBfU1RBVEVfRE9ORRADEhoKFlBMQU5fU1RFUF9TVEFURV9GQUlMRUQQBBIcChhQTEFOX1NURVBfU1RBVEVfQ0FOQ0VMRUQQBWIGcHJvdG8z", [file_cuebus_v1_message, file_google_protobuf_duration, file_google_protobuf_struct, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message cuebus.v1.Task
@@ -179,6 +179,7 @@ export type TaskStatus = Message<"cuebus.v1.TaskStatus"> & {
 
   /**
    * A stable upper-case name for why the task failed or waits, such as BUDGET_SPENT. May be empty.
+   * CALLING_TOOL says that all open requests are calls of the caller's tools, so no person is needed.
    *
    * @generated from field: string reason = 2;
    */
@@ -264,7 +265,7 @@ export type TaskConfig = Message<"cuebus.v1.TaskConfig"> & {
   allow: string[];
 
   /**
-   * Refuse every request for input at once, so that the task never waits for a person.
+   * Refuse every request for a person's input at once, so that the task never waits for a person.
    *
    * @generated from field: optional bool unattended = 8;
    */
@@ -310,6 +311,14 @@ export type TaskConfig = Message<"cuebus.v1.TaskConfig"> & {
    * @generated from field: optional string output_schema_json = 14;
    */
   outputSchemaJson?: string | undefined;
+
+  /**
+   * Functions that the caller runs. Every agent of the task has them, and each call is a request of the kind TOOL.
+   * At most 100, and 256 KiB together.
+   *
+   * @generated from field: repeated cuebus.v1.Tool tools = 15;
+   */
+  tools: Tool[];
 };
 
 /**
@@ -318,6 +327,60 @@ export type TaskConfig = Message<"cuebus.v1.TaskConfig"> & {
  */
 export const TaskConfigSchema: GenMessage<TaskConfig> = /*@__PURE__*/
   messageDesc(file_cuebus_v1_task, 3);
+
+/**
+ * @generated from message cuebus.v1.Tool
+ */
+export type Tool = Message<"cuebus.v1.Tool"> & {
+  /**
+   * At most 64 letters, digits, "_" and "-", beginning with a letter or "_". No built-in function's.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * For the model: what it does, and when to call it.
+   *
+   * @generated from field: string description = 2;
+   */
+  description: string;
+
+  /**
+   * A JSON Schema of an object, which a call's arguments fit before the caller sees them. By default it names none.
+   *
+   * @generated from field: google.protobuf.Struct input_schema = 3;
+   */
+  inputSchema?: JsonObject | undefined;
+
+  /**
+   * How long a call waits for its result. 5 minutes by default, and 30 days at most.
+   *
+   * @generated from field: google.protobuf.Duration timeout = 4;
+   */
+  timeout?: Duration | undefined;
+
+  /**
+   * It changes nothing, so the calls of one reply run side by side, and none needs an approval.
+   *
+   * @generated from field: bool read_only = 5;
+   */
+  readOnly: boolean;
+
+  /**
+   * `input_schema` as JSON text, which keeps long numbers and the order of keys. If both are given, this one counts.
+   *
+   * @generated from field: optional string input_schema_json = 6;
+   */
+  inputSchemaJson?: string | undefined;
+};
+
+/**
+ * Describes the message cuebus.v1.Tool.
+ * Use `create(ToolSchema)` to create a new message.
+ */
+export const ToolSchema: GenMessage<Tool> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_task, 4);
 
 /**
  * For all the task's agents together. A spent limit pauses the task. A task that is created with no limit gets the
@@ -378,7 +441,7 @@ export type Limits = Message<"cuebus.v1.Limits"> & {
  * Use `create(LimitsSchema)` to create a new message.
  */
 export const LimitsSchema: GenMessage<Limits> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task, 4);
+  messageDesc(file_cuebus_v1_task, 5);
 
 /**
  * An absent field is unknown, which is not the same as zero.
@@ -426,10 +489,10 @@ export type Usage = Message<"cuebus.v1.Usage"> & {
  * Use `create(UsageSchema)` to create a new message.
  */
 export const UsageSchema: GenMessage<Usage> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task, 5);
+  messageDesc(file_cuebus_v1_task, 6);
 
 /**
- * Something that only a person can settle, with AnswerRequest.
+ * Something that a person or the caller's program must settle, with AnswerRequest.
  *
  * @generated from message cuebus.v1.InputRequest
  */
@@ -459,7 +522,7 @@ export type InputRequest = Message<"cuebus.v1.InputRequest"> & {
   text: string;
 
   /**
-   * For an approval: exactly what will run.
+   * For an approval: exactly what will run. For a tool: the call, with arguments that fit the tool's schema.
    *
    * @generated from field: cuebus.v1.ToolCall tool_call = 5;
    */
@@ -483,6 +546,20 @@ export type InputRequest = Message<"cuebus.v1.InputRequest"> & {
    * @generated from field: bool truncated = 8;
    */
   truncated: boolean;
+
+  /**
+   * For a tool: when the agent goes on without a result.
+   *
+   * @generated from field: google.protobuf.Timestamp deadline = 9;
+   */
+  deadline?: Timestamp | undefined;
+
+  /**
+   * For a tool: the same whenever this call is shown, and no other call's in any task.
+   *
+   * @generated from field: string idempotency_key = 10;
+   */
+  idempotencyKey: string;
 };
 
 /**
@@ -490,7 +567,7 @@ export type InputRequest = Message<"cuebus.v1.InputRequest"> & {
  * Use `create(InputRequestSchema)` to create a new message.
  */
 export const InputRequestSchema: GenMessage<InputRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task, 6);
+  messageDesc(file_cuebus_v1_task, 7);
 
 /**
  * @generated from message cuebus.v1.Permission
@@ -516,7 +593,7 @@ export type Permission = Message<"cuebus.v1.Permission"> & {
  * Use `create(PermissionSchema)` to create a new message.
  */
 export const PermissionSchema: GenMessage<Permission> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task, 7);
+  messageDesc(file_cuebus_v1_task, 8);
 
 /**
  * @generated from message cuebus.v1.Answer
@@ -528,11 +605,32 @@ export type Answer = Message<"cuebus.v1.Answer"> & {
   decision: Decision;
 
   /**
-   * The answer to a question, or a remark that the agent reads with a denial.
+   * The answer to a question, a remark that the agent reads with a denial, or a tool's result, which may be empty.
    *
    * @generated from field: string text = 2;
    */
   text: string;
+
+  /**
+   * The tool failed, and `text` says why.
+   *
+   * @generated from field: optional bool is_error = 3;
+   */
+  isError?: boolean | undefined;
+
+  /**
+   * From a tool. They are in the workspace before the agent goes on. Events leave them out.
+   *
+   * @generated from field: repeated cuebus.v1.AnswerFile files = 4;
+   */
+  files: AnswerFile[];
+
+  /**
+   * Set by the service alone: this settled a call of a tool, and is no person's word.
+   *
+   * @generated from field: optional bool from_tool = 5;
+   */
+  fromTool?: boolean | undefined;
 };
 
 /**
@@ -540,7 +638,31 @@ export type Answer = Message<"cuebus.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task, 8);
+  messageDesc(file_cuebus_v1_task, 9);
+
+/**
+ * @generated from message cuebus.v1.AnswerFile
+ */
+export type AnswerFile = Message<"cuebus.v1.AnswerFile"> & {
+  /**
+   * Relative to the workspace, and outside `.git`. It replaces a file of that name, but no folder or link.
+   *
+   * @generated from field: string path = 1;
+   */
+  path: string;
+
+  /**
+   * @generated from field: bytes content = 2;
+   */
+  content: Uint8Array;
+};
+
+/**
+ * Describes the message cuebus.v1.AnswerFile.
+ * Use `create(AnswerFileSchema)` to create a new message.
+ */
+export const AnswerFileSchema: GenMessage<AnswerFile> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_task, 10);
 
 /**
  * @generated from message cuebus.v1.ToolCall
@@ -578,7 +700,7 @@ export type ToolCall = Message<"cuebus.v1.ToolCall"> & {
  * Use `create(ToolCallSchema)` to create a new message.
  */
 export const ToolCallSchema: GenMessage<ToolCall> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task, 9);
+  messageDesc(file_cuebus_v1_task, 11);
 
 /**
  * @generated from message cuebus.v1.Plan
@@ -595,7 +717,7 @@ export type Plan = Message<"cuebus.v1.Plan"> & {
  * Use `create(PlanSchema)` to create a new message.
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task, 10);
+  messageDesc(file_cuebus_v1_task, 12);
 
 /**
  * @generated from message cuebus.v1.PlanStep
@@ -627,7 +749,7 @@ export type PlanStep = Message<"cuebus.v1.PlanStep"> & {
  * Use `create(PlanStepSchema)` to create a new message.
  */
 export const PlanStepSchema: GenMessage<PlanStep> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task, 11);
+  messageDesc(file_cuebus_v1_task, 13);
 
 /**
  * The names and numbers are those of the A2A protocol. COMPLETED, FAILED, CANCELED and REJECTED are final.
@@ -720,7 +842,7 @@ export const ApprovalPolicy = {
   WRITES: 2,
 
   /**
-   * Ask before every command too.
+   * Ask before every command too, and before every call of a caller's tool that is not read-only.
    *
    * @generated from enum value: APPROVAL_POLICY_ALWAYS = 3;
    */
@@ -825,6 +947,13 @@ export const InputKind = {
    * @generated from enum value: INPUT_KIND_RESTORE = 6;
    */
   RESTORE: 6,
+
+  /**
+   * A call of one of `config.tools`. Answer with its result. No person is asked, so it comes in unattended tasks too.
+   *
+   * @generated from enum value: INPUT_KIND_TOOL = 7;
+   */
+  TOOL: 7,
 } as const;
 
 /**
@@ -870,6 +999,13 @@ export const Decision = {
    * @generated from enum value: DECISION_UNATTENDED = 4;
    */
   UNATTENDED: 4,
+
+  /**
+   * Set by the service alone: a tool's deadline has passed.
+   *
+   * @generated from enum value: DECISION_EXPIRED = 5;
+   */
+  EXPIRED: 5,
 } as const;
 
 /**

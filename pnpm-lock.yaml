@@ -629,6 +629,9 @@ importers:
       '@cuebus/context':
         specifier: workspace:*
         version: link:../../libs/context
+      '@cuebus/functions':
+        specifier: workspace:*
+        version: link:../../libs/functions
       '@cuebus/memory':
         specifier: workspace:*
         version: link:../../libs/memory

@@ -3,6 +3,7 @@ import type { Usage } from "@cuebus/protocol";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Fact, ModelCallFact } from "./facts.ts";
 import { within } from "./within.ts";
+import { workDepthReader } from "./work-depths.ts";
 
 const SHORT = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5];
 const MEDIUM = [0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 120, 300, 1800];
@@ -47,6 +48,10 @@ export function createMetrics(bus: Bus, { byTenant }: { byTenant: boolean }): Me
 
   const waiting = gauge("queue_waiting", "Messages that no worker of the deployment has taken");
   const running = gauge("queue_running", "Messages that the deployment's workers hold");
+  const ofAgents = (name: string, help: string): Gauge => new Gauge(named(name, help, ["tenant", "agent"]));
+  const workWaiting = ofAgents("work_waiting", "Work that no copy of an agent's program has taken");
+  const workRunning = ofAgents("work_running", "Work that the copies of an agent's program hold");
+  const readWork = workDepthReader(bus);
   const slots = gauge("slots", "Actors that this process can run at once");
   const slotsUsed = gauge("slots_used", "Actors that this process is running");
   const commits = histogram("commit_duration_seconds", "Time to store a journal record", SHORT, "role");
@@ -121,8 +126,17 @@ export function createMetrics(bus: Bus, { byTenant }: { byTenant: boolean }): Me
     tookOver: (role, cause) => takeovers.inc({ role, cause }),
     async scrape() {
       // When NATS is away the rest matters most, and a stale depth would mislead an autoscaler.
-      const depths = await within(QUEUE_PATIENCE_MS, bus.queueDepths()).catch(() => undefined);
-      for (const stale of [waiting, running, slots, slotsUsed]) stale.reset();
+      const [depths, work] = await Promise.all([
+        within(QUEUE_PATIENCE_MS, bus.queueDepths()).catch(() => undefined),
+        within(QUEUE_PATIENCE_MS, readWork()).catch(() => undefined),
+      ]);
+      for (const stale of [waiting, running, workWaiting, workRunning, slots, slotsUsed]) stale.reset();
+      for (const { tenant, agent, ...depth } of work ?? []) {
+        // The default tenant is the operator's own. Anyone may scrape, so the others' names are shown only if asked for.
+        const labels = byTenant || tenant === "default" ? { tenant, agent } : { tenant: "", agent: "" };
+        workWaiting.inc(labels, depth.waiting);
+        workRunning.inc(labels, depth.running);
+      }
       for (const depth of depths ?? []) {
         waiting.set({ role: depth.role }, depth.waiting);
         running.set({ role: depth.role }, depth.running);

@@ -34,6 +34,8 @@ function standInFor(value: Stored): object | undefined {
       return { type: "rest" };
     // 0.1.0 drops the arguments that it lacks. Without this one alone, it would say that there is no match.
     case "call": {
+      // It would drop a policy too. A function that it lacks is one that it does not run.
+      if (value.policy) return { ...value, call: { name: "", args: {} } };
       const { name, args } = value.call;
       if (name !== "grep" || !args.ignore_case) return undefined;
       return { ...value, call: { name, args: { ...args, pattern: `(?i)${args.pattern}` } } };

@@ -3,7 +3,7 @@ import type { Actor, Blobs, Bus, Step } from "@cuebus/actors";
 import type { Landing, SandboxMessage } from "@cuebus/protocol";
 import { readFrozen } from "@cuebus/skills";
 import { type Logger, messageOf } from "@cuebus/system";
-import { readSubmission } from "@cuebus/task";
+import { type Bound, readSubmission } from "@cuebus/task";
 import {
   type Changes,
   ContentWriter,
@@ -124,6 +124,14 @@ export class Keeper {
       this.#notices.push(...notices);
       return sandbox;
     });
+  }
+
+  /** With only the skills that this policy allows in sight. */
+  async openFor(policy: Bound): Promise<Sandbox> {
+    const sandbox = await this.open();
+    const skills = this.#skills;
+    if (skills && !skills.shows(policy?.skills)) await this.#inTurn(() => skills.showOnly(policy?.skills));
+    return sandbox;
   }
 
   /** Stores files, then commits them in one append with the step that `conclude` makes. */

@@ -2,8 +2,9 @@
 import { randomUUID } from "node:crypto";
 import { rename, symlink } from "node:fs/promises";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Bus } from "@cuebus/actors";
-import { type Frozen, INDEX_FILE, LIBRARY_FOLDER, type SkillVersion, skillBlobs } from "@cuebus/skills";
+import { type Frozen, INDEX_FILE, LIBRARY_FOLDER, linesAbout, type SkillVersion, skillBlobs } from "@cuebus/skills";
 import { messageOf } from "@cuebus/system";
 import { ContentReader, DEFAULT_FOLDER_MODE, readManifest, Tree } from "@cuebus/workspace";
 import pLimit from "p-limit";
@@ -18,6 +19,10 @@ export class LibrarySkills {
   readonly #folder: string;
   readonly #frozen: Frozen;
   readonly #missing: Set<SkillVersion>;
+  /** The names of those that are out of sight. */
+  readonly #hidden = new Set<string>();
+  /** Undefined for all. */
+  #shown: string[] | undefined;
 
   /** `folder` is the sandbox's on the host. */
   constructor(bus: Bus, tenant: string, folder: string, frozen: Frozen) {
@@ -34,11 +39,28 @@ export class LibrarySkills {
 
   async prepare(): Promise<void> {
     const { library, index } = this.#frozen;
-    if (index) {
-      await using file = await createContextFile(this.#folder, INDEX_FILE);
-      await file.writeFile(index);
-    }
+    if (index) await this.#writeIndex(index);
     if (library.length > 0) await makeFolder(this.#onHost(""), DEFAULT_FOLDER_MODE);
+  }
+
+  shows(names: string[] | undefined): boolean {
+    return isDeepStrictEqual(names, this.#shown);
+  }
+
+  /** One at a time. The others are moved to where no process of the sandbox can see them. */
+  async showOnly(names: string[] | undefined): Promise<void> {
+    if (this.shows(names)) return;
+    const { library, index } = this.#frozen;
+    for (const skill of library) {
+      const { name } = skill;
+      const hides = names !== undefined && !names.includes(name);
+      if (hides === this.#hidden.has(name)) continue;
+      if (!this.#missing.has(skill)) await rename(this.#placeOf(name, !hides), this.#placeOf(name, hides));
+      if (hides) this.#hidden.add(name);
+      else this.#hidden.delete(name);
+    }
+    if (index) await this.#writeIndex(names ? `${linesAbout(names, index.split("\n")).join("\n")}\n` : index);
+    this.#shown = names;
   }
 
   /** One at a time. Returns a notice for the model if any fails. */
@@ -69,7 +91,16 @@ export class LibrarySkills {
         await file.writeFile(reader.read(node));
       }
     }
-    await rename(stage, this.#onHost(name));
+    await rename(stage, this.#placeOf(name, this.#hidden.has(name)));
+  }
+
+  async #writeIndex(text: string): Promise<void> {
+    await using file = await createContextFile(this.#folder, INDEX_FILE);
+    await file.writeFile(text);
+  }
+
+  #placeOf(name: string, isHidden: boolean): string {
+    return isHidden ? join(this.#folder, `skill-${name}`) : this.#onHost(name);
   }
 
   #onHost(name: string): string {

@@ -4,12 +4,24 @@ import { type Bus, entriesOf, type TaskKey } from "@cuebus/actors";
 import { type Need, TaskEntry } from "@cuebus/protocol";
 import { isAddress, nameOf, type Target, targetOf, WEB_PORTS, withoutBrackets } from "@cuebus/protocol/hosts";
 import { findHost, hostsAmong, listApis } from "@cuebus/registry";
+import { nameSome } from "@cuebus/system";
 import { isOwnHost, type OutboundProxy, proxyFor } from "@cuebus/system/proxy";
-import { applyTaskEntry, emptyStatus, namedHosts, permits, taskAddress, taskOf, vouchedHosts } from "@cuebus/task";
+import {
+  allowsHost,
+  applyTaskEntry,
+  type Bound,
+  emptyStatus,
+  namedHosts,
+  permits,
+  taskAddress,
+  taskOf,
+  vouchedHosts,
+} from "@cuebus/task";
 import pLimit from "p-limit";
 import { type Lists, Rules } from "./rules.ts";
 
 const REGISTERED_FRESH_MS = 5_000;
+const LISTED_CHARS = 300;
 /** These indexes send their clients on to another host for the files. Asking for both at once saves a failed command. */
 const FILE_HOSTS = new Map([
   ["pypi.org", "files.pythonhosted.org"],
@@ -29,6 +41,15 @@ export type Way = { addresses: string[] } | { proxy: OutboundProxy };
 /** `registered`: only the registry may reach it. */
 export type Admission = { registered: true } | Way | Denial;
 
+export interface Approach {
+  target: Target;
+  /** It chooses the outbound proxy. */
+  protocol: string;
+  /** What was tried, for the person who may be asked. */
+  detail: string;
+  policy: Bound;
+}
+
 /** Where one task may go. */
 export class HostAccess {
   readonly bus: Bus;
@@ -47,25 +68,26 @@ export class HostAccess {
   }
 
   /** What a command's environment depends on. The registered hosts may be some seconds old; no decision rests on it. */
-  async outlook(): Promise<{ ownNames: string[]; hasRegistered: boolean }> {
+  async outlook(policy: Bound): Promise<{ ownNames: string[]; hasRegistered: boolean }> {
     const [rules, hosts] = await Promise.all([this.#freshRules(), this.#registeredHosts()]);
-    return { ownNames: rules.ownNames(hosts), hasRegistered: hosts.length > 0 };
+    const opened = (policy?.opensHosts && policy.hosts) || [];
+    return { ownNames: rules.ownNames([...hosts, ...opened]), hasRegistered: hosts.length > 0 };
   }
 
-  /** `protocol` chooses the outbound proxy. `detail` says what was tried, for the person who may be asked. */
-  async admit(target: Target, protocol: string, detail: string): Promise<Admission> {
-    const admission = await this.#judge(this.#rules ?? (await this.#freshRules()), target, protocol, detail);
+  async admit(approach: Approach): Promise<Admission> {
+    const admission = await this.#judge(this.#rules ?? (await this.#freshRules()), approach);
     // A grant is never taken back, so only a no needs a fresh look.
     if (!("outcome" in admission) || admission.outcome !== "refused") return admission;
-    return this.#judge(await this.#freshRules(), target, protocol, detail);
+    return this.#judge(await this.#freshRules(), approach);
   }
 
-  async #judge(rules: Rules, target: Target, protocol: string, detail: string): Promise<Admission> {
+  async #judge(rules: Rules, { target, protocol, detail, policy }: Approach): Promise<Admission> {
     const { host } = target;
     if (rules.denies(target)) return barred("HOST_DENIED", target);
     const registered = findHost(await listApis(this.bus, this.task.tenant), target);
     // A request to port 80 of a registered host may be sent to its 443.
     const sentTo = registered && targetOf(registered.origin);
+    if (!allowsHost(policy, nameOf(sentTo ?? target))) return beyond(policy, sentTo ?? target);
     if (sentTo) return rules.denies(sentTo) ? barred("HOST_DENIED", sentTo) : { registered: true };
     const literal = isAddress(host) ? withoutBrackets(host) : undefined;
     // Nobody is asked for a permission that would not help.
@@ -73,6 +95,8 @@ export class HostAccess {
     if (bar) return barred(bar, target);
     // A name is not even resolved before it is allowed, since a query can carry data out.
     const lacks = (wanted: Target): boolean =>
+      !policy?.opensHosts &&
+      allowsHost(policy, nameOf(wanted)) &&
       !rules.denies(wanted) &&
       !rules.allows(wanted) &&
       !permits(this.#status, { kind: "host", target: nameOf(wanted) });
@@ -118,6 +142,13 @@ export function notAllowed(target: Target, detail: string, lacks: (other: Target
   if (files && lacks({ host: files, port: 443 }))
     needs.push({ kind: "host", target: files, detail: `${detail}, whose packages are at ${files}` });
   return { outcome: "refused", reason: "HOST_NOT_ALLOWED", text: `${name} is not an allowed host`, needs };
+}
+
+/** It has no need, since nobody could grant one. */
+function beyond({ hosts = [] }: Bound = {}, target: Target): Denial {
+  const may = hosts.length > 0 ? `at most: ${nameSome(hosts, LISTED_CHARS)}` : "no host";
+  const text = `${nameOf(target)} is closed to this agent, and no approval can open it. It may reach ${may}`;
+  return { outcome: "refused", reason: "BEYOND_POLICY", text };
 }
 
 async function resolve(rules: Rules, target: Target, proxy: OutboundProxy | undefined): Promise<Admission> {

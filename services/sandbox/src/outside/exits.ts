@@ -1,5 +1,5 @@
 // A sandbox's only ways out: Unix sockets of this service. A socket tells whose task a connection is, and since each
-// running command has one to itself, whose call.
+// running command has one to itself, whose call it most likely is. What it may do does not rest on that guess.
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { chmod, writeFile } from "node:fs/promises";
@@ -10,11 +10,15 @@ import type { Enclosure } from "../host.ts";
 import type { HostAccess } from "./access.ts";
 import type { Authority } from "./authority.ts";
 import { Caller, type Logbook } from "./logbook.ts";
+import { Occupancy, type Tenure } from "./occupancy.ts";
 import type { Gate } from "./proxy.ts";
 
 const MAX_CONNECTIONS = 512;
 const BROWSER_LANE = "browser";
 const BUNDLE_VARIABLES = ["SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "REQUESTS_CA_BUNDLE", "PIP_CERT"];
+const NARROWED =
+  "an agent with fewer permissions has run commands here, and processes still run that cannot be told from its own. " +
+  "Until every background process has ended, commands get only the hosts and APIs that you both may use";
 
 /** How a command gets out. The supervisor adds the proxy's variables for `socket`. */
 export interface Route {
@@ -23,8 +27,13 @@ export interface Route {
 }
 
 interface Lane {
-  name: string;
+  /** Of its socket. No tenure has one of an earlier tenure, on which connections may still be waiting. */
+  file: string;
+  tenure: Tenure;
+  isBrowser: boolean;
   caller: Caller | undefined;
+  /** The caller gets less than its own policy allows. */
+  isNarrowed: boolean;
   server: Server;
   listening: Promise<void>;
 }
@@ -40,6 +49,7 @@ export class Exits {
   readonly #enclosure: Enclosure;
   readonly #access: HostAccess;
   readonly #logbook: Logbook;
+  readonly #occupancy: Occupancy;
   readonly #lanes = new Map<string, Lane>();
   readonly #connections = new Set<Socket>();
   readonly #closed = new AbortController();
@@ -50,14 +60,13 @@ export class Exits {
     this.#enclosure = enclosure;
     this.#access = access;
     this.#logbook = logbook;
+    this.#occupancy = new Occupancy(enclosure.channel);
     enclosure.channel.exited.then(() => this.#close());
   }
 
   async forCommand<T>(caller: Caller, work: (route: Route) => Promise<T>): Promise<T> {
-    let number = 0;
-    while (this.#lanes.get(String(number))?.caller) number++;
     try {
-      return await this.#occupy(String(number), caller, work);
+      return await this.#occupy(caller, false, work);
     } finally {
       caller.takeOver(this.#logbook.takeBackground());
     }
@@ -65,16 +74,27 @@ export class Exits {
 
   /** One call at a time. The browser outlives its calls, so it is made to trust hosts that are registered later. */
   forBrowser<T>(caller: Caller, work: (route: Route, keyHash: string) => Promise<T>): Promise<T> {
-    return this.#occupy(BROWSER_LANE, caller, async (route) => work(route, (await loadAuthority()).keyHash));
+    return this.#occupy(caller, true, async (route) => work(route, (await loadAuthority()).keyHash));
   }
 
-  async #occupy<T>(name: string, caller: Caller, work: (route: Route) => Promise<T>): Promise<T> {
-    this.#closed.signal.throwIfAborted();
-    const lane = this.#lanes.get(name) ?? this.#open(name);
+  #occupy<T>(caller: Caller, isBrowser: boolean, work: (route: Route) => Promise<T>): Promise<T> {
+    return this.#occupancy.host(caller.policy, (tenure, isNarrowed) => {
+      this.#closed.signal.throwIfAborted();
+      const fileOf = (name: string | number): string => (tenure.number > 0 ? `${name}.${tenure.number}` : `${name}`);
+      let number = 0;
+      while (this.#lanes.get(fileOf(number))?.caller) number++;
+      const file = fileOf(isBrowser ? BROWSER_LANE : number);
+      const lane = this.#lanes.get(file) ?? this.#open(file, tenure, isBrowser);
+      return this.#use(Object.assign(lane, { isNarrowed }), caller, work);
+    });
+  }
+
+  async #use<T>(lane: Lane, caller: Caller, work: (route: Route) => Promise<T>): Promise<T> {
     lane.caller = caller;
     try {
-      const [{ ownNames, hasRegistered }] = await Promise.all([this.#access.outlook(), lane.listening]);
-      const socket = join(this.#enclosure.run, name);
+      const outlook = this.#access.outlook(lane.tenure.policy);
+      const [{ ownNames, hasRegistered }] = await Promise.all([outlook, lane.listening]);
+      const socket = join(this.#enclosure.run, lane.file);
       const own = ownNames.join();
       if (hasRegistered || hasProxy()) this.#trust ??= this.#writeTrust();
       const trust = await this.#trust;
@@ -85,12 +105,12 @@ export class Exits {
     }
   }
 
-  #open(name: string): Lane {
-    const path = join(this.#enclosure.folder, "run", name);
+  #open(file: string, tenure: Tenure, isBrowser: boolean): Lane {
+    const path = join(this.#enclosure.folder, "run", file);
     const server = createServer({ pauseOnConnect: true, allowHalfOpen: true }).listen(path);
     // The sandbox's folder keeps other users out.
     const listening = once(server, "listening").then(() => chmodSync(path, 0o666));
-    const lane: Lane = { name, caller: undefined, server, listening };
+    const lane: Lane = { file, tenure, isBrowser, caller: undefined, isNarrowed: false, server, listening };
     let proxy: Promise<(socket: Socket) => void> | undefined;
     server.on("error", () => {});
     server.on("connection", (socket) => {
@@ -99,21 +119,27 @@ export class Exits {
       proxy ??= import("./proxy.ts").then(({ createProxy }) => createProxy(this.#gateOf(lane)));
       proxy.then((serve) => serve(socket)).catch(() => socket.destroy());
     });
-    this.#lanes.set(name, lane);
+    this.#lanes.set(file, lane);
+    tenure.addEventListener("end", () => {
+      this.#lanes.delete(file);
+      server.close();
+    });
     return lane;
   }
 
   #gateOf(lane: Lane): Gate {
     return {
       access: this.#access,
+      tenure: lane.tenure,
       signal: this.#closed.signal,
       load: this.#load,
       authority: loadAuthority,
       witness: () => {
         const { caller } = lane;
+        if (lane.isNarrowed) caller?.hear({ notice: NARROWED });
         return (happening) => {
           // What a page asks for between two calls is journaled, and is of no concern to any agent.
-          const isIdlePage = lane.name === BROWSER_LANE && (!caller || caller.hasLeft);
+          const isIdlePage = lane.isBrowser && (!caller || caller.hasLeft);
           this.#logbook.note(isIdlePage ? new Caller() : caller, happening);
         };
       },

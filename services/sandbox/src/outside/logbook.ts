@@ -1,5 +1,5 @@
 // What commands did beyond their sandbox: journaled for people, and summed up for the agent with its call's result.
-import type { Need, OutsideCall, OutsideReport } from "@cuebus/protocol";
+import type { Need, OutsideCall, OutsideReport, Policy } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import type { SandboxEntry } from "@cuebus/workspace";
 
@@ -23,14 +23,16 @@ export interface Happening {
 /** Whoever gets to hear of it. */
 export class Caller {
   readonly names: Pick<OutsideCall, "agent" | "callId">;
+  readonly policy: Policy | undefined;
   /** In the order in which they came, each once. */
   readonly needs = new Map<string, Need>();
   readonly writes: string[] = [];
   readonly notices = new Set<string>();
   hasLeft = false;
 
-  constructor(names: Caller["names"] = {}) {
+  constructor(names: Caller["names"] = {}, policy?: Policy) {
     this.names = names;
+    this.policy = policy;
   }
 
   hear({ need, write, notice }: Happening): void {

@@ -9,10 +9,12 @@ import { nameOf, parseAuthority, parseUrl, type Target, targetOf, withoutBracket
 import { ApiCommand, forwardHttp, HeaderMap, MAX_URL_CHARS, type Reply, runApiCommand } from "@cuebus/registry";
 import { headOf, messageOf } from "@cuebus/system";
 import { openTunnel, proxyFor } from "@cuebus/system/proxy";
+import { allowsHost } from "@cuebus/task";
 import type { Denial, HostAccess, Way } from "./access.ts";
 import type { Authority } from "./authority.ts";
 import { type Answer, type Load, malformed, refuseConnection, refuseRequest, serverFor } from "./http.ts";
 import type { Happening } from "./logbook.ts";
+import type { Tenure } from "./occupancy.ts";
 
 const CONNECT_TIMEOUT_MS = 30_000;
 /** After this, a tunnel's client is taken to wait for a server that speaks first. */
@@ -27,6 +29,8 @@ type Witness = (happening: Happening) => void;
 /** What the proxy has of the lane on which a connection came. */
 export interface Gate {
   access: HostAccess;
+  /** Its policy is read anew for each request. */
+  tenure: Tenure;
   /** Aborts when the sandbox ends. */
   signal: AbortSignal;
   load: Load;
@@ -60,14 +64,9 @@ async function serveApi(gate: Gate, request: IncomingMessage, response: ServerRe
   if (!query) return refuseRequest(response, malformed("this is a proxy; see `api --help` for the APIs"));
   const { data: command, error } = ApiCommand.safeParse(decoded(query));
   if (!command) return refuseRequest(response, malformed(error.issues.map(({ message }) => message).join("; ")));
-  const { bus, task } = gate.access;
+  const [{ bus, task }, { policy }] = [gate.access, gate.tenure];
   const attempt = command.type === "call" && ({ kind: "api", target: `${command.api}.${command.operation}` } as const);
-  await deliver(
-    runApiCommand(bus, { task, policy: undefined, command, body: request }, gate.signal),
-    attempt,
-    response,
-    note,
-  );
+  await deliver(runApiCommand(bus, { task, policy, command, body: request }, gate.signal), attempt, response, note);
 }
 
 function decoded(query: string): unknown {
@@ -79,7 +78,7 @@ function decoded(query: string): unknown {
 }
 
 async function relay(
-  { access, signal }: Gate,
+  { access, signal, tenure }: Gate,
   text: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -90,7 +89,9 @@ async function relay(
   if (!url || !target) return refuseRequest(response, malformed("that is no http or https URL of a valid host"));
   if (url.href.length > MAX_URL_CHARS) return refuseRequest(response, LONG_URL);
   const { method = "GET" } = request;
-  const admission = await access.admit(target, url.protocol, `${method} ${url.origin}${headOf(url.pathname, 500)}`);
+  const { policy } = tenure;
+  const detail = `${method} ${url.origin}${headOf(url.pathname, 500)}`;
+  const admission = await access.admit({ target, protocol: url.protocol, detail, policy });
   const attempt: Attempt = { kind: "http", target: nameOf(target), method, path: url.pathname };
   if ("outcome" in admission) return refuseRequest(response, deny(attempt, admission, note));
   // The host that was admitted is the one that is asked for, whatever the request's own header says.
@@ -99,7 +100,7 @@ async function relay(
   const byProxy = "proxy" in admission || undefined;
   const outgoing = {
     task: access.task,
-    policy: undefined,
+    policy,
     request: { method, url: url.href, headers, address, byProxy },
     body: request,
   };
@@ -135,7 +136,9 @@ async function tunnel(gate: Gate, authority: string, client: Duplex): Promise<vo
   if (!host || !port) return refuseConnection(client, malformed("CONNECT takes HOST:PORT"));
   const target = { host, port };
   const attempt: Attempt = { kind: "tunnel", target: nameOf(target) };
-  const admission = await gate.access.admit(target, "https:", `a connection to ${attempt.target}`);
+  const { access, tenure } = gate;
+  const detail = `a connection to ${attempt.target}`;
+  const admission = await access.admit({ target, protocol: "https:", detail, policy: tenure.policy });
   if ("registered" in admission) return intercept(gate, target, client);
   const isRefused = "outcome" in admission && admission.outcome === "refused";
   const listensFirst = !isRefused && wayDependsOnScheme(target);
@@ -154,7 +157,12 @@ async function tunnel(gate: Gate, authority: string, client: Duplex): Promise<vo
     return listensFirst ? void client.destroy() : refuseConnection(client, answer);
   }
   note({ call: { ...attempt, outcome: "done" } });
+  // A narrower agent that comes later could use it, through the process that holds it.
+  const heedPolicy = (): void => void (allowsHost(tenure.policy, attempt.target) || client.destroy());
+  heedPolicy();
   if (client.destroyed) return void upstream.destroy();
+  tenure.addEventListener("narrow", heedPolicy);
+  client.once("close", () => tenure.removeEventListener("narrow", heedPolicy));
   if (!listensFirst) client.write(ESTABLISHED);
   pipeline(client, upstream, () => {});
   pipeline(upstream, client, () => {});

@@ -81,10 +81,24 @@ export async function newTask(bus, { files = {}, key = newTaskKey(), earlier = u
     async call(
       name,
       args,
-      { takesImages = false, callable = EVERY_FUNCTION, agent = FROM.id, callId = `${key.task}-${++calls}` } = {},
+      {
+        takesImages = false,
+        callable = EVERY_FUNCTION,
+        agent = FROM.id,
+        policy = undefined,
+        callId = `${key.task}-${++calls}`,
+      } = {},
     ) {
       const from = { ...FROM, id: agent };
-      await task.send(`call:${callId}`, { type: "call", from, callId, call: { name, args }, takesImages, callable });
+      await task.send(`call:${callId}`, {
+        type: "call",
+        from,
+        callId,
+        call: { name, args },
+        takesImages,
+        callable,
+        policy,
+      });
       const { result, outside } = await answerTo(`result:${callId}`).promise;
       return { ...result, outside, callId, path: `../context/${callId}.txt` };
     },

@@ -82,6 +82,12 @@ class Bridge:
                 os.write(self._wake, b".")
             return self._ports[path]
 
+    def forget_ports(self) -> None:
+        """Each listener closes with its last reference, which the serving thread may hold for a moment."""
+        with self._lock:
+            self._ports, self._listeners = {}, {}
+            os.write(self._wake, b".")
+
     def _serve(self) -> None:
         while True:
             poll = select.poll()
@@ -93,9 +99,9 @@ class Bridge:
             for descriptor, _ in poll.poll():
                 if descriptor == self._woken:
                     os.read(descriptor, BACKLOG)
-                elif descriptor in self._listeners:
+                elif listening := self._listeners.get(descriptor):
                     with suppress(OSError):
-                        self._accept(*self._listeners[descriptor])
+                        self._accept(*listening)
                 elif descriptor in self._ends:
                     self._advance(self._ends[descriptor])
 

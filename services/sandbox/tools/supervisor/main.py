@@ -13,7 +13,7 @@ from bridge import Bridge
 from documents import CACHE
 from limits import Limits
 from place import place
-from processes import Processes, take_plain_name
+from processes import Processes, guard, take_plain_name
 from restore import Restore
 from snapshot import Snapshots
 from wire import Refusal, Reply, requests
@@ -46,6 +46,8 @@ class Supervisor:
         self._handlers: dict[str, Callable[..., None]] = {
             "run": self._run,
             "snapshot": self._snapshot,
+            "guard": self._guard,
+            "vacate": self._vacate,
             "read": files.read,
             "write": files.write,
             "edit": files.edit,
@@ -76,6 +78,16 @@ class Supervisor:
             env.update(route["env"], **dict.fromkeys(PROXY_VARIABLES, proxy))
         prelude = FULL_DISK_PRELUDE if self._limits.disk_is_full() else ""
         commands.run(self._processes, reply, prelude + script, env, **options)
+
+    def _guard(self, reply: Reply) -> None:
+        guard()
+        reply.send("done")
+
+    def _vacate(self, reply: Reply) -> None:
+        if not self._processes.vacate():
+            raise Refusal("processes are left")
+        self._bridge.forget_ports()
+        reply.send("done")
 
     def _snapshot(self, reply: Reply) -> None:
         """The service asks for one at a time."""

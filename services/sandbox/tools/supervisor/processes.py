@@ -18,6 +18,12 @@ PLAIN_NAME = b"init"
 # They hold output back until their input ends, and do no harm with half of it, as `sh` or `psql` might.
 FILTERS = frozenset((b"tail", b"head", b"grep", b"cut"))
 FILTER_SECONDS = 0.5
+BROWSER = b"browser"
+# It leaves the browser's tree, and ends with the browser.
+CRASH_HANDLER = b"chrome_crashpad"
+# For a search or a look at a repository that is under way, and for killed processes to go.
+VACATE_SECONDS = 5.0
+PR_SET_DUMPABLE = 4
 
 
 class Process:
@@ -65,6 +71,14 @@ def take_plain_name() -> None:
         # Python has copied its arguments by now.
         with open("/proc/self/mem", "r+b", buffering=0) as memory:
             os.pwrite(memory.fileno(), PLAIN_NAME.ljust(end - start, b"\0"), start)
+
+
+def guard() -> None:
+    """From now on no command can trace the supervisor, or open its memory or its pipes."""
+    import ctypes
+
+    if ISOLATED and ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) != 0:
+        raise Refusal("the supervisor cannot be guarded")
 
 
 class Processes:
@@ -133,6 +147,23 @@ class Processes:
             deadline = time.monotonic() + seconds
             while self._any_left() and time.monotonic() < deadline:
                 time.sleep(0.002)
+
+    def vacate(self) -> bool:
+        """Whether no process is left, once the browser is closed. It stays open if others would be left anyway."""
+        living = [p for p in list_processes() if not p.ended]
+        browsers = {p.session for p in living if p.name == BROWSER}
+        passing = {p.pid for p in living if p.name == CRASH_HANDLER or p.session in browsers or p.session in self._jobs}
+        while below := {p.pid for p in living if p.parent in passing} - passing:
+            passing |= below
+        if any(p.pid not in passing for p in living):
+            return False
+        for session in browsers:
+            self.kill_session(session, "halt")
+        # Names and lists can mislead. What counts is the kernel's word that this process has no child.
+        deadline = time.monotonic() + (VACATE_SECONDS if ISOLATED else 0)
+        while self._any_left() and time.monotonic() < deadline:
+            time.sleep(0.002)
+        return not self._any_left()
 
     def _any_left(self) -> bool:
         return self.busy.is_set() if ISOLATED else any(_signal(-group, 0) for group in self._groups)

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
-import { RootRole } from "@cuebus/protocol";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Cli } from "../cli.ts";
 import type { Evaluation } from "../eval/evaluate.ts";
@@ -40,7 +39,7 @@ export function register(program: Command, cli: Cli): void {
       "The size that the prompt is kept under. Repeatable",
       several(wholeNumber(1, INT32_MAX)),
     )
-    .option("--agent <NAME>", `${RootRole.options.join(" or ")}. Repeatable`, oneOf(...RootRole.options))
+    .option("--agent <NAME>", "executor, planner or one of your own. Repeatable", commaList)
     .option("--only <ID>", "Just this task. Repeatable", commaList)
     .option("--parallel <N>", "Tasks at once. By default 4, or 1 with a local model", wholeNumber(1, MAX_PARALLEL))
     .option("--results <FILE>", "Where results are kept, and a run goes on from. By default SUITE.results.jsonl here")

@@ -1,7 +1,6 @@
 import { accessSync } from "node:fs";
 import { relative } from "node:path";
 import type { ChatMessage, CuebusClient, JsonSchema, Sent, TaskHandle } from "@cuebus/client/source";
-import { RootRole } from "@cuebus/protocol";
 import { readDataFile, readTextFile, unreadable } from "@cuebus/system";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
@@ -50,7 +49,7 @@ export function addTaskFlags(command: Command): Command {
     .option("--exclude <GLOB>", "Keep this back from a folder, as a .gitignore would. Repeatable", repeated)
     .option("--include <GLOB>", "Send this though it is ignored or secret. Repeatable", repeated)
     .option("--instructions <FILE>", "Standing instructions, which are cached across tasks")
-    .addOption(choice("--agent <NAME>", "The agent that takes the task", RootRole.options))
+    .option("--agent <NAME>", "The agent that takes the task: executor, planner or one of your own")
     .option("--history <FILE>", "A conversation to go on from: a list of messages, each with role and content")
     .option("--schema <FILE>", "A JSON Schema that the result must fit")
     .option("--continue <ID>", "Follow up a task that has ended, with its history and files");

@@ -5,6 +5,7 @@ import { plural, totals } from "../display/figures.ts";
 import { progressDisplay } from "../display/progress.ts";
 import { oneLine } from "../display/text.ts";
 import { EXIT } from "../errors.ts";
+import { agentVersions } from "./agents.ts";
 import { loadSuite } from "./files.ts";
 import { type Comparison, isSettled, latestResult, planTrials, type Trial } from "./plan.ts";
 import { nameOf, summarize, tablesOf } from "./report.ts";
@@ -32,7 +33,9 @@ export async function evaluate(cli: Cli, evaluation: Evaluation): Promise<void> 
   const file = await openResults(evaluation.results);
   cli.onClose(file.close);
 
-  const trials = planTrials(tasks, evaluation, settings.models);
+  const agents = evaluation.agent ?? tasks.flatMap(({ agent }) => agent ?? []);
+  const versions = await agentVersions(cli, evaluation.settingFlags, agents);
+  const trials = planTrials(tasks, evaluation, settings.models, versions);
   const open = trials.filter((trial) => !isSettled(latestResult(trial, file.results)));
   let done = trials.length - open.length;
   const known = file.results.length > 0 ? `, ${done} of them done already with these tasks and settings` : "";

@@ -24,7 +24,12 @@ export interface Trial {
 }
 
 /** Task by task, so that a run that is cut short has compared its variants on the same ones. */
-export function planTrials(tasks: LoadedTask[], comparison: Comparison, settings: Settings["models"]): Trial[] {
+export function planTrials(
+  tasks: LoadedTask[],
+  comparison: Comparison,
+  settings: Settings["models"],
+  agentVersions: Map<string, unknown>,
+): Trial[] {
   const { maxSteps, maxTime, maxTokens, maxCost, shareCache = false } = comparison;
   const { provider, openaiBaseUrl, anthropicBaseUrl, contextWindow, maxOutputTokens, reasoningEffort } = settings;
   // A new key makes no other trial.
@@ -37,11 +42,15 @@ export function planTrials(tasks: LoadedTask[], comparison: Comparison, settings
     { cache: settings.cache, catalog: settings.catalog, dialect: settings.dialect, providers },
   ];
   const variants = variantsOf(comparison);
+  function setupOf(task: LoadedTask, variant: Variant): string {
+    const versions = agentVersions.get(variant.agent ?? task.agent ?? "");
+    return hash("sha256", JSON.stringify([variant, conditions, ...(versions ? [versions] : [])])).slice(0, 16);
+  }
   return tasks.flatMap((task) =>
     variants.map((variant) => ({
       task,
       variant,
-      setup: hash("sha256", JSON.stringify([variant, conditions])).slice(0, 16),
+      setup: setupOf(task, variant),
       limits: { maxSteps: lower(maxSteps, task.maxSteps), maxTime: lower(maxTime, task.maxTime), maxTokens, maxCost },
       shareCache,
     })),

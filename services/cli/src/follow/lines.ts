@@ -98,6 +98,17 @@ export function linesOf({ kind, agent }: Event): Line[] {
       const text = `${isDone ? "Done" : `Ended ${enumWord(TaskState, kind.value.state)}`}: ${kind.value.text}`;
       return agent?.parentId ? [{ text, style: isDone ? "green" : "red" }] : [];
     }
+    case "workUpdated": {
+      const { attempt } = kind.value;
+      if (attempt === 0) return [{ text: "Waiting for a copy of the agent's program", style: "dim" }];
+      return [
+        attempt === 1
+          ? { text: "A copy has the work", style: "dim" }
+          : { text: `Attempt ${attempt}: a copy has the work again`, style: "yellow" },
+      ];
+    }
+    case "agentProgressed":
+      return [{ text: `   … ${kind.value.text}` }];
     case "planUpdated":
       return kind.value.plan ? planLines(kind.value.plan) : [];
     case "inputRequested": {

@@ -30,6 +30,12 @@ const after = (text: string | undefined): string => (text ? `: ${text}` : "");
 export function noteOf(event: TaskEvent): Note | undefined {
   if (event.contextReduced) return { tone: "context", text: describeReduction(event.contextReduced) };
   if (event.agentStarted?.warnings?.length) return { tone: "warn", text: event.agentStarted.warnings.join(" ") };
+  if (event.agentProgressed) return { tone: "plain", text: event.agentProgressed.text ?? "" };
+  if (event.workUpdated) {
+    const { attempt = 0 } = event.workUpdated;
+    if (attempt > 1) return { tone: "warn", text: `Attempt ${attempt}: a copy has the work again` };
+    return { tone: "plain", text: attempt === 0 ? "Waiting for a copy of the agent's program" : "A copy has the work" };
+  }
   if (event.recovered) return { tone: "warn", text: event.recovered.text ?? "" };
   if (event.limitsChanged) return { tone: "plain", text: `Limits now: ${describeLimits(event.limitsChanged.limits)}` };
   if (event.hostsAllowed) return { tone: "good", text: `Now allowed: ${event.hostsAllowed.hosts?.join(", ")}` };

@@ -78,7 +78,8 @@ function taskEvents({ status, agents }: Fold, entry: TaskEntry, at: number): Hap
     }
     case "external_requested": {
       const { request, from } = entry;
-      if (request.kind !== "tool") return [];
+      if (request.kind === "work")
+        return request.work.servedBy === "program" ? event(workUpdated(0, entry.deadline), from.id) : [];
       return event({ $case: "inputRequested", value: { request: toolRequestOf({ ...entry, request, at }) } }, from.id);
     }
     case "external_answered": {
@@ -86,6 +87,13 @@ function taskEvents({ status, agents }: Fold, entry: TaskEntry, at: number): Hap
       if (open?.request.kind !== "tool") return [];
       const value = { inputRequestId: entry.requestId, answer: toolAnswerOf(entry.answer) };
       return event({ $case: "inputResolved", value }, open.from.id);
+    }
+    case "work_taken":
+    case "work_progressed": {
+      const open = status.external.get(entry.requestId);
+      if (!open) return [];
+      if (entry.type === "work_taken") return event(workUpdated(entry.attempt, open.deadline), open.from.id);
+      return event({ $case: "agentProgressed", value: { text: entry.text } }, open.from.id);
     }
     case "hosts_allowed":
       return event({ $case: "hostsAllowed", value: { hosts: entry.hosts } });
@@ -95,6 +103,11 @@ function taskEvents({ status, agents }: Fold, entry: TaskEntry, at: number): Hap
       return [];
   }
 }
+
+const workUpdated = (attempt: number, deadline: number): Kind => ({
+  $case: "workUpdated",
+  value: { attempt, deadline: new Date(deadline) },
+});
 
 function outsideEvents({ agents }: Fold, entry: unknown): Happening[] {
   const call = OutsideEntry.safeParse(entry).data?.call;

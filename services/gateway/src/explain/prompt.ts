@@ -5,6 +5,7 @@ import { z } from "zod";
 import { clip } from "../present/values.ts";
 import { INLINE_BYTES } from "../rpc/limits.ts";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
+import type { Call } from "../rpc/service.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
 import { type Asked, rebuild } from "./rebuild.ts";
 
@@ -16,10 +17,11 @@ export async function getPrompt(
   tasks: Tasks,
   task: OpenTask,
   request: api.GetPromptRequest,
+  call: Call,
 ): Promise<api.GetPromptResponse> {
   const size = pageSizeOf(request.pageSize, LARGEST_PAGE, LARGEST_PAGE);
   const [step, from] = readPageToken(request.pageToken, PageToken) ?? [request.step, 0];
-  const { asked, before } = await rebuild(tasks, task, request.agentId, step);
+  const { asked, before } = await rebuild(tasks, task, request.agentId, step, call);
   const { functions, messages } = asked.prompt;
   const idOf = (index: number): string => `prompt:${asked.agent}:${asked.step}:${index}`;
   const rest = messages
@@ -40,10 +42,15 @@ export async function getPrompt(
 }
 
 /** `id` is one that a page gave. */
-export async function readPromptMessage(tasks: Tasks, task: OpenTask, id: string): Promise<string | undefined> {
+export async function readPromptMessage(
+  tasks: Tasks,
+  task: OpenTask,
+  id: string,
+  call: Call,
+): Promise<string | undefined> {
   const [, agent, step, index, earlier] = /^prompt:([^:]+):([1-9]\d*):(\d+)(:before)?$/.exec(id) ?? [];
   if (agent === undefined) return undefined;
-  const { asked, before } = await rebuild(tasks, task, agent, Number(step));
+  const { asked, before } = await rebuild(tasks, task, agent, Number(step), call);
   const message = (earlier ? before : asked)?.prompt.messages[Number(index)];
   return message && JSON.stringify(api.PromptMessage.toJSON(messageOf(message, Number(index))));
 }

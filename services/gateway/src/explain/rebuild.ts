@@ -2,7 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { applyEntry, buildPrompt, emptyHistory, type TimedEntry, traceOf } from "@cuebus/context";
 import type { Prompt } from "@cuebus/protocol";
+import { isBuiltIn } from "@cuebus/roster";
 import { CuebusError } from "@cuebus/system";
+import type { Call } from "../rpc/service.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
 import { agentNamed, recordsOf, timedEntriesOf } from "./history.ts";
 
@@ -18,17 +20,28 @@ export interface Asked {
 const stepOf = ({ entry }: TimedEntry): number | undefined =>
   entry.type === "asking" || entry.type === "replied" ? entry.step : undefined;
 
+function holdsOwnInstructions({ entry }: TimedEntry): boolean {
+  const agent = entry.type === "started" ? entry.definition : undefined;
+  return agent !== undefined && !isBuiltIn(agent.name) && agent.instructions !== "";
+}
+
 /** `wanted` is 0 for the latest step. A step that was asked for more than once has its last prompt. */
 export async function rebuild(
   { bus }: Tasks,
   task: OpenTask,
   agentId: string,
   wanted: number,
+  { scope }: Call,
 ): Promise<{ asked: Asked; before: Asked | undefined }> {
   const agent = agentNamed(task, agentId)?.id ?? "";
   const entries: TimedEntry[] = [];
   for await (const record of agent === "" ? [] : recordsOf(bus, task, agent)) {
     for await (const timed of timedEntriesOf(bus, task.key, record)) entries.push(timed);
+  }
+  if (scope !== "operator" && entries.some(holdsOwnInstructions)) {
+    const text =
+      "This prompt holds the instructions of one of the tenant's agents, which only an operator's key may read.";
+    throw new CuebusError("forbidden", "SCOPE_TOO_NARROW", text);
   }
   const at = entries.findLastIndex(
     (timed) => !timed.inherited && stepOf(timed) && (wanted === 0 || stepOf(timed) === wanted),

@@ -19,7 +19,7 @@ export async function readArtifact(tasks: Tasks, request: api.ReadArtifactReques
   const task = await tasks.open(call, request.taskId);
   const id = request.artifactId.replace(/^cuebus:/, "");
   if (id.startsWith("file:")) return readFile(tasks, task, id.slice("file:".length));
-  const text = await readText(tasks, task, id);
+  const text = await readText(tasks, task, id, call);
   if (text !== undefined) return [Buffer.from(text)];
   throw new CuebusError("not_found", "ARTIFACT_NOT_FOUND", `The task has no artifact ${quote(id)}.`);
 }
@@ -30,12 +30,12 @@ async function readFile(tasks: Tasks, task: OpenTask, path: string): Promise<Byt
   return reader.read(file);
 }
 
-async function readText(tasks: Tasks, task: OpenTask, id: string): Promise<string | undefined> {
+async function readText(tasks: Tasks, task: OpenTask, id: string, call: Call): Promise<string | undefined> {
   const { key, view, submission } = task;
   const { outcome } = view.status;
   if (id === ANSWER_ID) return outcome?.state === "completed" ? outcome.text : undefined;
   if (id === `message:${TASK_MESSAGE_ID}`) return submission.text;
-  if (id.startsWith("prompt:")) return readPromptMessage(tasks, task, id);
+  if (id.startsWith("prompt:")) return readPromptMessage(tasks, task, id, call);
   if (!JOURNALED.test(id)) return undefined;
   let found: string | undefined;
   // The last counts: an agent can finish twice.

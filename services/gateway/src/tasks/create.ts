@@ -7,6 +7,7 @@ import { CuebusError } from "@cuebus/system";
 import { checkSchema, followUpPoints, inheritedHosts, mintTaskKey } from "@cuebus/task";
 import type { Directory } from "@cuebus/tenants";
 import { rootAgentOf } from "../agents/choose.ts";
+import { freezeRoster } from "../agents/freeze.ts";
 import { type Incoming, readSources, splitUpload } from "../files/incoming.ts";
 import { storeUpload } from "../files/store.ts";
 import type { Call } from "../rpc/service.ts";
@@ -73,10 +74,9 @@ export async function createTask(
   }
   const uploaded = await storeUpload(intake, { key, earlier, sources: readSources(request.sources) }, files());
   const origin = earlier && followUpPoints(earlier.key.task, earlier.view);
-  const roster = reachableFrom(root, agents);
   const submission: Submission = {
     ...terms,
-    ...(roster.length > 0 && { roster: await tasks.bus.blobs(key).put(Buffer.from(JSON.stringify(roster))) }),
+    ...(await freezeRoster(tasks.bus, key, reachableFrom(root, agents))),
     text,
     history,
     files: uploaded?.topLevel ?? [],

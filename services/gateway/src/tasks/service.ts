@@ -121,7 +121,7 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
     },
     getPrompt: {
       scope: "read_only",
-      handle: async (request, call) => getPrompt(tasks, await tasks.open(call, request.taskId), request),
+      handle: async (request, call) => getPrompt(tasks, await tasks.open(call, request.taskId), request, call),
     },
 
     setFeedback: {

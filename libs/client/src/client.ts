@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import {
   type AddAgentResponse,
+  type AddRemoteAgentRequest,
+  type AddRemoteAgentResponse,
   type AddSkillResponse,
   AgentDefinition,
   AgentServiceService,
@@ -40,6 +42,8 @@ export interface SubmitOptions
   /** Submitting again with the same one gives the same task. A new one by default. */
   requestId?: string | undefined;
 }
+
+export type RemoteAgentOptions = Omit<Init<AddRemoteAgentRequest>, "name" | "url"> & { secret?: string | undefined };
 
 export class CuebusClient {
   /** Every RPC of `TaskService`. */
@@ -147,6 +151,17 @@ export class CuebusClient {
   async addAgent(source: string, options?: CallOptions): Promise<AddAgentResponse> {
     const { agentRequest } = await import("./agent-file.ts");
     return this.service(AgentServiceService).addAgent(agentRequest(source), options);
+  }
+
+  /** Adds a remote A2A agent by its address or its card's. `secret` goes where the card says, and is never returned. */
+  addRemoteAgent(
+    name: string,
+    url: string,
+    { secret, credentials = [], ...more }: RemoteAgentOptions = {},
+    options?: CallOptions,
+  ): Promise<AddRemoteAgentResponse> {
+    const all = secret === undefined ? credentials : [{ secret }, ...credentials];
+    return this.service(AgentServiceService).addRemoteAgent({ ...more, name, url, credentials: all }, options);
   }
 
   async getAgent(name: string, options?: CallOptions): Promise<AgentDefinition> {

@@ -1,5 +1,5 @@
 export * as api from "./api.ts";
-export { CuebusClient, type SubmitOptions } from "./client.ts";
+export { CuebusClient, type RemoteAgentOptions, type SubmitOptions } from "./client.ts";
 export type { CallOptions, ClientOptions } from "./connection.ts";
 export { ApiError, ClientError, type Conflict, ConflictError, type StatusName, TaskError } from "./errors.ts";
 export type { FeedOptions } from "./feed.ts";

@@ -19,10 +19,12 @@ export const Work = z.object({
 });
 export type Work = z.infer<typeof Work>;
 
-/** From the task's actor to the one that takes a piece of work to an A2A agent. Either can come twice. */
+/** From the task's actor to the one that takes a piece of work to an A2A agent. Each can come twice. */
 export const RemoteMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("open"), requestId: z.string() }),
   /** For whatever reason. It may come without an `open`. */
   z.object({ type: z.literal("close"), requestId: z.string() }),
+  /** A question that it has passed on from the agent. */
+  z.object({ type: z.literal("answered"), requestId: z.string() }),
 ]);
 export type RemoteMessage = z.infer<typeof RemoteMessage>;

@@ -19,6 +19,7 @@ import { answerExternal, hearAlarm, openExternal, refuseLateAnswer } from "./ext
 import { namedHosts, vouchedHosts } from "./hosts.ts";
 import { toAgent, toReviewer, toSandbox } from "./keys.ts";
 import { permits } from "./permissions.ts";
+import { toRemote, workOfQuestion } from "./remote.ts";
 import { describeSpent, limitThatCannotBeKept, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
 import { type OpenRequest, openToolCalls, type Status } from "./status.ts";
 
@@ -210,9 +211,10 @@ function settle(situation: Situation, open: OpenRequest, given: Answer): Decisio
 
 function resolve({ request, waiting }: OpenRequest, given: Answer, ...before: TaskEntry[]): Decision {
   const message = { type: "answer", requestId: request.id, answer: given } as const;
+  const [id, work] = [`answer:${request.id}`, workOfQuestion(request.id)];
   return {
     entries: [...before, { type: "input_resolved", requestId: request.id, answer: given }],
-    send: waiting.map((agent) => toAgent(agent, `answer:${request.id}`, message)),
+    send: work ? [toRemote(id, { type: "answered", requestId: work })] : waiting.map((to) => toAgent(to, id, message)),
   };
 }
 

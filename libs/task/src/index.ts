@@ -12,6 +12,7 @@ export * from "./output-schema.ts";
 export * from "./permissions.ts";
 export * from "./policy.ts";
 export { publishProviders, refuseLackedProvider } from "./providers.ts";
+export * from "./remote.ts";
 export * from "./roster.ts";
 export * from "./schema/as-meant.ts";
 export { plainSchema } from "./schema/plain-schema.ts";

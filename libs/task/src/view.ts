@@ -16,6 +16,7 @@ import {
 import { type AgentQueue, applyToQueue, emptyQueue } from "./agent-queue.ts";
 import { type Allowance, addWork } from "./allowances.ts";
 import { REVIEW_ACTOR } from "./keys.ts";
+import { isRemoteActor } from "./remote.ts";
 import { applySandboxRecord, emptySandboxView, type SandboxView } from "./sandbox-view.ts";
 import { addLostCall, addUsage, noSpending, type Spending } from "./spending.ts";
 import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
@@ -91,7 +92,7 @@ export function emptyView(): TaskView {
 }
 
 export function applyToView(view: TaskView, record: StoredRecord): void {
-  if (view.status.outcome || record.actor === REVIEW_ACTOR) return;
+  if (view.status.outcome || record.actor === REVIEW_ACTOR || isRemoteActor(record.actor)) return;
   const entries = record.step?.entries ?? [];
   const note: MayPass = (unreadable) => {
     if (!view.unreadable || (view.unreadable.isNewKind && !unreadable.isNewKind)) view.unreadable = unreadable;

@@ -4,11 +4,9 @@ import type { Actor, Bus, Outgoing } from "@cuebus/actors";
 import type { RemoteMessage, TaskEntry, TaskMessage, Work } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
 import type { Decision } from "./decision.ts";
+import { toRemote, workOfQuestion } from "./remote.ts";
 import type { OpenExternal, Status } from "./status.ts";
 import { workId, workTable } from "./work-queue.ts";
-
-export const REMOTE_ROLE = "remote";
-export const remoteActor = (requestId: string): string => `remote-${requestId}`;
 
 export const MAX_PROGRESS_CHARS = 2_000;
 /** Past these, a piece of work gets one report a second. */
@@ -36,6 +34,15 @@ export function noteTaken(status: Status, requestId: string, attempt: number): D
   return isNews ? { entries: [{ type: "work_taken", requestId, attempt }] } : {};
 }
 
+/** The questions of A2A agents whose work has closed. */
+function withdrawQuestions({ open, external }: Status): TaskEntry[] {
+  const answer = { decision: "unattended", text: "The agent no longer waits for an answer." } as const;
+  return [...open.keys()].flatMap((requestId) => {
+    const work = workOfQuestion(requestId);
+    return work === undefined || external.has(work) ? [] : { type: "input_resolved", requestId, answer };
+  });
+}
+
 /** What this process has handed over already. Without it, all is done again, which does no harm. */
 const handedOver = new WeakMap<Status, Map<string, RemoteMessage["type"]>>();
 
@@ -54,18 +61,15 @@ export async function handOverWork(bus: Bus, actor: Actor<Status, TaskEntry, Tas
   for (const { request, open, work, type } of due) {
     const key = workId(address.task, request);
     if (work.servedBy === "a2a") {
-      send.push({
-        to: { role: REMOTE_ROLE, actor: remoteActor(request) },
-        id: type,
-        body: { type, requestId: request },
-      });
+      send.push(toRemote(type, { type, requestId: request }));
     } else if (open) {
       const { at, deadline, attempts } = open;
       const row = { agent: work.agent, task: address.task, request, at, deadline, attempts, losses: 0 };
       await table.update(key, (known) => (known ? undefined : row));
     } else await table.delete(key);
   }
-  if (send.length > 0) await actor.commit({ send });
+  const entries = withdrawQuestions(state);
+  if (send.length + entries.length > 0) await actor.commit({ entries, send });
   for (const { request, type } of due) done.set(request, type);
   handedOver.set(state, done);
 }

@@ -85,7 +85,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const methods = [
     taskService(intake, catalog, admission),
     tenantService(directory, agents, settings, admission),
-    agentService(agents),
+    agentService(bus, agents),
     ...[...knowledgeServices(tasks), ...registryServices({ bus, log }), skillService(bus)].map(closedToPinned),
   ].flat();
 

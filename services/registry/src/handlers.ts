@@ -14,6 +14,8 @@ import type {
 import type { Logger } from "@cuebus/system";
 import { TaskViews } from "@cuebus/task";
 import type { z } from "zod";
+import type { Remote } from "./a2a/actor.ts";
+import type { RemoteActor } from "./a2a/letters.ts";
 import { Catalogs } from "./catalog/catalogs.ts";
 import { serveExchange } from "./exchange.ts";
 import { McpServers } from "./mcp/servers.ts";
@@ -44,7 +46,8 @@ export interface Handlers {
   beginSignIn(request: AuthorizationRequest, signal: AbortSignal): Promise<BegunAuthorization>;
   finishSignIn(callback: AuthorizationCallback, signal: AbortSignal): Promise<ApiRecord>;
   searchWeb(search: WebSearch, signal: AbortSignal): Promise<CallResult>;
-  close(): Promise<void>;
+  runRemote(actor: RemoteActor): Promise<void>;
+  close(graceMs?: number): Promise<void>;
 }
 
 export function createHandlers(
@@ -68,6 +71,7 @@ export function createHandlers(
     largeRequests: new Turns(LARGE_REQUESTS_AT_ONCE),
     mcp: new McpServers({ bus, log, settings, views, catalogs, replica }),
   };
+  let remote: Promise<Remote> | undefined;
   return {
     exchange: (exchange, stream) => serveExchange(runtime, exchange, stream),
     register: (registration, signal) => register(runtime, registration, signal),
@@ -75,8 +79,17 @@ export function createHandlers(
     finishSignIn: async (callback, signal) =>
       (await import("./oauth/sign-in.ts")).finishSignIn(runtime, callback, signal),
     searchWeb: (search, signal) => searchWeb(runtime, search, signal),
-    async close() {
-      // First, so that no session's farewell begins a renewal.
+    async runRemote(actor) {
+      remote ??= import("./a2a/actor.ts").then(({ startRemote }) => startRemote(runtime, replica));
+      const started = await remote.catch((error) => {
+        remote = undefined;
+        throw error;
+      });
+      return started.run(actor);
+    },
+    async close(graceMs = 0) {
+      await (await remote?.catch(() => undefined))?.close(graceMs);
+      // Early, so that no session's farewell begins a renewal.
       await runtime.tokens.close();
       await runtime.mcp.close();
       await network.close();

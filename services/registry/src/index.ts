@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Duplex } from "node:stream";
+import { startWorker, type WorkerOptions } from "@cuebus/actors";
 import { functionsNeeding } from "@cuebus/functions";
 import {
   AuthorizationCallback,
@@ -15,7 +16,8 @@ import {
   WEB_SEARCH_SERVICE,
   WebSearch,
 } from "@cuebus/registry";
-import { publishOffers } from "@cuebus/task";
+import { publishOffers, REMOTE_ROLE } from "@cuebus/task";
+import { applyEntry, Entry, initialState, Letter, type RemoteActor } from "./a2a/letters.ts";
 import type { Handlers, RegistryOptions } from "./handlers.ts";
 import { RegistrySettings } from "./settings.ts";
 
@@ -25,8 +27,8 @@ export interface Registry {
   stop(options?: { graceMs?: number }): Promise<void>;
 }
 
-/** Serves the catalogue, calls to APIs and hosts, and web searches. Any number of replicas may. */
-export async function startRegistry(options: RegistryOptions): Promise<Registry> {
+/** Serves the catalogue, calls to APIs and hosts, web searches, and the work of A2A agents. Any number of replicas may. */
+export async function startRegistry(options: RegistryOptions & WorkerOptions): Promise<Registry> {
   const { bus } = options;
   const settings = RegistrySettings.parse(options.settings ?? {});
   const replica = randomBytes(12).toString("hex");
@@ -38,8 +40,11 @@ export async function startRegistry(options: RegistryOptions): Promise<Registry>
   const exchange = async (header: Exchange, stream: Duplex): Promise<void> =>
     (await handlers()).exchange(header, stream);
   const canSearch = settings.searxngUrl !== undefined || settings.braveApiKey !== undefined;
+  const run = async (actor: RemoteActor): Promise<void> => (await handlers()).runRemote(actor);
+  const remote = { role: REMOTE_ROLE, entry: Entry, message: Letter, initial: initialState, apply: applyEntry, run };
   const [, ...services] = await Promise.all([
     publishOffers(bus, "registry", { functions: canSearch ? functionsNeeding("search provider") : [], utilities: [] }),
+    startWorker(bus, remote, options),
     bus.serveStream(EXCHANGE_SERVICE, Exchange, exchange),
     bus.serveStream(exchangeServiceOf(replica), Exchange, exchange),
     ...[REGISTER_SERVICE, REGISTER_WHOLE_SERVICE].map((name) =>
@@ -56,7 +61,7 @@ export async function startRegistry(options: RegistryOptions): Promise<Registry>
   return {
     async stop(stopping) {
       await Promise.all(services.map((service) => service.stop(stopping)));
-      await (await loading)?.close();
+      await (await loading)?.close(stopping?.graceMs);
     },
   };
 }

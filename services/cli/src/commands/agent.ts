@@ -6,6 +6,7 @@ import type { Cli } from "../cli.ts";
 import { AGENT_COLUMNS, agentFacts, modelsOf } from "../display/agents.ts";
 import { oneLine } from "../display/text.ts";
 import { UsageError } from "../errors.ts";
+import { addRemote, type RemoteFlags, refuseRemoteFlags, withRemoteFlags } from "./agent-remote.ts";
 import { eachInTurn } from "./each.ts";
 
 const VERBS = new Map<AgentChange, string>([
@@ -16,7 +17,9 @@ const VERBS = new Map<AgentChange, string>([
 
 const ADD_HELP = `
 With a built-in agent's name in place of a file, --model, --fallback-models and --reasoning-effort set its models:
-  cuebus agent add executor --model small-model`;
+  cuebus agent add executor --model small-model
+With --a2a, give the agent's name in place of a file:
+  cuebus agent add researcher --a2a https://agents.example.com --secret-env RESEARCH_KEY`;
 
 const isBuiltIn = (name: string): boolean => AgentRole.safeParse(name).success;
 
@@ -38,11 +41,12 @@ export function register(program: Command, cli: Cli): void {
     warn(added.warnings);
   }
 
-  agent
-    .command("add <files...>")
+  withRemoteFlags(agent.command("add <files...>"))
     .description('Add Markdown files, or "-" for standard input. An agent replaces the one of the same name')
     .addHelpText("after", ADD_HELP)
-    .action(async (files: string[]) => {
+    .action(async (files: string[], flags: RemoteFlags) => {
+      if (flags.a2a !== undefined) return warn(await addRemote(cli, files, { ...flags, a2a: flags.a2a }));
+      refuseRemoteFlags(flags);
       const sources = await Array.fromAsync(files, (file) => sourceOf(cli, file));
       const client = await cli.connect();
       await forEach(sources, async (source) => showAdded(await client.addAgent(source)));

@@ -1,4 +1,11 @@
-import { type AgentDefinition, AgentKind, ApprovalPolicy, type NameList } from "@cuebus/protocol/api";
+import {
+  type AgentDefinition,
+  AgentKind,
+  ApprovalPolicy,
+  CredentialScheme,
+  type NameList,
+  type RemoteEndpoint,
+} from "@cuebus/protocol/api";
 import { limitsText } from "../follow/lines.ts";
 import { enumWord, time } from "./figures.ts";
 import { oneLine } from "./text.ts";
@@ -16,6 +23,18 @@ export function modelsOf({ model, fallbackModels, reasoningEffort }: AgentDefini
   return rest.length > 0 ? `${model || "the task's model"} (${rest.join("; ")})` : model;
 }
 
+/** It names all that gets a credential. */
+export function endpointText(endpoint: RemoteEndpoint | undefined): string {
+  if (!endpoint) return "";
+  const { url, binding, protocolVersion, streams, credentials, oauth } = endpoint;
+  const places = [
+    ...credentials.map(({ scheme, name }) => [enumWord(CredentialScheme, scheme), name].filter(Boolean).join(":")),
+    ...(oauth ? [`oauth at ${oauth.tokenOrigin}`] : []),
+  ];
+  const how = `A2A ${protocolVersion}, ${binding}, ${streams ? "streaming" : "polled"}`;
+  return oneLine(`${url} (${how})${places.length > 0 ? `, with a credential (${places.join(", ")})` : ""}`, 2_000);
+}
+
 export const AGENT_COLUMNS: Record<string, (agent: AgentDefinition) => string | number> = {
   NAME: ({ name }) => name,
   KIND: ({ kind }) => enumWord(AgentKind, kind),
@@ -31,6 +50,7 @@ export function agentFacts(agent: AgentDefinition): string {
     Description: agent.description,
     Kind: enumWord(AgentKind, agent.kind),
     Version: agent.version > 0 && `${agent.version}, of ${time(agent.updateTime)}`,
+    Endpoint: endpointText(agent.endpoint),
     Model: modelsOf(agent),
     Functions: namesOf(agent.functions),
     "Hands on": agent.childFunctions.join(", "),

@@ -1,3 +1,4 @@
+import type { Bus } from "@cuebus/actors";
 import * as api from "@cuebus/protocol/api";
 import { type AgentStore, isBuiltIn } from "@cuebus/roster";
 import { z } from "zod";
@@ -6,6 +7,7 @@ import { defineService, type Service } from "../rpc/service.ts";
 import { agentNamed, agentsSeenBy } from "./choose.ts";
 import { definitionOf, listedDefinitionOf } from "./present.ts";
 import { readFile } from "./read-file.ts";
+import { addRemote, dropRemote, endpointOf, endpointsOf } from "./remote.ts";
 
 const CHANGES = {
   added: api.AgentChange.AGENT_CHANGE_ADDED,
@@ -13,27 +15,41 @@ const CHANGES = {
   unchanged: api.AgentChange.AGENT_CHANGE_UNCHANGED,
 };
 
-export function agentService(agents: AgentStore): Service {
+export function agentService(bus: Bus, agents: AgentStore): Service {
   return defineService(api.AgentServiceService, {
     addAgent: {
       scope: "operator",
       async handle(request, call) {
         const { definition, warnings } = await readFile(request, call);
         const { agent, change } = await agents.add(call.tenant, definition, request.markdown);
+        await dropRemote(bus, call.tenant, definition.name);
         return { agent: definitionOf(agent, call), change: CHANGES[change], warnings };
+      },
+    },
+    addRemoteAgent: {
+      scope: "operator",
+      async handle(request, call) {
+        const { agent, change, record, warnings } = await addRemote(bus, agents, request, call);
+        const endpoint = endpointOf(record, call);
+        return { agent: { ...definitionOf(agent, call), endpoint }, change: CHANGES[change], warnings };
       },
     },
     getAgent: {
       scope: "read_only",
-      handle: async ({ name }, call) => ({
-        agent: definitionOf(agentNamed(name, call, await agents.all(call.tenant)), call),
-      }),
+      async handle({ name }, call) {
+        const agent = definitionOf(agentNamed(name, call, await agents.all(call.tenant)), call);
+        return { agent: { ...agent, endpoint: (await endpointsOf(bus, call)).get(name) } };
+      },
     },
     listAgents: {
       scope: "read_only",
       async handle({ pageSize, pageToken }, call) {
         const after = readPageToken(pageToken, z.string()) ?? "";
-        const all = agentsSeenBy(call, await agents.all(call.tenant)).map((agent) => listedDefinitionOf(agent, call));
+        const endpoints = await endpointsOf(bus, call);
+        const all = agentsSeenBy(call, await agents.all(call.tenant)).map((agent) => ({
+          ...listedDefinitionOf(agent, call),
+          endpoint: endpoints.get(agent.definition.name),
+        }));
         // The agent that ended the last page may be gone.
         const rest = all
           .slice(all.findIndex(({ name }) => name === after) + 1)
@@ -47,6 +63,7 @@ export function agentService(agents: AgentStore): Service {
       scope: "operator",
       async handle({ name }, call) {
         const agent = agentNamed(name, call, await agents.all(call.tenant));
+        await dropRemote(bus, call.tenant, name);
         await agents.remove(call.tenant, name);
         return { agent: definitionOf(agent, call), warnings: [] };
       },

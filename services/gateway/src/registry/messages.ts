@@ -6,11 +6,13 @@ import {
   type BeginApiAuthorizationRequest,
   type CredentialPlace,
   CredentialScheme,
+  type OAuthClient,
   type RegisterApiRequest,
 } from "@cuebus/protocol/api";
 import {
   type ApiRecord,
   type AuthorizationRequest,
+  type GivenClient,
   type GivenCredential,
   type Placement,
   placementsOf,
@@ -110,12 +112,16 @@ function settingsOf(request: RegisterApiRequest, call: Call): Omit<Registration,
     credential: credential && credentialOf(credential),
     moreCredentials: moreCredentials.map(credentialOf),
     urlKeys,
-    oauth: oauth && { ...oauth, tokenUrl: oauth.tokenUrl || undefined, issuer: oauth.issuer || undefined },
+    oauth: oauth && clientOf(oauth),
     sharedSession,
   };
 }
 
-function credentialOf({ secret, scheme, name, label }: ApiCredential): GivenCredential {
+export function clientOf(client: OAuthClient): GivenClient {
+  return { ...client, tokenUrl: client.tokenUrl || undefined, issuer: client.issuer || undefined };
+}
+
+export function credentialOf({ secret, scheme, name, label }: ApiCredential): GivenCredential {
   return { secret, scheme: schemeOf(scheme), name: name || undefined, label };
 }
 

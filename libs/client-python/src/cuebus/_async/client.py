@@ -1,6 +1,7 @@
 import uuid
 from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any, TypeVar, overload
 
 from google.protobuf.message import Message
@@ -18,7 +19,7 @@ from cuebus._files.upload import Named, Upload
 from cuebus._methods import R
 from cuebus._serve.run import AsyncHandler, serve_in_loop
 from cuebus._serve.server import ServeOptions
-from cuebus._submission import TaskOptions, create_request, strings
+from cuebus._submission import TaskOptions, create_request, limits_of, strings
 
 T = TypeVar("T")
 
@@ -115,6 +116,30 @@ class AsyncClient:
     async def add_agent(self, source: StrPath) -> v1.AddAgentResponse:
         """Adds an agent from the path of its file or from the file's text, in place of any agent of the same name."""
         return await self.call(await run_blocking(agent_request, source), v1.AddAgentResponse)
+
+    async def add_remote_agent(
+        self,
+        name: str,
+        url: str,
+        *,
+        secret: str | None = None,
+        credentials: Iterable[v1.ApiCredential] = (),
+        oauth: v1.OAuthClient | None = None,
+        base_url: str = "",
+        description: str = "",
+        max_time: timedelta | float | None = None,
+    ) -> v1.AddRemoteAgentResponse:
+        """Adds a remote A2A agent by its address or its card's. `secret` goes where the card says."""
+        request = v1.AddRemoteAgentRequest(
+            name=name,
+            url=url,
+            base_url=base_url,
+            description=description,
+            credentials=[*([] if secret is None else [v1.ApiCredential(secret=secret)]), *credentials],
+            oauth=oauth,
+            max_time=None if max_time is None else limits_of({"max_time": max_time}).max_time,
+        )
+        return await self.call(request, v1.AddRemoteAgentResponse)
 
     async def get_agent(self, name: str) -> v1.AgentDefinition:
         return (await self.call(v1.GetAgentRequest(name=name), v1.GetAgentResponse)).agent

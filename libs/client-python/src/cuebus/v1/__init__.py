@@ -3,9 +3,12 @@
 from cuebus.v1.agent_pb2 import AgentKind as AgentKind
 from cuebus.v1.agent_pb2 import AgentChange as AgentChange
 from cuebus.v1.agent_pb2 import AgentDefinition as AgentDefinition
+from cuebus.v1.agent_pb2 import RemoteEndpoint as RemoteEndpoint
 from cuebus.v1.agent_pb2 import NameList as NameList
 from cuebus.v1.agent_pb2 import AddAgentRequest as AddAgentRequest
 from cuebus.v1.agent_pb2 import AddAgentResponse as AddAgentResponse
+from cuebus.v1.agent_pb2 import AddRemoteAgentRequest as AddRemoteAgentRequest
+from cuebus.v1.agent_pb2 import AddRemoteAgentResponse as AddRemoteAgentResponse
 from cuebus.v1.agent_pb2 import GetAgentRequest as GetAgentRequest
 from cuebus.v1.agent_pb2 import GetAgentResponse as GetAgentResponse
 from cuebus.v1.agent_pb2 import ListAgentsRequest as ListAgentsRequest

@@ -1,6 +1,8 @@
 import datetime
 
+from cuebus.v1 import registry_pb2 as _registry_pb2
 from cuebus.v1 import task_pb2 as _task_pb2
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -36,7 +38,7 @@ AGENT_CHANGE_REPLACED: AgentChange
 AGENT_CHANGE_UNCHANGED: AgentChange
 
 class AgentDefinition(_message.Message):
-    __slots__ = ("name", "description", "kind", "version", "update_time", "can_start", "output_schema_json", "instructions", "markdown", "model", "fallback_models", "reasoning_effort", "functions", "apis", "hosts", "skills", "agents", "child_functions", "approval", "limits")
+    __slots__ = ("name", "description", "kind", "version", "update_time", "can_start", "output_schema_json", "instructions", "markdown", "model", "fallback_models", "reasoning_effort", "functions", "apis", "hosts", "skills", "agents", "child_functions", "approval", "limits", "endpoint")
     NAME_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -57,6 +59,7 @@ class AgentDefinition(_message.Message):
     CHILD_FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
     APPROVAL_FIELD_NUMBER: _ClassVar[int]
     LIMITS_FIELD_NUMBER: _ClassVar[int]
+    ENDPOINT_FIELD_NUMBER: _ClassVar[int]
     name: str
     description: str
     kind: AgentKind
@@ -77,7 +80,24 @@ class AgentDefinition(_message.Message):
     child_functions: _containers.RepeatedScalarFieldContainer[str]
     approval: _task_pb2.ApprovalPolicy
     limits: _task_pb2.Limits
-    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., kind: _Optional[_Union[AgentKind, str]] = ..., version: _Optional[int] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., can_start: bool = ..., output_schema_json: _Optional[str] = ..., instructions: _Optional[str] = ..., markdown: _Optional[str] = ..., model: _Optional[str] = ..., fallback_models: _Optional[_Union[NameList, _Mapping]] = ..., reasoning_effort: _Optional[str] = ..., functions: _Optional[_Union[NameList, _Mapping]] = ..., apis: _Optional[_Union[NameList, _Mapping]] = ..., hosts: _Optional[_Union[NameList, _Mapping]] = ..., skills: _Optional[_Union[NameList, _Mapping]] = ..., agents: _Optional[_Union[NameList, _Mapping]] = ..., child_functions: _Optional[_Iterable[str]] = ..., approval: _Optional[_Union[_task_pb2.ApprovalPolicy, str]] = ..., limits: _Optional[_Union[_task_pb2.Limits, _Mapping]] = ...) -> None: ...
+    endpoint: RemoteEndpoint
+    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., kind: _Optional[_Union[AgentKind, str]] = ..., version: _Optional[int] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., can_start: bool = ..., output_schema_json: _Optional[str] = ..., instructions: _Optional[str] = ..., markdown: _Optional[str] = ..., model: _Optional[str] = ..., fallback_models: _Optional[_Union[NameList, _Mapping]] = ..., reasoning_effort: _Optional[str] = ..., functions: _Optional[_Union[NameList, _Mapping]] = ..., apis: _Optional[_Union[NameList, _Mapping]] = ..., hosts: _Optional[_Union[NameList, _Mapping]] = ..., skills: _Optional[_Union[NameList, _Mapping]] = ..., agents: _Optional[_Union[NameList, _Mapping]] = ..., child_functions: _Optional[_Iterable[str]] = ..., approval: _Optional[_Union[_task_pb2.ApprovalPolicy, str]] = ..., limits: _Optional[_Union[_task_pb2.Limits, _Mapping]] = ..., endpoint: _Optional[_Union[RemoteEndpoint, _Mapping]] = ...) -> None: ...
+
+class RemoteEndpoint(_message.Message):
+    __slots__ = ("url", "binding", "protocol_version", "streams", "credentials", "oauth")
+    URL_FIELD_NUMBER: _ClassVar[int]
+    BINDING_FIELD_NUMBER: _ClassVar[int]
+    PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
+    STREAMS_FIELD_NUMBER: _ClassVar[int]
+    CREDENTIALS_FIELD_NUMBER: _ClassVar[int]
+    OAUTH_FIELD_NUMBER: _ClassVar[int]
+    url: str
+    binding: str
+    protocol_version: str
+    streams: bool
+    credentials: _containers.RepeatedCompositeFieldContainer[_registry_pb2.CredentialPlace]
+    oauth: _registry_pb2.OAuthState
+    def __init__(self, url: _Optional[str] = ..., binding: _Optional[str] = ..., protocol_version: _Optional[str] = ..., streams: bool = ..., credentials: _Optional[_Iterable[_Union[_registry_pb2.CredentialPlace, _Mapping]]] = ..., oauth: _Optional[_Union[_registry_pb2.OAuthState, _Mapping]] = ...) -> None: ...
 
 class NameList(_message.Message):
     __slots__ = ("names",)
@@ -94,6 +114,36 @@ class AddAgentRequest(_message.Message):
     def __init__(self, markdown: _Optional[str] = ..., file_name: _Optional[str] = ...) -> None: ...
 
 class AddAgentResponse(_message.Message):
+    __slots__ = ("agent", "change", "warnings")
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    CHANGE_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    agent: AgentDefinition
+    change: AgentChange
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, agent: _Optional[_Union[AgentDefinition, _Mapping]] = ..., change: _Optional[_Union[AgentChange, str]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class AddRemoteAgentRequest(_message.Message):
+    __slots__ = ("name", "url", "base_url", "description", "credentials", "oauth", "url_keys", "max_time")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    URL_FIELD_NUMBER: _ClassVar[int]
+    BASE_URL_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    CREDENTIALS_FIELD_NUMBER: _ClassVar[int]
+    OAUTH_FIELD_NUMBER: _ClassVar[int]
+    URL_KEYS_FIELD_NUMBER: _ClassVar[int]
+    MAX_TIME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    url: str
+    base_url: str
+    description: str
+    credentials: _containers.RepeatedCompositeFieldContainer[_registry_pb2.ApiCredential]
+    oauth: _registry_pb2.OAuthClient
+    url_keys: _containers.RepeatedScalarFieldContainer[str]
+    max_time: _duration_pb2.Duration
+    def __init__(self, name: _Optional[str] = ..., url: _Optional[str] = ..., base_url: _Optional[str] = ..., description: _Optional[str] = ..., credentials: _Optional[_Iterable[_Union[_registry_pb2.ApiCredential, _Mapping]]] = ..., oauth: _Optional[_Union[_registry_pb2.OAuthClient, _Mapping]] = ..., url_keys: _Optional[_Iterable[str]] = ..., max_time: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
+
+class AddRemoteAgentResponse(_message.Message):
     __slots__ = ("agent", "change", "warnings")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     CHANGE_FIELD_NUMBER: _ClassVar[int]

@@ -71,7 +71,7 @@ async function sourceOf(flags: AddFlags, filled: (url: string) => string): Promi
 }
 
 /** Fills in each `${VAR}`, and adds to `keys` those that are less than the whole URL. */
-function withVariables(url: string, keys: string[]): string {
+export function withVariables(url: string, keys: string[]): string {
   return url.replace(/\$\{(\w+)\}/g, (_, variable: string, at: number) => {
     const value = secretIn(variable, "A URL's placeholder").trim();
     if (at === 0) return value;
@@ -95,7 +95,7 @@ function secretIn(variable: string, flag: string): string {
   throw new UsageError(`${flag} takes the name of an exported variable, and ${which} is not set or is empty.`);
 }
 
-function credentialsOf({ secretEnv = [], auth = [], mcpCommand }: AddFlags): ApiCredential[] {
+export function credentialsOf({ secretEnv = [], auth = [], mcpCommand }: AddFlags): ApiCredential[] {
   if (auth.length > 0 && auth.length !== secretEnv.length) {
     throw new UsageError("--auth goes with --secret-env: give one for each, in the same order, or none.");
   }
@@ -111,7 +111,7 @@ function credentialsOf({ secretEnv = [], auth = [], mcpCommand }: AddFlags): Api
   });
 }
 
-function clientOf(flags: AddFlags): OAuthClient | undefined {
+export function clientOf(flags: AddFlags): OAuthClient | undefined {
   const { clientId = "", clientSecretEnv, tokenUrl = "", issuer = "", scope: scopes = [], tokenParam = [] } = flags;
   const isService = Boolean(clientId && clientSecretEnv) && !signsIn(flags);
   if (!isService) {

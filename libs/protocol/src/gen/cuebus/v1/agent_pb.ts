@@ -4,17 +4,19 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { ApiCredential, CredentialPlace, OAuthClient, OAuthState } from "./registry_pb.ts";
+import { file_cuebus_v1_registry } from "./registry_pb.ts";
 import type { ApprovalPolicy, Limits } from "./task_pb.ts";
 import { file_cuebus_v1_task } from "./task_pb.ts";
-import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Message, UnknownEnum } from "@bufbuild/protobuf";
 
 /**
  * Describes the file cuebus/v1/agent.proto.
  */
 export const file_cuebus_v1_agent: GenFile = /*@__PURE__*/
-  fileDesc("ChVjdWVidXMvdjEvYWdlbnQucHJvdG8SCWN1ZWJ1cy52MSLqBAoPQWdlbnREZWZpbml0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSIgoEa2luZBgDIAEoDjIULmN1ZWJ1cy52MS5BZ2VudEtpbmQSDwoHdmVyc2lvbhgEIAEoBRIvCgt1cGRhdGVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJY2FuX3N0YXJ0GAYgASgIEhoKEm91dHB1dF9zY2hlbWFfanNvbhgHIAEoCRIUCgxpbnN0cnVjdGlvbnMYCCABKAkSEAoIbWFya2Rvd24YCSABKAkSDQoFbW9kZWwYCiABKAkSLAoPZmFsbGJhY2tfbW9kZWxzGAsgASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EhgKEHJlYXNvbmluZ19lZmZvcnQYDCABKAkSJgoJZnVuY3Rpb25zGA0gASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EiEKBGFwaXMYDiABKAsyEy5jdWVidXMudjEuTmFtZUxpc3QSIgoFaG9zdHMYDyABKAsyEy5jdWVidXMudjEuTmFtZUxpc3QSIwoGc2tpbGxzGBAgASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EiMKBmFnZW50cxgRIAEoCzITLmN1ZWJ1cy52MS5OYW1lTGlzdBIXCg9jaGlsZF9mdW5jdGlvbnMYEiADKAkSKwoIYXBwcm92YWwYEyABKA4yGS5jdWVidXMudjEuQXBwcm92YWxQb2xpY3kSIQoGbGltaXRzGBQgASgLMhEuY3VlYnVzLnYxLkxpbWl0cyIZCghOYW1lTGlzdBINCgVuYW1lcxgBIAMoCSI2Cg9BZGRBZ2VudFJlcXVlc3QSEAoIbWFya2Rvd24YASABKAkSEQoJZmlsZV9uYW1lGAIgASgJIncKEEFkZEFnZW50UmVzcG9uc2USKQoFYWdlbnQYASABKAsyGi5jdWVidXMudjEuQWdlbnREZWZpbml0aW9uEiYKBmNoYW5nZRgCIAEoDjIWLmN1ZWJ1cy52MS5BZ2VudENoYW5nZRIQCgh3YXJuaW5ncxgDIAMoCSIfCg9HZXRBZ2VudFJlcXVlc3QSDAoEbmFtZRgBIAEoCSI9ChBHZXRBZ2VudFJlc3BvbnNlEikKBWFnZW50GAEgASgLMhouY3VlYnVzLnYxLkFnZW50RGVmaW5pdGlvbiI6ChFMaXN0QWdlbnRzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJZChJMaXN0QWdlbnRzUmVzcG9uc2USKgoGYWdlbnRzGAEgAygLMhouY3VlYnVzLnYxLkFnZW50RGVmaW5pdGlvbhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiIgoSUmVtb3ZlQWdlbnRSZXF1ZXN0EgwKBG5hbWUYASABKAkiUgoTUmVtb3ZlQWdlbnRSZXNwb25zZRIpCgVhZ2VudBgBIAEoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24SEAoId2FybmluZ3MYAiADKAkqgAEKCUFnZW50S2luZBIaChZBR0VOVF9LSU5EX1VOU1BFQ0lGSUVEEAASFwoTQUdFTlRfS0lORF9CVUlMVF9JThABEhIKDkFHRU5UX0tJTkRfT1dOEAISFgoSQUdFTlRfS0lORF9QUk9HUkFNEAMSEgoOQUdFTlRfS0lORF9BMkEQBCp6CgtBZ2VudENoYW5nZRIcChhBR0VOVF9DSEFOR0VfVU5TUEVDSUZJRUQQABIWChJBR0VOVF9DSEFOR0VfQURERUQQARIZChVBR0VOVF9DSEFOR0VfUkVQTEFDRUQQAhIaChZBR0VOVF9DSEFOR0VfVU5DSEFOR0VEEAMysQIKDEFnZW50U2VydmljZRJDCghBZGRBZ2VudBIaLmN1ZWJ1cy52MS5BZGRBZ2VudFJlcXVlc3QaGy5jdWVidXMudjEuQWRkQWdlbnRSZXNwb25zZRJDCghHZXRBZ2VudBIaLmN1ZWJ1cy52MS5HZXRBZ2VudFJlcXVlc3QaGy5jdWVidXMudjEuR2V0QWdlbnRSZXNwb25zZRJJCgpMaXN0QWdlbnRzEhwuY3VlYnVzLnYxLkxpc3RBZ2VudHNSZXF1ZXN0Gh0uY3VlYnVzLnYxLkxpc3RBZ2VudHNSZXNwb25zZRJMCgtSZW1vdmVBZ2VudBIdLmN1ZWJ1cy52MS5SZW1vdmVBZ2VudFJlcXVlc3QaHi5jdWVidXMudjEuUmVtb3ZlQWdlbnRSZXNwb25zZWIGcHJvdG8z", [file_cuebus_v1_task, file_google_protobuf_timestamp]);
+  fileDesc("ChVjdWVidXMvdjEvYWdlbnQucHJvdG8SCWN1ZWJ1cy52MSKXBQoPQWdlbnREZWZpbml0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSIgoEa2luZBgDIAEoDjIULmN1ZWJ1cy52MS5BZ2VudEtpbmQSDwoHdmVyc2lvbhgEIAEoBRIvCgt1cGRhdGVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJY2FuX3N0YXJ0GAYgASgIEhoKEm91dHB1dF9zY2hlbWFfanNvbhgHIAEoCRIUCgxpbnN0cnVjdGlvbnMYCCABKAkSEAoIbWFya2Rvd24YCSABKAkSDQoFbW9kZWwYCiABKAkSLAoPZmFsbGJhY2tfbW9kZWxzGAsgASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EhgKEHJlYXNvbmluZ19lZmZvcnQYDCABKAkSJgoJZnVuY3Rpb25zGA0gASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EiEKBGFwaXMYDiABKAsyEy5jdWVidXMudjEuTmFtZUxpc3QSIgoFaG9zdHMYDyABKAsyEy5jdWVidXMudjEuTmFtZUxpc3QSIwoGc2tpbGxzGBAgASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EiMKBmFnZW50cxgRIAEoCzITLmN1ZWJ1cy52MS5OYW1lTGlzdBIXCg9jaGlsZF9mdW5jdGlvbnMYEiADKAkSKwoIYXBwcm92YWwYEyABKA4yGS5jdWVidXMudjEuQXBwcm92YWxQb2xpY3kSIQoGbGltaXRzGBQgASgLMhEuY3VlYnVzLnYxLkxpbWl0cxIrCghlbmRwb2ludBgeIAEoCzIZLmN1ZWJ1cy52MS5SZW1vdGVFbmRwb2ludCKwAQoOUmVtb3RlRW5kcG9pbnQSCwoDdXJsGAEgASgJEg8KB2JpbmRpbmcYAiABKAkSGAoQcHJvdG9jb2xfdmVyc2lvbhgDIAEoCRIPCgdzdHJlYW1zGAQgASgIEi8KC2NyZWRlbnRpYWxzGAUgAygLMhouY3VlYnVzLnYxLkNyZWRlbnRpYWxQbGFjZRIkCgVvYXV0aBgGIAEoCzIVLmN1ZWJ1cy52MS5PQXV0aFN0YXRlIhkKCE5hbWVMaXN0Eg0KBW5hbWVzGAEgAygJIjYKD0FkZEFnZW50UmVxdWVzdBIQCghtYXJrZG93bhgBIAEoCRIRCglmaWxlX25hbWUYAiABKAkidwoQQWRkQWdlbnRSZXNwb25zZRIpCgVhZ2VudBgBIAEoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24SJgoGY2hhbmdlGAIgASgOMhYuY3VlYnVzLnYxLkFnZW50Q2hhbmdlEhAKCHdhcm5pbmdzGAMgAygJIu4BChVBZGRSZW1vdGVBZ2VudFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgN1cmwYAiABKAkSEAoIYmFzZV91cmwYAyABKAkSEwoLZGVzY3JpcHRpb24YBCABKAkSLQoLY3JlZGVudGlhbHMYBSADKAsyGC5jdWVidXMudjEuQXBpQ3JlZGVudGlhbBIlCgVvYXV0aBgGIAEoCzIWLmN1ZWJ1cy52MS5PQXV0aENsaWVudBIQCgh1cmxfa2V5cxgHIAMoCRIrCghtYXhfdGltZRgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbiJ9ChZBZGRSZW1vdGVBZ2VudFJlc3BvbnNlEikKBWFnZW50GAEgASgLMhouY3VlYnVzLnYxLkFnZW50RGVmaW5pdGlvbhImCgZjaGFuZ2UYAiABKA4yFi5jdWVidXMudjEuQWdlbnRDaGFuZ2USEAoId2FybmluZ3MYAyADKAkiHwoPR2V0QWdlbnRSZXF1ZXN0EgwKBG5hbWUYASABKAkiPQoQR2V0QWdlbnRSZXNwb25zZRIpCgVhZ2VudBgBIAEoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24iOgoRTGlzdEFnZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiWQoSTGlzdEFnZW50c1Jlc3BvbnNlEioKBmFnZW50cxgBIAMoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiIKElJlbW92ZUFnZW50UmVxdWVzdBIMCgRuYW1lGAEgASgJIlIKE1JlbW92ZUFnZW50UmVzcG9uc2USKQoFYWdlbnQYASABKAsyGi5jdWVidXMudjEuQWdlbnREZWZpbml0aW9uEhAKCHdhcm5pbmdzGAIgAygJKoABCglBZ2VudEtpbmQSGgoWQUdFTlRfS0lORF9VTlNQRUNJRklFRBAAEhcKE0FHRU5UX0tJTkRfQlVJTFRfSU4QARISCg5BR0VOVF9LSU5EX09XThACEhYKEkFHRU5UX0tJTkRfUFJPR1JBTRADEhIKDkFHRU5UX0tJTkRfQTJBEAQqegoLQWdlbnRDaGFuZ2USHAoYQUdFTlRfQ0hBTkdFX1VOU1BFQ0lGSUVEEAASFgoSQUdFTlRfQ0hBTkdFX0FEREVEEAESGQoVQUdFTlRfQ0hBTkdFX1JFUExBQ0VEEAISGgoWQUdFTlRfQ0hBTkdFX1VOQ0hBTkdFRBADMogDCgxBZ2VudFNlcnZpY2USQwoIQWRkQWdlbnQSGi5jdWVidXMudjEuQWRkQWdlbnRSZXF1ZXN0GhsuY3VlYnVzLnYxLkFkZEFnZW50UmVzcG9uc2USVQoOQWRkUmVtb3RlQWdlbnQSIC5jdWVidXMudjEuQWRkUmVtb3RlQWdlbnRSZXF1ZXN0GiEuY3VlYnVzLnYxLkFkZFJlbW90ZUFnZW50UmVzcG9uc2USQwoIR2V0QWdlbnQSGi5jdWVidXMudjEuR2V0QWdlbnRSZXF1ZXN0GhsuY3VlYnVzLnYxLkdldEFnZW50UmVzcG9uc2USSQoKTGlzdEFnZW50cxIcLmN1ZWJ1cy52MS5MaXN0QWdlbnRzUmVxdWVzdBodLmN1ZWJ1cy52MS5MaXN0QWdlbnRzUmVzcG9uc2USTAoLUmVtb3ZlQWdlbnQSHS5jdWVidXMudjEuUmVtb3ZlQWdlbnRSZXF1ZXN0Gh4uY3VlYnVzLnYxLlJlbW92ZUFnZW50UmVzcG9uc2ViBnByb3RvMw", [file_cuebus_v1_registry, file_cuebus_v1_task, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message cuebus.v1.AgentDefinition
@@ -137,6 +139,13 @@ export type AgentDefinition = Message<"cuebus.v1.AgentDefinition"> & {
    * @generated from field: cuebus.v1.Limits limits = 20;
    */
   limits?: Limits | undefined;
+
+  /**
+   * Of an A2A agent.
+   *
+   * @generated from field: cuebus.v1.RemoteEndpoint endpoint = 30;
+   */
+  endpoint?: RemoteEndpoint | undefined;
 };
 
 /**
@@ -145,6 +154,58 @@ export type AgentDefinition = Message<"cuebus.v1.AgentDefinition"> & {
  */
 export const AgentDefinitionSchema: GenMessage<AgentDefinition> = /*@__PURE__*/
   messageDesc(file_cuebus_v1_agent, 0);
+
+/**
+ * Where a remote agent's messages go, and so where its credentials go.
+ *
+ * @generated from message cuebus.v1.RemoteEndpoint
+ */
+export type RemoteEndpoint = Message<"cuebus.v1.RemoteEndpoint"> & {
+  /**
+   * Without its query. A key in it is shown as [secret].
+   *
+   * @generated from field: string url = 1;
+   */
+  url: string;
+
+  /**
+   * JSONRPC or HTTP+JSON.
+   *
+   * @generated from field: string binding = 2;
+   */
+  binding: string;
+
+  /**
+   * 1.0 or 0.3.
+   *
+   * @generated from field: string protocol_version = 3;
+   */
+  protocolVersion: string;
+
+  /**
+   * @generated from field: bool streams = 4;
+   */
+  streams: boolean;
+
+  /**
+   * @generated from field: repeated cuebus.v1.CredentialPlace credentials = 5;
+   */
+  credentials: CredentialPlace[];
+
+  /**
+   * Set if it gets its tokens by OAuth.
+   *
+   * @generated from field: cuebus.v1.OAuthState oauth = 6;
+   */
+  oauth?: OAuthState | undefined;
+};
+
+/**
+ * Describes the message cuebus.v1.RemoteEndpoint.
+ * Use `create(RemoteEndpointSchema)` to create a new message.
+ */
+export const RemoteEndpointSchema: GenMessage<RemoteEndpoint> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_agent, 1);
 
 /**
  * @generated from message cuebus.v1.NameList
@@ -161,7 +222,7 @@ export type NameList = Message<"cuebus.v1.NameList"> & {
  * Use `create(NameListSchema)` to create a new message.
  */
 export const NameListSchema: GenMessage<NameList> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 1);
+  messageDesc(file_cuebus_v1_agent, 2);
 
 /**
  * @generated from message cuebus.v1.AddAgentRequest
@@ -187,7 +248,7 @@ export type AddAgentRequest = Message<"cuebus.v1.AddAgentRequest"> & {
  * Use `create(AddAgentRequestSchema)` to create a new message.
  */
 export const AddAgentRequestSchema: GenMessage<AddAgentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 2);
+  messageDesc(file_cuebus_v1_agent, 3);
 
 /**
  * @generated from message cuebus.v1.AddAgentResponse
@@ -216,7 +277,105 @@ export type AddAgentResponse = Message<"cuebus.v1.AddAgentResponse"> & {
  * Use `create(AddAgentResponseSchema)` to create a new message.
  */
 export const AddAgentResponseSchema: GenMessage<AddAgentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 3);
+  messageDesc(file_cuebus_v1_agent, 4);
+
+/**
+ * @generated from message cuebus.v1.AddRemoteAgentRequest
+ */
+export type AddRemoteAgentRequest = Message<"cuebus.v1.AddRemoteAgentRequest"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * Of the agent, or of its card. A private address takes a key of the service's operator.
+   *
+   * @generated from field: string url = 2;
+   */
+  url: string;
+
+  /**
+   * Replaces the address in the card, or only its origin if it has no path. Credentials go to no other origin than
+   * this one, or else that of `url`.
+   *
+   * @generated from field: string base_url = 3;
+   */
+  baseUrl: string;
+
+  /**
+   * By default, the card's.
+   *
+   * @generated from field: string description = 4;
+   */
+  description: string;
+
+  /**
+   * One with no scheme goes where the card says, or else as a bearer token.
+   *
+   * @generated from field: repeated cuebus.v1.ApiCredential credentials = 5;
+   */
+  credentials: ApiCredential[];
+
+  /**
+   * Client credentials. By default the card names the token URL.
+   *
+   * @generated from field: cuebus.v1.OAuthClient oauth = 6;
+   */
+  oauth?: OAuthClient | undefined;
+
+  /**
+   * Parts of the URLs that are secrets. What looks like a key is treated as one without this.
+   *
+   * @generated from field: repeated string url_keys = 7;
+   */
+  urlKeys: string[];
+
+  /**
+   * How long one piece of work may take.
+   *
+   * @generated from field: google.protobuf.Duration max_time = 8;
+   */
+  maxTime?: Duration | undefined;
+};
+
+/**
+ * Describes the message cuebus.v1.AddRemoteAgentRequest.
+ * Use `create(AddRemoteAgentRequestSchema)` to create a new message.
+ */
+export const AddRemoteAgentRequestSchema: GenMessage<AddRemoteAgentRequest> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_agent, 5);
+
+/**
+ * @generated from message cuebus.v1.AddRemoteAgentResponse
+ */
+export type AddRemoteAgentResponse = Message<"cuebus.v1.AddRemoteAgentResponse"> & {
+  /**
+   * @generated from field: cuebus.v1.AgentDefinition agent = 1;
+   */
+  agent?: AgentDefinition | undefined;
+
+  /**
+   * Never UNCHANGED, since the credentials are stored anew.
+   *
+   * @generated from field: cuebus.v1.AgentChange change = 2;
+   */
+  change: AgentChange;
+
+  /**
+   * The credentials that the card asks for, and that were not given.
+   *
+   * @generated from field: repeated string warnings = 3;
+   */
+  warnings: string[];
+};
+
+/**
+ * Describes the message cuebus.v1.AddRemoteAgentResponse.
+ * Use `create(AddRemoteAgentResponseSchema)` to create a new message.
+ */
+export const AddRemoteAgentResponseSchema: GenMessage<AddRemoteAgentResponse> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_agent, 6);
 
 /**
  * @generated from message cuebus.v1.GetAgentRequest
@@ -233,7 +392,7 @@ export type GetAgentRequest = Message<"cuebus.v1.GetAgentRequest"> & {
  * Use `create(GetAgentRequestSchema)` to create a new message.
  */
 export const GetAgentRequestSchema: GenMessage<GetAgentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 4);
+  messageDesc(file_cuebus_v1_agent, 7);
 
 /**
  * @generated from message cuebus.v1.GetAgentResponse
@@ -250,7 +409,7 @@ export type GetAgentResponse = Message<"cuebus.v1.GetAgentResponse"> & {
  * Use `create(GetAgentResponseSchema)` to create a new message.
  */
 export const GetAgentResponseSchema: GenMessage<GetAgentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 5);
+  messageDesc(file_cuebus_v1_agent, 8);
 
 /**
  * @generated from message cuebus.v1.ListAgentsRequest
@@ -272,7 +431,7 @@ export type ListAgentsRequest = Message<"cuebus.v1.ListAgentsRequest"> & {
  * Use `create(ListAgentsRequestSchema)` to create a new message.
  */
 export const ListAgentsRequestSchema: GenMessage<ListAgentsRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 6);
+  messageDesc(file_cuebus_v1_agent, 9);
 
 /**
  * @generated from message cuebus.v1.ListAgentsResponse
@@ -294,7 +453,7 @@ export type ListAgentsResponse = Message<"cuebus.v1.ListAgentsResponse"> & {
  * Use `create(ListAgentsResponseSchema)` to create a new message.
  */
 export const ListAgentsResponseSchema: GenMessage<ListAgentsResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 7);
+  messageDesc(file_cuebus_v1_agent, 10);
 
 /**
  * @generated from message cuebus.v1.RemoveAgentRequest
@@ -311,7 +470,7 @@ export type RemoveAgentRequest = Message<"cuebus.v1.RemoveAgentRequest"> & {
  * Use `create(RemoveAgentRequestSchema)` to create a new message.
  */
 export const RemoveAgentRequestSchema: GenMessage<RemoveAgentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 8);
+  messageDesc(file_cuebus_v1_agent, 11);
 
 /**
  * @generated from message cuebus.v1.RemoveAgentResponse
@@ -337,7 +496,7 @@ export type RemoveAgentResponse = Message<"cuebus.v1.RemoveAgentResponse"> & {
  * Use `create(RemoveAgentResponseSchema)` to create a new message.
  */
 export const RemoveAgentResponseSchema: GenMessage<RemoveAgentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 9);
+  messageDesc(file_cuebus_v1_agent, 12);
 
 /**
  * @generated from enum cuebus.v1.AgentKind
@@ -437,6 +596,16 @@ export const AgentService: GenService<{
     methodKind: "unary";
     input: typeof AddAgentRequestSchema;
     output: typeof AddAgentResponseSchema;
+  },
+  /**
+   * Reads a remote A2A agent's card, and stores the agent in place of any of the same name. For operators.
+   *
+   * @generated from rpc cuebus.v1.AgentService.AddRemoteAgent
+   */
+  addRemoteAgent: {
+    methodKind: "unary";
+    input: typeof AddRemoteAgentRequestSchema;
+    output: typeof AddRemoteAgentResponseSchema;
   },
   /**
    * @generated from rpc cuebus.v1.AgentService.GetAgent

@@ -19,7 +19,10 @@ export function addWork(allowances: Iterable<Allowance>, ms: number, running: Se
 }
 
 /** Why an agent under these allowances must stop, if it must. `model` is the one that it is about to call. */
-export function pastAllowance(allowances: Allowance[], model?: ModelSpec): { reason: string; text: string } | undefined {
+export function pastAllowance(
+  allowances: Allowance[],
+  model?: ModelSpec,
+): { reason: string; text: string } | undefined {
   for (const { agent, limits, spending } of allowances) {
     const isUnpriced = spending.isUnpriced || (model !== undefined && !model.prices && !model.reportsCost);
     const unkept = limitThatCannotBeKept(limits, { ...spending, isUnpriced }, model);

@@ -3,7 +3,7 @@ import type { Outgoing } from "@cuebus/actors";
 import type { AgentRef, ExternalAnswer, ExternalRequest } from "@cuebus/protocol";
 import { both, type Decision, type Refusal, refuseUnknownRequest } from "./decision.ts";
 import { toAgent, toSandbox, toTask } from "./keys.ts";
-import { type OpenExternal, openToolCalls, type Status } from "./status.ts";
+import { type OpenExternal, openToolCalls, type Status, timedExternal } from "./status.ts";
 
 export function openExternal(status: Status, from: AgentRef, request: ExternalRequest, now: number): Decision {
   if (status.external.has(request.id) || status.closedExternal.has(request.id)) return {};
@@ -39,12 +39,18 @@ export function refuseLateAnswer({ closedExternal }: Status, requestId = ""): Re
 /** The broker's clock may be ahead of ours, so the time that the alarm was set for counts as reached. */
 export function hearAlarm(status: Status, at: number, now: number): Decision {
   if (at !== status.alarmAt) return {};
-  const { due = [], later = [] } = Object.groupBy(status.external.values(), ({ deadline }) =>
+  const { due = [], later = [] } = Object.groupBy(timedExternal(status), ({ deadline }) =>
     deadline <= Math.max(at, now) ? "due" : "later",
   );
   const next = later.reduce((earliest, { deadline }) => Math.min(earliest, deadline), Infinity);
   const reset: Decision = later.length > 0 ? setAlarm(status, next) : { entries: [{ type: "alarm_set" }] };
   return due.map((open) => close(open, { outcome: "expired", text: "" })).reduce(both, reset);
+}
+
+/** For a request whose time runs again, after an alarm has passed it over. */
+export function resumeAlarm(status: Status): Decision {
+  const next = timedExternal(status).reduce((earliest, { deadline }) => Math.min(earliest, deadline), Infinity);
+  return next < (status.alarmAt ?? Infinity) ? setAlarm(status, next) : {};
 }
 
 function setAlarm({ sequence }: Status, at: number): Decision {

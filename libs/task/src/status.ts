@@ -13,6 +13,7 @@ import type {
   TaskState,
   Work,
 } from "@cuebus/protocol";
+import { workOfQuestion } from "./remote.ts";
 
 export interface OpenRequest {
   request: InputRequest;
@@ -29,6 +30,8 @@ export interface OpenExternal {
   /** Of an agent's work: how often a copy has taken it, and how many reports there have been. */
   attempts: number;
   reports: number;
+  /** Since when its agent has waited for a person's answer. The deadline moves by as long as that takes. */
+  askedAt?: number | undefined;
 }
 
 /** `ended`: the task did. */
@@ -125,6 +128,8 @@ export function applyTaskEntry(
       const open = status.open.get(entry.request.id) ?? { request: entry.request, waiting: [], at };
       if (entry.from) open.waiting.push(entry.from);
       status.open.set(entry.request.id, open);
+      const asking = status.external.get(workOfQuestion(entry.request.id) ?? "");
+      if (asking) asking.askedAt ??= at;
       enter(status, "input_required", at);
       break;
     }
@@ -133,6 +138,9 @@ export function applyTaskEntry(
       if (permission && entry.answer.decision === "approved" && !entry.isCovered) status.grants.push(permission);
       status.open.delete(entry.requestId);
       status.answers.set(entry.requestId, entry.answer);
+      const asking = status.external.get(workOfQuestion(entry.requestId) ?? "");
+      if (asking?.askedAt)
+        Object.assign(asking, { deadline: asking.deadline + at - asking.askedAt, askedAt: undefined });
       goOnIfFree(status, at);
       break;
     }
@@ -184,6 +192,10 @@ export function sharedRequestId(status: Status, kind: "budget" | "provider"): st
   while (status.answers.has(`${kind}-${round}`)) round++;
   return `${kind}-${round}`;
 }
+
+/** The requests whose time runs. */
+export const timedExternal = ({ external }: Status): OpenExternal[] =>
+  [...external.values()].filter(({ askedAt }) => askedAt === undefined);
 
 export type OpenToolCall = OpenExternal & { request: { kind: "tool" } };
 

@@ -19,7 +19,7 @@ import { REVIEW_ACTOR } from "./keys.ts";
 import { isRemoteActor } from "./remote.ts";
 import { applySandboxRecord, emptySandboxView, type SandboxView } from "./sandbox-view.ts";
 import { addLostCall, addUsage, noSpending, type Spending } from "./spending.ts";
-import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
+import { applyTaskEntry, emptyStatus, type Status, timedExternal } from "./status.ts";
 import { advance, noteExternal, stoppedClock, type WorkClock } from "./work-clock.ts";
 
 export interface AgentView extends AgentRef {
@@ -104,7 +104,7 @@ export function applyToView(view: TaskView, record: StoredRecord): void {
     applySandboxRecord(view.sandbox, record, note);
   } else if (record.actor === TASK_ACTOR) {
     for (const entry of entriesOf(record, TaskEntry, note)) applyTaskEntry(view.status, entry, record);
-    noteExternal(view.clock, view.status.external.values(), record.at);
+    noteExternal(view.clock, timedExternal(view.status), record.at);
     for (const id of record.step?.took ?? []) view.verdicts.set(id, verdictOf(record));
     if (view.status.outcome) closePlans(view, view.status.outcome);
   } else if (!view.status.isOver) {

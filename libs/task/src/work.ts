@@ -3,7 +3,8 @@
 import type { Actor, Bus, Outgoing } from "@cuebus/actors";
 import type { RemoteMessage, TaskEntry, TaskMessage, Work } from "@cuebus/protocol";
 import { headOf } from "@cuebus/system";
-import type { Decision } from "./decision.ts";
+import { both, type Decision } from "./decision.ts";
+import { resumeAlarm } from "./external.ts";
 import { toRemote, workOfQuestion } from "./remote.ts";
 import type { OpenExternal, Status } from "./status.ts";
 import { workId, workTable } from "./work-queue.ts";
@@ -68,8 +69,8 @@ export async function handOverWork(bus: Bus, actor: Actor<Status, TaskEntry, Tas
       await table.update(key, (known) => (known ? undefined : row));
     } else await table.delete(key);
   }
-  const entries = withdrawQuestions(state);
-  if (send.length + entries.length > 0) await actor.commit({ entries, send });
+  const step = both({ entries: withdrawQuestions(state), send }, resumeAlarm(state));
+  if (step.send?.length || step.entries?.length) await actor.commit(step);
   for (const { request, type } of due) done.set(request, type);
   handedOver.set(state, done);
 }

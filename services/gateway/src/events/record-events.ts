@@ -2,7 +2,7 @@
 import { entriesOf, type MayPass, type StoredRecord } from "@cuebus/actors";
 import { AgentEntry, OutsideCall, SANDBOX_ACTOR, TASK_ACTOR, TaskEntry } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { applyTaskEntry, type Status } from "@cuebus/task";
+import { applyTaskEntry, isRemoteActor, type Status } from "@cuebus/task";
 import { z } from "zod";
 import { DECISIONS } from "../present/enums.ts";
 import { statusOf } from "../present/status.ts";
@@ -34,7 +34,7 @@ export function applyRecord(fold: Fold, record: StoredRecord, mayPass?: MayPass)
   if (fold.status.outcome) return [];
   if (record.actor === TASK_ACTOR) return applyTaskRecord(fold, entriesOf(record, TaskEntry, mayPass), record);
   if (record.actor === SANDBOX_ACTOR) return entries.flatMap((entry) => outsideEvents(fold, entry));
-  if (fold.status.isOver) return [];
+  if (fold.status.isOver || isRemoteActor(record.actor)) return [];
   return entriesOf(record, AgentEntry, mayPass).flatMap((entry) => {
     if (entry.type === "started") fold.agents.set(record.actor, agentOf({ ...entry, id: record.actor }));
     const agent = fold.agents.get(record.actor);

@@ -784,6 +784,9 @@ importers:
       '@cuebus/task':
         specifier: workspace:*
         version: link:../../libs/task
+      '@cuebus/workspace':
+        specifier: workspace:*
+        version: link:../../libs/workspace
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
@@ -833,6 +836,9 @@ importers:
       '@types/mime-types':
         specifier: ^3.0.1
         version: 3.0.1
+      express:
+        specifier: ^5.1.0
+        version: 5.3.0(supports-color@7.2.0)
       oidc-provider:
         specifier: ^9.16.1
         version: 9.16.1(supports-color@7.2.0)

@@ -1,14 +1,18 @@
 // The agents to whom an agent may delegate, and how it is told of them. Pure.
-import { functionNamed } from "@cuebus/functions";
-import { AGENTS, type AgentDefinition, type AgentRole, DEFAULT_AGENT, type FunctionSpec } from "@cuebus/protocol";
-import { isJsonObject, nameSome, quoted, shortened } from "@cuebus/system";
+import { type ChildIntent, functionNamed } from "@cuebus/functions";
+import { type AgentDefinition, DEFAULT_AGENT, type FunctionSpec, isBuiltIn } from "@cuebus/protocol";
+import { headOf, isJsonObject, nameSome, quoted } from "@cuebus/system";
 import { allowsAgent, allowsFunction } from "@cuebus/task";
+import { listAgents, suggestAgents } from "./agent-lines.ts";
 import { policyOf } from "./bounds.ts";
 import type { Situation } from "./moves.ts";
+import { obstacleToSharing } from "./sharing.ts";
 
-type Asker = Pick<Situation, "roster" | "state">;
+type Asker = Pick<Situation, "agent" | "roster" | "state">;
 
-export const isBuiltIn = (name: string): name is AgentRole => Object.hasOwn(AGENTS, name);
+const SHARERS_CHARS = 150;
+const NAMES_CHARS = 1_000;
+const ASKED_CHARS = 200;
 
 const delegates = ({ name }: FunctionSpec): boolean => functionNamed(name)?.delegates === true;
 
@@ -28,7 +32,7 @@ function takesAnyAgent(functions: FunctionSpec[]): boolean {
   return isJsonObject(properties) && isJsonObject(properties.agent) && !properties.agent.enum;
 }
 
-export function agentsOpenTo(asker: Asker): AgentDefinition[] {
+export function agentsOpenTo(asker: Pick<Situation, "roster" | "state">): AgentDefinition[] {
   const policy = policyOf(asker);
   // A built-in helper's whole job is its first function.
   const isIdle = ({ name, root, functions: [main] = [] }: AgentDefinition): boolean =>
@@ -37,19 +41,42 @@ export function agentsOpenTo(asker: Asker): AgentDefinition[] {
 }
 
 /** For a brief. The schema of `delegate` lists the built-in agents where there are no others. */
-export function describeAgents(asker: Asker): string[] {
-  if (!takesAnyAgent(asker.state.history.setup?.functions ?? [])) return [];
+export function describeAgents(asker: Asker, task: string): string[] {
   const open = agentsOpenTo(asker);
-  const lines = open.map(({ name, description }) => `- ${name}: ${shortened(description, 80)}`);
+  const apart = open.filter((agent) => obstacleToSharing(asker, agent)).map(({ name }) => name);
+  const sharers = open.map(({ name }) => name).filter((name) => !apart.includes(name));
+  const who =
+    sharers.length < apart.length
+      ? `only ${nameSome(sharers, SHARERS_CHARS)}`
+      : `all but ${nameSome(apart, SHARERS_CHARS)}`;
+  const sharing =
+    apart.length > 0 ? [`Agents that can take a shared context: ${sharers.length > 0 ? who : "none"}.`] : [];
+  if (!takesAnyAgent(asker.state.history.setup?.functions ?? [])) return sharing;
   const choice = open.some(({ name }) => name === DEFAULT_AGENT) ? `by default ${DEFAULT_AGENT}` : "name one";
-  return [`Agents to delegate to (${choice}):`, ...lines];
+  const builtIn = open.filter(({ name }) => isBuiltIn(name));
+  const lines = listAgents(builtIn, open.slice(builtIn.length), task);
+  return [`Agents to delegate to (${choice}):`, ...lines, ...sharing];
 }
 
-/** The agent of that name, or what to tell the model instead. */
-export function findAgent(asker: Asker, name: string): AgentDefinition | { error: string } {
+/** The agent that a call asks for, or what to tell the model instead. */
+export function findAgent(
+  asker: Asker,
+  { agent: name, sharesContext }: ChildIntent,
+): AgentDefinition | { error: string } {
   const open = agentsOpenTo(asker);
-  const names = open.map((agent) => agent.name);
+  const agent = open.find((one) => one.name === name);
+  if (agent) {
+    const obstacle = sharesContext && obstacleToSharing(asker, agent);
+    const advice = "Call it without `context`, and put all that it needs into the instruction.";
+    return obstacle ? { error: `Not started: ${name} ${obstacle}, so it cannot share your context. ${advice}` } : agent;
+  }
+  const words = headOf(name, ASKED_CHARS);
   const problem = asker.roster.has(name) ? "you may not delegate to" : "you have no agent";
-  const error = `Not started: ${problem} ${quoted(name)}. You can delegate to: ${nameSome(names, 1_000) || "nobody"}.`;
-  return open.find((agent) => agent.name === name) ?? { error };
+  const names = nameSome(
+    open.map((one) => one.name),
+    NAMES_CHARS,
+  );
+  const likely = asker.roster.has(name) ? [] : suggestAgents(open, words);
+  const lines = [`Not started: ${problem} ${quoted(words)}. You can delegate to: ${names || "nobody"}.`];
+  return { error: [...lines, ...(likely.length > 0 ? ["The nearest:", ...likely] : [])].join("\n") };
 }

@@ -1,6 +1,6 @@
 // How an agent starts: first its setup, frozen, and then its brief and its task.
 import { hash } from "node:crypto";
-import { type Deployment, functionSpecs } from "@cuebus/functions";
+import { type Deployment, functionNamed, functionSpecs } from "@cuebus/functions";
 import {
   type Delegation,
   fullNameOf,
@@ -82,7 +82,9 @@ export function brief(
   const callable = usableIn(situation);
   const text = writeBrief({
     role: roleOf(agent, state.history.setup, policyOf(situation)),
-    agents: describeAgents(situation),
+    agents: callable.some((name) => functionNamed(name)?.delegates)
+      ? describeAgents(situation, delegation?.instruction ?? submission.text)
+      : [],
     callable,
     follows,
     isChild,

@@ -15,7 +15,7 @@ export function approvalOf(situation: Pick<Situation, "state" | "submission">): 
 }
 
 /** Keeping a plan and finishing touch nothing but the agent's own journal. */
-const needsPermission = ({ runsIn, delegates, question }: Descriptor): boolean =>
+export const needsPermission = ({ runsIn, delegates, question }: Descriptor): boolean =>
   runsIn !== "loop" || delegates === true || question !== undefined;
 
 export function functionsWithin(policy: Bound, agent: AgentDefinition): string[] {

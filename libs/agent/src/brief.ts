@@ -1,11 +1,17 @@
 // An agent's brief: its role, and what it finds around it. It is frozen into the journal when the agent starts.
 
 import { functionNamed, submitResult } from "@cuebus/functions";
-import type { AgentDefinition, JsonSchema, LaterEdits, Setup, Surroundings } from "@cuebus/protocol";
+import {
+  type AgentDefinition,
+  isBuiltIn,
+  type JsonSchema,
+  type LaterEdits,
+  type Setup,
+  type Surroundings,
+} from "@cuebus/protocol";
 import { nameSome } from "@cuebus/system";
 import { type Bound, higher } from "@cuebus/task";
-import { isBuiltIn } from "./agent-list.ts";
-import { mayRunCommands } from "./bounds.ts";
+import { mayReadFiles, mayRunCommands, mayWriteFiles } from "./bounds.ts";
 import { describeReach, type Reach, type Terms } from "./reach.ts";
 import { introduce } from "./wording.ts";
 import { describeEdits, describeWorkspace, type WorkspaceFacts } from "./workspace-lines.ts";
@@ -58,33 +64,40 @@ export function roleOf(agent: AgentDefinition, setup: Setup | undefined, policy?
 }
 
 export function writeBrief(facts: BriefFacts): string {
-  const { role, callable, follows, isChild, files, workspace, edits, reach, terms, surroundings, outputSchema } = facts;
+  const { role, callable, follows, isChild, reach, terms, surroundings, outputSchema } = facts;
   const has = (trait: "delegates" | "runsCommands"): boolean => callable.some((name) => functionNamed(name)?.[trait]);
   const nobodyRuns = terms.unattended && higher(terms.approve, terms.policy?.approve) === "always";
   const othersRun = has("delegates") && !nobodyRuns && mayRunCommands(terms.policy);
   const runner = has("runsCommands") ? "self" : othersRun && "executors";
+  const handsFilesOn = has("delegates") && (mayReadFiles(terms.policy) || mayWriteFiles(terms.policy));
+  const meetsFiles = handsFilesOn || callable.some((name) => functionNamed(name)?.runsIn === "sandbox");
   const memories = surroundings?.memories.map(({ line }) => line) ?? [];
   const reader = isChild ? "the agent who asked, who sees nothing else of your work" : "the user";
   return [
     follows ? OPENINGS[follows] : "Brief.",
     [role.instructions, role.delegating && (has("delegates") ? role.delegating : AT_GREATEST_DEPTH)].join(" ").trim(),
     `You may call: ${callable.join(", ") || "nothing"}.`,
-    ...(has("delegates") ? facts.agents : []),
+    ...facts.agents,
     terms.unattended && "Nobody can be asked: decide, and say what you assumed.",
     nobodyRuns && "No agent can run a command, since each would need approval.",
     ...(reach && runner ? describeReach(reach, surroundings?.utilities ?? [], terms, runner) : []),
     ...facts.skills,
     ...(memories.length > 0 ? ["The user asked you to remember:", ...memories] : []),
     `Today is ${facts.now.toISOString().slice(0, 10)}.`,
-    ...(workspace ? describeWorkspace(workspace) : []),
-    files.length > 0 &&
-      (isChild || !workspace) &&
-      `${isChild ? "Files to look at" : "Files in the workspace"}: ${nameSome(files, FILES_CHARS)}`,
-    ...(edits ? describeEdits(edits) : []),
+    ...(meetsFiles ? describeFiles(facts) : []),
     outputSchema
       ? `Finish by calling ${submitResult.name} with a result that fits this schema:\n\`\`\`json\n${JSON.stringify(outputSchema)}\n\`\`\``
       : `When you are done, reply without a call, to ${reader}.`,
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function describeFiles({ workspace, files, isChild, edits }: BriefFacts): string[] {
+  const label = isChild ? "Files to look at" : "Files in the workspace";
+  return [
+    ...(workspace ? describeWorkspace(workspace) : []),
+    ...(files.length > 0 && (isChild || !workspace) ? [`${label}: ${nameSome(files, FILES_CHARS)}`] : []),
+    ...(edits ? describeEdits(edits) : []),
+  ];
 }

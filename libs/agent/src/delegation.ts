@@ -2,9 +2,16 @@
 
 import { offloadResult, setupOf } from "@cuebus/context";
 import { type ChildIntent, withNotes } from "@cuebus/functions";
-import { type AgentRef, type CallResult, DEFAULT_AGENT, type Delegation, type Outcome } from "@cuebus/protocol";
+import {
+  type AgentRef,
+  type CallResult,
+  DEFAULT_AGENT,
+  type Delegation,
+  isBuiltIn,
+  type Outcome,
+} from "@cuebus/protocol";
 import { higher, MAX_AGENTS, narrow, type TaskView, toAgent } from "@cuebus/task";
-import { findAgent, isBuiltIn } from "./agent-list.ts";
+import { findAgent } from "./agent-list.ts";
 import { approvalOf, describeWithheld, mayReadFiles, policyOf } from "./bounds.ts";
 import { journal, type Move, refused, returned, type Situation, storeFiles, together } from "./moves.ts";
 import { setupForChild } from "./own-models.ts";
@@ -24,7 +31,7 @@ export function delegate(situation: Situation, call: OpenCall, intent: ChildInte
       error: `Agents nest at most ${MAX_DEPTH} deep, and you are at that depth. ${INSTEAD}`,
     };
   }
-  const agent = findAgent(situation, intent.agent);
+  const agent = findAgent(situation, intent);
   if ("error" in agent) return agent;
   if (agent.servedBy && intent.files.length > 0 && !mayReadFiles(policyOf(situation)))
     return { error: `Not started: you may not read files, so you cannot send any to ${agent.name}. Name none.` };
@@ -75,7 +82,7 @@ function refuseChildren({ history: { plan } }: AgentState, calls: OpenCall[]): M
 }
 
 /** Starts a queued call's child. */
-export function launch({ task, self, state, parent }: Situation, call: OpenCall): Move {
+export function launch({ task, self, state, parent, roster }: Situation, call: OpenCall): Move {
   const intent = intentOf(parseCall(call, [call.name]));
   if (intent?.type !== "child") throw new Error(`Call ${call.id} is no delegation.`);
   // A child's own history has these with their preface already.
@@ -83,6 +90,8 @@ export function launch({ task, self, state, parent }: Situation, call: OpenCall)
   // A tenant's own agents are served from the executor's queue.
   const child: AgentRef = { role: isBuiltIn(intent.agent) ? intent.agent : DEFAULT_AGENT, id: call.id };
   const { policy, plain } = state.started ?? {};
+  // Its skills are a part of the setup that moves no prefix.
+  const ownSkills = roster.get(intent.agent)?.skills && state.history.setup;
   const delegation: Delegation = {
     parent: self,
     agentName: isBuiltIn(intent.agent) ? undefined : intent.agent,
@@ -93,7 +102,7 @@ export function launch({ task, self, state, parent }: Situation, call: OpenCall)
     outputSchema: intent.outputSchema,
     // The provider has answered that request, so its prefix is in the cache before any child reads it.
     ...(intent.sharesContext
-      ? { fork: { task: task.task, actor: self.id, sequence: state.askedSequence }, plain }
+      ? { fork: { task: task.task, actor: self.id, sequence: state.askedSequence }, plain, setup: ownSkills }
       : { setup: setupForChild(setupOf(state.history), plain) }),
   };
   return {

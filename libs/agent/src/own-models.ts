@@ -30,7 +30,8 @@ export async function describe(
 }
 
 /** Whether somebody chose the task's model, which then wins over its root agent's. */
-export const isModelChosen = ({ model }: Pick<Submission, "model">): boolean => model !== undefined;
+export const isModelChosen = ({ model, modelIsDefault }: Pick<Submission, "model" | "modelIsDefault">): boolean =>
+  model !== undefined && !modelIsDefault;
 
 /** Whether work can go from one model to the other without reaching another company. */
 export function staysWithOwner(from: ModelSpec, to: ModelSpec): boolean {

@@ -1,11 +1,17 @@
 // How an agent's prompt differs from the task's plain one, and how its children get the plain one back. Pure.
 
 import { isDeepStrictEqual } from "node:util";
-import { projectInstructionsOf } from "@cuebus/context";
+import { standingInstructionsOf } from "@cuebus/context";
 import { functionNamed, submitResult } from "@cuebus/functions";
-import type { AgentDefinition, JsonSchema, PlainSetup, Setup, Started } from "@cuebus/protocol";
+import {
+  type AgentDefinition,
+  isBuiltIn,
+  type JsonSchema,
+  type PlainSetup,
+  type Setup,
+  type Started,
+} from "@cuebus/protocol";
 import type { Bound } from "@cuebus/task";
-import { isBuiltIn } from "./agent-list.ts";
 import { functionsWithin } from "./bounds.ts";
 import { systemTextFor } from "./wording.ts";
 
@@ -37,12 +43,11 @@ export function withOwnPrompt(
   });
   const descriptors = functions.flatMap(({ name }) => functionNamed(name) ?? []);
   const worksOnFiles = descriptors.some(({ runsIn }) => runsIn === "sandbox");
-  const project = worksOnFiles ? "" : projectInstructionsOf(plain);
   return {
     ...plain,
     functions,
     system: systemTextFor(descriptors, isOwn ? agent : undefined),
-    instructions: project ? plain.instructions.slice(0, -project.length).trimEnd() : plain.instructions,
+    instructions: worksOnFiles ? plain.instructions : standingInstructionsOf(plain),
     ...(isOwn && { writtenFor: agent.name }),
   };
 }

@@ -2,15 +2,15 @@
 // task's plain setup, which is that of an agent with nothing of its own, and fits that to the agent.
 
 import { isDeepStrictEqual } from "node:util";
-import type { Delegation, Started } from "@cuebus/protocol";
+import { type Delegation, isBuiltIn, type Started } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { narrow } from "@cuebus/task";
-import { isBuiltIn } from "./agent-list.ts";
 import { describeWithheld } from "./bounds.ts";
 import { fail, journal, type Move, type Situation, together } from "./moves.ts";
 import { withOwnModels } from "./own-models.ts";
 import { allowedTo, type Ground, plainBeside, withOwnPrompt } from "./own-setup.ts";
 import type { Runtime } from "./runtime.ts";
+import { skillsOfChild } from "./skills.ts";
 import { setUpTask } from "./task-setup.ts";
 
 export async function setUp(runtime: Runtime, situation: Situation, delegation?: Delegation): Promise<Move> {
@@ -35,7 +35,15 @@ export async function setUp(runtime: Runtime, situation: Situation, delegation?:
   // A child that shares its parent's context has its parent's setup too.
   if (delegation && !delegation.setup) return journal({ ...opening, plain: delegation.plain });
   try {
-    const ground = delegation?.setup ? { plain: delegation.setup } : await setUpTask(runtime, situation);
+    let ground: Ground;
+    if (delegation?.setup) {
+      const { narrowed, warnings } = await skillsOfChild(runtime, situation, delegation, policy);
+      ground = { plain: narrowed(delegation.setup), found: { warnings } };
+      if (delegation.fork) {
+        const plain = delegation.plain && narrowed(delegation.plain);
+        return journal({ ...withWarnings(opening, warnings), setup: ground.plain, plain });
+      }
+    } else ground = await setUpTask(runtime, situation);
     return journal(await fit(runtime, situation, opening, ground));
   } catch (error) {
     if (!(error instanceof CuebusError)) throw error;
@@ -49,12 +57,15 @@ async function fit(runtime: Runtime, situation: Situation, opening: Started, gro
   const { plain, earlier, found } = ground;
   const chosen = await withOwnModels(runtime, situation, ground);
   const setup = withOwnPrompt(chosen.setup, situation.agent, opening);
-  const warnings = [...(opening.warnings ?? []), ...chosen.warnings, ...(found?.warnings ?? [])];
   return {
-    ...opening,
     ...found,
+    ...withWarnings(opening, [...chosen.warnings, ...(found?.warnings ?? [])]),
     setup: isDeepStrictEqual(setup, earlier?.setup) ? undefined : setup,
     plain: plainBeside(setup, plain),
-    warnings: warnings.length > 0 ? warnings : undefined,
   };
+}
+
+function withWarnings(started: Started, more: string[]): Started {
+  const warnings = [...(started.warnings ?? []), ...more];
+  return { ...started, warnings: warnings.length > 0 ? warnings : undefined };
 }

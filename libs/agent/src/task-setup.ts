@@ -4,13 +4,13 @@ import type { Bus } from "@cuebus/actors";
 import { withProjectInstructions } from "@cuebus/context";
 import { withCallerTools } from "@cuebus/functions";
 import { forgottenAmong, recallMemories } from "@cuebus/memory";
-import { type ModelSpec, type PlainSetup, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
+import { isBuiltIn, type ModelSpec, type PlainSetup, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
 import { listApiNames } from "@cuebus/registry";
 import { gatherSkills } from "@cuebus/skills";
 import { CuebusError } from "@cuebus/system";
 import { readInherited, readOffers, refuseLackedProvider } from "@cuebus/task";
 import { StoredFiles } from "@cuebus/workspace";
-import { isBuiltIn, withAnyAgent } from "./agent-list.ts";
+import { withAnyAgent } from "./agent-list.ts";
 import { type Findings, setupFor } from "./begin.ts";
 import { describeFallbacks, idOf } from "./fallback.ts";
 import type { Situation } from "./moves.ts";
@@ -29,7 +29,7 @@ export async function setUpTask(runtime: Runtime, situation: Situation): Promise
   ]);
   const [found, skills] = await Promise.all([
     lookAround(bus, task.tenant, submission),
-    gatherSkills(bus, task, submission, files),
+    gatherSkills(bus, task, submission, files, agent.skills),
   ]);
   Object.assign(found.surroundings, skills.surroundings);
 

@@ -30,6 +30,9 @@ export function systemTextFor(functions: readonly Descriptor[], own?: AgentDefin
     own
       ? "You are an agent. Your instructions follow, and your brief says what you find around you."
       : "You are an agent. Your brief gives your role.",
+    own &&
+      has("runsCommands") &&
+      "Commands run in a Linux sandbox with git, Node and Python (expect no packages), but no root.",
     hasFiles && [shared, ...folders].join("\n"),
     `A reply's calls run in order, even after one fails. ${sideBySide}\n` +
       (own ? "Keep to your instructions, and within them follow the user" : "Follow the user") +

@@ -17,6 +17,7 @@ import { emptyHistory, type History, isStep, messageCount, setupOf } from "./his
 import { missOf, type Previous } from "./miss.ts";
 import { projectInstructionsOf } from "./project-instructions.ts";
 import { addKnown, savedByCaching, savedByRemoval } from "./savings.ts";
+import { instructionCount } from "./show.ts";
 
 export interface TimedEntry {
   entry: AgentEntry;
@@ -108,7 +109,7 @@ function noteReduction(previous: Previous, history: History, entry: Compacted | 
   const planned =
     entry.type === "compacted"
       ? { cause: "compaction" as const, intact: messageCount(history, firstPart) }
-      : { cause: "summary" as const, intact: history.opening.messages.filter(({ role }) => role === "system").length };
+      : { cause: "summary" as const, intact: instructionCount(history) };
   if (!previous.planned || planned.intact < previous.planned.intact) previous.planned = planned;
   previous.paidByParent = false;
   previous.removed += entry.tokensBefore - entry.tokensAfter;

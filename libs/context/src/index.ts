@@ -14,6 +14,6 @@ export * from "./project-instructions.ts";
 export { buildPrompt } from "./prompt.ts";
 export { summarize } from "./summarize.ts";
 export type { SummaryPlan } from "./summary-plan.ts";
-export { estimateMessage } from "./tokens.ts";
+export { estimateMessage, estimateText } from "./tokens.ts";
 export { traceOf } from "./trace.ts";
 export { type Cut, cutOf, HOW_TO_RAISE_WINDOW, probeOf, wasReadWhole } from "./truncation.ts";

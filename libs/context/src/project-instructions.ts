@@ -65,6 +65,12 @@ export function projectInstructionsOf({ instructions }: Setup): string {
   return start < 0 ? "" : instructions.slice(start);
 }
 
+/** The rest: the tenant's and the caller's. */
+export function standingInstructionsOf(setup: Setup): string {
+  const project = projectInstructionsOf(setup);
+  return project ? setup.instructions.slice(0, -project.length).trimEnd() : setup.instructions;
+}
+
 /** Quoted, so that no name can pass for our words. */
 function listed(paths: string[]): string {
   const named: string[] = [];

@@ -1,5 +1,6 @@
 import type { Prompt } from "@cuebus/protocol";
 import { type History, setupOf } from "./history.ts";
+import { instructionCount } from "./show.ts";
 
 /** Providers refuse or ignore more. */
 const MAX_BREAKPOINTS = 4;
@@ -20,8 +21,9 @@ export function buildPrompt(history: History): Prompt {
  * Providers look only a few messages back from a mark. So `resume` repeats an earlier request's mark where this one
  * would not find it: before the steps that were just compacted, or before a reply with many calls.
  */
-function breakpointsOf({ marks, opening }: History, tail: number): number[] {
-  const instructions = opening.messages.flatMap(({ role }, index) => (role === "system" ? index + 1 : []));
+function breakpointsOf(history: History, tail: number): number[] {
+  const { marks } = history;
+  const instructions = Array.from({ length: instructionCount(history) }, (_, index) => index + 1);
   const byWorth = [tail, marks.resume, marks.compacted, marks.fork, ...instructions];
   return [...new Set(byWorth.filter((end) => end !== undefined))].slice(0, MAX_BREAKPOINTS);
 }

@@ -1,6 +1,7 @@
 // The one place where the parts of a history become messages. Every running task's prefix depends on these bytes.
 import type { PromptMessage, Setup, Summarized } from "@cuebus/protocol";
-import type { Shown, Step, StepCall } from "./history.ts";
+import type { History, Shown, Step, StepCall } from "./history.ts";
+import { projectInstructionsOf, standingInstructionsOf } from "./project-instructions.ts";
 import { estimateMessage, estimateText, sum } from "./tokens.ts";
 
 const NO_RESULT = "This call has no result.";
@@ -16,18 +17,34 @@ export const showMessage = (text: string): Shown => shown([userMessage(text)]);
 
 export const showReply = (text: string): Shown => shown([{ role: "assistant", text: text.toWellFormed(), calls: [] }]);
 
-/** A named agent's instructions end a message, so that a cache mark can follow them whatever a task adds. */
-export function showOpening(setup: Setup, summary?: Pick<Summarized, "words" | "text">): Shown {
-  const pieces = [setup.system, setup.instructions].filter(Boolean);
-  // Otherwise there is one, because several chat templates take no more.
-  const isSplit = setup.writtenFor !== undefined && setup.model.cache === "breakpoints";
-  const system = (isSplit ? pieces : [pieces.join("\n\n")]).map(
-    (text): PromptMessage => ({ role: "system", text: text.toWellFormed() }),
-  );
-  const texts = summary ? [...summary.words.map((words) => words.text), summary.text].filter(Boolean) : [];
-  const functions = estimateText(JSON.stringify(setup.functions));
-  return shown([...system, ...texts.map(userMessage)], functions);
+/**
+ * What stands before the first brief. As a rule it is one system message, because several chat templates take no more.
+ * A named agent's tasks share its instructions whatever files they have, and some caches hold only whole messages.
+ */
+function showInstructions(setup: Setup): PromptMessage[] {
+  const system = (...texts: string[]): PromptMessage[] => [
+    { role: "system", text: texts.filter(Boolean).join("\n\n").toWellFormed() },
+  ];
+  if (setup.writtenFor === undefined) return system(setup.system, setup.instructions);
+  const [standing, project] = [standingInstructionsOf(setup), projectInstructionsOf(setup)];
+  const isSplit = standing && setup.model.cache === "breakpoints";
+  const opening = isSplit ? [...system(setup.system), ...system(standing)] : system(setup.system, standing);
+  return project ? [...opening, userMessage(project)] : opening;
 }
+
+export function showOpening(setup: Setup, summary?: Pick<Summarized, "words" | "text">): Shown {
+  const texts = summary ? textsOf(summary) : [];
+  const functions = estimateText(JSON.stringify(setup.functions));
+  return shown([...showInstructions(setup), ...texts.map(userMessage)], functions);
+}
+
+/** How many of the opening's messages are instructions. */
+export function instructionCount({ opening, summary }: History): number {
+  return opening.messages.length - (summary ? textsOf(summary).length : 0);
+}
+
+const textsOf = ({ words, text }: Pick<Summarized, "words" | "text">): string[] =>
+  [...words.map((one) => one.text), text].filter(Boolean);
 
 export function showStep(step: Omit<Step, keyof Shown>): Shown {
   const { form, native, stale, reasoningRefused } = step;

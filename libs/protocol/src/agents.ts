@@ -39,6 +39,8 @@ export type AgentDefinition = z.infer<typeof AgentDefinition>;
 export const AgentRole = z.enum(["executor", "planner", "knowledge", "registry"]);
 export type AgentRole = z.infer<typeof AgentRole>;
 
+export const isBuiltIn = (name: string): name is AgentRole => Object.hasOwn(AGENTS, name);
+
 export const DEFAULT_AGENT: AgentRole = "executor";
 
 export const AGENTS: Record<AgentRole, AgentDefinition> = {

@@ -11,7 +11,7 @@ import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
 import { Survey } from "./survey.ts";
 import { AgentRef, Answer, InputRequest, JournalPoint, Outcome, Submission } from "./task.ts";
 
-export const TaskMessage = z.discriminatedUnion("type", [
+const TaskMessageKinds = z.discriminatedUnion("type", [
   // From the gateway. The actor journals `refused` under the letter's id, or else it has taken effect.
   z.object({ type: z.literal("submit"), submission: Submission }),
   z.object({ type: z.literal("steer"), text: z.string() }),
@@ -36,7 +36,8 @@ export const TaskMessage = z.discriminatedUnion("type", [
   /** `heard` counts the steering messages that the root agent had read, so that a late one is never lost. */
   z.object({ type: z.literal("finished"), outcome: Outcome, heard: z.int().nonnegative() }),
 ]);
-export type TaskMessage = z.infer<typeof TaskMessage>;
+export const TaskMessage = behindStandIn(TaskMessageKinds);
+export type TaskMessage = z.infer<typeof TaskMessageKinds>;
 
 /** What a parent asks of a child. */
 export const Delegation = z.object({

@@ -3,10 +3,10 @@
 // `newer`, which it drops. Later versions pass an unknown record on, so a new kind needs no stand-in once 0.1.0 is gone.
 import type { AgentEntry, Setup } from "./agent-entries.ts";
 import type { Budget } from "./limits.ts";
-import type { AgentMessage, SandboxMessage } from "./messages.ts";
+import type { AgentMessage, SandboxMessage, TaskMessage } from "./messages.ts";
 import type { TaskEntry } from "./task-entries.ts";
 
-type Stored = AgentEntry | TaskEntry | AgentMessage | SandboxMessage;
+type Stored = AgentEntry | TaskEntry | AgentMessage | SandboxMessage | TaskMessage;
 
 /** The form in which a journal entry or a letter's body is stored. */
 export function withStandIn(value: unknown): unknown {
@@ -14,7 +14,7 @@ export function withStandIn(value: unknown): unknown {
   return standIn ? { ...standIn, newer: value } : value;
 }
 
-/** Letters to a task's own actor need none: it tries them until a newer replica has it, and counts no crashes. */
+/** A new kind of letter to a task's own actor needs none: it tries that until a newer replica has it, and counts no crashes. */
 function standInFor(value: Stored): object | undefined {
   switch (value.type) {
     // To 0.1.0 the call is still new, so it starts the child at once.
@@ -60,7 +60,12 @@ function standInFor(value: Stored): object | undefined {
       const setup = heldBack(value.delegation?.setup);
       return setup && { ...value, delegation: { ...value.delegation, setup } };
     }
+    // 0.1.0 would drop these fields. Each of its actors reads the submission first, so it runs no part of such a task.
+    case "submit":
     case "submitted": {
+      const { roster, tools, history } = value.submission;
+      if (roster || tools?.length || history?.length) return { type: "newer" };
+      if (value.type === "submit") return undefined;
       const limits = withoutNone(value.submission.limits);
       return limits && { ...value, submission: { ...value.submission, limits } };
     }

@@ -73,6 +73,8 @@ export const Submission = z.object({
   /** Absent if there are none. */
   tools: z.array(CallerTool).optional(),
   model: z.string().optional(),
+  /** `model` is only the caller's default, so a root agent's own comes first. */
+  modelIsDefault: z.literal(true).optional(),
   /** A follow-up named no model, so `model` is the earlier task's and is no request to move its history. */
   inheritsModel: z.boolean().optional(),
   limits: Budget,

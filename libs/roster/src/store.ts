@@ -1,6 +1,6 @@
 // Where a tenant's agents lie on the bus: one row for each.
 import type { Bus, Table } from "@cuebus/actors";
-import { AGENTS, AgentDefinition, AgentName, AgentRole } from "@cuebus/protocol";
+import { AGENTS, AgentDefinition, AgentName, AgentRole, isBuiltIn } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
@@ -34,7 +34,7 @@ export interface AddedAgent {
   change: "added" | "replaced" | "unchanged";
 }
 
-export const isBuiltIn = (name: string): name is AgentRole => Object.hasOwn(AGENTS, name);
+export { isBuiltIn };
 
 /** All that a tenant has: the built-in agents, and then its own by name. */
 export function withBuiltIn(stored: StoredAgents): StoredAgent[] {

@@ -44,8 +44,7 @@ export interface Catalog {
 
 /** `faults` say why other skills could not be loaded. `task` is the user's words, which decide what is shown first. */
 export function writeCatalog(all: Offered[], faults: string[], task: string): Catalog {
-  const words = headOf(task, MAX_TASK_CHARS);
-  const named = new Set(wordsOf(words.toLowerCase()));
+  const named = namesIn(task);
   const skills = all.filter(({ name, onRequest }) => !onRequest || named.has(name.toLowerCase()));
   const unloaded = faults
     .slice(0, MAX_UNLOADED)
@@ -55,7 +54,7 @@ export function writeCatalog(all: Offered[], faults: string[], task: string): Ca
   if (bytesOf(whole) <= MAX_CATALOG_BYTES) return { lines: whole, best: [], digest, index: "" };
 
   const pointer = `Not all is shown here. To find a skill, search ${INDEX_FILE}: it has the path and whole description of all ${skills.length}.`;
-  const { matching, others } = rank(skills, words, named);
+  const { matching, others } = rankFor(task, skills);
   const first = firstWithin(
     matching.slice(0, MAX_MATCHES).map((skill) => lineOf(skill)),
     MATCHES_BYTES,
@@ -70,14 +69,6 @@ export function writeCatalog(all: Offered[], faults: string[], task: string): Ca
 export function linesAbout(names: string[], lines: string[]): string[] {
   const starts = new Set(names.map((name) => `- ${asName(name)}`));
   return lines.filter((line) => starts.has(line.slice(0, line.indexOf(" ("))));
-}
-
-/** For an agent that has only these of a task's skills. */
-export function catalogWithin(names: string[], { lines, index }: Pick<Catalog, "lines" | "index">): string[] {
-  const all = linesAbout(names, index ? index.split("\n") : lines);
-  const shown = firstWithin(all, MAX_CATALOG_BYTES - bytesOf([HEADING]));
-  const pointer = shown.length < all.length ? [`Not all is shown here. To find a skill, search ${INDEX_FILE}.`] : [];
-  return all.length > 0 ? [HEADING, ...shown, ...pointer] : [];
 }
 
 /** A search shows only part of a long line, so a long description takes several, each with the path. */
@@ -103,8 +94,12 @@ function briefly(skills: Offered[], room: number): string[] {
 }
 
 /** Those that the task names come first, and then those that share the rarest words with it. */
-function rank(skills: Offered[], task: string, named: Set<string>): { matching: Offered[]; others: Offered[] } {
-  const wanted = new Set(queryTermsOf(task));
+export function rankFor<Skill extends Pick<Offered, "name" | "description">>(
+  task: string,
+  skills: Skill[],
+): { matching: Skill[]; others: Skill[] } {
+  const named = namesIn(task);
+  const wanted = new Set(queryTermsOf(headOf(task, MAX_TASK_CHARS)));
   const shared = skills.map(({ name, description }) => new Set(termsOf(`${name} ${description}`)).intersection(wanted));
   const holders = Map.groupBy(
     shared.flatMap((terms) => [...terms]),
@@ -122,7 +117,12 @@ function rank(skills: Offered[], task: string, named: Set<string>): { matching: 
 }
 
 /** The runs of a text that could be a skill's name. */
-const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}-]+/gu) ?? [];
+const namesIn = (task: string): Set<string> =>
+  new Set(
+    headOf(task, MAX_TASK_CHARS)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}-]+/gu),
+  );
 
 /** The description is in quotes, so that it cannot pass for part of the brief. */
 function lineOf({ name, path, description }: Offered, chars = Infinity): string {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { SkillVersion } from "./stored.ts";
 
 const Frozen = z.object({
-  library: z.array(SkillVersion),
+  library: z.array(SkillVersion.extend({ description: z.string().optional() })),
   /** The text of the file that lists every skill. Empty where the brief says it all. */
   index: z.string(),
 });

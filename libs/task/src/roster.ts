@@ -2,6 +2,7 @@
 import type { Bus, ThreadKey } from "@cuebus/actors";
 import { AGENTS, AgentDefinition, type Submission } from "@cuebus/protocol";
 import { parseExactJson } from "@cuebus/system";
+import { distance } from "fastest-levenshtein";
 import { LRUCache } from "lru-cache";
 
 /** By name: the built-in agents, with the tenant's models for them, and then the tenant's own. */
@@ -22,4 +23,12 @@ export async function readRoster(bus: Bus, key: ThreadKey, { roster }: Pick<Subm
   const agents = new Map([...BUILT_IN, ...own.map((agent) => [agent.name, agent] as const)]);
   known.set(id, agents, { size: stored.length });
   return agents;
+}
+
+/** Those that `written` may be a slip for, the nearest first. */
+export function nearestNames(written: string, names: string[]): string[] {
+  const near = names
+    .map((name) => ({ name, edits: distance(written, name) }))
+    .filter(({ name, edits }) => edits <= Math.max(1, name.length / 3));
+  return near.sort((one, other) => one.edits - other.edits).map(({ name }) => name);
 }

@@ -1,5 +1,5 @@
 import type { Bus, Letter, TaskKey } from "@cuebus/actors";
-import type { TaskMessage } from "@cuebus/protocol";
+import { type TaskMessage, withStandIn } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { taskAddress } from "./keys.ts";
 import { type Verdict, verdictOf } from "./view.ts";
@@ -16,7 +16,7 @@ export async function tellTask(
   signal: AbortSignal,
 ): Promise<number> {
   // First, since catching up on a busy task takes time, and a cancel has none to lose.
-  await bus.mail.send(taskAddress(key), letter);
+  await bus.mail.send(taskAddress(key), { ...letter, body: withStandIn(letter.body) });
   const { verdicts, sequence: known } = await views.get(key);
   const { sequence, refusal } = verdicts.get(letter.id) ?? (await waitForVerdict(bus, key, letter, known, signal));
   if (refusal) throw new CuebusError(refusal.kind, refusal.reason, refusal.text);

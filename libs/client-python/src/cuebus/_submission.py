@@ -31,6 +31,7 @@ class TaskOptions(LimitOptions, total=False):
     on_sent: Callable[[Sent], object]
     agent: str
     model: str
+    model_is_default: bool
     instructions: str
     approval: Literal["never", "writes", "always"]
     allow: Iterable[str]
@@ -94,6 +95,7 @@ def create_request(text: str, output: type[Any], options: TaskOptions) -> v1.Cre
     config = v1.TaskConfig(
         agent=options.get("agent"),
         model=options.get("model"),
+        model_is_default=options.get("model_is_default"),
         instructions=options.get("instructions"),
         limits=limits if limits.ListFields() else None,
         approval=_choice("approval", options.get("approval"), "never", "writes", "always"),

@@ -62,6 +62,7 @@ export function register(program: Command, cli: Cli): void {
       suite,
       results,
       models: named.length > 0 ? named : [cli.settings.models.model],
+      modelIsDefault: named.length === 0,
       settingFlags: program.opts(),
     });
   });

@@ -89,6 +89,7 @@ export async function prepareTask(
   return async (client) => {
     const { ApprovalPolicy, CompactionPolicy } = await import("@cuebus/protocol/api");
     const { settings, given } = cli.configuration;
+    const isDefault = given.model?.source !== "--model";
     if (flags.file) cli.out.screen.status("Sending the files");
     const task = await client.submit(text, {
       files: flags.file,
@@ -102,7 +103,8 @@ export async function prepareTask(
       agent: flags.agent,
       continueTaskId: flags.continue,
       // A default in the file or the environment must not send a follow-up's history to another provider.
-      model: flags.continue && given.model?.source !== "--model" ? undefined : settings.models.model,
+      model: flags.continue && isDefault ? undefined : settings.models.model,
+      modelIsDefault: isDefault || undefined,
       limits: limitsOf(flags),
       approval: enumValue(ApprovalPolicy, flags.approve),
       allow: flags.allow,

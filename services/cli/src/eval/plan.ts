@@ -7,6 +7,8 @@ import type { Result, Variant } from "./results.ts";
 
 export interface Comparison extends LimitFlags {
   models: (string | undefined)[];
+  /** Nobody named them, so an agent's own model comes first. */
+  modelIsDefault?: boolean;
   agent?: string[];
   compaction?: string[];
   contextLimit?: number[];
@@ -21,6 +23,7 @@ export interface Trial {
   setup: string;
   limits: LimitFlags;
   shareCache: boolean;
+  modelIsDefault?: boolean | undefined;
 }
 
 /** Task by task, so that a run that is cut short has compared its variants on the same ones. */
@@ -53,6 +56,7 @@ export function planTrials(
       setup: setupOf(task, variant),
       limits: { maxSteps: lower(maxSteps, task.maxSteps), maxTime: lower(maxTime, task.maxTime), maxTokens, maxCost },
       shareCache,
+      modelIsDefault: comparison.modelIsDefault,
     })),
   );
 }

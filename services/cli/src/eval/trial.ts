@@ -86,6 +86,7 @@ function submit(
     include: ["*"],
     exclude: [...skipFolders.map((name) => `${name}/`), ...(hasCheckout(task.files) ? [] : [".git"])],
     model: variant.model,
+    modelIsDefault: trial.modelIsDefault,
     agent: variant.agent ?? task.agent,
     compaction: enumValue(CompactionPolicy, variant.compaction),
     contextLimit: variant.contextLimit,

@@ -9,6 +9,8 @@ export const ROOT = "root";
 export interface AgentNode {
   id: string;
   role: string;
+  /** Of a tenant's own agent. */
+  version: number | undefined;
   parentId: string;
   /** Such as "executor 2". Ids are too long to read. */
   name: string;
@@ -117,12 +119,13 @@ function applyToAgents(activity: Activity, event: TaskEvent): void {
 }
 
 function newAgent({ agents, rows, openCalls }: Activity, agent: NonNullable<TaskEvent["agent"]>): AgentNode {
-  const { id = "", role = "agent", parentId = "" } = agent;
+  const { id = "", role = "agent", parentId = "", version } = agent;
   const row = rows[openCalls.get(id) ?? -1];
   const origin = row?.type === "call" ? row : undefined;
   return {
     id,
     role,
+    version,
     parentId,
     name: parentId ? `${role} ${agents.size}` : role,
     job: origin ? headOf(viewCall(origin.call).headline, 200, 1) : "",

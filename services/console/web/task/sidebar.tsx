@@ -55,6 +55,7 @@ export function Sidebar({ task, agents, chosen, href, onChange }: Props): VNode 
             >
               <StateBadge bare state={waiting.has(agent.id) ? "TASK_STATE_INPUT_REQUIRED" : agent.state} />
               <b>{agent.name}</b>
+              {agent.version && <span class="tag">v{agent.version}</span>}
               {agent.sharedContext && <span class="tag">fork</span>}
               {agent.job && <small>{visible(agent.job)}</small>}
             </a>

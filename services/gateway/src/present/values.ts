@@ -2,7 +2,7 @@
 import type * as ours from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { headOf } from "@cuebus/system";
-import { type OpenRequest, withoutLifted } from "@cuebus/task";
+import { type AgentView, type OpenRequest, withoutLifted } from "@cuebus/task";
 import { EVENT_TEXT_CHARS, KIB, MAX_NAME_CHARS } from "../rpc/limits.ts";
 import { encodedBytes } from "../rpc/paging.ts";
 import { INPUT_KINDS, PLAN_STEP_STATES } from "./enums.ts";
@@ -52,8 +52,13 @@ export function limitsOf(budget: ours.Budget): api.Limits {
   };
 }
 
-export function agentOf({ id, role, parent }: ours.AgentRef & { parent?: ours.AgentRef | undefined }): api.Agent {
-  return { id, role, parentId: parent?.id ?? "" };
+export function agentOf({
+  id,
+  role,
+  parent,
+  definition,
+}: ours.AgentRef & Partial<Pick<AgentView, "parent" | "definition">>): api.Agent {
+  return { id, role: definition?.name ?? role, version: definition?.version, parentId: parent?.id ?? "" };
 }
 
 export function toolCallOf(call: Pick<ours.Call, "id" | "name" | "arguments">, chars?: number): api.ToolCall {

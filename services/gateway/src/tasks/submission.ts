@@ -40,13 +40,11 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
   limitBytes("config.instructions", Buffer.byteLength(config.instructions), limits.MAX_INSTRUCTION_BYTES);
   limitBytes("metadata", Buffer.byteLength(JSON.stringify(request.metadata)), limits.MAX_METADATA_BYTES);
   limitBytes("config.allow", Buffer.byteLength(config.allow.join()), limits.MAX_LIST_BYTES);
-  if (call.agent !== undefined && config.model) throw pinnedToAgent(call, "choose a model");
   return {
     ...rootFields(background.root),
-    model: checked("config.model", Name, config.model) || earlier?.model,
-    ...(!config.model && earlier?.model !== undefined && { inheritsModel: true }),
+    ...modelFields(config, background),
     instructions: [background.tenantInstructions, config.instructions || (earlier?.instructions[1] ?? "")],
-    outputSchema: readSchema(config),
+    outputSchema: readSchema(config) ?? background.root.outputSchema,
     tools: readTools(config.tools) ?? earlier?.tools,
     limits: { ...earlier?.limits, ...readLimits("config.limits", config.limits) },
     defaultLimits: withoutLifted({ steps: settings.defaultMaxSteps, costUsd: settings.defaultMaxCost }),
@@ -63,6 +61,20 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
     metadata: request.metadata,
     traceParent: call.traceParent,
   };
+}
+
+function modelFields(
+  { model, modelIsDefault }: api.TaskConfig,
+  { call, earlier }: Background,
+): Pick<Submission, "model" | "modelIsDefault" | "inheritsModel"> {
+  const isPinned = call.agent !== undefined;
+  // A default must not move a follow-up's history to another provider.
+  if (!model || (modelIsDefault && (earlier || isPinned))) {
+    if (earlier?.model === undefined) return {};
+    return { model: earlier.model, modelIsDefault: earlier.modelIsDefault, inheritsModel: true };
+  }
+  if (isPinned) throw pinnedToAgent(call, "choose a model");
+  return { model: checked("config.model", Name, model), ...(modelIsDefault && { modelIsDefault }) };
 }
 
 export function readHosts(field: string, hosts: string[]): string[] {

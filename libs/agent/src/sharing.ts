@@ -1,0 +1,33 @@
+// A child that shares a context sends its parent's request again, byte for byte. Not every agent can work from that. Pure.
+import { setupOf } from "@cuebus/context";
+import { functionNamed } from "@cuebus/functions";
+import { type AgentDefinition, DEFAULT_AGENT, fullNameOf } from "@cuebus/protocol";
+import { narrow } from "@cuebus/task";
+import { functionsWithin, needsPermission, policyOf } from "./bounds.ts";
+import type { Situation } from "./moves.ts";
+import { plainOf } from "./own-setup.ts";
+
+/** Why `child` cannot share this agent's context, if it cannot. */
+export function obstacleToSharing(
+  parent: Pick<Situation, "agent" | "state">,
+  child: AgentDefinition,
+): string | undefined {
+  if (child.servedBy) return "works outside cuebus";
+  if (child.name === parent.agent.name) return undefined;
+  const setup = setupOf(parent.state.history);
+  const { model = fullNameOf(setup.model), reasoningEffort = setup.model.reasoningEffort } = child;
+  if (model !== fullNameOf(setup.model) || reasoningEffort !== setup.model.reasoningEffort)
+    return "has a model or a reasoning effort of its own";
+
+  const policy = narrow(child, { policy: policyOf(parent) });
+  const offered = new Set(plainOf(setup, parent.state.started?.plain).functions.map(({ name }) => name));
+  const needed = functionsWithin(policy, child)
+    .flatMap((name) => (offered.has(name) && functionNamed(name)) || [])
+    .filter(needsPermission);
+  const isUnlisted = needed.some(({ name }) => !setup.functions.some((listed) => listed.name === name));
+  // A parent that has any operation has all that a child can have.
+  const hasApis = (child.apis !== undefined || child.name === DEFAULT_AGENT) && !!policy?.apis?.length;
+  const needsOperations = hasApis && !needed.some(({ runsCommands }) => runsCommands);
+  const lacksOperations = needsOperations && !setup.made?.some(({ kind }) => String(kind) === "operation");
+  return isUnlisted || lacksOperations ? "needs functions that this conversation lacks" : undefined;
+}

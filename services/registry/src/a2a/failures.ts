@@ -37,6 +37,8 @@ export function isLasting(error: unknown): boolean {
   return (error instanceof CuebusError && error.kind !== "unavailable") || isUnknownTask(error) || isUnsupported(error);
 }
 
-export function protocolErrorIn(error: unknown): A2AError | undefined {
-  return [error, error instanceof Error ? error.cause : undefined].find((one): one is A2AError => one instanceof A2AError);
+/** The SDK wraps one that came in a stream. */
+export function protocolErrorIn(error: unknown): Error | undefined {
+  const all: unknown[] = [error, (error as Error | undefined)?.cause];
+  return all.find((one): one is Error => one instanceof A2AError);
 }

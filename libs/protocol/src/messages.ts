@@ -19,6 +19,9 @@ const TaskMessageKinds = z.discriminatedUnion("type", [
   z.object({ type: z.literal("answer"), requestId: z.string().optional(), answer: Answer }),
   /** From whoever has done work outside cuebus. With no `requestId`, it answers the only open call of a tool. */
   z.object({ type: z.literal("external_answer"), requestId: z.string().optional(), answer: ExternalAnswer }),
+  z.object({ type: z.literal("progress"), requestId: z.string(), text: z.string() }),
+  /** A copy of a program has taken the work. */
+  z.object({ type: z.literal("work_taken"), requestId: z.string(), attempt: z.int() }),
   /** The limits that are named replace the task's. */
   z.object({ type: z.literal("set_limits"), limits: Budget }),
   z.object({ type: z.literal("allow_hosts"), hosts: z.array(z.string()), byOperator: z.boolean() }),

@@ -22,6 +22,7 @@ import { permits } from "./permissions.ts";
 import { toRemote, workOfQuestion } from "./remote.ts";
 import { describeSpent, limitThatCannotBeKept, type Spending, type SpentLimit, spentLimits } from "./spending.ts";
 import { type OpenRequest, openToolCalls, type Status } from "./status.ts";
+import { noteProgress, noteTaken } from "./work.ts";
 
 export interface Situation {
   status: Status;
@@ -86,6 +87,10 @@ function decideOrRefuse(situation: Situation, { id, body }: Letter<TaskMessage>)
       return openExternal(status, body.from, body.request, situation.now);
     case "external_answer":
       return answerExternal(status, body.requestId, body.answer);
+    case "progress":
+      return noteProgress(status, body.requestId, body.text, situation.now);
+    case "work_taken":
+      return noteTaken(status, body.requestId, body.attempt);
     case "alarm":
       return hearAlarm(status, body.at, situation.now);
     case "set_limits":

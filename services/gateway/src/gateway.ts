@@ -23,6 +23,8 @@ import { taskService } from "./tasks/service.ts";
 import { Tasks } from "./tasks/tasks.ts";
 import { tenantService } from "./tenants/service.ts";
 import { loadTls, type Tls } from "./tls.ts";
+import { WorkQueue } from "./work/queue.ts";
+import { workService } from "./work/service.ts";
 
 const DEFAULT_GRACE_MS = 10_000;
 
@@ -36,6 +38,8 @@ export interface GatewayOptions {
   settings?: z.input<typeof GatewaySettings> | undefined;
   /** For the tasks' own actors, which gateways serve. */
   worker?: Omit<WorkerOptions, "log"> | undefined;
+  /** How long a copy of an agent's program may be silent before its work goes to another. */
+  workLeaseMs?: number | undefined;
   consoleAssets?: ConsoleAssets | undefined;
   /** Those of the stack that it is a part of. By default it opens its own. */
   stops?: Stops | undefined;
@@ -82,9 +86,11 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const intake = { tasks, directory, agents, settings };
   const listening: Listening = { hasTls: tls !== undefined };
   const a2a = a2aDoor({ gate, intake, catalog, listening });
+  const queue = new WorkQueue(tasks, options.workLeaseMs);
   const methods = [
     taskService(intake, catalog, admission),
     tenantService(directory, agents, settings, admission),
+    workService({ tasks, agents, settings }, queue),
     agentService(bus, agents),
     ...[...knowledgeServices(tasks), ...registryServices({ bus, log }), skillService(bus)].map(closedToPinned),
   ].flat();
@@ -96,6 +102,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     stopAdmitting();
     if (!options.stops) stops.close();
     catalog.stop();
+    queue.stop();
     directory.close();
   };
   const isReady = (): Promise<boolean> => bus.isReady();

@@ -40,6 +40,7 @@ export const AGENT_COLUMNS: Record<string, (agent: AgentDefinition) => string | 
   KIND: ({ kind }) => enumWord(AgentKind, kind),
   VERSION: ({ version }) => version || "",
   MODEL: modelsOf,
+  QUEUE: ({ queue }) => (queue ? `${queue.waiting} waiting, ${queue.running} running` : ""),
   DESCRIPTION: ({ description }) => oneLine(description, DESCRIPTION_CHARS),
 };
 

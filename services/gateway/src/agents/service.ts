@@ -1,6 +1,7 @@
 import type { Bus } from "@cuebus/actors";
 import * as api from "@cuebus/protocol/api";
 import { type AgentStore, isBuiltIn } from "@cuebus/roster";
+import { workDepths } from "@cuebus/task";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
 import { defineService, type Service } from "../rpc/service.ts";
@@ -46,9 +47,14 @@ export function agentService(bus: Bus, agents: AgentStore): Service {
       async handle({ pageSize, pageToken }, call) {
         const after = readPageToken(pageToken, z.string()) ?? "";
         const endpoints = await endpointsOf(bus, call);
+        const depths = new Map((await workDepths(bus, call.tenant)).map((depth) => [depth.agent, depth]));
         const all = agentsSeenBy(call, await agents.all(call.tenant)).map((agent) => ({
           ...listedDefinitionOf(agent, call),
           endpoint: endpoints.get(agent.definition.name),
+          queue:
+            agent.definition.servedBy === "program" && call.user === undefined
+              ? api.WorkDepth.fromPartial(depths.get(agent.definition.name) ?? {})
+              : undefined,
         }));
         // The agent that ended the last page may be gone.
         const rest = all

@@ -7,6 +7,8 @@ export interface AgentDefinition extends Plain<agent_pb.AgentDefinition> {}
 export const AgentDefinition: MessageType<AgentDefinition> = messageType(agent_pb.AgentDefinitionSchema);
 export interface RemoteEndpoint extends Plain<agent_pb.RemoteEndpoint> {}
 export const RemoteEndpoint: MessageType<RemoteEndpoint> = messageType(agent_pb.RemoteEndpointSchema);
+export interface WorkDepth extends Plain<agent_pb.WorkDepth> {}
+export const WorkDepth: MessageType<WorkDepth> = messageType(agent_pb.WorkDepthSchema);
 export interface NameList extends Plain<agent_pb.NameList> {}
 export const NameList: MessageType<NameList> = messageType(agent_pb.NameListSchema);
 export interface AddAgentRequest extends Plain<agent_pb.AddAgentRequest> {}

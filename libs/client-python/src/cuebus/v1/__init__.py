@@ -4,6 +4,7 @@ from cuebus.v1.agent_pb2 import AgentKind as AgentKind
 from cuebus.v1.agent_pb2 import AgentChange as AgentChange
 from cuebus.v1.agent_pb2 import AgentDefinition as AgentDefinition
 from cuebus.v1.agent_pb2 import RemoteEndpoint as RemoteEndpoint
+from cuebus.v1.agent_pb2 import WorkDepth as WorkDepth
 from cuebus.v1.agent_pb2 import NameList as NameList
 from cuebus.v1.agent_pb2 import AddAgentRequest as AddAgentRequest
 from cuebus.v1.agent_pb2 import AddAgentResponse as AddAgentResponse

@@ -38,7 +38,7 @@ AGENT_CHANGE_REPLACED: AgentChange
 AGENT_CHANGE_UNCHANGED: AgentChange
 
 class AgentDefinition(_message.Message):
-    __slots__ = ("name", "description", "kind", "version", "update_time", "can_start", "output_schema_json", "instructions", "markdown", "model", "fallback_models", "reasoning_effort", "functions", "apis", "hosts", "skills", "agents", "child_functions", "approval", "limits", "endpoint")
+    __slots__ = ("name", "description", "kind", "version", "update_time", "can_start", "output_schema_json", "queue", "instructions", "markdown", "model", "fallback_models", "reasoning_effort", "functions", "apis", "hosts", "skills", "agents", "child_functions", "approval", "limits", "endpoint")
     NAME_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -46,6 +46,7 @@ class AgentDefinition(_message.Message):
     UPDATE_TIME_FIELD_NUMBER: _ClassVar[int]
     CAN_START_FIELD_NUMBER: _ClassVar[int]
     OUTPUT_SCHEMA_JSON_FIELD_NUMBER: _ClassVar[int]
+    QUEUE_FIELD_NUMBER: _ClassVar[int]
     INSTRUCTIONS_FIELD_NUMBER: _ClassVar[int]
     MARKDOWN_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
@@ -67,6 +68,7 @@ class AgentDefinition(_message.Message):
     update_time: _timestamp_pb2.Timestamp
     can_start: bool
     output_schema_json: str
+    queue: WorkDepth
     instructions: str
     markdown: str
     model: str
@@ -81,7 +83,7 @@ class AgentDefinition(_message.Message):
     approval: _task_pb2.ApprovalPolicy
     limits: _task_pb2.Limits
     endpoint: RemoteEndpoint
-    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., kind: _Optional[_Union[AgentKind, str]] = ..., version: _Optional[int] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., can_start: bool = ..., output_schema_json: _Optional[str] = ..., instructions: _Optional[str] = ..., markdown: _Optional[str] = ..., model: _Optional[str] = ..., fallback_models: _Optional[_Union[NameList, _Mapping]] = ..., reasoning_effort: _Optional[str] = ..., functions: _Optional[_Union[NameList, _Mapping]] = ..., apis: _Optional[_Union[NameList, _Mapping]] = ..., hosts: _Optional[_Union[NameList, _Mapping]] = ..., skills: _Optional[_Union[NameList, _Mapping]] = ..., agents: _Optional[_Union[NameList, _Mapping]] = ..., child_functions: _Optional[_Iterable[str]] = ..., approval: _Optional[_Union[_task_pb2.ApprovalPolicy, str]] = ..., limits: _Optional[_Union[_task_pb2.Limits, _Mapping]] = ..., endpoint: _Optional[_Union[RemoteEndpoint, _Mapping]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., kind: _Optional[_Union[AgentKind, str]] = ..., version: _Optional[int] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., can_start: bool = ..., output_schema_json: _Optional[str] = ..., queue: _Optional[_Union[WorkDepth, _Mapping]] = ..., instructions: _Optional[str] = ..., markdown: _Optional[str] = ..., model: _Optional[str] = ..., fallback_models: _Optional[_Union[NameList, _Mapping]] = ..., reasoning_effort: _Optional[str] = ..., functions: _Optional[_Union[NameList, _Mapping]] = ..., apis: _Optional[_Union[NameList, _Mapping]] = ..., hosts: _Optional[_Union[NameList, _Mapping]] = ..., skills: _Optional[_Union[NameList, _Mapping]] = ..., agents: _Optional[_Union[NameList, _Mapping]] = ..., child_functions: _Optional[_Iterable[str]] = ..., approval: _Optional[_Union[_task_pb2.ApprovalPolicy, str]] = ..., limits: _Optional[_Union[_task_pb2.Limits, _Mapping]] = ..., endpoint: _Optional[_Union[RemoteEndpoint, _Mapping]] = ...) -> None: ...
 
 class RemoteEndpoint(_message.Message):
     __slots__ = ("url", "binding", "protocol_version", "streams", "credentials", "oauth")
@@ -98,6 +100,14 @@ class RemoteEndpoint(_message.Message):
     credentials: _containers.RepeatedCompositeFieldContainer[_registry_pb2.CredentialPlace]
     oauth: _registry_pb2.OAuthState
     def __init__(self, url: _Optional[str] = ..., binding: _Optional[str] = ..., protocol_version: _Optional[str] = ..., streams: bool = ..., credentials: _Optional[_Iterable[_Union[_registry_pb2.CredentialPlace, _Mapping]]] = ..., oauth: _Optional[_Union[_registry_pb2.OAuthState, _Mapping]] = ...) -> None: ...
+
+class WorkDepth(_message.Message):
+    __slots__ = ("waiting", "running")
+    WAITING_FIELD_NUMBER: _ClassVar[int]
+    RUNNING_FIELD_NUMBER: _ClassVar[int]
+    waiting: int
+    running: int
+    def __init__(self, waiting: _Optional[int] = ..., running: _Optional[int] = ...) -> None: ...
 
 class NameList(_message.Message):
     __slots__ = ("names",)

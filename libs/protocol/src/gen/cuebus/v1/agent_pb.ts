@@ -16,7 +16,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/agent.proto.
  */
 export const file_cuebus_v1_agent: GenFile = /*@__PURE__*/
-  fileDesc("ChVjdWVidXMvdjEvYWdlbnQucHJvdG8SCWN1ZWJ1cy52MSKXBQoPQWdlbnREZWZpbml0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSIgoEa2luZBgDIAEoDjIULmN1ZWJ1cy52MS5BZ2VudEtpbmQSDwoHdmVyc2lvbhgEIAEoBRIvCgt1cGRhdGVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJY2FuX3N0YXJ0GAYgASgIEhoKEm91dHB1dF9zY2hlbWFfanNvbhgHIAEoCRIUCgxpbnN0cnVjdGlvbnMYCCABKAkSEAoIbWFya2Rvd24YCSABKAkSDQoFbW9kZWwYCiABKAkSLAoPZmFsbGJhY2tfbW9kZWxzGAsgASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EhgKEHJlYXNvbmluZ19lZmZvcnQYDCABKAkSJgoJZnVuY3Rpb25zGA0gASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EiEKBGFwaXMYDiABKAsyEy5jdWVidXMudjEuTmFtZUxpc3QSIgoFaG9zdHMYDyABKAsyEy5jdWVidXMudjEuTmFtZUxpc3QSIwoGc2tpbGxzGBAgASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EiMKBmFnZW50cxgRIAEoCzITLmN1ZWJ1cy52MS5OYW1lTGlzdBIXCg9jaGlsZF9mdW5jdGlvbnMYEiADKAkSKwoIYXBwcm92YWwYEyABKA4yGS5jdWVidXMudjEuQXBwcm92YWxQb2xpY3kSIQoGbGltaXRzGBQgASgLMhEuY3VlYnVzLnYxLkxpbWl0cxIrCghlbmRwb2ludBgeIAEoCzIZLmN1ZWJ1cy52MS5SZW1vdGVFbmRwb2ludCKwAQoOUmVtb3RlRW5kcG9pbnQSCwoDdXJsGAEgASgJEg8KB2JpbmRpbmcYAiABKAkSGAoQcHJvdG9jb2xfdmVyc2lvbhgDIAEoCRIPCgdzdHJlYW1zGAQgASgIEi8KC2NyZWRlbnRpYWxzGAUgAygLMhouY3VlYnVzLnYxLkNyZWRlbnRpYWxQbGFjZRIkCgVvYXV0aBgGIAEoCzIVLmN1ZWJ1cy52MS5PQXV0aFN0YXRlIhkKCE5hbWVMaXN0Eg0KBW5hbWVzGAEgAygJIjYKD0FkZEFnZW50UmVxdWVzdBIQCghtYXJrZG93bhgBIAEoCRIRCglmaWxlX25hbWUYAiABKAkidwoQQWRkQWdlbnRSZXNwb25zZRIpCgVhZ2VudBgBIAEoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24SJgoGY2hhbmdlGAIgASgOMhYuY3VlYnVzLnYxLkFnZW50Q2hhbmdlEhAKCHdhcm5pbmdzGAMgAygJIu4BChVBZGRSZW1vdGVBZ2VudFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgN1cmwYAiABKAkSEAoIYmFzZV91cmwYAyABKAkSEwoLZGVzY3JpcHRpb24YBCABKAkSLQoLY3JlZGVudGlhbHMYBSADKAsyGC5jdWVidXMudjEuQXBpQ3JlZGVudGlhbBIlCgVvYXV0aBgGIAEoCzIWLmN1ZWJ1cy52MS5PQXV0aENsaWVudBIQCgh1cmxfa2V5cxgHIAMoCRIrCghtYXhfdGltZRgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbiJ9ChZBZGRSZW1vdGVBZ2VudFJlc3BvbnNlEikKBWFnZW50GAEgASgLMhouY3VlYnVzLnYxLkFnZW50RGVmaW5pdGlvbhImCgZjaGFuZ2UYAiABKA4yFi5jdWVidXMudjEuQWdlbnRDaGFuZ2USEAoId2FybmluZ3MYAyADKAkiHwoPR2V0QWdlbnRSZXF1ZXN0EgwKBG5hbWUYASABKAkiPQoQR2V0QWdlbnRSZXNwb25zZRIpCgVhZ2VudBgBIAEoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24iOgoRTGlzdEFnZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiWQoSTGlzdEFnZW50c1Jlc3BvbnNlEioKBmFnZW50cxgBIAMoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiIKElJlbW92ZUFnZW50UmVxdWVzdBIMCgRuYW1lGAEgASgJIlIKE1JlbW92ZUFnZW50UmVzcG9uc2USKQoFYWdlbnQYASABKAsyGi5jdWVidXMudjEuQWdlbnREZWZpbml0aW9uEhAKCHdhcm5pbmdzGAIgAygJKoABCglBZ2VudEtpbmQSGgoWQUdFTlRfS0lORF9VTlNQRUNJRklFRBAAEhcKE0FHRU5UX0tJTkRfQlVJTFRfSU4QARISCg5BR0VOVF9LSU5EX09XThACEhYKEkFHRU5UX0tJTkRfUFJPR1JBTRADEhIKDkFHRU5UX0tJTkRfQTJBEAQqegoLQWdlbnRDaGFuZ2USHAoYQUdFTlRfQ0hBTkdFX1VOU1BFQ0lGSUVEEAASFgoSQUdFTlRfQ0hBTkdFX0FEREVEEAESGQoVQUdFTlRfQ0hBTkdFX1JFUExBQ0VEEAISGgoWQUdFTlRfQ0hBTkdFX1VOQ0hBTkdFRBADMogDCgxBZ2VudFNlcnZpY2USQwoIQWRkQWdlbnQSGi5jdWVidXMudjEuQWRkQWdlbnRSZXF1ZXN0GhsuY3VlYnVzLnYxLkFkZEFnZW50UmVzcG9uc2USVQoOQWRkUmVtb3RlQWdlbnQSIC5jdWVidXMudjEuQWRkUmVtb3RlQWdlbnRSZXF1ZXN0GiEuY3VlYnVzLnYxLkFkZFJlbW90ZUFnZW50UmVzcG9uc2USQwoIR2V0QWdlbnQSGi5jdWVidXMudjEuR2V0QWdlbnRSZXF1ZXN0GhsuY3VlYnVzLnYxLkdldEFnZW50UmVzcG9uc2USSQoKTGlzdEFnZW50cxIcLmN1ZWJ1cy52MS5MaXN0QWdlbnRzUmVxdWVzdBodLmN1ZWJ1cy52MS5MaXN0QWdlbnRzUmVzcG9uc2USTAoLUmVtb3ZlQWdlbnQSHS5jdWVidXMudjEuUmVtb3ZlQWdlbnRSZXF1ZXN0Gh4uY3VlYnVzLnYxLlJlbW92ZUFnZW50UmVzcG9uc2ViBnByb3RvMw", [file_cuebus_v1_registry, file_cuebus_v1_task, file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("ChVjdWVidXMvdjEvYWdlbnQucHJvdG8SCWN1ZWJ1cy52MSK8BQoPQWdlbnREZWZpbml0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSIgoEa2luZBgDIAEoDjIULmN1ZWJ1cy52MS5BZ2VudEtpbmQSDwoHdmVyc2lvbhgEIAEoBRIvCgt1cGRhdGVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJY2FuX3N0YXJ0GAYgASgIEhoKEm91dHB1dF9zY2hlbWFfanNvbhgHIAEoCRIjCgVxdWV1ZRgfIAEoCzIULmN1ZWJ1cy52MS5Xb3JrRGVwdGgSFAoMaW5zdHJ1Y3Rpb25zGAggASgJEhAKCG1hcmtkb3duGAkgASgJEg0KBW1vZGVsGAogASgJEiwKD2ZhbGxiYWNrX21vZGVscxgLIAEoCzITLmN1ZWJ1cy52MS5OYW1lTGlzdBIYChByZWFzb25pbmdfZWZmb3J0GAwgASgJEiYKCWZ1bmN0aW9ucxgNIAEoCzITLmN1ZWJ1cy52MS5OYW1lTGlzdBIhCgRhcGlzGA4gASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EiIKBWhvc3RzGA8gASgLMhMuY3VlYnVzLnYxLk5hbWVMaXN0EiMKBnNraWxscxgQIAEoCzITLmN1ZWJ1cy52MS5OYW1lTGlzdBIjCgZhZ2VudHMYESABKAsyEy5jdWVidXMudjEuTmFtZUxpc3QSFwoPY2hpbGRfZnVuY3Rpb25zGBIgAygJEisKCGFwcHJvdmFsGBMgASgOMhkuY3VlYnVzLnYxLkFwcHJvdmFsUG9saWN5EiEKBmxpbWl0cxgUIAEoCzIRLmN1ZWJ1cy52MS5MaW1pdHMSKwoIZW5kcG9pbnQYHiABKAsyGS5jdWVidXMudjEuUmVtb3RlRW5kcG9pbnQisAEKDlJlbW90ZUVuZHBvaW50EgsKA3VybBgBIAEoCRIPCgdiaW5kaW5nGAIgASgJEhgKEHByb3RvY29sX3ZlcnNpb24YAyABKAkSDwoHc3RyZWFtcxgEIAEoCBIvCgtjcmVkZW50aWFscxgFIAMoCzIaLmN1ZWJ1cy52MS5DcmVkZW50aWFsUGxhY2USJAoFb2F1dGgYBiABKAsyFS5jdWVidXMudjEuT0F1dGhTdGF0ZSItCglXb3JrRGVwdGgSDwoHd2FpdGluZxgBIAEoBRIPCgdydW5uaW5nGAIgASgFIhkKCE5hbWVMaXN0Eg0KBW5hbWVzGAEgAygJIjYKD0FkZEFnZW50UmVxdWVzdBIQCghtYXJrZG93bhgBIAEoCRIRCglmaWxlX25hbWUYAiABKAkidwoQQWRkQWdlbnRSZXNwb25zZRIpCgVhZ2VudBgBIAEoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24SJgoGY2hhbmdlGAIgASgOMhYuY3VlYnVzLnYxLkFnZW50Q2hhbmdlEhAKCHdhcm5pbmdzGAMgAygJIu4BChVBZGRSZW1vdGVBZ2VudFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgN1cmwYAiABKAkSEAoIYmFzZV91cmwYAyABKAkSEwoLZGVzY3JpcHRpb24YBCABKAkSLQoLY3JlZGVudGlhbHMYBSADKAsyGC5jdWVidXMudjEuQXBpQ3JlZGVudGlhbBIlCgVvYXV0aBgGIAEoCzIWLmN1ZWJ1cy52MS5PQXV0aENsaWVudBIQCgh1cmxfa2V5cxgHIAMoCRIrCghtYXhfdGltZRgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbiJ9ChZBZGRSZW1vdGVBZ2VudFJlc3BvbnNlEikKBWFnZW50GAEgASgLMhouY3VlYnVzLnYxLkFnZW50RGVmaW5pdGlvbhImCgZjaGFuZ2UYAiABKA4yFi5jdWVidXMudjEuQWdlbnRDaGFuZ2USEAoId2FybmluZ3MYAyADKAkiHwoPR2V0QWdlbnRSZXF1ZXN0EgwKBG5hbWUYASABKAkiPQoQR2V0QWdlbnRSZXNwb25zZRIpCgVhZ2VudBgBIAEoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24iOgoRTGlzdEFnZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiWQoSTGlzdEFnZW50c1Jlc3BvbnNlEioKBmFnZW50cxgBIAMoCzIaLmN1ZWJ1cy52MS5BZ2VudERlZmluaXRpb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIiIKElJlbW92ZUFnZW50UmVxdWVzdBIMCgRuYW1lGAEgASgJIlIKE1JlbW92ZUFnZW50UmVzcG9uc2USKQoFYWdlbnQYASABKAsyGi5jdWVidXMudjEuQWdlbnREZWZpbml0aW9uEhAKCHdhcm5pbmdzGAIgAygJKoABCglBZ2VudEtpbmQSGgoWQUdFTlRfS0lORF9VTlNQRUNJRklFRBAAEhcKE0FHRU5UX0tJTkRfQlVJTFRfSU4QARISCg5BR0VOVF9LSU5EX09XThACEhYKEkFHRU5UX0tJTkRfUFJPR1JBTRADEhIKDkFHRU5UX0tJTkRfQTJBEAQqegoLQWdlbnRDaGFuZ2USHAoYQUdFTlRfQ0hBTkdFX1VOU1BFQ0lGSUVEEAASFgoSQUdFTlRfQ0hBTkdFX0FEREVEEAESGQoVQUdFTlRfQ0hBTkdFX1JFUExBQ0VEEAISGgoWQUdFTlRfQ0hBTkdFX1VOQ0hBTkdFRBADMogDCgxBZ2VudFNlcnZpY2USQwoIQWRkQWdlbnQSGi5jdWVidXMudjEuQWRkQWdlbnRSZXF1ZXN0GhsuY3VlYnVzLnYxLkFkZEFnZW50UmVzcG9uc2USVQoOQWRkUmVtb3RlQWdlbnQSIC5jdWVidXMudjEuQWRkUmVtb3RlQWdlbnRSZXF1ZXN0GiEuY3VlYnVzLnYxLkFkZFJlbW90ZUFnZW50UmVzcG9uc2USQwoIR2V0QWdlbnQSGi5jdWVidXMudjEuR2V0QWdlbnRSZXF1ZXN0GhsuY3VlYnVzLnYxLkdldEFnZW50UmVzcG9uc2USSQoKTGlzdEFnZW50cxIcLmN1ZWJ1cy52MS5MaXN0QWdlbnRzUmVxdWVzdBodLmN1ZWJ1cy52MS5MaXN0QWdlbnRzUmVzcG9uc2USTAoLUmVtb3ZlQWdlbnQSHS5jdWVidXMudjEuUmVtb3ZlQWdlbnRSZXF1ZXN0Gh4uY3VlYnVzLnYxLlJlbW92ZUFnZW50UmVzcG9uc2ViBnByb3RvMw", [file_cuebus_v1_registry, file_cuebus_v1_task, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message cuebus.v1.AgentDefinition
@@ -62,6 +62,13 @@ export type AgentDefinition = Message<"cuebus.v1.AgentDefinition"> & {
    * @generated from field: string output_schema_json = 7;
    */
   outputSchemaJson: string;
+
+  /**
+   * In a list, of an agent that a program serves. A key that is bound to a user is not shown it.
+   *
+   * @generated from field: cuebus.v1.WorkDepth queue = 31;
+   */
+  queue?: WorkDepth | undefined;
 
   /**
    * Left out in a list.
@@ -208,6 +215,30 @@ export const RemoteEndpointSchema: GenMessage<RemoteEndpoint> = /*@__PURE__*/
   messageDesc(file_cuebus_v1_agent, 1);
 
 /**
+ * @generated from message cuebus.v1.WorkDepth
+ */
+export type WorkDepth = Message<"cuebus.v1.WorkDepth"> & {
+  /**
+   * Work that no copy has, and work that one has.
+   *
+   * @generated from field: int32 waiting = 1;
+   */
+  waiting: number;
+
+  /**
+   * @generated from field: int32 running = 2;
+   */
+  running: number;
+};
+
+/**
+ * Describes the message cuebus.v1.WorkDepth.
+ * Use `create(WorkDepthSchema)` to create a new message.
+ */
+export const WorkDepthSchema: GenMessage<WorkDepth> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_agent, 2);
+
+/**
  * @generated from message cuebus.v1.NameList
  */
 export type NameList = Message<"cuebus.v1.NameList"> & {
@@ -222,7 +253,7 @@ export type NameList = Message<"cuebus.v1.NameList"> & {
  * Use `create(NameListSchema)` to create a new message.
  */
 export const NameListSchema: GenMessage<NameList> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 2);
+  messageDesc(file_cuebus_v1_agent, 3);
 
 /**
  * @generated from message cuebus.v1.AddAgentRequest
@@ -248,7 +279,7 @@ export type AddAgentRequest = Message<"cuebus.v1.AddAgentRequest"> & {
  * Use `create(AddAgentRequestSchema)` to create a new message.
  */
 export const AddAgentRequestSchema: GenMessage<AddAgentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 3);
+  messageDesc(file_cuebus_v1_agent, 4);
 
 /**
  * @generated from message cuebus.v1.AddAgentResponse
@@ -277,7 +308,7 @@ export type AddAgentResponse = Message<"cuebus.v1.AddAgentResponse"> & {
  * Use `create(AddAgentResponseSchema)` to create a new message.
  */
 export const AddAgentResponseSchema: GenMessage<AddAgentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 4);
+  messageDesc(file_cuebus_v1_agent, 5);
 
 /**
  * @generated from message cuebus.v1.AddRemoteAgentRequest
@@ -344,7 +375,7 @@ export type AddRemoteAgentRequest = Message<"cuebus.v1.AddRemoteAgentRequest"> &
  * Use `create(AddRemoteAgentRequestSchema)` to create a new message.
  */
 export const AddRemoteAgentRequestSchema: GenMessage<AddRemoteAgentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 5);
+  messageDesc(file_cuebus_v1_agent, 6);
 
 /**
  * @generated from message cuebus.v1.AddRemoteAgentResponse
@@ -375,7 +406,7 @@ export type AddRemoteAgentResponse = Message<"cuebus.v1.AddRemoteAgentResponse">
  * Use `create(AddRemoteAgentResponseSchema)` to create a new message.
  */
 export const AddRemoteAgentResponseSchema: GenMessage<AddRemoteAgentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 6);
+  messageDesc(file_cuebus_v1_agent, 7);
 
 /**
  * @generated from message cuebus.v1.GetAgentRequest
@@ -392,7 +423,7 @@ export type GetAgentRequest = Message<"cuebus.v1.GetAgentRequest"> & {
  * Use `create(GetAgentRequestSchema)` to create a new message.
  */
 export const GetAgentRequestSchema: GenMessage<GetAgentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 7);
+  messageDesc(file_cuebus_v1_agent, 8);
 
 /**
  * @generated from message cuebus.v1.GetAgentResponse
@@ -409,7 +440,7 @@ export type GetAgentResponse = Message<"cuebus.v1.GetAgentResponse"> & {
  * Use `create(GetAgentResponseSchema)` to create a new message.
  */
 export const GetAgentResponseSchema: GenMessage<GetAgentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 8);
+  messageDesc(file_cuebus_v1_agent, 9);
 
 /**
  * @generated from message cuebus.v1.ListAgentsRequest
@@ -431,7 +462,7 @@ export type ListAgentsRequest = Message<"cuebus.v1.ListAgentsRequest"> & {
  * Use `create(ListAgentsRequestSchema)` to create a new message.
  */
 export const ListAgentsRequestSchema: GenMessage<ListAgentsRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 9);
+  messageDesc(file_cuebus_v1_agent, 10);
 
 /**
  * @generated from message cuebus.v1.ListAgentsResponse
@@ -453,7 +484,7 @@ export type ListAgentsResponse = Message<"cuebus.v1.ListAgentsResponse"> & {
  * Use `create(ListAgentsResponseSchema)` to create a new message.
  */
 export const ListAgentsResponseSchema: GenMessage<ListAgentsResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 10);
+  messageDesc(file_cuebus_v1_agent, 11);
 
 /**
  * @generated from message cuebus.v1.RemoveAgentRequest
@@ -470,7 +501,7 @@ export type RemoveAgentRequest = Message<"cuebus.v1.RemoveAgentRequest"> & {
  * Use `create(RemoveAgentRequestSchema)` to create a new message.
  */
 export const RemoveAgentRequestSchema: GenMessage<RemoveAgentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 11);
+  messageDesc(file_cuebus_v1_agent, 12);
 
 /**
  * @generated from message cuebus.v1.RemoveAgentResponse
@@ -496,7 +527,7 @@ export type RemoveAgentResponse = Message<"cuebus.v1.RemoveAgentResponse"> & {
  * Use `create(RemoveAgentResponseSchema)` to create a new message.
  */
 export const RemoveAgentResponseSchema: GenMessage<RemoveAgentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_agent, 12);
+  messageDesc(file_cuebus_v1_agent, 13);
 
 /**
  * @generated from enum cuebus.v1.AgentKind

@@ -197,11 +197,11 @@ export function sharedRequestId(status: Status, kind: "budget" | "provider"): st
 export const timedExternal = ({ external }: Status): OpenExternal[] =>
   [...external.values()].filter(({ askedAt }) => askedAt === undefined);
 
-export type OpenToolCall = OpenExternal & { request: { kind: "tool" } };
+export type OpenToolCall = Omit<OpenExternal, "attempts" | "reports"> & { request: { kind: "tool" } };
 
 /** The calls that wait for the caller's tools. */
 export function openToolCalls({ external }: Status): OpenToolCall[] {
-  return [...external.values()].filter((open): open is OpenToolCall => open.request.kind === "tool");
+  return [...external.values()].filter((open): open is OpenExternal & OpenToolCall => open.request.kind === "tool");
 }
 
 /** Why a task that is `input_required` waits, if no person need do anything. */

@@ -1,6 +1,6 @@
 // What an agent's card says, and which of its interfaces to use. A card is a stranger's text.
 import { AgentCard, type SecurityScheme } from "@a2a-js/sdk";
-import { DefaultAgentCardResolver } from "@a2a-js/sdk/client";
+import { parseLegacyAgentCard } from "@a2a-js/sdk/compat/v0_3/client";
 import { isLoopback } from "@cuebus/protocol/hosts";
 import type { A2aTarget } from "@cuebus/registry";
 import { CuebusError, isJsonObject, listSome, messageOf } from "@cuebus/system";
@@ -12,8 +12,6 @@ const BINDINGS = ["JSONRPC", "HTTP+JSON"] as const;
 const MAX_TENANT = 200;
 const ANY_ADDRESS = ["0.0.0.0", "[::]"];
 
-const resolver = new DefaultAgentCardResolver({ legacyCompat: { enabled: true } });
-
 export const badCard = (text: string): CuebusError => new CuebusError("invalid", "INVALID_AGENT_CARD", text);
 
 /** Undefined for JSON that is no card at all. */
@@ -21,14 +19,18 @@ export function cardIn(json: unknown): AgentCard | undefined {
   if (!isJsonObject(json)) return undefined;
   const isCurrent = "supportedInterfaces" in json || "supported_interfaces" in json;
   if (!isCurrent && !("url" in json && "name" in json)) return undefined;
+  const asOlder = (card: object): AgentCard =>
+    parseLegacyAgentCard({ defaultInputModes: [], defaultOutputModes: [], capabilities: {}, ...card, skills: [] });
   try {
-    // A card that serves both versions may have the older one's security fields beside the newer one's.
-    if (isCurrent) return AgentCard.fromJSON(json);
-    return resolver.normalizeAgentCard({
-      ...{ capabilities: {}, defaultInputModes: [], defaultOutputModes: [] },
-      ...json,
-      skills: [],
+    if (!isCurrent) return asOlder(json);
+    const card = AgentCard.fromJSON(json);
+    if (!json.securitySchemes || Object.values(card.securitySchemes).some(({ scheme }) => scheme)) return card;
+    // A card that serves both versions may have its security in the older form alone.
+    const { securitySchemes, securityRequirements } = asOlder({
+      securitySchemes: json.securitySchemes,
+      security: json.security,
     });
+    return { ...card, securitySchemes, securityRequirements };
   } catch (error) {
     throw badCard(`The agent's card is not in the form that A2A prescribes: ${messageOf(error)}`);
   }
@@ -47,7 +49,7 @@ export function chooseInterface(card: AgentCard, given: URL, baseUrl?: URL): A2a
   const usable = card.supportedInterfaces.flatMap(({ url, protocolBinding, protocolVersion, tenant }) => {
     const binding = BINDINGS.find((name) => name === String(protocolBinding).toUpperCase());
     const version = versionOf(String(protocolVersion));
-    if (!binding || !version) return [];
+    if (!binding || !version || !/^https?:$/.test(URL.parse(String(url), given.href)?.protocol ?? "")) return [];
     const streams = card.capabilities?.streaming === true;
     return {
       kind: "a2a" as const,
@@ -62,8 +64,10 @@ export function chooseInterface(card: AgentCard, given: URL, baseUrl?: URL): A2a
     (new URL(url).origin === (baseUrl ?? given).origin ? 0 : 2) + (version === "1.0" ? 0 : 1);
   const [best] = usable.sort((a, b) => rank(a) - rank(b));
   if (!best) {
-    const offered = card.supportedInterfaces.map((one) => `${one.protocolBinding} ${one.protocolVersion}`);
-    const spoken = "cuebus calls agents by JSONRPC or HTTP+JSON, in version 1.0 or 0.3.";
+    const offered = card.supportedInterfaces.map(
+      (one) => `${one.protocolBinding} ${one.protocolVersion} at ${one.url}`,
+    );
+    const spoken = "cuebus calls agents over HTTP, by JSONRPC or HTTP+JSON, in version 1.0 or 0.3.";
     throw badCard(`The agent's card offers ${some(offered) || "no interface"}. ${spoken}`);
   }
   if (best.tenant.length > MAX_TENANT) throw badCard(`The card's tenant is longer than ${MAX_TENANT} characters.`);

@@ -54,7 +54,17 @@ function contentOf({ name, parts }: Pick<Artifact, "name" | "parts">): Result & 
       open.chunks.push(Buffer.from(given.value));
     }
   }
-  return content;
+  // A data part has only doubles, so an agent may send a value as text too, which keeps long numbers exact.
+  const isSaidTwice = content.values.length === 1 && content.values[0] === asDoubles(content.text);
+  return isSaidTwice ? { ...content, text: "", values: [content.text] } : content;
+}
+
+function asDoubles(text: string): string | undefined {
+  try {
+    return JSON.stringify(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
 }
 
 function nameOf({ filename, mediaType, content }: Part, artifact: string): string {

@@ -41,7 +41,12 @@ export function createAgentBehavior(runtime: Runtime): Behavior<AgentState, Agen
         applyAgentEntry(state, entry, position);
       })();
     },
-    run: (actor) => run(runtime, actor),
+    run: (actor) =>
+      run(runtime, actor).catch((error: unknown) => {
+        // The worker logs it, and knows only the queue.
+        const { name, version } = actor.state.started?.definition ?? {};
+        throw name && error instanceof Error ? Object.assign(error, { agent: name, agentVersion: version }) : error;
+      }),
   };
 }
 

@@ -11,7 +11,7 @@ import { withOwnModels } from "./own-models.ts";
 import { allowedTo, type Ground, plainBeside, withOwnPrompt } from "./own-setup.ts";
 import type { Runtime } from "./runtime.ts";
 import { skillsOfChild } from "./skills.ts";
-import { setUpTask } from "./task-setup.ts";
+import { orFailure, setUpTask, withProjectRefitted } from "./task-setup.ts";
 
 export async function setUp(runtime: Runtime, situation: Situation, delegation?: Delegation): Promise<Move> {
   const { self, agent, submission } = situation;
@@ -34,29 +34,28 @@ export async function setUp(runtime: Runtime, situation: Situation, delegation?:
   };
   // A child that shares its parent's context has its parent's setup too.
   if (delegation && !delegation.setup) return journal({ ...opening, plain: delegation.plain });
-  try {
-    let ground: Ground;
-    if (delegation?.setup) {
-      const { narrowed, warnings } = await skillsOfChild(runtime, situation, delegation, policy);
-      ground = { plain: narrowed(delegation.setup), found: { warnings } };
-      if (delegation.fork) {
-        const plain = delegation.plain && narrowed(delegation.plain);
-        return journal({ ...withWarnings(opening, warnings), setup: ground.plain, plain });
-      }
-    } else ground = await setUpTask(runtime, situation);
-    return journal(await fit(runtime, situation, opening, ground));
-  } catch (error) {
-    if (!(error instanceof CuebusError)) throw error;
-    // People see a child only once it has started.
-    const begun = delegation ? journal({ ...opening, setup: delegation.setup }) : journal();
-    return together(begun, fail(situation, error.reason, error.message));
-  }
+  let ground: Ground | CuebusError;
+  if (delegation?.setup) {
+    const { narrowed, warnings } = await skillsOfChild(runtime, situation, delegation, policy);
+    ground = { plain: narrowed(delegation.setup), found: { warnings } };
+    const plain = delegation.plain && narrowed(delegation.plain);
+    if (delegation.fork) return journal({ ...withWarnings(opening, warnings), setup: ground.plain, plain });
+  } else ground = await setUpTask(runtime, situation);
+  const started = ground instanceof CuebusError ? ground : await orFailure(fit(runtime, situation, opening, ground));
+  if (!(started instanceof CuebusError)) return journal(started);
+  // People see a child only once it has started.
+  const begun = delegation ? journal({ ...opening, setup: delegation.setup }) : journal();
+  return together(begun, fail(situation, started.reason, started.message));
 }
 
 async function fit(runtime: Runtime, situation: Situation, opening: Started, ground: Ground): Promise<Started> {
   const { plain, earlier, found } = ground;
   const chosen = await withOwnModels(runtime, situation, ground);
-  const setup = withOwnPrompt(chosen.setup, situation.agent, opening);
+  const setup = withOwnPrompt(
+    await withProjectRefitted(runtime, situation, chosen.setup, plain),
+    situation.agent,
+    opening,
+  );
   return {
     ...found,
     ...withWarnings(opening, [...chosen.warnings, ...(found?.warnings ?? [])]),

@@ -1,7 +1,7 @@
 // What a task's first agent finds out about the world around it. It is frozen into the plain setup, which children inherit.
 
 import type { Bus } from "@cuebus/actors";
-import { withProjectInstructions } from "@cuebus/context";
+import { projectInstructionsOf, standingInstructionsOf, withProjectInstructions } from "@cuebus/context";
 import { withCallerTools } from "@cuebus/functions";
 import { forgottenAmong, recallMemories } from "@cuebus/memory";
 import { isBuiltIn, type ModelSpec, type PlainSetup, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
@@ -19,9 +19,9 @@ import { type Ground, plainOf } from "./own-setup.ts";
 import { findProjectInstructions } from "./project-instructions.ts";
 import type { Runtime } from "./runtime.ts";
 
-/** Throws a `CuebusError` if the task's models cannot be described. */
-export async function setUpTask(runtime: Runtime, situation: Situation): Promise<Ground> {
-  const { bus, models, workspaces } = runtime;
+/** Returns an error if the task's models cannot be described. */
+export async function setUpTask(runtime: Runtime, situation: Situation): Promise<Ground | CuebusError> {
+  const { bus, workspaces } = runtime;
   const { task, submission, agent, roster } = situation;
   const [files, earlier] = await Promise.all([
     workspaces.get(task).then((stored) => new StoredFiles(stored, bus.blobs(task))),
@@ -33,15 +33,39 @@ export async function setUpTask(runtime: Runtime, situation: Situation): Promise
   ]);
   Object.assign(found.surroundings, skills.surroundings);
 
+  const before = earlier.resumed && plainOf(earlier.resumed, earlier.plain);
+  const onModels = await orFailure(withTaskModels(runtime, situation, found, before));
+  if (onModels instanceof CuebusError) return onModels;
+  const listed = { ...onModels, made: before?.made };
+  const setup: Setup = withCallerTools(listed, submission.tools);
+  if (!roster.keys().every(isBuiltIn)) setup.functions = withAnyAgent(setup.functions);
+
+  const { forgotten } = earlier;
+  return {
+    plain: withProjectInstructions(setup, await findProjectInstructions(files, [task.tenant, task.thread])),
+    earlier: { ...earlier, hadOwnModels: earlier.plain?.model !== undefined },
+    found: { ...skills.started, ...(forgotten.length > 0 && { forgotten }) },
+  };
+}
+
+/** A `CuebusError` of this work ends the agent. Any other error is tried again. */
+export const orFailure = <Value>(work: Promise<Value>): Promise<Value | CuebusError> =>
+  work.catch((error: unknown) => (error instanceof CuebusError ? error : Promise.reject(error)));
+
+async function withTaskModels(
+  runtime: Runtime,
+  { task, submission, agent }: Situation,
+  found: Findings,
+  before: Setup | undefined,
+): Promise<Setup> {
+  const { bus, models } = runtime;
   const { model: usual, fallbackModels = [] } = models.configured ?? {};
   const configured = await models.describe(submission.model).catch((error: unknown) => {
     // A service whose agents all name their models needs none of its own.
     if (!(error instanceof CuebusError) || !agent.model || (submission.model ?? usual) !== undefined) throw error;
     return describe(runtime, agent.model);
   });
-  const before = earlier.resumed && plainOf(earlier.resumed, earlier.plain);
-  const listed = { ...setupFor(task.tenant, submission, configured, found, before), made: before?.made };
-  const setup: Setup = withCallerTools(listed, submission.tools);
+  const setup = setupFor(task.tenant, submission, configured, found, before);
   if (!before || idOf(before.model) !== idOf(setup.model))
     await refuseLackedProvider(bus, submission.model ?? usual, setup.model);
   // The list was written for the usual model. Whoever chose one on this machine instead has not agreed to it.
@@ -51,14 +75,20 @@ export async function setUpTask(runtime: Runtime, situation: Situation): Promise
   const fallbacks = await describeFallbacks(describing, setup.model, fallbackModels, isHere && !isUsual);
   if (fallbacks.length > 0) setup.fallbacks = fallbacks;
   if (submission.roster && isHere && (isModelChosen(submission) || !isUsual)) setup.staysHere = true;
-  if (!roster.keys().every(isBuiltIn)) setup.functions = withAnyAgent(setup.functions);
+  return setup;
+}
 
-  const { forgotten } = earlier;
-  return {
-    plain: withProjectInstructions(setup, await findProjectInstructions(files, [task.tenant, task.thread])),
-    earlier: { ...earlier, hadOwnModels: earlier.plain?.model !== undefined },
-    found: { ...skills.started, ...(forgotten.length > 0 && { forgotten }) },
-  };
+/** The project's instructions were cut to fit the task's model, and an agent's own may have a smaller window. */
+export async function withProjectRefitted(
+  { bus, workspaces }: Runtime,
+  { task }: Situation,
+  own: Setup,
+  plain: Setup,
+): Promise<Setup> {
+  if (own.model.window >= plain.model.window || !projectInstructionsOf(own)) return own;
+  const files = new StoredFiles(await workspaces.get(task), bus.blobs(task));
+  const project = await findProjectInstructions(files, [task.tenant, task.thread]);
+  return withProjectInstructions({ ...own, instructions: standingInstructionsOf(own) }, project);
 }
 
 interface Earlier {

@@ -200,7 +200,7 @@ export const timedExternal = ({ external }: Status): OpenExternal[] =>
 export type OpenToolCall = Omit<OpenExternal, "attempts" | "reports"> & { request: { kind: "tool" } };
 
 /** The calls that wait for the caller's tools. */
-export function openToolCalls({ external }: Status): OpenToolCall[] {
+export function openToolCalls({ external }: Status): (OpenExternal & OpenToolCall)[] {
   return [...external.values()].filter((open): open is OpenExternal & OpenToolCall => open.request.kind === "tool");
 }
 

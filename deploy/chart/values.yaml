@@ -94,6 +94,10 @@ gateway:
     annotations: {}
   # A kubernetes.io/tls Secret. With it, both ports speak TLS.
   tlsSecretName: ""
+  # Where A2A's clients reach it from outside, such as https://agents.example.com and grpc.example.com:443.
+  # Without them, its cards name the host by which they were fetched, with the Service's ports.
+  publicUrl: ""
+  publicGrpc: ""
 
 nats:
   # False: use the servers that CUEBUS_NATS_URL names, and see `external`.

@@ -5,9 +5,9 @@ import { createServer } from "node:http";
 import { ListTasksRequest, SendMessageRequest, StreamResponse, Task } from "@a2a-js/sdk";
 import { ClientFactory, JsonRpcTransportFactory, RestTransportFactory } from "@a2a-js/sdk/client";
 import { GrpcTransportFactory } from "@a2a-js/sdk/client/grpc";
-import { KeyScope, TenantServiceService } from "@cuebus/protocol/api";
+import { KeyScope, TaskServiceService, TenantServiceService } from "@cuebus/protocol/api";
 import { afterAll, describe, expect, test } from "vitest";
-import { call, gate, shell, startStack } from "../support/index.ts";
+import { atOnce, call, delegate, gate, shell, startStack } from "../support/index.ts";
 
 const stack = await startStack({ parts: ["gateway", "executor", "sandbox"], gateway: { settings: { review: false } } });
 const server = createServer((request, response) => stack.gateway.handleHttp(request, response)).listen(0, "127.0.0.1");
@@ -245,6 +245,8 @@ test("a request that is wrong is refused in the words of its binding", async () 
     ["200 -32601", rpc("toString")],
     ["200 -32602", saying({ text: {} })],
     ["200 -32602", saying({ raw: "not base64!" })],
+    ["200 -32602", saying({ raw: `${"\n".repeat(1_000_000)}!` })],
+    ["200 -32602", saying({ text: "\ud800" })],
     ["200 -32602", saying({ raw: "", filename: "../x" })],
     ["200 -32602", saying({ data: JSON.parse(`${"[".repeat(200)}${"]".repeat(200)}`) })],
     ["200 -32602", rpc("ListTasks", { status: "DONE" })],
@@ -277,4 +279,26 @@ test("long numbers stay exact, and an answer in JSON comes as data too", async (
   const response = await post("/a2a/message:send", `{"message": {"messageId": "long", "role": 1, "parts": ${parts}}}`);
   expect(answerOf((await response.json()).task)).toMatchObject([{ data: { paid: true } }, { text: '{"paid": true}' }]);
   expect(script.lastPrompt).toContain("12345678901234567891");
+});
+
+test("a task that waits for a caller's tool is working, and a question beside the call is asked", async () => {
+  const held = gate();
+  const child = job({ steps: [() => held.pass().then(() => ask("Which shop?"))] });
+  const script = job({ steps: [atOnce(delegate(child), call("look_up", {}))] });
+  const tools = [{ name: "look_up", description: "Looks up.", readOnly: true }];
+  const message = { parts: [{ content: { $case: "text", value: script.prompt } }] };
+  const tasks = stack.client.service(TaskServiceService);
+  const { id, contextId } = (await tasks.createTask({ message, config: { tools } })).task;
+  const requests = async () => (await tasks.getTask({ taskId: id })).task.status.inputRequests;
+  await expect.poll(requests, { timeout: 30_000 }).toHaveLength(1);
+
+  const a2a = await connect();
+  expect((await a2a.list({ contextId, status: "TASK_STATE_WORKING" })).totalSize).toBe(1);
+  const watcher = a2a.subscribe(id);
+  expect(stateOf((await watcher.next()).value.task)).toBe("WORKING");
+  held.open();
+  const [{ statusUpdate }, ...more] = await Array.fromAsync(watcher);
+  expect([stateOf(statusUpdate), askedBy(statusUpdate), more]).toEqual(["INPUT_REQUIRED", "Which shop?", []]);
+  expect(stateOf(await a2a.send("The red one.", { taskId: id, ...AT_ONCE }))).toBe("WORKING");
+  expect((await a2a.cancel(id)).history.map(({ role }) => role)).toEqual(["ROLE_USER", "ROLE_AGENT", "ROLE_USER"]);
 });

@@ -143,7 +143,7 @@ test("with an external NATS, TLS and HPAs, the pods are admitted and name only r
   const secrets = { credentialsSecretName: "user", caSecretName: "ca", clientTlsSecretName: "client" };
   await install("external", "privileged", {
     nats: { enabled: false, external: { ...secrets, egress: [{ ports: [{ port: 4222 }] }] } },
-    gateway: { tlsSecretName: "gateway-tls" },
+    gateway: { tlsSecretName: "gateway-tls", publicUrl: "https://agents.example.com" },
     autoscaling: { mode: "hpa" },
     podMonitor: { enabled: true, labels: { release: "prometheus" } },
     roles: { registry: { replicas: 0 } },
@@ -153,6 +153,7 @@ test("with an external NATS, TLS and HPAs, the pods are admitted and name only r
   expect(objects.filter(({ kind }) => kind === "HorizontalPodAutoscaler")).toHaveLength(roles.length);
 
   const find = (kind: string, role: string) => objects.find((one) => one.kind === kind && roleOf(one) === role);
+  expect(parse(find("ConfigMap", "gateway").data["config.yaml"]).publicUrl).toBe("https://agents.example.com");
   for (const role of roles) {
     const [{ env, volumeMounts }] = find("Pod", role).spec.containers;
     const variables = [

@@ -40,6 +40,11 @@
 {{- $_ := set $mounted "tls" . }}
 {{- $_ := merge $settings (dict "tlsCert" "/etc/cuebus/tls/tls.crt" "tlsKey" "/etc/cuebus/tls/tls.key") }}
 {{- end }}
+{{- range $key, $value := pick $.Values.gateway "publicUrl" "publicGrpc" }}
+{{- if and $isGateway $value }}
+{{- $_ := set $settings $key $value }}
+{{- end }}
+{{- end }}
 {{- if $.Values.nats.enabled }}
 {{- $_ := set $settings "natsStoreLimitMb" (include "cuebus.storeMb" $ | int) }}
 {{- else }}

@@ -15,8 +15,13 @@ export class Draft {
   #sent = "";
   /** One piece is held back, so that the last chunk is not empty, and a reply of one piece comes whole. */
   #held = "";
+  #count = 0;
 
-  add(piece: string): Chunk[] {
+  /** Pieces are numbered from 1, those of reasoning too. After a gap, the rest waits for the whole reply. */
+  add(number: number, piece: string): Chunk[] {
+    if (number !== this.#count + 1) return [];
+    this.#count = number;
+    if (piece === "") return [];
     const due = this.#held;
     this.#held = piece;
     if (due === "") return [];
@@ -28,16 +33,21 @@ export class Draft {
   /** The reply was not the answer, so the artifact is emptied. */
   withdraw(): Chunk[] {
     const hadBegun = this.#sent !== "";
-    this.#sent = this.#held = "";
+    this.#clear();
     return hadBegun ? [chunk("", false)] : [];
   }
 
   finish(answer: Artifact): Chunk {
     const sent = this.#sent;
-    this.#sent = this.#held = "";
+    this.#clear();
     const content = answer.parts.length === 1 ? answer.parts[0]?.content : undefined;
     const goesOn = sent !== "" && content?.$case === "text" && content.value.startsWith(sent);
     if (!goesOn) return { artifact: answer, append: false, lastChunk: true };
     return chunk(content.value.slice(sent.length), true, true);
+  }
+
+  #clear(): void {
+    this.#sent = this.#held = "";
+    this.#count = 0;
   }
 }

@@ -14,8 +14,8 @@ import { cardOf } from "./card.ts";
 import { finished, noPush } from "./errors.ts";
 import { listTasks } from "./list.ts";
 import { deliver } from "./send.ts";
-import { isUnderWay, untilAtRest, updatesAfter } from "./stream.ts";
-import { snapshotOf, type Viewer } from "./task.ts";
+import { untilAtRest, updatesAfter } from "./stream.ts";
+import { isUnderWay, snapshotOf, type Viewer } from "./task.ts";
 
 export interface A2aParts {
   gate: Gate;

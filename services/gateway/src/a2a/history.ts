@@ -9,7 +9,7 @@ import { withinBytes } from "../present/values.ts";
 import { KIB } from "../rpc/limits.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
 import { MESSAGE_ID, message, type Place, textOf, textPart, urlPart } from "./parts.ts";
-import { requestMessage } from "./requests.ts";
+import { isForPerson, requestMessage } from "./requests.ts";
 
 const HISTORY_BYTES = 512 * KIB;
 const PREFIX = "a2a:";
@@ -54,11 +54,15 @@ function messageOf(place: Place, kind: Kind): Message | undefined {
       return message(place, id, Role.ROLE_USER, [textPart(textOf(kind.value.message)), ...whole]);
     }
     case "inputRequested":
-      return kind.value.request && requestMessage(place, kind.value.request);
+      return kind.value.request && isForPerson(kind.value.request)
+        ? requestMessage(place, kind.value.request)
+        : undefined;
     case "inputResolved": {
       const { inputRequestId, answer } = kind.value;
       const text = [answer && DECIDED[answer.decision], answer?.text].filter(Boolean).join(": ");
-      return text ? message(place, `answer:${inputRequestId}`, Role.ROLE_USER, [textPart(text)]) : undefined;
+      return text && !answer?.fromTool
+        ? message(place, `answer:${inputRequestId}`, Role.ROLE_USER, [textPart(text)])
+        : undefined;
     }
     default:
       return undefined;

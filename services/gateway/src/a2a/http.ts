@@ -2,11 +2,11 @@
 import { hash } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { A2A_CONTENT_TYPE, AgentCard, formatSSEErrorEvent, formatSSEEvent } from "@a2a-js/sdk";
-import { CuebusError, isExactNumber } from "@cuebus/system";
+import { CuebusError, isExactNumber, isJsonObject } from "@cuebus/system";
 import { status } from "@grpc/grpc-js";
 import { z } from "zod";
 import { answering, arrivalOf, httpStatusOf, keepAlive, send, streamHead } from "../http/exchange.ts";
-import type { Failure } from "../rpc/failure.ts";
+import { type Failure, malformed } from "../rpc/failure.ts";
 import type { Arrival, Passage } from "../rpc/gate.ts";
 import { invalid, quote } from "../rpc/validate.ts";
 import { type Addresses, addressesOf } from "./addresses.ts";
@@ -126,7 +126,8 @@ function versionOf({ arrival, url }: Visit): string | undefined {
 }
 
 async function restParams({ request, url }: Visit, { fields }: Route & { to: "rest" }): Promise<unknown> {
-  const body = await readJson(request);
+  const body = (await readJson(request)) ?? {};
+  if (!isJsonObject(body)) throw malformed("its body must be a JSON object");
   const query = [...url.searchParams]
     .filter(([, value]) => value !== "")
     .map(([name, value]) => {
@@ -134,7 +135,7 @@ async function restParams({ request, url }: Visit, { fields }: Route & { to: "re
       if (isFlag) return [name, value.toLowerCase() === "true"];
       return [name, name === "status" && /^\d+$/.test(value) ? Number(value) : value];
     });
-  return { ...Object.fromEntries(query), ...(body as object), ...fields };
+  return { ...Object.fromEntries(query), ...body, ...fields };
 }
 
 function serveCall(

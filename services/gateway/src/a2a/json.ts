@@ -28,7 +28,10 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   }
 }
 
-const Text = z.string("must be text").nullish();
+const Text = z
+  .string("must be text")
+  .refine((text) => text.isWellFormed(), "holds half a surrogate pair")
+  .nullish();
 const Flag = z.boolean("must be true or false").nullish();
 const object = (shape: z.ZodRawShape) => z.looseObject(shape, "must be an object");
 
@@ -36,7 +39,7 @@ const Part = object({
   text: Text,
   raw: z
     .string("must be base64")
-    .regex(/^[\w+/\r\n-]*={0,2}\s*$/, "must be base64")
+    .regex(/^[\w+/\r\n-]*(={1,2}\s*)?$/, "must be base64")
     .nullish(),
   url: Text,
   filename: Text,

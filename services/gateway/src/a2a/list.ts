@@ -11,7 +11,7 @@ import { checked } from "../rpc/validate.ts";
 import type { Catalog } from "../tasks/catalog.ts";
 import { maySee } from "../tasks/tasks.ts";
 import { CONTEXT_ID, placeOf } from "./parts.ts";
-import { outlineOf, snapshotOf, type Viewer, type Wanted } from "./task.ts";
+import { outlineOf, snapshotOf, stateOf, type Viewer, type Wanted } from "./task.ts";
 
 export type TaskRow = Row<TaskSummary>;
 
@@ -49,7 +49,10 @@ export async function listTasks(
   const since = checked("statusTimestampAfter", Time.optional(), request.statusTimestampAfter) ?? 0;
   const before = readPageToken(request.pageToken, Position);
   const all = await rowsOf(catalog, viewer.call, request.contextId, request.tenant);
-  const rows = all.filter(({ value }) => value.stateAt >= since && (state === 0 || TASK_STATES[value.state] === state));
+  const rows = all.filter(
+    ({ value }) =>
+      value.stateAt >= since && (state === 0 || stateOf({ ...value, state: TASK_STATES[value.state] }) === state),
+  );
   const rest = rows.filter((row) => !before || newestFirst(before, positionOf(row)) < 0);
   const wanted: Wanted = {
     historyLength: request.historyLength ?? 0,

@@ -20,8 +20,12 @@ const CONSEQUENCES: Partial<Record<api.InputKind, string>> = {
 
 const howToDecide = (id: string): string => `Reply with exactly "approve ${id}" or "deny ${id}".`;
 
+/** A call of a tool is for the program that brought the tool, by our own API. */
+export const isForPerson = ({ kind }: api.InputRequest): boolean => kind !== api.InputKind.INPUT_KIND_TOOL;
+
 /** One at a time, oldest first, so that a client which only shows text and sends text can answer them all. */
-export const askedOf = (requests: api.InputRequest[]): api.InputRequest | undefined => requests[0];
+export const askedOf = (status: api.TaskStatus | undefined): api.InputRequest | undefined =>
+  status?.inputRequests.find(isForPerson);
 
 export function requestMessage(place: Place, request: api.InputRequest): Message {
   const { id, kind, toolCall, permission } = request;

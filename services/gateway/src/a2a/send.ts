@@ -51,7 +51,9 @@ async function start(
   if (outputSchema !== undefined && (!isJsonObject(outputSchema) || nestsDeeper(outputSchema))) {
     throw invalid("INVALID_SCHEMA", "metadata.outputSchema must be a JSON Schema, as an object.");
   }
-  const labels = Object.entries(rest).filter(([key, value]) => typeof value === "string" && !key.startsWith("a2a."));
+  const labels = Object.entries(rest).flatMap(([key, value]) =>
+    typeof value === "string" && !key.startsWith("a2a.") ? [[key.toWellFormed(), value.toWellFormed()]] : [],
+  );
   const request = api.CreateTaskRequest.fromPartial({
     requestId: JSON.stringify(["a2a", agent, contextId, messageId]),
     continueTaskId: earlier?.key ?? "",

@@ -7,22 +7,24 @@ import { ANSWER_ID } from "../present/status.ts";
 import { artifactsOf } from "./artifacts.ts";
 import { type Chunk, Draft } from "./draft.ts";
 import { agentSays, placeOf, textOf, textPart } from "./parts.ts";
-import { askedOf } from "./requests.ts";
-import { statusOf, type Viewer } from "./task.ts";
+import { askedOf, isForPerson } from "./requests.ts";
+import { CALLING_TOOL, isUnderWay, stateOf, statusOf, type Viewer } from "./task.ts";
 
-const { TASK_STATE_SUBMITTED, TASK_STATE_WORKING, TASK_STATE_INPUT_REQUIRED } = api.TaskState;
-
-/** It has neither ended nor stopped for input. */
-export const isUnderWay = (status: api.TaskStatus | undefined): boolean =>
-  status?.state === TASK_STATE_SUBMITTED || status?.state === TASK_STATE_WORKING;
-
+/** Returns when the task may have ended or stopped for input. */
 export async function untilAtRest({ tasks, call }: Viewer, { id, lastCursor }: api.Task): Promise<void> {
   const items = await watchTask(tasks, { taskId: id, afterCursor: lastCursor, includeDeltas: false }, call);
   for await (const { item } of items) {
     const kind = item?.$case === "event" ? item.value.kind : undefined;
     if (kind?.$case === "statusChanged" && !isUnderWay(kind.value.status)) return;
+    if (kind?.$case === "inputRequested" && kind.value.request && isForPerson(kind.value.request)) return;
   }
   call.signal.throwIfAborted();
+}
+
+/** For requests that come and go while others are open, which changes no state and so has no status of its own. */
+function withRequests(status: api.TaskStatus, inputRequests: api.InputRequest[]): api.TaskStatus {
+  if (status.state !== api.TaskState.TASK_STATE_INPUT_REQUIRED || inputRequests.length === 0) return status;
+  return { ...status, inputRequests, reason: inputRequests.some(isForPerson) ? "" : CALLING_TOOL };
 }
 
 /** What happens after `task`, until it ends or next stops for input. */
@@ -41,7 +43,7 @@ export async function* updatesAfter(viewer: Viewer, task: api.Task): AsyncGenera
   let lastReply: api.Message | undefined;
 
   function* progress(event: api.Event, id: string, text: string): Generator<StreamResponse> {
-    if (status.state !== TASK_STATE_WORKING || text.trim() === "") return;
+    if (stateOf(status) !== TaskState.TASK_STATE_WORKING || text.trim() === "") return;
     const message = agentSays(place, id, [textPart(text)]);
     yield statusUpdate({ state: TaskState.TASK_STATE_WORKING, message, timestamp: event.createTime?.toISOString() });
   }
@@ -53,17 +55,48 @@ export async function* updatesAfter(viewer: Viewer, task: api.Task): AsyncGenera
     lastReply = undefined;
   }
 
-  function* ask(inputRequests: api.InputRequest[]): Generator<StreamResponse> {
-    if (status.state !== TASK_STATE_INPUT_REQUIRED) return;
-    const [before, now] = [askedOf(status.inputRequests), askedOf(inputRequests)];
-    status = { ...status, inputRequests };
-    if (now && now.id !== before?.id) yield statusUpdate(statusOf(place, status));
-  }
-
   async function* results(): AsyncGenerator<StreamResponse> {
     for (const artifact of await artifactsOf(place, made, viewer)) {
       const isAnswer = artifact.artifactId === ANSWER_ID;
       yield artifactUpdate(isAnswer ? draft.finish(artifact) : { artifact, append: false, lastChunk: true });
+    }
+  }
+
+  /** The status after an event, and what else it has to tell. */
+  async function* take(event: api.Event): AsyncGenerator<StreamResponse, api.TaskStatus> {
+    const { kind, agent } = event;
+    const isRoot = agent?.id === ROOT_AGENT;
+    switch (kind?.$case) {
+      case "messageAdded":
+        if (isRoot) lastReply = kind.value.message;
+        return status;
+      case "modelCallStarted":
+      case "toolCallStarted":
+        if (isRoot) yield* goOn(event);
+        return status;
+      case "agentProgressed":
+        yield* progress(event, `progress:${event.cursor}`, kind.value.text);
+        return status;
+      case "artifactUpdated":
+        if (kind.value.artifact) made.push(kind.value.artifact);
+        return status;
+      case "inputRequested": {
+        const { request } = kind.value;
+        if (!request || status.inputRequests.length === 0) return status;
+        // One that is refused as it is made must not end the stream.
+        const { open } = (await viewer.tasks.open(viewer.call, task.id)).view.status;
+        if (isForPerson(request) && !open.has(request.id)) return status;
+        return withRequests(status, [...status.inputRequests, request]);
+      }
+      case "inputResolved":
+        return withRequests(
+          status,
+          status.inputRequests.filter(({ id }) => id !== kind.value.inputRequestId),
+        );
+      case "statusChanged":
+        return kind.value.status ?? status;
+      default:
+        return status;
     }
   }
 
@@ -72,37 +105,22 @@ export async function* updatesAfter(viewer: Viewer, task: api.Task): AsyncGenera
   const request = { taskId: task.id, afterCursor: task.lastCursor, includeDeltas };
   for await (const { item } of await watchTask(viewer.tasks, request, viewer.call)) {
     if (item?.$case === "delta") {
-      const { agentId, content } = item.value;
-      if (agentId === ROOT_AGENT && content?.$case === "text") yield* draft.add(content.value).map(artifactUpdate);
+      const { agentId, number, content } = item.value;
+      const text = content?.$case === "text" ? content.value : "";
+      if (agentId === ROOT_AGENT) yield* draft.add(number, text).map(artifactUpdate);
     }
     if (item?.$case !== "event") continue;
-    const { kind, agent } = item.value;
-    switch (kind?.$case) {
-      case "messageAdded":
-        if (agent?.id === ROOT_AGENT) lastReply = kind.value.message;
-        break;
-      case "modelCallStarted":
-      case "toolCallStarted":
-        if (agent?.id === ROOT_AGENT) yield* goOn(item.value);
-        break;
-      case "inputRequested":
-        yield* ask([...status.inputRequests, ...(kind.value.request ? [kind.value.request] : [])]);
-        break;
-      case "inputResolved":
-        yield* ask(status.inputRequests.filter(({ id }) => id !== kind.value.inputRequestId));
-        break;
-      case "artifactUpdated":
-        if (kind.value.artifact) made.push(kind.value.artifact);
-        break;
-      case "statusChanged":
-        status = kind.value.status ?? status;
-        if (!isUnderWay(status)) {
-          yield* results();
-          yield* draft.withdraw().map(artifactUpdate);
-        }
-        yield statusUpdate(statusOf(place, status));
-        if (!isUnderWay(status)) return;
+    const before = status;
+    status = yield* take(item.value);
+    const isNewState = stateOf(status) !== stateOf(before);
+    if (!isNewState && askedOf(status)?.id === askedOf(before)?.id) continue;
+    const isLast = isNewState && !isUnderWay(status);
+    if (isLast) {
+      yield* results();
+      yield* draft.withdraw().map(artifactUpdate);
     }
+    yield statusUpdate(statusOf(place, status));
+    if (isLast) return;
   }
   viewer.call.signal.throwIfAborted();
 }

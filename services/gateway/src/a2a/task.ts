@@ -1,5 +1,5 @@
 // Our task as A2A's.
-import type { Task, TaskState, TaskStatus } from "@a2a-js/sdk";
+import { type Task, TaskState, type TaskStatus } from "@a2a-js/sdk";
 import type * as api from "@cuebus/protocol/api";
 import type { Call } from "../rpc/service.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
@@ -7,6 +7,8 @@ import { artifactsOf } from "./artifacts.ts";
 import { historyOf } from "./history.ts";
 import { agentSays, CONTEXT_ID, MESSAGE_ID, type Place, placeOf, textOf, textPart } from "./parts.ts";
 import { askedOf, requestMessage } from "./requests.ts";
+
+export const CALLING_TOOL = "CALLING_TOOL";
 
 /** Who asks, and where they can fetch bytes. */
 export interface Viewer {
@@ -20,14 +22,24 @@ export interface Wanted {
   artifacts?: "inline" | "urls" | "none";
 }
 
+/** Our states have A2A's numbers. A task that waits only for tools needs nothing of an A2A client. */
+export function stateOf(status: { state: number; reason?: string | undefined } | undefined): TaskState {
+  return status?.reason === CALLING_TOOL ? TaskState.TASK_STATE_WORKING : (status?.state ?? 0);
+}
+
+/** It has neither ended nor stopped for input. */
+export function isUnderWay(status: api.TaskStatus | undefined): boolean {
+  const state = stateOf(status);
+  return state === TaskState.TASK_STATE_SUBMITTED || state === TaskState.TASK_STATE_WORKING;
+}
+
 export function statusOf(place: Place, status: api.TaskStatus | undefined): TaskStatus {
-  // Our states have A2A's numbers.
-  const state = (status?.state ?? 0) as number as TaskState;
   const timestamp = status?.updateTime?.toISOString();
-  const asked = askedOf(status?.inputRequests ?? []);
+  const asked = askedOf(status);
+  const state = stateOf(status);
   if (asked) return { state, timestamp, message: requestMessage(place, asked) };
   // The answer has no reason, and is an artifact.
-  if (!status?.reason) return { state, timestamp, message: undefined };
+  if (!status?.reason || status.reason === CALLING_TOOL) return { state, timestamp, message: undefined };
   const why = agentSays(place, `status:${timestamp}:${status.reason}`, [
     textPart(textOf(status.message) || status.reason),
   ]);

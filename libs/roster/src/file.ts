@@ -7,16 +7,14 @@ import { type Fields, KEYS, soundName, type Warn } from "./keys.ts";
 import { meantOrAll } from "./nearest.ts";
 import { isBuiltIn } from "./store.ts";
 
-export const MAX_FILE_BYTES = 256 * 1024;
-
 const OF_BUILT_IN = ["name", "description", "model", "fallback_models", "reasoning_effort"];
 const OF_SERVED = ["name", "description", "served_by", "output_schema", "max_time"];
 
 export interface AgentFile {
   definition: AgentDefinition;
   warnings: string[];
-  /** Where a key is, or else the front matter. */
-  placeOf(key: string): Place;
+  /** Of each key. */
+  lines: Record<string, number>;
 }
 
 /** By our own key. */
@@ -30,8 +28,13 @@ export async function readAgentFile(text: string, file: string): Promise<AgentFi
   refuseStrayKeys(head);
   const entries = entriesOf(head, warn);
   const definition = definitionOf(fieldsOf(entries, warn), head, entries);
-  return { definition, warnings, placeOf: (key) => entries.get(key)?.place ?? head.start };
+  const lines = Object.fromEntries(entries.entries().map(([key, { place }]) => [key, place.line]));
+  return { definition, warnings, lines };
 }
+
+/** For a job, whose result is copied: a schema's long numbers stay exact only in text. */
+export const readAsJson = async (text: string, file: string): Promise<string> =>
+  JSON.stringify(await readAgentFile(text, file));
 
 const bodyPlace = ({ start, lines, body }: Head): Place => start.at(lines.length + 1 + lineAt(body, body.search(/\S/)));
 

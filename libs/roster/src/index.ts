@@ -1,2 +1,3 @@
 export * from "./reach.ts";
+export * from "./read.ts";
 export * from "./store.ts";

@@ -91,7 +91,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     taskService(intake, catalog, admission),
     tenantService(directory, agents, settings, admission),
     workService({ tasks, agents, settings }, queue),
-    agentService(bus, agents),
+    agentService(bus, agents, directory),
     ...[...knowledgeServices(tasks), ...registryServices({ bus, log }), skillService(bus)].map(closedToPinned),
   ].flat();
 

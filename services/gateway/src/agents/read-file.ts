@@ -1,30 +1,54 @@
+import type { Bus } from "@cuebus/actors";
+import type { AgentDefinition, JsonSchema } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import type { AgentFile } from "@cuebus/roster/file";
+import { listApiNames } from "@cuebus/registry";
+import { type AgentStore, readAgent, withBuiltIn } from "@cuebus/roster";
+import { listSkills } from "@cuebus/skills";
 import { CuebusError } from "@cuebus/system";
-import { checkSchema } from "@cuebus/task";
+import { type Asker, checkSchema } from "@cuebus/task";
 import { z } from "zod";
 import type { Call } from "../rpc/service.ts";
-import { checked, limitBytes } from "../rpc/validate.ts";
+import { checked, invalid } from "../rpc/validate.ts";
 import { readSchema } from "../tasks/read-schema.ts";
+import { type Known, warningsOf } from "./warnings.ts";
 
-/** The file with its schema as a task's would be: made plain, and known to be sound. */
-export async function readFile({ markdown, fileName }: api.AddAgentRequest, call: Call): Promise<AgentFile> {
-  // Few gateways ever read one.
-  const { MAX_FILE_BYTES, readAgentFile } = await import("@cuebus/roster/file");
-  const name = checked("file_name", z.string().max(4_096, "is too long"), fileName) || "agent.md";
-  limitBytes(`An agent's file (${name})`, Buffer.byteLength(markdown), MAX_FILE_BYTES);
-  const file = await readAgentFile(markdown, name);
-  const given = file.definition.outputSchema;
-  if (!given) return file;
-  const refuse = (cause: string) =>
-    file.placeOf("output_schema").refuse(cause.replace(/^The|\.$/g, (end) => (end === "." ? "" : "the")));
-  let outputSchema: typeof given;
-  try {
-    outputSchema = readSchema(api.TaskConfig.fromPartial({ outputSchemaJson: JSON.stringify(given) })) ?? given;
-  } catch (error) {
-    throw error instanceof CuebusError ? refuse(error.message) : error;
+const FileName = z.string().max(4_096, "is too long");
+
+/** The file's definition, checked against what the tenant has. */
+export async function readFile(
+  bus: Bus,
+  agents: AgentStore,
+  { markdown, fileName }: api.AddAgentRequest,
+  { tenant, signal }: Call,
+): Promise<{ definition: AgentDefinition; warnings: string[] }> {
+  const asker = { caller: [tenant], signal };
+  const file = checked("file_name", FileName, fileName) || "agent.md";
+  const { definition, warnings, lines } = await readAgent(markdown, file, asker);
+  const at = (key: string, text: string): string => `${file}:${lines[key] ?? 1}: ${text}`;
+  if (definition.outputSchema) {
+    definition.outputSchema = await soundSchema(definition.outputSchema, asker).catch((error) => {
+      const isWrong = error instanceof CuebusError && ["INVALID_SCHEMA", "TOO_LARGE"].includes(error.reason);
+      throw isWrong ? invalid("BAD_AGENT", at("output_schema", error.message.replace(/^The/, "the"))) : error;
+    });
   }
-  const fault = await checkSchema(outputSchema, { caller: [call.tenant], signal: call.signal });
-  if (fault) throw refuse(fault);
-  return { ...file, definition: { ...file.definition, outputSchema } };
+  const more = warningsOf(definition, await knownTo(bus, agents, tenant));
+  return { definition, warnings: [...warnings, ...more.map(({ key, text }) => at(key, `${text}.`))] };
+}
+
+/** As a task's would be. */
+async function soundSchema(given: JsonSchema, asker: Asker): Promise<JsonSchema> {
+  const schema = readSchema(api.TaskConfig.fromPartial({ outputSchemaJson: JSON.stringify(given) })) ?? given;
+  const fault = await checkSchema(schema, asker);
+  if (fault) throw invalid("INVALID_SCHEMA", fault);
+  return schema;
+}
+
+async function knownTo(bus: Bus, store: AgentStore, tenant: string): Promise<Known> {
+  const [stored, apis, skills] = await Promise.all([
+    store.all(tenant),
+    listApiNames(bus, tenant),
+    listSkills(bus, tenant),
+  ]);
+  const agents = withBuiltIn(stored).map(({ definition }) => definition);
+  return { agents, apis, skills: skills.map(({ name }) => name) };
 }

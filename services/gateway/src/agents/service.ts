@@ -2,6 +2,7 @@ import type { Bus } from "@cuebus/actors";
 import * as api from "@cuebus/protocol/api";
 import { type AgentStore, isBuiltIn } from "@cuebus/roster";
 import { workDepths } from "@cuebus/task";
+import type { Directory } from "@cuebus/tenants";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
 import { defineService, type Service } from "../rpc/service.ts";
@@ -9,6 +10,7 @@ import { agentNamed, agentsSeenBy } from "./choose.ts";
 import { definitionOf, listedDefinitionOf } from "./present.ts";
 import { readFile } from "./read-file.ts";
 import { addRemote, dropRemote, endpointOf, endpointsOf } from "./remote.ts";
+import { removalWarnings } from "./warnings.ts";
 
 const CHANGES = {
   added: api.AgentChange.AGENT_CHANGE_ADDED,
@@ -16,12 +18,12 @@ const CHANGES = {
   unchanged: api.AgentChange.AGENT_CHANGE_UNCHANGED,
 };
 
-export function agentService(bus: Bus, agents: AgentStore): Service {
+export function agentService(bus: Bus, agents: AgentStore, directory: Directory): Service {
   return defineService(api.AgentServiceService, {
     addAgent: {
       scope: "operator",
       async handle(request, call) {
-        const { definition, warnings } = await readFile(request, call);
+        const { definition, warnings } = await readFile(bus, agents, request, call);
         const { agent, change } = await agents.add(call.tenant, definition, request.markdown);
         await dropRemote(bus, call.tenant, definition.name);
         return { agent: definitionOf(agent, call), change: CHANGES[change], warnings };
@@ -68,10 +70,11 @@ export function agentService(bus: Bus, agents: AgentStore): Service {
     removeAgent: {
       scope: "operator",
       async handle({ name }, call) {
-        const agent = agentNamed(name, call, await agents.all(call.tenant));
+        const [stored, keys] = await Promise.all([agents.all(call.tenant), directory.keysOf(call.tenant)]);
+        const agent = agentNamed(name, call, stored);
         await dropRemote(bus, call.tenant, name);
         await agents.remove(call.tenant, name);
-        return { agent: definitionOf(agent, call), warnings: [] };
+        return { agent: definitionOf(agent, call), warnings: removalWarnings(name, stored, keys) };
       },
     },
   });

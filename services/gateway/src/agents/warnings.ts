@@ -1,9 +1,14 @@
 // What is allowed in a definition, but is likely not what was meant. No I/O.
 import { type AgentDefinition, ALL_FUNCTIONS } from "@cuebus/protocol";
+import { isBuiltIn, type StoredAgents } from "@cuebus/roster";
 import { nameSome } from "@cuebus/system";
-import { allowsFunction, allowsOperation, allowsSkill, commonHosts, narrow } from "@cuebus/task";
+import { meet, narrow } from "@cuebus/task";
+import type { KeyRecord } from "@cuebus/tenants";
 
 const LISTED_CHARS = 300;
+/** Of its callees, and of its callers, only so many are compared with it. */
+const COMPARED = 50;
+const NO_PERMISSIONS = ["update_plan", "submit_result"];
 
 /** What the tenant has, by name. */
 export interface Known {
@@ -22,8 +27,8 @@ const some = (names: string[]): string => nameSome(names, LISTED_CHARS);
 
 export function warningsOf(agent: AgentDefinition, known: Known): Warning[] {
   const others = known.agents.filter(({ name }) => name !== agent.name);
-  const callees = others.filter(({ name }) => agent.agents?.includes(name));
-  const callers = others.filter(({ agents }) => agents?.includes(agent.name));
+  const callees = others.filter(({ name }) => agent.agents?.includes(name)).slice(0, COMPARED);
+  const callers = others.filter(({ agents }) => agents?.includes(agent.name)).slice(0, COMPARED);
   return [
     ...missing(agent, known),
     ...idle(agent),
@@ -51,26 +56,33 @@ function idle({ functions, agents = [], childFunctions = [] }: AgentDefinition):
     .map(([key]) => ({ key, text: `${key} has no effect, since functions lacks delegate` }));
 }
 
-/** What `callee` would have of itself, and lacks when `caller` delegates to it. */
+/** What `callee` has of itself, and lacks when `caller` delegates to it. */
 function losses(caller: AgentDefinition, callee: AgentDefinition): string[] {
   if (callee.servedBy) return [];
   const policy = narrow(caller, "root");
-  const functions = (callee.functions ?? []).filter(
-    (name) => !["update_plan", "submit_result"].includes(name) && !allowsFunction(policy, name),
-  );
-  const lost = {
-    child_functions: functions,
-    apis: callee.apis?.filter((target) => !allowsOperation(policy, target)),
-    hosts: callee.hosts?.filter((host) => !commonHosts([host], policy?.hosts)?.includes(host)),
-    skills: callee.skills?.filter((name) => !allowsSkill(policy, name)),
-    agents: callee.agents?.filter((name) => !(policy?.agents?.includes(name) ?? true)),
+  const own = {
+    ...narrow(callee, "root"),
+    functions: callee.functions?.filter((name) => !NO_PERMISSIONS.includes(name)),
   };
-  const parts = Object.entries(lost).flatMap(([key, names = []]) =>
-    names.length > 0 ? [`${some(names)} (add to ${key})`] : [],
-  );
-  const below = `below ${caller.name}, which can hand on only what it has, ${callee.name}`;
+  const kept = meet(own, policy);
+  const parts = (["functions", "apis", "hosts", "skills", "agents"] as const).flatMap((key) => {
+    const lost = [...new Set(own[key]).difference(new Set(kept?.[key]))];
+    return lost.length > 0 ? [`${some(lost)} (add to ${key === "functions" ? "child_functions" : key})`] : [];
+  });
   if (!callee.functions && policy?.functions) {
     parts.unshift(`all functions but ${some(policy.functions)} (add "${ALL_FUNCTIONS}" to child_functions)`);
   }
+  const below = `below ${caller.name}, which can hand on only what it has, ${callee.name}`;
   return parts.length > 0 ? [`${below} loses ${parts.join("; ")}`] : [];
+}
+
+export function removalWarnings(name: string, stored: StoredAgents, keys: KeyRecord[]): string[] {
+  if (isBuiltIn(name)) return [];
+  const callers = [...stored].filter(([other, { definition }]) => other !== name && definition.agents?.includes(name));
+  const pinned = keys.filter(({ agent, revokedAt }) => agent === name && revokedAt === undefined);
+  return [
+    callers.length > 0 && `These agents still name ${name}: ${some(callers.map(([other]) => other))}.`,
+    pinned.length > 0 &&
+      `These keys are pinned to ${name}, and can start no task: ${some(pinned.map(({ id }) => id))}.`,
+  ].filter((text) => text !== false);
 }

@@ -33,6 +33,11 @@ export class Cli {
     this.#env = env;
   }
 
+  /** One with the same output and environment, and settings and connections of its own. */
+  sibling(): Cli {
+    return new Cli(this.out, this.#env);
+  }
+
   async configure(flags: Record<string, unknown>): Promise<void> {
     this.#configuration = await loadSettings(flags, this.#env);
     if (flags.json) this.out.json = true;

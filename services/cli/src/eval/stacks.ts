@@ -3,7 +3,7 @@ import { type CuebusClient, hasEnded } from "@cuebus/client/source";
 import { chooseProvider } from "@cuebus/models/settings";
 import { WORKERS } from "@cuebus/server/home";
 import type { Settings } from "@cuebus/server/settings";
-import { Cli } from "../cli.ts";
+import type { Cli } from "../cli.ts";
 import { limitsOf } from "../commands/values.ts";
 
 export function isLocal({ url, models }: Settings, model: string | undefined): boolean {
@@ -17,7 +17,7 @@ export function isLocal({ url, models }: Settings, model: string | undefined): b
 
 /** Does the work with the command's settings but another model. A stack that was started for it ends with it. */
 export async function withModel(cli: Cli, flags: object, work: (own: Cli) => Promise<void>): Promise<void> {
-  const own = new Cli(cli.out, process.env);
+  const own = cli.sibling();
   const abort = (): void => own.abort(cli.signal.reason);
   cli.signal.throwIfAborted();
   cli.signal.addEventListener("abort", abort);

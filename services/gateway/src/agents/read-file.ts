@@ -10,17 +10,21 @@ import { z } from "zod";
 import type { Call } from "../rpc/service.ts";
 import { checked, invalid } from "../rpc/validate.ts";
 import { readSchema } from "../tasks/read-schema.ts";
-import { type Known, warningsOf } from "./warnings.ts";
+import { warningsOf } from "./warnings.ts";
 
 const FileName = z.string().max(4_096, "is too long");
 
-/** The file's definition, checked against what the tenant has. */
+export interface CheckedFile {
+  definition: AgentDefinition;
+  warnings: string[];
+  /** The text, after the file's name and the key's line. */
+  at(key: string, text: string): string;
+}
+
 export async function readFile(
-  bus: Bus,
-  agents: AgentStore,
   { markdown, fileName }: api.AddAgentRequest,
   { tenant, signal }: Call,
-): Promise<{ definition: AgentDefinition; warnings: string[] }> {
+): Promise<CheckedFile> {
   const asker = { caller: [tenant], signal };
   const file = checked("file_name", FileName, fileName) || "agent.md";
   const { definition, warnings, lines } = await readAgent(markdown, file, asker);
@@ -31,8 +35,7 @@ export async function readFile(
       throw isWrong ? invalid("BAD_AGENT", at("output_schema", error.message.replace(/^The/, "the"))) : error;
     });
   }
-  const more = warningsOf(definition, await knownTo(bus, agents, tenant));
-  return { definition, warnings: [...warnings, ...more.map(({ key, text }) => at(key, `${text}.`))] };
+  return { definition, warnings, at };
 }
 
 /** As a task's would be. */
@@ -43,12 +46,14 @@ async function soundSchema(given: JsonSchema, asker: Asker): Promise<JsonSchema>
   return schema;
 }
 
-async function knownTo(bus: Bus, store: AgentStore, tenant: string): Promise<Known> {
+/** The file's own, and those that follow from what the tenant has. */
+export async function allWarnings(bus: Bus, store: AgentStore, tenant: string, file: CheckedFile): Promise<string[]> {
   const [stored, apis, skills] = await Promise.all([
     store.all(tenant),
     listApiNames(bus, tenant),
     listSkills(bus, tenant),
   ]);
   const agents = withBuiltIn(stored).map(({ definition }) => definition);
-  return { agents, apis, skills: skills.map(({ name }) => name) };
+  const more = warningsOf(file.definition, { agents, apis, skills: skills.map(({ name }) => name) });
+  return [...file.warnings, ...more.map(({ key, text }) => file.at(key, `${text}.`))];
 }

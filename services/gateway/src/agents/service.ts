@@ -8,7 +8,7 @@ import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } fro
 import { defineService, type Service } from "../rpc/service.ts";
 import { agentNamed, agentsSeenBy } from "./choose.ts";
 import { definitionOf, listedDefinitionOf } from "./present.ts";
-import { readFile } from "./read-file.ts";
+import { allWarnings, readFile } from "./read-file.ts";
 import { addRemote, dropRemote, endpointOf, endpointsOf } from "./remote.ts";
 import { removalWarnings } from "./warnings.ts";
 
@@ -23,7 +23,9 @@ export function agentService(bus: Bus, agents: AgentStore, directory: Directory)
     addAgent: {
       scope: "operator",
       async handle(request, call) {
-        const { definition, warnings } = await readFile(bus, agents, request, call);
+        const file = await readFile(request, call);
+        const { definition } = file;
+        const warnings = await allWarnings(bus, agents, call.tenant, file);
         const { agent, change } = await agents.add(call.tenant, definition, request.markdown);
         await dropRemote(bus, call.tenant, definition.name);
         return { agent: definitionOf(agent, call), change: CHANGES[change], warnings };

@@ -11,14 +11,14 @@ const COMPARED = 50;
 const NO_PERMISSIONS = ["update_plan", "submit_result"];
 
 /** What the tenant has, by name. */
-export interface Known {
+interface Known {
   agents: AgentDefinition[];
   apis: string[];
   skills: string[];
 }
 
 /** `key` is the one of the file that it is about. */
-export interface Warning {
+interface Warning {
   key: string;
   text: string;
 }

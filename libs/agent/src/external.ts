@@ -10,6 +10,7 @@ import { journal, type Move, returned, type Situation, storeFiles, together } fr
 import type { OpenCall } from "./state.ts";
 
 const NAMED_FILES_CHARS = 2_000;
+const MAX_REASONS = 6;
 
 /** It journals nothing: whoever asks also journals that it waits. */
 export function askExternal({ self }: Situation, request: ExternalRequest): Move {
@@ -52,9 +53,15 @@ function textOf({ name, descriptor }: OpenCall, { outcome, text }: ExternalAnswe
 /** For the model: which of an answer's files are in the workspace, and why any other is not. */
 export function describeLanding({ landing }: ExternalAnswer): string[] {
   const { saved = [], refused = [] } = landing ?? {};
-  const reasons = refused.map(({ path, why }) => `${path} (${why})`);
+  const reasons = [...Map.groupBy(refused, ({ why }) => why)].map(
+    ([why, files]) =>
+      `Not saved (${why}): ${nameSome(
+        files.map(({ path }) => path),
+        NAMED_FILES_CHARS / 4,
+      )}`,
+  );
   return [
     ...(saved.length > 0 ? [`Saved in the workspace: ${nameSome(saved, NAMED_FILES_CHARS)}`] : []),
-    ...(refused.length > 0 ? [`Not saved: ${nameSome(reasons, NAMED_FILES_CHARS)}`] : []),
+    ...reasons.slice(0, MAX_REASONS),
   ];
 }

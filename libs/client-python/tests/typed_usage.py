@@ -34,3 +34,14 @@ async def with_asyncio(client: cuebus.AsyncClient) -> None:
     assert_type(await task.result(), Report)
     assert_type(await task.apply(Path("repo")), cuebus.Applied)
     assert_type(await anext(task.watch()), v1.Event | v1.Delta)
+
+
+@cuebus.tool(read_only=True)
+def count(path: str) -> int:
+    return len(path)
+
+
+def with_tools(client: cuebus.Client) -> None:
+    assert_type(count("a.log"), int)
+    assert_type(client.submit("Count", tools=[count, show]).result(), str)
+    assert_type(client.task("id", output=Report, tools=[count]).result(), Report)

@@ -26,13 +26,17 @@ import { type ChatMessage, historyOf } from "./history.ts";
 import { type JsonSchema, type ResultSchema, schemaFields, type TypedSchema } from "./schema.ts";
 import { allPages, bindService, type Init, type Service, type ServiceDefinition } from "./service.ts";
 import { messageOf, TaskHandle, taskIn } from "./task-handle.ts";
+import { declare, type GivenTool, type Tool } from "./tool.ts";
+import { ToolRunners } from "./tool-runners.ts";
 
 /** The fields of `TaskConfig`, and what else goes with a new task. */
 export interface SubmitOptions
-  extends Omit<Init<TaskConfig>, "outputSchema" | "outputSchemaJson">,
+  extends Omit<Init<TaskConfig>, "outputSchema" | "outputSchemaJson" | "tools">,
     UploadOptions,
     CallOptions {
   files?: FileSource[] | undefined;
+  /** This client runs them until the task ends, whether or not the program waits for it. */
+  tools?: readonly GivenTool[] | undefined;
   /** A conversation that took place before the task's text, oldest first. */
   history?: readonly ChatMessage[] | undefined;
   /** Your own labels. No model sees them. */
@@ -45,14 +49,21 @@ export interface SubmitOptions
 
 export type RemoteAgentOptions = Omit<Init<AddRemoteAgentRequest>, "name" | "url"> & { secret?: string | undefined };
 
+export interface AttachOptions {
+  /** This client runs the calls that are open, and those to come. */
+  tools?: readonly Tool[] | undefined;
+}
+
 export class CuebusClient {
   /** Every RPC of `TaskService`. */
   readonly tasks: Service<TaskServiceService>;
   readonly #connection: Connection;
+  readonly #runners: ToolRunners;
 
   constructor(options: ClientOptions = {}) {
     this.#connection = new Connection(options);
     this.tasks = this.service(TaskServiceService);
+    this.#runners = new ToolRunners(this.#connection, this.tasks);
   }
 
   /** Every RPC of a service, such as `api.TenantServiceService`. */
@@ -72,7 +83,7 @@ export class CuebusClient {
     const request: Init<CreateTaskRequest> = {
       message: messageOf(text),
       history: historyOf(options.history),
-      config: { ...config, ...(schema && schemaFields(schema)) },
+      config: { ...config, tools: options.tools?.map(declare), ...(schema && schemaFields(schema)) },
       metadata,
       continueTaskId,
       requestId,
@@ -80,7 +91,8 @@ export class CuebusClient {
     const response = await (files.length === 0
       ? this.tasks.createTask(request, { signal })
       : this.#createWithFiles(request, files, options));
-    return new TaskHandle(this.tasks, taskIn(response).id, schema);
+    const task = taskIn(response);
+    return new TaskHandle(this.tasks, task.id, schema, this.#runners.forNewTask(task, options.tools));
   }
 
   async #createWithFiles(
@@ -106,10 +118,17 @@ export class CuebusClient {
   }
 
   /** A task that was submitted earlier. */
-  task(id: string): TaskHandle<string>;
-  task<Result>(id: string, schema: TypedSchema<Result>): TaskHandle<Result>;
-  task(id: string, schema?: TypedSchema<unknown>): TaskHandle<unknown> {
-    return new TaskHandle(this.tasks, id, schema);
+  task<Result>(
+    id: string,
+    options: TypedSchema<Result> | (AttachOptions & { schema: TypedSchema<Result> }),
+  ): TaskHandle<Result>;
+  task(id: string, options?: AttachOptions): TaskHandle<string>;
+  task(
+    id: string,
+    options: TypedSchema<unknown> | (AttachOptions & { schema?: TypedSchema<unknown> }) = {},
+  ): TaskHandle<unknown> {
+    const { schema, tools } = "~standard" in options ? { schema: options, tools: [] } : options;
+    return new TaskHandle(this.tasks, id, schema, this.#runners.attach(id, tools));
   }
 
   /** Tasks, the one that changed last first. */
@@ -182,7 +201,7 @@ export class CuebusClient {
     return this.service(AgentServiceService).removeAgent({ name }, options);
   }
 
-  /** Ends the calls under way. An idle client keeps no process alive, so a script need not call this. */
+  /** Ends the calls under way. A client that is idle and runs no tools keeps no process alive. */
   close(): void {
     this.#connection.close();
   }

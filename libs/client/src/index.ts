@@ -11,3 +11,4 @@ export type { ChatMessage } from "./history.ts";
 export type { JsonSchema, TypedSchema } from "./schema.ts";
 export { allPages, type Init, type Service } from "./service.ts";
 export { type FileSelection, hasEnded, type TaskHandle, textOf } from "./task-handle.ts";
+export { type Tool, type ToolContext, type ToolFiles, tool, withFiles } from "./tool.ts";

@@ -15,8 +15,13 @@ export function parseWithBigInts(json: string, convert: (digits: string) => unkn
   );
 }
 
+/** JSON.stringify would write a Map or a Set as `{}`. */
 export function stringifyWithBigInts(value: unknown): string {
   const mark = randomUUID();
-  const marked = JSON.stringify(value, (_key, inner) => (typeof inner === "bigint" ? `${mark}${inner}` : inner));
+  const marked = JSON.stringify(value, (_key, inner) => {
+    if (inner instanceof Map) return Object.fromEntries(inner);
+    if (inner instanceof Set) return [...inner];
+    return typeof inner === "bigint" ? `${mark}${inner}` : inner;
+  });
   return marked.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
 }

@@ -41,7 +41,7 @@ export class Retries {
   }
 }
 
-function isPassing(error: unknown): error is ApiError {
+export function isPassing(error: unknown): error is ApiError {
   if (!(error instanceof ApiError)) return false;
   return error.reason ? PASSING_REASONS.has(error.reason) : error.code === "UNAVAILABLE";
 }

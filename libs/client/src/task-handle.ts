@@ -8,12 +8,16 @@ import {
   type Task,
   type TaskServiceService,
   TaskState,
+  type WatchTaskRequest,
+  type WatchTaskResponse,
 } from "./api.ts";
 import type { CallOptions } from "./connection.ts";
 import { ApiError, TaskError } from "./errors.ts";
 import type { Applied, Saved } from "./files/apply.ts";
 import { applySchema, type ResultSchema } from "./schema.ts";
 import { allPages, type Init, type Service } from "./service.ts";
+import { answerFiles, type ToolFiles } from "./tool.ts";
+import type { ToolRunner } from "./tool-runner.ts";
 
 export interface FileSelection {
   /** A file, or a folder with all that is below it. The whole workspace by default. */
@@ -24,13 +28,15 @@ export interface FileSelection {
 
 const loadApply = () => import("./files/apply.ts");
 
-/** One task. It holds no state but the id, so any process may make one at any time. */
+/** One task. Any process may make one at any time. */
 export class TaskHandle<Result = string> {
   readonly id: string;
   readonly #tasks: Service<TaskServiceService>;
   readonly #schema: ResultSchema<Result> | undefined;
+  readonly #runner: ToolRunner | undefined;
 
-  constructor(tasks: Service<TaskServiceService>, id: string, schema?: ResultSchema<Result>) {
+  constructor(tasks: Service<TaskServiceService>, id: string, schema?: ResultSchema<Result>, runner?: ToolRunner) {
+    this.#runner = runner;
     this.id = id;
     this.#tasks = tasks;
     this.#schema = schema;
@@ -42,7 +48,7 @@ export class TaskHandle<Result = string> {
 
   /** Each event once and in order, across restarts of the gateway, until the task has ended. */
   async *events({ after, ...options }: CallOptions & { after?: string | undefined } = {}): AsyncGenerator<Event> {
-    for await (const { item } of this.#tasks.watchTask({ taskId: this.id, afterCursor: after }, options)) {
+    for await (const { item } of this.#watch({ afterCursor: after }, options)) {
       if (item?.$case === "event") yield item.value;
     }
   }
@@ -80,9 +86,18 @@ export class TaskHandle<Result = string> {
     return taskIn(await this.#tasks.sendMessage({ taskId: this.id, message: messageOf(text) }));
   }
 
-  /** `request` may be left out while only one is open. */
-  answer(text: string, request?: string): Promise<Task> {
-    return this.#settle({ decision: Decision.DECISION_ANSWERED, text }, request);
+  /** `request` may be left out while only one is open. Only a tool's result can be an error or have files. */
+  answer(
+    text: string,
+    request?: string,
+    { isError, files }: { isError?: boolean | undefined; files?: ToolFiles } = {},
+  ): Promise<Task> {
+    return this.#settle({ decision: Decision.DECISION_ANSWERED, text, isError, files: answerFiles(files) }, request);
+  }
+
+  /** This client runs no more of the task's tools, and aborts those under way. Their calls stay open for another. */
+  detach(): void {
+    this.#runner?.stop();
   }
 
   approve(request?: string): Promise<Task> {
@@ -153,6 +168,17 @@ export class TaskHandle<Result = string> {
   async download(folder: string, { path, changedOnly }: FileSelection = {}): Promise<Saved> {
     const request = { taskId: this.id, path, includeIgnored: true, includeUnchanged: !changedOnly };
     return (await loadApply()).saveFiles(this.#tasks, request, folder);
+  }
+
+  /** Whoever waits for a task must hear that its tools can no longer be run. */
+  async *#watch(request: Init<WatchTaskRequest>, { signal: own }: CallOptions): AsyncGenerator<WatchTaskResponse> {
+    const listening = this.#runner?.listen();
+    const signal = listening ? AbortSignal.any([listening.failed, own ?? []].flat()) : own;
+    try {
+      yield* this.#tasks.watchTask({ ...request, taskId: this.id }, { signal });
+    } finally {
+      listening?.leave();
+    }
   }
 
   async #settle(answer: Init<Answer>, inputRequestId: string | undefined): Promise<Task> {

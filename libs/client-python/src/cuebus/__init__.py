@@ -12,6 +12,7 @@ from cuebus._serve.work import AsyncWork, Work, WorkEndedError
 from cuebus._submission import TaskOptions
 from cuebus._sync.client import Client
 from cuebus._sync.task import Task
+from cuebus._tools.tool import Tool, ToolContext, WithFiles, tool
 
 __all__ = [
     "ApiError",
@@ -30,7 +31,11 @@ __all__ = [
     "TaskFailedError",
     "TaskOptions",
     "Tls",
+    "Tool",
+    "ToolContext",
+    "WithFiles",
     "Work",
     "WorkEndedError",
+    "tool",
     "v1",
 ]

@@ -16,6 +16,14 @@ from cuebus._sync_io import P, T, Wire
 sleep = asyncio.sleep
 
 
+def loop_for_tools() -> asyncio.AbstractEventLoop | None:
+    """Async tools run in the program's own loop, which what they use belongs to."""
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
 async def run_blocking(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
     """A thread cannot be stopped, so a cancellation waits for it, and nothing is written after the call has ended."""
     running = asyncio.ensure_future(asyncio.to_thread(work, *args, **options))

@@ -44,7 +44,7 @@ class InputRequiredError(CuebusError):
 
     def __init__(self, task: v1.Task) -> None:
         self.task = task
-        self.requests = list(task.status.input_requests)
+        self.requests = [one for one in task.status.input_requests if one.kind != v1.InputKind.INPUT_KIND_TOOL]
         asked = "; ".join(request.text or request.tool_call.name for request in self.requests)
         super().__init__(f"Task {task.id} waits for a person: {asked}", "INPUT_REQUIRED")
 

@@ -10,6 +10,7 @@ from cuebus import v1
 from cuebus._files.upload import Files, Sent
 from cuebus._history import History, history_of
 from cuebus._output import schema_of
+from cuebus._tools.tool import Tools
 
 
 class LimitOptions(TypedDict, total=False):
@@ -25,6 +26,7 @@ class TaskOptions(LimitOptions, total=False):
     """The keyword arguments of `submit`."""
 
     history: History
+    tools: Tools
     files: Files
     exclude: Iterable[str]
     include: Iterable[str]
@@ -95,7 +97,7 @@ def create_request(text: str, output: type[Any], options: TaskOptions) -> v1.Cre
     config = v1.TaskConfig(
         agent=options.get("agent"),
         model=options.get("model"),
-        model_is_default=options.get("model_is_default"),
+        model_is_default=options.get("model_is_default", False),
         instructions=options.get("instructions"),
         limits=limits if limits.ListFields() else None,
         approval=_choice("approval", options.get("approval"), "never", "writes", "always"),

@@ -1,6 +1,7 @@
 """All that the blocking client does differently from the asyncio one. The logic is in _async."""
 
 import time
+from asyncio import AbstractEventLoop
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -17,6 +18,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 sleep = time.sleep
+
+
+def loop_for_tools() -> AbstractEventLoop | None:
+    """A blocking call would hold up any loop of the program's, so async tools get one of the client's own."""
+    return None
 
 
 def run_blocking(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:

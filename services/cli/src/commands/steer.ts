@@ -1,9 +1,13 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { textOf } from "@cuebus/client/source";
 import { Task } from "@cuebus/protocol/api";
+import { messageOf, readTextFile } from "@cuebus/system";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { UsageError } from "../errors.ts";
 import { limitsText } from "../follow/lines.ts";
+import { isToolCall } from "../follow/requests.ts";
 import { textArgument } from "../input.ts";
 import { isIdle } from "./tasks.ts";
 import { addLimitFlags, commaList, type LimitFlags, limitsOf } from "./values.ts";
@@ -12,6 +16,20 @@ interface AnswerFlags {
   request?: string;
   approve?: boolean;
   deny?: boolean;
+  error?: boolean;
+  file?: string[];
+}
+
+async function readReturnedFiles(paths: string[]): Promise<Record<string, Buffer>> {
+  const files = new Map<string, Buffer>();
+  for (const path of paths) {
+    if (files.has(basename(path))) throw new UsageError(`Two of the files have the name ${basename(path)}.`);
+    const content = await readFile(path).catch((error) => {
+      throw new UsageError(`Cannot read ${path}: ${messageOf(error)}`);
+    });
+    files.set(basename(path), content);
+  }
+  return Object.fromEntries(files);
 }
 
 export function register(program: Command, cli: Cli): void {
@@ -33,22 +51,32 @@ export function register(program: Command, cli: Cli): void {
 
   program
     .command("answer")
-    .description("Answer a task's question, or approve or deny what it asks for")
+    .description("Answer a task's question or a call of a tool, or approve or deny what it asks for")
     .argument("<id>")
-    .argument("[text...]", "The answer to a question or, with --deny, a remark for the agent")
+    .argument("[text...]", "The answer to a question, a tool's result or, with --deny, a remark for the agent")
     .option("--request <ID>", "Which request, if several are open")
     .addOption(new Option("--approve", "Approve it").conflicts("deny"))
     .option("--deny", "Deny it")
-    .action(async (taskId: string, words: string[], { request, approve, deny }: AnswerFlags) => {
-      if (words.length === 0 && !approve && !deny)
+    .addOption(new Option("--error", "The tool failed, and the text says why").conflicts(["approve", "deny"]))
+    .addOption(
+      new Option("--file <PATH>", "A file that the tool returns, under its own name. Repeatable")
+        .argParser((path, paths: string[] = []) => [...paths, path])
+        .conflicts(["approve", "deny"]),
+    )
+    .action(async (taskId: string, words: string[], { request, approve, deny, error, file = [] }: AnswerFlags) => {
+      if (words.length === 0 && !approve && !deny && !error && file.length === 0)
         throw new UsageError("Give --approve, --deny, or the answer's text.");
       if (words.length > 0 && approve)
         throw new UsageError('--approve takes no text. Use "cuebus send" for a message.');
-      const text = words.length > 0 ? await textArgument(words, "answer") : "";
+      const text = words.join() === "-" ? await readTextFile("-") : words.join(" ");
+      const files = await readReturnedFiles(file);
       const task = (await cli.connect()).task(taskId);
+      // Only a tool's result may be empty.
+      if (words.length > 0 && !text.trim() && !(await task.get()).status?.inputRequests.some(isToolCall))
+        throw new UsageError("The answer is empty.");
       if (approve) confirm(await task.approve(request), "Approved.");
       else if (deny) confirm(await task.deny(request, text), "Denied.");
-      else confirm(await task.answer(text, request), "Answered.");
+      else confirm(await task.answer(text, request, { isError: error, files }), "Answered.");
     });
 
   program

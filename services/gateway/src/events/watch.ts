@@ -46,7 +46,7 @@ export async function listTaskEvents(
 /** Until the task ends or, if it is given, through a record that is known to exist. */
 async function eventsAfter(
   tasks: Tasks,
-  { key, view }: OpenTask,
+  { key, view, submission }: OpenTask,
   cursor: string,
   signal: AbortSignal,
   through?: number,
@@ -57,6 +57,9 @@ async function eventsAfter(
   const replay = await Replay.after(tasks, key, reached, lastWhole(after));
   const isDone = (sequence: number): boolean => replay.hasEnded || (through !== undefined && sequence >= through);
 
+  // An agent that has called a tool waits for as long as the event of that call does.
+  const gather = submission.tools ? undefined : () => sleep(GATHER_MS);
+
   async function* follow(): AsyncGenerator<api.Event> {
     if (isDone(lastWhole(after))) return;
     const deleted = new AbortController();
@@ -66,7 +69,7 @@ async function eventsAfter(
     const timer = setInterval(check, STILL_THERE_MS).unref();
     try {
       const stop = AbortSignal.any([signal, deleted.signal]);
-      for await (const record of tasks.bus.journals.follow(key, lastWhole(after), stop, () => sleep(GATHER_MS))) {
+      for await (const record of tasks.bus.journals.follow(key, lastWhole(after), stop, gather)) {
         timer.refresh();
         const events = await replay.eventsOf(record, ({ isNewKind }) => isNewKind);
         yield* record.sequence === after.sequence ? events.slice(after.taken) : events;

@@ -17,7 +17,12 @@ export function toolOf({ name, description, parameters, timeoutMs, readOnly }: C
 
 /** Arguments are of no use in part, so they come whole while they fit in `room`, and otherwise cut to `chars`. */
 export function toolRequestOf(
-  { request: { id, call, idempotencyKey }, from, at, deadline }: OpenToolCall,
+  {
+    request: { id, call, idempotencyKey },
+    from,
+    at,
+    deadline,
+  }: Pick<OpenToolCall, "request" | "from" | "at" | "deadline">,
   room = INLINE_BYTES,
   chars?: number,
 ): api.InputRequest {

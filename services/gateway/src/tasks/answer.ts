@@ -3,7 +3,7 @@ import { callOfToolRequest, type TaskMessage } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { storeAnswer } from "@cuebus/workspace";
 import { PERSONS_DECISIONS } from "../present/enums.ts";
-import { MAX_TEXT_BYTES } from "../rpc/limits.ts";
+import { EVENT_TEXT_CHARS, MAX_TEXT_BYTES } from "../rpc/limits.ts";
 import { checked, fromEnum, invalid, limitBytes, ShortText } from "../rpc/validate.ts";
 import { readAnswer } from "./read-request.ts";
 import type { OpenTask, Tasks } from "./tasks.ts";
@@ -33,7 +33,8 @@ export async function answerLetterOf(
   // The actor will refuse it, or has taken it before, so there is nothing to store.
   if (view.status.outcome || view.status.closedExternal.has(requestId ?? ""))
     return { type: "external_answer", requestId, answer: { outcome: "value", text: "" } };
-  await bus.ensureRoom();
+  // A store that is nearly full still lets a task go on with a short result.
+  if (answer.files.length > 0 || answer.text.length > EVENT_TEXT_CHARS) await bus.ensureRoom();
   const files = answer.files.map(({ path, content }) => ({
     entry: { path, kind: "file" as const },
     content: [content],

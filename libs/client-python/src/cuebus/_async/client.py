@@ -11,7 +11,7 @@ from cuebus import v1
 from cuebus._async.caller import AsyncCaller
 from cuebus._async.feed import follow_feed
 from cuebus._async.task import AsyncTask
-from cuebus._async_io import run_blocking
+from cuebus._async_io import loop_for_tools, run_blocking
 from cuebus._connection import StrPath, Tls, resolve_connection
 from cuebus._files.agent import agent_request
 from cuebus._files.skill import read_skill
@@ -20,6 +20,8 @@ from cuebus._methods import R
 from cuebus._serve.run import AsyncHandler, serve_in_loop
 from cuebus._serve.server import ServeOptions
 from cuebus._submission import TaskOptions, create_request, limits_of, strings
+from cuebus._tools.runners import ToolRunners
+from cuebus._tools.tool import Tool, Tools, tools_of
 
 T = TypeVar("T")
 
@@ -42,6 +44,7 @@ class AsyncClient:
     ) -> None:
         self._connection = resolve_connection(url, api_key, tls)
         self._caller = AsyncCaller(self._connection, timeout, reconnect_for)
+        self._runners = ToolRunners(self._connection, timeout)
 
     @overload
     async def submit(self, text: str, **options: Unpack[TaskOptions]) -> AsyncTask[str]: ...
@@ -51,18 +54,24 @@ class AsyncClient:
         """Returns once the task is on disk. `output` is a pydantic model, or any type that pydantic can check."""
         request = create_request(text, output, options)
         request.request_id = request.request_id or str(uuid.uuid4())
+        tools = tools_of(options.get("tools", ()))
+        request.config.tools.extend(one.declared() if isinstance(one, Tool) else one for one in tools)
         named = await run_blocking(Named.of, options.get("files", ()))
         if named.on_disk or named.contents:
-            return self.task(await self._create_with_files(request, named, options), output=output)
-        return self.task((await self.call(request, v1.CreateTaskResponse)).task.id, output=output)
+            task_id = await self._create_with_files(request, named, options)
+        else:
+            task_id = (await self.call(request, v1.CreateTaskResponse)).task.id
+        return self.task(task_id, output=output, tools=tools or self._runners.inherited(request.continue_task_id))
 
     @overload
-    def task(self, task_id: str) -> AsyncTask[str]: ...
+    def task(self, task_id: str, *, tools: Tools = ()) -> AsyncTask[str]: ...
     @overload
-    def task(self, task_id: str, *, output: type[T]) -> AsyncTask[T]: ...
-    def task(self, task_id: str, *, output: type[Any] = str) -> AsyncTask[Any]:
-        """A task that was submitted before, perhaps by another process. Makes no call."""
-        return AsyncTask(self._caller, task_id, output)
+    def task(self, task_id: str, *, output: type[T], tools: Tools = ()) -> AsyncTask[T]: ...
+    def task(self, task_id: str, *, output: type[Any] = str, tools: Tools = ()) -> AsyncTask[Any]:
+        """A task that was submitted before, perhaps by another process. With `tools`, this one runs its open calls."""
+        return AsyncTask(
+            self._caller, task_id, output, self._runners.attach(task_id, tools_of(tools), loop_for_tools())
+        )
 
     async def list_tasks(
         self, *, states: Iterable[v1.TaskState] = (), context_id: str = "", metadata: Mapping[str, str] | None = None
@@ -175,7 +184,8 @@ class AsyncClient:
         return self._caller.stream(request, response)
 
     async def aclose(self) -> None:
-        """Tasks go on running."""
+        """Tasks go on running, but this client runs no more of their tools."""
+        self._runners.stop()
         await self._caller.aclose()
 
     async def __aenter__(self) -> Self:

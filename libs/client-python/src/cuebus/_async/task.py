@@ -1,5 +1,5 @@
 import os
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Iterable, Mapping
 from contextlib import aclosing
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -16,6 +16,8 @@ from cuebus._files.applied import Applied
 from cuebus._output import parse_result
 from cuebus._submission import LimitOptions, limits_of, strings, user_message
 from cuebus._timing import Outage, deadline_in
+from cuebus._tools.runner import ToolRunner
+from cuebus._tools.tool import answer_files
 
 T = TypeVar("T")
 
@@ -27,13 +29,18 @@ _FINAL = (
 )
 
 
-class AsyncTask(Generic[T]):
-    """A task on the service, whose result has the type T. It holds no state but the id."""
+def _is_for_a_person(request: v1.InputRequest) -> bool:
+    return request.id != "" and request.kind != v1.InputKind.INPUT_KIND_TOOL
 
-    def __init__(self, caller: AsyncCaller, task_id: str, output: type[T]) -> None:
+
+class AsyncTask(Generic[T]):
+    """A task on the service, whose result has the type T. Any process may make one at any time."""
+
+    def __init__(self, caller: AsyncCaller, task_id: str, output: type[T], runner: ToolRunner | None = None) -> None:
         self.id = task_id
         self._caller = caller
         self._output = output
+        self._runner = runner
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
@@ -61,17 +68,22 @@ class AsyncTask(Generic[T]):
     async def wait(self, *, timeout: float | None = None, wait_for_input: bool = False) -> v1.Task:
         """Returns when the task has ended or, without `wait_for_input`, when it needs a person."""
         deadline = deadline_in(timeout)
-        stops = _FINAL if wait_for_input else (*_FINAL, v1.TaskState.TASK_STATE_INPUT_REQUIRED)
+
+        def stops(state: v1.TaskState, requests: Iterable[v1.InputRequest]) -> bool:
+            return state in _FINAL or (not wait_for_input and any(map(_is_for_a_person, requests)))
+
         try:
-            while (task := await self._get(deadline)).status.state not in stops:
+            while not stops((task := await self._get(deadline)).status.state, task.status.input_requests):
                 async with aclosing(self._watch(task.last_cursor, False, deadline)) as items:
                     async for item in items:
-                        if item.event.status_changed.status.state in stops:
+                        if stops(item.event.status_changed.status.state, [item.event.input_requested.request]):
                             break
         except ApiError as error:
             if timeout is not None and error.code == grpc.StatusCode.DEADLINE_EXCEEDED:
                 raise TimeoutError(f"Task {self.id} has not ended after {timeout} s. It goes on.") from None
             raise
+        if task.status.state in _FINAL:
+            self.detach()
         return task
 
     async def result(self, *, timeout: float | None = None, wait_for_input: bool = False) -> T:
@@ -90,15 +102,31 @@ class AsyncTask(Generic[T]):
         request = v1.SendMessageRequest(task_id=self.id, message=user_message(text))
         return (await self._caller.call(request, v1.SendMessageResponse)).task
 
-    async def answer(self, text: str, *, request: str = "") -> v1.Task:
-        """Answers a question. `request` is an InputRequest's id, and is needed only if several are open."""
-        return await self._settle(request, v1.Decision.DECISION_ANSWERED, text)
+    async def answer(
+        self, text: str, *, request: str = "", is_error: bool = False, files: Mapping[str, str | bytes] | None = None
+    ) -> v1.Task:
+        """Answers a question or a call of a tool. `request` is an InputRequest's id, needed only if several are open.
+
+        Only a tool's result can be an error or have files.
+        """
+        answer = v1.Answer(
+            decision=v1.Decision.DECISION_ANSWERED,
+            text=text,
+            is_error=is_error,
+            files=answer_files(files or {}),
+        )
+        return await self._settle(request, answer)
+
+    def detach(self) -> None:
+        """This client runs no more of the task's tools, and cancels those under way. Their calls stay open."""
+        if self._runner:
+            self._runner.stop()
 
     async def approve(self, *, request: str = "") -> v1.Task:
-        return await self._settle(request, v1.Decision.DECISION_APPROVED, "")
+        return await self._settle(request, v1.Answer(decision=v1.Decision.DECISION_APPROVED))
 
     async def deny(self, remark: str = "", *, request: str = "") -> v1.Task:
-        return await self._settle(request, v1.Decision.DECISION_DENIED, remark)
+        return await self._settle(request, v1.Answer(decision=v1.Decision.DECISION_DENIED, text=remark))
 
     async def set_limits(self, **limits: Unpack[LimitOptions]) -> v1.Task:
         """Replaces the limits that are named. A task that paused at one goes on if none is spent any more."""
@@ -169,8 +197,7 @@ class AsyncTask(Generic[T]):
     async def _get(self, deadline: float | None) -> v1.Task:
         return (await self._caller.call(v1.GetTaskRequest(task_id=self.id), v1.GetTaskResponse, deadline)).task
 
-    async def _settle(self, request_id: str, decision: v1.Decision, text: str) -> v1.Task:
-        answer = v1.Answer(decision=decision, text=text)
+    async def _settle(self, request_id: str, answer: v1.Answer) -> v1.Task:
         request = v1.AnswerRequestRequest(task_id=self.id, input_request_id=request_id, answer=answer)
         return (await self._caller.call(request, v1.AnswerRequestResponse)).task
 
@@ -183,6 +210,10 @@ class AsyncTask(Generic[T]):
             try:
                 async with aclosing(self._caller.stream(request, v1.WatchTaskResponse, deadline)) as items:
                     async for item in items:
+                        if self._runner and self._runner.error:
+                            raise CuebusError(
+                                f"The task's tools are no longer run: {self._runner.error}", "TOOLS_STOPPED"
+                            )
                         has_begun, cursor = True, item.event.cursor or cursor
                         yield item
                 return

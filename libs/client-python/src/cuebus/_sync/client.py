@@ -20,7 +20,9 @@ from cuebus._submission import TaskOptions, create_request, limits_of, strings
 from cuebus._sync.caller import Caller
 from cuebus._sync.feed import follow_feed
 from cuebus._sync.task import Task
-from cuebus._sync_io import run_blocking
+from cuebus._sync_io import loop_for_tools, run_blocking
+from cuebus._tools.runners import ToolRunners
+from cuebus._tools.tool import Tool, Tools, tools_of
 
 T = TypeVar("T")
 
@@ -43,6 +45,7 @@ class Client:
     ) -> None:
         self._connection = resolve_connection(url, api_key, tls)
         self._caller = Caller(self._connection, timeout, reconnect_for)
+        self._runners = ToolRunners(self._connection, timeout)
 
     @overload
     def submit(self, text: str, **options: Unpack[TaskOptions]) -> Task[str]: ...
@@ -52,18 +55,22 @@ class Client:
         """Returns once the task is on disk. `output` is a pydantic model, or any type that pydantic can check."""
         request = create_request(text, output, options)
         request.request_id = request.request_id or str(uuid.uuid4())
+        tools = tools_of(options.get("tools", ()))
+        request.config.tools.extend(one.declared() if isinstance(one, Tool) else one for one in tools)
         named = run_blocking(Named.of, options.get("files", ()))
         if named.on_disk or named.contents:
-            return self.task(self._create_with_files(request, named, options), output=output)
-        return self.task((self.call(request, v1.CreateTaskResponse)).task.id, output=output)
+            task_id = self._create_with_files(request, named, options)
+        else:
+            task_id = (self.call(request, v1.CreateTaskResponse)).task.id
+        return self.task(task_id, output=output, tools=tools or self._runners.inherited(request.continue_task_id))
 
     @overload
-    def task(self, task_id: str) -> Task[str]: ...
+    def task(self, task_id: str, *, tools: Tools = ()) -> Task[str]: ...
     @overload
-    def task(self, task_id: str, *, output: type[T]) -> Task[T]: ...
-    def task(self, task_id: str, *, output: type[Any] = str) -> Task[Any]:
-        """A task that was submitted before, perhaps by another process. Makes no call."""
-        return Task(self._caller, task_id, output)
+    def task(self, task_id: str, *, output: type[T], tools: Tools = ()) -> Task[T]: ...
+    def task(self, task_id: str, *, output: type[Any] = str, tools: Tools = ()) -> Task[Any]:
+        """A task that was submitted before, perhaps by another process. With `tools`, this one runs its open calls."""
+        return Task(self._caller, task_id, output, self._runners.attach(task_id, tools_of(tools), loop_for_tools()))
 
     def list_tasks(
         self, *, states: Iterable[v1.TaskState] = (), context_id: str = "", metadata: Mapping[str, str] | None = None
@@ -176,7 +183,8 @@ class Client:
         return self._caller.stream(request, response)
 
     def close(self) -> None:
-        """Tasks go on running."""
+        """Tasks go on running, but this client runs no more of their tools."""
+        self._runners.stop()
         self._caller.close()
 
     def __enter__(self) -> Self:

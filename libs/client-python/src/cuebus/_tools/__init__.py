@@ -1,0 +1,1 @@
+"""Functions of the caller that agents can call."""

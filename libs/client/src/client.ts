@@ -17,6 +17,7 @@ import {
   type Task,
   type TaskConfig,
   TaskServiceService,
+  WorkServiceService,
 } from "./api.ts";
 import { type CallOptions, type ClientOptions, Connection } from "./connection.ts";
 import { type FeedOptions, feedOf } from "./feed.ts";
@@ -24,6 +25,7 @@ import type { SkillOptions } from "./files/skill.ts";
 import type { FileSource, Sent, UploadOptions } from "./files/upload.ts";
 import { type ChatMessage, historyOf } from "./history.ts";
 import { type JsonSchema, type ResultSchema, schemaFields, type TypedSchema } from "./schema.ts";
+import type { AgentServer, ServeOptions, WorkHandler } from "./serve/server.ts";
 import { allPages, bindService, type Init, type Service, type ServiceDefinition } from "./service.ts";
 import { messageOf, TaskHandle, taskIn } from "./task-handle.ts";
 import { declare, type GivenTool, type Tool } from "./tool.ts";
@@ -199,6 +201,11 @@ export class CuebusClient {
   /** Tasks that are under way keep it. A built-in agent stays, and gets the service's models back. */
   removeAgent(name: string, options?: CallOptions): Promise<RemoveAgentResponse> {
     return this.service(AgentServiceService).removeAgent({ name }, options);
+  }
+
+  /** Does the work of a named agent, as one of any number of copies. Resolves once it takes work, and goes on until stopped. */
+  async serve(options: ServeOptions, handler: WorkHandler): Promise<AgentServer> {
+    return (await import("./serve/server.ts")).serve(this.service(WorkServiceService), options, handler);
   }
 
   /** Ends the calls under way. A client that is idle and runs no tools keeps no process alive. */

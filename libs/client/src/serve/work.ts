@@ -22,7 +22,7 @@ export interface Work {
   attempt: number;
   instruction: string;
   /** Of a task's root: what was said before the instruction, oldest first. */
-  history: { role: "user" | "agent"; text: string }[];
+  history: { role: "user" | "assistant"; content: string }[];
   /** The tenant's and the task's, and the body of the agent's file. */
   standingInstructions: string[];
   /** What the result must fit. */
@@ -124,8 +124,8 @@ export function openWork(rpc: Service<WorkServiceService>, leased: Leased, signa
   const work: Work = {
     ...{ id, attempt, instruction, standingInstructions, files, taskId, contextId, metadata, signal },
     history: leased.history.map((said) => ({
-      role: said.role === Role.ROLE_AGENT ? "agent" : "user",
-      text: textOf(said),
+      role: said.role === Role.ROLE_AGENT ? "assistant" : "user",
+      content: textOf(said),
     })),
     schema: leased.outputSchemaJson ? (parseWithBigInts(leased.outputSchemaJson) as JsonSchema) : undefined,
     user: leased.user || undefined,

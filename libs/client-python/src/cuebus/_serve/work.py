@@ -95,9 +95,9 @@ class _Facts:
         # From 1.
         self.attempt: int = leased.attempt
         self.instruction: str = leased.instruction
-        # Of a task's root: what was said before the instruction, oldest first, as "user" or "agent" and the text.
-        self.history: list[tuple[str, str]] = [
-            ("agent" if said.role == v1.Role.ROLE_AGENT else "user", "".join(part.text for part in said.parts))
+        # Of a task's root: what was said before the instruction, oldest first, in the form that `submit` takes.
+        self.history: list[dict[str, str]] = [
+            {"role": "assistant" if said.role == v1.Role.ROLE_AGENT else "user", "content": said.parts[0].text}
             for said in leased.history
         ]
         # The tenant's and the task's, and the body of the agent's file.

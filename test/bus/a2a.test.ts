@@ -72,7 +72,7 @@ describe.each(Object.keys(TRANSPORTS))("%s", async (binding) => {
   const a2a = await connect(binding);
 
   test("a task streams, asks, takes files and gives them back", async () => {
-    const work = shell("tr a-z A-Z < in.txt > out.txt; yes | head -c 300000 > 'big one.bin'");
+    const work = shell("tr a-z A-Z < in.txt > out.txt; yes | head -c 300000 > 'big one.bin'; touch p$'\\xff'");
     const script = job({ steps: [{ ...ask("Which case?"), text: "One question." }, work], answer: "Done." });
     const parts = [{ text: script.prompt }, { raw: btoa("abc"), filename: "in.txt" }, { data: { order: 17 } }];
     const first = await Array.fromAsync(a2a.stream(parts, { messageId: `first ${binding}` }));
@@ -86,7 +86,8 @@ describe.each(Object.keys(TRANSPORTS))("%s", async (binding) => {
     expect((await watcher.next()).value).toEqual({ task: asking });
     const done = await a2a.send("Upper.", { taskId: id, contextId, messageId: "reply-1" });
     expect(script.results[0]).toContain("Upper.");
-    const [big, small, answer] = done.artifacts;
+    const [big, small, odd, answer] = done.artifacts;
+    expect(odd.name).toBe("p\ufffd");
     expect(small.parts).toEqual([{ raw: btoa("ABC"), filename: "out.txt", mediaType: "text/plain" }]);
     expect(answer.parts).toEqual([{ text: "Done.", mediaType: "text/plain" }]);
     expect((await (await fetch(big.parts[0].url, { headers: bearer() })).bytes()).length).toBe(300_000);
@@ -271,6 +272,15 @@ test("a request that is wrong is refused in the words of its binding", async () 
   expect(await empty.json()).toEqual({ tasks: [], nextPageToken: "", pageSize: 50, totalSize: 0 });
   const grpc = await connect("GRPC");
   await expect(grpc.send([{ data: Array(510_000).fill(null) }])).rejects.toThrow("more than 1,000,000 fields");
+});
+
+test("a call counts once against its tenant's rate, and is then told how long to wait", async () => {
+  const { secret } = await tenants.createKey({ tenantId: "slow" });
+  await tenants.updateTenant({ tenantId: "slow", limits: { maxRequestsPerMinute: 1 } });
+  const list = () => post("/a2a", { jsonrpc: "2.0", id: 1, method: "ListTasks" }, bearer(secret));
+  expect((await (await list()).json()).result.totalSize).toBe(0);
+  const refused = await list();
+  expect([refused.status, refused.headers.has("retry-after")]).toEqual([429, true]);
 });
 
 test("long numbers stay exact, and an answer in JSON comes as data too", async () => {

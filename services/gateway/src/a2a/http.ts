@@ -1,7 +1,7 @@
 // The cards, and the JSON-RPC and REST bindings, which differ only in how they wrap a call.
 import { hash } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { A2A_CONTENT_TYPE, AgentCard, formatSSEErrorEvent, formatSSEEvent } from "@a2a-js/sdk";
+import { A2A_CONTENT_TYPE, AgentCard } from "@a2a-js/sdk";
 import { CuebusError, isExactNumber, isJsonObject } from "@cuebus/system";
 import { status } from "@grpc/grpc-js";
 import { z } from "zod";
@@ -14,7 +14,7 @@ import { CALLS } from "./calls.ts";
 import { cardOf } from "./card.ts";
 import { a2aFailureOf, checkVersion, detailsJson, jsonRpcCodeOf } from "./errors.ts";
 import { type A2aParts, Handler } from "./handler.ts";
-import { readJson, requestOf } from "./json.ts";
+import { readJson, requestOf, writeJson } from "./json.ts";
 import { CARD_PATH, HTTP_PATH, isOperation, type Operation, passageOf } from "./operations.ts";
 import { type Route, routeOf } from "./routes.ts";
 
@@ -109,8 +109,8 @@ export function serveHttp(parts: A2aParts, request: IncomingMessage, response: S
     } catch (error) {
       const failure = a2aFailureOf(error);
       const { status, body } = wrapping.error(failure);
-      if (response.headersSent) response.end(formatSSEErrorEvent(body));
-      else reply(response, status, { ...failure.headers, "content-type": wrapping.contentType }, JSON.stringify(body));
+      if (response.headersSent) response.end(`event: error\ndata: ${writeJson(body)}\n\n`);
+      else reply(response, status, { ...failure.headers, "content-type": wrapping.contentType }, writeJson(body));
     }
   });
 }
@@ -153,7 +153,7 @@ function serveCall(
     call.signal.throwIfAborted();
     const result = run(new Handler(parts, call, visit.addresses), request);
     if (result instanceof Promise) {
-      const body = JSON.stringify(wrapping.result(toJson(await result, request)));
+      const body = writeJson(wrapping.result(toJson(await result, request)));
       call.signal.throwIfAborted();
       return reply(response, 200, { "content-type": wrapping.contentType }, body);
     }
@@ -161,7 +161,7 @@ function serveCall(
     for await (const item of result) {
       call.signal.throwIfAborted();
       if (!response.headersSent) response.writeHead(200, streamHead("text/event-stream"));
-      await send(response, formatSSEEvent(wrapping.result(toJson(item, request))), call.signal);
+      await send(response, `data: ${writeJson(wrapping.result(toJson(item, request)))}\n\n`, call.signal);
     }
     call.signal.throwIfAborted();
     response.end();
@@ -175,7 +175,7 @@ async function serveCard({ parts, response, arrival, addresses, agent }: Visit):
         new Handler(parts, call, addresses).getAuthenticatedExtendedAgentCard({ tenant: agent }),
       )
     : cardOf(addresses, agent);
-  const body = JSON.stringify(AgentCard.toJSON(card));
+  const body = writeJson(AgentCard.toJSON(card));
   const etag = `"${hash("sha256", body, "base64url")}"`;
   // It follows the request's own headers, so no shared cache may keep it.
   const headers = { etag, "cache-control": "private, max-age=60", vary: "authorization" };

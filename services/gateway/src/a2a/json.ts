@@ -1,4 +1,4 @@
-// A request in JSON. The SDK's readers make something of anything, such as text of an object, so types are checked first.
+// Requests and responses in JSON. The SDK's readers would make text of an object, so types are checked first.
 import type { IncomingMessage } from "node:http";
 import { A2A_CONTENT_TYPE } from "@a2a-js/sdk";
 import { CuebusError, messageOf, parseExactJson, valueCounter } from "@cuebus/system";
@@ -26,6 +26,11 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   } catch (error) {
     throw invalid("NOT_JSON", `The request is not JSON: ${messageOf(error)}`);
   }
+}
+
+/** Half a surrogate pair, as in the name of a file that is not UTF-8, would make protobuf refuse the whole task. */
+export function writeJson(value: unknown): string {
+  return JSON.stringify(value, (_key, inner) => (typeof inner === "string" ? inner.toWellFormed() : inner));
 }
 
 const Text = z

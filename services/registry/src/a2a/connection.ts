@@ -13,6 +13,8 @@ import { followingRedirects } from "./redirects.ts";
 const MAX_REPLY_BYTES = 64 * 2 ** 20;
 /** The SDK's own limit. A task with a larger event is fetched whole. */
 export const MAX_EVENT_BYTES = 4 * 2 ** 20;
+/** Messages and replies above this take turns, since each is held in memory whole. */
+export const LARGE_BYTES = 2 ** 20;
 const MAX_SAID_BYTES = 2_000;
 /** The agent did nothing, and may do it later. */
 const BUSY = [408, 429, 503];
@@ -27,6 +29,7 @@ export interface Connection {
   secrets(): KnownSecrets;
   /** Of a file that the agent has linked. */
   get(url: URL, signal: AbortSignal): Promise<Received>;
+  read: typeof readAll;
 }
 
 export async function connect(runtime: Runtime, tenant: string, record: ApiRecord): Promise<Connection> {
@@ -37,7 +40,8 @@ export async function connect(runtime: Runtime, tenant: string, record: ApiRecor
   const { origin } = new URL(target.url);
   const known = keyring.knownTo(tenant, (await listRegistered(bus, tenant)).all).including(access.secrets);
 
-  const options = { fetchImpl: fetchWith(access, origin, tenant), legacyCompat: { enabled: true } };
+  const read = readingInTurn(runtime, tenant);
+  const options = { fetchImpl: fetchWith(access, origin, tenant, read), legacyCompat: { enabled: true } };
   const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
   const card = AgentCard.fromJSON({
     supportedInterfaces: [{ ...target, protocolBinding: target.binding, protocolVersion: target.version }],
@@ -47,6 +51,7 @@ export async function connect(runtime: Runtime, tenant: string, record: ApiRecor
     record,
     client: await new ClientFactory({ transports }).createFromAgentCard(card),
     origin,
+    read,
     streams: target.streams,
     secrets: () => known.including(tokens.recent(tenant)),
     get: (first, signal) =>
@@ -59,7 +64,23 @@ export async function connect(runtime: Runtime, tenant: string, record: ApiRecor
   };
 }
 
-function fetchWith(access: Access, origin: string, tenant: string): typeof fetch {
+function readingInTurn({ largeRequests }: Runtime, tenant: string): typeof readAll {
+  return (source, maxBytes, tooLarge) => {
+    const over = new AbortController();
+    async function* inTurn(): AsyncGenerator<Uint8Array> {
+      let size = 0;
+      for await (const chunk of source) {
+        const hasGrownLarge = size <= LARGE_BYTES && size + chunk.length > LARGE_BYTES;
+        if (hasGrownLarge) await largeRequests.take(`${tenant}/a2a-replies`, over.signal);
+        size += chunk.length;
+        yield chunk;
+      }
+    }
+    return readAll(inTurn(), maxBytes, tooLarge).finally(() => over.abort());
+  };
+}
+
+function fetchWith(access: Access, origin: string, tenant: string, read: typeof readAll): typeof fetch {
   return async (address, { method = "GET", headers, body, signal } = {}) => {
     const request: Omit<Sending, "url"> = {
       method,
@@ -71,18 +92,18 @@ function fetchWith(access: Access, origin: string, tenant: string): typeof fetch
       const text = `It redirects to ${url.origin}. If it has moved there, the user must add it again.`;
       throw new CuebusError("invalid", "REDIRECTED", text);
     };
-    return responseOf(await followingRedirects(new URL(String(address)), send, [301, 302, 307, 308]));
+    return responseOf(await followingRedirects(new URL(String(address)), send, [301, 302, 307, 308]), read);
   };
 }
 
-async function responseOf({ status, headers, body }: Received): Promise<Response> {
+async function responseOf({ status, headers, body }: Received, read: typeof readAll): Promise<Response> {
   const type = String(headers["content-type"] ?? "");
   const tooLarge = (): Error => overLimit("Its reply", MAX_REPLY_BYTES);
   if (status === 200 && type.startsWith("text/event-stream")) {
     const events = ReadableStream.from(soundEvents(atMost(body, MAX_REPLY_BYTES, tooLarge)));
     return new Response(events, { headers: { "content-type": type } });
   }
-  const bytes = await readAll(body, MAX_REPLY_BYTES, tooLarge);
+  const bytes = await read(body, MAX_REPLY_BYTES, tooLarge);
   // A longer reply is not shown at all, since a secret that was cut would not be masked.
   const words = bytes.length > MAX_SAID_BYTES || type.includes("html") ? "" : bytes.toString().trim();
   const said = `HTTP ${status}${words && `: ${words}`}`;

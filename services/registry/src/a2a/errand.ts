@@ -1,7 +1,7 @@
 // One turn of a piece of work, from its message to its report. It runs beside the actor, so that it holds no slot.
 import { hash } from "node:crypto";
 import type { Message } from "@a2a-js/sdk";
-import type { Address } from "@cuebus/actors";
+import { type Address, isStoreFull } from "@cuebus/actors";
 import type { Answer, Submission } from "@cuebus/protocol";
 import { type ApiRecord, apiTable } from "@cuebus/registry";
 import { CuebusError, shortened } from "@cuebus/system";
@@ -43,10 +43,10 @@ export class Errand {
 
   /** Reports how the turn has ended, unless it is stopped first. It throws only for a fault of our own side. */
   async run(stopping: AbortSignal, signal: AbortSignal): Promise<void> {
-    const { turn, isSent, remote, question } = this.#order;
+    const { isSent, remote, question } = this.#order;
     const follow = new Follow({
       known: remote,
-      message: isSent ? undefined : () => this.#message(),
+      message: isSent ? undefined : (gone) => this.#message(gone),
       answers: question?.mark,
       connection: () => this.#connect(),
       onSent: (task) => this.#noteSent(task),
@@ -56,11 +56,16 @@ export class Errand {
     });
     try {
       await follow.run();
+      await this.#conclude(follow.task, signal);
     } catch (error) {
-      if (!stopping.aborted) await this.fail(causeOf(error));
-      return;
+      if (stopping.aborted) return;
+      if (isStoreFull(error) || (error instanceof CuebusError && error.kind === "unavailable")) throw error;
+      await this.fail(causeOf(error));
     }
-    const { task } = follow;
+  }
+
+  async #conclude(task: RemoteTask, signal: AbortSignal): Promise<void> {
+    const { turn } = this.#order;
     const words = this.#mask(wordsIn(messageOf(task)));
     if (phaseOf(task) === "asks") {
       const text = shortened(words, MAX_QUESTION_CHARS) || "The agent needs more input, and does not say what.";
@@ -95,10 +100,10 @@ export class Errand {
     throw new CuebusError("not_found", "AGENT_NOT_FOUND", `${text} A part of the work may have been done.`);
   }
 
-  async #message(): Promise<Message> {
+  async #message(gone: AbortSignal): Promise<Message> {
     const { address, open, submission, turn, answer } = this.#order;
     const id = idempotencyKey(callerOf(address, submission), open.request.id, String(turn));
-    const files = answer ? [] : await readNamedFiles(this.#runtime.bus, taskOf(address), open.work);
+    const files = answer ? [] : await readNamedFiles(this.#runtime, taskOf(address), open.work, gone);
     const message =
       answer && this.#remote
         ? answerMessage(id, this.#remote, answer)

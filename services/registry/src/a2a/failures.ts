@@ -19,8 +19,11 @@ export function fateOfMessage(error: unknown): "unsent" | "unknown" | "silent" |
   return isSilence(error) ? "silent" : "unknown";
 }
 
-export const isSilence = (error: unknown): boolean =>
+const isSilence = (error: unknown): boolean =>
   error instanceof Error && "code" in error && SILENCES.includes(String(error.code));
+
+export const isRefusedCredential = (error: unknown): boolean =>
+  error instanceof CuebusError && error.kind === "unauthenticated";
 
 export const isUnknownTask = (error: unknown): boolean => protocolErrorIn(error) instanceof TaskNotFoundError;
 

@@ -2,11 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Bus, TaskKey } from "@cuebus/actors";
 import type { Work } from "@cuebus/protocol";
-import { CuebusError, readAll } from "@cuebus/system";
+import { CuebusError } from "@cuebus/system";
 import { ContentReader, type GivenFile, loadWorkspace, namedFiles } from "@cuebus/workspace";
 import { overLimit } from "../network.ts";
+import type { Runtime } from "../runtime.ts";
 import { httpUrl } from "../urls.ts";
-import { type Connection, causeOf } from "./connection.ts";
+import { type Connection, causeOf, LARGE_BYTES } from "./connection.ts";
 import type { SentFile } from "./message.ts";
 import { pathChooser, type ReturnedFile } from "./result.ts";
 
@@ -16,7 +17,13 @@ const MAX_SENT_BYTES = 32 * 2 ** 20;
 const MAX_LINKED_BYTES = 64 * 2 ** 20;
 const PAUSES_MS = [200, 2_000];
 
-export async function readNamedFiles(bus: Bus, task: TaskKey, work: Work): Promise<SentFile[]> {
+/** They count as held in memory until `gone`. */
+export async function readNamedFiles(
+  { bus, largeRequests }: Runtime,
+  task: TaskKey,
+  work: Work,
+  gone: AbortSignal,
+): Promise<SentFile[]> {
   if (work.files.length === 0) return [];
   const files = namedFiles((await loadWorkspace(bus, task, work.filesAsOf)).current, work.files);
   const bytes = files.reduce((sum, { node }) => sum + node.size, 0);
@@ -25,6 +32,7 @@ export async function readNamedFiles(bus: Bus, task: TaskKey, work: Work): Promi
     const text = `Nothing was sent. ${limit}, and these are ${files.length} of ${Math.ceil(bytes / 2 ** 20)} MB.`;
     throw new CuebusError("too_large", "TOO_LARGE", text);
   }
+  if (bytes > LARGE_BYTES) await largeRequests.take(`${task.tenant}/a2a-messages`, gone);
   const reader = new ContentReader(bus.blobs(task));
   return Array.fromAsync(files, async ({ path, node }) => ({ path, bytes: await reader.whole(node) }));
 }
@@ -84,7 +92,8 @@ async function download(connection: Connection, link: string, room: number, sign
   for (let attempt = 0; ; attempt++) {
     try {
       const { status, body } = await connection.get(url, signal);
-      if (status === 200) return await readAll(body, room, () => overLimit("All that it links to", MAX_LINKED_BYTES));
+      if (status === 200)
+        return await connection.read(body, room, () => overLimit("All that it links to", MAX_LINKED_BYTES));
       body.destroy();
       throw new CuebusError(
         status >= 500 || status === 429 ? "unavailable" : "invalid",

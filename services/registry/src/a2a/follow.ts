@@ -3,7 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Message, Role, SendMessageConfiguration, type StreamResponse } from "@a2a-js/sdk";
 import { CuebusError } from "@cuebus/system";
 import { type Connection, causeOf, MAX_EVENT_BYTES } from "./connection.ts";
-import { fateOfMessage, isLasting, isSilence, isUnknownTask, isUnsupported, protocolErrorIn } from "./failures.ts";
+import {
+  fateOfMessage,
+  isLasting,
+  isRefusedCredential,
+  isUnknownTask,
+  isUnsupported,
+  protocolErrorIn,
+} from "./failures.ts";
 import { applyEvent, markOf, noTask, phaseOf, type RemoteTask, wordsIn } from "./remote-task.ts";
 
 const FIRST_PAUSE_MS = 100;
@@ -12,12 +19,14 @@ const LONGEST_PAUSE_MS = 10_000;
 const MAX_DOUBTFUL_SENDS = 3;
 /** After so long, an agent that still shows the question that was answered is taken to ask it again. */
 const STALE_MS = 30_000;
+/** For a person who has changed the key on the agent's side to add the new one. */
+const ROTATION_MS = 120_000;
 
 export interface Turn {
   /** The task, if an earlier turn or an earlier replica has begun it. */
   known?: { id: string; contextId: string } | undefined;
-  /** Absent if the agent is known to have it. */
-  message?: (() => Promise<Message>) | undefined;
+  /** Absent if the agent is known to have it. `gone` aborts once it has been sent, or could not be. */
+  message?: ((gone: AbortSignal) => Promise<Message>) | undefined;
   /** The mark of the question that this turn answers. */
   answers?: string | undefined;
   connection(): Promise<Connection>;
@@ -40,7 +49,7 @@ export class Follow {
   #pauseMs = FIRST_PAUSE_MS;
   #lastMark: string | undefined;
   #streamFault = "";
-  #isInTrouble = false;
+  #troubleSince: number | undefined;
 
   constructor(turn: Turn) {
     this.#turn = turn;
@@ -53,15 +62,18 @@ export class Follow {
   async run(): Promise<void> {
     for (;;) {
       this.#turn.stopping.throwIfAborted();
+      const gone = new AbortController();
       try {
         const connection = await this.#turn.connection();
         if (this.task.id) await this.#look(connection);
-        if (!this.#isSent) await this.#send(connection);
+        if (!this.#isSent) await this.#send(connection, gone);
         else if (!this.#isSettled && this.#streams && connection.streams) await this.#listen(connection);
         if (this.#isSettled) return await this.#findLastWords(connection);
       } catch (error) {
         this.#turn.stopping.throwIfAborted();
         await this.#bear(error);
+      } finally {
+        gone.abort();
       }
       await sleep(this.#pauseMs, undefined, { signal: this.#turn.stopping });
       this.#pauseMs = Math.min(this.#pauseMs * 1.5, LONGEST_PAUSE_MS);
@@ -87,8 +99,8 @@ export class Follow {
     await this.#report();
   }
 
-  async #send({ client, streams }: Connection): Promise<void> {
-    const message = await this.#turn.message?.();
+  async #send({ client, streams }: Connection, gone: AbortController): Promise<void> {
+    const message = await this.#turn.message?.(AbortSignal.any([gone.signal, this.#turn.stopping]));
     const size = (message?.parts ?? []).reduce((sum, { content }) => sum + (content?.value.length ?? 0), 0);
     // An agent may echo the message in its first event, which would then be too large to read.
     const isStreamed = streams && this.#streams && this.#doubtfulSends === 0 && size < MAX_EVENT_BYTES / 2;
@@ -105,6 +117,7 @@ export class Follow {
         ? client.sendMessageStream(request, options)
         : [eventOf(await client.sendMessage(request, options))];
       for await (const event of events) {
+        gone.abort();
         applyEvent(this.task, event, !this.#isSent);
         if (!this.#isSent && (this.task.id || phaseOf(this.task) === "completed")) await this.#noteSent();
         await this.#report();
@@ -136,7 +149,7 @@ export class Follow {
   /** Only for progress, and to hear of the end at once. What a stream has missed, the next look brings. */
   async #listen({ client }: Connection): Promise<void> {
     const left = new AbortController();
-    const signal = AbortSignal.any([this.#turn.stopping, left.signal]);
+    const [signal, began] = [AbortSignal.any([this.#turn.stopping, left.signal]), Date.now()];
     try {
       for await (const event of client.resubscribeTask({ tenant: "", id: this.task.id }, { signal })) {
         if (event.payload?.$case === "artifactUpdate") continue;
@@ -144,12 +157,12 @@ export class Follow {
         await this.#report();
         if (this.#isSettled || this.#showsAnswered) break;
       }
-    } catch (error) {
+    } catch {
       // Looking again tells whether the agent is away, or the task has just ended.
-      if (isSilence(error)) this.#pauseMs = FIRST_PAUSE_MS;
     } finally {
       left.abort();
     }
+    if (Date.now() - began > LONGEST_PAUSE_MS) this.#pauseMs = FIRST_PAUSE_MS;
     if (this.#isSettled) await this.#look(await this.#turn.connection());
   }
 
@@ -177,7 +190,7 @@ export class Follow {
 
   async #report(): Promise<void> {
     const mark = markOf(this.task.status);
-    this.#isInTrouble = false;
+    this.#troubleSince = undefined;
     if (!this.task.status || mark === this.#lastMark) return;
     this.#lastMark = mark;
     if (this.#isSent && mark !== this.#answered?.mark) this.#answered = undefined;
@@ -190,9 +203,11 @@ export class Follow {
       const why = this.#streamFault ? `It last said: ${this.#streamFault}` : "It may have been restarted.";
       throw lasting(`It no longer knows the task, and may have done a part of it. ${why}`);
     }
-    if (isLasting(error)) throw error;
-    if (!this.#isInTrouble) await this.#turn.onProgress(`away-${Date.now()}`, `Trying again: ${causeOf(error)}`);
-    this.#isInTrouble = true;
+    const now = Date.now();
+    const mayBeRotated = this.task.id && isRefusedCredential(error) && now - (this.#troubleSince ?? now) < ROTATION_MS;
+    if (isLasting(error) && !mayBeRotated) throw error;
+    if (!this.#troubleSince) await this.#turn.onProgress(`away-${now}`, `Trying again: ${causeOf(error)}`);
+    this.#troubleSince ??= now;
   }
 }
 

@@ -16,6 +16,8 @@ export const Work = z.object({
   /** The sequence of the sandbox's record as of which they are given, so that every attempt gets the same. */
   filesAsOf: z.int().nonnegative(),
   outputSchema: JsonSchema.optional(),
+  /** An agent above it may not write files, so those of the answer are dropped. */
+  savesNoFiles: z.literal(true).optional(),
 });
 export type Work = z.infer<typeof Work>;
 

@@ -15,6 +15,7 @@ import { policyOf } from "./bounds.ts";
 import { roleOf, writeBrief } from "./brief.ts";
 import { tellSubmission } from "./conversation.ts";
 import { abandonCalls, journal, type Move, type Situation, together } from "./moves.ts";
+import { describeMissing } from "./no-shell/set-up.ts";
 import { tell } from "./receive.ts";
 import { describeSkills } from "./skills.ts";
 import type { Outlook } from "./survey.ts";
@@ -86,6 +87,7 @@ export function brief(
       ? describeAgents(situation, delegation?.instruction ?? submission.text)
       : [],
     callable,
+    lacks: describeMissing(situation),
     follows,
     isChild,
     files,

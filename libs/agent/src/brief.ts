@@ -26,6 +26,8 @@ export interface BriefFacts {
   agents: string[];
   /** Without those that would be refused. */
   callable: string[];
+  /** What it is meant to have and has not. */
+  lacks?: string[];
   /** Whose history, if any, comes before this brief. */
   follows: "parent" | "earlier task" | undefined;
   isChild: boolean;
@@ -77,6 +79,7 @@ export function writeBrief(facts: BriefFacts): string {
     follows ? OPENINGS[follows] : "Brief.",
     [role.instructions, role.delegating && (has("delegates") ? role.delegating : AT_GREATEST_DEPTH)].join(" ").trim(),
     `You may call: ${callable.join(", ") || "nothing"}.`,
+    ...(facts.lacks ?? []),
     ...facts.agents,
     terms.unattended && "Nobody can be asked: decide, and say what you assumed.",
     nobodyRuns && "No agent can run a command, since each would need approval.",

@@ -7,6 +7,7 @@ import { approvalOf, policyOf } from "./bounds.ts";
 import { approvalFor, delegate } from "./delegation.ts";
 import { callTool } from "./external.ts";
 import { askPerson, finish, journal, type Move, refused, returned, type Situation, together } from "./moves.ts";
+import { isDeniedShell } from "./no-shell/denied.ts";
 import { finishes, readyCalls } from "./order.ts";
 import { intentOf, type ParsedCall, parseCall } from "./parse-call.ts";
 import { obstacleTo, withStatus } from "./plan.ts";
@@ -48,7 +49,6 @@ export function dispatch(situation: Situation, calls: OpenCall[], verdicts: Verd
 }
 
 function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: Batch): Start {
-  const { self, state } = situation;
   const { descriptor } = parsed;
   const verdict = descriptor.isCheckedAsJob && batch.verdicts.get(call.id);
   if (verdict && "error" in verdict) return verdict;
@@ -57,8 +57,12 @@ function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: 
   if (descriptor.approval && approvalOf(situation) === "always" && call.phase !== "approved")
     return askApproval(situation, verdict ? { ...call, arguments: verdict.text } : call, descriptor.approval);
   if (descriptor.runsIn === "loop") return carryOut(situation, call, descriptor.run(args), batch);
-  const { id: callId, name } = call;
-  if (descriptor.runsIn === "agent") return journal({ type: "dispatched", callId, isOwn: true });
+  const isOwn = descriptor.runsIn !== "sandbox" || (descriptor.givesPage && isDeniedShell(situation.state.started));
+  return isOwn ? journal({ type: "dispatched", callId: call.id, isOwn }) : callSandbox(situation, call, args);
+}
+
+export function callSandbox(situation: Situation, { id: callId, name }: OpenCall, args: Arguments): Move {
+  const { self, state } = situation;
   const dispatched = journal({ type: "dispatched", callId });
   const takesImages = state.history.setup?.model.takesImages ?? false;
   const caller = { from: self, takesImages, pageBytes: pageBytesOf(state.history), callable: usableIn(situation) };
@@ -108,10 +112,10 @@ function carryOut(situation: Situation, call: OpenCall, intent: Intent, batch: B
   }
 }
 
-function askApproval(situation: Situation, { id, name, arguments: args }: OpenCall, text: string): Start {
+export function askApproval(situation: Situation, { id, name, arguments: args }: OpenCall, text: string): Start {
   if (args.length > MAX_APPROVAL_CHARS) {
     return {
-      error: `Nothing ran: a person must approve each command, so keep it under ${MAX_APPROVAL_CHARS} characters.`,
+      error: `Nothing ran: a person must approve this call, so keep it under ${MAX_APPROVAL_CHARS} characters.`,
     };
   }
   return askPerson(situation, { id, kind: "approval", text, call: { id, name, arguments: args } }, id);

@@ -8,6 +8,7 @@ import { followQueue, queuedCalls } from "./delegation.ts";
 import { dispatch } from "./dispatch.ts";
 import { withWholeText } from "./external.ts";
 import { fail, type Move, type Situation } from "./moves.ts";
+import { withOwnFiles } from "./no-shell/own-files.ts";
 import { readyCalls } from "./order.ts";
 import { ownCalls, runOwnCalls } from "./own-calls.ts";
 import { cancel, receive } from "./receive.ts";
@@ -64,6 +65,7 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
     throw new Error("The agent has mail, but the letter that starts it has not come yet.");
 
   const turn = new Turn(runtime, actor, situation);
+  const settled = (move: Move): Promise<Move> => withOwnFiles(runtime, situation, move);
   let servedThrough = 0;
   while (!actor.draining.aborted && !actor.signal.aborted) {
     const [letter] = actor.inbox;
@@ -73,11 +75,12 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
       await serveQueue(runtime, actor, situation);
     } else if (letter) {
       const message = await withWholeText(letter.body, runtime.bus.blobs(actor.address));
-      await actor.commit({ take: [letter], ...receive(situation, message) });
+      await actor.commit({ take: [letter], ...(await settled(receive(situation, message))) });
     } else if (state.outcome) return;
     else if (await startCalls(runtime, actor, situation)) continue;
-    else if (ownCalls(state).length > 0) await commitAny(actor, await runOwnCalls(runtime, actor, situation));
-    else if (!isWaiting(state)) await commitAny(actor, await turn.think());
+    else if (ownCalls(state).length > 0)
+      await commitAny(actor, await runOwnCalls(runtime, actor, situation).then(settled));
+    else if (!isWaiting(state)) await commitAny(actor, await turn.think().then(settled));
     else if (!waitsForSandbox(state) || !(await actor.waitForMail(LINGER_MS))) return;
   }
 }
@@ -147,6 +150,6 @@ async function begin(
   const outlook = await survey(runtime, actor, situation);
   // Whoever takes over looks again.
   if (actor.draining.aborted || actor.signal.aborted) return;
-  const briefing = brief(situation, delegation, outlook, new Date());
+  const briefing = await withOwnFiles(runtime, situation, brief(situation, delegation, outlook, new Date()));
   await actor.commit({ take: [letter, ...outlook.take], ...briefing });
 }

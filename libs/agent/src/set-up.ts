@@ -7,6 +7,7 @@ import { CuebusError } from "@cuebus/system";
 import { narrow } from "@cuebus/task";
 import { describeWithheld } from "./bounds.ts";
 import { fail, journal, type Move, type Situation, together } from "./moves.ts";
+import { withoutShell } from "./no-shell/set-up.ts";
 import { withOwnModels } from "./own-models.ts";
 import { allowedTo, type Ground, plainBeside, withOwnPrompt } from "./own-setup.ts";
 import type { Runtime } from "./runtime.ts";
@@ -51,14 +52,12 @@ export async function setUp(runtime: Runtime, situation: Situation, delegation?:
 async function fit(runtime: Runtime, situation: Situation, opening: Started, ground: Ground): Promise<Started> {
   const { plain, earlier, found } = ground;
   const chosen = await withOwnModels(runtime, situation, ground);
-  const setup = withOwnPrompt(
-    await withProjectRefitted(runtime, situation, chosen.setup, plain),
-    situation.agent,
-    opening,
-  );
+  const refitted = await withProjectRefitted(runtime, situation, chosen.setup, plain);
+  const own = withOwnPrompt(refitted, situation.agent, opening);
+  const { setup, missing } = await withoutShell(runtime, situation, opening, own);
   return {
     ...found,
-    ...withWarnings(opening, [...chosen.warnings, ...(found?.warnings ?? [])]),
+    ...withWarnings(opening, [...chosen.warnings, ...missing, ...(found?.warnings ?? [])]),
     setup: isDeepStrictEqual(setup, earlier?.setup) ? undefined : setup,
     plain: plainBeside(setup, plain),
   };

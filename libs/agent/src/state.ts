@@ -9,12 +9,15 @@ import type {
   CallResult,
   Outcome,
   OutsideReport,
+  OwnFile,
   Replied,
   Reply,
   Returned,
   Started,
 } from "@cuebus/protocol";
 import { idOf } from "./fallback.ts";
+import { isDeniedShell } from "./no-shell/denied.ts";
+import { sameness } from "./no-shell/sameness.ts";
 import { beginStep, countResult, noRepeats, noteWarning, type Repeats } from "./repeats.ts";
 import { isWrittenCall } from "./written-call.ts";
 
@@ -29,12 +32,21 @@ export interface OpenCall extends Call {
   planStep?: string | undefined;
   /** What the user has said while it waited for its turn or for a place. */
   steers?: string[];
+  /** The agent runs it itself. */
+  isOwn?: true | undefined;
+  isApproved?: true;
+  /** Of a write that may have been sent: the name of its idempotency key. */
+  key?: string | undefined;
 }
 
 export interface AgentState extends Progress {
   history: History;
   /** The latest step's calls that have no result yet, in order. */
   calls: Map<string, OpenCall>;
+  /** By name, the files of `../context` that were stored with no sandbox. */
+  ownFiles: Map<string, OwnFile>;
+  /** An agent of its history had a shell, so what that one moved to `../context` is not among them. */
+  hadShell: boolean;
 }
 
 /** What an agent does not inherit with a forked history. */
@@ -72,6 +84,8 @@ interface Progress {
   /** The passes of the summary under way, by the digest of their request. */
   passes: Map<string, Pick<Reply, "text" | "finish">>;
   repeats: Repeats;
+  /** The keys of the writes whose outcome is unknown, by their `sameness`. */
+  doubtedWrites: Map<string, string>;
 }
 
 function freshProgress(): Progress {
@@ -95,11 +109,12 @@ function freshProgress(): Progress {
     misfits: 0,
     passes: new Map(),
     repeats: noRepeats(),
+    doubtedWrites: new Map(),
   };
 }
 
 export function initialState(): AgentState {
-  return { history: emptyHistory(), calls: new Map(), ...freshProgress() };
+  return { history: emptyHistory(), calls: new Map(), ownFiles: new Map(), hadShell: false, ...freshProgress() };
 }
 
 export function applyAgentEntry(
@@ -113,6 +128,7 @@ export function applyAgentEntry(
     case "started":
       // A child's parent has reached the provider, so a failure to reach it now is no wrong setting.
       Object.assign(state, freshProgress(), { started: entry, hasReplied: entry.parent !== undefined });
+      state.hadShell ||= !isDeniedShell(entry);
       // The plan in a shared history is the parent's.
       if (entry.parent) state.history.plan = [];
       break;
@@ -158,9 +174,11 @@ export function applyAgentEntry(
       state.queueSequence = sequence;
       updateCall(state, entry.callId, { phase: "queued", planStep: entry.planStep });
       break;
-    case "dispatched":
-      updateCall(state, entry.callId, { phase: "running", child: entry.child, planStep: entry.planStep });
+    case "dispatched": {
+      const { callId, child, planStep, isOwn, key } = entry;
+      updateCall(state, callId, { phase: "running", child, planStep, isOwn, key });
       break;
+    }
     case "held":
       updateCall(state, entry.callId, { held: { result: entry.result, outside: entry.outside, answers: new Map() } });
       break;
@@ -182,6 +200,7 @@ export function applyAgentEntry(
       break;
     case "kept":
       state.filesUnderWay.delete(entry.keepId);
+      for (const file of entry.files ?? []) state.ownFiles.set(file.name, file);
       break;
     case "finished":
       state.serial++;
@@ -200,10 +219,13 @@ export function isCallAsText({ history }: AgentState, { text, calls }: Pick<Repl
   return isWrittenCall(text, [...(history.setup?.functions ?? []).map(({ name }) => name), submitResult.name]);
 }
 
-/** Of the functions that it is allowed, those that the task's list has. The caller's tools need no permission. */
+/** Of the functions that it is allowed, those that the task's list has. The caller's tools need no permission, and what stands in for the shell was chosen by the policy. */
 export function callableIn({ started, history: { setup } }: AgentState): string[] {
   const allowed = (started?.allowed ?? []).filter((name) => setup?.functions.some((listed) => listed.name === name));
-  return [...allowed, ...(setup?.made ?? []).flatMap(({ kind, name }) => (kind === "tool" ? name : []))];
+  return [
+    ...allowed,
+    ...(setup?.made ?? []).flatMap(({ kind, name }) => (kind === "tool" || isDeniedShell(started) ? name : [])),
+  ];
 }
 
 export function newCallsOf({ history }: AgentState, { calls }: Replied): OpenCall[] {
@@ -233,7 +255,7 @@ function noteAnswer(state: AgentState, requestId: string, answer: Answer): void 
     state.pausedFor = undefined;
     forgetFailures(state);
   } else if (call?.held) call.held.answers.set(requestId, answer);
-  else if (call && answer.decision === "approved") call.phase = "approved";
+  else if (call && answer.decision === "approved") Object.assign(call, { phase: "approved", isApproved: true });
 }
 
 function forgetFailures(state: AgentState): void {
@@ -260,7 +282,10 @@ function noteReply(state: AgentState, reply: Replied): void {
   if (state.started?.outputSchema && reply.calls.length === 0 && !isOfNoUse) state.misfits++;
 }
 
-function noteResult(state: AgentState, { callId, name, result }: Returned): void {
+function noteResult(state: AgentState, { callId, name, result, outside }: Returned): void {
+  const call = state.calls.get(callId);
+  if (call?.key && outside?.outcome === "failed") state.doubtedWrites.set(sameness(call), call.key);
+  else if (call?.key && outside?.outcome === "done") state.doubtedWrites.delete(sameness(call));
   state.calls.delete(callId);
   if (result.isError && functionNamed(name)?.finishes && state.started?.outputSchema) state.misfits++;
 }

@@ -7,6 +7,7 @@ import { listApis } from "@cuebus/registry";
 import { reachableHosts, readOffers, toSandbox } from "@cuebus/task";
 import { loadWorkspace, StoredFiles, type Tree } from "@cuebus/workspace";
 import type { Situation } from "./moves.ts";
+import { isDeniedShell } from "./no-shell/denied.ts";
 import type { Reach } from "./reach.ts";
 import { type AgentActor, hasMail, type Runtime } from "./runtime.ts";
 import { loneFolders } from "./tree-top.ts";
@@ -60,8 +61,9 @@ async function findWorkspace(
   const before = parent ? undefined : submission.continues?.task;
   // The first agent has then waited in vain, as when all slots are taken, and each child would in its turn.
   const isUnserved = parent !== undefined && (await views.get(task)).sandboxSequence === 0;
+  const asks = folders.length > 0 && !isUnserved && !isDeniedShell(situation.state.started);
   const [answer, earlier] = await Promise.all([
-    folders.length > 0 && !isUnserved ? askSandbox(actor, situation, folders) : undefined,
+    asks ? askSandbox(actor, situation, folders) : undefined,
     before === undefined ? undefined : loadWorkspace(bus, { ...task, task: before }),
   ]);
   // Other agents may have written meanwhile.

@@ -1,5 +1,5 @@
 // All that cuebus knows about a function. Other code asks a descriptor for a trait, and never compares names.
-import { type CallResult, JsonSchema } from "@cuebus/protocol";
+import { type CallResult, JsonSchema, type OperationRef } from "@cuebus/protocol";
 import { z } from "zod";
 import type { AgentTools, Intent, SandboxTools } from "./places.ts";
 
@@ -39,6 +39,8 @@ interface Traits<Key extends string> {
   delegates?: true;
   /** It can read back what was moved to `../context`. */
   readsFiles?: true;
+  /** It returns a page of a file, which an agent with no shell takes from the store where it can. */
+  givesPage?: true;
   /** The path that it reads or changes, which a summary lists. */
   file?: Key;
   /** Text that it writes or runs, for which a compact form's pointer must not be taken. */
@@ -63,6 +65,8 @@ type Place<Args> =
   | { runsIn: "sandbox"; run(args: Args, sandbox: SandboxTools): Promise<CallResult> }
   // After a crash such a call is simply made again.
   | { runsIn: "agent"; changes: false; run(args: Args, agent: AgentTools): Promise<CallResult> }
+  // The agent has the registry send it.
+  | { runsIn: "registry"; operation: OperationRef }
   | { runsIn: "loop"; run(args: Args): Intent };
 
 export type Arguments = Record<string, unknown>;

@@ -3,13 +3,16 @@ import type { Deployment, Descriptor, Equipment } from "./descriptor.ts";
 import { FUNCTIONS } from "./list.ts";
 import { madeFunction } from "./made.ts";
 
-export { readFile } from "./built-in/file-read.ts";
+export { expandHome } from "./arguments.ts";
+export { ReadArguments, readFile } from "./built-in/file-read.ts";
 export { default as submitResult } from "./built-in/submit-result.ts";
 export type { Arguments, Deployment, Descriptor } from "./descriptor.ts";
 export { withNotes } from "./file-requests.ts";
 export { withCallerTools, withMade } from "./made.ts";
 export type * from "./places.ts";
+export { readBack } from "./read-back.ts";
 export * from "./sizes.ts";
+export * from "./stored-page.ts";
 export * from "./text.ts";
 export { FUNCTIONS };
 

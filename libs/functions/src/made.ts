@@ -2,6 +2,8 @@
 import type { CallerTool, FunctionSpec, MadeFunction, Setup } from "@cuebus/protocol";
 import { callerTool } from "./caller-tool.ts";
 import type { Descriptor } from "./descriptor.ts";
+import { operationFunction } from "./operation.ts";
+import { readBack } from "./read-back.ts";
 
 type Listing = Pick<Setup, "functions" | "made">;
 
@@ -12,6 +14,10 @@ export function madeFunction(setup: Listing | undefined, name: string): Descript
   switch (made.kind) {
     case "tool":
       return callerTool(made, spec);
+    case "operation":
+      return operationFunction(made, spec);
+    case "read_back":
+      return { ...readBack, name };
   }
 }
 

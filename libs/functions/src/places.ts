@@ -65,6 +65,8 @@ export interface AgentTools {
   /** The clients of the other services. */
   memory: typeof memory;
   registry: typeof registry;
+  /** A page of what this agent has moved to `../context`. */
+  readBack(page: { path: string; offset?: number; limit?: number; column?: number }): Promise<CallResult>;
 }
 
 /** What a function asks of the agent's loop, which journals it. Whatever waits for another actor or a person is one. */

@@ -7,10 +7,10 @@ import { Turn } from "./conversation.ts";
 import { MadeFunction } from "./made-functions.ts";
 import { FellBack, Mended } from "./mends.ts";
 import { FunctionSpec, JsonSchema, ModelCall, ModelSpec, Reply, Usage } from "./model.ts";
-import { OutsideReport } from "./outside.ts";
+import { OutsideCall, OutsideReport } from "./outside.ts";
 import { Policy } from "./policy.ts";
 import { Compacted, PromptTrace, Summarized } from "./reduction.ts";
-import { CallResult } from "./sandbox-calls.ts";
+import { CallResult, OwnFile } from "./sandbox-calls.ts";
 import { AgentRef, Answer, CompactionPolicy, JournalPoint, Outcome, PlanStep } from "./task.ts";
 
 export * from "./mends.ts";
@@ -134,6 +134,8 @@ export const Returned = z.object({
   result: CallResult,
   /** The result is a person's answer, which is kept verbatim like the rest of their words. */
   fromPerson: z.boolean().optional(),
+  /** Of an API's operation. */
+  outside: OutsideCall.optional(),
 });
 export type Returned = z.infer<typeof Returned>;
 
@@ -190,6 +192,8 @@ const AgentEntryKinds = z.discriminatedUnion("type", [
     planStep: z.string().optional(),
     /** The agent runs it itself. */
     isOwn: z.literal(true).optional(),
+    /** A write is about to be sent, with the idempotency key of this name, and will never be sent again. */
+    key: z.string().optional(),
   }),
   /** The call has ended, but was refused something. Its result waits until a person has decided on each need. */
   z.object({ type: z.literal("held"), callId: z.string(), result: CallResult, outside: OutsideReport }),
@@ -199,7 +203,7 @@ const AgentEntryKinds = z.discriminatedUnion("type", [
   z.object({ type: z.literal("answered"), requestId: z.string(), answer: Answer }),
   /** Files are being stored in `../context`, and no model call is made until they are there. */
   z.object({ type: z.literal("keeping"), keepId: z.string() }),
-  z.object({ type: z.literal("kept"), keepId: z.string() }),
+  z.object({ type: z.literal("kept"), keepId: z.string(), files: z.array(OwnFile).optional() }),
   Compacted,
   Summarized,
   z.object({ type: z.literal("planned"), steps: z.array(PlanStep) }),

@@ -6,6 +6,7 @@ export * from "./limits.ts";
 export * from "./made-functions.ts";
 export * from "./messages.ts";
 export * from "./model.ts";
+export * from "./operations.ts";
 export * from "./outside.ts";
 export * from "./policy.ts";
 export * from "./price-setting.ts";

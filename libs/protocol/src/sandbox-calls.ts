@@ -25,3 +25,13 @@ export const ContextFile = z.object({
   encoding: z.literal("base64").optional(),
 });
 export type ContextFile = z.infer<typeof ContextFile>;
+
+/** A file of `../context` whose bytes an agent has put among the thread's blobs itself. */
+export const OwnFile = z.object({
+  name: ContextFile.shape.name,
+  size: z.int().nonnegative(),
+  digest: z.string(),
+  chunks: z.array(z.string()),
+  offset: z.int().nonnegative().optional(),
+});
+export type OwnFile = z.infer<typeof OwnFile>;

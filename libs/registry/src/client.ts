@@ -4,7 +4,7 @@ import { CallResult, type OutsideCall, type Policy } from "@cuebus/protocol";
 import { nameOf, targetOf } from "@cuebus/protocol/hosts";
 import { CuebusError, messageOf } from "@cuebus/system";
 import { type ApiCommand, type HttpRequest, REASON_HEADER, ReplyHead } from "./requests.ts";
-import { EXCHANGE_SERVICE, Exchange, REPLY_BROKEN, WEB_SEARCH_SERVICE, WebSearch } from "./wire.ts";
+import { type AsFunction, EXCHANGE_SERVICE, Exchange, REPLY_BROKEN, WEB_SEARCH_SERVICE, WebSearch } from "./wire.ts";
 
 export const NOT_RUNNING =
   "No registry service is running. An operator can start one with `cuebus serve --roles registry`.";
@@ -23,12 +23,12 @@ export type Reply = ReplyHead & { body: Readable };
 /** Throws only when aborted. Any other failure is a reply that says what went wrong. */
 export function runApiCommand(
   bus: Bus,
-  { task, policy, command, body }: Asker & { command: ApiCommand; body?: Body },
+  { task, policy, command, body, asFunction }: Asker & { command: ApiCommand; body?: Body; asFunction?: AsFunction },
   signal?: AbortSignal,
 ): Promise<Reply> {
   const target = command.type === "call" ? `${command.api}.${command.operation}` : undefined;
   const attempt: Attempt | undefined = target === undefined ? undefined : { kind: "api", target };
-  return exchange(bus, { type: "api", task, policy, command }, body, attempt, signal);
+  return exchange(bus, { type: "api", task, policy, command, asFunction }, body, attempt, signal);
 }
 
 /** Throws only when aborted. Any other failure is a reply that says what went wrong. */

@@ -1,6 +1,7 @@
 export * from "./addresses.ts";
 export * from "./apis.ts";
 export * from "./client.ts";
+export * from "./functions.ts";
 export * from "./hosts.ts";
 export * from "./keys.ts";
 export * from "./registering.ts";

@@ -84,3 +84,5 @@ export type ReplyHead = z.infer<typeof ReplyHead>;
 
 /** On every reply that the registry makes itself in place of an API's or a host's: a stable upper-case name. */
 export const REASON_HEADER = "cuebus-reason";
+/** On an MCP tool's result in parts: the length of a JSON index at the body's start. The text, the files and the value follow. */
+export const PARTS_HEADER = "cuebus-parts";

@@ -16,10 +16,18 @@ export const WEB_SEARCH_SERVICE = "registry-web-search";
 /** The reason with which the registry breaks off an exchange for a fault of the host's. */
 export const REPLY_BROKEN = "REPLY_BROKEN";
 
+/**
+ * For a call that an agent makes itself, and no command can set. `check`: a write is not sent, and fails with
+ * `READY_TO_SEND` if nothing else stops it. `send`: the agent has checked it, and has any approval that it needs.
+ */
+export const AsFunction = z.enum(["check", "send"]);
+export type AsFunction = z.infer<typeof AsFunction>;
+export const READY_TO_SEND = "READY_TO_SEND";
+
 /** `policy` is that of the agent, or agents, from which the request may have come. */
 const caller = { task: TaskRef, policy: Policy.optional() };
 const Plain = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("api"), ...caller, command: ApiCommand }),
+  z.object({ type: z.literal("api"), ...caller, command: ApiCommand, asFunction: AsFunction.optional() }),
   z.object({ type: z.literal("http"), ...caller, request: HttpRequest }),
 ]);
 

@@ -80,7 +80,10 @@ class AgentFacts {
         const name =
           this.#functions.includes(entry.name) || functionNamed(entry.name)?.finishes ? entry.name : "unknown";
         const outcome = { isError: result.isError, result: this.#content(result.text) };
-        return [{ kind: "function_call", agent, callId, name, ...call, ...outcome, end: at }, ...this.#endStep(at)];
+        const facts: Fact[] = [{ kind: "function_call", agent, callId, name, ...call, ...outcome, end: at }];
+        if (entry.outside)
+          facts.push({ kind: "outside", serial: `${sequence}.${callId}`, call: entry.outside, start: at, end: at });
+        return [...facts, ...this.#endStep(at)];
       }
       case "compacted":
       case "summarized": {

@@ -1,7 +1,14 @@
-// `api call`.
+// `api call`, and the call of an operation that an agent has as a function.
 import { randomBytes } from "node:crypto";
-import { type ApiCommand, type ApiRecord, MAX_ARGUMENT_BYTES, REASON_HEADER } from "@cuebus/registry";
-import { asJob, readAll, valueCounter } from "@cuebus/system";
+import {
+  type ApiCommand,
+  type ApiRecord,
+  type AsFunction,
+  MAX_ARGUMENT_BYTES,
+  READY_TO_SEND,
+  REASON_HEADER,
+} from "@cuebus/registry";
+import { asJob, CuebusError, readAll, valueCounter } from "@cuebus/system";
 import { invalidArguments, parseArguments } from "./arguments.ts";
 import type { Operation } from "./catalog/catalog.ts";
 import { oneLine } from "./catalog/text.ts";
@@ -25,7 +32,11 @@ const MAX_TOOL_VALUES = 250_000;
 
 const runPrepare = asJob<typeof prepareCall>(new URL("prepare-call.ts", import.meta.url), "prepareCall");
 
-export async function callOperation(visit: Visit, command: Extract<ApiCommand, { type: "call" }>): Promise<Answer> {
+export async function callOperation(
+  visit: Visit,
+  command: Extract<ApiCommand, { type: "call" }>,
+  asFunction?: AsFunction,
+): Promise<Answer> {
   const { runtime, task } = visit;
   visit.call = { kind: "api", target: `${command.api}.${command.operation}` };
   const api = findApi(visit, command.api);
@@ -40,6 +51,7 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
   const { json, mismatch } = prepared;
   // The server's own part may hold a key, in what 0.1.0 stored.
   await visit.secrets.check(json, prepared.request?.url.slice(http?.server.length), prepared.request?.body);
+  if (mismatch && asFunction) throw invalidArguments(mismatch);
   if (mismatch) {
     throw invalidArguments(`${mismatch}\nExample: ${await exampleOfCall(visit, api.name, operation, catalog)}`);
   }
@@ -48,13 +60,15 @@ export async function callOperation(visit: Visit, command: Extract<ApiCommand, {
 
   const { caller, status } = await readTask(visit);
   const route = request ? `${request.method} ${visit.call.path} ` : "";
-  if (writes) demand(visit, status, { kind: "operation", target, detail: route + oneLine(json, SHOWN_TO_APPROVER) });
+  if (writes && asFunction !== "send")
+    demand(visit, status, { kind: "operation", target, detail: route + oneLine(json, SHOWN_TO_APPROVER) });
+  if (writes && asFunction === "check") throw new CuebusError("conflict", READY_TO_SEND, "It writes, and may be sent.");
 
   const access = openAccess(visit, api);
   const keyName = command.idempotencyKey ?? randomBytes(9).toString("hex");
   const key = writes ? idempotencyKey(caller, target, keyName) : undefined;
   const headers = { ...callerHeaders(caller), ...(key && { "idempotency-key": key }) };
-  const retry = `To repeat it under the same key, add: --idempotency-key ${keyName}`;
+  const retry = asFunction ? undefined : `To repeat it under the same key, add: --idempotency-key ${keyName}`;
   const sent = { write: writes ? `${target} ${oneLine(json, SHOWN_OF_WRITE)}` : undefined, retry };
   if (request) {
     visit.sent = sent;

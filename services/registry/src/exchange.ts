@@ -64,7 +64,7 @@ async function* bodyOf(stream: Duplex): AsyncGenerator<Uint8Array> {
 async function answer(visit: Visit, exchange: Exchange): Promise<Answer> {
   if (exchange.type === "http") return forward(visit, exchange.request);
   const { command } = exchange;
-  if (command.type === "call") return callOperation(visit, command);
+  if (command.type === "call") return callOperation(visit, command, exchange.asFunction);
   await refreshForLookUp(visit, command);
   return lookUp(visit, command);
 }

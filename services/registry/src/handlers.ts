@@ -7,7 +7,9 @@ import type {
   AuthorizationCallback,
   AuthorizationRequest,
   BegunAuthorization,
+  Described,
   Exchange,
+  FunctionsRequest,
   Registration,
   WebSearch,
 } from "@cuebus/registry";
@@ -18,6 +20,7 @@ import type { Remote } from "./a2a/actor.ts";
 import type { RemoteActor } from "./a2a/letters.ts";
 import { Catalogs } from "./catalog/catalogs.ts";
 import { serveExchange } from "./exchange.ts";
+import { OperationFunctions } from "./functions.ts";
 import { McpServers } from "./mcp/servers.ts";
 import { Network } from "./network.ts";
 import { Tokens } from "./oauth/tokens.ts";
@@ -42,6 +45,7 @@ export interface RegistryOptions {
 
 export interface Handlers {
   exchange(exchange: Exchange, stream: Duplex): Promise<void>;
+  describeFunctions(request: FunctionsRequest, signal: AbortSignal): Promise<Described>;
   register(registration: Registration, signal: AbortSignal): Promise<ApiRecord>;
   beginSignIn(request: AuthorizationRequest, signal: AbortSignal): Promise<BegunAuthorization>;
   finishSignIn(callback: AuthorizationCallback, signal: AbortSignal): Promise<ApiRecord>;
@@ -72,8 +76,10 @@ export function createHandlers(
     mcp: new McpServers({ bus, log, settings, views, catalogs, replica }),
   };
   let remote: Promise<Remote> | undefined;
+  const functions = new OperationFunctions(runtime);
   return {
     exchange: (exchange, stream) => serveExchange(runtime, exchange, stream),
+    describeFunctions: (request, signal) => functions.describe(request, signal),
     register: (registration, signal) => register(runtime, registration, signal),
     beginSignIn: async (request, signal) => (await import("./oauth/sign-in.ts")).beginSignIn(runtime, request, signal),
     finishSignIn: async (callback, signal) =>

@@ -10,6 +10,8 @@ import {
   Exchange,
   exchangeServiceOf,
   FINISH_AUTHORIZATION_SERVICE,
+  FUNCTIONS_SERVICE,
+  FunctionsRequest,
   REGISTER_SERVICE,
   REGISTER_WHOLE_SERVICE,
   Registration,
@@ -55,6 +57,9 @@ export async function startRegistry(options: RegistryOptions & WorkerOptions): P
     ),
     bus.serve(FINISH_AUTHORIZATION_SERVICE, AuthorizationCallback, async (request, signal) =>
       (await handlers()).finishSignIn(request, signal),
+    ),
+    bus.serve(FUNCTIONS_SERVICE, FunctionsRequest, async (request, signal) =>
+      (await handlers()).describeFunctions(request, signal),
     ),
     bus.serve(WEB_SEARCH_SERVICE, WebSearch, async (request, signal) => (await handlers()).searchWeb(request, signal)),
   ]);

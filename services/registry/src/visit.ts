@@ -53,7 +53,7 @@ export function openAccess(visit: Visit, api: SeenApi): Access {
 }
 
 /** For a job that reads so many bytes. `what` begins the sentence that refuses it. */
-export function jobOf({ task, signal }: Visit, what: string, bytes: number): JobOptions {
+export function jobOf({ task, signal }: Pick<Visit, "task" | "signal">, what: string, bytes: number): JobOptions {
   const mb = bytes / 2 ** 20;
   return {
     caller: [task.tenant, task.thread],

@@ -69,6 +69,8 @@ class Run {
   /** By letter id. */
   readonly #jobs = new Map<string, Promise<void>>();
   readonly #isCrowded: () => boolean;
+  /** Of the latest `stored` letter. Its agent did not wait, so a later call must. */
+  #placing: Promise<void> | undefined;
   #isResting = false;
   #pulse: NodeJS.Timeout | undefined;
   #failure: { error: unknown } | undefined;
@@ -179,6 +181,10 @@ class Run {
     this.#isResting = body.type === "rest";
     if (body.type === "call") return this.#call(letter, body);
     if (body.type === "keep") return this.#storeFiles(letter, body);
+    if (body.type === "stored") {
+      this.#placing = this.#placeFiles(letter, body);
+      return this.#placing;
+    }
     if (body.type === "land") return this.#land(letter, body);
     if (body.type === "survey") return this.#survey(letter, body);
     return this.#actor.commit({ take: [letter] });
@@ -215,9 +221,21 @@ class Run {
     }));
   }
 
+  #placeFiles(letter: Letter, { files }: Message<"stored">): Promise<void> {
+    const contextFiles = files.map(
+      ({ name, ...content }): TreeEntry => ({
+        path: contextPathOf(name),
+        node: { kind: "file", mode: 0o644, ...content },
+      }),
+    );
+    const writer = new ContentWriter(this.#keeper.blobs);
+    return this.#keeper.save({ writer, contextFiles }, () => ({ take: [letter] }));
+  }
+
   async #call(letter: Letter, request: Message<"call">): Promise<void> {
     const actor = this.#actor;
     const { from, callId } = request;
+    await this.#placing;
     // The sandbox opens before the start is journaled, so that a call which waits for it can still move elsewhere.
     const sandbox = await this.#keeper.open().catch((error) => new Error(messageOf(error), { cause: error }));
     if (actor.draining.aborted || actor.signal.aborted || this.#failure) return;

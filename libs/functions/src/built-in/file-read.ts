@@ -11,22 +11,24 @@ import { countLineEnds, looksBinary } from "../text.ts";
 
 const PAGE_LINES = 2_000;
 /** In base64 this stays under the 5 MB that providers take. */
-const IMAGE_BYTES = 3.5 * 2 ** 20;
+export const IMAGE_BYTES = 3.5 * 2 ** 20;
 
-const Args = z.object({
+export const ReadArguments = z.object({
   path: Path,
   offset: z.int().nonnegative().optional().describe("First line, from 1"),
   limit: z.int().positive().optional().describe("Lines"),
   // A page that ends within a line explains it.
   column: z.int().nonnegative().optional(),
 });
+export type ReadArguments = z.infer<typeof ReadArguments>;
 
 export default defineFunction({
   name: "file_read",
   description: "Read a page of a file, also of a PDF, DOCX, XLSX or PPTX, or an image.",
-  arguments: Args.shape,
+  arguments: ReadArguments.shape,
   changes: false,
   readsFiles: true,
+  givesPage: true,
   file: "path",
   show: { headline: "path" },
   runsIn: "sandbox",
@@ -53,12 +55,13 @@ const Answer = z.union([Picture.extend(noted), Page.extend(noted), z.object({ do
 
 type Request = ReturnType<typeof fileRequest> & { line: number; column: number };
 
-export async function readFile(args: z.infer<typeof Args>, sandbox: SandboxTools): Promise<CallResult> {
-  const { path, column = 0 } = args;
-  const line = args.offset || 1;
-  const bounds = { lines: Math.min(args.limit ?? PAGE_LINES, PAGE_BYTES), page_bytes: PAGE_BYTES };
+export function boundsOf({ offset, limit = PAGE_LINES, column = 0 }: ReadArguments) {
+  return { line: offset || 1, column, lines: Math.min(limit, PAGE_BYTES), page_bytes: PAGE_BYTES };
+}
+
+export async function readFile(args: ReadArguments, sandbox: SandboxTools): Promise<CallResult> {
   const image_bytes = sandbox.takesImages ? IMAGE_BYTES : 0;
-  const request = { ...fileRequest("read", path, sandbox), line, column, image_bytes, ...bounds };
+  const request = { ...fileRequest("read", args.path, sandbox), image_bytes, ...boundsOf(args) };
   const answer = await sandbox.ask(request, Answer);
   return withNotes(await show(answer, request, sandbox), answer.notes);
 }
@@ -76,7 +79,7 @@ async function show(answer: z.infer<typeof Answer>, request: Request, sandbox: S
   return shown.isError ? shown : { ...shown, text: (page.more ? text.outline : "") + text.context + shown.text };
 }
 
-function showPicture({ size, body, image }: z.infer<typeof Picture>, takesImages: boolean): CallResult {
+export function showPicture({ size, body, image }: z.infer<typeof Picture>, takesImages: boolean): CallResult {
   const what = `${image} image, ${size} bytes`;
   if (!takesImages) return { text: `[${what}; this model cannot see images]`, isError: true };
   if (body.length === 0) return { text: `[${what}; scale it to under ${IMAGE_BYTES} bytes to see it]`, isError: true };
@@ -86,7 +89,10 @@ function showPicture({ size, body, image }: z.infer<typeof Picture>, takesImages
   return { text: `[${what}]`, isError: false, images };
 }
 
-function showPage(page: z.infer<typeof Page>, { line, column, commands }: Request): CallResult {
+export function showPage(
+  page: z.infer<typeof Page>,
+  { line, column, commands }: Omit<Request, "op" | "path">,
+): CallResult {
   const { size, body, more, lines, taken, folder } = page;
   const form = folder ? ["a folder"] : page.form;
   const text = body.toString();

@@ -5,6 +5,7 @@ import {
   type Compacted,
   type FellBack,
   type Mended,
+  type OutsideCall,
   type Replied,
   ROOT_AGENT,
   type Summarized,
@@ -23,6 +24,12 @@ export const instructionId = (agent: string): string => `${agent}.task`;
 export function messageAdded(messageId: string, role: api.Role, words: string): Kind {
   const { text, truncated } = clip(words);
   return { $case: "messageAdded", value: { message: { messageId, role, parts: [textPart(text)] }, truncated } };
+}
+
+export function outsideCall(call: OutsideCall): Kind {
+  const texts = { path: clip(call.path ?? "").text, text: clip(call.text ?? "").text };
+  const value = api.OutsideCall.fromPartial({ ...call, ...texts, toolCallId: call.callId, httpStatus: call.status });
+  return { $case: "outsideCall", value };
 }
 
 const modelCallFinished = (value: Partial<api.ModelCallFinished>): Kind => ({
@@ -59,7 +66,7 @@ export function agentEvents(agent: string, entry: AgentEntry, at: number): Kind[
       const name = headOf(entry.name, MAX_NAME_CHARS);
       const outputPath = result.offloaded ? contextPathOf(contextFileOf(toolCallId)) : "";
       const value = { toolCallId, name, result: text, isError: result.isError, truncated, outputPath };
-      return [{ $case: "toolCallFinished", value }];
+      return [...(entry.outside ? [outsideCall(entry.outside)] : []), { $case: "toolCallFinished", value }];
     }
     case "compacted":
     case "summarized":

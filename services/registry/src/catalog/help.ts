@@ -114,12 +114,12 @@ function detailOf(input: Shape, shapes: Shapes, asked: number | undefined): Outl
 }
 
 /** A body is optional unless its description says otherwise, which many forget. Calls are not held to this guess. */
-function inputOf({ input, http }: Operation, isNeeded: (body: Shape) => boolean): Shape {
+export function inputOf({ input, http }: Operation, isNeeded: (body: Shape) => boolean): Shape {
   const body = http?.body && input.fields?.find(([name]) => name === "body")?.[1];
   return body && isNeeded(body) ? { ...input, required: [...(input.required ?? []), "body"] } : input;
 }
 
-function hasRequired(shape: Shape, shapes: Shapes): boolean {
+export function hasRequired(shape: Shape, shapes: Shapes): boolean {
   const { fields = [], required = [] } = elementOf(shape, shapes);
   return fields.some(([name, { readOnly }]) => required.includes(name) && !readOnly);
 }
@@ -139,17 +139,22 @@ function isRespelling({ mediaType, isString }: BodyBinding, { body }: HttpBindin
 }
 
 function mediaLines(http: HttpBinding): string[] {
-  const { body, otherBodies = [], accept, otherAccepts } = http;
   const listed = (types: unknown[]): string => oneLine(types.map((type) => JSON.stringify(type)).join("|"), 600);
+  return mediaChoices(http).map(({ key, types, usual }) => `  ${key} ${listed(types)}: by default, ${usual}`);
+}
+
+/** The arguments that pick a media type, where there is a choice. */
+export function mediaChoices(http: HttpBinding): { key: string; types: (string | undefined)[]; usual: string }[] {
+  const { body, otherBodies = [], accept, otherAccepts } = http;
   const useful = otherBodies.filter(
     (other) => essenceOf(other.mediaType) !== "text/plain" || !isRespelling(other, http),
   );
   const sent = body ? [body, ...useful].map(({ mediaType }) => mediaType) : [];
   const hasChoice = sent.length > 1 || sent[0]?.includes("*");
   return [
-    hasChoice && `  ${keyOfChoice("content_type", http)} ${listed(sent)}: by default, the first that fits the body`,
-    otherAccepts && `  ${keyOfChoice("accept", http)} ${listed([accept, ...otherAccepts])}: by default, the first`,
-  ].filter((line) => typeof line === "string");
+    hasChoice && { key: keyOfChoice("content_type", http), types: sent, usual: "the first that fits the body" },
+    otherAccepts && { key: keyOfChoice("accept", http), types: [accept, ...otherAccepts], usual: "the first" },
+  ].filter((choice) => typeof choice === "object");
 }
 
 export function exampleCall(api: string, operation: Operation, shapes: Shapes): string {

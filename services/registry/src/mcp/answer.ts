@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { posix } from "node:path";
 import { Readable } from "node:stream";
-import type { ResultFiles } from "@cuebus/registry";
+import { PARTS_HEADER, type ResultFiles } from "@cuebus/registry";
 import { headOf, isJsonObject, parseExactJson } from "@cuebus/system";
 import { extension } from "mime-types";
 import { oneLine } from "../catalog/text.ts";
@@ -10,8 +10,6 @@ import { type Answer, PLAIN_TEXT } from "../visit.ts";
 
 const TOOL_ERROR = 422;
 const MAX_FILES = 1_000;
-/** Its value is the length of a JSON index at the body's start. The text, the files and the value follow, in that order. */
-const PARTS_HEADER = "cuebus-parts";
 
 type Block = Record<string, unknown>;
 

@@ -1,0 +1,37 @@
+// An API's operation as a function. The registry checks the names of its arguments, and the API their values.
+import type { FunctionSpec, OperationRef } from "@cuebus/protocol";
+import { isJsonObject } from "@cuebus/system";
+import type { Descriptor } from "./descriptor.ts";
+
+export function operationFunction(
+  operation: OperationRef,
+  { name, description, parameters }: FunctionSpec,
+): Descriptor {
+  const target = `${operation.api}.${operation.operation}`;
+  return {
+    name,
+    description,
+    parameters,
+    changes: operation.writes,
+    approval: `Call ${target}?`,
+    runsIn: "registry",
+    operation,
+    check(value) {
+      if (!isJsonObject(value)) return { error: "They must be a JSON object." };
+      const fields = (parameters.properties ?? {}) as Record<string, { type?: string } | undefined>;
+      const [quoted] = Object.entries(value).find(([key, given]) => isQuoted(given, fields[key]?.type)) ?? [];
+      return quoted ? { error: `Give ${quoted} as it is, and not as JSON in a string.` } : { args: value };
+    },
+  };
+}
+
+/** A common slip, which the loop mends by itself once it is named as one. */
+function isQuoted(given: unknown, type: string | undefined): boolean {
+  const opening = { object: "{", array: "[" }[type ?? ""];
+  if (!opening || typeof given !== "string" || !given.startsWith(opening)) return false;
+  try {
+    return Boolean(JSON.parse(given));
+  } catch {
+    return false;
+  }
+}

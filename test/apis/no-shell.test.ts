@@ -1,0 +1,308 @@
+// Agents that have no shell: their operations as functions, and their files with no sandbox.
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { described, startSite } from "@cuebus/registry-service/testing";
+import { openFolder, sandboxSettings } from "@cuebus/sandbox/testing";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { atOnce, call, delegate, eventsOf, gate, requestsOf, shell } from "../support/index.ts";
+import { EVERYTHING, nodeServer, openApi, startApiStack } from "./stack.ts";
+
+const SECRET = "shop-token-5c1e7a90d3";
+const PIXEL = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+  "base64",
+);
+const id = { name: "id", in: "path", required: true, schema: { type: "string" } };
+const bodyOf = (type, schema) => ({ required: true, content: { [type]: { schema } } });
+const shop = (summary = "Get an order") =>
+  described({
+    "/orders/{id}": {
+      get: { operationId: "getOrder", summary, parameters: [id, { name: "page[size]", in: "query" }] },
+    },
+    "/refunds": { post: { operationId: "refund", requestBody: bodyOf("application/json", { type: "object" }) } },
+    "/receipts": { put: { operationId: "upload", requestBody: bodyOf("application/octet-stream", {}) } },
+  });
+const getOrder = (id) => call("shop_getOrder", { id });
+const refund = (body = { order: "7" }) => call("shop_refund", { body });
+const read = (path, more = {}) => call("file_read", { path, ...more });
+const ROWS = Array.from({ length: 900 }, (_, index) => ({ row: index, note: `line ${index}` }));
+
+const scratch = openFolder();
+const startsLog = join(scratch, "starts");
+const sandboxStarts = () => readFileSync(startsLog, "utf8").length;
+let stack, site;
+
+function folderOf(name, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(scratch, name, path)), { recursive: true });
+    writeFileSync(join(scratch, name, path), content);
+  }
+  return join(scratch, name);
+}
+
+const addAgent = (name, ...lines) =>
+  stack.client.addAgent(["---", `name: ${name}`, "description: Helps.", ...lines, "---", "Help."].join("\n"));
+
+async function start(agent, steps, options = {}) {
+  const job = stack.provider.job({ steps });
+  return { job, task: await stack.submit(job, { agent, ...options }) };
+}
+
+async function run(agent, steps, options) {
+  const { job, task } = await start(agent, steps, options);
+  await task.result();
+  return { job, task };
+}
+
+const toolsOf = (job, step = 0) => job.exchanges[step].request.tools.map((tool) => tool.function);
+const sent = () => site.requests.map(({ method, url }) => `${method} ${url}`);
+
+beforeAll(async () => {
+  // Every sandbox starts through this.
+  const bwrap = join(scratch, "bwrap");
+  writeFileSync(bwrap, `#!/bin/sh\nprintf . >> ${startsLog}\nexec ${sandboxSettings().bwrap} "$@"\n`, { mode: 0o755 });
+  writeFileSync(startsLog, "");
+  chmodSync(startsLog, 0o666);
+  [stack, site] = await Promise.all([startApiStack({ sandbox: { bwrap }, models: { images: true } }), startSite()]);
+  await stack.register("shop", openApi(shop(), site.url), SECRET);
+  await stack.client.addSkill(
+    folderOf("refund-policy", {
+      "SKILL.md": "---\nname: refund-policy\ndescription: Refunds.\n---\nWithin 30 days.\n",
+    }),
+  );
+  await addAgent("desk", "functions: [file_read, ask_user]", "apis: [shop]", "skills: [refund-policy]");
+  await addAgent("blind", "functions: []", "apis: [shop.getOrder, shop.upload]");
+});
+beforeEach(() => {
+  site.requests.length = 0;
+  site.answer = ({ url }) => (url.includes("long") ? ROWS : { ok: true });
+});
+afterAll(async () => {
+  await Promise.all([stack.stop(), site.stop()]);
+  rmSync(scratch, { recursive: true });
+});
+
+test("reads run side by side with the credential, which is masked, and errors have their status and body", async () => {
+  const both = gate();
+  site.answer = async ({ url, headers }, response) => {
+    if (site.requests.length === 2) both.open();
+    await both.pass();
+    if (url.includes("gone")) return void response.writeHead(404, { "retry-after": "5" }).end("No such order");
+    response.setHeader("content-type", "application/json");
+    return `{ "id": 9007199254740993, "by": "Ren\\u00e9", "sent": "${headers.authorization}" }`;
+  };
+  const first = atOnce(call("shop_getOrder", { id: "7", page_size: 2 }), getOrder("gone"));
+  const { job, task } = await run("desk", [first, call("shop_getOrder", { order: "7" })]);
+  expect(
+    toolsOf(job)
+      .slice(-3)
+      .map(({ name, description }) => [name, description.split(" ")[0]]),
+  ).toEqual([
+    ["shop_getOrder", "shop.getOrder"],
+    ["shop_refund", "shop.refund"],
+    ["shop_upload", "shop.upload"],
+  ]);
+  expect(sent().sort()).toEqual(["GET /orders/7?page%5Bsize%5D=2", "GET /orders/gone"]);
+  expect(site.requests[0].headers.authorization).toBe(`Bearer ${SECRET}`);
+  expect(job.results[0]).toMatch(
+    /^{"id":9007199254740993,"by":"René","sent":".*"}\n.*HTTP 404\nNo such order\n\[retry-after: 5]$/,
+  );
+  expect(job.results[1]).toContain("has no parameter order");
+  expect(job.lastPrompt).not.toMatch(new RegExp(`${SECRET}|api (call|help)`));
+  expect(
+    (await eventsOf(task, "outsideCall")).map((one) => [one.agent, one.target, one.outcome, one.httpStatus]),
+  ).toEqual([
+    ["root", "shop.getOrder", "done", 200],
+    ["root", "shop.getOrder", "done", 404],
+    ["root", "shop.getOrder", "refused", undefined],
+  ]);
+});
+
+test("a write is shown whole, runs on approval with no model step, and is asked about again the next time", async () => {
+  const body = { order: "7", reason: `${"late ".repeat(1_000)}end` };
+  const { job, task } = await start("desk", [refund(body), refund(body)]);
+  const [asked] = await requestsOf(task);
+  expect([asked.text, JSON.parse(asked.toolCall.arguments), sent()]).toEqual([
+    "Call shop.refund? It writes.",
+    { body },
+    [],
+  ]);
+  await task.approve();
+  await requestsOf(task, 2);
+  await task.deny(undefined, "Once is enough.");
+  await task.result();
+  expect(site.requests.map(({ body }) => JSON.parse(body))).toEqual([body]);
+  expect(site.requests[0].headers["idempotency-key"]).toMatch(/^[0-9a-f-]{36}$/);
+  expect(job.results).toEqual(['{"ok":true}', expect.stringContaining("denied this, so nothing ran. Once is enough.")]);
+  expect(job.exchanges).toHaveLength(3);
+});
+
+test("the task's word lets a write through, unless the agent has a floor, and `always` asks once for any call", async () => {
+  await run("desk", [refund()], { approve: "never" });
+  await run("desk", [refund()], { allow: ["shop.refund"] });
+  await addAgent("careful", "functions: []", "apis: [shop]", "approve: writes");
+  const { job } = await run("careful", [refund()], { approve: "never", allow: ["shop"], unattended: true });
+  expect([job.results[0], sent()]).toEqual([expect.stringContaining("Not sent"), ["POST /refunds", "POST /refunds"]]);
+
+  const { task } = await start("desk", [getOrder("7"), refund()], { approve: "always" });
+  for (const count of [1, 2]) await requestsOf(task, count).then(() => task.approve());
+  await task.result();
+  expect(sent().slice(2)).toEqual(["GET /orders/7", "POST /refunds"]);
+});
+
+test("a lost worker repeats a read but no write, whose repeat by the model has the same key", async () => {
+  let arrival = Promise.withResolvers();
+  site.answer = () => ([1, 3].includes(site.requests.length) ? void arrival.resolve() : { ok: true });
+  const steps = [getOrder("7"), refund({ a: 1, b: 2 }), refund({ b: 2, a: 1 }), refund({ a: 1, b: 2 })];
+  const { job, task } = await start("desk", steps, { approve: "never" });
+  for (let crash = 0; crash < 2; crash++) {
+    await arrival.promise;
+    arrival = Promise.withResolvers();
+    await stack.restart("executor");
+  }
+  await task.result();
+  expect(sent()).toEqual(["GET /orders/7", "GET /orders/7", ...Array(3).fill("POST /refunds")]);
+  expect(job.results.map((text) => text.includes("outcome is unknown"))).toEqual([false, true, false, false]);
+  const [lost, repeated, next] = site.requests.slice(2).map(({ headers }) => headers["idempotency-key"]);
+  expect([repeated === lost, next === lost]).toEqual([true, false]);
+});
+
+test("a cancel and the time limit each end a call that hangs", async () => {
+  let [arrival, closing] = [];
+  site.answer = (_request, response) => void (response.on("close", closing.resolve) && arrival.resolve());
+  [arrival, closing] = [Promise.withResolvers(), Promise.withResolvers()];
+  const canceled = await start("desk", [getOrder("7")]);
+  await arrival.promise.then(() => canceled.task.cancel());
+  await closing.promise;
+
+  [arrival, closing] = [Promise.withResolvers(), Promise.withResolvers()];
+  const { task } = await start("desk", [refund()], { approve: "never" });
+  await arrival.promise.then(() => task.setLimits({ maxDuration: { seconds: 0, nanos: 1_000_000 } }));
+  await Promise.all([closing.promise, requestsOf(task)]);
+  await task.cancel();
+  expect((await eventsOf(task, "toolCallFinished"))[0].result).toMatch(/time ran out.*outcome is unknown/);
+});
+
+test("an API that is registered anew changes no running task, and tasks of one agent share their functions", async () => {
+  const pause = gate();
+  const { job, task } = await start("blind", [() => pause.pass().then(() => getOrder("7"))]);
+  const other = await run("blind", []);
+  await pause.reached;
+  await stack.register("shop", openApi(shop("Fetch one order"), site.url), SECRET);
+  await stack.restart("executor");
+  pause.open();
+  await task.result();
+  expect([toolsOf(job, job.exchanges.length - 1), toolsOf(other.job)]).toEqual([toolsOf(job), toolsOf(job)]);
+  expect(toolsOf((await run("blind", [])).job).at(-2).description).toContain("Fetch one order");
+});
+
+test("what is listed and missing is told to people and the model, and too much or no registry fails the agent", async () => {
+  await addAgent("stale", "functions: []", "apis: [shop.getOrders, shop.refund, bank]");
+  const { job, task } = await run("stale", []);
+  expect((await eventsOf(task, "agentStarted"))[0].warnings).toEqual([
+    "The agent goes without bank. No API named bank is registered.",
+    expect.stringMatching(/^The agent goes without shop.getOrders.*The nearest: shop.getOrder/),
+  ]);
+  expect(job.lastPrompt).toContain("you cannot call: bank, shop.getOrders");
+
+  const paths = Array.from({ length: 101 }, (_, index) => [`/p${index}`, { get: {} }]);
+  await addAgent("greedy", "functions: []", "apis: [wide]");
+  await stack.register("wide", openApi(described(Object.fromEntries(paths)), site.url));
+  await expect(run("greedy", [])).rejects.toThrow("list those that it needs, as wide.OPERATION");
+
+  const running = await start("desk", [() => stack.stopPart("registry").then(() => getOrder("7"))]);
+  onTestFinished(() => stack.start("registry"));
+  await running.task.result();
+  expect(running.job.results[0]).toContain("No registry service is running");
+  await expect(run("desk", [])).rejects.toThrow("No registry service is running");
+});
+
+test("a child has the operations that both it and its parent list", async () => {
+  await addAgent("lead", "functions: [delegate]", "apis: [shop.getOrder, shop.refund]");
+  const [named, executor] = [stack.provider.job({ steps: [getOrder("7")] }), stack.provider.job({})];
+  await run("lead", [atOnce(delegate(named, { agent: "blind" }), delegate(executor, { agent: "executor" }))]);
+  const operations = (job) => toolsOf(job).flatMap(({ name }) => (name.startsWith("shop") ? name : []));
+  expect([operations(named), operations(executor), named.results]).toEqual([
+    ["shop_getOrder"],
+    ["shop_getOrder", "shop_refund"],
+    ['{"ok":true}'],
+  ]);
+});
+
+test("an MCP server's tools are functions, and its images are shown", async () => {
+  await stack.register("everything", nodeServer(EVERYTHING));
+  await addAgent("curious", "functions: []", "apis: [everything]");
+  const { job } = await run("curious", [
+    call("everything_get-sum", { a: 2, b: 40 }),
+    call("everything_get-tiny-image", {}),
+  ]);
+  expect(job.results).toEqual([
+    expect.stringContaining("is 42"),
+    expect.stringMatching(/bytes: \.\.\/context\/.*\.png]/),
+  ]);
+  expect(JSON.stringify(job.exchanges.at(-1).request)).toContain("data:image/png;base64,");
+});
+
+test("an agent that reads no file reads back its own results, and reads or sends nothing else", async () => {
+  const back = (path, more) => call("read_back", { path, ...more });
+  const upload = ($file) => call("shop_upload", { body: { $file } });
+  const steps = [getOrder("long"), back("../context/1.txt", { offset: 1_501, limit: 3 }), back("private.txt")];
+  const files = [join(folderOf("private", { "private.txt": "Not for it" }), "private.txt")];
+  const { job } = await run("blind", [...steps, upload("private.txt"), upload("../context/1.txt")], {
+    files,
+    approve: "never",
+  });
+  expect(job.results[0]).toContain("all of it is in ../context/1.txt (the middle: lines");
+  expect(job.results[1]).toMatch(/^"note":"line 499"},\n{\n"row":500,\n\[lines 1501-1503 of 2701/);
+  expect(job.results.slice(2, 4)).toEqual([
+    expect.stringContaining("nothing of this"),
+    expect.stringContaining("Not sent"),
+  ]);
+  expect(site.requests.slice(1).map(({ body }) => JSON.parse(body))).toEqual([ROWS]);
+});
+
+test("files, a repository, a skill, offloading, compaction and a follow-up start no sandbox, and need no such service", async () => {
+  const project = folderOf("project", { "a.txt": "alpha\n", "docs/b.md": "beta\n", "p.png": PIXEL });
+  symlinkSync("docs/b.md", join(project, "link"));
+  execFileSync("git", ["init", "-q", project]);
+  const reads = ["a.txt", "./docs/../link", "docs", "p.png", "../context/skills/refund-policy/SKILL.md"];
+  const options = { files: [`${project}/.`], contextLimit: 6_000 };
+  const before = sandboxStarts();
+  const many = Array.from({ length: 14 }, (_, index) => getOrder(`long-${index}`));
+  async function work() {
+    const { job, task } = await run("desk", [...reads.map((path) => read(path)), read("docs/c.md"), ...many], options);
+    expect(await eventsOf(task, "contextReduced")).not.toEqual([]);
+    const later = await run(undefined, [read("../context/7.txt", { offset: 3, limit: 1 })], { continues: task.id });
+    expect([job.results[5], later.job.results[0]]).toEqual([
+      expect.stringContaining("No such file or directory. docs holds: b.md"),
+      expect.stringMatching(/^"row":0,\n/),
+    ]);
+    return job.results.slice(0, reads.length);
+  }
+  const results = await work();
+  await stack.stopPart("sandbox");
+  expect(await work().finally(() => stack.start("sandbox"))).toEqual(results);
+  expect(sandboxStarts()).toBe(before);
+
+  const { job } = await run(
+    "executor",
+    reads.map((path) => read(path)),
+    { files: options.files },
+  );
+  expect([results, sandboxStarts()]).toEqual([job.results, before + 1]);
+  expect(results.at(-1)).toContain("Within 30 days.");
+});
+
+test("what only a sandbox can read opens one, where the stored results are too", async () => {
+  await addAgent("searcher", "functions: [file_read, grep]", "apis: [shop.getOrder]");
+  const files = [join(folderOf("wide", { "w.txt": Buffer.from("\ufeffwide\n", "utf16le") }), "w.txt")];
+  const steps = [read("w.txt"), getOrder("long"), call("grep", { pattern: "line 899", path: "../context" })];
+  const { job } = await run("searcher", steps, { files });
+  expect([job.results[0], job.results[2]]).toEqual([
+    "[UTF-16LE with a byte-order mark]\nwide\n",
+    expect.stringMatching(/2\.txt.*"note":"line 899"/s),
+  ]);
+  const plain = await run("executor", [shell("true")]);
+  expect(toolsOf(plain.job).filter(({ name }) => /^(shop|read_back)/.test(name))).toEqual([]);
+});

@@ -1,7 +1,7 @@
 // What a path leads to, as far as the store can tell without a sandbox.
 import { posix } from "node:path";
 import { expandHome, type StoredBytes } from "@cuebus/functions";
-import { INDEX_FILE, LIBRARY_FOLDER, readFrozen, skillBlobs } from "@cuebus/skills";
+import { INDEX_FILE, LIBRARY_FOLDER, linesAbout, readFrozen, skillBlobs } from "@cuebus/skills";
 import { nameSome } from "@cuebus/system";
 import { allowsSkill } from "@cuebus/task";
 import {
@@ -65,9 +65,11 @@ export async function findStored(runtime: Runtime, situation: Situation, typed: 
 
 async function findInLibrary({ bus }: Runtime, { task, state }: Situation, path: string): Promise<Found> {
   const { library = [], index = "" } = (await readFrozen(bus, task)) ?? {};
-  const skills = library.filter(({ name }) => allowsSkill(state.started?.policy, name));
+  const policy = state.started?.policy;
+  const skills = library.filter(({ name }) => allowsSkill(policy, name));
   const names = skills.map(({ name }) => name);
-  if (path === INDEX_FILE && index) return bytesOf(index);
+  if (path === INDEX_FILE && index)
+    return bytesOf(policy?.skills ? `${linesAbout(policy.skills, index.split("\n")).join("\n")}\n` : index);
   if (path === LIBRARY_FOLDER && names.length > 0) return listingOf(names.map((name) => `${name}/`));
   const [name, ...rest] = path.slice(LIBRARY_FOLDER.length + 1).split("/");
   const skill = skills.find((one) => one.name === name);

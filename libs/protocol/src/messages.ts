@@ -7,7 +7,7 @@ import { Budget } from "./limits.ts";
 import { JsonSchema } from "./model.ts";
 import { OutsideReport } from "./outside.ts";
 import { Policy } from "./policy.ts";
-import { CallResult, ContextFile, SandboxCall } from "./sandbox-calls.ts";
+import { CallResult, ContextFile, OwnFile, SandboxCall } from "./sandbox-calls.ts";
 import { Survey } from "./survey.ts";
 import { AgentRef, Answer, InputRequest, JournalPoint, Outcome, Submission } from "./task.ts";
 
@@ -100,6 +100,8 @@ const SandboxMessageKinds = z.discriminatedUnion("type", [
   }),
   /** Stores files in `../context`, replacing any of the same name. Answered by `kept`. */
   z.object({ type: z.literal("keep"), from: AgentRef, keepId: z.string(), files: z.array(ContextFile) }),
+  /** The same for files that an agent has stored itself. Nobody waits for an answer. */
+  z.object({ type: z.literal("stored"), files: z.array(OwnFile) }),
   /** Puts the files of an answer in the workspace, and passes the answer on. */
   z.object({ type: z.literal("land"), to: AgentRef, requestId: z.string(), answer: ExternalAnswer }),
   /** For a brief: how the repositories in these folders stand. Answered by `surveyed`. */

@@ -8,7 +8,7 @@ import { DECISIONS } from "../present/enums.ts";
 import { statusOf } from "../present/status.ts";
 import { toolAnswerOf, toolRequestOf } from "../present/tools.ts";
 import { agentOf, clip, inputRequestOf, limitsOf } from "../present/values.ts";
-import { agentEvents, type Kind, messageAdded } from "./agent-events.ts";
+import { agentEvents, type Kind, messageAdded, outsideCall } from "./agent-events.ts";
 
 export const TASK_MESSAGE_ID = "task";
 
@@ -111,8 +111,5 @@ const workUpdated = (attempt: number, deadline: number): Kind => ({
 
 function outsideEvents({ agents }: Fold, entry: unknown): Happening[] {
   const call = OutsideEntry.safeParse(entry).data?.call;
-  if (!call) return [];
-  const texts = { path: clip(call.path ?? "").text, text: clip(call.text ?? "").text };
-  const value = api.OutsideCall.fromPartial({ ...call, ...texts, toolCallId: call.callId, httpStatus: call.status });
-  return [{ agent: agents.get(call.agent ?? ""), kind: { $case: "outsideCall", value } }];
+  return call ? [{ agent: agents.get(call.agent ?? ""), kind: outsideCall(call) }] : [];
 }

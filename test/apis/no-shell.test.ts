@@ -1,13 +1,15 @@
 // Agents that have no shell: their operations as functions, and their files with no sandbox.
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ApprovalPolicy } from "@cuebus/protocol/api";
 import { described, startSite } from "@cuebus/registry-service/testing";
-import { openFolder, sandboxSettings } from "@cuebus/sandbox/testing";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
-import { atOnce, call, delegate, eventsOf, gate, requestsOf, shell } from "../support/index.ts";
+import { atOnce, call, delegate, eventsOf, gate, newFolder, requestsOf, shell } from "../support/index.ts";
 import { EVERYTHING, nodeServer, openApi, startApiStack } from "./stack.ts";
 
+const { APPROVAL_POLICY_NEVER: NEVER, APPROVAL_POLICY_ALWAYS: ALWAYS } = ApprovalPolicy;
 const SECRET = "shop-token-5c1e7a90d3";
 const PIXEL = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
@@ -28,9 +30,10 @@ const refund = (body = { order: "7" }) => call("shop_refund", { body });
 const read = (path, more = {}) => call("file_read", { path, ...more });
 const ROWS = Array.from({ length: 900 }, (_, index) => ({ row: index, note: `line ${index}` }));
 
-const scratch = openFolder();
-const startsLog = join(scratch, "starts");
-const sandboxStarts = () => readFileSync(startsLog, "utf8").length;
+const scratch = newFolder();
+const spawned = [];
+const noteSpawn = ({ process }) => spawned.push(process);
+const sandboxStarts = () => spawned.filter(({ spawnargs }) => spawnargs.join().includes("bwrap")).length;
 let stack, site;
 
 function folderOf(name, files) {
@@ -59,12 +62,8 @@ const toolsOf = (job, step = 0) => job.exchanges[step].request.tools.map((tool) 
 const sent = () => site.requests.map(({ method, url }) => `${method} ${url}`);
 
 beforeAll(async () => {
-  // Every sandbox starts through this.
-  const bwrap = join(scratch, "bwrap");
-  writeFileSync(bwrap, `#!/bin/sh\nprintf . >> ${startsLog}\nexec ${sandboxSettings().bwrap} "$@"\n`, { mode: 0o755 });
-  writeFileSync(startsLog, "");
-  chmodSync(startsLog, 0o666);
-  [stack, site] = await Promise.all([startApiStack({ sandbox: { bwrap }, models: { images: true } }), startSite()]);
+  subscribe("child_process", noteSpawn);
+  [stack, site] = await Promise.all([startApiStack({ models: { catalog: { scripted: { takesImages: true } } } }), startSite()]);
   await stack.register("shop", openApi(shop(), site.url), SECRET);
   await stack.client.addSkill(
     folderOf("refund-policy", {
@@ -79,6 +78,7 @@ beforeEach(() => {
   site.answer = ({ url }) => (url.includes("long") ? ROWS : { ok: true });
 });
 afterAll(async () => {
+  unsubscribe("child_process", noteSpawn);
   await Promise.all([stack.stop(), site.stop()]);
   rmSync(scratch, { recursive: true });
 });
@@ -139,13 +139,13 @@ test("a write is shown whole, runs on approval with no model step, and is asked 
 });
 
 test("the task's word lets a write through, unless the agent has a floor, and `always` asks once for any call", async () => {
-  await run("desk", [refund()], { approve: "never" });
+  await run("desk", [refund()], { approval: NEVER });
   await run("desk", [refund()], { allow: ["shop.refund"] });
   await addAgent("careful", "functions: []", "apis: [shop]", "approve: writes");
-  const { job } = await run("careful", [refund()], { approve: "never", allow: ["shop"], unattended: true });
+  const { job } = await run("careful", [refund()], { approval: NEVER, allow: ["shop"], unattended: true });
   expect([job.results[0], sent()]).toEqual([expect.stringContaining("Not sent"), ["POST /refunds", "POST /refunds"]]);
 
-  const { task } = await start("desk", [getOrder("7"), refund()], { approve: "always" });
+  const { task } = await start("desk", [getOrder("7"), refund()], { approval: ALWAYS });
   for (const count of [1, 2]) await requestsOf(task, count).then(() => task.approve());
   await task.result();
   expect(sent().slice(2)).toEqual(["GET /orders/7", "POST /refunds"]);
@@ -155,7 +155,7 @@ test("a lost worker repeats a read but no write, whose repeat by the model has t
   let arrival = Promise.withResolvers();
   site.answer = () => ([1, 3].includes(site.requests.length) ? void arrival.resolve() : { ok: true });
   const steps = [getOrder("7"), refund({ a: 1, b: 2 }), refund({ b: 2, a: 1 }), refund({ a: 1, b: 2 })];
-  const { job, task } = await start("desk", steps, { approve: "never" });
+  const { job, task } = await start("desk", steps, { approval: NEVER });
   for (let crash = 0; crash < 2; crash++) {
     await arrival.promise;
     arrival = Promise.withResolvers();
@@ -177,8 +177,8 @@ test("a cancel and the time limit each end a call that hangs", async () => {
   await closing.promise;
 
   [arrival, closing] = [Promise.withResolvers(), Promise.withResolvers()];
-  const { task } = await start("desk", [refund()], { approve: "never" });
-  await arrival.promise.then(() => task.setLimits({ maxDuration: { seconds: 0, nanos: 1_000_000 } }));
+  const { task } = await start("desk", [refund()], { approval: NEVER });
+  await arrival.promise.then(() => task.setLimits({ maxTime: { seconds: 0, nanos: 1_000_000 } }));
   await Promise.all([closing.promise, requestsOf(task)]);
   await task.cancel();
   expect((await eventsOf(task, "toolCallFinished"))[0].result).toMatch(/time ran out.*outcome is unknown/);
@@ -251,7 +251,7 @@ test("an agent that reads no file reads back its own results, and reads or sends
   const files = [join(folderOf("private", { "private.txt": "Not for it" }), "private.txt")];
   const { job } = await run("blind", [...steps, upload("private.txt"), upload("../context/1.txt")], {
     files,
-    approve: "never",
+    approval: NEVER,
   });
   expect(job.results[0]).toContain("all of it is in ../context/1.txt (the middle: lines");
   expect(job.results[1]).toMatch(/^"note":"line 499"},\n{\n"row":500,\n\[lines 1501-1503 of 2701/);
@@ -273,7 +273,9 @@ test("files, a repository, a skill, offloading, compaction and a follow-up start
   async function work() {
     const { job, task } = await run("desk", [...reads.map((path) => read(path)), read("docs/c.md"), ...many], options);
     expect(await eventsOf(task, "contextReduced")).not.toEqual([]);
-    const later = await run(undefined, [read("../context/7.txt", { offset: 3, limit: 1 })], { continues: task.id });
+    const later = await run(undefined, [read("../context/7.txt", { offset: 3, limit: 1 })], {
+      continueTaskId: task.id,
+    });
     expect([job.results[5], later.job.results[0]]).toEqual([
       expect.stringContaining("No such file or directory. docs holds: b.md"),
       expect.stringMatching(/^"row":0,\n/),

@@ -63,7 +63,10 @@ const sent = () => site.requests.map(({ method, url }) => `${method} ${url}`);
 
 beforeAll(async () => {
   subscribe("child_process", noteSpawn);
-  [stack, site] = await Promise.all([startApiStack({ models: { catalog: { scripted: { takesImages: true } } } }), startSite()]);
+  [stack, site] = await Promise.all([
+    startApiStack({ models: { catalog: { scripted: { takesImages: true } } } }),
+    startSite(),
+  ]);
   await stack.register("shop", openApi(shop(), site.url), SECRET);
   await stack.client.addSkill(
     folderOf("refund-policy", {

@@ -7,11 +7,14 @@ import { journal, type Move, type Situation, together } from "../moves.ts";
 import type { Runtime } from "../runtime.ts";
 import { isDeniedShell } from "./denied.ts";
 
-/** Their bytes must be stored already. */
+/** Their bytes must be stored already. Other folds count the two entries against each other. */
 export function noteOwnFiles({ self }: Situation, keepId: string, files: OwnFile[]): Move {
   if (files.length === 0) return journal();
   return {
-    entries: [{ type: "kept", keepId, files }],
+    entries: [
+      { type: "keeping", keepId },
+      { type: "kept", keepId, files },
+    ],
     send: [toSandbox(`stored:${self.id}:${keepId}`, { type: "stored", files })],
   };
 }
@@ -26,6 +29,9 @@ export async function withOwnFiles({ bus }: Runtime, situation: Situation, move:
   for (const { name, text, encoding } of body.files)
     files.push({ name, ...(await writer.add([Buffer.from(text, encoding)])) });
   await writer.flush();
-  const rest = { ...move, send: move.send.filter((other) => other !== letter) };
+  const rest = {
+    entries: move.entries.filter(({ type }) => type !== "keeping"),
+    send: move.send.filter((other) => other !== letter),
+  };
   return together(rest, noteOwnFiles(situation, body.keepId, files));
 }

@@ -287,15 +287,17 @@ test("files, a repository, a skill, offloading, compaction and a follow-up start
   }
   const results = await work();
   await stack.stopPart("sandbox");
-  expect(await work().finally(() => stack.start("sandbox"))).toEqual(results);
-  expect(sandboxStarts()).toBe(before);
+  expect([await work(), sandboxStarts()]).toEqual([results, before]);
+  // A service tries a sandbox as it starts.
+  await stack.start("sandbox");
+  spawned.length = 0;
 
   const { job } = await run(
     "executor",
     reads.map((path) => read(path)),
     { files: options.files },
   );
-  expect([results, sandboxStarts()]).toEqual([job.results, before + 1]);
+  expect([results, sandboxStarts()]).toEqual([job.results, 1]);
   expect(results.at(-1)).toContain("Within 30 days.");
 });
 

@@ -14,6 +14,7 @@ import { ownCalls, runOwnCalls } from "./own-calls.ts";
 import { cancel, receive } from "./receive.ts";
 import { type AgentActor, type Runtime, untilStopped } from "./runtime.ts";
 import { askerOf, checksOf, runChecks } from "./schema-checks.ts";
+import { askServer, beginServed, receiveServed } from "./served.ts";
 import { setUp } from "./set-up.ts";
 import { type AgentState, applyAgentEntry, initialState } from "./state.ts";
 import { survey } from "./survey.ts";
@@ -66,6 +67,8 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
 
   const turn = new Turn(runtime, actor, situation);
   const settled = (move: Move): Promise<Move> => withOwnFiles(runtime, situation, move);
+  const isServed = situation.agent.servedBy !== undefined;
+  const think = (): Promise<Move> => (isServed ? askServer(runtime, situation) : turn.think().then(settled));
   let servedThrough = 0;
   while (!actor.draining.aborted && !actor.signal.aborted) {
     const [letter] = actor.inbox;
@@ -75,12 +78,13 @@ async function run(runtime: Runtime, actor: AgentActor): Promise<void> {
       await serveQueue(runtime, actor, situation);
     } else if (letter) {
       const message = await withWholeText(letter.body, runtime.bus.blobs(actor.address));
-      await actor.commit({ take: [letter], ...(await settled(receive(situation, message))) });
+      const move = isServed ? receiveServed(runtime, actor, situation, message) : settled(receive(situation, message));
+      await actor.commit({ take: [letter], ...(await move) });
     } else if (state.outcome) return;
     else if (await startCalls(runtime, actor, situation)) continue;
     else if (ownCalls(state).length > 0)
       await commitAny(actor, await runOwnCalls(runtime, actor, situation).then(settled));
-    else if (!isWaiting(state)) await commitAny(actor, await turn.think().then(settled));
+    else if (!isWaiting(state)) await commitAny(actor, await think());
     else if (!waitsForSandbox(state) || !(await actor.waitForMail(LINGER_MS))) return;
   }
 }
@@ -147,6 +151,8 @@ async function begin(
 ): Promise<void> {
   if (!actor.state.started) await actor.commit(await setUp(runtime, situation, delegation));
   if (actor.state.outcome) return;
+  if (situation.agent.servedBy)
+    return actor.commit({ take: [letter], ...(await beginServed(runtime, situation, delegation)) });
   const outlook = await survey(runtime, actor, situation);
   // Whoever takes over looks again.
   if (actor.draining.aborted || actor.signal.aborted) return;

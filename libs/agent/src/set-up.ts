@@ -33,6 +33,7 @@ export async function setUp(runtime: Runtime, situation: Situation, delegation?:
     outputSchema,
     warnings: withheld ? [withheld] : undefined,
   };
+  if (agent.servedBy) return journal({ ...opening, allowed: [] });
   // A child that shares its parent's context has its parent's setup too.
   if (delegation && !delegation.setup) return journal({ ...opening, plain: delegation.plain });
   let ground: Ground | CuebusError;

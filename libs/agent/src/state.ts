@@ -194,6 +194,13 @@ export function applyAgentEntry(
     case "answered":
       noteAnswer(state, entry.requestId, entry.answer);
       break;
+    case "work_requested":
+      state.serial++;
+      Object.assign(state, { pausedFor: entry.requestId, steersAsked: state.steers, hasWorked: true });
+      break;
+    case "work_returned":
+      state.pausedFor = undefined;
+      break;
     case "keeping":
       state.serial++;
       state.filesUnderWay.add(entry.keepId);

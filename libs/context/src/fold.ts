@@ -41,6 +41,13 @@ export function applyEntry(history: History, entry: AgentEntry): void {
     case "brought":
       for (const turn of entry.turns) history.parts.push(partOf(turn, history.lastStep));
       break;
+    case "work_returned":
+      history.parts.splice(
+        history.parts.length - entry.unread,
+        0,
+        partOf({ role: "agent", text: entry.text }, history.lastStep),
+      );
+      break;
     case "replied":
       measure(history, entry);
       addStep(history, entry);

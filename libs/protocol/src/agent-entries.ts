@@ -201,6 +201,10 @@ const AgentEntryKinds = z.discriminatedUnion("type", [
   /** The agent waits for a person's answer, about one call or about going on at all. */
   z.object({ type: z.literal("requested"), requestId: z.string(), callId: z.string().optional() }),
   z.object({ type: z.literal("answered"), requestId: z.string(), answer: Answer }),
+  /** An agent whose work another program does has asked it, with all that it has been told so far. */
+  z.object({ type: z.literal("work_requested"), requestId: z.string() }),
+  /** The answer takes its place before the `unread` messages, which came since. */
+  z.object({ type: z.literal("work_returned"), requestId: z.string(), text: z.string(), unread: z.int() }),
   /** Files are being stored in `../context`, and no model call is made until they are there. */
   z.object({ type: z.literal("keeping"), keepId: z.string() }),
   z.object({ type: z.literal("kept"), keepId: z.string(), files: z.array(OwnFile).optional() }),

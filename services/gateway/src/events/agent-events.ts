@@ -53,6 +53,9 @@ export function agentEvents(agent: string, entry: AgentEntry, at: number): Kind[
     }
     case "replied":
       return replyEvents(agent, entry, at);
+    case "work_returned":
+      // A child's result is in its `agent_finished`.
+      return agent === ROOT_AGENT && entry.text ? [messageAdded(entry.requestId, api.Role.ROLE_AGENT, entry.text)] : [];
     case "model_failed": {
       const retryTime = entry.retryAt === undefined ? undefined : new Date(entry.retryAt);
       const failure = { errorReason: entry.reason, error: clip(entry.text).text, retryTime };

@@ -24,7 +24,8 @@ import { offerAgent } from "./offer.ts";
 import type { WorkQueue } from "./queue.ts";
 import { readResult } from "./result.ts";
 
-const USUAL_WAIT_MS = 20_000;
+/** Shorter than a lease, so that a frozen copy is no longer waiting for work when its own comes free. */
+const USUAL_WAIT_MS = 5_000;
 const LONGEST_WAIT_MS = 60_000;
 const ROLES = { user: api.Role.ROLE_USER, agent: api.Role.ROLE_AGENT };
 

@@ -186,7 +186,7 @@ export type TakeWorkRequest = Message<"cuebus.v1.TakeWorkRequest"> & {
   copyId: string;
 
   /**
-   * By default 20 seconds, and at most 60.
+   * By default 5 seconds, and at most 60. A copy that freezes during a long wait is given work, which then loses a try.
    *
    * @generated from field: google.protobuf.Duration wait = 3;
    */

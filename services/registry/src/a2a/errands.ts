@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Address, Service } from "@cuebus/actors";
 import { everyApi } from "@cuebus/registry";
+import { openWork, taskOf } from "@cuebus/task";
 import { z } from "zod";
 import type { Runtime } from "../runtime.ts";
 import { Errand, type Order, REMOVED } from "./errand.ts";
@@ -100,7 +101,14 @@ export class Errands {
     await Promise.all(unfinished.map((running) => running.stop(graceMs)));
     await this.#service?.stop();
     const wake = { id: `left:${this.replica}`, body: { type: "wake" } };
-    await Promise.allSettled(unfinished.map(({ order }) => this.#runtime.bus.mail.send(order.address, wake)));
+    const { bus, views } = this.#runtime;
+    await Promise.allSettled(
+      unfinished.map(async ({ order: { address, open }, errand }) => {
+        await bus.mail.send(address, wake);
+        // After Ctrl-C in `cuebus run`, no registry may run for a long time.
+        if (!openWork((await views.get(taskOf(address))).status, open.request.id)) await errand.cancel();
+      }),
+    );
   }
 
   #answer({ actor, turn }: Question): boolean {

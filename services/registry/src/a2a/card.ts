@@ -40,7 +40,10 @@ export function descriptionOf({ description, name }: AgentCard): string {
   return [description, name].find((text) => typeof text === "string" && oneLine(text, 10)) ?? "An A2A agent.";
 }
 
-/** The card's first of version 1.0, or else of 0.3. One at an origin that the caller gave comes before all others. */
+/**
+ * The card's first of version 1.0, or else of 0.3, whose REST loses the names of files. One at an origin that the
+ * caller gave comes before all others.
+ */
 export function chooseInterface(card: AgentCard, given: URL, baseUrl?: URL): A2aTarget {
   const needed = (card.capabilities?.extensions ?? []).filter(({ required }) => required);
   if (needed.length > 0) {
@@ -60,8 +63,9 @@ export function chooseInterface(card: AgentCard, given: URL, baseUrl?: URL): A2a
       streams,
     };
   });
-  const rank = ({ url, version }: A2aTarget): number =>
-    (new URL(url).origin === (baseUrl ?? given).origin ? 0 : 2) + (version === "1.0" ? 0 : 1);
+  const rank = ({ url, version, binding }: A2aTarget): number =>
+    (new URL(url).origin === (baseUrl ?? given).origin ? 0 : 3) +
+    (version === "1.0" ? 0 : 1 + BINDINGS.indexOf(binding));
   const [best] = usable.sort((a, b) => rank(a) - rank(b));
   if (!best) {
     const offered = card.supportedInterfaces.map(

@@ -14,7 +14,7 @@ export function workMessage(messageId: string, work: Work, standing: string[], f
   const earlier = history.map(({ role, text }) => `${role === "user" ? "User" : "Agent"}: ${text}`);
   const paths = files.map(({ path }) => path);
   const text = [
-    ...standing,
+    ...standing.filter((words) => words.trim() !== ""),
     ...(earlier.length > 0 ? ["The conversation so far:", ...earlier, "The new message:"] : []),
     instruction,
     ...(files.length > 0 ? [`Attached files: ${nameSome(paths, 2_000)}`] : []),

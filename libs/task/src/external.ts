@@ -60,8 +60,13 @@ function setAlarm({ sequence }: Status, at: number): Decision {
   };
 }
 
+const NOT_SAVED = { saved: [], refused: [{ path: "its files", why: "the agent that asked may not write files" }] };
+
 /** An answer with files goes by way of the sandbox's actor, which alone changes the workspace. */
-function close({ request: { id: requestId }, from }: OpenExternal, answer: ExternalAnswer): Decision {
+function close({ request, from }: OpenExternal, given: ExternalAnswer): Decision {
+  const requestId = request.id;
+  const isBarred = given.files && request.kind === "work" && request.work.savesNoFiles;
+  const answer = isBarred ? { ...given, files: undefined, landing: NOT_SAVED } : given;
   const letter = answer.files
     ? toSandbox(`land:${requestId}`, { type: "land", to: from, requestId, answer })
     : answerLetter(from, requestId, answer);

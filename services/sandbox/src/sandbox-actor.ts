@@ -21,6 +21,7 @@ import {
   type SandboxState,
   type TreeEntry,
 } from "@cuebus/workspace";
+import { CallTurns } from "./call-turns.ts";
 import { Keeper, type SandboxActor, type Surroundings } from "./keeper.ts";
 import { cutShort, failed, interrupted, withLastLine } from "./notices.ts";
 import { Caller } from "./outside/logbook.ts";
@@ -65,6 +66,7 @@ class Run {
   readonly #surroundings: Surroundings;
   readonly #keeper: Keeper;
   readonly #inspector = new Inspector();
+  readonly #turns = new CallTurns();
   readonly #doorbell = new Doorbell();
   /** By letter id. */
   readonly #jobs = new Map<string, Promise<void>>();
@@ -179,7 +181,7 @@ class Run {
   #handle(letter: Letter<SandboxMessage>): Promise<void> {
     const { body } = letter;
     this.#isResting = body.type === "rest";
-    if (body.type === "call") return this.#call(letter, body);
+    if (body.type === "call") return this.#turns.take(body.call, body.policy, () => this.#call(letter, body));
     if (body.type === "keep") return this.#storeFiles(letter, body);
     if (body.type === "stored") {
       this.#placing = this.#placeFiles(letter, body);
@@ -234,10 +236,10 @@ class Run {
 
   async #call(letter: Letter, request: Message<"call">): Promise<void> {
     const actor = this.#actor;
-    const { from, callId } = request;
+    const { from, callId, policy } = request;
     await this.#placing;
     // The sandbox opens before the start is journaled, so that a call which waits for it can still move elsewhere.
-    const sandbox = await this.#keeper.open().catch((error) => new Error(messageOf(error), { cause: error }));
+    const sandbox = await this.#keeper.openFor(policy).catch((error) => new Error(messageOf(error), { cause: error }));
     if (actor.draining.aborted || actor.signal.aborted || this.#failure) return;
     if (sandbox instanceof Error) {
       if (sandbox.cause instanceof UnreadableError) throw sandbox.cause;
@@ -251,7 +253,7 @@ class Run {
     const effects = hasEffects(request.call);
     if (effects) await actor.commit({ take: [letter], entries: [{ type: "started", callId, from }] });
     const writer = new ContentWriter(this.#keeper.blobs);
-    const caller = new Caller({ agent: from.id, callId });
+    const caller = new Caller({ agent: from.id, callId }, policy);
     const { result, offloaded, lost, isCutShort } = await perform(sandbox, { ...request, caller }, writer).catch(
       (error): Performed => {
         sandbox.channel.end(messageOf(error));

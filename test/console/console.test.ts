@@ -64,6 +64,8 @@ test("submits a task, follows it across a gateway restart, approves, opens a pro
   const staying = { ".env": "A=1", ".git/config": "token", "deep/a.log": "log", "deep/.gitignore": "*.log\n" };
   for (const [path, text] of Object.entries(staying)) writeFileSync(join(folder, path), text);
 
+  await service.client.addAgent("---\nname: counter\ndescription: Counts rows.\n---\nCount with care.");
+
   await page.goto(service.http);
   await page.getByLabel("API key").fill("not-the-key");
   await press("Sign in");
@@ -78,9 +80,12 @@ test("submits a task, follows it across a gateway restart, approves, opens a pro
   await page.getByLabel("Add a folder").setInputFiles(folder);
   await sees("2 files, 19 B");
   await sees("Not sent: data/.env (secret); data/.git/, data/deep/a.log (ignored).");
+  await page.getByRole("combobox", { name: "Agent" }).selectOption("counter: Counts rows.");
   await page.getByLabel("Ask for approval").selectOption("Before every command");
   await press("Submit");
   await sees("wc -l < 'año 1.csv'", region("Open requests"));
+  expect(counting.lastPrompt).toContain("Count with care.");
+  await service.client.removeAgent("counter");
   await press("Approve");
   await sees("from a folder", region("Activity"));
 

@@ -5,7 +5,7 @@ import { CuebusError } from "@cuebus/system";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 
-export const MAX_AGENTS = 500;
+const MAX_AGENTS = 500;
 /** A task that may delegate to any of them stores them all. */
 const MAX_ROSTER_MIB = 8;
 const CACHE = { max: 100, ttl: 60_000 };

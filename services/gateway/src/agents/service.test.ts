@@ -1,5 +1,7 @@
 import { hash } from "node:crypto";
+import { AgentDefinition } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
+import { AgentStore } from "@cuebus/roster";
 import { readRoster, TaskViews, taskKeyOf } from "@cuebus/task";
 import { KeyRecord } from "@cuebus/tenants";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -94,6 +96,14 @@ test("a long file is read in a job, with its faults and its schema's long number
   });
   const { agent } = await long("output_schema: {type: integer, const: 9007199254740993}");
   expect(agent?.outputSchemaJson).toContain("9007199254740993");
+});
+
+test("a file, and a tenant's agents together, have a limit", async () => {
+  expect(await refusalOf(rig.client.addAgent(fileOf("a", "", "x".repeat(256 * 1024))))).toBe(
+    "RESOURCE_EXHAUSTED TOO_LARGE",
+  );
+  const vast = AgentDefinition.parse({ name: "a", description: "Helps.", instructions: "x".repeat(8 * 2 ** 20) });
+  await expect(new AgentStore(rig.bus).add("full", vast)).rejects.toMatchObject({ reason: "TOO_MANY_AGENTS" });
 });
 
 test("a task freezes only what its root can reach, as it stands at that moment on any gateway", async () => {

@@ -3,9 +3,11 @@ import { execFileSync } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { newTaskKey } from "@cuebus/actors/testing";
 import { ApprovalPolicy } from "@cuebus/protocol/api";
+import { describeOperations } from "@cuebus/registry";
 import { described, startSite } from "@cuebus/registry-service/testing";
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { atOnce, call, delegate, eventsOf, gate, newFolder, requestsOf, shell } from "../support/index.ts";
 import { EVERYTHING, nodeServer, openApi, startApiStack } from "./stack.ts";
 
@@ -96,7 +98,11 @@ test("reads run side by side with the credential, which is masked, and errors ha
     return `{ "id": 9007199254740993, "by": "Ren\\u00e9", "sent": "${headers.authorization}" }`;
   };
   const first = atOnce(call("shop_getOrder", { id: "7", page_size: 2 }), getOrder("gone"));
-  const { job, task } = await run("desk", [first, call("shop_getOrder", { order: "7" })]);
+  const { job, task } = await run("desk", [
+    first,
+    call("shop_getOrder", { order: "7" }),
+    refund("[moved to ../context/1.body.txt]"),
+  ]);
   expect(
     toolsOf(job)
       .slice(-3)
@@ -111,8 +117,11 @@ test("reads run side by side with the credential, which is masked, and errors ha
   expect(job.results[0]).toMatch(
     /^{"id":9007199254740993,"by":"René","sent":".*"}\n.*HTTP 404\nNo such order\n\[retry-after: 5]$/,
   );
-  expect(job.results[1]).toContain("has no parameter order");
-  expect(job.lastPrompt).not.toMatch(new RegExp(`${SECRET}|api (call|help)`));
+  expect(job.results.slice(1)).toEqual([
+    expect.stringContaining("no parameter order"),
+    expect.stringContaining("a pointer"),
+  ]);
+  expect(job.lastPrompt).not.toMatch(new RegExp(`${SECRET}|api (call|help)|its help`));
   expect(
     (await eventsOf(task, "outsideCall")).map((one) => [one.agent, one.target, one.outcome, one.httpStatus]),
   ).toEqual([
@@ -200,7 +209,7 @@ test("an API that is registered anew changes no running task, and tasks of one a
   expect(toolsOf((await run("blind", [])).job).at(-2).description).toContain("Fetch one order");
 });
 
-test("what is listed and missing is told to people and the model, and too much or no registry fails the agent", async () => {
+test("what is listed and missing is told to people and the model, and too much fails the agent", async () => {
   await addAgent("stale", "functions: []", "apis: [shop.getOrders, shop.refund, bank]");
   const { job, task } = await run("stale", []);
   expect((await eventsOf(task, "agentStarted"))[0].warnings).toEqual([
@@ -210,15 +219,24 @@ test("what is listed and missing is told to people and the model, and too much o
   expect(job.lastPrompt).toContain("you cannot call: bank, shop.getOrders");
 
   const paths = Array.from({ length: 101 }, (_, index) => [`/p${index}`, { get: {} }]);
-  await addAgent("greedy", "functions: []", "apis: [wide]");
   await stack.register("wide", openApi(described(Object.fromEntries(paths)), site.url));
-  await expect(run("greedy", [])).rejects.toThrow("list those that it needs, as wide.OPERATION");
+  const advice = "list those that it needs, as wide.OPERATION.";
+  expect((await addAgent("greedy", "functions: []", "apis: [wide]")).warnings).toEqual([
+    expect.stringContaining(advice),
+  ]);
+  await expect(run("greedy", [])).rejects.toThrow(advice);
+});
 
-  const running = await start("desk", [() => stack.stopPart("registry").then(() => getOrder("7"))]);
-  onTestFinished(() => stack.start("registry"));
-  await running.task.result();
-  expect(running.job.results[0]).toContain("No registry service is running");
-  await expect(run("desk", [])).rejects.toThrow("No registry service is running");
+test("a start and a read wait for a registry that restarts, but not for ever", async () => {
+  const pause = gate();
+  const reading = await start("desk", [() => pause.pass().then(() => getOrder("7"))]);
+  await pause.reached.then(() => stack.stopPart("registry"));
+  pause.open();
+  const starting = await start("desk", []);
+  const impatient = describeOperations(stack.bus, newTaskKey("default"), ["shop"], 1_000);
+  await expect(impatient.finally(() => stack.start("registry"))).rejects.toThrow("No registry service is running");
+  await Promise.all([reading.task.result(), starting.task.result()]);
+  expect(reading.job.results).toEqual(['{"ok":true}']);
 });
 
 test("a child has the operations that both it and its parent list", async () => {
@@ -266,7 +284,12 @@ test("an agent that reads no file reads back its own results, and reads or sends
 });
 
 test("files, a repository, a skill, offloading, compaction and a follow-up start no sandbox, and need no such service", async () => {
-  const project = folderOf("project", { "a.txt": "alpha\n", "docs/b.md": "beta\n", "p.png": PIXEL });
+  const project = folderOf("project", {
+    "a.txt": "alpha\n",
+    "docs/b.md": "beta\n",
+    "docs/l'été 1": "",
+    "p.png": PIXEL,
+  });
   symlinkSync("docs/b.md", join(project, "link"));
   execFileSync("git", ["init", "-q", project]);
   const reads = ["a.txt", "./docs/../link", "docs", "p.png", "../context/skills/refund-policy/SKILL.md"];
@@ -280,9 +303,11 @@ test("files, a repository, a skill, offloading, compaction and a follow-up start
       continueTaskId: task.id,
     });
     expect([job.results[5], later.job.results[0]]).toEqual([
-      expect.stringContaining("No such file or directory. docs holds: b.md"),
+      expect.stringContaining("No such file or directory. docs holds: b.md, "),
       expect.stringMatching(/^"row":0,\n/),
     ]);
+    const [{ sizeBytes }] = await Array.fromAsync(task.files({ path: "../context/20.txt" }));
+    expect(sizeBytes).toBeGreaterThan(JSON.stringify(ROWS).length);
     return job.results.slice(0, reads.length);
   }
   const results = await work();

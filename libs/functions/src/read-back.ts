@@ -9,8 +9,6 @@ export const readBack = defineFunction({
   arguments: ReadArguments.shape,
   changes: false,
   givesPage: true,
-  file: "path",
-  show: { headline: "path" },
   runsIn: "agent",
   run: (args, agent) => agent.readBack(args),
 });

@@ -1,4 +1,5 @@
 // The operations that an agent with no shell gets as functions.
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Bus, TaskKey } from "@cuebus/actors";
 import { JsonSchema, OperationRef } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
@@ -10,6 +11,9 @@ import { TaskRef } from "./requests.ts";
 export const FUNCTIONS_SERVICE = "registry-functions";
 /** Of one agent. Several providers take 128 functions in all. */
 export const MAX_OPERATION_FUNCTIONS = 100;
+/** How long an agent waits for a registry that may be restarting. */
+const PATIENCE_MS = 15_000;
+const PAUSE_MS = 500;
 
 /** Each of `listed` is `API` or `API.OPERATION`. */
 export const FunctionsRequest = z.object({ task: TaskRef, listed: z.array(z.string()) });
@@ -49,8 +53,24 @@ export function excessOfListed(listed: string[], apis: ApiRecord[]): string | un
   return `An agent without shell gets each operation of its apis as a function, and may have ${MAX_OPERATION_FUNCTIONS}. These come to ${count}. ${advice}`;
 }
 
+/** For what can be repeated freely. `attempt` gives undefined to be tried again, which it cannot when it is the last. */
+export async function patiently<T>(
+  attempt: (isLast: boolean) => Promise<T | undefined>,
+  { signal, patienceMs = PATIENCE_MS }: { signal?: AbortSignal; patienceMs?: number | undefined },
+): Promise<T> {
+  for (const deadline = performance.now() + patienceMs; ; await sleep(PAUSE_MS, undefined, { signal })) {
+    const value = await attempt(performance.now() >= deadline);
+    if (value !== undefined) return value;
+  }
+}
+
 /** Throws a CuebusError if they are too many, or if no registry runs that could describe them. */
-export async function describeOperations(bus: Bus, task: TaskKey, listed: string[]): Promise<Described> {
+export async function describeOperations(
+  bus: Bus,
+  task: TaskKey,
+  listed: string[],
+  patienceMs?: number,
+): Promise<Described> {
   const apis = await listApis(bus, task.tenant, { isLenient: true });
   const excess = excessOfListed(listed, apis);
   if (excess) throw new CuebusError("invalid", "TOO_MANY_OPERATIONS", excess);
@@ -59,12 +79,13 @@ export async function describeOperations(bus: Bus, task: TaskKey, listed: string
     known.includes(name) ? [] : { name, cause: `No API named ${partsOfListed(name).api} is registered.` },
   );
   if (known.length === 0) return { operations: [], missing: unknown };
-  try {
-    const request = FunctionsRequest.encode({ task, listed: known });
-    const { operations, missing } = await bus.ask(FUNCTIONS_SERVICE, request, Described);
-    return { operations, missing: [...unknown, ...missing] };
-  } catch (error) {
-    if (!isAbsent(error)) throw error;
-    throw new CuebusError("unavailable", "NO_REGISTRY", `The agent's API operations cannot be had. ${NOT_RUNNING}`);
-  }
+  const request = FunctionsRequest.encode({ task, listed: known });
+  const ask = (isLast: boolean): Promise<Described | undefined> =>
+    bus.ask(FUNCTIONS_SERVICE, request, Described).catch((error) => {
+      if (!isLast && error instanceof CuebusError && error.kind === "unavailable") return undefined;
+      if (!isAbsent(error)) throw error;
+      throw new CuebusError("unavailable", "NO_REGISTRY", `The agent's API operations cannot be had. ${NOT_RUNNING}`);
+    });
+  const { operations, missing } = await patiently(ask, { patienceMs });
+  return { operations, missing: [...unknown, ...missing] };
 }

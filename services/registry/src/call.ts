@@ -9,7 +9,7 @@ import {
   REASON_HEADER,
 } from "@cuebus/registry";
 import { asJob, CuebusError, readAll, valueCounter } from "@cuebus/system";
-import { invalidArguments, parseArguments } from "./arguments.ts";
+import { invalidArguments, ONE_ACCOUNT, parseArguments } from "./arguments.ts";
 import type { Operation } from "./catalog/catalog.ts";
 import { oneLine } from "./catalog/text.ts";
 import { callerHeaders, idempotencyKey, isPrivateReplyHeader, passOn } from "./headers.ts";
@@ -51,7 +51,7 @@ export async function callOperation(
   const { json, mismatch } = prepared;
   // The server's own part may hold a key, in what 0.1.0 stored.
   await visit.secrets.check(json, prepared.request?.url.slice(http?.server.length), prepared.request?.body);
-  if (mismatch && asFunction) throw invalidArguments(mismatch);
+  if (mismatch && asFunction) throw invalidArguments(mismatch.replace(`\n${ONE_ACCOUNT}`, ""));
   if (mismatch) {
     throw invalidArguments(`${mismatch}\nExample: ${await exampleOfCall(visit, api.name, operation, catalog)}`);
   }

@@ -2,9 +2,10 @@
 // and nobody is asked about a write that it would refuse anyway. A write is then journaled, and sent once.
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { holdsCompactForm } from "@cuebus/context";
 import type { Arguments } from "@cuebus/functions";
 import type { CallResult, OperationRef, OutsideCall } from "@cuebus/protocol";
-import { MAX_ARGUMENT_BYTES, READY_TO_SEND, type Reply, runApiCommand } from "@cuebus/registry";
+import { MAX_ARGUMENT_BYTES, patiently, READY_TO_SEND, type Reply, runApiCommand } from "@cuebus/registry";
 import { CuebusError, isJsonObject, messageOf } from "@cuebus/system";
 import { CONTEXT_FOLDER } from "@cuebus/workspace";
 import { askApproval } from "../dispatch.ts";
@@ -18,6 +19,7 @@ import { takesImages } from "./read.ts";
 import { resultOf } from "./reply.ts";
 import { sameness } from "./sameness.ts";
 
+const REGISTRY_AWAY = ["NO_REGISTRY", "REGISTRY_FAILED"];
 const UNKNOWN = "Its outcome is unknown: look before you rely on it or repeat it.";
 const SAME_KEY = "A call with the very same arguments will carry the same idempotency key.";
 
@@ -71,7 +73,11 @@ export async function callOperation(
         signal,
       );
     };
-    let reply = await exchange("check");
+    const check = async (isLast: boolean): Promise<Reply | undefined> => {
+      const reply = await exchange("check");
+      return isLast || !REGISTRY_AWAY.includes(reply.call?.reason ?? "") ? reply : undefined;
+    };
+    let reply = await patiently(check, { signal });
     if (reply.need || reply.call?.reason === READY_TO_SEND) {
       reply.body.destroy();
       if (reply.need && !call.isApproved) {
@@ -81,7 +87,7 @@ export async function callOperation(
         return "error" in asking ? refused(call, asking.error) : asking;
       }
       signal.throwIfAborted();
-      const key = state.doubtedWrites.get(sameness(call)) ?? call.id;
+      const key = state.doubtedWrites.get(sameness(call)) ?? `function-${call.id}`;
       await actor.commit(journal({ type: "dispatched", callId: call.id, isOwn: true, key }));
       mayHaveWritten = true;
       reply = await exchange("send", key);
@@ -96,7 +102,7 @@ export async function callOperation(
   } catch (error) {
     stop.throwIfAborted();
     if (deadline.aborted) return failure("OUT_OF_TIME", "The time ran out during this call.", mayHaveWritten);
-    if (error instanceof BadFile) return refused(call, `Not sent: ${error.message}`);
+    if (error instanceof BadArgument) return refused(call, `Not sent: ${error.message}`);
     const reason = error instanceof CuebusError ? error.reason : "CALL_FAILED";
     return failure(reason, `The call failed: ${messageOf(error).toWellFormed()}`, mayHaveWritten);
   }
@@ -107,12 +113,14 @@ function trueNames(args: Arguments, { renamed }: OperationRef): Arguments {
   return Object.fromEntries(Object.entries(args).map(([name, value]) => [names.get(name) ?? name, value]));
 }
 
-class BadFile extends Error {}
+class BadArgument extends Error {}
 
 /** With the bytes of each `{"$file": PATH}`. An agent can send no file that it could not read. */
 async function jsonOf(runtime: Runtime, situation: Situation, args: Arguments, canRead: boolean): Promise<string> {
   let room = (MAX_ARGUMENT_BYTES / 4) * 3;
   async function filled(value: unknown): Promise<unknown> {
+    if (typeof value === "string" && holdsCompactForm(value))
+      throw new BadArgument("that is a pointer to earlier text, not the text. Write the text out in full.");
     if (Array.isArray(value)) return Promise.all(value.map(filled));
     if (!isJsonObject(value)) return value;
     const { $file: path, ...rest } = value;
@@ -121,11 +129,11 @@ async function jsonOf(runtime: Runtime, situation: Situation, args: Arguments, c
       return Object.fromEntries(await Promise.all(fields));
     }
     const file = await (canRead ? findStored : findOwn)(runtime, situation, path);
-    if (file && "missing" in file) throw new BadFile(`${path}: ${file.missing}`);
-    if (!file || file.isListing) throw new BadFile(`${path} is no file that this agent can read.`);
+    if (file && "missing" in file) throw new BadArgument(`${path}: ${file.missing}`);
+    if (!file || file.isListing) throw new BadArgument(`${path} is no file that this agent can read.`);
     room -= file.size;
     if (room < 0)
-      throw new BadFile(`a call's arguments, with its files in base64, hold ${MAX_ARGUMENT_BYTES / 2 ** 20} MB.`);
+      throw new BadArgument(`a call's arguments, with its files in base64, hold ${MAX_ARGUMENT_BYTES / 2 ** 20} MB.`);
     const bytes = await buffer(ReadableStream.from(file.pieces));
     return { filename: basename(path), ...rest, $base64: bytes.toString("base64") };
   }

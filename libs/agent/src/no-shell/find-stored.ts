@@ -7,6 +7,7 @@ import { allowsSkill } from "@cuebus/task";
 import {
   CONTEXT_FOLDER,
   ContentReader,
+  findOwnFile,
   NOTES_FOLDER,
   NOTHING_UNSTORED,
   readManifest,
@@ -19,7 +20,7 @@ import type { Runtime } from "../runtime.ts";
 
 const NAMES_CHARS = 700;
 /** The sandbox shows any other name in a form that can be typed, and finds it by its looks. */
-const PLAIN_NAME = /^(?!~$|\$)[!-&(-[\]-~]+( [!-&(-[\]-~]+)*$/;
+const PLAIN_NAME = /^(?!~$|\$| )(?!.*( $| {2}|\u02bc))[ -[\]-~\p{L}\p{N}]+$/u;
 const WORKSPACE = "/task/workspace";
 
 /** `missing` is what to tell the model. Undefined stands for what only a sandbox can say. */
@@ -59,6 +60,8 @@ export async function findStored(runtime: Runtime, situation: Situation, typed: 
     return { missing: "No such file or directory. For a file of the workspace, use a relative path." };
   }
   const files = filesOf(current, runtime.bus.blobs(situation.task));
+  const others = current.get(path) ? undefined : await findOwnFile(runtime.bus, situation.task, path);
+  if (others) return { size: others.size, pieces: files.reader.read(others) };
   const isBeside = path.startsWith(CONTEXT_FOLDER) || path.startsWith(NOTES_FOLDER);
   return findIn(files, isBeside ? path : files.resolve(path), path);
 }
@@ -95,7 +98,7 @@ function findIn({ tree, reader }: StoredFiles, real: string | undefined, path: s
     .sort()
     .map((name) => ({ name, kind: tree.get(posix.join(folder, name))?.kind }));
   const names = nodes.map(({ name, kind }) => (kind === "folder" ? `${name}/` : name));
-  const isPlain = nodes.every(({ name }) => PLAIN_NAME.test(name));
+  const isPlain = nodes.every(({ name }) => PLAIN_NAME.test(name) && name === name.normalize());
   if (tree.get(folder)?.kind === "link" || !isPlain) return undefined;
   if (!node) return missingFrom(posix.join(top, folder), names);
   return nodes.some(({ kind }) => kind === "link") ? undefined : listingOf(names);

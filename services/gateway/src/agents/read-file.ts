@@ -1,7 +1,7 @@
 import type { Bus } from "@cuebus/actors";
 import type { AgentDefinition, JsonSchema } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { listApiNames } from "@cuebus/registry";
+import { listApis } from "@cuebus/registry";
 import { type AgentStore, readAgent, withBuiltIn } from "@cuebus/roster";
 import { listSkills } from "@cuebus/skills";
 import { CuebusError } from "@cuebus/system";
@@ -50,7 +50,7 @@ async function soundSchema(given: JsonSchema, asker: Asker): Promise<JsonSchema>
 export async function allWarnings(bus: Bus, store: AgentStore, tenant: string, file: CheckedFile): Promise<string[]> {
   const [stored, apis, skills] = await Promise.all([
     store.all(tenant),
-    listApiNames(bus, tenant),
+    listApis(bus, tenant, { isLenient: true }),
     listSkills(bus, tenant),
   ]);
   const agents = withBuiltIn(stored).map(({ definition }) => definition);

@@ -1,5 +1,6 @@
 // What is allowed in a definition, but is likely not what was meant. No I/O.
 import { type AgentDefinition, ALL_FUNCTIONS } from "@cuebus/protocol";
+import { type ApiRecord, excessOfListed } from "@cuebus/registry";
 import { isBuiltIn, type StoredAgents } from "@cuebus/roster";
 import { nameSome } from "@cuebus/system";
 import { meet, narrow } from "@cuebus/task";
@@ -10,10 +11,10 @@ const LISTED_CHARS = 300;
 const COMPARED = 50;
 const NO_PERMISSIONS = ["update_plan", "submit_result"];
 
-/** What the tenant has, by name. */
+/** What the tenant has. */
 interface Known {
   agents: AgentDefinition[];
-  apis: string[];
+  apis: ApiRecord[];
   skills: string[];
 }
 
@@ -32,6 +33,7 @@ export function warningsOf(agent: AgentDefinition, known: Known): Warning[] {
   return [
     ...missing(agent, known),
     ...idle(agent),
+    ...excess(agent, known),
     ...callees.flatMap((callee) => losses(agent, callee).map((text) => ({ key: "agents", text }))),
     ...callers.flatMap((caller) => losses(caller, agent).map((text) => ({ key: "name", text }))),
   ];
@@ -39,7 +41,12 @@ export function warningsOf(agent: AgentDefinition, known: Known): Warning[] {
 
 function missing(agent: AgentDefinition, known: Known): Warning[] {
   const lists = [
-    ["apis", "no API is registered as", agent.apis?.map((entry) => entry.replace(/\..*/s, "")), known.apis],
+    [
+      "apis",
+      "no API is registered as",
+      agent.apis?.map((entry) => entry.replace(/\..*/s, "")),
+      known.apis.map(({ name }) => name),
+    ],
     ["skills", "the library has no skill", agent.skills, known.skills],
     ["agents", "there is no agent", agent.agents, [agent.name, ...known.agents.map(({ name }) => name)]],
   ] as const;
@@ -47,6 +54,11 @@ function missing(agent: AgentDefinition, known: Known): Warning[] {
     const absent = [...new Set(wanted).difference(new Set(present))];
     return absent.length > 0 ? [{ key, text: `${lack} ${some(absent)} yet` }] : [];
   });
+}
+
+function excess({ functions, apis = [] }: AgentDefinition, known: Known): Warning[] {
+  const text = functions && !functions.includes("shell") && excessOfListed(apis, known.apis);
+  return text ? [{ key: "apis", text: `its tasks will fail. ${text.slice(0, -1)}` }] : [];
 }
 
 function idle({ functions, agents = [], childFunctions = [] }: AgentDefinition): Warning[] {

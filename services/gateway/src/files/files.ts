@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { isGitsOwn } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
-import { ContentReader, type Difference, type FileNode } from "@cuebus/workspace";
+import { ContentReader, type Difference, type FileNode, findOwnFile, Tree } from "@cuebus/workspace";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
 import type { Call } from "../rpc/service.ts";
@@ -38,8 +38,13 @@ export async function select(
   given: string,
   deletedToo: boolean,
 ): Promise<Selection> {
-  const { initial, current } = await workspaces.load(key, view);
   const path = plainSelection(given);
+  let { initial, current } = await workspaces.load(key, view);
+  const own = view.status.submission?.roster && !current.get(path) && (await findOwnFile(bus, key, path));
+  if (own) {
+    [initial, current] = [new Tree(), new Tree()];
+    current.apply([[path, own]]);
+  }
   const node = current.get(path);
   if (!node && !(deletedToo && initial.get(path))) throw noSuchFile(given);
   const file = node?.kind === "file" ? node : undefined;

@@ -6,7 +6,11 @@ import { call, delegate, eventsOf, type Job, type Stack, startStack, textOf } fr
 
 let stack: Stack;
 beforeAll(async () => {
-  stack = await startStack({ models: { catalog: { priced: { prices: { input: 1e3, output: 1e3 } } } } });
+  const fault = ({ model }) => (model === "gone" ? { status: 404, code: "model_not_found" } : undefined);
+  stack = await startStack({
+    provider: { fault },
+    models: { catalog: { priced: { prices: { input: 1e3, output: 1e3 } } } },
+  });
 });
 afterAll(() => stack.stop());
 
@@ -42,6 +46,12 @@ test("a tenant with no agents has the usual list, and one with agents lists them
     ["executor", undefined],
     ["refunds", 1],
   ]);
+  for await (const { event } of stack.client.tasks.watchEvents({ fromStart: true, agents: ["refunds"] })) {
+    if (!event) continue;
+    expect([event.agent.role, event.kind.$case]).toEqual(["refunds", "agentStarted"]);
+    break;
+  }
+  await expect(Array.fromAsync(stack.client.tasks.watchEvents({ agents: ["refnds"] }))).rejects.toThrow(/"refnds"/);
 });
 
 test("an agent reads nothing of what it lacks, and its child has what that one needs, without its instructions", async () => {
@@ -112,11 +122,16 @@ describe("models", () => {
 
   test("fall back to the agent's own list", async () => {
     await add("hardy", "model: gone\nfallback_models: [spare]");
-    stack.provider.options.fault = ({ model }) =>
-      model === "gone" ? { status: 404, code: "model_not_found" } : undefined;
     const root = job();
     await run(root, { agent: "hardy" });
     expect(modelsOf(root)).toEqual(["spare"]);
+  });
+
+  test("that the provider does not know fail their agent alone", async () => {
+    await add("lost", "model: gone");
+    const root = job({ steps: [delegate(job(), { agent: "lost" })] });
+    await run(root);
+    expect(root.results[0]).toMatch(/^The agent did not finish.*HTTP 404.*Check the model's name/);
   });
 
   test("and instructions follow a follow-up's agent, and its present definition", async () => {

@@ -201,3 +201,22 @@ test("a collector that refuses everything costs one warning, and no task", async
   await replica.stop();
   expect(lines).toEqual([expect.stringContaining("Some telemetry was lost")]);
 });
+
+test("a tenant's agent has its name, version and model in spans, and its name in no metric", async () => {
+  const { telemetry, stop } = await startReplica();
+  await stack.client.addAgent("---\nname: refunds\ndescription: Settles refunds.\nmodel: small\n---\n");
+  const task = await stack.submit(
+    stack.provider.job({ steps: [delegate(stack.provider.job({}), { agent: "refunds" })] }),
+  );
+  await task.result();
+  await stop();
+  await stack.client.removeAgent("refunds");
+  expect(pathsOf(await traceOf(task.id))).toContain(
+    "task > invoke_agent executor > execute_tool delegate > invoke_agent refunds > chat small",
+  );
+  const { attributes } = collector.spansOf(task.id).find(({ name }) => name === "chat small");
+  expect(attributes).toMatchObject({ "gen_ai.agent.name": "refunds", "gen_ai.agent.version": "1" });
+  const series = Object.keys(await metricsOf(telemetry));
+  expect(series).toContain('cuebus_tokens_total{model="small",kind="input"}');
+  expect(series.join()).not.toContain("refunds");
+});

@@ -39,7 +39,8 @@ export function listAgents(always: Listed[], others: Listed[], task: string): st
   const first = [...always, ...best].map((agent) => lineOf(agent, MATCH_TOKENS));
   const names = rest.map((agent) => lineOf(agent, 0));
   const count = names.findIndex((_, index) => !fits([...first, ...names.slice(0, index + 1)]));
-  if (count >= 0) return [...first, ...names.slice(0, count), `There are ${names.length - count} more. ${TO_FIND_MORE}`];
+  if (count >= 0)
+    return [...first, ...names.slice(0, count), `There are ${names.length - count} more. ${TO_FIND_MORE}`];
   const shorter = SHORTER_TOKENS.values().map((tokens) => [...first, ...rest.map((agent) => lineOf(agent, tokens))]);
   return shorter.find(fits) ?? [...first, ...names];
 }

@@ -1,14 +1,6 @@
-// How an agent starts: first its setup, frozen, and then its brief and its task.
-import { hash } from "node:crypto";
-import { type Deployment, functionNamed, functionSpecs } from "@cuebus/functions";
-import {
-  type Delegation,
-  fullNameOf,
-  type ModelSpec,
-  type Setup,
-  type Submission,
-  type Surroundings,
-} from "@cuebus/protocol";
+// How an agent begins once it is set up: with its brief, and then its task.
+import { functionNamed } from "@cuebus/functions";
+import type { Delegation } from "@cuebus/protocol";
 import { toTask } from "@cuebus/task";
 import { describeAgents } from "./agent-list.ts";
 import { policyOf } from "./bounds.ts";
@@ -20,53 +12,6 @@ import { tell } from "./receive.ts";
 import { describeSkills } from "./skills.ts";
 import type { Outlook } from "./survey.ts";
 import { usableIn } from "./usable.ts";
-import { SYSTEM_TEXT } from "./wording.ts";
-
-export interface Findings extends Deployment {
-  /** The optional functions that this deployment has. */
-  functions: string[];
-  surroundings: Surroundings;
-}
-
-/** `earlier` is the setup of the history that a follow-up continues. All that can stay of it does, for its warm prefix. */
-export function setupFor(
-  tenant: string,
-  submission: Submission,
-  configured: ModelSpec,
-  found: Findings,
-  earlier?: Setup,
-): Setup {
-  const asked = submission.inheritsModel ? undefined : submission.model;
-  return {
-    model: earlier ? modelAfter(earlier.model, configured, asked) : configured,
-    functions: earlier?.functions ?? functionSpecs(found.functions, found),
-    system: earlier?.system ?? SYSTEM_TEXT,
-    instructions: submission.instructions.filter((text) => text.trim() !== "").join("\n\n"),
-    cacheKey: `cuebus-${hash("sha256", tenant, "hex").slice(0, 24)}`,
-    compaction: submission.compaction ?? "economy",
-    ...(submission.contextLimit !== undefined && { contextLimit: submission.contextLimit }),
-    surroundings: found.surroundings,
-  };
-}
-
-/** A follow-up's model. Its history goes to another company only if it is `asked` to, and never because a setting changed. */
-export function modelAfter(earlier: ModelSpec, configured: ModelSpec, asked: string | undefined): ModelSpec {
-  const isNamesake = configured.endpoint === earlier.endpoint && configured.name === earlier.name;
-  // A replica that lacks a named provider takes `PROVIDER/MODEL` for a model of another server.
-  const lacksProvider = earlier.endpoint !== undefined && asked?.trim() === fullNameOf(earlier);
-  if (!isNamesake) return asked === undefined || lacksProvider ? earlier : configured;
-  // A task of 0.1.0 has no owner, and of most servers no dialect.
-  const isFrozenWhole = earlier.owner !== undefined;
-  const hasMoved =
-    earlier.isOnThisMachine !== configured.isOnThisMachine ||
-    (isFrozenWhole ? earlier.owner !== configured.owner : earlier.provider !== configured.provider);
-  if (hasMoved && asked !== undefined) return configured;
-  // A follow-up may be how a user goes on after correcting a setting.
-  const speaksOtherwise = earlier.provider !== configured.provider || earlier.dialect !== configured.dialect;
-  if (isFrozenWhole && !hasMoved && speaksOtherwise) return configured;
-  const { window, prices, reportsCost } = configured;
-  return { ...earlier, window, prices, reportsCost };
-}
 
 export function brief(
   situation: Situation,

@@ -127,7 +127,9 @@ function verdictsOf({ terms }, situation, line) {
 
 async function startChild(scene, parent, agent) {
   const call = callOf(parent, "delegate", { instruction: "Go", agent: agent.name, context: "shared" });
-  const { delegation } = stored(AgentMessage, launch(parent, call).send[0].body);
+  const { body } = launch(parent, call).send[0];
+  // With a setup, it would read the library for the lines of its brief.
+  const { delegation } = stored(AgentMessage, { ...body, delegation: { ...body.delegation, setup: undefined } });
   const { entries } = await setUp(undefined, situationOf(scene, parent.roster, agent), delegation);
   return situationOf(scene, parent.roster, agent, stored(AgentEntry, entries[0]));
 }

@@ -11,8 +11,8 @@ import {
 } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { refuseLackedProvider } from "@cuebus/task";
-import { modelAfter } from "./begin.ts";
 import { describeFallbacks } from "./fallback.ts";
+import { modelAfter } from "./model-after.ts";
 import type { Situation } from "./moves.ts";
 import { type Ground, plainOf, withModels } from "./own-setup.ts";
 import type { Runtime } from "./runtime.ts";

@@ -28,6 +28,6 @@ export function obstacleToSharing(
   // A parent that has any operation has all that a child can have.
   const hasApis = (child.apis !== undefined || child.name === DEFAULT_AGENT) && !!policy?.apis?.length;
   const needsOperations = hasApis && !needed.some(({ runsCommands }) => runsCommands);
-  const lacksOperations = needsOperations && !setup.made?.some(({ kind }) => String(kind) === "operation");
+  const lacksOperations = needsOperations && !setup.made?.some(({ kind }) => kind === "operation");
   return isUnlisted || lacksOperations ? "needs functions that this conversation lacks" : undefined;
 }

@@ -126,8 +126,11 @@ export function applyAgentEntry(
   applyEntry(state.history, entry);
   switch (entry.type) {
     case "started":
-      // A child's parent has reached the provider, so a failure to reach it now is no wrong setting.
-      Object.assign(state, freshProgress(), { started: entry, hasReplied: entry.parent !== undefined });
+      // A child's parent has reached the provider, so a failure to reach it now is no wrong setting, unless it has its own.
+      Object.assign(state, freshProgress(), {
+        started: entry,
+        hasReplied: !!entry.parent && !(entry.plain?.model && !entry.fork),
+      });
       state.hadShell ||= !isDeniedShell(entry);
       // The plan in a shared history is the parent's.
       if (entry.parent) state.history.plan = [];

@@ -1,23 +1,33 @@
 // What a task's first agent finds out about the world around it. It is frozen into the plain setup, which children inherit.
 
+import { hash } from "node:crypto";
 import type { Bus } from "@cuebus/actors";
 import { projectInstructionsOf, standingInstructionsOf, withProjectInstructions } from "@cuebus/context";
-import { withCallerTools } from "@cuebus/functions";
+import { type Deployment, functionSpecs, withCallerTools } from "@cuebus/functions";
 import { forgottenAmong, recallMemories } from "@cuebus/memory";
-import { isBuiltIn, type ModelSpec, type PlainSetup, type Setup, type Submission, setupAfter } from "@cuebus/protocol";
+import {
+  isBuiltIn,
+  type ModelSpec,
+  type PlainSetup,
+  type Setup,
+  type Submission,
+  type Surroundings,
+  setupAfter,
+} from "@cuebus/protocol";
 import { listApiNames } from "@cuebus/registry";
 import { gatherSkills } from "@cuebus/skills";
 import { CuebusError } from "@cuebus/system";
 import { readInherited, readOffers, refuseLackedProvider } from "@cuebus/task";
 import { StoredFiles } from "@cuebus/workspace";
 import { withAnyAgent } from "./agent-list.ts";
-import { type Findings, setupFor } from "./begin.ts";
 import { describeFallbacks, idOf } from "./fallback.ts";
+import { modelAfter } from "./model-after.ts";
 import type { Situation } from "./moves.ts";
 import { describe, isModelChosen } from "./own-models.ts";
 import { type Ground, plainOf } from "./own-setup.ts";
 import { findProjectInstructions } from "./project-instructions.ts";
 import type { Runtime } from "./runtime.ts";
+import { SYSTEM_TEXT } from "./wording.ts";
 
 /** Returns an error if the task's models cannot be described. */
 export async function setUpTask(runtime: Runtime, situation: Situation): Promise<Ground | CuebusError> {
@@ -76,6 +86,33 @@ async function withTaskModels(
   if (fallbacks.length > 0) setup.fallbacks = fallbacks;
   if (submission.roster && isHere && (isModelChosen(submission) || !isUsual)) setup.staysHere = true;
   return setup;
+}
+
+interface Findings extends Deployment {
+  /** The optional functions that this deployment has. */
+  functions: string[];
+  surroundings: Surroundings;
+}
+
+/** `earlier` is the setup of the history that a follow-up continues. All that can stay of it does, for its warm prefix. */
+function setupFor(
+  tenant: string,
+  submission: Submission,
+  configured: ModelSpec,
+  found: Findings,
+  earlier?: Setup,
+): Setup {
+  const asked = submission.inheritsModel ? undefined : submission.model;
+  return {
+    model: earlier ? modelAfter(earlier.model, configured, asked) : configured,
+    functions: earlier?.functions ?? functionSpecs(found.functions, found),
+    system: earlier?.system ?? SYSTEM_TEXT,
+    instructions: submission.instructions.filter((text) => text.trim() !== "").join("\n\n"),
+    cacheKey: `cuebus-${hash("sha256", tenant, "hex").slice(0, 24)}`,
+    compaction: submission.compaction ?? "economy",
+    ...(submission.contextLimit !== undefined && { contextLimit: submission.contextLimit }),
+    surroundings: found.surroundings,
+  };
 }
 
 /** The project's instructions were cut to fit the task's model, and an agent's own may have a smaller window. */

@@ -1,6 +1,6 @@
 import type { Prompt } from "@cuebus/protocol";
 import { expect, test } from "vitest";
-import { applyEntry, buildPrompt, emptyHistory } from "./index.ts";
+import { applyEntry, buildPrompt, emptyHistory, withProjectInstructions } from "./index.ts";
 import { shell, TestAgent, unmarked } from "./testing/agent.ts";
 import { sizeOf } from "./tokens.ts";
 
@@ -21,6 +21,28 @@ test("results stand in the order of their calls, and words said meanwhile come a
     "tool: c",
     "user: Hurry.",
   ]);
+});
+
+test.each([
+  ["breakpoints", ["system: Own.", "system: Be brief.", "user: The project's"]],
+  ["prefix", ["system: Own.\n\nBe brief.", "user: The project's"]],
+])("a named agent's instructions end at a mark, before what a task adds: %s", (cache, starts) => {
+  const own = {
+    model: { window: 100_000, cache },
+    functions: [],
+    system: "Own.",
+    writtenFor: "desk",
+    instructions: "Be brief.",
+  };
+  const setup = withProjectInstructions(own, {
+    files: [{ path: "AGENTS.md", text: "Tabs.", isCut: false }],
+    below: [],
+  });
+  const history = emptyHistory();
+  applyEntry(history, { type: "started", agent: "root", setup });
+  const { messages } = buildPrompt(history);
+  expect(messages.map(({ role, text }) => `${role}: ${text}`.replace(/ own instructions.*/s, ""))).toEqual(starts);
+  expect(marksOf({ messages })).toEqual([...starts.keys()]);
 });
 
 test("the prompt shows the text that a reduction stored, whichever version wrote it", async () => {

@@ -18,7 +18,7 @@ class AgentFacts {
   readonly #withContent: boolean;
   #model: ModelCallFact["model"];
   #setup: Setup | undefined;
-  #agent: AgentRun = { id: "", role: "", round: 0 };
+  #agent: AgentRun = { id: "", role: "", name: "", round: 0 };
   #isRoot = false;
   #functions: string[] = [];
   #runningSince: number | undefined;
@@ -77,8 +77,10 @@ class AgentFacts {
         const call = this.#calls.get(callId);
         if (!call) return [];
         this.#calls.delete(callId);
-        const name =
-          this.#functions.includes(entry.name) || functionNamed(entry.name)?.finishes ? entry.name : "unknown";
+        // A model can make up any name. A fork does not know its list, but what succeeded is on it.
+        const isMade = !result.isError || this.#setup?.made?.some(({ name }) => name === entry.name);
+        const isKnown = isMade || this.#functions.includes(entry.name) || functionNamed(entry.name)?.finishes;
+        const name = isKnown ? entry.name : "unknown";
         const outcome = { isError: result.isError, result: this.#content(result.text) };
         const facts: Fact[] = [{ kind: "function_call", agent, callId, name, ...call, ...outcome, end: at }];
         if (entry.outside)
@@ -113,8 +115,8 @@ class AgentFacts {
     }
   }
 
-  #start({ agent, role, parent, allowed }: Started, at: number): void {
-    this.#agent = { id: agent, role, round: 0 };
+  #start({ agent, role, definition, parent, allowed }: Started, at: number): void {
+    this.#agent = { id: agent, role, name: definition?.name ?? role, version: definition?.version, round: 0 };
     this.#isRoot = !parent;
     this.#functions = allowed;
     this.#runningSince = at;

@@ -10,7 +10,10 @@ export interface Period {
 /** One stretch of an agent's work. A root agent that is steered just as it finishes has another. */
 export interface AgentRun {
   id: string;
+  /** Its queue, of which there are few. A tenant's agents have any number of names. */
   role: string;
+  name: string;
+  version?: number | undefined;
   round: number;
 }
 

@@ -1,4 +1,5 @@
 import type { Address, Bus } from "@cuebus/actors";
+import { functionNamed } from "@cuebus/functions";
 import type { Usage } from "@cuebus/protocol";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Fact, ModelCallFact } from "./facts.ts";
@@ -112,7 +113,9 @@ export function createMetrics(bus: Bus, { byTenant }: { byTenant: boolean }): Me
       breaks.inc({ cause: fact.cause });
     else if (fact.kind === "outside") outside.inc({ kind: fact.call.kind, outcome: fact.call.outcome });
     else if (fact.kind === "function_call") {
-      calls.observe({ function: fact.name, outcome: fact.isError ? "error" : "ok" }, seconds);
+      // Callers and APIs bring any number of names.
+      const name = functionNamed(fact.name) || fact.name === "unknown" ? fact.name : "other";
+      calls.observe({ function: name, outcome: fact.isError ? "error" : "ok" }, seconds);
     } else if (fact.kind === "task") {
       const { outcome } = fact;
       ended.inc({ ...owner, state: outcome.state, reason: outcome.state === "failed" ? outcome.reason : "" });

@@ -52,7 +52,7 @@ function describe(fact: Fact): Omit<SpanDraft, keyof Period> | undefined {
     }
     case "agent":
       return {
-        name: `invoke_agent ${fact.agent.role}`,
+        name: `invoke_agent ${fact.agent.name}`,
         key: agentSpan(fact.agent),
         // A child's id is that of the call that started it.
         parent: fact.isRoot ? TASK_SPAN : callSpan(fact.agent.id),
@@ -115,8 +115,13 @@ function describe(fact: Fact): Omit<SpanDraft, keyof Period> | undefined {
   }
 }
 
-function operation(name: string, { id, role }: AgentRun): Attributes {
-  return { "gen_ai.operation.name": name, "gen_ai.agent.name": role, "cuebus.agent.id": id };
+function operation(kind: string, { id, name, version }: AgentRun): Attributes {
+  return {
+    "gen_ai.operation.name": kind,
+    "gen_ai.agent.name": name,
+    "gen_ai.agent.version": version?.toString(),
+    "cuebus.agent.id": id,
+  };
 }
 
 function modelAttributes(fact: ModelCallFact): Attributes {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { modelAfter } from "./begin.ts";
+import { modelAfter } from "./model-after.ts";
 
 const earlier = { provider: "chat", name: "m", owner: "a.test", window: 1, rules: { omit: ["mended"] } };
 const named = { ...earlier, endpoint: "work" };

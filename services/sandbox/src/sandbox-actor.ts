@@ -16,6 +16,7 @@ import {
   applySandboxEntry,
   ContentWriter,
   emptySandboxState,
+  entryOfOwnFile,
   readManifest,
   SandboxEntry,
   type SandboxState,
@@ -224,14 +225,8 @@ class Run {
   }
 
   #placeFiles(letter: Letter, { files }: Message<"stored">): Promise<void> {
-    const contextFiles = files.map(
-      ({ name, ...content }): TreeEntry => ({
-        path: contextPathOf(name),
-        node: { kind: "file", mode: 0o644, ...content },
-      }),
-    );
     const writer = new ContentWriter(this.#keeper.blobs);
-    return this.#keeper.save({ writer, contextFiles }, () => ({ take: [letter] }));
+    return this.#keeper.save({ writer, contextFiles: files.map(entryOfOwnFile) }, () => ({ take: [letter] }));
   }
 
   async #call(letter: Letter, request: Message<"call">): Promise<void> {

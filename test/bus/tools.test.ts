@@ -198,3 +198,15 @@ test("a call runs once over restarts of the service, and a new caller runs only 
   expect(await eventsOf(task, "inputResolved")).toHaveLength(2);
   for (const client of [second, third]) client.close();
 });
+
+test("a task that waits for a tool keeps its place among the running ones", async () => {
+  const tenants = stack.client.service(api.TenantServiceService);
+  await tenants.updateTenant({ limits: { maxRunningTasks: 1 } });
+  const first = await stack.submit(jobOf(call("order", { id: 1 })), { tools: [declared("order")] });
+  const listed = async () => (await stack.client.list().next()).value.status;
+  await vi.waitUntil(async () => (await listed()).reason === "CALLING_TOOL", { timeout: 30_000 });
+  const second = await stack.submit(jobOf());
+  await first.answer("Shipped.");
+  const [{ status }, events] = await Promise.all([first.wait(), Array.fromAsync(second.events())]);
+  expect(events.find(({ kind }) => kind.$case === "agentStarted").createTime >= status.updateTime).toBe(true);
+});

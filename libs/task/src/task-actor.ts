@@ -4,13 +4,19 @@ import type { Admission, Standing } from "./admission.ts";
 import { decide } from "./decide.ts";
 import { TASK_ROLE, toAgent, toSandbox } from "./keys.ts";
 import { hasFilesToCome, waitForLastFiles } from "./last-files.ts";
-import { applyTaskEntry, emptyStatus, type Status } from "./status.ts";
+import { noSpending } from "./spending.ts";
+import { applyTaskEntry, emptyStatus, openToolCalls, type Status } from "./status.ts";
 import type { Stops } from "./stops.ts";
 import { summaryOf, taskIndex } from "./task-index.ts";
 import type { TaskViews } from "./views.ts";
 import { handOverWork } from "./work.ts";
 
 type TaskActor = Actor<Status, TaskEntry, TaskMessage>;
+
+/** An agent waits for these, and no budget bears on them, so they wait for no catch-up on the task's spending. */
+const ON_A_STEPS_PATH = new Set<TaskMessage["type"]>(["external_request", "external_answer"]);
+/** Most tools answer within this time, which saves parking the actor, claiming it again, and listing the task as waiting. */
+const LINGER_MS = 100;
 
 /** The actor that stands for a task: it alone changes the public state. Gateways serve it. */
 export function createTaskBehavior(
@@ -23,13 +29,24 @@ export function createTaskBehavior(
     for (const letter of actor.inbox) {
       // Agents go on calling the model until they read this, so it waits for no catch-up, and for no earlier letter.
       if (actor.inbox.some(({ body }) => body.type === "cancel")) await stopWork(actor);
-      const { spending } = await views.getSound(actor.address);
+      const spending = ON_A_STEPS_PATH.has(letter.body.type)
+        ? noSpending()
+        : (await views.getSound(actor.address)).spending;
       const decision = decide({ status: actor.state, spending, now: Date.now() }, letter);
       if (decision.entries?.some(({ type }) => type === "ended")) await windDown(actor);
       // The letter stays first in the inbox, so the next run comes to the same end.
       if (actor.signal.aborted) return;
       await actor.commit({ take: [letter], ...decision });
       if (letter.body.type === "set_limits" && letter.body.limits.timeMs) await announceTime(actor);
+    }
+  }
+
+  async function lingerForTools(actor: TaskActor): Promise<void> {
+    const until = performance.now() + LINGER_MS;
+    while (openToolCalls(actor.state).length > 0 && !actor.draining.aborted && !actor.signal.aborted) {
+      const left = until - performance.now();
+      if (left <= 0 || !(await actor.waitForMail(left))) return;
+      await takeMail(actor);
     }
   }
 
@@ -79,6 +96,7 @@ export function createTaskBehavior(
     // The later stages can be repeated, so a crash between any two stages does no harm.
     async run(actor) {
       await takeMail(actor);
+      await lingerForTools(actor);
       await handOverWork(bus, actor);
       if (actor.state.outcome) await dismissAgents(actor);
       if (actor.state.open.size > 0) await restSandbox(actor);

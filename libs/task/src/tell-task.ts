@@ -16,7 +16,9 @@ export async function tellTask(
   signal: AbortSignal,
 ): Promise<number> {
   // First, since catching up on a busy task takes time, and a cancel has none to lose.
-  await bus.mail.send(taskAddress(key), { ...letter, body: withStandIn(letter.body) });
+  const stored = { ...letter, body: withStandIn(letter.body) };
+  // The actor lingers for a tool's result, and is most often in this very process.
+  await bus.mail[letter.body.type === "external_answer" ? "hand" : "send"](taskAddress(key), stored);
   const { verdicts, sequence: known } = await views.get(key);
   const { sequence, refusal } = verdicts.get(letter.id) ?? (await waitForVerdict(bus, key, letter, known, signal));
   if (refusal) throw new CuebusError(refusal.kind, refusal.reason, refusal.text);

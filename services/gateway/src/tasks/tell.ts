@@ -11,8 +11,10 @@ export async function tellAndResume(
   key: TaskKey,
   { id, body }: Letter<TaskMessage>,
 ): Promise<Task> {
-  const maySettle = ["answer", "external_answer", "set_limits", "allow_hosts"].includes(body.type);
-  const settles = maySettle && (await tasks.views.get(key)).status.state === "input_required";
+  const maySettle = ["answer", "set_limits", "allow_hosts"].includes(body.type);
+  // A tool's result that is taken has always been waited for.
+  const settles =
+    body.type === "external_answer" || (maySettle && (await tasks.views.get(key)).status.state === "input_required");
   const task = await tasks.tell(call, key, id, body);
   if (!settles || task.status?.reason !== "STOPPED") return task;
   await tasks.stops.resume(key);

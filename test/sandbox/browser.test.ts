@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { newTask, refOf, startService, startSite } from "@cuebus/sandbox/testing";
 import { readOffers } from "@cuebus/task";
 import { ensureTool } from "@cuebus/tools";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startServices } from "./services.ts";
 
 const files = {
@@ -128,4 +128,14 @@ test("the browser is not found among a task's Node processes, and starts again i
   expect(await task.text("pgrep -af 'bin/node|serve.mjs'")).toBe("[exit 1]");
   expect(await task.text("pkill -9 -x browser && sleep 0.1")).toBe("");
   expect(await open()).toContain("Welcome");
+});
+
+test("it keeps to an agent's hosts, after a redirect too, and is closed when an agent with others comes", async () => {
+  const away = await startSite((_, response) => void response.writeHead(302, { location: `${shop.url}/led` }).end());
+  onTestFinished(away.stop);
+  const shared = await newTask(services.bus, { allowHosts: [shop.host, away.host], byOperator: true });
+  const narrow = await shared.call("browser", { action: "open", url: away.url }, { policy: { hosts: [away.host] } });
+  expect([narrow.text, narrow.outside]).toEqual([expect.stringContaining("is closed to this agent"), undefined]);
+  expect(shop.requests.map(({ url }) => url)).not.toContain("/led");
+  expect(await shared.text(`curl -s ${shop.url}/order; pgrep -x browser`)).toBe("<h1>Thank you</h1>\n[exit 1]");
 });

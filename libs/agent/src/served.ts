@@ -6,6 +6,7 @@ import type { AgentMessage, Delegation, ExternalAnswer, Outcome, Turn, Work } fr
 import { headOf, nameSome } from "@cuebus/system";
 import { type TaskView, toTask } from "@cuebus/task";
 import { storedPath, type Tree } from "@cuebus/workspace";
+import { mayWriteFiles, policyOf } from "./bounds.ts";
 import { askExternal, describeLanding } from "./external.ts";
 import { abandonCalls, fail, finish, journal, type Move, type Situation, together } from "./moves.ts";
 import { cancel, receive } from "./receive.ts";
@@ -68,6 +69,7 @@ async function request(
     files: named.map(storedPath),
     filesAsOf: view.sandboxSequence,
     outputSchema: state.started?.outputSchema,
+    savesNoFiles: mayWriteFiles(policyOf(situation)) ? undefined : true,
   };
   const id = `${self.id}-work${state.serial}`;
   return together(

@@ -9,6 +9,7 @@ import { testLog } from "@cuebus/actors/testing";
 import { api, CuebusClient, type ServeOptions, type Work, type WorkHandler } from "@cuebus/client/source";
 import { startGateway } from "@cuebus/gateway";
 import { workDepths, workId, workTable } from "@cuebus/task";
+import { startTelemetry } from "@cuebus/telemetry";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { call, eventsOf, firstEvents, gate, newFolder, type Stack, startStack } from "../support/index.ts";
@@ -154,7 +155,12 @@ test("a root asks no model, works again for a message that came meanwhile, and a
     return `Did: ${work.instruction}`;
   });
   const history = [{ role: "user" as const, content: "Hello" }];
-  const task = await stack.submit("First", { agent: name, history, files: [{ path: "a.txt", content: "a" }] });
+  const task = await stack.submit("First", {
+    agent: name,
+    review: true,
+    history,
+    files: [{ path: "a.txt", content: "a" }],
+  });
   await held.reached;
   await task.send("Second");
   held.open();
@@ -170,6 +176,7 @@ test("a root asks no model, works again for a message that came meanwhile, and a
   expect(works.map(({ files }) => files)).toEqual([["a.txt"], ["a.txt"], ["a.txt"]]);
   expect(new Set(works.map(({ id }) => id)).size).toBe(3);
   expect(await eventsOf(task, "modelCallStarted")).toEqual([]);
+  expect((await task.get()).config?.review).toBe(false);
 
   const job = stack.provider.job({});
   await (await stack.submit(job, { continueTaskId: next.id, agent: "executor" })).result();
@@ -214,7 +221,13 @@ test("work that silences three copies is given up", async () => {
 });
 
 test("copies at two gateways share a queue in its order, within their concurrency, and keep their work over a restart", async () => {
-  const options = { bus: stack.bus, log: testLog, address: "127.0.0.1:0", apiKey: stack.apiKey };
+  const options = {
+    bus: stack.bus,
+    log: testLog,
+    address: "127.0.0.1:0",
+    apiKey: stack.apiKey,
+    workLeaseMs: WORK_LEASE_MS,
+  };
   const other = await startGateway(options);
   onTestFinished(() => other.stop({ graceMs: 0 }));
   const name = await offer();
@@ -233,6 +246,8 @@ test("copies at two gateways share a queue in its order, within their concurrenc
   await serve(handler, { name }, new CuebusClient({ url: other.address, apiKey: stack.apiKey }));
   await eventually(async () => expect(await depthOf(name)).toMatchObject({ waiting: 2, running: 3 }));
   await eventually(() => expect(begun.toSorted()).toEqual(["0", "1", "2"]));
+  const listed = await Array.fromAsync(stack.client.listAgents());
+  expect(listed.find((agent) => agent.name === name)?.queue).toEqual({ waiting: 2, running: 3 });
 
   const clock = await offer();
   await stack.restart("gateway");
@@ -329,6 +344,14 @@ test("plain HTTP does it all, outside the tenant's rate, and reports are bounded
   const task = await client.submit("Work.", { agent: "curl", review: false });
   const { lease } = (await post("TakeWork", { agent: "curl" })).work as unknown as { lease: string };
   await expect(rpc().renewWork({ lease })).resolves.toMatchObject({ end: api.LeaseEnd.LEASE_END_CANCELED });
+  const telemetry = await startTelemetry({ bus: stack.bus, log: testLog, settings: { metricsByTenant: true } });
+  const unnamed = await startTelemetry({ bus: stack.bus, log: testLog });
+  const [named, summed] = [(await telemetry.metrics()).body, (await unnamed.metrics()).body];
+  await Promise.all([telemetry.stop(), unnamed.stop()]);
+  expect(named).toContain('cuebus_work_running{tenant="slow",agent="curl"} 1');
+  expect(named).toContain('cuebus_work_waiting{tenant="slow",agent="curl"} 0');
+  expect(summed).toContain('cuebus_work_running{tenant="",agent=""} 1');
+  expect(summed).not.toContain("slow");
   let reports = 0;
   while (!(await post("ReportWork", { lease, text: "more" })).dropped) reports++;
   expect(reports).toBeGreaterThanOrEqual(100);

@@ -32,10 +32,11 @@ afterAll(() => rig.stop());
 const { TaskServiceService, TenantServiceService, MemoryServiceService } = api;
 /** These wait for more, need a role that does not run here, or would take from the others what they need. */
 const LEFT_OUT =
-  /^(watchEvents|(add|remove|search|reindex)Documents?|(register|delete)Api|.+ApiAuthorization|addRemoteAgent|deleteTask|updateTenant)$/;
+  /^(watchEvents|takeWork|(add|remove|search|reindex)Documents?|(register|delete)Api|.+ApiAuthorization|addRemoteAgent|deleteTask|updateTenant)$/;
 const RPCS = [
   ...[TaskServiceService, TenantServiceService, MemoryServiceService],
   ...[api.KnowledgeServiceService, api.RegistryServiceService, api.SkillServiceService, api.AgentServiceService],
+  api.WorkServiceService,
 ]
   .flatMap((service) => Object.entries<api.Rpc>(service))
   .filter(([name, { requestStream }]) => !requestStream && !LEFT_OUT.test(name));

@@ -1,18 +1,17 @@
 // Serves a named agent: takes its work, keeps each lease for as long as the handler runs, and hands in what came of it.
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { type FinishWorkRequest, type Work as Leased, LeaseEnd, type WorkServiceService } from "../api.ts";
 import { ApiError, ClientError } from "../errors.ts";
 import { stringifyWithBigInts } from "../long-integers.ts";
 import { type ResultSchema, schemaFields } from "../schema.ts";
 import type { Service } from "../service.ts";
 import { WorkEndedError } from "./ended.ts";
+import { persist } from "./persist.ts";
 import { openWork, type Work } from "./work.ts";
 
 /** Within the 30 seconds that Kubernetes gives a pod. */
 const DEFAULT_GRACE_MS = 20_000;
-const RETRY_MS = 250;
 /** Each is longer than the gateway holds such a call. */
 const TAKE_TIMEOUT_MS = 30_000;
 const RENEW_TIMEOUT_MS = 5_000;
@@ -171,33 +170,4 @@ async function attempt(
 function resultOf(value: unknown): Result {
   if (value === undefined || typeof value === "string") return { $case: "text", value: value ?? "" };
   return { $case: "valueJson", value: stringifyWithBigInts(value) };
-}
-
-const PASSING = new Set(["UNAVAILABLE", "DEADLINE_EXCEEDED", "INTERNAL", "UNKNOWN"]);
-
-/** Tries until the gateway answers, however long it is away. */
-async function persist<Response>(
-  signal: AbortSignal,
-  call: (signal: AbortSignal) => Promise<Response>,
-  timeoutMs?: number,
-  givesUp = (): boolean => false,
-): Promise<Response> {
-  for (;;) {
-    signal.throwIfAborted();
-    // AbortSignal.any would leave something behind in `signal` for each of a long life's calls.
-    const attempt = new AbortController();
-    const abort = (): void => attempt.abort();
-    const timer = timeoutMs === undefined ? undefined : setTimeout(abort, timeoutMs);
-    signal.addEventListener("abort", abort);
-    try {
-      return await call(attempt.signal);
-    } catch (error) {
-      const isPassing = attempt.signal.aborted || (error instanceof ApiError && PASSING.has(error.code));
-      if (!isPassing || givesUp()) throw error;
-    } finally {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", abort);
-    }
-    await sleep(RETRY_MS, undefined, { signal });
-  }
 }

@@ -1,4 +1,5 @@
 // One piece of work, as its handler sees it.
+import { setMaxListeners } from "node:events";
 import { mkdir, open } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { type Work as Leased, Role, type UploadWorkFilesRequest, type WorkServiceService } from "../api.ts";
@@ -9,6 +10,7 @@ import { parseWithBigInts } from "../long-integers.ts";
 import type { JsonSchema } from "../schema.ts";
 import type { Init, Service } from "../service.ts";
 import { textOf } from "../task-handle.ts";
+import { persist } from "./persist.ts";
 
 /** As many as the gateway takes at once. Past that, the oldest that still waits gives way. */
 const MAX_WAITING_REPORTS = 100;
@@ -55,6 +57,7 @@ export interface OpenWork {
 
 export function openWork(rpc: Service<WorkServiceService>, leased: Leased, signal: AbortSignal): OpenWork {
   const { lease, id, attempt, instruction, standingInstructions, taskId, contextId, metadata } = leased;
+  setMaxListeners(0, signal);
   const files = leased.files.map(({ path }) => path);
   const uploads: Promise<{ upload: string }>[] = [];
   const reports: string[] = [];
@@ -115,7 +118,7 @@ export function openWork(rpc: Service<WorkServiceService>, leased: Leased, signa
       }
       yield { item: { $case: "done", value: true } };
     }
-    const uploading = rpc.uploadWorkFiles(requests, { signal });
+    const uploading = persist(signal, () => rpc.uploadWorkFiles(requests, { signal }));
     uploads.push(uploading);
     await uploading;
     return sent;
@@ -130,7 +133,10 @@ export function openWork(rpc: Service<WorkServiceService>, leased: Leased, signa
     schema: leased.outputSchemaJson ? (parseWithBigInts(leased.outputSchemaJson) as JsonSchema) : undefined,
     user: leased.user || undefined,
     deadline: leased.deadline ?? new Date(),
-    ...{ progress, read, download, upload },
+    ...{ progress, upload },
+    // A stream that a gateway's restart has cut begins again.
+    read: (path) => persist(signal, () => read(path)),
+    download: (folder) => persist(signal, () => download(folder)),
     write: async (path, content) => void (await upload([{ path, content }])),
   };
   return {

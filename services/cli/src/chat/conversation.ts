@@ -7,6 +7,7 @@ import { WORKERS } from "@cuebus/server/home";
 import { explain, maskSecrets } from "@cuebus/system";
 import type { Cli } from "../cli.ts";
 import { applyTo } from "../commands/apply.ts";
+import { connectToRun } from "../commands/connect-to-run.ts";
 import { noticeProposals } from "../commands/memory/notice.ts";
 import { prepareTask, type TaskFlags } from "../commands/task-flags.ts";
 import { commaList } from "../commands/values.ts";
@@ -222,7 +223,7 @@ class Conversation {
       };
       // A lone "-" would stand for standard input.
       const submit = await prepareTask(this.#cli, [text === "-" ? "- " : text], flags as TaskFlags);
-      const { id } = await submit(await this.#cli.connect([...WORKERS, "model"]));
+      const { id } = await submit(await connectToRun(this.#cli, flags as TaskFlags));
       const turn = this.#follow(id, [text]);
       this.#hasSubmitted = true;
       if (this.#hostsToCome.length > 0 && (await turn.allow(this.#hostsToCome))) this.#hostsToCome = [];

@@ -2,6 +2,7 @@ import { WORKERS } from "@cuebus/server/home";
 import type { Command } from "commander";
 import type { Cli } from "../cli.ts";
 import type { FollowOptions } from "../follow/follow.ts";
+import { connectToRun } from "./connect-to-run.ts";
 import { addTaskFlags, prepareTask, type TaskFlags } from "./task-flags.ts";
 
 type FollowFlags = Pick<FollowOptions, "out" | "quiet" | "after">;
@@ -19,7 +20,7 @@ export function register(program: Command, cli: Cli): void {
     .description("Submit a task, follow it, and print the answer")
     .action(async (words: string[], flags: TaskFlags & FollowFlags) => {
       const submit = await prepareTask(cli, words, flags);
-      const client = await cli.connect([...WORKERS, "model"]);
+      const client = await connectToRun(cli, flags);
       const [{ id }, { follow }] = await Promise.all([submit(client), loadFollow()]);
       await cli.carryOn(id);
       cli.status = await follow(cli, client, id, { ...flags, isNew: true });

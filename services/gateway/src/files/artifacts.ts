@@ -56,6 +56,7 @@ function* textsOf({ actor, step }: StoredRecord): Generator<[id: string, text: s
     if (entry.type === "external_requested" && entry.request.kind === "tool")
       yield [`call:${entry.request.call.id}`, entry.request.call.arguments];
     if (entry.type === "told" && entry.source === "task") yield [`message:${instructionId(actor)}`, entry.text];
+    if (entry.type === "work_returned") yield [`message:${entry.requestId}`, entry.text];
     if (entry.type === "returned") yield [`result:${entry.callId}`, entry.result.text];
     if (entry.type === "finished" && "text" in entry.outcome) yield [`outcome:${actor}`, entry.outcome.text];
     if (entry.type === "replied") {

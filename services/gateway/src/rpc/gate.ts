@@ -95,9 +95,10 @@ export class Gate {
     this.#options.log.error({ err, rpc: method.path, tenant }, "a call failed");
   }
 
-  /** Ends a key's streams. A key that revokes itself still gets its answer. */
+  /** Ends a key's streams, and its calls that wait. A key that revokes itself still gets its answer. */
   revoke(keyId: string): void {
-    for (const call of this.#open) if (call.keyId === keyId && call.streams) call.abort.abort(revoked());
+    for (const call of this.#open)
+      if (call.keyId === keyId && (call.streams || call.endless)) call.abort.abort(revoked());
   }
 
   /** Takes no more calls, ends the endless ones, and gives the others `graceMs`. */

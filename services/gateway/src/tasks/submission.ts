@@ -57,7 +57,8 @@ export function termsOf(request: api.CreateTaskRequest, background: Background):
     compaction: fromEnum("config.compaction", COMPACTION_POLICIES, config.compaction) ?? earlier?.compaction,
     contextLimit: checked("config.context_limit", ContextLimit, config.contextLimit) ?? earlier?.contextLimit,
     user: userOf(config.user, call.user) ?? earlier?.user,
-    review: config.review ?? earlier?.review ?? settings.review,
+    // A review is by the model that has had the conversation.
+    review: !background.root.servedBy && (config.review ?? earlier?.review ?? settings.review),
     metadata: request.metadata,
     traceParent: call.traceParent,
   };

@@ -198,18 +198,19 @@ export class WorkQueue {
       if (!signal.aborted) this.#log.warn({ err }, "the work queue could not be tended");
     };
     let stopFollowing: (() => void) | undefined;
+    let before = performance.now();
     while (!signal.aborted) {
       stopFollowing ??= await allWork(this.#bus)
         .follow((change) => this.#know(change), { onError: warn })
         .catch(warn);
-      const before = performance.now();
       await sleep(this.#leaseMs / 16, undefined, { signal, ref: false }).catch(() => {});
       const now = performance.now();
       for (const known of [...this.#known.values()]) {
-        // It is this process that has been deaf.
+        // It is this process that has been deaf: it was frozen, or has waited for the store.
         if (now - before > this.#renewMs) known.heardAt = now;
         if (!signal.aborted) await this.#tend(known, now).catch(warn);
       }
+      before = now;
     }
     stopFollowing?.();
   }
@@ -219,7 +220,9 @@ export class WorkQueue {
     // A copy that spoke to another gateway may be silent because that one is gone.
     const patience = this.#leaseMs * (row.lease?.via === this.#gateway ? 1 : 2.5);
     if (isLeased(row) && now - Math.max(known.heardAt, known.changedAt) > patience) {
-      await this.#change(known, (current) => lapsed(current, row));
+      // While the store is away, no other gateway can note a renewal.
+      const isPrompt = (): boolean => performance.now() - now < this.#renewMs;
+      await this.#change(known, (current) => (isPrompt() ? lapsed(current, row) : undefined));
     }
     const task = taskKeyOf(known.tenant, known.task);
     if (task && isGivenUp(known.row)) {

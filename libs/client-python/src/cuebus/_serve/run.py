@@ -49,6 +49,9 @@ async def serve_in_loop(connection: Connection, handler: AsyncHandler, options: 
             lease.end.add_done_callback(lambda end: loop.call_soon_threadsafe(task.cancel, str(end.result())))
 
         loop.call_soon_threadsafe(start)
+        # A loop that shuts down cancels all its tasks, which is no failure of the work.
+        if ended.result().cancelled() and server.stop.is_set():
+            server.hand_back(lease)
         return ended.result().result()
 
     server = Server(connection, options, handle_in_loop)

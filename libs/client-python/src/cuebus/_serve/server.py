@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import signal
 import threading
 import time
@@ -79,7 +80,7 @@ class Server:
         self.stop = options.get("stop") or threading.Event()
         self._connection, self._options, self._handler = connection, options, handler
         self._wire = Wire(connection)
-        self._caller = Caller(connection, timeout=60, reconnect_for=120)
+        self._caller = Caller(connection, timeout=60, reconnect_for=math.inf)
         self._given_up: Future[None] = Future()
         self._places = threading.Semaphore(options.get("concurrency", 1))
         self._running: list[Future[None]] = []
@@ -148,12 +149,16 @@ class Server:
         working = in_thread(lambda: self._work(lease))
         in_thread(lambda: self._keep(lease, working))
         wait([working, self._given_up], return_when=FIRST_COMPLETED)
-        if not working.done() and lease.close(WorkEndedError("stopping", "This copy is stopping.")):
+        if not working.done():
+            self.hand_back(lease)
+        self._places.release()
+
+    def hand_back(self, lease: Lease) -> None:
+        if lease.close(WorkEndedError("stopping", "This copy is stopping.")):
             request = v1.ReleaseWorkRequest(lease=lease.leased.lease)
             # If this fails, the lease runs out by itself.
             with suppress(ApiError):
                 _persist(self._wire, request, v1.ReleaseWorkResponse, _RELEASE_TIMEOUT, lambda: True)
-        self._places.release()
 
     def _keep(self, lease: Lease, working: "Future[None]") -> None:
         request = v1.RenewWorkRequest(lease=lease.leased.lease)

@@ -2,11 +2,10 @@
 
 import asyncio
 import json
-import os
 import threading
 import uuid
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from datetime import datetime, timezone
@@ -17,11 +16,13 @@ from google.protobuf.message import Message
 
 from cuebus import v1
 from cuebus._connection import StrPath
-from cuebus._errors import CuebusError
+from cuebus._errors import ApiError, CuebusError
 from cuebus._files.paths import check_path
 from cuebus._files.upload import Files, Named, Sent, Upload
 from cuebus._submission import strings
 from cuebus._sync.caller import Caller
+from cuebus._sync_io import T
+from cuebus._timing import Outage
 
 Why = Literal["canceled", "deadline", "lost", "stopping"]
 
@@ -131,23 +132,11 @@ class Work(_Facts):
     def read(self, path: str) -> bytes:
         if path not in self.files:
             raise CuebusError(f"The work was given no file {path!r}.", "FILE_NOT_FOUND")
-        return b"".join(response.data for response in self._download(path))
+        return self._download(path, lambda responses: b"".join(response.data for response in responses))
 
     def download(self, folder: StrPath) -> list[Path]:
         """Saves all its files under a folder, and returns their paths there."""
-        saved: list[Path] = []
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        with ExitStack() as opened:
-            for response in self._download(""):
-                if response.HasField("file"):
-                    opened.close()
-                    # The two folders beside the workspace are saved inside the folder too.
-                    saved.append(Path(folder, check_path(response.file.path.removeprefix("../"))))
-                    saved[-1].parent.mkdir(parents=True, exist_ok=True)
-                    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
-                    file = opened.enter_context(os.fdopen(os.open(saved[-1], flags, response.file.mode | 0o600), "wb"))
-                file.write(response.data)
-        return saved
+        return self._download("", lambda responses: _save(responses, Path(folder)))
 
     def write(self, path: str, content: str | bytes) -> None:
         """The file lands in the workspace with the result."""
@@ -170,10 +159,32 @@ class Work(_Facts):
         self._lease.uploads.append(stored.upload)
         return attempts[-1].sent
 
-    def _download(self, path: str) -> Iterator[v1.DownloadWorkFilesResponse]:
-        self.check()
+    def _download(self, path: str, take: Callable[[Iterator[v1.DownloadWorkFilesResponse]], T]) -> T:
+        """A stream that a gateway's restart has cut begins again."""
         request = v1.DownloadWorkFilesRequest(lease=self._lease.leased.lease, path=path)
-        return self._lease.caller.stream(request, v1.DownloadWorkFilesResponse)
+        outage = Outage()
+        while True:
+            self.check()
+            try:
+                return take(self._lease.caller.stream(request, v1.DownloadWorkFilesResponse))
+            except ApiError as error:
+                self._lease.caller.wait_out(error, outage)
+
+
+def _save(responses: Iterator[v1.DownloadWorkFilesResponse], folder: Path) -> list[Path]:
+    saved: list[Path] = []
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as opened:
+        for response in responses:
+            if response.HasField("file"):
+                opened.close()
+                # The two folders beside the workspace are saved inside the folder too.
+                saved.append(folder / check_path(response.file.path.removeprefix("../")))
+                saved[-1].parent.mkdir(parents=True, exist_ok=True)
+                file = opened.enter_context(saved[-1].open("wb"))
+                saved[-1].chmod(response.file.mode | 0o600)
+            file.write(response.data)
+    return saved
 
 
 class AsyncWork(_Facts):

@@ -169,6 +169,26 @@ test("a card that cannot be used is refused with the cause, and another origin g
   expect(other.requests.map(({ headers }) => headers["x-key"])).toEqual([SECRET]);
 });
 
+test("a service's client gets its token where the card says, and the extended card gives the description", async () => {
+  const site = await newSite();
+  const flows = { clientCredentials: { tokenUrl: `${site.url}/token`, scopes: { work: "" } } };
+  const capabilities = { extendedAgentCard: true };
+  Object.assign(site.card, { capabilities, securitySchemes: { o: { oauth2SecurityScheme: { flows } } } });
+  let tokens = 0;
+  site.before = ({ url, headers, body }, response) => {
+    if (url === "/token") return response.json({ access_token: `token-number-${++tokens}`, token_type: "Bearer" });
+    if (body?.method === "GetExtendedAgentCard")
+      return response.json({ jsonrpc: "2.0", id: body.id, result: { description: "Says more." } });
+    return url === "/a2a" && headers.authorization !== "Bearer token-number-2" && response.status(401).end();
+  };
+  site.act = (task) => task.reply("With token-number-2.");
+  const { agent } = await stack.client.addRemoteAgent("client", site.url, {
+    oauth: { clientId: "c", clientSecret: SECRET },
+  });
+  expect(agent).toMatchObject({ description: "Says more.", endpoint: { oauth: { scopes: ["work"] } } });
+  expect(await (await submit("client")).result()).toBe("With [secret]******.");
+});
+
 test("a failure comes in the agent's words, and a task that it keeps open is canceled", async () => {
   const { site, name } = await remote((task) => task.status(state, "No ledger."));
   let state = "";

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Duplex } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startWorker, type WorkerOptions } from "@cuebus/actors";
 import { functionsNeeding } from "@cuebus/functions";
 import {
@@ -24,6 +25,8 @@ import type { Handlers, RegistryOptions } from "./handlers.ts";
 import { RegistrySettings } from "./settings.ts";
 
 export { type RegistryOptions, RegistrySettings };
+
+const LAST_CANCELS_MS = 5_000;
 
 export interface Registry {
   stop(options?: { graceMs?: number }): Promise<void>;
@@ -65,6 +68,9 @@ export async function startRegistry(options: RegistryOptions & WorkerOptions): P
   ]);
   return {
     async stop(stopping) {
+      // These runs are short, and one may be a cancel, which would otherwise wait for the next registry.
+      const isBusy = (): boolean => bus.slots().some(({ role, used }) => role === REMOTE_ROLE && used > 0);
+      for (const until = Date.now() + LAST_CANCELS_MS; isBusy() && Date.now() < until; ) await sleep(20);
       await Promise.all(services.map((service) => service.stop(stopping)));
       await (await loading)?.close(stopping?.graceMs);
     },

@@ -1,5 +1,5 @@
 import { hasEnded, textOf } from "@cuebus/client/source";
-import { Task, TaskState } from "@cuebus/protocol/api";
+import { AgentKind, Task, TaskState } from "@cuebus/protocol/api";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Cli } from "../cli.ts";
 import { count, dollars, enumValue, enumWord, time, totals } from "../display/figures.ts";
@@ -77,8 +77,13 @@ export function register(program: Command, cli: Cli): void {
     .description("Stop a task, with all its agents and commands")
     .argument("<id>")
     .action(async (id: string) => {
-      const task = await (await cli.connect()).task(id).cancel();
+      const client = await cli.connect();
+      const task = await client.task(id).cancel();
       cli.out.message(Task, task, stateOf(task));
+      // It is the registry that tells a remote agent.
+      const agents = cli.isServed ? [] : await Array.fromAsync(client.listAgents());
+      if (agents.some(({ kind }) => kind === AgentKind.AGENT_KIND_A2A))
+        await cli.connect(["registry"], { mustAgree: false });
     });
 
   program

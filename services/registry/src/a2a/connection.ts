@@ -1,7 +1,7 @@
 // The SDK's client of one registered agent, on the registry's network. Only that agent's origin gets its credentials.
 import { AgentCard, StreamResponse } from "@a2a-js/sdk";
 import { type Client, ClientFactory, JsonRpcTransportFactory, RestTransportFactory } from "@a2a-js/sdk/client";
-import { type ApiRecord, listRegistered } from "@cuebus/registry";
+import { type A2aTarget, type ApiRecord, listRegistered } from "@cuebus/registry";
 import { atMost, CuebusError, messageOf, readAll } from "@cuebus/system";
 import { createParser } from "eventsource-parser";
 import { overLimit, type Received, type Sending } from "../network.ts";
@@ -41,15 +41,9 @@ export async function connect(runtime: Runtime, tenant: string, record: ApiRecor
   const known = keyring.knownTo(tenant, (await listRegistered(bus, tenant)).all).including(access.secrets);
 
   const read = readingInTurn(runtime, tenant);
-  const options = { fetchImpl: fetchWith(access, origin, tenant, read), legacyCompat: { enabled: true } };
-  const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
-  const card = AgentCard.fromJSON({
-    supportedInterfaces: [{ ...target, protocolBinding: target.binding, protocolVersion: target.version }],
-    capabilities: { streaming: target.streams },
-  });
   return {
     record,
-    client: await new ClientFactory({ transports }).createFromAgentCard(card),
+    client: await clientOf(access, target, tenant, read),
     origin,
     read,
     streams: target.streams,
@@ -62,6 +56,17 @@ export async function connect(runtime: Runtime, tenant: string, record: ApiRecor
           : network.send(request, "public", tenant, signal);
       }),
   };
+}
+
+export function clientOf(access: Access, target: A2aTarget, tenant: string, read = readAll): Promise<Client> {
+  const { origin } = new URL(target.url);
+  const options = { fetchImpl: fetchWith(access, origin, tenant, read), legacyCompat: { enabled: true } };
+  const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
+  const card = AgentCard.fromJSON({
+    supportedInterfaces: [{ ...target, protocolBinding: target.binding, protocolVersion: target.version }],
+    capabilities: { streaming: target.streams },
+  });
+  return new ClientFactory({ transports }).createFromAgentCard(card);
 }
 
 function readingInTurn({ largeRequests }: Runtime, tenant: string): typeof readAll {

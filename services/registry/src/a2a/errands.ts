@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Address, Service } from "@cuebus/actors";
 import { everyApi } from "@cuebus/registry";
-import { openWork, taskOf } from "@cuebus/task";
 import { z } from "zod";
 import type { Runtime } from "../runtime.ts";
 import { Errand, type Order, REMOVED } from "./errand.ts";
@@ -46,6 +45,7 @@ export class Errands {
       bus.threads.onPurge(({ tenant, thread }) =>
         errands.#abandon(({ address }) => address.tenant === tenant && address.thread === thread),
       ),
+      bus.holds.onChange(({ task }) => errands.#stopHeld(task)),
       await everyApi(bus, "a2a-agents").follow(({ tenant, key, value }) => {
         if (!value)
           errands.#abandon(({ address, open }) => address.tenant === tenant && open.work.agent === key, REMOVED);
@@ -101,14 +101,7 @@ export class Errands {
     await Promise.all(unfinished.map((running) => running.stop(graceMs)));
     await this.#service?.stop();
     const wake = { id: `left:${this.replica}`, body: { type: "wake" } };
-    const { bus, views } = this.#runtime;
-    await Promise.allSettled(
-      unfinished.map(async ({ order: { address, open }, errand }) => {
-        await bus.mail.send(address, wake);
-        // After Ctrl-C in `cuebus run`, no registry may run for a long time.
-        if (!openWork((await views.get(taskOf(address))).status, open.request.id)) await errand.cancel();
-      }),
-    );
+    await Promise.allSettled(unfinished.map(({ order }) => this.#runtime.bus.mail.send(order.address, wake)));
   }
 
   #answer({ actor, turn }: Question): boolean {
@@ -116,6 +109,18 @@ export class Errands {
     if (running && running.order.turn === turn) return true;
     void running?.stop(LAST_REPLY_MS);
     return false;
+  }
+
+  /** A task that a person has stopped sends nothing. Its actor's next wake waits, and then starts the errand again. */
+  #stopHeld(task: string | undefined): void {
+    for (const running of this.#running.values()) {
+      const { address } = running.order;
+      if (running.isOver || (task ?? address.task) !== address.task) continue;
+      this.#runtime.bus.holds
+        .has(address)
+        .then((isHeld) => (isHeld ? running.stop(LAST_REPLY_MS) : undefined))
+        .catch((err) => this.#runtime.log.warn({ err }, "an errand was not held"));
+    }
   }
 
   #abandon(isHit: (order: Order) => boolean, cause?: string): void {

@@ -1,9 +1,10 @@
 // Registering an A2A agent: finds its card, and settles where its credentials may go. The card is never read again.
-import { A2A_PROTOCOL_VERSION, AGENT_CARD_PATH, type AgentCard } from "@a2a-js/sdk";
+import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AGENT_CARD_PATH, type AgentCard } from "@a2a-js/sdk";
 import { CuebusError, readAll } from "@cuebus/system";
 import { overLimit, type Received, refusePrivate } from "../network.ts";
 import { mayBePrivate } from "../oauth/fetch.ts";
 import type { Runtime } from "../runtime.ts";
+import { Access } from "../secrets/access.ts";
 import { addCredentials, type Credential } from "../secrets/credentials.ts";
 import {
   credentialsBeforeReading,
@@ -15,6 +16,7 @@ import {
 import type { ReadSource, Request, SourceOf } from "../source.ts";
 import { httpUrl } from "../urls.ts";
 import { badCard, cardIn, chooseInterface, descriptionOf, securityIn } from "./card.ts";
+import { clientOf } from "./connection.ts";
 import { followingRedirects } from "./redirects.ts";
 
 const MAX_CARD_BYTES = 2 ** 20;
@@ -43,9 +45,18 @@ export async function readAgent(
   const security = securityIn(card);
   const credentials = credentialsOf(request, security);
   const authorized = await request.authorize({ urls: [endpoint], security });
+  const keys = { credentials, env: {}, target, urlKeys: request.urlKeys, oauth: authorized?.client };
+  // A public card may keep what the agent does to itself. Only that is taken from the extended one, if it can be had.
+  let extended: AgentCard | undefined;
+  if (card.capabilities?.extendedAgentCard && (credentials.length > 0 || authorized) && !request.description) {
+    const access = new Access(runtime, { ...request, target, byOperator: isVouched }, keys, authorized?.tokens);
+    const { transport, protocolVersion } = await clientOf(access, target, request.tenant);
+    const options = { signal, serviceParameters: { [A2A_VERSION_HEADER]: protocolVersion } };
+    extended = await transport.getExtendedAgentCard({ tenant: "" }, options).catch(() => undefined);
+  }
   return {
-    title: descriptionOf(card),
-    keys: { credentials, env: {}, target, urlKeys: request.urlKeys, oauth: authorized?.client },
+    title: descriptionOf(extended?.description ? extended : card),
+    keys,
     authorized,
     missing: missingCredentials(security, authorized ? [...credentials, tokenPlacement("a2a")] : credentials),
     isVouched,

@@ -249,6 +249,13 @@ test("a child has the operations that both it and its parent list", async () => 
     ["shop_getOrder", "shop_refund"],
     ['{"ok":true}'],
   ]);
+
+  const sharing = stack.provider.job({ steps: [refund()] });
+  const shared = delegate(sharing, { agent: "blind", context: "shared" });
+  await run("lead", [shared], { approval: NEVER });
+  expect(sharing.results[0]).toBe("Your role may not call shop_refund. You can call: read_back, shop_getOrder.");
+  await addAgent("reader", "functions: [delegate, file_read]", "apis: [shop]");
+  expect((await run("reader", [shared])).job.results[0]).toContain("needs functions that this conversation lacks");
 });
 
 test("an MCP server's tools are functions, and its images are shown", async () => {

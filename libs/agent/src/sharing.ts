@@ -1,7 +1,7 @@
 // A child that shares a context sends its parent's request again, byte for byte. Not every agent can work from that. Pure.
 import { setupOf } from "@cuebus/context";
 import { functionNamed } from "@cuebus/functions";
-import { type AgentDefinition, DEFAULT_AGENT, fullNameOf } from "@cuebus/protocol";
+import { type AgentDefinition, DEFAULT_AGENT, fullNameOf, type MadeFunction } from "@cuebus/protocol";
 import { narrow } from "@cuebus/task";
 import { functionsWithin, needsPermission, policyOf } from "./bounds.ts";
 import type { Situation } from "./moves.ts";
@@ -27,7 +27,11 @@ export function obstacleToSharing(
   const isUnlisted = needed.some(({ name }) => !setup.functions.some((listed) => listed.name === name));
   // A parent that has any operation has all that a child can have.
   const hasApis = (child.apis !== undefined || child.name === DEFAULT_AGENT) && !!policy?.apis?.length;
-  const needsOperations = hasApis && !needed.some(({ runsCommands }) => runsCommands);
-  const lacksOperations = needsOperations && !setup.made?.some(({ kind }) => kind === "operation");
-  return isUnlisted || lacksOperations ? "needs functions that this conversation lacks" : undefined;
+  const hasShell = needed.some(({ runsCommands }) => runsCommands);
+  const lacks = (wanted: MadeFunction["kind"]): boolean =>
+    !hasShell && !setup.made?.some(({ kind }) => kind === wanted);
+  const lacksReader = !needed.some(({ givesPage }) => givesPage) && lacks("read_back");
+  return isUnlisted || (hasApis && lacks("operation")) || lacksReader
+    ? "needs functions that this conversation lacks"
+    : undefined;
 }

@@ -16,7 +16,7 @@ import type {
   Started,
 } from "@cuebus/protocol";
 import { idOf } from "./fallback.ts";
-import { isDeniedShell } from "./no-shell/denied.ts";
+import { isDeniedShell, mayCallMade } from "./no-shell/denied.ts";
 import { sameness } from "./no-shell/sameness.ts";
 import { beginStep, countResult, noRepeats, noteWarning, type Repeats } from "./repeats.ts";
 import { isWrittenCall } from "./written-call.ts";
@@ -229,13 +229,10 @@ export function isCallAsText({ history }: AgentState, { text, calls }: Pick<Repl
   return isWrittenCall(text, [...(history.setup?.functions ?? []).map(({ name }) => name), submitResult.name]);
 }
 
-/** Of the functions that it is allowed, those that the task's list has. The caller's tools need no permission, and what stands in for the shell was chosen by the policy. */
+/** Of the functions that it is allowed, those that the task's list has. */
 export function callableIn({ started, history: { setup } }: AgentState): string[] {
   const allowed = (started?.allowed ?? []).filter((name) => setup?.functions.some((listed) => listed.name === name));
-  return [
-    ...allowed,
-    ...(setup?.made ?? []).flatMap(({ kind, name }) => (kind === "tool" || isDeniedShell(started) ? name : [])),
-  ];
+  return [...allowed, ...(setup?.made ?? []).flatMap((made) => (mayCallMade(started, made) ? made.name : []))];
 }
 
 export function newCallsOf({ history }: AgentState, { calls }: Replied): OpenCall[] {

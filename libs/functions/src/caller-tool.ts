@@ -1,5 +1,5 @@
 import type { FunctionSpec, MadeFunction } from "@cuebus/protocol";
-import { isJsonObject } from "@cuebus/system";
+import { anyObject } from "./arguments.ts";
 import type { Descriptor } from "./descriptor.ts";
 
 export function callerTool(
@@ -11,7 +11,7 @@ export function callerTool(
     changes: !readOnly,
     ...(!readOnly && { approval: "Make this call?" }),
     isCheckedAsJob: true,
-    check: (value) => (isJsonObject(value) ? { args: value } : { error: "They must be a JSON object." }),
+    check: anyObject,
     runsIn: "loop",
     run: (args) => ({ type: "tool", args, timeoutMs }),
   };

@@ -1,6 +1,6 @@
 // An API's operation as a function. The registry checks the names of its arguments, and the API their values.
 import type { FunctionSpec, OperationRef } from "@cuebus/protocol";
-import { isJsonObject } from "@cuebus/system";
+import { anyObject } from "./arguments.ts";
 import type { Descriptor } from "./descriptor.ts";
 
 export function operationFunction(
@@ -17,10 +17,11 @@ export function operationFunction(
     runsIn: "registry",
     operation,
     check(value) {
-      if (!isJsonObject(value)) return { error: "They must be a JSON object." };
+      const checked = anyObject(value);
+      if ("error" in checked) return checked;
       const fields = (parameters.properties ?? {}) as Record<string, { type?: string } | undefined>;
-      const [quoted] = Object.entries(value).find(([key, given]) => isQuoted(given, fields[key]?.type)) ?? [];
-      return quoted ? { error: `Give ${quoted} as it is, and not as JSON in a string.` } : { args: value };
+      const [quoted] = Object.entries(checked.args).find(([key, given]) => isQuoted(given, fields[key]?.type)) ?? [];
+      return quoted ? { error: `Give ${quoted} as it is, and not as JSON in a string.` } : checked;
     },
   };
 }

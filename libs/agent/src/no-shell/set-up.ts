@@ -1,11 +1,11 @@
 // What an agent that has been denied the shell gets in its place: its APIs' operations, and a way to read back.
 import { FUNCTIONS, readBack, withMade } from "@cuebus/functions";
-import { DEFAULT_AGENT, type Setup, type Started } from "@cuebus/protocol";
+import type { Setup, Started } from "@cuebus/protocol";
 import { describeOperations, partsOfListed } from "@cuebus/registry";
 import { nameSome } from "@cuebus/system";
 import type { Situation } from "../moves.ts";
 import type { Runtime } from "../runtime.ts";
-import { isDeniedShell } from "./denied.ts";
+import { isDeniedShell, listedFor } from "./denied.ts";
 import { functionNames } from "./names.ts";
 
 const MAX_WARNINGS = 10;
@@ -40,12 +40,6 @@ export async function withoutShell(
   if (missing.length > MAX_WARNINGS)
     warnings.push(`It goes without ${missing.length - MAX_WARNINGS} more of its apis.`);
   return { setup: withMade(setup, "operation", added), missing: warnings };
-}
-
-/** Those that its definition lists and its ancestors leave it. An executor does a parent's work, with the parent's. */
-function listedFor({ definition, role, policy }: Started): string[] {
-  const hasAny = definition ? definition.apis !== undefined : role === DEFAULT_AGENT;
-  return (hasAny && policy?.apis) || [];
 }
 
 /** For its brief, since its instructions may count on them. */

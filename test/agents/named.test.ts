@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { call, delegate, eventsOf, type Job, type Stack, startStack, textOf } from "../support/index.ts";
+import { call, delegate, eventsOf, firstEvents, type Job, type Stack, startStack, textOf } from "../support/index.ts";
 
 let stack: Stack;
 beforeAll(async () => {
@@ -56,12 +56,13 @@ test("a tenant with no agents has the usual list, and one with agents lists them
 
 test("an agent reads nothing of what it lacks, and its child has what that one needs, without its instructions", async () => {
   await add("front", "functions: [delegate]\nchild_functions: [shell]");
-  await add("clerk", "functions: [ask_user]");
+  await add("clerk", "functions: [ask_user]\nskills: [returns]");
   const [worker, clerk] = [job(), job()];
   const front = job({ steps: [delegate(worker), delegate(job(), { context: "shared" })] });
   const options = { instructions: "Be polite.", files: [{ path: "AGENTS.md", content: "Use tabs." }] };
   await run(front, { agent: "front", ...options });
-  await run(clerk, { agent: "clerk", ...options });
+  const [{ warnings }] = await eventsOf(await run(clerk, { agent: "clerk", ...options }), "agentStarted");
+  expect(warnings[0]).toMatch(/may read no file/);
 
   expect(functionsOf(front)).toEqual(expect.arrayContaining(["delegate"]));
   expect(functionsOf(front)).not.toContain("shell");
@@ -142,6 +143,10 @@ describe("models", () => {
     await add("moving", "model: second", "New words.");
     task = await run(jobs[2], { continueTaskId: task.id });
     const { verified } = await stack.client.tasks.getPrompt({ taskId: task.id });
+    await add("away", "served_by: program", "");
+    task = await stack.submit("Go on.", { continueTaskId: task.id, agent: "away" });
+    await firstEvents(task, "workUpdated");
+    await task.cancel();
     await run(jobs[3], { continueTaskId: task.id, agent: "executor" });
     expect(verified).toBe(true);
     expect(modelsOf(...jobs)).toEqual(["first", "first", "second", "scripted"]);

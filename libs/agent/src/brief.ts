@@ -2,6 +2,7 @@
 
 import { functionNamed, submitResult } from "@cuebus/functions";
 import {
+  AGENTS,
   type AgentDefinition,
   isBuiltIn,
   type JsonSchema,
@@ -10,7 +11,7 @@ import {
   type Surroundings,
 } from "@cuebus/protocol";
 import { nameSome } from "@cuebus/system";
-import { type Bound, higher } from "@cuebus/task";
+import { allowsAgent, type Bound, higher } from "@cuebus/task";
 import { mayReadFiles, mayRunCommands, mayWriteFiles } from "./bounds.ts";
 import { describeReach, type Reach, type Terms } from "./reach.ts";
 import { introduce } from "./wording.ts";
@@ -69,7 +70,8 @@ export function writeBrief(facts: BriefFacts): string {
   const { role, callable, follows, isChild, reach, terms, surroundings, outputSchema } = facts;
   const has = (trait: "delegates" | "runsCommands"): boolean => callable.some((name) => functionNamed(name)?.[trait]);
   const nobodyRuns = terms.unattended && higher(terms.approve, terms.policy?.approve) === "always";
-  const othersRun = has("delegates") && !nobodyRuns && mayRunCommands(terms.policy);
+  const hasExecutors = has("delegates") && allowsAgent(terms.policy, AGENTS.executor);
+  const othersRun = hasExecutors && !nobodyRuns && mayRunCommands(terms.policy);
   const runner = has("runsCommands") ? "self" : othersRun && "executors";
   const handsFilesOn = has("delegates") && (mayReadFiles(terms.policy) || mayWriteFiles(terms.policy));
   const meetsFiles = handsFilesOn || callable.some((name) => functionNamed(name)?.runsIn === "sandbox");

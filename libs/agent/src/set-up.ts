@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Delegation, isBuiltIn, type Started } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import { narrow } from "@cuebus/task";
-import { describeWithheld } from "./bounds.ts";
+import { describeWithheld, mayReadFiles } from "./bounds.ts";
 import { fail, journal, type Move, type Situation, together } from "./moves.ts";
 import { withoutShell } from "./no-shell/set-up.ts";
 import { withOwnModels } from "./own-models.ts";
@@ -13,6 +13,8 @@ import { allowedTo, type Ground, plainBeside, withOwnPrompt } from "./own-setup.
 import type { Runtime } from "./runtime.ts";
 import { skillsOfChild } from "./skills.ts";
 import { orFailure, setUpTask, withProjectRefitted } from "./task-setup.ts";
+
+const SKILLS_UNREAD = "The agent goes without its skills, since it may read no file. Give it file_read.";
 
 export async function setUp(runtime: Runtime, situation: Situation, delegation?: Delegation): Promise<Move> {
   const { self, agent, submission } = situation;
@@ -56,9 +58,10 @@ async function fit(runtime: Runtime, situation: Situation, opening: Started, gro
   const refitted = await withProjectRefitted(runtime, situation, chosen.setup, plain);
   const own = withOwnPrompt(refitted, situation.agent, opening);
   const { setup, missing } = await withoutShell(runtime, situation, opening, own);
+  const unread = situation.agent.skills?.length && !mayReadFiles(opening.policy) ? [SKILLS_UNREAD] : [];
   return {
     ...found,
-    ...withWarnings(opening, [...chosen.warnings, ...missing, ...(found?.warnings ?? [])]),
+    ...withWarnings(opening, [...chosen.warnings, ...missing, ...unread, ...(found?.warnings ?? [])]),
     setup: isDeepStrictEqual(setup, earlier?.setup) ? undefined : setup,
     plain: plainBeside(setup, plain),
   };

@@ -149,7 +149,8 @@ async function lookBack(bus: Bus, { task, submission }: Situation): Promise<Earl
     setup = setupAfter(setup, entry);
     if (setup && (entry.type === "started" || (chosen && idOf(chosen) === idOf(setup.model)))) chosen = setup.model;
     if (entry.type !== "started") continue;
-    plain = entry.plain;
+    // An outside agent has no setup, and leaves that of its history as it is.
+    if (!entry.definition?.servedBy) plain = entry.plain;
     for (const id of entry.forgotten ?? []) memories.delete(id);
     for (const { id } of entry.setup?.surroundings?.memories ?? []) memories.add(id);
   }

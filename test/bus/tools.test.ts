@@ -92,7 +92,12 @@ test("typed functions run though nobody waits: reads side by side, in children a
     own("misplaced", () => withFiles("Done.", { "../a": "" })),
   ];
   const child = jobOf(call("values", {}));
-  const failing = atOnce(call("refined", { n: 2 }), call("broken", {}), call("misplaced", {}));
+  const failing = atOnce(
+    call("refined", { n: 2 }),
+    call("broken", {}),
+    call("misplaced", {}),
+    call("values", { mail: ["[moved to ../context/3.body.txt]"] }),
+  );
   const job = jobOf(atOnce(call("read", { id: 1 }), call("read", { id: 2 })), delegate(child), failing);
   const task = await stack.submit(job, { tools });
   await vi.waitUntil(() => job.finished, { timeout: 30_000 });
@@ -103,6 +108,7 @@ test("typed functions run though nobody waits: reads side by side, in children a
     "refined failed: Nothing ran: wrong arguments. n: must be odd",
     "broken failed: The database is down.",
     expect.stringMatching(/^misplaced failed: It ran, but its result was refused: .* leads out of the workspace/),
+    expect.stringMatching(/^Nothing ran: that is a pointer/),
   ]);
 
   const [next, last] = [jobOf(call("refined", { n: 1 })), jobOf(call("read", { id: 1 }))];

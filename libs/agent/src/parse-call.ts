@@ -46,10 +46,14 @@ export function parseCall(call: Called, allowed: readonly string[], advised = al
     const takes = Object.keys(descriptor.parameters.properties ?? {}).join(", ");
     return { error: `Nothing ran: wrong arguments. ${name} takes ${takes}.\n${headOf(checked.error, 1_000)}` };
   }
-  const payload = descriptor.payload && checked.args[descriptor.payload];
-  if (typeof payload !== "string" || !holdsCompactForm(payload)) return { descriptor, args: checked.args };
+  // Of someone else's function, any argument may be text that it writes or sends.
+  const payload = descriptor.isCheckedAsJob ? checked.args : descriptor.payload && checked.args[descriptor.payload];
+  if (!holdsPointer(payload)) return { descriptor, args: checked.args };
   return { error: "Nothing ran: that is a pointer to earlier text, not the text. Write the text out in full." };
 }
+
+const holdsPointer = (value: unknown): boolean =>
+  typeof value === "string" ? holdsCompactForm(value) : Object.values(value ?? {}).some(holdsPointer);
 
 /** What a call asks of the loop, if that is where it runs. */
 export function intentOf(parsed: ParsedCall | { error: string }): Intent | undefined {

@@ -17,13 +17,19 @@ import type { Applied, Saved } from "./files/apply.ts";
 import { applySchema, type ResultSchema } from "./schema.ts";
 import { allPages, type Init, type Service } from "./service.ts";
 import { answerFiles, type ToolFiles } from "./tool.ts";
-import type { ToolRunner } from "./tool-runner.ts";
 
 export interface FileSelection {
   /** A file, or a folder with all that is below it. The whole workspace by default. */
   path?: string | undefined;
   /** Only what differs from what was submitted. */
   changedOnly?: boolean | undefined;
+}
+
+/** What a handle has of the runner of its task's tools. */
+export interface RunningTools {
+  /** For a program that waits on the task: it starts again if it had failed, and the signal tells of the next failure. */
+  listen(): { failed: AbortSignal; leave(): void };
+  stop(): void;
 }
 
 const loadApply = () => import("./files/apply.ts");
@@ -33,9 +39,9 @@ export class TaskHandle<Result = string> {
   readonly id: string;
   readonly #tasks: Service<TaskServiceService>;
   readonly #schema: ResultSchema<Result> | undefined;
-  readonly #runner: ToolRunner | undefined;
+  readonly #runner: RunningTools | undefined;
 
-  constructor(tasks: Service<TaskServiceService>, id: string, schema?: ResultSchema<Result>, runner?: ToolRunner) {
+  constructor(tasks: Service<TaskServiceService>, id: string, schema?: ResultSchema<Result>, runner?: RunningTools) {
     this.#runner = runner;
     this.id = id;
     this.#tasks = tasks;

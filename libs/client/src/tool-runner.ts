@@ -6,7 +6,7 @@ import type { Connection } from "./connection.ts";
 import { ApiError } from "./errors.ts";
 import { isPassing } from "./retry.ts";
 import type { Init } from "./service.ts";
-import { hasEnded, type TaskHandle } from "./task-handle.ts";
+import { hasEnded, type RunningTools, type TaskHandle } from "./task-handle.ts";
 import { failure, runTool, type Tool } from "./tool.ts";
 
 /** Of one task. Further calls wait their turn. */
@@ -25,7 +25,7 @@ export interface RunnerParts {
   onDone(): void;
 }
 
-export class ToolRunner {
+export class ToolRunner implements RunningTools {
   readonly tools = new Map<string, Tool>();
   readonly #parts: RunnerParts;
   /** The open calls that it has taken up. They outlast a lost connection, so that none runs twice. */
@@ -52,7 +52,6 @@ export class ToolRunner {
     );
   }
 
-  /** For a program that waits on the task: it starts again if it had failed, and the signal tells of the next failure. */
   listen(): { failed: AbortSignal; leave(): void } {
     if (this.#failed.signal.aborted) this.start();
     this.#listeners++;

@@ -26,12 +26,14 @@ export interface Tool<Args = never> {
   /** 5 minutes by default. */
   timeoutMs?: number | undefined;
   /** A string goes to the model as it is, anything else as JSON, and what it throws as an error. */
-  run(args: Args, context: ToolContext): unknown;
+  run: (args: Args, context: ToolContext) => unknown;
 }
 
 /** Types a tool's arguments by its schema. */
 export function tool<Args>(definition: Tool<NoInfer<Args>> & { schema: TypedSchema<Args> }): Tool<Args>;
-export function tool<Args = Record<string, unknown>>(definition: Tool<Args>): Tool<Args>;
+export function tool<Args = Record<string, unknown>>(
+  definition: Tool<Args> & { schema?: { "~standard"?: never; [keyword: string]: unknown } | undefined },
+): Tool<Args>;
 export function tool(definition: Tool): Tool {
   return definition;
 }

@@ -45,9 +45,9 @@ export function withMade<Some extends Listing>(
 }
 
 export function withCallerTools<Some extends Listing>(setup: Some, tools: CallerTool[] = []): Some {
-  const added = tools.map(({ timeoutMs, readOnly, ...spec }) => ({
-    made: { kind: "tool" as const, name: spec.name, timeoutMs, readOnly },
-    spec,
+  const added = tools.map(({ name, description, parameters, timeoutMs, readOnly }) => ({
+    made: { kind: "tool" as const, name, timeoutMs, readOnly },
+    spec: { name, description: description || name, parameters },
   }));
   return withMade(setup, "tool", added);
 }

@@ -190,9 +190,6 @@ importers:
       '@cuebus/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@cuebus/system':
-        specifier: workspace:*
-        version: link:../system
       image-dimensions:
         specifier: ^2.6.0
         version: 2.6.0

@@ -1,6 +1,6 @@
 // A product with a chat of its own: it brings the conversation along, streams the reply, and follows all its tasks.
 import { afterAll, expect, test } from "vitest";
-import { call, delegate, gate, shell, startStack, textOf } from "../support/index.ts";
+import { call, delegate, firstEvents, gate, shell, startStack, textOf } from "../support/index.ts";
 
 const stack = await startStack({ parts: ["gateway", "executor", "sandbox"] });
 afterAll(() => stack.stop());
@@ -81,4 +81,26 @@ test("the feed has each event once over a restart of the gateway, and goes on fr
   const all = ["root agentStarted", "1 agentStarted", "1 agentFinished", "root agentFinished"];
   expect(seen.map(({ what }) => what)).toEqual(all);
   expect(await follow({ after: seen[1].cursor })).toEqual(seen.slice(2));
+});
+
+test("text comes while the model writes it, whole, and from the root agent alone", async () => {
+  const hold = gate();
+  const answer = "The parcel has left the depot. ".repeat(2_500);
+  const child = stack.provider.job({ answer: "Not for the user." });
+  const job = stack.provider.job({
+    steps: [{ ...delegate(child), text: "Looking." }],
+    answer: () => hold.pass().then(() => answer),
+  });
+  const task = await stack.submit(job);
+  const pieces = [];
+  for await (const piece of task.text()) {
+    pieces.push(piece);
+    if (pieces.join("") === "Looking.") void firstEvents(task, "modelCallStarted", 3).then(hold.open);
+  }
+  expect(pieces.join("")).toBe(`Looking.\n\n${answer}`);
+  expect((await Array.fromAsync(task.text())).join("")).toBe(pieces.join(""));
+
+  const canceled = await stack.submit(stack.provider.job({ steps: [call("ask_user", { question: "Which?" })] }));
+  await canceled.cancel();
+  await expect(Array.fromAsync(canceled.text())).rejects.toThrow("was canceled");
 });

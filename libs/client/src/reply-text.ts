@@ -1,4 +1,4 @@
-import { type Delta, type Event, Role } from "./api.ts";
+import { type Delta, type Event, type MessageAdded, Role } from "./api.ts";
 
 const ROOT_AGENT = "root";
 const BETWEEN = "\n\n";
@@ -14,10 +14,10 @@ export class ReplyText {
   #last = "";
   #hasBegun = false;
 
-  /** The id of a message whose whole text must be read, and given to `close`. */
-  static messageIn({ agent, kind }: Event): string | undefined {
-    const message = kind?.$case === "messageAdded" ? kind.value.message : undefined;
-    return agent?.id === ROOT_AGENT && message?.role === Role.ROLE_AGENT ? message.messageId : undefined;
+  /** A message whose whole text must be given to `close`. */
+  static messageIn({ agent, kind }: Event): MessageAdded | undefined {
+    const added = kind?.$case === "messageAdded" ? kind.value : undefined;
+    return agent?.id === ROOT_AGENT && added?.message?.role === Role.ROLE_AGENT ? added : undefined;
   }
 
   note({ agent, kind }: Event): void {

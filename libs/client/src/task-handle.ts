@@ -14,6 +14,7 @@ import {
 import type { CallOptions } from "./connection.ts";
 import { ApiError, TaskError } from "./errors.ts";
 import type { Applied, Saved } from "./files/apply.ts";
+import { ReplyText } from "./reply-text.ts";
 import { applySchema, type ResultSchema } from "./schema.ts";
 import { allPages, type Init, type Service } from "./service.ts";
 import { answerFiles, type ToolFiles } from "./tool.ts";
@@ -30,6 +31,11 @@ export interface RunningTools {
   /** For a program that waits on the task: it starts again if it had failed, and the signal tells of the next failure. */
   listen(): { failed: AbortSignal; leave(): void };
   stop(): void;
+}
+
+export interface WatchOptions extends CallOptions {
+  /** The cursor of the last event that was seen. */
+  after?: string | undefined;
 }
 
 const loadApply = () => import("./files/apply.ts");
@@ -53,10 +59,33 @@ export class TaskHandle<Result = string> {
   }
 
   /** Each event once and in order, across restarts of the gateway, until the task has ended. */
-  async *events({ after, ...options }: CallOptions & { after?: string | undefined } = {}): AsyncGenerator<Event> {
+  async *events({ after, ...options }: WatchOptions = {}): AsyncGenerator<Event> {
     for await (const { item } of this.#watch({ afterCursor: after }, options)) {
       if (item?.$case === "event") yield item.value;
     }
+  }
+
+  /** `events`, with the pieces of each reply as the model writes it. Those may be missed; events never are. */
+  async *watch({ after, ...options }: WatchOptions = {}): AsyncGenerator<NonNullable<WatchTaskResponse["item"]>> {
+    for await (const { item } of this.#watch({ afterCursor: after, includeDeltas: true }, options))
+      if (item) yield item;
+  }
+
+  /** The root agent's words as it writes them, none missed, ending with the answer. It throws as `result` does. */
+  async *text(options: WatchOptions = {}): AsyncGenerator<string> {
+    const reply = new ReplyText();
+    const partOf = async (event: Event): Promise<string> => {
+      reply.note(event);
+      const { message, truncated } = ReplyText.messageIn(event) ?? {};
+      if (!message) return "";
+      return reply.close(truncated ? await this.readText(`message:${message.messageId}`, options) : textOf(message));
+    };
+    for await (const item of this.watch(options)) {
+      const text = item.$case === "delta" ? reply.add(item.value) : await partOf(item.value);
+      if (text) yield text;
+    }
+    const rest = reply.end(await this.#answerOf(await this.get(options), options));
+    if (rest) yield rest;
   }
 
   /** The task once it has ended, however it did. This also waits while the task waits for a person. */
@@ -70,16 +99,7 @@ export class TaskHandle<Result = string> {
   /** The answer's text or, with a schema, its value. Throws a `TaskError` unless the task completes. */
   async result(options?: CallOptions): Promise<Result> {
     const task = await this.wait(options);
-    if (task.status?.state !== TaskState.TASK_STATE_COMPLETED) {
-      const isCanceled = task.status?.state === TaskState.TASK_STATE_CANCELED;
-      throw new TaskError(
-        task,
-        isCanceled ? "The task was canceled." : `The task failed: ${textOf(task.status?.message)}`,
-      );
-    }
-    const { message } = task.status;
-    const isLarge = message?.parts.some((part) => part.content?.$case === "url");
-    const text = isLarge ? await this.readText("answer", options) : textOf(message);
+    const text = await this.#answerOf(task, options);
     if (!this.#schema) return text as Result;
     if (!task.config?.outputSchema) throw new TaskError(task, "The task was submitted with no schema.");
     const outcome = await applySchema(this.#schema, text);
@@ -177,6 +197,19 @@ export class TaskHandle<Result = string> {
   }
 
   /** Whoever waits for a task must hear that its tools can no longer be run. */
+  async #answerOf(task: Task, options: CallOptions | undefined): Promise<string> {
+    if (task.status?.state !== TaskState.TASK_STATE_COMPLETED) {
+      const isCanceled = task.status?.state === TaskState.TASK_STATE_CANCELED;
+      throw new TaskError(
+        task,
+        isCanceled ? "The task was canceled." : `The task failed: ${textOf(task.status?.message)}`,
+      );
+    }
+    const { message } = task.status;
+    const isLarge = message?.parts.some((part) => part.content?.$case === "url");
+    return isLarge ? this.readText("answer", options) : textOf(message);
+  }
+
   async *#watch(request: Init<WatchTaskRequest>, { signal: own }: CallOptions): AsyncGenerator<WatchTaskResponse> {
     const listening = this.#runner?.listen();
     const signal = listening ? AbortSignal.any([listening.failed, own ?? []].flat()) : own;

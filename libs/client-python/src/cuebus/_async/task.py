@@ -14,6 +14,7 @@ from cuebus._connection import StrPath
 from cuebus._errors import ApiError, CuebusError, InputRequiredError, TaskFailedError
 from cuebus._files.applied import Applied
 from cuebus._output import parse_result
+from cuebus._reply_text import ReplyText
 from cuebus._submission import LimitOptions, limits_of, strings, user_message
 from cuebus._timing import Outage, deadline_in
 from cuebus._tools.runner import ToolRunner
@@ -65,6 +66,25 @@ class AsyncTask(Generic[T]):
                 elif item.HasField("delta"):
                     yield item.delta
 
+    async def text(self, *, after: str = "", wait_for_input: bool = False) -> AsyncGenerator[str, None]:
+        """The root agent's words as it writes them, none missed, ending with the answer. Raises as `result` does."""
+        reply = ReplyText()
+        async with aclosing(self.watch(after=after)) as items:
+            async for item in items:
+                if isinstance(item, v1.Delta):
+                    text = reply.add(item)
+                else:
+                    reply.note(item)
+                    text = reply.close(await self._whole(item.message_added)) if reply.has_message(item) else ""
+                    if not wait_for_input and _is_for_a_person(request := item.input_requested.request):
+                        task = await self.get()
+                        if any(request.id == other.id for other in task.status.input_requests):
+                            raise InputRequiredError(task)
+                if text:
+                    yield text
+        if rest := reply.end(await self._answer_of(await self.wait())):
+            yield rest
+
     async def wait(self, *, timeout: float | None = None, wait_for_input: bool = False) -> v1.Task:
         """Returns when the task has ended or, without `wait_for_input`, when it needs a person."""
         deadline = deadline_in(timeout)
@@ -91,11 +111,7 @@ class AsyncTask(Generic[T]):
         task = await self.wait(timeout=timeout, wait_for_input=wait_for_input)
         if task.status.state == v1.TaskState.TASK_STATE_INPUT_REQUIRED:
             raise InputRequiredError(task)
-        if task.status.state != v1.TaskState.TASK_STATE_COMPLETED:
-            raise TaskFailedError(task)
-        request = v1.ReadArtifactRequest(task_id=self.id, artifact_id="answer")
-        answer = b"".join([part.data async for part in self._caller.stream(request, v1.ReadArtifactResponse)])
-        return parse_result(self.id, answer.decode(), self._output)
+        return parse_result(self.id, await self._answer_of(task), self._output)
 
     async def send(self, text: str) -> v1.Task:
         """Steers the task. It does not complete before its root agent has read this."""
@@ -193,6 +209,20 @@ class AsyncTask(Generic[T]):
         """What the task changed, as a patch for `git apply`."""
         request = v1.DiffFilesRequest(task_id=self.id, path=path)
         return b"".join([part.data async for part in self._caller.stream(request, v1.DiffFilesResponse)])
+
+    async def _answer_of(self, task: v1.Task) -> str:
+        if task.status.state != v1.TaskState.TASK_STATE_COMPLETED:
+            raise TaskFailedError(task)
+        return await self._read_text("answer")
+
+    async def _whole(self, added: v1.MessageAdded) -> str:
+        if added.truncated:
+            return await self._read_text(f"message:{added.message.message_id}")
+        return "".join(part.text for part in added.message.parts)
+
+    async def _read_text(self, artifact_id: str) -> str:
+        request = v1.ReadArtifactRequest(task_id=self.id, artifact_id=artifact_id)
+        return b"".join([part.data async for part in self._caller.stream(request, v1.ReadArtifactResponse)]).decode()
 
     async def _get(self, deadline: float | None) -> v1.Task:
         return (await self._caller.call(v1.GetTaskRequest(task_id=self.id), v1.GetTaskResponse, deadline)).task

@@ -13,6 +13,7 @@ from cuebus._connection import StrPath
 from cuebus._errors import ApiError, CuebusError, InputRequiredError, TaskFailedError
 from cuebus._files.applied import Applied
 from cuebus._output import parse_result
+from cuebus._reply_text import ReplyText
 from cuebus._submission import LimitOptions, limits_of, strings, user_message
 from cuebus._sync.caller import Caller
 from cuebus._sync.files import apply_task, list_files, save_files
@@ -66,6 +67,25 @@ class Task(Generic[T]):
                 elif item.HasField("delta"):
                     yield item.delta
 
+    def text(self, *, after: str = "", wait_for_input: bool = False) -> Generator[str, None]:
+        """The root agent's words as it writes them, none missed, ending with the answer. Raises as `result` does."""
+        reply = ReplyText()
+        with closing(self.watch(after=after)) as items:
+            for item in items:
+                if isinstance(item, v1.Delta):
+                    text = reply.add(item)
+                else:
+                    reply.note(item)
+                    text = reply.close(self._whole(item.message_added)) if reply.has_message(item) else ""
+                    if not wait_for_input and _is_for_a_person(request := item.input_requested.request):
+                        task = self.get()
+                        if any(request.id == other.id for other in task.status.input_requests):
+                            raise InputRequiredError(task)
+                if text:
+                    yield text
+        if rest := reply.end(self._answer_of(self.wait())):
+            yield rest
+
     def wait(self, *, timeout: float | None = None, wait_for_input: bool = False) -> v1.Task:
         """Returns when the task has ended or, without `wait_for_input`, when it needs a person."""
         deadline = deadline_in(timeout)
@@ -92,11 +112,7 @@ class Task(Generic[T]):
         task = self.wait(timeout=timeout, wait_for_input=wait_for_input)
         if task.status.state == v1.TaskState.TASK_STATE_INPUT_REQUIRED:
             raise InputRequiredError(task)
-        if task.status.state != v1.TaskState.TASK_STATE_COMPLETED:
-            raise TaskFailedError(task)
-        request = v1.ReadArtifactRequest(task_id=self.id, artifact_id="answer")
-        answer = b"".join([part.data for part in self._caller.stream(request, v1.ReadArtifactResponse)])
-        return parse_result(self.id, answer.decode(), self._output)
+        return parse_result(self.id, self._answer_of(task), self._output)
 
     def send(self, text: str) -> v1.Task:
         """Steers the task. It does not complete before its root agent has read this."""
@@ -194,6 +210,20 @@ class Task(Generic[T]):
         """What the task changed, as a patch for `git apply`."""
         request = v1.DiffFilesRequest(task_id=self.id, path=path)
         return b"".join([part.data for part in self._caller.stream(request, v1.DiffFilesResponse)])
+
+    def _answer_of(self, task: v1.Task) -> str:
+        if task.status.state != v1.TaskState.TASK_STATE_COMPLETED:
+            raise TaskFailedError(task)
+        return self._read_text("answer")
+
+    def _whole(self, added: v1.MessageAdded) -> str:
+        if added.truncated:
+            return self._read_text(f"message:{added.message.message_id}")
+        return "".join(part.text for part in added.message.parts)
+
+    def _read_text(self, artifact_id: str) -> str:
+        request = v1.ReadArtifactRequest(task_id=self.id, artifact_id=artifact_id)
+        return b"".join([part.data for part in self._caller.stream(request, v1.ReadArtifactResponse)]).decode()
 
     def _get(self, deadline: float | None) -> v1.Task:
         return (self._caller.call(v1.GetTaskRequest(task_id=self.id), v1.GetTaskResponse, deadline)).task

@@ -199,6 +199,20 @@ test("a failure comes in the agent's words, and a task that it keeps open is can
   await eventually(() => expect(site.requests.filter(({ method }) => method === "CancelTask")).toHaveLength(2));
 });
 
+test("a reply that is no stream is taken, and one that is unsound fails the work at once", async () => {
+  const { site, name } = await remote(() => {});
+  const replyWith = (type: string, text: string) => {
+    site.before = (_, response) => response.type(type).end(text);
+    return failureOf(name);
+  };
+  const holding = (part: string) => `{"jsonrpc":"2.0","id":1,"result":{"message":{"parts":[${part}]}}}`;
+  expect(await replyWith("json", holding('{"text":"All at once."}'))).toBe("All at once.");
+  expect(await replyWith("html", "<html>")).toContain("not A2A");
+  const deep = holding(`{"data":${"[".repeat(20_000)}${"]".repeat(20_000)}}`);
+  expect(await replyWith("text/event-stream", `data: ${deep}\n\n`)).toContain("nested over 100");
+  expect(site.requests).toHaveLength(4);
+});
+
 test("agents that work side by side, and one that names a file that it never saw, destroy nothing", async () => {
   const both = gate();
   const { site, name } = await remote(async (task) => {

@@ -81,6 +81,7 @@ test("artifacts become one text and files", () => {
     ...["Done.", "file.png A", "file.png A"],
     "q.pdf https://a.example/q.pdf?sig=1",
   ]);
+  expect(resultAfter([["a", [{ text: "```json\n[1]\n```\n" }]]], true)).toEqual(["[1]\n"]);
   const long = '{"id":4611686018427387905}';
   expect(resultAfter([["a", [{ data: JSON.parse(long) }, { text: long }]]], true)).toEqual([long]);
 });

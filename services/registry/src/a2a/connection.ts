@@ -2,7 +2,7 @@
 import { AgentCard, StreamResponse } from "@a2a-js/sdk";
 import { type Client, ClientFactory, JsonRpcTransportFactory, RestTransportFactory } from "@a2a-js/sdk/client";
 import { type A2aTarget, type ApiRecord, listRegistered } from "@cuebus/registry";
-import { atMost, CuebusError, messageOf, readAll } from "@cuebus/system";
+import { atMost, CuebusError, isJsonObject, messageOf, nestsDeeper, readAll, valueCounter } from "@cuebus/system";
 import { createParser } from "eventsource-parser";
 import { overLimit, type Received, type Sending } from "../network.ts";
 import type { Runtime } from "../runtime.ts";
@@ -15,6 +15,8 @@ const MAX_REPLY_BYTES = 64 * 2 ** 20;
 export const MAX_EVENT_BYTES = 4 * 2 ** 20;
 /** Messages and replies above this take turns, since each is held in memory whole. */
 export const LARGE_BYTES = 2 ** 20;
+const MAX_DEPTH = 100;
+const EVENTS = "text/event-stream";
 const MAX_SAID_BYTES = 2_000;
 /** The agent did nothing, and may do it later. */
 const BUSY = [408, 429, 503];
@@ -97,14 +99,22 @@ function fetchWith(access: Access, origin: string, tenant: string, read: typeof 
       const text = `It redirects to ${url.origin}. If it has moved there, the user must add it again.`;
       throw new CuebusError("invalid", "REDIRECTED", text);
     };
-    return responseOf(await followingRedirects(new URL(String(address)), send, [301, 302, 307, 308]), read);
+    return responseOf(
+      await followingRedirects(new URL(String(address)), send, [301, 302, 307, 308]),
+      request.headers.accept === EVENTS,
+      read,
+    );
   };
 }
 
-async function responseOf({ status, headers, body }: Received, read: typeof readAll): Promise<Response> {
+async function responseOf(
+  { status, headers, body }: Received,
+  wantsEvents: boolean,
+  read: typeof readAll,
+): Promise<Response> {
   const type = String(headers["content-type"] ?? "");
   const tooLarge = (): Error => overLimit("Its reply", MAX_REPLY_BYTES);
-  if (status === 200 && type.startsWith("text/event-stream")) {
+  if (status === 200 && type.startsWith(EVENTS)) {
     const events = ReadableStream.from(soundEvents(atMost(body, MAX_REPLY_BYTES, tooLarge)));
     return new Response(events, { headers: { "content-type": type } });
   }
@@ -118,8 +128,18 @@ async function responseOf({ status, headers, body }: Received, read: typeof read
   }
   if (BUSY.includes(status)) throw new CuebusError("unavailable", "UNREACHABLE", `It answered ${said}`);
   if (GATEWAY_FAULTS.includes(status)) throw new CuebusError("unavailable", "REPLY_BROKEN", `It answered ${said}`);
-  if (!/^\s*\{/.test(bytes.toString("latin1", 0, 200))) throw new NotA2aError(`Its reply is not A2A (${said})`);
-  return new Response(new Uint8Array(bytes), { status });
+  valueCounter("Its reply")(bytes);
+  const json: unknown = await new Response(new Uint8Array(bytes)).json().catch(() => undefined);
+  if (!isJsonObject(json)) throw new NotA2aError(`Its reply is not A2A (${said})`);
+  refuseDeep(json);
+  if (!wantsEvents || status !== 200 || "error" in json) return new Response(new Uint8Array(bytes), { status });
+  // It has done the work, though it answers a request for a stream all at once.
+  return new Response(`data: ${JSON.stringify(json)}\n\n`, { headers: { "content-type": EVENTS } });
+}
+
+function refuseDeep(json: unknown): void {
+  if (!nestsDeeper(json, MAX_DEPTH)) return;
+  throw new CuebusError("too_large", "TOO_LARGE", `Its reply is nested over ${MAX_DEPTH} levels deep.`);
 }
 
 export class NotA2aError extends Error {}
@@ -130,11 +150,15 @@ async function* soundEvents(source: AsyncIterable<Uint8Array>): AsyncGenerator<U
   const parser = createParser({
     onEvent({ event = "message", data }) {
       if (data.trim() === "") return;
+      valueCounter("An event of its stream")(Buffer.from(data));
+      let json: unknown;
       try {
-        StreamResponse.fromJSON(JSON.parse(data));
+        json = JSON.parse(data);
+        StreamResponse.fromJSON(json);
       } catch {
         throw new NotA2aError("An event of its stream is not A2A.");
       }
+      refuseDeep(json);
       ready.push(`event: ${event}\ndata: ${data.replaceAll("\n", " ")}\n\n`);
     },
   });
@@ -144,9 +168,8 @@ async function* soundEvents(source: AsyncIterable<Uint8Array>): AsyncGenerator<U
   }
 }
 
-/** In one line. A parser's own words are left out, since they quote a piece of what it read. */
+/** In one line. */
 export function causeOf(error: unknown): string {
-  if (error instanceof SyntaxError) return "Its reply is not JSON.";
   const inner = error instanceof Error && error.message.startsWith("SSE event contained") ? error.cause : undefined;
   return messageOf(inner ?? error).replace(/\s+/g, " ");
 }

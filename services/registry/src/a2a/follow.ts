@@ -137,7 +137,7 @@ export class Follow {
   #afterFailedSend(error: unknown): unknown {
     const fate = fateOfMessage(error);
     if (fate === "refused")
-      return error instanceof CuebusError ? error : lasting(`It refused the message: ${causeOf(error)}`);
+      return error instanceof CuebusError ? error : lasting(`The message failed: ${causeOf(error)}`);
     // The task of an answer can be asked whether the answer has come.
     if (fate === "silent" && !this.task.id) {
       return lasting("It took the message, and named no task within the registry's timeout. It may still be at work.");

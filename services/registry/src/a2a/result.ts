@@ -30,7 +30,9 @@ export function resultOf(task: RemoteTask, wantsValue: boolean): Result {
   const value = wantsValue ? [said, ...made].flatMap(({ values }) => values).at(-1) : undefined;
   if (value !== undefined) return { text: value, files };
   const texts = sources.flatMap(({ text, values }) => [text, ...values]).filter((text) => text.trim());
-  return { text: texts.join("\n\n"), files };
+  const text = texts.join("\n\n");
+  // The agent's model could be asked for JSON only in words, and cannot be asked again.
+  return { text: wantsValue ? (/^```(?:json)?\r?\n(.*)```$/s.exec(text.trim())?.[1] ?? text) : text, files };
 }
 
 /** Chunks cannot be told from parts once they are stored, so text is joined with nothing between. So is one file's. */

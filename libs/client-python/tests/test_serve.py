@@ -47,8 +47,8 @@ def serving(caller, handler, name=None, **options):
 
 def add_up(work):
     work.progress("adding")
-    work.write("out/seen.txt", ",".join(work.files))
-    return Total(total=sum(map(int, work.read("in/numbers.txt").split())))
+    total = Total(total=sum(map(int, work.read("in/numbers.txt").split())))
+    return cuebus.WithFiles(total, {"out/seen.txt": ",".join(work.files)})
 
 
 async def add_up_async(work):

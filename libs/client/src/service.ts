@@ -29,7 +29,7 @@ type Message = Record<string, unknown>;
 type Complete = (request: object) => Message;
 
 /** Calls that can be made again though they have no request id. */
-const REPEATABLE = /\/(Get|List|Search|Explain|MarkApplied)[^/]*$/;
+const REPEATABLE = /\/(Get|List|Search|Explain|MarkApplied|OfferAgent)[^/]*$/;
 
 export function bindService<Methods extends ServiceDefinition>(
   connection: Connection,

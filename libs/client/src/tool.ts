@@ -41,7 +41,7 @@ export function tool(definition: Tool): Tool {
 /** By their paths in the workspace. */
 export type ToolFiles = Record<string, string | Uint8Array>;
 
-class WithFiles {
+export class WithFiles {
   readonly result: unknown;
   readonly files: ToolFiles;
 

@@ -6,6 +6,7 @@ import { ApiError, ClientError } from "../errors.ts";
 import { stringifyWithBigInts } from "../long-integers.ts";
 import { type ResultSchema, schemaFields } from "../schema.ts";
 import type { Service } from "../service.ts";
+import { WithFiles } from "../tool.ts";
 import { WorkEndedError } from "./ended.ts";
 import { persist } from "./persist.ts";
 import { openWork, type Work } from "./work.ts";
@@ -138,8 +139,10 @@ async function attempt(
 
   async function run(): Promise<void> {
     try {
-      const result = resultOf(await handler(work));
-      await finish(result, await settle());
+      const value = await handler(work);
+      const { result, files } = value instanceof WithFiles ? value : { result: value, files: {} };
+      for (const [path, content] of Object.entries(files)) await work.write(path, content);
+      await finish(resultOf(result), await settle());
     } catch (error) {
       if (signal.aborted) return;
       onError(error, work);

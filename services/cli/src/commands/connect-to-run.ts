@@ -8,14 +8,24 @@ export async function connectToRun(cli: Cli, flags: Pick<TaskFlags, "agent" | "c
   if (flags.agent || flags.continue) {
     const client = await cli.connect(WORKERS);
     // Whatever is wrong with either flag, the submission says.
-    if (await isServed(client, flags).catch(() => false)) return client;
+    const server = await serverOf(client, flags).catch(() => undefined);
+    if (server === "program" && !cli.isServed)
+      cli.out.note(
+        `The agent's program can take this task only through "cuebus serve", which is not running.`,
+        "yellow",
+      );
+    if (server) return client;
   }
   return cli.connect([...WORKERS, "model"]);
 }
 
-async function isServed(client: CuebusClient, flags: Pick<TaskFlags, "agent" | "continue">): Promise<boolean> {
+async function serverOf(
+  client: CuebusClient,
+  flags: Pick<TaskFlags, "agent" | "continue">,
+): Promise<"program" | "a2a" | undefined> {
   const { AgentKind } = await import("@cuebus/protocol/api");
   const name = flags.agent ?? (await client.task(flags.continue ?? "").get()).config?.agent ?? "";
   const { kind } = await client.getAgent(name);
-  return kind === AgentKind.AGENT_KIND_PROGRAM || kind === AgentKind.AGENT_KIND_A2A;
+  if (kind === AgentKind.AGENT_KIND_PROGRAM) return "program";
+  return kind === AgentKind.AGENT_KIND_A2A ? "a2a" : undefined;
 }

@@ -22,9 +22,10 @@ from cuebus._connection import Connection
 from cuebus._errors import ApiError, CuebusError, is_outage
 from cuebus._methods import R, method_of
 from cuebus._output import schema_of
-from cuebus._serve.work import Lease, Why, WorkEndedError, encodable
+from cuebus._serve.work import Lease, Why, Work, WorkEndedError, encodable
 from cuebus._sync.caller import Caller
 from cuebus._sync_io import Wire
+from cuebus._tools.tool import WithFiles
 
 log = logging.getLogger("cuebus.serve")
 
@@ -184,7 +185,12 @@ class Server:
 
     def _work(self, lease: Lease) -> None:
         try:
-            self._finish(lease, _result_of(self._handler(lease)))
+            value = self._handler(lease)
+            if isinstance(value, WithFiles):
+                for path, content in value.files.items():
+                    Work(lease).write(path, content)
+                value = value.result
+            self._finish(lease, _result_of(value))
         except BaseException as error:
             if lease.ended.is_set():
                 return

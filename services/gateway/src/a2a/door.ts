@@ -1,8 +1,8 @@
 // Most processes never get an A2A call, so its libraries are loaded with the first.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { GrpcRoute } from "../grpc/server.ts";
-import type { A2aParts } from "./handler.ts";
 import { OPERATION_NAMES, passageOf } from "./operations.ts";
+import type { A2aParts } from "./wiring.ts";
 
 export interface A2aDoor {
   grpcRoutes: GrpcRoute[];

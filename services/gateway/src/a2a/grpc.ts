@@ -9,8 +9,9 @@ import { only, readBounded } from "../rpc/invoke.ts";
 import { addressesOf } from "./addresses.ts";
 import { CALLS } from "./calls.ts";
 import { a2aFailureOf, checkVersion } from "./errors.ts";
-import { type A2aParts, Handler } from "./handler.ts";
+import { Handler } from "./handler.ts";
 import { type Operation, passageOf } from "./operations.ts";
+import type { A2aParts } from "./wiring.ts";
 
 interface Codec {
   requestDeserialize(bytes: Buffer): { tenant: string };

@@ -4,25 +4,16 @@ import type { A2ARequestHandler } from "@a2a-js/sdk/server";
 import { CuebusError } from "@cuebus/system";
 import { z } from "zod";
 import { agentNamed, agentsSeenBy } from "../agents/choose.ts";
-import type { Gate } from "../rpc/gate.ts";
 import type { Call } from "../rpc/service.ts";
 import { checked } from "../rpc/validate.ts";
-import type { Catalog } from "../tasks/catalog.ts";
-import type { Intake } from "../tasks/create.ts";
-import type { Addresses, Listening } from "./addresses.ts";
+import type { Addresses } from "./addresses.ts";
 import { cardOf } from "./card.ts";
 import { finished, noPush } from "./errors.ts";
 import { listTasks } from "./list.ts";
 import { deliver } from "./send.ts";
 import { untilAtRest, updatesAfter } from "./stream.ts";
 import { isUnderWay, snapshotOf, type Viewer } from "./task.ts";
-
-export interface A2aParts {
-  gate: Gate;
-  intake: Intake;
-  catalog: Catalog;
-  listening: Listening;
-}
+import type { A2aParts } from "./wiring.ts";
 
 const HistoryLength = z.int("must be a whole number").nonnegative("must not be negative").optional();
 const TaskId = z.string().min(1, "is missing");

@@ -13,10 +13,11 @@ import { type Addresses, addressesOf } from "./addresses.ts";
 import { CALLS } from "./calls.ts";
 import { cardOf } from "./card.ts";
 import { a2aFailureOf, checkVersion, detailsJson, jsonRpcCodeOf } from "./errors.ts";
-import { type A2aParts, Handler } from "./handler.ts";
+import { Handler } from "./handler.ts";
 import { readJson, requestOf, writeJson } from "./json.ts";
 import { CARD_PATH, HTTP_PATH, isOperation, type Operation, passageOf } from "./operations.ts";
 import { type Route, routeOf } from "./routes.ts";
+import type { A2aParts } from "./wiring.ts";
 
 interface Wrapping {
   contentType: string;

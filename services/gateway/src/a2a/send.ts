@@ -12,11 +12,11 @@ import { readMessage } from "../tasks/read-request.ts";
 import type { Tasks } from "../tasks/tasks.ts";
 import { tellAndResume } from "../tasks/tell.ts";
 import { finished, noPush, unsupported } from "./errors.ts";
-import type { A2aParts } from "./handler.ts";
 import { letterIdOf } from "./history.ts";
 import { rowsOf, type TaskRow, threadOf } from "./list.ts";
 import { CONTEXT_ID, MESSAGE_ID } from "./parts.ts";
 import { replyOf } from "./requests.ts";
+import type { A2aParts } from "./wiring.ts";
 
 /** Returns the id of the task that took the message. A repeated message changes nothing. */
 export async function deliver(parts: A2aParts, call: Call, request: SendMessageRequest): Promise<string> {

@@ -148,6 +148,7 @@ test("deltas come only to those who ask, within their call, and add up to the me
   const { message } = (await eventsOf(task, "messageAdded")).at(-1);
   expect(new Set(deltas.map(({ messageId }) => messageId))).toEqual(new Set([message.messageId]));
   expect(deltas.map(({ content }) => content.value).join("")).toBe(answer);
+  expect(deltas.map(({ number }) => number)).toEqual(deltas.map((_, index) => index + 1));
 });
 
 test("an 8 MB task, argument and answer go by reference, in responses that a default client takes", async () => {

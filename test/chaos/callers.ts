@@ -51,6 +51,7 @@ function reactionTo(
 ): ((task: TaskHandle) => Promise<unknown>) | undefined {
   if (kind?.$case === "inputRequested" && twist !== "cancel") {
     const { id, kind: asked } = kind.value.request;
+    if (asked === InputKind.INPUT_KIND_TOOL) return undefined;
     return (task) => (asked === InputKind.INPUT_KIND_QUESTION ? task.answer("Yes.", id) : task.approve(id));
   }
   // When its first child has started, much is under way.
@@ -70,7 +71,8 @@ export async function drive(
 ): Promise<Driven> {
   const caller = new Caller(turn, signal);
   const submit = (client: CuebusClient) => client.submit(plan.root.prompt, { ...plan.options, continueTaskId, signal });
-  const id = (await caller.insist(plan.uploads.length > 0 ? uploaders : clients, submit))?.id;
+  const mayMeetRelease = plan.uploads.length > 0 && plan.calls.length === 0;
+  const id = (await caller.insist(mayMeetRelease ? uploaders : clients, submit))?.id;
   const watched: Event[] = [];
   const unlessTooLate = (error) => error.code === "FAILED_PRECONDITION" || Promise.reject(error);
   async function follow(client: CuebusClient): Promise<void> {

@@ -2,6 +2,9 @@ import { beforeAll, expect, test } from "vitest";
 import { check, completedCommands, type Evidence, RULES } from "./checker.ts";
 import { type Report, runChaos } from "./run.ts";
 
+// Each process of the deployment is ended by a listener, should this one exit early.
+process.setMaxListeners(50);
+
 let report: Report;
 
 beforeAll(async () => {
@@ -16,11 +19,13 @@ beforeAll(async () => {
   });
 }, 400_000);
 
-test("tasks come through a freeze, two kills, two partitions, a lost disk and a failing provider", () => {
+test("tasks come through a freeze, four kills, two partitions, a lost disk and a failing provider", () => {
   const { violations, counts } = report;
   expect(violations).toEqual([]);
   expect(counts).toMatchObject({ tasks: 12, "worker: SIGSTOP": 1, "worker: SIGKILL": 2, "worker: partition": 1 });
   expect(counts).toMatchObject({ "broker: partition": 1, "broker: empty disk": 1 });
+  expect(counts).toMatchObject({ "caller: SIGKILL": 1, "copy: SIGKILL": 1, "tools: calls": 3, "served: calls": 3 });
+  expect(Math.min(counts["tools: runs"], counts["served: runs"])).toBeGreaterThan(3);
   expect(counts["commands completed"]).toBeGreaterThan(counts.commands / 2);
 });
 
@@ -34,6 +39,9 @@ const BREACHES: Record<keyof typeof RULES, (evidence: Evidence) => Partial<Evide
   peopleAreAsked: (evidence) => without("input_resolved", evidence),
   journalsHaveOneWriter: ({ records }) => ({ records: [...records, records.findLast(({ step }) => step?.took)] }),
   commandsRunOnce: ({ plan, runs }) => ({ runs: new Map(runs).set(plan.commands[0], 2) }),
+  callsAreAnsweredOnce: ({ records }) => ({
+    records: [...records, records.find(({ step }) => step?.entries?.some(({ type }) => type === "external_answered"))],
+  }),
   filesSurvive: () => ({ files: new Map() }),
   eventsArriveOnce: ({ watched }) => ({ watched: watched.toSpliced(3, 1) }),
   promptsOnlyGrow: ({ plan, prompts }) => ({
@@ -42,8 +50,9 @@ const BREACHES: Record<keyof typeof RULES, (evidence: Evidence) => Partial<Evide
 };
 
 test.each(Object.keys(RULES))("the checker sees a breach of %s", (rule) => {
+  const twist = { peopleAreAsked: "approval", callsAreAnsweredOnce: "served" }[rule];
   const isFit = (evidence: Evidence): boolean =>
-    rule === "peopleAreAsked" ? evidence.plan.twist === "approval" : completedCommands(evidence).length > 0;
+    twist ? evidence.plan.twist === twist : completedCommands(evidence).length > 0;
   const evidence = report.evidence.find(isFit);
   expect(check({ ...evidence, ...BREACHES[rule](evidence) })).toContainEqual(expect.objectContaining({ rule }));
 });

@@ -2,6 +2,7 @@
 import type { StoredRecord } from "@cuebus/actors";
 import type { Event } from "@cuebus/protocol/api";
 import type { Job } from "../support/script.ts";
+import type { OutsideRun } from "./witness.ts";
 import type { Plan } from "./workload.ts";
 
 export interface Evidence {
@@ -15,6 +16,7 @@ export interface Evidence {
   files: Map<string, string>;
   /** By the witness. */
   runs: Map<string, number>;
+  outsideRuns?: Map<string, OutsideRun[]>;
   /** By the provider. */
   prompts: Map<Job, string[]>;
   /** A gateway of the release may have served its watcher. */
@@ -112,6 +114,27 @@ function* commandsRunOnce(evidence: Evidence): Generator<string> {
   }
 }
 
+/** A call may run again, but only after its program has failed, and then one run's result counts with that run's file. */
+function* callsAreAnsweredOnce({ plan, records, outsideRuns, files }: Evidence): Generator<string> {
+  if (entriesOf(records, "ended").length === 0) return;
+  const calls = plan.calls ?? [];
+  const asked = entriesOf(records, "external_requested").map(({ request }) => request.id);
+  const answered = entriesOf(records, "external_answered").map(({ requestId }) => requestId);
+  if (asked.length !== calls.length) yield `${calls.length} calls made ${asked.length} requests`;
+  if (String(asked.toSorted()) !== String(answered.toSorted()))
+    yield `it asked ${asked}, and ${answered} were answered`;
+  const keys = calls.flatMap(({ name }) => [...new Set(outsideRuns.get(name)?.map(({ key }) => key))]);
+  if (new Set(keys).size !== calls.length || keys.length !== calls.length) yield `its calls had the keys ${keys}`;
+  for (const { name } of calls) {
+    const runs = outsideRuns.get(name) ?? [];
+    const results = resultsOf(records).filter(({ result }) => result.text.includes(`done ${name} `));
+    const counted = runs.find(({ run }) => results[0]?.result.text.includes(run));
+    if (results.length !== 1 || !counted) yield `${name} has ${results.length} results of its ${runs.length} runs`;
+    else if (files.get(name) !== counted.run) yield `the file of ${name} is not that of the run that counted`;
+    if (plan.twist === "tools" && repeats(runs.map(({ pid }) => pid)).length > 0) yield `one caller ran ${name} twice`;
+  }
+}
+
 function* filesSurvive(evidence: Evidence): Generator<string> {
   if (entriesOf(evidence.records, "ended").length === 0) return;
   for (const name of [...(evidence.plan.uploads ?? []), ...completedCommands(evidence)]) {
@@ -157,6 +180,7 @@ export const RULES = {
   peopleAreAsked,
   journalsHaveOneWriter,
   commandsRunOnce,
+  callsAreAnsweredOnce,
   filesSurvive,
   eventsArriveOnce,
   promptsOnlyGrow,

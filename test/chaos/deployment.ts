@@ -22,7 +22,9 @@ export interface Deployment {
   /** The only ways between its servers, which are named by their index. */
   routes: { ends: number[]; relay: Relay }[];
   workers: Worker[];
+  apiKey: string;
   /** One for each gateway. */
+  addresses: string[];
   clients: CuebusClient[];
   /** Those of the checkout that it began with. An older gateway does not take today's uploads. */
   uploaders: CuebusClient[];
@@ -54,8 +56,9 @@ export async function deploy(groups: string[], options: Omit<ReplicaOptions, "ro
   }
   const workers = await Promise.all(groups.flatMap((roles) => [0, 1].map((index) => workerOf(roles, index))));
   const first = options.checkout && (await import(join(options.checkout, "libs/client/src/index.ts")));
+  const addresses = ports.map((port) => `127.0.0.1:${port}`);
   const [clients, uploaders] = [CuebusClient, first?.CuebusClient ?? CuebusClient].map((Client) =>
-    ports.map((port) => new Client({ url: `127.0.0.1:${port}`, apiKey })),
+    addresses.map((url) => new Client({ url, apiKey })),
   );
   let bus: Bus | undefined;
   async function stop(): Promise<void> {
@@ -79,5 +82,5 @@ export async function deploy(groups: string[], options: Omit<ReplicaOptions, "ro
       ...cluster.nodes.map(({ name, log }) => [name, log]),
       ...workers.map(({ name, replica }) => [name, replica.log]),
     ]);
-  return { bus, cluster, routes, workers, clients, uploaders, logs, stop };
+  return { bus, cluster, routes, workers, apiKey, addresses, clients, uploaders, logs, stop };
 }

@@ -1,6 +1,5 @@
 // Keeps tasks flowing through a deployment while faults are inflicted on it, then has each task judged.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Bus } from "@cuebus/actors";
 import { messageOf } from "@cuebus/system";
 import { startProvider } from "../support/provider.ts";
 import { type Driven, drive, lookOn, type Onlooker } from "./callers.ts";
@@ -8,6 +7,7 @@ import { check, completedCommands, type Evidence } from "./checker.ts";
 import { type Deployment, deploy } from "./deployment.ts";
 import { promptLog, readBack } from "./evidence.ts";
 import { type PlannedFault, planFaults, planUpgrade, providerFault } from "./faults.ts";
+import { type Outsiders, outsidersOf } from "./outsiders.ts";
 import { seeded } from "./random.ts";
 import { startWitness } from "./witness.ts";
 import { type Plan, planTask } from "./workload.ts";
@@ -81,16 +81,18 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
   };
   const over = new AbortController();
   let deployment: Deployment | undefined;
+  let outsiders: Outsiders | undefined;
   try {
     deployment = await deploy(options.groups, { env, preload, checkout: upgradeFrom });
     const { bus, clients, workers } = deployment;
     const plans: Plan[] = [];
     while (plans.length < options.tasks) plans.push(planTask(plans, seeded(seed, plans.length), provider, witness));
     const onlookers = clients.map((client) => lookOn(client, over.signal));
-    const { driven, inflicted } = await driveAll(plans, schedule(deployment, options), deployment, options);
+    outsiders = outsidersOf(deployment, witness, plans, count);
+    const { driven, inflicted } = await driveAll(plans, schedule(deployment, options), deployment, outsiders, options);
 
     onProgress?.("checking");
-    report.logs = deployment.logs();
+    report.logs = new Map([...deployment.logs(), ...outsiders.all.map(({ name, log }) => [name, log] as const)]);
     const upgrades = inflicted.filter(({ kind }) => kind === "upgrade");
     const [mixedFrom, mixedUntil] = [upgrades[0]?.began ?? 0, Math.max(0, ...upgrades.map(({ ended }) => ended))];
     for (const { plan, id, watched, refusals } of driven) {
@@ -102,7 +104,8 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
       const stored = await readBack(bus, clients[0].task(id));
       const { records } = stored;
       const isMixed = records[0]?.at < mixedUntil;
-      const evidence: Evidence = { plan, watched, prompts, runs: witness.runs, isMixed, ...stored };
+      const { runs, outsideRuns } = witness;
+      const evidence: Evidence = { plan, watched, prompts, runs, outsideRuns, isMixed, ...stored };
       report.evidence.push(evidence);
       const found = check(evidence);
       violations.push(...found.map((violation) => ({ ...violation, task: id })));
@@ -117,6 +120,10 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
       count("agents", 1 + plan.children.length);
       count("events", watched.length);
       count("commands", plan.commands.length);
+      for (const { name } of plan.calls) {
+        count(`${plan.twist}: calls`);
+        count(`${plan.twist}: runs`, runs.get(name) ?? 0);
+      }
       count("commands completed", completedCommands(evidence).length);
       for (const { claim, at } of records.filter(({ claim }) => claim && claim.delivery > 1)) {
         count("takeovers");
@@ -133,8 +140,11 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
     }
     const refused = provider.rejections.map(({ code, message }) => `the provider refused: ${message ?? code}`);
     const died = workers.flatMap(({ name, replica }) => replica.deaths.map((how) => `${name} died with ${how}`));
-    const [left, unfed] = await Promise.all([settle(() => leftInQueues(bus)), settle(() => misfed(onlookers, driven))]);
-    blame("taskCompletes", [...refused, ...died, ...left]);
+    const [left, unfed] = await Promise.all([
+      settle(() => leftInQueues(deployment)),
+      settle(() => misfed(onlookers, driven)),
+    ]);
+    blame("taskCompletes", [...refused, ...died, ...outsiders.all.flatMap(({ deaths }) => deaths), ...left]);
     blame("eventsArriveOnce", unfed);
     for (const { refusals, lists } of onlookers) {
       blame(
@@ -146,6 +156,7 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
     return report;
   } finally {
     over.abort();
+    await outsiders?.stop();
     await deployment?.stop();
     await provider.close();
     witness.close();
@@ -171,6 +182,7 @@ async function driveAll(
   plans: Plan[],
   faults: Scheduled[],
   deployment: Deployment,
+  outsiders: Outsiders,
   { atOnce, patienceMs, onProgress }: ChaosOptions,
 ): Promise<{ driven: Driven[]; inflicted: Inflicted[] }> {
   const driven = new Map<Plan | undefined, Promise<Driven>>();
@@ -181,11 +193,19 @@ async function driveAll(
   const upgraded = Promise.withResolvers<void>();
   if (!newGateway) upgraded.resolve();
   // A gateway of the release cannot take the request of an agent that repeats itself, so that waits for a new gateway.
-  const waitsForUpgrade = ({ twist }: Plan): boolean =>
+  const waitsForGateway = ({ twist }: Plan): boolean =>
     twist === "loop" && inflicted.length <= faults.indexOf(newGateway);
+  // As the changelog says, tools and a tenant's agents come only after the upgrade.
+  const toUpgrade = new Set(faults.filter(({ kind }) => kind === "upgrade"));
+  const allUpgraded = Promise.withResolvers<void>();
+  const busOpen = allUpgraded.promise.then(outsiders.start);
+  if (toUpgrade.size === 0) allUpgraded.resolve();
+  const waitsForUpgrade = (plan: Plan): boolean =>
+    waitsForGateway(plan) || (plan.calls.length > 0 && toUpgrade.size > 0);
   async function driveInTurn(plan: Plan, turn: number): Promise<Driven> {
     const late = new AbortController();
-    const [earlier, begins] = [driven.get(plan.earlier), waitsForUpgrade(plan) ? upgraded.promise : undefined];
+    if (plan.calls.length > 0) await busOpen;
+    const [earlier, begins] = [driven.get(plan.earlier), waitsForGateway(plan) ? upgraded.promise : undefined];
     void Promise.all([earlier, begins]).then(() => setTimeout(() => late.abort(), patienceMs).unref());
     return drive(plan, deployment, { turn, continueTaskId: (await earlier)?.id, signal: late.signal });
   }
@@ -193,6 +213,7 @@ async function driveAll(
     const began = Date.now();
     const seen = await fault.inflict().catch((error) => new Error(messageOf(error)));
     if (fault === newGateway) upgraded.resolve();
+    if (toUpgrade.delete(fault) && toUpgrade.size === 0) allUpgraded.resolve();
     return { ...fault, began, ended: Date.now(), seen };
   }
   for (const [number, plan] of plans.entries()) {
@@ -221,8 +242,10 @@ async function settle(complaints: () => string[] | Promise<string[]>): Promise<s
 }
 
 /** With every task at its end, no letter may stay: it would hold a slot, or be delivered for ever. */
-async function leftInQueues(bus: Bus): Promise<string[]> {
-  const left = (await bus.queueDepths()).filter(({ waiting, running }) => waiting + running > 0);
+async function leftInQueues({ bus, clients }: Deployment): Promise<string[]> {
+  const agents = await Array.fromAsync(clients[0].listAgents());
+  const served = agents.flatMap(({ name, queue }) => (queue ? { role: name, ...queue } : []));
+  const left = [...(await bus.queueDepths()), ...served].filter(({ waiting, running }) => waiting + running > 0);
   return left.map(({ role, waiting, running }) => `${role} has ${waiting} letters waiting and ${running} in hand`);
 }
 

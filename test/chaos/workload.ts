@@ -8,13 +8,14 @@ import type { Witness } from "./witness.ts";
 
 /** What a task has besides its commands and its children. Tasks take turns at these, so a short run has them too. */
 const TWISTS = [
+  "served",
+  "tools",
   "question",
   "cancel",
   "upload",
   "approval",
   "budget",
   "steer",
-  "none",
   "follow-up",
   "limits",
   "loop",
@@ -30,11 +31,22 @@ export interface Plan {
   children: { job: Job; sharesContext: boolean }[];
   /** Each writes its name to a file of that name, and then prints `done NAME`. */
   commands: string[];
+  /** Those that other programs answer, each with what befalls the first program to run it. */
+  calls: { name: string; fault: NodeJS.Signals | undefined }[];
   /** Files that hold their names, and came with this task or the one that it follows up. */
   uploads: string[];
   earlier: Plan | undefined;
   answer: string;
 }
+
+const MARK = {
+  name: "mark",
+  description: "Leaves a mark.",
+  readOnly: true,
+  inputSchema: { type: "object", properties: { name: { type: "string" } } },
+};
+/** Tasks take turns at these too. */
+const OUTSIDE_FAULTS = ["SIGKILL", "SIGSTOP", "SIGKILL", "SIGTERM"] as const;
 
 export function markedCommand(witness: Witness, name: string, seconds = 0): Step {
   return shell(`${witness.report(name)} && echo ${name} > ${name} && sleep ${seconds} && echo "done ${name}"`);
@@ -61,24 +73,36 @@ export function planTask(before: Plan[], random: Random, provider: Provider, wit
   // A task that is to be canceled must not end before that, so it has a question that nobody answers.
   const question = twist === "question" || twist === "cancel" ? [call("ask_user", { question: "Go on?" })] : [];
   const circling = twist === "loop" ? Array(7).fill(call("glob", { pattern: "nothing" })) : [];
+  const round = Math.floor(number / TWISTS.length);
+  const calls: Plan["calls"] = [];
+  const outside = (): Step => {
+    const name = `t${number}o${calls.length}`;
+    calls.push({ name, fault: calls.length === 0 ? OUTSIDE_FAULTS[round % OUTSIDE_FAULTS.length] : undefined });
+    return twist === "tools"
+      ? call("mark", { name })
+      : call("delegate", { agent: "marker", instruction: name, files: [`t${number}u`] });
+  };
+  const goesOutside = twist === "tools" || twist === "served";
+  const extra = [...(goesOutside ? [atOnce(outside(), outside()), outside()] : []), ...circling, ...question];
   const plan = call("update_plan", { steps: [{ id: "all", title: "Do it" }] });
   const steps =
     agent === "planner"
-      ? [plan, atOnce(child({ step: "all" }), child({ step: "all" })), ...circling, ...question]
-      : [command(), atOnce(child(), child()), ...circling, ...question, command()];
+      ? [plan, atOnce(child({ step: "all" }), child({ step: "all" })), ...extra]
+      : [command(), atOnce(child(), child()), ...extra, command()];
 
   const earlier = twist === "follow-up" ? before[number - FOLLOWS_AT] : undefined;
-  const sent = twist === "upload" || earlier ? [`t${number}u`] : [];
+  const sent = twist === "upload" || twist === "served" || earlier ? [`t${number}u`] : [];
   const options = {
     agent,
     review: false,
     requestId: `chaos-${number}`,
     files: sent.map((path) => ({ path, content: `${path}\n` })),
     ...(twist === "approval" && { approval: api.ApprovalPolicy.APPROVAL_POLICY_ALWAYS }),
+    ...(twist === "tools" && { tools: [MARK], metadata: { program: `caller-${random.pick([0, 1])}` } }),
     ...(twist === "budget" && { limits: { maxSteps: 3 } }),
     ...(twist === "limits" && { limits: { unlimitedSteps: true } }),
   };
   const answer = `Task ${number} is done.`;
   const uploads = [...(earlier?.uploads ?? []), ...sent];
-  return { twist, options, root: provider.job({ steps, answer }), children, commands, uploads, earlier, answer };
+  return { twist, options, root: provider.job({ steps, answer }), children, commands, calls, uploads, earlier, answer };
 }

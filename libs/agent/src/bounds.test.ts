@@ -1,6 +1,7 @@
 // Random definitions, lines of delegation and terms, through the functions that start and check real agents.
 import { FUNCTIONS, functionSpecs } from "@cuebus/functions";
 import { AGENTS, AgentDefinition, AgentEntry, AgentMessage, withStandIn } from "@cuebus/protocol";
+import { Exchange } from "@cuebus/registry";
 import { allowsHost, allowsOperation, allowsSkill, emptyStatus, lackedFor, meet, narrow, permits } from "@cuebus/task";
 import * as naive from "@cuebus/task/testing";
 import * as fc from "fast-check";
@@ -187,6 +188,19 @@ test("policies that allow the same are equal, in whatever order they have met", 
 test("the built-in agents of a plain task have no policy to store", () => {
   for (const agent of Object.values(AGENTS))
     expect([narrow(agent, "root"), narrow(agent, {})]).toEqual([undefined, undefined]);
+});
+
+test("a policy travels in forms that 0.1.0, which would drop it, cannot read", () => {
+  const policy = { hosts: [] };
+  const call = { name: "shell", args: {} };
+  expect(withStandIn({ type: "call", call, policy })).toMatchObject({ call: { name: "" }, newer: { call, policy } });
+  const plain = { type: "api", task: { tenant: "a", thread: "b", task: "c" }, command: { type: "list" } };
+  const sent = Exchange.encode({ ...plain, policy });
+  expect([Exchange.encode(plain).type, sent.type, Exchange.parse(sent)]).toEqual([
+    "api",
+    undefined,
+    { ...plain, policy },
+  ]);
 });
 
 test.each([

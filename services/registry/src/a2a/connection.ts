@@ -2,7 +2,16 @@
 import { AgentCard, StreamResponse } from "@a2a-js/sdk";
 import { type Client, ClientFactory, JsonRpcTransportFactory, RestTransportFactory } from "@a2a-js/sdk/client";
 import { type A2aTarget, type ApiRecord, listRegistered } from "@cuebus/registry";
-import { atMost, CuebusError, isJsonObject, messageOf, nestsDeeper, readAll, valueCounter } from "@cuebus/system";
+import {
+  atMost,
+  CuebusError,
+  isJsonObject,
+  MAX_NESTING,
+  messageOf,
+  nestsDeeper,
+  readAll,
+  valueCounter,
+} from "@cuebus/system";
 import { createParser } from "eventsource-parser";
 import { overLimit, type Received, type Sending } from "../network.ts";
 import type { Runtime } from "../runtime.ts";
@@ -15,7 +24,6 @@ const MAX_REPLY_BYTES = 64 * 2 ** 20;
 export const MAX_EVENT_BYTES = 4 * 2 ** 20;
 /** Messages and replies above this take turns, since each is held in memory whole. */
 export const LARGE_BYTES = 2 ** 20;
-const MAX_DEPTH = 100;
 const EVENTS = "text/event-stream";
 const MAX_SAID_BYTES = 2_000;
 /** The agent did nothing, and may do it later. */
@@ -138,8 +146,8 @@ async function responseOf(
 }
 
 function refuseDeep(json: unknown): void {
-  if (!nestsDeeper(json, MAX_DEPTH)) return;
-  throw new CuebusError("too_large", "TOO_LARGE", `Its reply is nested over ${MAX_DEPTH} levels deep.`);
+  if (!nestsDeeper(json)) return;
+  throw new CuebusError("too_large", "TOO_LARGE", `Its reply is nested over ${MAX_NESTING} levels deep.`);
 }
 
 export class NotA2aError extends Error {}

@@ -17,6 +17,9 @@ type TaskActor = Actor<Status, TaskEntry, TaskMessage>;
 const ON_A_STEPS_PATH = new Set<TaskMessage["type"]>(["external_request", "external_answer"]);
 /** Most tools answer within this time, which saves parking the actor, claiming it again, and listing the task as waiting. */
 const LINGER_MS = 100;
+/** After a quick answer, the model's next call most often comes within this time, and then needs no claim either. */
+const NEXT_CALL_MS = 10_000;
+const LOOK_FOR_CROWD_MS = 500;
 
 /** The actor that stands for a task: it alone changes the public state. Gateways serve it. */
 export function createTaskBehavior(
@@ -41,12 +44,25 @@ export function createTaskBehavior(
     }
   }
 
-  async function lingerForTools(actor: TaskActor): Promise<void> {
+  /** Whether a call was open. */
+  async function lingerForTools(actor: TaskActor): Promise<boolean> {
+    if (openToolCalls(actor.state).length === 0) return false;
     const until = performance.now() + LINGER_MS;
     while (openToolCalls(actor.state).length > 0 && !actor.draining.aborted && !actor.signal.aborted) {
       const left = until - performance.now();
-      if (left <= 0 || !(await actor.waitForMail(left))) return;
+      if (left <= 0 || !(await actor.waitForMail(left))) break;
       await takeMail(actor);
+    }
+    return true;
+  }
+
+  /** It keeps no slot that another task could need. */
+  async function awaitNextCall(actor: TaskActor): Promise<void> {
+    const until = performance.now() + NEXT_CALL_MS;
+    const isCrowded = (): boolean =>
+      bus.slots().some(({ role, used, total }) => role === TASK_ROLE && used > total / 2);
+    while (performance.now() < until && !isCrowded() && !actor.draining.aborted && !actor.signal.aborted) {
+      if (await actor.waitForMail(LOOK_FOR_CROWD_MS)) return;
     }
   }
 
@@ -96,7 +112,7 @@ export function createTaskBehavior(
     // The later stages can be repeated, so a crash between any two stages does no harm.
     async run(actor) {
       await takeMail(actor);
-      await lingerForTools(actor);
+      const wasCalling = await lingerForTools(actor);
       await handOverWork(bus, actor);
       if (actor.state.outcome) await dismissAgents(actor);
       if (actor.state.open.size > 0) await restSandbox(actor);
@@ -105,6 +121,7 @@ export function createTaskBehavior(
       const row = await updateIndex(bus, views, actor.address, actor.state.sequence);
       if (actor.state.outcome) await stops.forget(actor.address);
       await admission.settle(actor.address, standingOf(actor.state, row));
+      if (wasCalling && actor.state.state === "working") await awaitNextCall(actor);
     },
   };
 }

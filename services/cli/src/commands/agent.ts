@@ -71,7 +71,9 @@ export function register(program: Command, cli: Cli): void {
 
   agent
     .command("remove <names...>")
-    .description("Remove agents, or give built-in ones the task's model back. Tasks that are under way keep theirs")
+    .description(
+      "Remove agents, or give built-in ones the task's model back. Tasks that are under way keep theirs, but for an A2A agent",
+    )
     .action(async (names: string[]) => {
       const client = await cli.connect();
       await forEach(names, async (name) => {

@@ -8,7 +8,7 @@ import { ApprovalPolicy } from "@cuebus/protocol/api";
 import { describeOperations } from "@cuebus/registry";
 import { described, startSite } from "@cuebus/registry-service/testing";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { atOnce, call, delegate, eventsOf, gate, newFolder, requestsOf, shell } from "../support/index.ts";
+import { atOnce, call, delegate, eventsOf, gate, newFolder, requestsOf } from "../support/index.ts";
 import { EVERYTHING, nodeServer, openApi, startApiStack } from "./stack.ts";
 
 const { APPROVAL_POLICY_NEVER: NEVER, APPROVAL_POLICY_ALWAYS: ALWAYS } = ApprovalPolicy;
@@ -300,9 +300,9 @@ test("files, a repository, a skill, offloading, compaction and a follow-up start
   symlinkSync("docs/b.md", join(project, "link"));
   execFileSync("git", ["init", "-q", project]);
   const reads = ["a.txt", "./docs/../link", "docs", "p.png", "../context/skills/refund-policy/SKILL.md"];
-  const options = { files: [`${project}/.`], contextLimit: 6_000 };
+  const options = { files: [`${project}/.`], contextLimit: 4_000 };
   const before = sandboxStarts();
-  const many = Array.from({ length: 14 }, (_, index) => getOrder(`long-${index}`));
+  const many = Array.from({ length: 8 }, (_, index) => getOrder(`long-${index}`));
   async function work() {
     const { job, task } = await run("desk", [...reads.map((path) => read(path)), read("docs/c.md"), ...many], options);
     expect(await eventsOf(task, "contextReduced")).not.toEqual([]);
@@ -313,7 +313,7 @@ test("files, a repository, a skill, offloading, compaction and a follow-up start
       expect.stringContaining("No such file or directory. docs holds: b.md, "),
       expect.stringMatching(/^"row":0,\n/),
     ]);
-    const [{ sizeBytes }] = await Array.fromAsync(task.files({ path: "../context/20.txt" }));
+    const [{ sizeBytes }] = await Array.fromAsync(task.files({ path: "../context/14.txt" }));
     expect(sizeBytes).toBeGreaterThan(JSON.stringify(ROWS).length);
     return job.results.slice(0, reads.length);
   }
@@ -331,6 +331,7 @@ test("files, a repository, a skill, offloading, compaction and a follow-up start
   );
   expect([results, sandboxStarts()]).toEqual([job.results, 1]);
   expect(results.at(-1)).toContain("Within 30 days.");
+  expect(toolsOf(job).filter(({ name }) => /^(shop|read_back)/.test(name))).toEqual([]);
 });
 
 test("what only a sandbox can read opens one, where the stored results are too", async () => {
@@ -342,6 +343,4 @@ test("what only a sandbox can read opens one, where the stored results are too",
     "[UTF-16LE with a byte-order mark]\nwide\n",
     expect.stringMatching(/2\.txt.*"note":"line 899"/s),
   ]);
-  const plain = await run("executor", [shell("true")]);
-  expect(toolsOf(plain.job).filter(({ name }) => /^(shop|read_back)/.test(name))).toEqual([]);
 });

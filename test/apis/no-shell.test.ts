@@ -6,10 +6,10 @@ import { dirname, join } from "node:path";
 import { newTaskKey } from "@cuebus/actors/testing";
 import { ApprovalPolicy } from "@cuebus/protocol/api";
 import { describeOperations } from "@cuebus/registry";
-import { described, startSite } from "@cuebus/registry-service/testing";
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { described, startMcpSite, startSite, toolNamed } from "@cuebus/registry-service/testing";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { atOnce, call, delegate, eventsOf, gate, newFolder, requestsOf } from "../support/index.ts";
-import { EVERYTHING, nodeServer, openApi, startApiStack } from "./stack.ts";
+import { openApi, startApiStack } from "./stack.ts";
 
 const { APPROVAL_POLICY_NEVER: NEVER, APPROVAL_POLICY_ALWAYS: ALWAYS } = ApprovalPolicy;
 const SECRET = "shop-token-5c1e7a90d3";
@@ -202,7 +202,6 @@ test("an API that is registered anew changes no running task, and tasks of one a
   const other = await run("blind", []);
   await pause.reached;
   await stack.register("shop", openApi(shop("Fetch one order"), site.url), SECRET);
-  await stack.restart("executor");
   pause.open();
   await task.result();
   expect([toolsOf(job, job.exchanges.length - 1), toolsOf(other.job)]).toEqual([toolsOf(job), toolsOf(job)]);
@@ -259,17 +258,17 @@ test("a child has the operations that both it and its parent list", async () => 
 });
 
 test("an MCP server's tools are functions, and its images are shown", async () => {
-  await stack.register("everything", nodeServer(EVERYTHING));
-  await addAgent("curious", "functions: []", "apis: [everything]");
-  const { job } = await run("curious", [
-    call("everything_get-sum", { a: 2, b: 40 }),
-    call("everything_get-tiny-image", {}),
-  ]);
-  expect(job.results).toEqual([
-    expect.stringContaining("is 42"),
-    expect.stringMatching(/bytes: \.\.\/context\/.*\.png]/),
-  ]);
-  expect(JSON.stringify(job.exchanges.at(-1).request)).toContain("data:image/png;base64,");
+  const image = { type: "image", mimeType: "image/png", data: PIXEL.toString("base64") };
+  const mcp = await startMcpSite({
+    list: () => ({ tools: [toolNamed("draw", { annotations: { readOnlyHint: true } })] }),
+    call: (params) => ({ content: [{ type: "text", text: `A ${params.arguments.what}` }, image] }),
+  });
+  onTestFinished(mcp.stop);
+  await stack.register("art", { $case: "mcpHttp", value: { url: mcp.url } });
+  await addAgent("curious", "functions: []", "apis: [art]");
+  const { job } = await run("curious", [call("art_draw", { what: "dot" })]);
+  expect(job.results[0]).toMatch(/^A dot\n\[image\/png, 70 bytes: \.\.\/context\/draw-\w+\.png]$/);
+  expect(JSON.stringify(job.exchanges.at(-1).request)).toContain(`data:image/png;base64,${image.data}`);
 });
 
 test("an agent that reads no file reads back its own results, and reads or sends nothing else", async () => {

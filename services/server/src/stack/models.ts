@@ -40,8 +40,8 @@ export async function openModels(
 
   return {
     configured: hosted.configured,
-    async describe(name) {
-      return (await modelsOf(chooseProvider({ ...settings, model: name || settings.model }))).describe(name);
+    async describe(name, effort) {
+      return (await modelsOf(chooseProvider({ ...settings, model: name || settings.model }))).describe(name, effort);
     },
     async complete(model, prompt, options) {
       return (await modelsOf(model.provider)).complete(model, prompt, options);

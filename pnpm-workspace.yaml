@@ -2,6 +2,7 @@ packages:
   - libs/*
   - services/*
   - test
+  - examples/support-desk
 
 # None of these needs its install script: each ships what it runs, or builds an optional speed-up.
 allowBuilds:

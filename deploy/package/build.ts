@@ -9,7 +9,7 @@ import { ROOT } from "../launcher/root.mjs";
 
 const SHIPPED = [
   "{LICENSE,package.json,pnpm-lock.yaml,pnpm-workspace.yaml}",
-  "test/package.json",
+  "{test,examples/*}/package.json",
   "deploy/launcher",
   "{libs,services}/*",
 ];

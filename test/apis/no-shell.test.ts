@@ -8,7 +8,7 @@ import { ApprovalPolicy } from "@cuebus/protocol/api";
 import { describeOperations } from "@cuebus/registry";
 import { described, startMcpSite, startSite, toolNamed } from "@cuebus/registry-service/testing";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
-import { atOnce, call, delegate, eventsOf, gate, newFolder, requestsOf } from "../support/index.ts";
+import { atOnce, call, delegate, eventsOf, gate, newFolder, requestsOf, shell } from "../support/index.ts";
 import { openApi, startApiStack } from "./stack.ts";
 
 const { APPROVAL_POLICY_NEVER: NEVER, APPROVAL_POLICY_ALWAYS: ALWAYS } = ApprovalPolicy;
@@ -163,6 +163,51 @@ test("the task's word lets a write through, unless the agent has a floor, and `a
   expect(sent().slice(2)).toEqual(["GET /orders/7", "POST /refunds"]);
 });
 
+test("a person is shown the arguments as they were read, and a file is sent only as it was then", async () => {
+  const { task } = await start("desk", [call("shop_refund", '{"body":{"amount":1,"amount":900}}')]);
+  expect((await requestsOf(task))[0].toolCall.arguments).toBe('{"body":{"amount":900}}');
+  await task.cancel();
+
+  const [asked, changed] = [gate(), Promise.withResolvers()];
+  const upload = call("shop_upload", { body: { $file: "f" } });
+  const sender = stack.provider.job({ steps: [upload, upload] });
+  const change = () => asked.pass().then(() => shell("echo second > f"));
+  const writer = stack.provider.job({ steps: [change, () => changed.resolve() ?? shell("true")] });
+  const children = atOnce(delegate(sender, { agent: "desk" }), delegate(writer));
+  const both = await start("executor", [shell("echo first > f; sleep 60 >/dev/null 2>&1 &"), children]);
+  await requestsOf(both.task).then(asked.open);
+  await changed.promise;
+  for (const count of [1, 2]) await requestsOf(both.task, count).then(() => both.task.approve());
+  await both.task.result();
+  expect(sender.results[0]).toMatch(/^Not sent: a file of this call has changed/);
+  expect(site.requests.map(({ body }) => String(body))).toEqual(["second\n"]);
+
+  const before = sandboxStarts();
+  const later = await run("desk", [read("f")], { continueTaskId: both.task.id });
+  expect([later.job.results, sandboxStarts()]).toEqual([["second\n"], before]);
+});
+
+test("odd names, links and wrong paths are answered from the store", async () => {
+  const project = folderOf("odd", { "Zoe\u0308’s 9.41\u202fAM.txt": "found\n", "d/x": "" });
+  for (const [name, target] of Object.entries({ in: "d", gone: "nowhere" })) symlinkSync(target, join(project, name));
+  const paths = ["Zo\u00eb's 9.41 AM.txt", "in", "gone", "nope", "in/x/y", "../../etc/passwd"];
+  const before = sandboxStarts();
+  const { job } = await run(
+    "desk",
+    paths.map((path) => read(path)),
+    { files: [`${project}/.`] },
+  );
+  expect([sandboxStarts() - before, ...job.results]).toEqual([
+    0,
+    "found\n",
+    "[a folder]\nx\n",
+    "gone: gone is a link to nowhere, which is not followed from here.",
+    expect.stringMatching(/The workspace holds: .*AM.txt.*, d\/, gone, in$/),
+    "in/x/y: No such file or directory",
+    expect.stringContaining("No such file"),
+  ]);
+});
+
 test("a lost worker repeats a read but no write, whose repeat by the model has the same key", async () => {
   let arrival = Promise.withResolvers();
   site.answer = () => ([1, 3].includes(site.requests.length) ? void arrival.resolve() : { ok: true });
@@ -248,6 +293,11 @@ test("a child has the operations that both it and its parent list", async () => 
     ["shop_getOrder", "shop_refund"],
     ['{"ok":true}'],
   ]);
+
+  await addAgent("plain");
+  const plain = stack.provider.job({});
+  await run("lead", [delegate(plain, { agent: "plain" })]);
+  expect(operations(plain)).toEqual(operations(executor));
 
   const sharing = stack.provider.job({ steps: [refund()] });
   const shared = delegate(sharing, { agent: "blind", context: "shared" });

@@ -53,8 +53,13 @@ function start(situation: Situation, call: OpenCall, parsed: ParsedCall, batch: 
   const verdict = descriptor.isCheckedAsJob && batch.verdicts.get(call.id);
   if (verdict && "error" in verdict) return verdict;
   const args = verdict ? (verdict.value as Arguments) : parsed.args;
-  // Nothing in the sandbox changes the world outside it, so only `always` asks before a call.
-  if (descriptor.approval && approvalOf(situation) === "always" && call.phase !== "approved")
+  // Nothing in the sandbox changes the world outside it, so only `always` asks before a call. An operation asks by itself.
+  if (
+    descriptor.approval &&
+    descriptor.runsIn !== "registry" &&
+    approvalOf(situation) === "always" &&
+    call.phase !== "approved"
+  )
     return askApproval(situation, verdict ? { ...call, arguments: verdict.text } : call, descriptor.approval);
   if (descriptor.runsIn === "loop") return carryOut(situation, call, descriptor.run(args), batch);
   const isOwn = descriptor.runsIn !== "sandbox" || (descriptor.givesPage && isDeniedShell(situation.state.started));
@@ -112,11 +117,15 @@ function carryOut(situation: Situation, call: OpenCall, intent: Intent, batch: B
   }
 }
 
-export function askApproval(situation: Situation, { id, name, arguments: args }: OpenCall, text: string): Start {
+export function askApproval(
+  situation: Situation,
+  { id, name, arguments: args, digest }: OpenCall,
+  text: string,
+): Start {
   if (args.length > MAX_APPROVAL_CHARS) {
     return {
       error: `Nothing ran: a person must approve this call, so keep it under ${MAX_APPROVAL_CHARS} characters.`,
     };
   }
-  return askPerson(situation, { id, kind: "approval", text, call: { id, name, arguments: args } }, id);
+  return askPerson(situation, { id, kind: "approval", text, call: { id, name, arguments: args } }, id, digest);
 }

@@ -1,10 +1,11 @@
 // A child that shares a context sends its parent's request again, byte for byte. Not every agent can work from that. Pure.
 import { setupOf } from "@cuebus/context";
 import { functionNamed } from "@cuebus/functions";
-import { type AgentDefinition, DEFAULT_AGENT, fullNameOf, type MadeFunction } from "@cuebus/protocol";
+import { type AgentDefinition, fullNameOf, type MadeFunction } from "@cuebus/protocol";
 import { narrow } from "@cuebus/task";
 import { functionsWithin, needsPermission, policyOf } from "./bounds.ts";
 import type { Situation } from "./moves.ts";
+import { apisOf } from "./no-shell/denied.ts";
 import { plainOf } from "./own-setup.ts";
 
 /** Why `child` cannot share this agent's context, if it cannot. */
@@ -26,7 +27,7 @@ export function obstacleToSharing(
     .filter(needsPermission);
   const isUnlisted = needed.some(({ name }) => !setup.functions.some((listed) => listed.name === name));
   // A parent that has any operation has all that a child can have.
-  const hasApis = (child.apis !== undefined || child.name === DEFAULT_AGENT) && !!policy?.apis?.length;
+  const hasApis = apisOf(child, policy).length > 0;
   const hasShell = needed.some(({ runsCommands }) => runsCommands);
   const lacks = (wanted: MadeFunction["kind"]): boolean =>
     !hasShell && !setup.made?.some(({ kind }) => kind === wanted);

@@ -12,7 +12,16 @@ export * from "./manifest.ts";
 export * from "./named-files.ts";
 export * from "./nodes.ts";
 export * from "./own-files.ts";
-export { bytesOfName, CONTEXT_FOLDER, MAX_DEPTH, MAX_PATH_BYTES, NOTES_FOLDER, ROOTS, rootOf } from "./paths.ts";
+export {
+  bytesOfName,
+  CONTEXT_FOLDER,
+  MAX_DEPTH,
+  MAX_PATH_BYTES,
+  NOTES_FOLDER,
+  namesOf,
+  ROOTS,
+  rootOf,
+} from "./paths.ts";
 export { type StoredEntry, StoredFiles } from "./stored-files.ts";
 export { type Difference, Tree, type TreeEntry } from "./tree.ts";
 export * from "./upload.ts";

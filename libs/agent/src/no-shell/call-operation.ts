@@ -1,5 +1,6 @@
 // One call of an API's operation. The registry is first asked to do all but send a write, so a read takes one exchange,
 // and nobody is asked about a write that it would refuse anyway. A write is then journaled, and sent once.
+import { hash } from "node:crypto";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { holdsCompactForm } from "@cuebus/context";
@@ -8,6 +9,7 @@ import type { CallResult, OperationRef, OutsideCall } from "@cuebus/protocol";
 import { MAX_ARGUMENT_BYTES, patiently, READY_TO_SEND, type Reply, runApiCommand } from "@cuebus/registry";
 import { CuebusError, isJsonObject, messageOf } from "@cuebus/system";
 import { CONTEXT_FOLDER } from "@cuebus/workspace";
+import { approvalOf } from "../bounds.ts";
 import { askApproval } from "../dispatch.ts";
 import { journal, type Move, refused, type Situation, together } from "../moves.ts";
 import type { AgentActor, Runtime } from "../runtime.ts";
@@ -22,6 +24,7 @@ import { sameness } from "./sameness.ts";
 const REGISTRY_AWAY = ["NO_REGISTRY", "REGISTRY_FAILED"];
 const UNKNOWN = "Its outcome is unknown: look before you rely on it or repeat it.";
 const SAME_KEY = "A call with the very same arguments will carry the same idempotency key.";
+const CHANGED = "a file of this call has changed since the user was asked. To ask about it as it is now, call again.";
 
 export interface OperationCall {
   call: OpenCall;
@@ -57,6 +60,14 @@ export async function callOperation(
   let mayHaveWritten = false;
   try {
     const body = Buffer.from(await jsonOf(runtime, situation, trueNames(args, operation), canPage));
+    const digest = hash("sha256", body);
+    if (call.digest && call.digest !== digest) throw new BadArgument(CHANGED);
+    const ask = (text: string): Move => {
+      // As they were read: the model's own text may give one name twice.
+      const asking = askApproval(situation, { ...call, arguments: JSON.stringify(args), digest }, text);
+      return "error" in asking ? refused(call, asking.error) : asking;
+    };
+    if (approvalOf(situation) === "always" && !call.isApproved) return ask(`Call ${target}?`);
     const exchange = (asFunction: "check" | "send", idempotencyKey?: string): Promise<Reply> => {
       const files = { folder: CONTEXT_FOLDER, inValue: false };
       const command = {
@@ -83,8 +94,7 @@ export async function callOperation(
       if (reply.need && !call.isApproved) {
         const text = `Not sent: ${target} writes, and nobody can be asked to approve it. Do without it, or say what stops you.`;
         if (submission.unattended) return end({ text, isError: true }, reply.call && { ...reply.call, text });
-        const asking = askApproval(situation, call, `Call ${target}? It writes.`);
-        return "error" in asking ? refused(call, asking.error) : asking;
+        return ask(`Call ${target}? It writes.`);
       }
       signal.throwIfAborted();
       const key = state.doubtedWrites.get(sameness(call)) ?? `function-${call.id}`;

@@ -1,6 +1,6 @@
-import { functionNamed } from "@cuebus/functions";
-import { DEFAULT_AGENT, type MadeFunction, type Started } from "@cuebus/protocol";
-import { allowsOperation } from "@cuebus/task";
+import { functionNamed, functionsOf } from "@cuebus/functions";
+import { AGENTS, type AgentDefinition, type MadeFunction, type Started } from "@cuebus/protocol";
+import { allowsOperation, type Bound } from "@cuebus/task";
 
 /**
  * Whether a tenant's definition, its own or an ancestor's, leaves an agent no way to run a command. The built-in planner
@@ -11,11 +11,14 @@ export function isDeniedShell(started: Started | undefined): boolean {
   return !started.allowed.some((name) => functionNamed(name)?.runsCommands);
 }
 
-/** The `apis` that its definition lists and its ancestors leave it. An executor does a parent's work, with the parent's. */
-export function listedFor({ definition, role, policy }: Started): string[] {
-  const hasAny = definition ? definition.apis !== undefined : role === DEFAULT_AGENT;
+/** The `apis` that it lists and its ancestors leave it. One that was meant to work with a shell has all of theirs. */
+export function apisOf(agent: AgentDefinition, policy: Bound): string[] {
+  const hasAny = agent.apis || (agent.root && functionsOf(agent).some((name) => functionNamed(name)?.runsCommands));
   return (hasAny && policy?.apis) || [];
 }
+
+export const listedFor = ({ definition, role, policy }: Started): string[] =>
+  apisOf(definition ?? AGENTS[role], policy);
 
 /** A child that shares a context has its parent's list, with more than it may call. A caller's tools need no permission. */
 export function mayCallMade(started: Started | undefined, made: MadeFunction): boolean {

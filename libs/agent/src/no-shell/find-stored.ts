@@ -2,14 +2,14 @@
 import { posix } from "node:path";
 import { expandHome, type StoredBytes } from "@cuebus/functions";
 import { INDEX_FILE, LIBRARY_FOLDER, linesAbout, readFrozen, skillBlobs } from "@cuebus/skills";
-import { nameSome } from "@cuebus/system";
+import { nameSome, quoted } from "@cuebus/system";
 import { allowsSkill } from "@cuebus/task";
 import {
   CONTEXT_FOLDER,
   ContentReader,
   findOwnFile,
-  NOTES_FOLDER,
   NOTHING_UNSTORED,
+  namesOf,
   readManifest,
   rootOf,
   StoredFiles,
@@ -19,17 +19,29 @@ import type { Situation } from "../moves.ts";
 import type { Runtime } from "../runtime.ts";
 
 const NAMES_CHARS = 700;
-/** The sandbox shows any other name in a form that can be typed, and finds it by its looks. */
-const PLAIN_NAME = /^(?!~$|\$| )(?!.*( $| {2}|\u02bc))[ -[\]-~\p{L}\p{N}]+$/u;
 const WORKSPACE = "/task/workspace";
 
-/** `missing` is what to tell the model. Undefined stands for what only a sandbox can say. */
-export type Found = StoredBytes | { missing: string } | undefined;
+/** `missing` is what to tell the model. */
+export type Found = StoredBytes | { missing: string };
 
 /** Without "." and "..", and from the workspace if it lies in one of the task's folders. */
 function plainPath(typed: string): string {
   const whole = posix.resolve(WORKSPACE, expandHome(typed));
   return whole.startsWith("/task/") ? posix.relative(WORKSPACE, whole) : whole;
+}
+
+const liesOutside = (path: string): boolean => rootOf(path) === "" && /^(\/|\.\.(\/|$))/.test(path);
+
+/** Whether another agent's commands may have made there what is not stored, or be changing what is. */
+export async function mayBeUnstored({ workspaces }: Runtime, { task }: Situation, typed: string): Promise<boolean> {
+  const path = plainPath(typed);
+  if (rootOf(path) === CONTEXT_FOLDER) return false;
+  const { unstored, unstoredBy } = await workspaces.get(task);
+  const isOfThisTask = unstoredBy === task.task;
+  // Of an earlier task's sandbox, only what was shelved can come back.
+  if (!isOfThisTask && !unstored.shelved) return false;
+  if (isOfThisTask && (unstored.processes || (unstored.temporary && liesOutside(path)))) return true;
+  return liesOutside(path) ? !!unstored.home : unstored.paths.some((folder) => `${path}/`.startsWith(`${folder}/`));
 }
 
 /** One that this agent, or the history that it continues, has moved to `../context`. */
@@ -52,18 +64,13 @@ export async function findStored(runtime: Runtime, situation: Situation, typed: 
   const path = plainPath(typed);
   if (path === INDEX_FILE || `${path}/`.startsWith(`${LIBRARY_FOLDER}/`))
     return findInLibrary(runtime, situation, path);
-  const { current, unstored } = await runtime.workspaces.get(situation.task);
-  // Another agent's commands may have made what is not stored, or be changing what is.
-  if (unstored.processes || unstored.paths.some((folder) => `${path}/`.startsWith(`${folder}/`))) return undefined;
-  if (rootOf(path) === "" && /^(\/|\.\.(\/|$))/.test(path)) {
-    if (unstored.home || unstored.temporary) return undefined;
+  if (liesOutside(path))
     return { missing: "No such file or directory. For a file of the workspace, use a relative path." };
-  }
+  const { current } = await runtime.workspaces.get(situation.task);
   const files = filesOf(current, runtime.bus.blobs(situation.task));
   const others = current.get(path) ? undefined : await findOwnFile(runtime.bus, situation.task, path);
   if (others) return { size: others.size, pieces: files.reader.read(others) };
-  const isBeside = path.startsWith(CONTEXT_FOLDER) || path.startsWith(NOTES_FOLDER);
-  return findIn(files, isBeside ? path : files.resolve(path), path);
+  return findIn(files, path);
 }
 
 async function findInLibrary({ bus }: Runtime, { task, state }: Situation, path: string): Promise<Found> {
@@ -79,30 +86,50 @@ async function findInLibrary({ bus }: Runtime, { task, state }: Situation, path:
   if (!skill) return missingFrom(LIBRARY_FOLDER, names);
   const [blobs, tree] = [skillBlobs(bus, task.tenant, skill.id), new Tree()];
   tree.apply((await readManifest(blobs, skill.manifest)).changes);
-  const files = filesOf(tree, blobs);
-  return findIn(files, files.resolve(rest.join("/")), rest.join("/"), `${LIBRARY_FOLDER}/${skill.name}`);
+  return findIn(filesOf(tree, blobs), rest.join("/"), `${LIBRARY_FOLDER}/${skill.name}`);
 }
 
 function filesOf(tree: Tree, blobs: ConstructorParameters<typeof StoredFiles>[1]): StoredFiles {
   return new StoredFiles({ initial: tree, current: tree, unstored: NOTHING_UNSTORED, sent: [] }, blobs);
 }
 
-/** `real` is `path` with its links followed. `top` is where the tree lies, as the model sees it. */
-function findIn({ tree, reader }: StoredFiles, real: string | undefined, path: string, top = ""): Found {
-  const node = real === undefined ? undefined : tree.get(real);
-  if (node?.kind === "file") return { size: node.size, pieces: reader.read(node) };
-  let folder = node && real !== undefined ? real : path;
-  while (!tree.get(folder)) folder = posix.dirname(folder).replace(/^\.$/, "");
-  const nodes = tree
-    .names(folder)
-    .sort()
-    .map((name) => ({ name, kind: tree.get(posix.join(folder, name))?.kind }));
-  const names = nodes.map(({ name, kind }) => (kind === "folder" ? `${name}/` : name));
-  const isPlain = nodes.every(({ name }) => PLAIN_NAME.test(name) && name === name.normalize());
-  if (tree.get(folder)?.kind === "link" || !isPlain) return undefined;
-  if (!node) return missingFrom(posix.join(top, folder), names);
-  return nodes.some(({ kind }) => kind === "link") ? undefined : listingOf(names);
+/** `top` is where the tree lies, as the model sees it. */
+function findIn(files: StoredFiles, path: string, top = ""): Found {
+  const { tree, reader } = files;
+  const namesIn = (folder: string): string[] =>
+    tree
+      .names(folder)
+      .sort()
+      .map((name) => shown(name) + (tree.get(posix.join(folder, name))?.kind === "folder" ? "/" : ""));
+  let at: string = rootOf(path);
+  for (const typed of namesOf(path)) {
+    const alike = tree.get(posix.join(at, typed)) ? [typed] : withLook(tree.names(at), typed);
+    if (alike.length !== 1) return missingFrom(posix.join(top, at), namesIn(at));
+    const next = posix.join(at, ...alike);
+    const node = tree.get(next);
+    const real = node?.kind === "link" ? files.resolve(next) : next;
+    if (node?.kind === "link" && real === undefined)
+      return { missing: `${shown(next)} is a link to ${shown(node.target)}, which is not followed from here.` };
+    at = real ?? next;
+  }
+  const node = tree.get(at);
+  return node?.kind === "file" ? { size: node.size, pieces: reader.read(node) } : listingOf(namesIn(at));
 }
+
+/** A model types a plain space, quote or dash for the kinds that systems put into names, and composes accents. */
+function withLook(names: string[], typed: string): string[] {
+  const lookOf = (name: string): string =>
+    name
+      .normalize()
+      .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+      .replace(/\s+/g, " ")
+      .replace(/[\p{Quotation_Mark}\u02bc]/gu, "'")
+      .replace(/\p{Dash}/gu, "-");
+  const look = lookOf(typed);
+  return names.filter((name) => lookOf(name) === look);
+}
+
+const shown = (name: string): string => (/[\p{Cc}\p{Cs}]/u.test(name) ? quoted(name) : name);
 
 function missingFrom(folder: string, names: string[]): Found {
   const holds = `. ${folder === "." ? "The workspace" : folder} holds: ${nameSome(names, NAMES_CHARS)}`;

@@ -5,7 +5,7 @@ import { headOf } from "@cuebus/system";
 import { readOffers } from "@cuebus/task";
 import type { Situation } from "../moves.ts";
 import type { Runtime } from "../runtime.ts";
-import { findOwn, findStored } from "./find-stored.ts";
+import { findOwn, findStored, mayBeUnstored } from "./find-stored.ts";
 
 export const takesImages = ({ state }: Situation): boolean => state.history.setup?.model.takesImages ?? false;
 
@@ -20,7 +20,9 @@ export async function readFile(
   situation: Situation,
   args: ReadArguments,
 ): Promise<CallResult | undefined> {
-  const found = await findStored(runtime, situation, args.path);
+  const found = (await mayBeUnstored(runtime, situation, args.path))
+    ? undefined
+    : await findStored(runtime, situation, args.path);
   if (found && "missing" in found) return refusal(args.path, found.missing);
   const isReadable = found && found.size <= MAX_STORED_READ_BYTES;
   const page = isReadable ? await readStored(args, found, takesImages(situation)) : undefined;

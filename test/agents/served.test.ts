@@ -141,7 +141,7 @@ test("a parent is told of a missing file, a thrown error, a misfit, and work tha
       /failed: The ledger is locked/,
       /does not fit the schema.*total/,
       /No copy of .* took the work/,
-    ].map((why) => expect.stringMatching(new RegExp(`^The agent did not finish.*${why.source}`))),
+    ].map((why) => expect.stringMatching(new RegExp(`^The agent did not finish.*part of the work.*${why.source}`))),
   );
   expect(errors).toContainEqual(expect.objectContaining({ reason: "RESULT_DOES_NOT_FIT" }));
   await eventually(async () => expect(await depthOf(idle)).toBeUndefined());

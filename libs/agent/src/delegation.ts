@@ -112,7 +112,7 @@ export function launch({ task, self, state, parent, roster }: Situation, call: O
 }
 
 export function childFinished(situation: Situation, call: OpenCall, outcome: Outcome): Move {
-  const { result, files } = offloadResult(call.id, resultOf(outcome));
+  const { result, files } = offloadResult(call.id, resultOf(outcome, isPlainChild(situation, call)));
   const told = withNotes(result, lacksOf(situation, call));
   return together(returned(call, told), storeFiles(situation, files), markStep(situation, call, outcome));
 }
@@ -126,10 +126,17 @@ function lacksOf(situation: Situation, call: OpenCall): string[] {
   return withheld ? [withheld] : [];
 }
 
-function resultOf(outcome: Outcome): CallResult {
+/** Any other may be unable to change a file, and yet have paid a refund or booked a courier. */
+function isPlainChild(situation: Situation, call: OpenCall): boolean {
+  const intent = intentOf(parseCall(call, [call.name]));
+  return !policyOf(situation) && (intent?.type !== "child" || isBuiltIn(intent.agent));
+}
+
+function resultOf(outcome: Outcome, isPlain: boolean): CallResult {
   if (outcome.state === "completed") return { text: outcome.text, isError: false };
   const why = outcome.state === "failed" ? outcome.text : "It was canceled.";
-  return { text: `The agent did not finish, though it may have changed files. ${why}`, isError: true };
+  const done = isPlain ? "changed files" : "done part of the work";
+  return { text: `The agent did not finish, though it may have ${done}. ${why}`, isError: true };
 }
 
 /** A step that several children share has failed if any of them has, and is done when the last one is. */

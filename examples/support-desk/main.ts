@@ -21,7 +21,8 @@ await operator.addAgent(scene.withSmallModel("agents/refunds.md"));
 await operator.addAgent("agents/desk.md");
 
 // Each program gets a key that is good for one agent alone.
-const keyFor = async (agent: string) => (await operator.service(api.TenantServiceService).createKey({ agent })).secret;
+const tenant = operator.service(api.TenantServiceService);
+const keyFor = async (agent: string, user?: string) => (await tenant.createKey({ agent, user })).secret;
 scene.run("stock.ts", { CUEBUS_URL: url, CUEBUS_API_KEY: await keyFor("stock") });
 const website = new CuebusClient({ url, apiKey: await keyFor("desk") });
 
@@ -57,10 +58,10 @@ say(`Customer: ${question}`);
 const task = await website.submit(question, { history, tools: [signedInCustomer] });
 for await (const text of task.text()) write(text);
 
-// Another company's agent reaches the same desk by A2A, and asks for the same refund.
-const claim = "Please refund order 1042, which arrived cracked.";
-say(`\nPartner, by A2A: ${claim}`);
-say(await askByA2a(`${scene.httpUrl}/a2a/desk/`, await keyFor("desk"), claim));
+// Another company's agent reaches the same desk by A2A. Its key is bound to a user, so it sees no one else's tasks.
+const inquiry = "Has order 1042 been refunded?";
+say(`\nPartner, by A2A: ${inquiry}`);
+say(await askByA2a(`${scene.httpUrl}/a2a/desk/`, await keyFor("desk", "partner"), inquiry));
 
 say(`\nThe shop's refunds: ${JSON.stringify(shop.refunds)}`);
 await scene.exit();

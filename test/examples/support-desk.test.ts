@@ -23,7 +23,7 @@ test("the support desk runs as its README says, with no key, refunds once and le
     'Approve shop_refund {"body":{"order":1042,"cents":2400}}? Yes',
     "I am sorry, Ada. Order 1042 is refunded: $24.",
     "A courier will call at 12 Mill Lane tomorrow morning. We have 3 of the blue teapot in stock.",
-    "Partner, by A2A: Please refund order 1042, which arrived cracked. Order 1042 has been refunded already.",
+    "Partner, by A2A: Has order 1042 been refunded? Order 1042 has been refunded.",
     `The shop's refunds: [{"order":1042,"cents":2400}]`,
   ]) {
     expect(words, stdout).toContain(expected.replace(/\s/g, ""));

@@ -40,7 +40,8 @@ function* refunds(said: string): Script {
   const days = /within (\d+) days/.exec(policy)?.[1];
   if (!days) return `I could not read the policy: ${policy}`;
   const order = JSON.parse(found);
-  if (order.refundedCents > 0) return `Order ${id} has been refunded already.`;
+  if (order.refundedCents > 0) return `Order ${id} has been refunded.`;
+  if (!said.includes("Refund order")) return `Order ${id} has not been refunded.`;
   if (order.daysSinceDelivery > Number(days)) return `Order ${id} is over ${days} days old.`;
   const [refund = ""] = yield [["shop_refund", { body: { order: id, cents: order.cents } }]];
   const paid = /"cents":(\d+)/.exec(refund)?.[1];

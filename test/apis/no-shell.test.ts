@@ -161,6 +161,12 @@ test("the task's word lets a write through, unless the agent has a floor, and `a
   for (const count of [1, 2]) await requestsOf(task, count).then(() => task.approve());
   await task.result();
   expect(sent().slice(2)).toEqual(["GET /orders/7", "POST /refunds"]);
+
+  const child = delegate(stack.provider.job({ steps: [refund()] }), { agent: "careful" });
+  const granted = await start("executor", [shell(`api call shop refund '{"body":{}}'`), child]);
+  await requestsOf(granted.task).then(() => granted.task.approve());
+  expect((await requestsOf(granted.task, 2))[1].text).toBe("Call shop.refund? It writes.");
+  await granted.task.cancel();
 });
 
 test("a person is shown the arguments as they were read, and a file is sent only as it was then", async () => {
@@ -201,7 +207,7 @@ test("odd names, links and wrong paths are answered from the store", async () =>
     0,
     "found\n",
     "[a folder]\nx\n",
-    "gone: gone is a link to nowhere, which is not followed from here.",
+    "gone: it is a link to nowhere, which is not followed from here.",
     expect.stringMatching(/The workspace holds: .*AM.txt.*, d\/, gone, in$/),
     "in/x/y: No such file or directory",
     expect.stringContaining("No such file"),

@@ -91,7 +91,8 @@ export async function callOperation(
     let reply = await patiently(check, { signal });
     if (reply.need || reply.call?.reason === READY_TO_SEND) {
       reply.body.destroy();
-      if (reply.need && !call.isApproved) {
+      // A floor asks about each call, whatever was granted to another agent's command.
+      if ((reply.need || state.started?.policy?.approve) && !call.isApproved) {
         const text = `Not sent: ${target} writes, and nobody can be asked to approve it. Do without it, or say what stops you.`;
         if (submission.unattended) return end({ text, isError: true }, reply.call && { ...reply.call, text });
         return ask(`Call ${target}? It writes.`);

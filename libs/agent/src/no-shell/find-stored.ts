@@ -109,7 +109,9 @@ function findIn(files: StoredFiles, path: string, top = ""): Found {
     const node = tree.get(next);
     const real = node?.kind === "link" ? files.resolve(next) : next;
     if (node?.kind === "link" && real === undefined)
-      return { missing: `${shown(next)} is a link to ${shown(node.target)}, which is not followed from here.` };
+      return {
+        missing: `${next === path ? "it" : shown(next)} is a link to ${shown(node.target)}, which is not followed from here.`,
+      };
     at = real ?? next;
   }
   const node = tree.get(at);

@@ -11,10 +11,13 @@ export class Announcements {
   readonly #subscription: Subscription;
   #newest = 0;
 
-  constructor(connection: NatsConnection, subject: string) {
+  /** `onRemoval` is told the subject of an announcement that is of no stored message. */
+  constructor(connection: NatsConnection, subject: string, onRemoval?: (subject: string) => void) {
     this.#subscription = connection.subscribe(subject, {
       callback: (error, message) => {
-        if (!error) this.#newest = Math.max(this.#newest, Number(message.headers?.get("Nats-Sequence") ?? 0));
+        const sequence = error ? 0 : Number(message.headers?.get("Nats-Sequence") ?? 0);
+        this.#newest = Math.max(this.#newest, sequence);
+        if (!error && !sequence) onRemoval?.(message.subject);
         this.#doorbell.ring();
       },
     });

@@ -1,7 +1,7 @@
 import type { ZodType } from "zod";
 import { subjectOf } from "../address.ts";
 import { readJson, UnreadableError } from "../journal/unreadable.ts";
-import { Announcements } from "../nats/announcements.ts";
+import { Announcements, LOOK_AGAIN_MS } from "../nats/announcements.ts";
 import type { Link } from "../nats/link.ts";
 import { persist } from "../nats/persist.ts";
 import { countMessages, LATEST, readStream, type StoredMessage } from "../nats/read.ts";
@@ -31,6 +31,8 @@ export interface FollowOptions {
 export function changeSubject(rowSubject: string): string {
   return rowSubject.replace("cuebus.table.", "cuebus.changed.");
 }
+
+const rowSubjectOf = (change: string): string => change.replace("cuebus.changed.", "cuebus.table.");
 
 function placeOf(subject: string): { tenant: string; key: string } {
   const [, , , tenant = "", key = ""] = subject.split(".");
@@ -62,10 +64,14 @@ export class TableRows<Value> {
     listener: (change: Change<Value>) => void,
     { onError, onUnreadable }: FollowOptions = {},
   ): Promise<() => void> {
-    const known = new Map<string, number>();
+    const known = new Set<string>();
     const stopped = new AbortController();
-    const announcements = new Announcements(this.#link.connection, changeSubject(this.#filter));
+    const suspects = new Set<string>();
+    const announcements = new Announcements(this.#link.connection, changeSubject(this.#filter), (subject) =>
+      suspects.add(rowSubjectOf(subject)),
+    );
     let last = 0;
+    let countedAt = -Infinity;
     const tell = (change: Change<Value> | undefined): void => {
       try {
         if (change && !stopped.signal.aborted) listener(change);
@@ -76,12 +82,19 @@ export class TableRows<Value> {
     const look = async (through = LATEST): Promise<void> => {
       for await (const message of this.#read(last, through)) {
         last = message.sequence;
-        known.set(message.subject, last);
+        known.add(message.subject);
         tell(this.#rowOf(message, onUnreadable));
       }
-      for (const [subject, sequence] of await this.#deletedAmong(known, last)) {
+      // This can read every row, so it is only for deletions that were not announced, or not heard.
+      if (performance.now() - countedAt > LOOK_AGAIN_MS / 2) {
+        for (const subject of await this.#missingAmong(known)) suspects.add(subject);
+        countedAt = performance.now();
+      }
+      for (const subject of [...suspects]) {
+        suspects.delete(subject);
+        if (!known.has(subject) || (await this.#isStored(subject))) continue;
         known.delete(subject);
-        tell({ ...placeOf(subject), value: undefined, sequence });
+        tell({ ...placeOf(subject), value: undefined, sequence: last });
       }
     };
     const lookForever = async (): Promise<void> => {
@@ -100,19 +113,17 @@ export class TableRows<Value> {
   }
 
   /** A deletion leaves nothing behind, so it shows as a table with fewer rows than are known. */
-  async #deletedAmong(known: Map<string, number>, last: number): Promise<[subject: string, sequence: number][]> {
+  async #missingAmong(known: Set<string>): Promise<Iterable<string>> {
+    if (known.size === 0 || (await countMessages(this.#link.connection, TABLES, this.#filter)) >= known.size) return [];
+    const missing = new Set(known);
+    for await (const { subject } of this.#read(0, 0)) missing.delete(subject);
+    return missing;
+  }
+
+  /** A replica may lag, and only the leader can say that a row is not there. */
+  async #isStored(subject: string): Promise<boolean> {
     const { connection, manager } = this.#link;
-    if (known.size === 0) return [];
-    if ((await countMessages(connection, TABLES, this.#filter)) >= known.size) return [];
-    const suspects = new Map(known);
-    for await (const { subject } of this.#read(0, 0)) suspects.delete(subject);
-    const deleted: [string, number][] = [];
-    for (const [subject] of suspects) {
-      // The replica that answered may lag, and only the leader can say that a row is not there.
-      const stored = await persist(connection, () => manager.streams.getMessage(TABLES, { last_by_subj: subject }));
-      if (!stored) deleted.push([subject, last]);
-    }
-    return deleted;
+    return !!(await persist(connection, () => manager.streams.getMessage(TABLES, { last_by_subj: subject })));
   }
 
   #read(after: number, through: number): AsyncGenerator<StoredMessage> {

@@ -78,6 +78,17 @@ test("a follower has the present rows at once, then changes and deletions, of on
   await expect.poll(() => [own, all]).toEqual([{}, {}]);
 });
 
+test("a follower does not read a table again for each row that is deleted", async () => {
+  const table = bus.table("drained", "one", z.number());
+  const keys = Array.from({ length: 50 }, (_, index) => `key${index}`);
+  await Promise.all(keys.map((key) => table.update(key, () => 1)));
+  const cache = await cacheOf(table);
+  const before = bus.link.connection.stats().inMsgs;
+  for (const key of keys) await table.delete(key);
+  await expect.poll(() => cache).toEqual({});
+  expect(bus.link.connection.stats().inMsgs - before).toBeLessThan(10 * keys.length);
+});
+
 test("a row that cannot be read hides no other, and is not taken for an absent one", async () => {
   const table = bus.table("mixed", "one", z.unknown());
   await table.update("bad", () => "text");

@@ -22,6 +22,9 @@ test.each([
     "Looking.\n\nFound.",
   ],
   ["a call fails midway", [started, piece(1, "Hel"), started, piece(1, "Hi"), message("Hi")], "Hel\n\nHi"],
+  ["it is made again alike", [started, piece(1, "Hel"), started, piece(1, "He"), piece(2, "llo")], "Hello"],
+  ["its pieces are then missed", [started, piece(1, "Hel"), started, message("Hello")], "Hello"],
+  ["it then departs", [started, piece(1, "Hel"), started, piece(1, "He"), piece(2, "y"), message("Hey")], "Hel\n\nHey"],
   ["the answer is submitted", [started, message("Here."), answer('{"a":1}')], 'Here.\n\n{"a":1}'],
 ])("the text reads right when %s", (_, happenings, expected) => {
   const text = new ReplyText();

@@ -8,9 +8,11 @@ const BETWEEN = "\n\n";
  * so each message's event supplies whatever of it has not been shown.
  */
 export class ReplyText {
-  /** Of the model call under way. */
+  /** Of the reply under way, which may take several model calls. */
   #shown = "";
+  /** Of the model call under way. */
   #pieces = 0;
+  #chars = 0;
   #last = "";
   #hasBegun = false;
 
@@ -22,14 +24,22 @@ export class ReplyText {
 
   note({ agent, kind }: Event): void {
     if (agent?.id !== ROOT_AGENT || kind?.$case !== "modelCallStarted") return;
-    this.#shown = "";
     this.#pieces = 0;
+    this.#chars = 0;
   }
 
   add({ agentId, number, content }: Delta): string {
     if (agentId !== ROOT_AGENT || number !== this.#pieces + 1) return "";
     this.#pieces++;
-    return content?.$case === "text" ? this.#show(content.value) : "";
+    if (content?.$case !== "text") return "";
+    // A call that is made again shows nothing while it repeats what the broken one wrote.
+    const [at, piece] = [this.#chars, content.value];
+    this.#chars += piece.length;
+    const repeated = at < this.#shown.length ? this.#shown.slice(at, this.#chars) : "";
+    if (piece.startsWith(repeated)) return this.#show(piece.slice(repeated.length));
+    const afresh = this.#shown.slice(0, at) + piece;
+    this.#shown = "";
+    return this.#show(afresh);
   }
 
   close(whole: string): string {

@@ -11,8 +11,10 @@ class ReplyText:
     """
 
     def __init__(self) -> None:
+        # Of the reply under way, which may take several model calls.
         self._shown = ""
-        self._pieces = 0
+        # Of the model call under way.
+        self._pieces = self._chars = 0
         self._last = ""
         self._has_begun = False
 
@@ -23,13 +25,20 @@ class ReplyText:
 
     def note(self, event: v1.Event) -> None:
         if event.agent.id == _ROOT_AGENT and event.HasField("model_call_started"):
-            self._shown, self._pieces = "", 0
+            self._pieces = self._chars = 0
 
     def add(self, delta: v1.Delta) -> str:
         if delta.agent_id != _ROOT_AGENT or delta.number != self._pieces + 1:
             return ""
         self._pieces += 1
-        return self._show(delta.text)
+        # A call that is made again shows nothing while it repeats what the broken one wrote.
+        at, piece = self._chars, delta.text
+        self._chars += len(piece)
+        repeated = self._shown[at : self._chars]
+        if piece.startswith(repeated):
+            return self._show(piece[len(repeated) :])
+        afresh, self._shown = self._shown[:at] + piece, ""
+        return self._show(afresh)
 
     def close(self, whole: str) -> str:
         # What has been shown cannot be taken back, so a message that differs from its pieces is given afresh.

@@ -63,6 +63,13 @@ test.each([
   await expect(stack.submit("Go.", { tools })).rejects.toThrow(cause);
 });
 
+test("a schema that is a reference to its own definition is taken as that", async () => {
+  const schema = z.object({ id: z.int() }).meta({ id: "Order" });
+  const task = await stack.submit(jobOf(call("find", { id: "7" })), { tools: [own("find", () => "", { schema })] });
+  expect((await requestsOf(task, 1))[0].toolCall.arguments).toBe('{"id":7}');
+  expect((await task.wait()).config.tools[0].inputSchema).toMatchObject({ type: "object", required: ["id"] });
+});
+
 test("an answer that names no request is a person's, and `always` asks before a call that may write", async () => {
   const job = jobOf(
     atOnce(call("find", { id: 1 }), call("ask_user", { question: "Refund?" })),

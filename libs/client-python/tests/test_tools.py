@@ -1,12 +1,13 @@
 import asyncio
 import json
+import math
 import threading
-from datetime import date
+from datetime import date, time
 from functools import partial
 from typing import Annotated
 
 import pytest
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, NaiveDatetime
 
 import cuebus
 
@@ -40,6 +41,14 @@ def test_functions_are_declared_by_their_annotations():
         cuebus.tool(takes_a_lock).declared()
     with pytest.raises(TypeError, match=r"cannot take \*\*rest"):
         cuebus.tool(lambda **rest: rest, name="any").declared()
+
+
+def test_times_without_a_zone_and_an_infinite_default_reach_the_tool(client, job):
+    def book(start: NaiveDatetime, end: time, budget: float = math.inf):
+        return f"{start} {end} {budget}"
+
+    task = client.submit(job(("book", {"start": "2026-01-02T09:00", "end": "14:30"})), tools=[book])
+    assert outputs(task) == ["2026-01-02 09:00:00 14:30:00 inf"]
 
 
 def test_tools_of_every_sort_run_and_stop_no_wait(client, job):

@@ -15,13 +15,21 @@ export function parseWithBigInts(json: string, convert: (digits: string) => unkn
   );
 }
 
-/** JSON.stringify would write a Map or a Set as `{}`. */
+/** JSON.stringify would write each of these as `{}`, which reads as an empty result. */
+function contentOf(value: unknown): unknown {
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (value instanceof Set) return [...value];
+  if (value instanceof Error) return { ...value, name: value.name, message: value.message };
+  if (typeof value !== "object" || !value || !(Symbol.toStringTag in value) || Object.keys(value).length > 0)
+    return value;
+  if (Symbol.iterator in value) return [...(value as Iterable<unknown>)];
+  throw new TypeError(`It holds a ${value[Symbol.toStringTag]}, which must be awaited or read first.`);
+}
+
 export function stringifyWithBigInts(value: unknown): string {
   const mark = randomUUID();
-  const marked = JSON.stringify(value, (_key, inner) => {
-    if (inner instanceof Map) return Object.fromEntries(inner);
-    if (inner instanceof Set) return [...inner];
-    return typeof inner === "bigint" ? `${mark}${inner}` : inner;
-  });
+  const marked = JSON.stringify(value, (_key, inner) =>
+    typeof inner === "bigint" ? `${mark}${inner}` : contentOf(inner),
+  );
   return marked.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
 }

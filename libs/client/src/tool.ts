@@ -78,7 +78,11 @@ export function declare(given: GivenTool): Init<DeclaredTool> {
       inputSchemaJson: fields?.outputSchemaJson,
     };
   } catch (error) {
-    throw new ClientError(`The schema of the tool ${name} cannot be sent as JSON Schema: ${causeOf(error)}`);
+    const cause = causeOf(error);
+    const advice = /^Date\b/.test(cause)
+      ? ". Write z.iso.date() or z.iso.datetime(), with a transform for a Date."
+      : "";
+    throw new ClientError(`The schema of the tool ${name} cannot be sent as JSON Schema: ${cause}${advice}`);
   }
 }
 
@@ -88,8 +92,7 @@ export async function runTool(called: Tool, json: string, context: ToolContext):
     const args = await applySchema(called.schema ?? {}, json);
     if ("fault" in args) return failure(`Nothing ran: wrong arguments. ${args.fault}`);
     const value = await called.run(args.value as never, context);
-    const { result, files } = value instanceof WithFiles ? value : { result: value, files: {} };
-    return { text: resultText(result), files: answerFiles(files) };
+    return answerOf(value);
   } catch (error) {
     return failure(error);
   }
@@ -100,12 +103,12 @@ export const failure = (error: unknown): Init<Answer> => ({ isError: true, text:
 export const answerFiles = (files: ToolFiles = {}): Init<Answer>["files"] =>
   Object.entries(files).map(([path, content]) => ({ path, content: Buffer.from(content) }));
 
-function resultText(result: unknown): string {
-  if (typeof result === "string") return result;
+function answerOf(value: unknown): Init<Answer> {
+  const { result = "", files } = value instanceof WithFiles ? value : { result: value, files: {} };
   try {
-    return result === undefined ? "" : stringifyWithBigInts(result);
+    return { text: typeof result === "string" ? result : stringifyWithBigInts(result), files: answerFiles(files) };
   } catch (error) {
-    throw new Error(`It ran, but its result cannot be written as JSON: ${causeOf(error)}`);
+    return failure(`It ran, but its result cannot be sent: ${causeOf(error)}`);
   }
 }
 

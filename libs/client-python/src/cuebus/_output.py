@@ -10,7 +10,9 @@ T = TypeVar("T")
 def schema_of(output: type[Any]) -> dict[str, Any]:
     from pydantic import TypeAdapter
 
-    return TypeAdapter(output).json_schema()
+    from cuebus._schemas import Schemas
+
+    return TypeAdapter(output).json_schema(schema_generator=Schemas)
 
 
 def parse_result(task_id: str, text: str, output: type[T]) -> T:

@@ -12,6 +12,12 @@ import { patternOf } from "./pattern.ts";
 import type { Node } from "./subschemas.ts";
 
 const MAX_PROBLEMS = 10;
+/** What a value that looks right most often lacks. */
+const FORMAT_NEEDS = new Map([
+  ["date-time", "with seconds and a time zone"],
+  ["time", "with seconds and a time zone"],
+  ["uri", "with a scheme, and percent-encoded"],
+]);
 
 const compiled = new LRUCache<string, ValidateFunction>({ max: 20, memoMethod: compile });
 
@@ -73,5 +79,7 @@ function ajvFor({ $schema }: Node): Ajv | Ajv2019 | Ajv2020 {
 
 function describe({ instancePath, message, params }: ErrorObject, name: string): string {
   const extra = params.additionalProperty;
+  const needs = FORMAT_NEEDS.get(params.format);
+  if (needs) return headOf(`${name}${instancePath} ${message}, ${needs}`, 300);
   return headOf(`${name}${instancePath} ${message}${extra === undefined ? "" : `: ${JSON.stringify(extra)}`}`, 300);
 }

@@ -2,7 +2,7 @@
 import { functionNamed } from "@cuebus/functions";
 import type { CallerTool, JsonSchema } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, isJsonObject } from "@cuebus/system";
 import { type Asker, checkSchema } from "@cuebus/task";
 import { KIB } from "../rpc/limits.ts";
 import { invalid, limitBytes, quote } from "../rpc/validate.ts";
@@ -49,10 +49,20 @@ function readTool(tool: api.Tool, field: string): CallerTool {
     throw badTool(name, `needs a timeout of more than zero, and at most ${MAX_TIMEOUT_DAYS} days.`);
   const source = { what: schemaName(name), field: `${field}.input_schema` };
   const schema = readSchemaIn(source, tool.inputSchema, tool.inputSchemaJson);
-  return { name, description: description.toWellFormed(), parameters: parametersOf(name, schema), timeoutMs, readOnly };
+  const parameters = parametersOf(name, unwrapped(schema ?? {}));
+  return { name, description: description.toWellFormed(), parameters, timeoutMs, readOnly };
 }
 
-function parametersOf(name: string, { type = "object", ...rest }: JsonSchema = {}): JsonSchema {
+/** Pydantic writes a recursive model, and zod an object with an id, as a reference to one of its own definitions. */
+function unwrapped(schema: JsonSchema): JsonSchema {
+  const { $ref, ...rest } = schema;
+  const [, place = "", name = ""] = /^#\/(\$defs|definitions)\/([^/]+)$/.exec(String($ref)) ?? [];
+  const definitions = rest[place];
+  const target = isJsonObject(definitions) && definitions[name];
+  return isJsonObject(target) && !rest.properties ? { ...target, ...rest } : schema;
+}
+
+function parametersOf(name: string, { type = "object", ...rest }: JsonSchema): JsonSchema {
   const keyword = [...NOT_AT_THE_TOP, ...(rest.properties ? [] : ["$ref", "const", "items"])].find(
     (key) => key in rest,
   );

@@ -8,9 +8,10 @@ from typing import Annotated, Any, get_args
 class Parameters:
     def __init__(self, name: str, function: Callable[..., object], context_type: type) -> None:
         from pydantic import ConfigDict, Field, PydanticUserError, create_model
-        from pydantic.json_schema import GenerateJsonSchema
 
-        class Untitled(GenerateJsonSchema):
+        from cuebus._schemas import Schemas
+
+        class Untitled(Schemas):
             """A title only repeats its field's name, in every request to the model."""
 
             def field_title_should_be_set(self, schema: object) -> bool:

@@ -105,9 +105,9 @@ def answer_of(value: object) -> v1.Answer:
     result, files = (value.result, value.files) if isinstance(value, WithFiles) else (value, {})
     try:
         text = result if isinstance(result, str) else "" if result is None else to_json(result).decode()
-    except ValueError as error:
-        return failure(f"It ran, but its result cannot be written as JSON: {error}")
-    return v1.Answer(text=_encodable(text), files=answer_files(files))
+        return v1.Answer(text=_encodable(text), files=answer_files(files))
+    except (TypeError, ValueError) as error:
+        return failure(f"It ran, but its result cannot be sent: {error}")
 
 
 def answer_files(files: Mapping[str, str | bytes]) -> list[v1.AnswerFile]:

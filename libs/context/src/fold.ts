@@ -76,7 +76,7 @@ export function applyEntry(history: History, entry: AgentEntry): void {
   }
 }
 
-function start(history: History, { agent, parent, fork, setup, forgotten }: Started): void {
+function start(history: History, { agent, definition, parent, fork, setup, forgotten }: Started): void {
   history.agent = agent;
   // A follow-up may be how a user goes on after raising the server's window.
   if (fork && !parent && (history.refused || history.wasCut)) forgetWindow(history);
@@ -91,6 +91,7 @@ function start(history: History, { agent, parent, fork, setup, forgotten }: Star
     history.lastAskedAt = undefined;
     history.setupChanged = false;
     history.marks.resume = undefined;
+    if (definition) history.hasClosedBrief = true;
   }
   if (setup) changeSetup(history, setup);
   if (forgotten) forget(history, forgotten);

@@ -80,6 +80,8 @@ export interface History {
   memories: Map<string, string>;
   /** The digest of the skills that there were at the latest brief. */
   briefedSkills?: string;
+  /** A brief holds the instructions of a tenant's agent, as that of a shared child does. They are for operators alone. */
+  hasClosedBrief?: boolean;
 
   /** The provider's latest count of a prompt, and our estimate of the same prompt. */
   measured?: { tokens: number; estimate: number };

@@ -1,4 +1,4 @@
-import type { Prompt, Reply } from "@cuebus/protocol";
+import { AGENTS, type Prompt, type Reply } from "@cuebus/protocol";
 import { expect, test } from "vitest";
 import { nextReduction, type SummaryPlan, summarize } from "./index.ts";
 import { planSummary } from "./summary-plan.ts";
@@ -112,6 +112,20 @@ test("siblings summarise apart, each keeping its own brief and both tasks", asyn
     ]);
     expect(parent.files.has(`transcript-${id}-2.txt`)).toBe(true);
   }
+});
+
+test("the instructions of a tenant's agent that shares a context stay out of the files, which any key can read", async () => {
+  const parent = new TestAgent({ contextLimit: 4_000 });
+  const child = parent.fork("1");
+  const definition = { ...AGENTS.executor, name: "refunds", instructions: "Never above 40 euros." };
+  child.add({ ...child.entries("started").at(-1), definition });
+  child.tell("brief", definition.instructions);
+  expect(userTexts(await workUntilSummaries(child, 1))).toContain(definition.instructions);
+  const grandchild = child.fork("1-1");
+  grandchild.tell("brief", "You are the executor.");
+  await workUntilSummaries(grandchild, 3);
+  expect(parent.files.get("transcript-1-1.txt")).toContain("Count the logs.");
+  expect([...parent.files.values()].join()).not.toContain("euros");
 });
 
 test("what the history holds and what a step journals do not grow with the task", async () => {

@@ -1,9 +1,9 @@
 // Carries out a summary's plan: the transcript goes to `../context`, and a model reads it in as many passes as it takes.
-import type { ContextFile, Prompt, Summarized } from "@cuebus/protocol";
+import type { ContextFile, KeptWords, Prompt, Summarized } from "@cuebus/protocol";
 import { bindsReasoning } from "./compaction.ts";
 import { contextFile, contextPathOf, imageFilesOf } from "./context-files.ts";
 import { endsWithin, headWithin } from "./excerpt.ts";
-import { type History, isStep, setupOf } from "./history.ts";
+import { type History, isStep, type Part, setupOf } from "./history.ts";
 import { showOpening, showStep } from "./show.ts";
 import { capNotes, incompleteNotes, notesPrompt, type PassReply, readNotes } from "./summary-notes.ts";
 import { describePlan, type SummaryPlan, summaryRequestRoom } from "./summary-plan.ts";
@@ -25,7 +25,10 @@ export async function summarize(
   ask: Ask,
 ): Promise<{ entry: Summarized; files: ContextFile[] } | undefined> {
   const { covers, fromStep, toStep, kept, touched } = plan;
-  const transcript = transcriptOf(history.parts.slice(0, covers));
+  // Whoever sees the task can download its transcripts.
+  const isOpen = (part: Part | KeptWords): boolean =>
+    !(history.hasClosedBrief && "source" in part && part.source === "brief");
+  const transcript = transcriptOf(history.parts.slice(0, covers).filter(isOpen));
   const sections = await writeNotes(history, plan, transcript, ask);
   if (!sections) return undefined;
   const notes = capNotes(sections, plan.notesTokens);
@@ -54,7 +57,7 @@ export async function summarize(
   const record = [
     "This is a record. It shows each file as it was at that step, not as it is now.\n",
     history.summary && `## earlier summary\n${history.summary.text}\n`,
-    ...(oldBriefs ?? []).map(({ text }) => `## earlier brief\n${text}\n`),
+    ...(oldBriefs ?? []).filter(isOpen).map(({ text }) => `## earlier brief\n${text}\n`),
     transcript,
     history.plan.length > 0 && `## plan\n${describePlan(history.plan)}\n`,
     notes !== sections.join("\n") && `## notes in full\n${sections.join("\n")}\n`,

@@ -64,17 +64,13 @@ export const orFailure = <Value>(work: Promise<Value>): Promise<Value | CuebusEr
 
 async function withTaskModels(
   runtime: Runtime,
-  { task, submission, agent }: Situation,
+  { task, submission }: Situation,
   found: Findings,
   before: Setup | undefined,
 ): Promise<Setup> {
   const { bus, models } = runtime;
   const { model: usual, fallbackModels = [] } = models.configured ?? {};
-  const configured = await models.describe(submission.model).catch((error: unknown) => {
-    // A service whose agents all name their models needs none of its own.
-    if (!(error instanceof CuebusError) || !agent.model || (submission.model ?? usual) !== undefined) throw error;
-    return describe(runtime, agent.model);
-  });
+  const configured = await models.describe(submission.model);
   const setup = setupFor(task.tenant, submission, configured, found, before);
   if (!before || idOf(before.model) !== idOf(setup.model))
     await refuseLackedProvider(bus, submission.model ?? usual, setup.model);

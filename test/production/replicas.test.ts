@@ -142,6 +142,7 @@ test("every message is delivered twice: one final event, and each of the checker
     peopleAreAsked: { plan: { ...sound.plan, twist: "approval" } },
     journalsHaveOneWriter: { records: sound.records.filter(({ claim }) => !claim) },
     commandsRunOnce: { runs: new Map([...sound.runs, ["left", 2]]) },
+    callsAreAnsweredOnce: { plan: { ...sound.plan, calls: [{ name: "never" }] }, outsideRuns: new Map() },
     filesSurvive: { files: new Map([["left", "left\n"]]) },
     eventsArriveOnce: { watched: lessOne(sound.watched) },
     promptsOnlyGrow: { prompts: new Map([[root, prompts.get(root).map((prompt, index) => index + prompt)]]) },

@@ -213,6 +213,21 @@ test("a reply that is no stream is taken, and one that is unsound fails the work
   expect(site.requests).toHaveLength(4);
 });
 
+test("a reply that cannot be read fails the work, which is neither sent again nor waited for", async () => {
+  const { site, name } = await remote(() => {}, { streaming: false });
+  const task = (state: string) => ({ id: "t", status: { state } });
+  const cases = [
+    ["missing payload", task("TASK_STATE_COMPLETED")],
+    ["a state that A2A 1.0 does not know", { task: task("done") }],
+    ["has no status", { task: task("TASK_STATE_WORKING") }],
+  ];
+  for (const [cause, result] of cases) {
+    site.before = ({ body }, response) => response.json({ jsonrpc: "2.0", id: body.id, result });
+    expect(await failureOf(name)).toContain(cause);
+  }
+  expect(site.requests.filter(({ method }) => method === "SendMessage")).toHaveLength(cases.length);
+});
+
 test("agents that work side by side, and one that names a file that it never saw, destroy nothing", async () => {
   const both = gate();
   const { site, name } = await remote(async (task) => {

@@ -197,6 +197,19 @@ test("a context goes on from its last task, a repeated message makes none, and l
   expect(afterwards.lastPrompt).not.toContain(others.id);
 });
 
+test("a message id that comes again with other words is another message", async () => {
+  const a2a = await connect();
+  for (const more of [{ messageId: "1" }, { messageId: "1", contextId: "counted from 1" }]) {
+    for (const answer of ["Red.", "Blue."]) {
+      expect(answerOf(await a2a.send(job({ answer }).prompt, more))[0].text).toBe(answer);
+    }
+  }
+  const { id: taskId } = await a2a.send(job({ steps: [ask("Size?"), ask("Colour?")] }).prompt);
+  await a2a.send("Large.", { taskId, messageId: "1" });
+  const done = await a2a.send("Green.", { taskId, messageId: "1" });
+  expect([stateOf(done), done.history.at(-1).messageId, done.metadata]).toEqual(["COMPLETED", "1", undefined]);
+});
+
 test("approvals come one at a time, take only a decision, and a repeated one approves nothing more", async () => {
   const a2a = await connect("HTTP+JSON", { path: "/a2a/careful/" });
   const script = job({ steps: [shell("echo one"), shell("echo two")] });
@@ -262,6 +275,7 @@ test("a request that is wrong is refused in the words of its binding", async () 
     const response = await post("/a2a", body, headers);
     expect(`${response.status} ${(await response.json()).error?.code}`).toBe(expected);
   }
+  expect((await post("/a2a/message:send", "{}", { "content-type": "text/plain" })).status).toBe(415);
   const unversioned = await fetch(`${origin}/a2a/tasks`, { headers: bearer() });
   expect((await unversioned.json()).error).toMatchObject({
     code: 400,

@@ -10,7 +10,6 @@ const A2A_REASONS = [
   "TASK_NOT_CANCELABLE",
   "PUSH_NOTIFICATION_NOT_SUPPORTED",
   "UNSUPPORTED_OPERATION",
-  "CONTENT_TYPE_NOT_SUPPORTED",
   "VERSION_NOT_SUPPORTED",
   "INVALID_PARAMS",
 ] as const;
@@ -18,11 +17,15 @@ const A2A_REASONS = [
 /** JSON-RPC leaves this one to a server, and A2A does not take it. */
 const OTHER_REFUSAL = -32_000;
 
-/** JSON-RPC's own, for what never became a call. */
+/** Of the HTTP body. A2A's ContentTypeNotSupportedError is about a message's parts, of which every type is taken. */
+export const WRONG_BODY_TYPE = "UNSUPPORTED_MEDIA_TYPE";
+
+/** JSON-RPC's codes for what never became a call. */
 const ENVELOPE_CODES: Partial<Record<string, number>> = {
   NOT_JSON: A2A_ERROR_CODE.PARSE_ERROR,
   NOT_JSON_RPC: A2A_ERROR_CODE.INVALID_REQUEST,
   NO_SUCH_METHOD: A2A_ERROR_CODE.METHOD_NOT_FOUND,
+  [WRONG_BODY_TYPE]: A2A_ERROR_CODE.CONTENT_TYPE_NOT_SUPPORTED,
 };
 
 export const unsupported = (text: string): CuebusError => new CuebusError("conflict", "UNSUPPORTED_OPERATION", text);
@@ -42,7 +45,7 @@ export const finished = (): CuebusError =>
 export function a2aFailureOf(error: unknown): Failure {
   const failure = failureOf(error instanceof CuebusError && error.reason === "TASK_FINISHED" ? finished() : error);
   if (A2A_REASONS.some((reason) => reason === failure.reason)) return { ...failure, domain: A2A_ERROR_DOMAIN };
-  if (failure.code === status.INVALID_ARGUMENT)
+  if (failure.code === status.INVALID_ARGUMENT && failure.reason !== WRONG_BODY_TYPE)
     return { ...failure, reason: "INVALID_PARAMS", domain: A2A_ERROR_DOMAIN };
   if (failure.code !== status.UNAUTHENTICATED) return failure;
   return { ...failure, headers: { ...failure.headers, "www-authenticate": "Bearer" } };

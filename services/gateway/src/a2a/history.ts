@@ -12,7 +12,7 @@ import { MESSAGE_ID, message, type Place, textOf, textPart, urlPart } from "./pa
 import { isForPerson, requestMessage } from "./requests.ts";
 
 const HISTORY_BYTES = 512 * KIB;
-const PREFIX = "a2a:";
+const PREFIX = /^a2a:\w+:/;
 
 const DECIDED: Partial<Record<api.Decision, string>> = {
   [api.Decision.DECISION_APPROVED]: "approve",
@@ -20,8 +20,8 @@ const DECIDED: Partial<Record<api.Decision, string>> = {
 };
 
 /** The task's actor takes a letter once, and its journal keeps the id for the history. */
-export function letterIdOf(messageId: string): string {
-  return PREFIX + (/^[\w.:-]{1,128}$/.test(messageId) ? messageId : hash("sha256", messageId));
+export function letterIdOf(messageId: string, digest: string): string {
+  return `a2a:${digest}:${/^[\w.:-]{1,128}$/.test(messageId) ? messageId : hash("sha256", messageId)}`;
 }
 
 /** The latest messages, as of the record `sequence` of the task's actor. */
@@ -36,7 +36,7 @@ export async function historyOf(
   const fold = { status: emptyStatus(), agents: new Map() };
   const messages: Message[] = [];
   for await (const record of bus.journals.readThrough(taskAddress(key), sequence)) {
-    let sentAs = record.step?.took?.find((id) => id.startsWith(PREFIX))?.slice(PREFIX.length);
+    let sentAs = record.step?.took?.find((id) => PREFIX.test(id))?.replace(PREFIX, "");
     if (!fold.status.submission) sentAs = submission.metadata[MESSAGE_ID];
     const said = applyRecord(fold, record, () => true).flatMap(({ kind }) => messageOf(place, kind) ?? []);
     // One message can settle several requests, and is still one message.

@@ -12,7 +12,7 @@ import { invalid, quote } from "../rpc/validate.ts";
 import { type Addresses, addressesOf } from "./addresses.ts";
 import { CALLS } from "./calls.ts";
 import { cardOf } from "./card.ts";
-import { a2aFailureOf, checkVersion, detailsJson, jsonRpcCodeOf } from "./errors.ts";
+import { a2aFailureOf, checkVersion, detailsJson, jsonRpcCodeOf, WRONG_BODY_TYPE } from "./errors.ts";
 import { Handler } from "./handler.ts";
 import { readJson, requestOf, writeJson } from "./json.ts";
 import { CARD_PATH, HTTP_PATH, isOperation, type Operation, passageOf } from "./operations.ts";
@@ -39,7 +39,7 @@ const REST: Wrapping = {
   contentType: "application/json",
   result: (json) => json,
   error(failure) {
-    const code = httpStatusOf(failure);
+    const code = failure.reason === WRONG_BODY_TYPE ? 415 : httpStatusOf(failure);
     const error = { code, status: status[failure.code], message: failure.message, details: detailsJson(failure) };
     return { status: code, body: { error } };
   },

@@ -1,7 +1,7 @@
 // Requests and responses in JSON. The SDK's readers would make text of an object, so types are checked first.
 import type { IncomingMessage } from "node:http";
 import { A2A_CONTENT_TYPE } from "@a2a-js/sdk";
-import { CuebusError, messageOf, parseExactJson, valueCounter } from "@cuebus/system";
+import { messageOf, parseExactJson, valueCounter } from "@cuebus/system";
 import { z } from "zod";
 import { plainMessages } from "../http/body.ts";
 import { utf8 } from "../http/codecs.ts";
@@ -10,6 +10,7 @@ import { only } from "../rpc/invoke.ts";
 import { MAX_REQUEST_VALUES } from "../rpc/limits.ts";
 import { checked, invalid } from "../rpc/validate.ts";
 import { CALLS } from "./calls.ts";
+import { WRONG_BODY_TYPE } from "./errors.ts";
 import type { Operation } from "./operations.ts";
 
 /** Undefined for an empty body. */
@@ -18,7 +19,7 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   if (body.length === 0) return undefined;
   const type = request.headers["content-type"]?.split(";")[0]?.trim().toLowerCase();
   if (type !== "application/json" && type !== A2A_CONTENT_TYPE) {
-    throw new CuebusError("invalid", "CONTENT_TYPE_NOT_SUPPORTED", "Send it with `content-type: application/json`.");
+    throw invalid(WRONG_BODY_TYPE, "Send it with `content-type: application/json`.");
   }
   valueCounter("The request", MAX_REQUEST_VALUES)(body);
   try {

@@ -4,6 +4,7 @@ import type * as api from "@cuebus/protocol/api";
 
 /** In a task's metadata. */
 export const MESSAGE_ID = "a2a.messageId";
+export const MESSAGE_DIGEST = "a2a.messageDigest";
 export const CONTEXT_ID = "a2a.contextId";
 
 /** What every message and event of a task names. */

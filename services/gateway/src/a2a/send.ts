@@ -1,4 +1,5 @@
 // A message starts a task, follows one up, answers it or steers it.
+import { hash } from "node:crypto";
 import { type Message, type Part, Role, type SendMessageRequest } from "@a2a-js/sdk";
 import { isFinal } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
@@ -14,7 +15,7 @@ import { tellAndResume } from "../tasks/tell.ts";
 import { finished, noPush, unsupported } from "./errors.ts";
 import { letterIdOf } from "./history.ts";
 import { rowsOf, type TaskRow, threadOf } from "./list.ts";
-import { CONTEXT_ID, MESSAGE_ID } from "./parts.ts";
+import { CONTEXT_ID, MESSAGE_DIGEST, MESSAGE_ID } from "./parts.ts";
 import { replyOf } from "./requests.ts";
 import type { A2aParts } from "./wiring.ts";
 
@@ -37,11 +38,12 @@ async function start(
 ): Promise<string> {
   const { messageId, contextId, referenceTaskIds } = message;
   const said = wordsOf(message.parts);
+  const digest = digestOf(messageId, said);
   // Two users may make up the same name, and a key that sees both must not go on from either.
   const isOwn = (row: TaskRow): boolean => threadOf(row) === contextId || row.value.user === call.user;
   const rows = contextId ? (await rowsOf(catalog, call, contextId, agent)).filter(isOwn) : [];
   // Looked for here, since by now the context has another latest task than the message first found.
-  const repeated = rows.find(({ value }) => value.metadata[MESSAGE_ID] === messageId);
+  const repeated = rows.find(({ value }) => value.metadata[MESSAGE_DIGEST] === digest);
   if (repeated) return repeated.key;
   const ended = rows.filter(({ value }) => isFinal(value.state));
   const referenced = new Set(referenceTaskIds);
@@ -55,10 +57,15 @@ async function start(
     typeof value === "string" && !key.startsWith("a2a.") ? [[key.toWellFormed(), value.toWellFormed()]] : [],
   );
   const request = api.CreateTaskRequest.fromPartial({
-    requestId: JSON.stringify(["a2a", agent, contextId, messageId]),
+    requestId: JSON.stringify(["a2a", agent, contextId, digest]),
     continueTaskId: earlier?.key ?? "",
     config: { agent, ...(outputSchema && { outputSchemaJson: JSON.stringify(outputSchema) }) },
-    metadata: { ...Object.fromEntries(labels), [MESSAGE_ID]: messageId, ...(contextId && { [CONTEXT_ID]: contextId }) },
+    metadata: {
+      ...Object.fromEntries(labels),
+      [MESSAGE_ID]: messageId,
+      [MESSAGE_DIGEST]: digest,
+      ...(contextId && { [CONTEXT_ID]: contextId }),
+    },
   });
   return (await createTask(intake, { ...request, message: said }, call)).id;
 }
@@ -68,16 +75,26 @@ async function reply(tasks: Tasks, call: Call, { taskId, contextId, messageId, p
   if (contextId && contextId !== (submission.metadata[CONTEXT_ID] ?? key.thread)) {
     throw invalid("INVALID_FIELD", `The task ${taskId} is not of the context ${quote(contextId)}.`);
   }
-  const id = letterIdOf(messageId);
+  const said = wordsOf(parts);
+  const id = letterIdOf(messageId, digestOf(messageId, said));
   // Read afresh, a repeated approval would go to the next request, and a repeated answer would steer.
   const verdict = view.verdicts.get(id);
   if (verdict && !verdict.refusal) return taskId;
   if (view.status.outcome) throw finished();
-  const { text, files } = readMessage(wordsOf(parts));
+  const { text, files } = readMessage(said);
   if (files.length > 0) throw unsupported("Files can come only with a new task or a follow-up.");
   const open = [...view.status.open.values()].map(({ request }) => request);
   await tellAndResume(tasks, call, key, { id, body: replyOf(parts, text, open, view.status.answers) });
   return taskId;
+}
+
+/** Many clients number their messages from 1. By its id alone, one would get the answer to another's question. */
+function digestOf(messageId: string, { parts }: api.Message): string {
+  const contents = parts.map(({ content, filename }) => [
+    filename,
+    content?.$case === "raw" ? hash("sha256", content.value) : content,
+  ]);
+  return hash("sha256", JSON.stringify([messageId, contents])).slice(0, 32);
 }
 
 /** A2A lets a file come with no name, and with no words. */

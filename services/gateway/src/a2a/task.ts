@@ -5,7 +5,7 @@ import type { Call } from "../rpc/service.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
 import { artifactsOf } from "./artifacts.ts";
 import { historyOf } from "./history.ts";
-import { agentSays, CONTEXT_ID, MESSAGE_ID, type Place, placeOf, textOf, textPart } from "./parts.ts";
+import { agentSays, type Place, placeOf, textOf, textPart } from "./parts.ts";
 import { askedOf, requestMessage } from "./requests.ts";
 
 export const CALLING_TOOL = "CALLING_TOOL";
@@ -48,8 +48,8 @@ export function statusOf(place: Place, status: api.TaskStatus | undefined): Task
 
 /** With no history and no artifacts. */
 export function outlineOf(place: Place, task: api.Task): Task {
-  const { [MESSAGE_ID]: _message, [CONTEXT_ID]: _context, ...labels } = task.metadata;
-  const metadata = Object.keys(labels).length > 0 ? labels : undefined;
+  const labels = Object.entries(task.metadata).filter(([key]) => !key.startsWith("a2a."));
+  const metadata = labels.length > 0 ? Object.fromEntries(labels) : undefined;
   const status = statusOf(place, task.status);
   return { id: task.id, contextId: place.contextId, status, artifacts: [], history: [], metadata };
 }

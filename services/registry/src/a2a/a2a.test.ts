@@ -56,13 +56,13 @@ test("a key goes where a card of either version says", () => {
   expect(() => place({ supportedInterfaces: [], ...mutual })).toThrow("mutual TLS");
 });
 
-function resultAfter(artifacts, wantsValue = false) {
+function resultAfter(artifacts, wantsValue = false, streams = true) {
   const task = noTask();
   for (const [artifactId, parts, append] of artifacts)
     applyEvent(task, StreamResponse.fromJSON({ artifactUpdate: { artifact: { artifactId, parts }, append } }));
   const status = { state: "TASK_STATE_COMPLETED", message: { parts: [{ text: "Done." }] } };
   applyEvent(task, StreamResponse.fromJSON({ statusUpdate: { status } }));
-  const { text, files } = resultOf(task, wantsValue);
+  const { text, files } = resultOf(task, wantsValue, streams);
   return [text, ...files.map(({ name, source }) => `${name} ${source.url ?? Buffer.concat(source.chunks)}`)];
 }
 
@@ -82,6 +82,8 @@ test("artifacts become one text and files", () => {
     "q.pdf https://a.example/q.pdf?sig=1",
   ]);
   expect(resultAfter([["a", [{ text: "```json\n[1]\n```\n" }]]], true)).toEqual(["[1]\n"]);
+  const parts = [{ text: "Total: 1" }, { text: "2 left, " }, { text: "in all" }];
+  expect(resultAfter([["a", parts]], false, false)).toEqual(["Total: 1\n2 left, in all"]);
   const long = '{"id":4611686018427387905}';
   expect(resultAfter([["a", [{ data: JSON.parse(long) }, { text: long }]]], true)).toEqual([long]);
 });

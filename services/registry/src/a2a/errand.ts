@@ -134,11 +134,11 @@ export class Errand {
     const { address, open } = this.#order;
     const { work } = open;
     const task = taskOf(address);
-    const { text, files } = resultOf(remote, work.outputSchema !== undefined);
+    const connection = this.#connection ?? (await this.#connect());
+    const { text, files } = resultOf(remote, work.outputSchema !== undefined, connection.streams);
     // Agents that work side by side may well choose the same names.
     const isAlone = (await views.get(task)).status.external.size <= 1;
     const folder = isAlone ? "" : `${work.agent}-${hash("sha256", open.request.id).slice(0, 4)}`;
-    const connection = this.#connection ?? (await this.#connect());
     const { given, missed } = await takeFiles(files, { bus, task, work, connection, folder, signal });
     // A value has no place for a note, and must not pass for the whole result.
     const isError = missed.length > 0 && work.outputSchema !== undefined;

@@ -6,9 +6,11 @@ import {
   TaskNotFoundError,
   UnsupportedOperationError,
 } from "@a2a-js/sdk/errors";
-import { CuebusError } from "@cuebus/system";
+import { CuebusError, messageOf } from "@cuebus/system";
 import { NotA2aError } from "./connection.ts";
 
+/** The SDK has no class for a reply that came, and that it cannot read. */
+const UNREADABLE = /^(Invalid response|JSON-RPC response ID mismatch|HTTP error .{0,60}Status: 4)/;
 const SILENCES = ["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"];
 
 /** `unsent`: the agent did not get the message. `unknown`: it may have. `silent`: it has, and said nothing in time. */
@@ -16,6 +18,7 @@ export function fateOfMessage(error: unknown): "unsent" | "unknown" | "silent" |
   if (error instanceof CuebusError && error.kind !== "unavailable") return "refused";
   if (error instanceof CuebusError) return error.reason === "UNREACHABLE" ? "unsent" : "unknown";
   if (protocolErrorIn(error) || error instanceof NotA2aError) return "refused";
+  if (UNREADABLE.test(messageOf(error))) return "refused";
   return isSilence(error) ? "silent" : "unknown";
 }
 

@@ -93,6 +93,7 @@ export class Follow {
       { tenant: "", id: this.task.id, historyLength: 0 },
       { signal: this.#turn.stopping },
     );
+    if (!value.status) throw lasting("It has the message, but what it gives as its task has no status.");
     applyEvent(this.task, { payload: { $case: "task", value } });
     // It has moved on from the question, so it has had the answer or needs none.
     if (!this.#isSent && !this.#showsAnswered) await this.#noteSent();
@@ -205,6 +206,7 @@ export class Follow {
     }
     const now = Date.now();
     const mayBeRotated = this.task.id && isRefusedCredential(error) && now - (this.#troubleSince ?? now) < ROTATION_MS;
+    if (isUnsupported(error)) throw lasting(`It has the message, but refuses to tell of its task: ${causeOf(error)}`);
     if (isLasting(error) && !mayBeRotated) throw error;
     if (!this.#troubleSince) await this.#turn.onProgress(`away-${now}`, `Trying again: ${causeOf(error)}`);
     this.#troubleSince ??= now;

@@ -52,15 +52,22 @@ const FAILURES = new Map([
   [TaskState.TASK_STATE_REJECTED, "It rejected the task."],
   [TaskState.TASK_STATE_CANCELED, "The task was canceled on its side."],
   [TaskState.TASK_STATE_AUTH_REQUIRED, "It needs an authorization that cuebus cannot give."],
+  [TaskState.UNRECOGNIZED, "Its task has a state that A2A 1.0 does not know."],
 ]);
 
 /** What to say before the agent's own words, if it did not finish. */
 export const failureOf = (status: TaskStatus | undefined): string | undefined => status && FAILURES.get(status.state);
 
+const FINAL: (TaskState | undefined)[] = [
+  TaskState.TASK_STATE_COMPLETED,
+  TaskState.TASK_STATE_FAILED,
+  TaskState.TASK_STATE_REJECTED,
+  TaskState.TASK_STATE_CANCELED,
+];
+
 /** Whether the agent keeps the task open, and so must be told if it is given up. */
 export function isOpen(task: RemoteTask): boolean {
-  const isOver = phaseOf(task) === "completed" || phaseOf(task) === "failed";
-  return task.id !== "" && (!isOver || task.status?.state === TaskState.TASK_STATE_AUTH_REQUIRED);
+  return task.id !== "" && !FINAL.includes(task.status?.state);
 }
 
 /** The same for a status however it was fetched, and another for the next. */

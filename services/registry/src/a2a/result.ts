@@ -22,9 +22,9 @@ export interface Result {
 }
 
 /** Results are in artifacts. An agent that makes no text there has its last words for one. */
-export function resultOf(task: RemoteTask, wantsValue: boolean): Result {
-  const made = [...task.artifacts.values()].map(contentOf);
-  const said = contentOf({ name: "", parts: messageOf(task)?.parts ?? [] });
+export function resultOf(task: RemoteTask, wantsValue: boolean, streams: boolean): Result {
+  const made = [...task.artifacts.values()].map((artifact) => contentOf(artifact, streams));
+  const said = contentOf({ name: "", parts: messageOf(task)?.parts ?? [] }, false);
   const files = [...made, said].flatMap((content) => content.files);
   const sources = made.some(({ text, values }) => text.trim() || values.length > 0) ? made : [said];
   const value = wantsValue ? [said, ...made].flatMap(({ values }) => values).at(-1) : undefined;
@@ -35,9 +35,13 @@ export function resultOf(task: RemoteTask, wantsValue: boolean): Result {
   return { text: wantsValue ? (/^```(?:json)?\r?\n(.*)```$/s.exec(text.trim())?.[1] ?? text) : text, files };
 }
 
-/** Chunks cannot be told from parts once they are stored, so text is joined with nothing between. So is one file's. */
-function contentOf({ name, parts }: Pick<Artifact, "name" | "parts">): Result & { values: string[] } {
+/** Chunks cannot be told from parts once they are stored, so text that may be chunks has nothing put between. Nor has a file. */
+function contentOf(
+  { name, parts }: Pick<Artifact, "name" | "parts">,
+  mayBeChunks: boolean,
+): Result & { values: string[] } {
   const content = { text: "", values: [] as string[], files: [] as ReturnedFile[] };
+  let lastText = "";
   let open: { part: Part; chunks: Uint8Array[] } | undefined;
   for (const part of parts) {
     const { content: given, filename } = part;
@@ -47,8 +51,11 @@ function contentOf({ name, parts }: Pick<Artifact, "name" | "parts">): Result & 
     if (!continues) open = undefined;
     if (given?.$case === "data") content.values.push(JSON.stringify(given.value));
     else if (given?.$case === "url") content.files.push({ name: nameOf(part, name), source: { url: given.value } });
-    else if (given?.$case === "text" && !filename && !open) content.text += given.value;
-    else if (given) {
+    else if (given?.$case === "text" && !filename && !open) {
+      const wouldRunOn = !mayBeChunks && /^\S\S$/.test(lastText.slice(-1) + given.value.slice(0, 1));
+      content.text += (wouldRunOn ? "\n" : "") + given.value;
+      lastText = given.value || lastText;
+    } else if (given) {
       if (!open) {
         open = { part, chunks: [] };
         content.files.push({ name: nameOf(part, name), source: { chunks: open.chunks } });

@@ -15,10 +15,10 @@ type TaskActor = Actor<Status, TaskEntry, TaskMessage>;
 
 /** An agent waits for these, and no budget bears on them, so they wait for no catch-up on the task's spending. */
 const ON_A_STEPS_PATH = new Set<TaskMessage["type"]>(["external_request", "external_answer"]);
-/** Most tools answer within this time, which saves parking the actor, claiming it again, and listing the task as waiting. */
+/** Many tools answer within this time, which saves listing the task as waiting. */
 const LINGER_MS = 100;
-/** After a quick answer, the model's next call most often comes within this time, and then needs no claim either. */
-const NEXT_CALL_MS = 10_000;
+/** A tool's answer, or the model's next call, most often comes within this time, and then needs no new claim. */
+const AWAKE_MS = 10_000;
 const LOOK_FOR_CROWD_MS = 500;
 
 /** The actor that stands for a task: it alone changes the public state. Gateways serve it. */
@@ -44,21 +44,18 @@ export function createTaskBehavior(
     }
   }
 
-  /** Whether a call was open. */
-  async function lingerForTools(actor: TaskActor): Promise<boolean> {
-    if (openToolCalls(actor.state).length === 0) return false;
+  async function lingerForTools(actor: TaskActor): Promise<void> {
     const until = performance.now() + LINGER_MS;
     while (openToolCalls(actor.state).length > 0 && !actor.draining.aborted && !actor.signal.aborted) {
       const left = until - performance.now();
       if (left <= 0 || !(await actor.waitForMail(left))) break;
       await takeMail(actor);
     }
-    return true;
   }
 
   /** It keeps no slot that another task could need. */
-  async function awaitNextCall(actor: TaskActor): Promise<void> {
-    const until = performance.now() + NEXT_CALL_MS;
+  async function stayAwake(actor: TaskActor): Promise<void> {
+    const until = performance.now() + AWAKE_MS;
     const isCrowded = (): boolean =>
       bus.slots().some(({ role, used, total }) => role === TASK_ROLE && used > total / 2);
     while (performance.now() < until && !isCrowded() && !actor.draining.aborted && !actor.signal.aborted) {
@@ -111,8 +108,10 @@ export function createTaskBehavior(
     apply: applyTaskEntry,
     // The later stages can be repeated, so a crash between any two stages does no harm.
     async run(actor) {
+      const hadCalls = openToolCalls(actor.state).length > 0;
       await takeMail(actor);
-      const wasCalling = await lingerForTools(actor);
+      const isCalling = hadCalls || openToolCalls(actor.state).length > 0;
+      await lingerForTools(actor);
       await handOverWork(bus, actor);
       if (actor.state.outcome) await dismissAgents(actor);
       if (actor.state.open.size > 0) await restSandbox(actor);
@@ -121,7 +120,7 @@ export function createTaskBehavior(
       const row = await updateIndex(bus, views, actor.address, actor.state.sequence);
       if (actor.state.outcome) await stops.forget(actor.address);
       await admission.settle(actor.address, standingOf(actor.state, row));
-      if (wasCalling && actor.state.state === "working") await awaitNextCall(actor);
+      if (isCalling && !actor.state.outcome && actor.state.open.size === 0) await stayAwake(actor);
     },
   };
 }

@@ -172,7 +172,10 @@ function* promptsOnlyGrow({ plan, prompts }: Evidence): Generator<string> {
     yield `job ${job.id} does not extend its parent's request`;
   }
   const [[first], last] = [byLength(plan.root), plan.earlier && byLength(plan.earlier.root).at(-1)];
-  if (first && last && !first.startsWith(last)) yield "it does not extend the request of the task that it follows up";
+  // The tenant's first agent of its own changes the schema of `delegate`, once.
+  const takesAnyAgent = (prompt: string): boolean => prompt.includes("One that your brief lists");
+  if (first && last && takesAnyAgent(first) === takesAnyAgent(last) && !first.startsWith(last))
+    yield "it does not extend the request of the task that it follows up";
 }
 
 export const RULES = {

@@ -199,7 +199,7 @@ async function driveAll(
   const toUpgrade = new Set(faults.filter(({ kind }) => kind === "upgrade"));
   const allUpgraded = Promise.withResolvers<void>();
   const busOpen = allUpgraded.promise.then(outsiders.start);
-  if (toUpgrade.size === 0) allUpgraded.resolve();
+  if (toUpgrade.size === 0) await Promise.all([allUpgraded.resolve(), busOpen]);
   const waitsForUpgrade = (plan: Plan): boolean =>
     waitsForGateway(plan) || (plan.calls.length > 0 && toUpgrade.size > 0);
   async function driveInTurn(plan: Plan, turn: number): Promise<Driven> {

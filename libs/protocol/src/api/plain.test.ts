@@ -55,7 +55,8 @@ test("a task has the bytes and the shape that it had in 0.1.0", () => {
   expect(Buffer.from(api.Task.encode(task).finish())).toEqual(bytes);
   const { allowedHosts, ...released } = api.Task.decode(bytes);
   expect(allowedHosts).toEqual([]);
-  expect(JSON.stringify(released)).toBe(
+  expect(released.config.tools).toEqual([]);
+  expect(JSON.stringify({ ...released, config: { ...released.config, tools: undefined } })).toBe(
     '{"id":"","contextId":"","status":{"state":3,"reason":"","message":{"messageId":"","role":0,"parts":[{"content":{"$case":"data","value":{"a":[1,null]}},"mediaType":"","filename":""},{"content":{"$case":"raw","value":{"type":"Buffer","data":[104,105]}},"mediaType":"","filename":""}]},"inputRequests":[]},"title":"","config":{"agent":"","model":"","instructions":"","outputSchema":{"type":"object"},"approval":0,"allow":[],"unattended":false,"compaction":0,"allowHosts":[],"user":""},"limits":{"maxTokens":1099511627776,"maxTime":{"seconds":90,"nanos":0}},"steps":0,"artifacts":[],"metadata":{"team":"ü"},"continuedTaskId":"","createTime":"2023-11-14T22:13:20.123Z","lastCursor":""}',
   );
 });

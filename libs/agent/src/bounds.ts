@@ -1,5 +1,5 @@
 // What its policy means for an agent: which functions it keeps, when it must ask, and what it may hand to another.
-import { type Descriptor, FUNCTIONS, functionNamed, functionsOf } from "@cuebus/functions";
+import { type Descriptor, FUNCTIONS, functionNamed, functionsOf, needsPermission } from "@cuebus/functions";
 import type { AgentDefinition, ApprovalPolicy } from "@cuebus/protocol";
 import { nameSome } from "@cuebus/system";
 import { allowsFunction, allowsOperation, allowsPartOf, type Bound, commonHosts, higher } from "@cuebus/task";
@@ -13,10 +13,6 @@ export const policyOf = ({ state }: Pick<Situation, "state">): Bound => state.st
 export function approvalOf(situation: Pick<Situation, "state" | "submission">): ApprovalPolicy {
   return higher(situation.submission.approve, policyOf(situation)?.approve);
 }
-
-/** Keeping a plan and finishing touch nothing but the agent's own journal. */
-export const needsPermission = ({ runsIn, delegates, question }: Descriptor): boolean =>
-  runsIn !== "loop" || delegates === true || question !== undefined;
 
 export function functionsWithin(policy: Bound, agent: AgentDefinition): string[] {
   return functionsOf(agent).filter((name) => {

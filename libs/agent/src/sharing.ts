@@ -1,9 +1,10 @@
 // A child that shares a context sends its parent's request again, byte for byte. Not every agent can work from that. Pure.
+
 import { setupOf } from "@cuebus/context";
-import { functionNamed } from "@cuebus/functions";
+import { functionNamed, needsPermission } from "@cuebus/functions";
 import { type AgentDefinition, fullNameOf, type MadeFunction } from "@cuebus/protocol";
 import { narrow } from "@cuebus/task";
-import { functionsWithin, needsPermission, policyOf } from "./bounds.ts";
+import { functionsWithin, policyOf } from "./bounds.ts";
 import type { Situation } from "./moves.ts";
 import { apisOf } from "./no-shell/denied.ts";
 import { plainOf } from "./own-setup.ts";

@@ -196,7 +196,6 @@ export class TaskHandle<Result = string> {
     return (await loadApply()).saveFiles(this.#tasks, request, folder);
   }
 
-  /** Whoever waits for a task must hear that its tools can no longer be run. */
   async #answerOf(task: Task, options: CallOptions | undefined): Promise<string> {
     if (task.status?.state !== TaskState.TASK_STATE_COMPLETED) {
       const isCanceled = task.status?.state === TaskState.TASK_STATE_CANCELED;
@@ -210,6 +209,7 @@ export class TaskHandle<Result = string> {
     return isLarge ? this.readText("answer", options) : textOf(message);
   }
 
+  /** Whoever waits for a task must hear that its tools can no longer be run. */
   async *#watch(request: Init<WatchTaskRequest>, { signal: own }: CallOptions): AsyncGenerator<WatchTaskResponse> {
     const listening = this.#runner?.listen();
     const signal = listening ? AbortSignal.any([listening.failed, own ?? []].flat()) : own;

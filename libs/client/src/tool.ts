@@ -1,6 +1,8 @@
 // A function of the caller's that agents can call, and how its values travel.
+
 import { inspect } from "node:util";
 import type { Answer, Tool as DeclaredTool } from "./api.ts";
+import { durationOf } from "./duration.ts";
 import { ClientError } from "./errors.ts";
 import { stringifyWithBigInts } from "./long-integers.ts";
 import { applySchema, type JsonSchema, schemaFields, type TypedSchema } from "./schema.ts";
@@ -65,15 +67,14 @@ export function declare(given: GivenTool): Init<DeclaredTool> {
       throw new ClientError(`The tool ${given.name} needs a function: write tool({ name, description, schema, run }).`);
     return given;
   }
-  const { name, description, schema, readOnly, timeoutMs: ms } = given;
-  const timeout = ms === undefined ? undefined : { seconds: Math.trunc(ms / 1e3), nanos: Math.round((ms % 1e3) * 1e6) };
+  const { name, description, schema, readOnly, timeoutMs } = given;
   try {
     const fields = schema && schemaFields(schema);
     return {
       name,
       description,
       readOnly,
-      timeout,
+      timeout: durationOf(timeoutMs),
       inputSchema: fields?.outputSchema,
       inputSchemaJson: fields?.outputSchemaJson,
     };

@@ -46,3 +46,7 @@ export function functionsOf({ name, functions }: AgentDefinition): string[] {
   if (unknown) throw new Error(`The agent ${name} names the function ${unknown}, which does not exist.`);
   return functions ?? FUNCTIONS.filter(({ optIn }) => !optIn).map(({ name }) => name);
 }
+
+/** Keeping a plan and finishing touch nothing but the agent's own journal. */
+export const needsPermission = ({ runsIn, delegates, question }: Descriptor): boolean =>
+  runsIn !== "loop" || delegates === true || question !== undefined;

@@ -1,11 +1,10 @@
 // An agent's file: Markdown with front matter. No I/O.
-import { AGENTS, AgentDefinition } from "@cuebus/protocol";
+import { AGENTS, AgentDefinition, isBuiltIn } from "@cuebus/protocol";
 import { lineAt, nameSome } from "@cuebus/system";
 import { type Entry, type Head, keyOf, type Place, quote, readHead } from "./entries.ts";
 import { functionsLeftBy, hasNoEffect, RESTRICTIONS, SYNONYMS, TOOL_KEYS } from "./foreign.ts";
 import { type Fields, KEYS, soundName, type Warn } from "./keys.ts";
 import { meantOrAll } from "./nearest.ts";
-import { isBuiltIn } from "./store.ts";
 
 const OF_BUILT_IN = ["name", "description", "model", "fallback_models", "reasoning_effort"];
 const OF_SERVED = ["name", "description", "served_by", "output_schema", "max_time"];

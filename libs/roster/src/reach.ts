@@ -1,7 +1,7 @@
 // What of a tenant's agents a task freezes. No I/O.
 import { functionsOf } from "@cuebus/functions";
-import type { AgentDefinition } from "@cuebus/protocol";
-import { isBuiltIn, type StoredAgents } from "./store.ts";
+import { type AgentDefinition, isBuiltIn } from "@cuebus/protocol";
+import type { StoredAgents } from "./store.ts";
 
 /** By name. Policy only narrows, so nobody below the root can call an agent that the root cannot. */
 export function reachableFrom(root: AgentDefinition, stored: StoredAgents): AgentDefinition[] {

@@ -34,8 +34,6 @@ export interface AddedAgent {
   change: "added" | "replaced" | "unchanged";
 }
 
-export { isBuiltIn };
-
 /** All that a tenant has: the built-in agents, and then its own by name. */
 export function withBuiltIn(stored: StoredAgents): StoredAgent[] {
   const own = [...stored.keys()].filter((name) => !isBuiltIn(name)).sort();

@@ -1,5 +1,5 @@
 // How policies narrow, and what one lets an agent do. No policy withholds nothing.
-import { AGENTS, type AgentDefinition, ALL_FUNCTIONS, ApprovalPolicy, type Policy } from "@cuebus/protocol";
+import { type AgentDefinition, ALL_FUNCTIONS, ApprovalPolicy, isBuiltIn, type Policy } from "@cuebus/protocol";
 import { covers, usualPattern, withoutPort } from "@cuebus/protocol/hosts";
 
 export type Bound = Policy | undefined;
@@ -8,7 +8,7 @@ type List = string[] | undefined;
 /** What an agent starts with, below a parent that has this policy. */
 export function narrow(agent: AgentDefinition, parent: { policy?: Bound } | "root"): Bound {
   // These either hand all functions on or cannot delegate, so their lists bind nobody below them.
-  if (Object.hasOwn(AGENTS, agent.name)) return parent === "root" ? undefined : parent.policy;
+  if (isBuiltIn(agent.name)) return parent === "root" ? undefined : parent.policy;
   const { functions, childFunctions = [], apis, hosts, skills, agents, approve } = agent;
   const own: Policy = {
     functions: functions && !childFunctions.includes(ALL_FUNCTIONS) ? [...functions, ...childFunctions] : undefined,

@@ -204,9 +204,11 @@ export function openToolCalls({ external }: Status): (OpenExternal & OpenToolCal
   return [...external.values()].filter((open): open is OpenExternal & OpenToolCall => open.request.kind === "tool");
 }
 
+export const CALLING_TOOL = "CALLING_TOOL";
+
 /** Why a task that is `input_required` waits, if no person need do anything. */
-export const waitReasonOf = ({ state, open }: Status): "CALLING_TOOL" | undefined =>
-  state === "input_required" && open.size === 0 ? "CALLING_TOOL" : undefined;
+export const waitReasonOf = ({ state, open }: Status): typeof CALLING_TOOL | undefined =>
+  state === "input_required" && open.size === 0 ? CALLING_TOOL : undefined;
 
 function closeExternal(status: Status, id: string, how: ClosedExternal["how"]): void {
   const { request, attempts = 0 } = status.external.get(id) ?? {};

@@ -1,7 +1,9 @@
 // Serves a named agent: takes its work, keeps each lease for as long as the handler runs, and hands in what came of it.
+
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { type FinishWorkRequest, type Work as Leased, LeaseEnd, type WorkServiceService } from "../api.ts";
+import { durationOf } from "../duration.ts";
 import { ApiError, ClientError } from "../errors.ts";
 import { stringifyWithBigInts } from "../long-integers.ts";
 import { type ResultSchema, schemaFields } from "../schema.ts";
@@ -55,10 +57,7 @@ export async function serve(rpc: Rpc, options: ServeOptions, handler: WorkHandle
     name,
     description,
     outputSchemaJson: fields && (fields.outputSchemaJson ?? JSON.stringify(fields.outputSchema)),
-    maxTime:
-      maxTimeMs === undefined
-        ? undefined
-        : { seconds: Math.floor(maxTimeMs / 1_000), nanos: Math.floor((maxTimeMs % 1_000) * 1e6) },
+    maxTime: durationOf(maxTimeMs),
   });
   for (const warning of warnings) onError(warning);
 

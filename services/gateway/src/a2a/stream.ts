@@ -1,14 +1,16 @@
 // A task's events as A2A's, from a snapshot on.
+
 import { type StreamResponse, TaskState, type TaskStatus } from "@a2a-js/sdk";
 import { ROOT_AGENT } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
+import { CALLING_TOOL } from "@cuebus/task";
 import { watchTask } from "../events/watch.ts";
 import { ANSWER_ID } from "../present/status.ts";
 import { artifactsOf } from "./artifacts.ts";
 import { type Chunk, Draft } from "./draft.ts";
 import { agentSays, placeOf, textOf, textPart } from "./parts.ts";
 import { askedOf, isForPerson } from "./requests.ts";
-import { CALLING_TOOL, isUnderWay, stateOf, statusOf, type Viewer } from "./task.ts";
+import { isUnderWay, stateOf, statusOf, type Viewer } from "./task.ts";
 
 /** Returns when the task may have ended or stopped for input. */
 export async function untilAtRest({ tasks, call }: Viewer, { id, lastCursor }: api.Task): Promise<void> {

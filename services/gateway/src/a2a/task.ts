@@ -1,14 +1,14 @@
 // Our task as A2A's.
+
 import { type Task, TaskState, type TaskStatus } from "@a2a-js/sdk";
 import type * as api from "@cuebus/protocol/api";
+import { CALLING_TOOL } from "@cuebus/task";
 import type { Call } from "../rpc/service.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
 import { artifactsOf } from "./artifacts.ts";
 import { historyOf } from "./history.ts";
 import { agentSays, type Place, placeOf, textOf, textPart } from "./parts.ts";
 import { askedOf, requestMessage } from "./requests.ts";
-
-export const CALLING_TOOL = "CALLING_TOOL";
 
 /** Who asks, and where they can fetch bytes. */
 export interface Viewer {

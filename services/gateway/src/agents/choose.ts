@@ -1,6 +1,6 @@
 // Which agents a key sees, and which of them takes a task. No I/O.
-import { type AgentDefinition, DEFAULT_AGENT, RootRole, type Submission } from "@cuebus/protocol";
-import { isBuiltIn, type StoredAgent, type StoredAgents, withBuiltIn } from "@cuebus/roster";
+import { type AgentDefinition, DEFAULT_AGENT, isBuiltIn, RootRole, type Submission } from "@cuebus/protocol";
+import { type StoredAgent, type StoredAgents, withBuiltIn } from "@cuebus/roster";
 import { CuebusError, nameSome } from "@cuebus/system";
 import { type Call, pinnedToAgent } from "../rpc/service.ts";
 import { invalid, quote } from "../rpc/validate.ts";

@@ -1,5 +1,6 @@
+import { isBuiltIn } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { isBuiltIn, type StoredAgent } from "@cuebus/roster";
+import type { StoredAgent } from "@cuebus/roster";
 import { APPROVAL_POLICIES } from "../present/enums.ts";
 import { limitsOf } from "../present/values.ts";
 import type { Call } from "../rpc/service.ts";

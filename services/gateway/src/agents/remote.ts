@@ -1,9 +1,9 @@
 // A remote A2A agent is a definition like any other, and a row of the registry's with its address and credentials.
 import type { Bus } from "@cuebus/actors";
-import { AgentDefinition, AgentName } from "@cuebus/protocol";
+import { AgentDefinition, AgentName, isBuiltIn } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { type ApiRecord, apiTable, listApis, type MissingCredential, registerApi } from "@cuebus/registry";
-import { type AddedAgent, type AgentStore, isBuiltIn } from "@cuebus/roster";
+import type { AddedAgent, AgentStore } from "@cuebus/roster";
 import { CuebusError } from "@cuebus/system";
 import { apiOf, clientOf, credentialOf } from "../registry/messages.ts";
 import { type Call, runsService } from "../rpc/service.ts";

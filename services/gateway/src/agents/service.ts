@@ -1,6 +1,7 @@
 import type { Bus } from "@cuebus/actors";
+import { isBuiltIn } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { type AgentStore, isBuiltIn } from "@cuebus/roster";
+import type { AgentStore } from "@cuebus/roster";
 import { workDepths } from "@cuebus/task";
 import type { Directory } from "@cuebus/tenants";
 import { z } from "zod";

@@ -1,7 +1,8 @@
 // What is allowed in a definition, but is likely not what was meant. No I/O.
-import { type AgentDefinition, ALL_FUNCTIONS } from "@cuebus/protocol";
+import { FUNCTIONS, needsPermission } from "@cuebus/functions";
+import { type AgentDefinition, ALL_FUNCTIONS, isBuiltIn } from "@cuebus/protocol";
 import { type ApiRecord, excessOfListed } from "@cuebus/registry";
-import { isBuiltIn, type StoredAgents } from "@cuebus/roster";
+import type { StoredAgents } from "@cuebus/roster";
 import { nameSome } from "@cuebus/system";
 import { meet, narrow } from "@cuebus/task";
 import type { KeyRecord } from "@cuebus/tenants";
@@ -9,7 +10,7 @@ import type { KeyRecord } from "@cuebus/tenants";
 const LISTED_CHARS = 300;
 /** Of its callees, and of its callers, only so many are compared with it. */
 const COMPARED = 50;
-const NO_PERMISSIONS = ["update_plan", "submit_result"];
+const NO_PERMISSIONS = FUNCTIONS.filter((descriptor) => !needsPermission(descriptor)).map(({ name }) => name);
 
 /** What the tenant has. */
 interface Known {

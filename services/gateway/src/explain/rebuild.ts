@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { applyEntry, buildPrompt, emptyHistory, type TimedEntry, traceOf } from "@cuebus/context";
 import type { Prompt } from "@cuebus/protocol";
-import { isBuiltIn } from "@cuebus/roster";
+import { isBuiltIn } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
 import type { Call } from "../rpc/service.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";

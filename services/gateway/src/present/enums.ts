@@ -55,3 +55,5 @@ export const REDUCTION_KINDS: Record<"compaction" | "summary", api.ReductionKind
   compaction: api.ReductionKind.REDUCTION_KIND_COMPACTION,
   summary: api.ReductionKind.REDUCTION_KIND_SUMMARY,
 };
+
+export const TURN_ROLES: Record<ours.Turn["role"], api.Role> = { user: api.Role.ROLE_USER, agent: api.Role.ROLE_AGENT };

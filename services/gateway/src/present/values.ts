@@ -89,3 +89,6 @@ export function planOf(steps: ours.PlanStep[]): api.Plan {
   }));
   return { steps: withinBytes(shown, PLAN_BYTES, (step) => encodedBytes(api.PlanStep, step)) };
 }
+
+export const msOf = ({ seconds, nanos }: { seconds: number; nanos: number }): number =>
+  seconds * 1_000 + nanos / 1_000_000;

@@ -1,9 +1,8 @@
 import type { Turn } from "@cuebus/protocol";
-import * as api from "@cuebus/protocol/api";
+import type * as api from "@cuebus/protocol/api";
+import { TURN_ROLES } from "../present/enums.ts";
 import { MAX_HISTORY_MESSAGES, MAX_TEXT_BYTES } from "../rpc/limits.ts";
 import { fromEnum, invalid, limitBytes } from "../rpc/validate.ts";
-
-const ROLES = { user: api.Role.ROLE_USER, agent: api.Role.ROLE_AGENT };
 
 /** Providers refuse an empty message, and many refuse two of one role in a row. A chat's log has both. */
 export function readHistory(messages: api.Message[]): Turn[] | undefined {
@@ -16,7 +15,7 @@ export function readHistory(messages: api.Message[]): Turn[] | undefined {
   const turns: Turn[] = [];
   for (const [index, message] of messages.entries()) {
     const field = `history[${index}]`;
-    const role = fromEnum(`${field}.role`, ROLES, message.role);
+    const role = fromEnum(`${field}.role`, TURN_ROLES, message.role);
     if (!role) throw invalid("INVALID_FIELD", `${field}.role must be ROLE_USER or ROLE_AGENT.`);
     const text = message.parts.flatMap((part) => textOf(field, part)).join("\n\n");
     if (text.trim() === "") continue;

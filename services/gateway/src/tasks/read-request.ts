@@ -1,8 +1,10 @@
 // The parts of requests that several calls share, checked and put into our own terms.
+
 import type { Answer, Budget } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
 import { z } from "zod";
 import { PERSONS_DECISIONS } from "../present/enums.ts";
+import { msOf } from "../present/values.ts";
 import { MAX_TEXT_BYTES } from "../rpc/limits.ts";
 import { checked, fromEnum, invalid, limitBytes } from "../rpc/validate.ts";
 
@@ -41,7 +43,7 @@ export function readLimits(field: string, limits = api.Limits.create()): Budget 
     steps: read("max_steps", limits.maxSteps, limits.unlimitedSteps),
     tokens: read("max_tokens", limits.maxTokens, limits.unlimitedTokens),
     costUsd: read("max_cost_usd", limits.maxCostUsd, limits.unlimitedCost),
-    timeMs: read("max_time", time && Math.ceil(time.seconds * 1_000 + time.nanos / 1_000_000), limits.unlimitedTime),
+    timeMs: read("max_time", time && Math.ceil(msOf(time)), limits.unlimitedTime),
   };
   return Object.fromEntries(Object.entries(all).filter(([, limit]) => limit !== undefined));
 }

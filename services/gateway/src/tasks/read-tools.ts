@@ -1,9 +1,11 @@
 // The caller's tools, refused here if any provider would refuse them later.
+
 import { functionNamed } from "@cuebus/functions";
 import type { CallerTool, JsonSchema } from "@cuebus/protocol";
 import type * as api from "@cuebus/protocol/api";
 import { CuebusError, isJsonObject } from "@cuebus/system";
 import { type Asker, checkSchema } from "@cuebus/task";
+import { msOf } from "../present/values.ts";
 import { KIB } from "../rpc/limits.ts";
 import { invalid, limitBytes, quote } from "../rpc/validate.ts";
 import { readSchemaIn } from "./read-schema.ts";
@@ -44,7 +46,7 @@ function readTool(tool: api.Tool, field: string): CallerTool {
   if (!NAME.test(name))
     throw badTool(name, 'needs a name of at most 64 letters, digits, "_" and "-", that begins with a letter or "_".');
   if (functionNamed(name)) throw badTool(name, "has the name of a built-in function. Give it another.");
-  const timeoutMs = timeout ? Math.ceil(timeout.seconds * 1_000 + timeout.nanos / 1_000_000) : DEFAULT_TIMEOUT_MS;
+  const timeoutMs = timeout ? Math.ceil(msOf(timeout)) : DEFAULT_TIMEOUT_MS;
   if (!(timeoutMs > 0 && timeoutMs <= MAX_TIMEOUT_DAYS * 86_400_000))
     throw badTool(name, `needs a timeout of more than zero, and at most ${MAX_TIMEOUT_DAYS} days.`);
   const source = { what: schemaName(name), field: `${field}.input_schema` };

@@ -1,9 +1,9 @@
 // A program announces the agent that it serves.
 import { isDeepStrictEqual } from "node:util";
 import type { AgentDefinition } from "@cuebus/protocol";
-import { AgentName } from "@cuebus/protocol";
+import { AgentName, isBuiltIn } from "@cuebus/protocol";
 import * as api from "@cuebus/protocol/api";
-import { type AgentStore, isBuiltIn } from "@cuebus/roster";
+import type { AgentStore } from "@cuebus/roster";
 import { CuebusError } from "@cuebus/system";
 import { readFile } from "../agents/read-file.ts";
 import type { Call } from "../rpc/service.ts";

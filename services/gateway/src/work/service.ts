@@ -5,7 +5,8 @@ import { CuebusError, headOf } from "@cuebus/system";
 import { MAX_PROGRESS_CHARS, mayReport, openWork, taskAddress, taskKeyOf, tellTask, workId } from "@cuebus/task";
 import { storeAnswer } from "@cuebus/workspace";
 import { splitFiles } from "../files/incoming.ts";
-import { textPart } from "../present/values.ts";
+import { TURN_ROLES } from "../present/enums.ts";
+import { msOf, textPart } from "../present/values.ts";
 import { type Call, defineService, type Service } from "../rpc/service.ts";
 import { checked, ShortText } from "../rpc/validate.ts";
 import {
@@ -27,7 +28,6 @@ import { readResult } from "./result.ts";
 /** Shorter than a lease, so that a frozen copy is no longer waiting for work when its own comes free. */
 const USUAL_WAIT_MS = 5_000;
 const LONGEST_WAIT_MS = 60_000;
-const ROLES = { user: api.Role.ROLE_USER, agent: api.Role.ROLE_AGENT };
 
 /** A busy tenant's rate must not cost its copies their leases. These calls wait, or need a lease. */
 const OF_COPIES = { scope: "user", unmetered: true } as const;
@@ -49,9 +49,7 @@ export function workService(parts: FileParts & { agents: AgentStore }, queue: Wo
     requireServer(call, checked("agent", AgentName, agent));
     const id = mintLeaseId(call, requestId);
     const taker = { id, copy: checked("copy_id", ShortText, copyId) || id };
-    const waitMs = wait
-      ? Math.min(Math.max(wait.seconds * 1_000 + wait.nanos / 1e6, 0), LONGEST_WAIT_MS)
-      : USUAL_WAIT_MS;
+    const waitMs = wait ? Math.min(Math.max(msOf(wait), 0), LONGEST_WAIT_MS) : USUAL_WAIT_MS;
     const until = performance.now() + waitMs;
     for (;;) {
       const row = await queue.take(call.tenant, agent, taker, { until, signal: call.signal });
@@ -82,7 +80,7 @@ export function workService(parts: FileParts & { agents: AgentStore }, queue: Wo
       id: workId(lease.task, lease.request),
       lease: writeLease(lease),
       attempt: number,
-      history: history.map(({ role, text }) => ({ role: ROLES[role], parts: [textPart(text)] })),
+      history: history.map(({ role, text }) => ({ role: TURN_ROLES[role], parts: [textPart(text)] })),
       standingInstructions: [...standing, instructions].filter((text) => text.trim() !== ""),
       outputSchemaJson: outputSchema && JSON.stringify(outputSchema),
       files: await listGiven(tasks, attempt),

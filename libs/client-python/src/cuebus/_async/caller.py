@@ -53,6 +53,24 @@ class AsyncCaller:
                     raise
                 await self.wait_out(error, outage, deadline)
 
+    async def follow(
+        self, request: Message, response: type[R], deadline: float | None = None
+    ) -> AsyncGenerator[R, None]:
+        """`stream`, begun again after any outage. Whoever reads it moves the cursor in `request` on."""
+        while True:
+            has_begun = False
+            try:
+                async with aclosing(self.stream(request, response, deadline)) as items:
+                    async for item in items:
+                        has_begun = True
+                        yield item
+                return
+            except ApiError as error:
+                # If nothing arrived, `stream` has already waited for as long as it may.
+                if not has_begun:
+                    raise
+                await self.wait_out(error, Outage())
+
     async def upload(self, request: type[Message], requests: Callable[[], Iterator[Message]], response: type[R]) -> R:
         """`requests` must carry the same request id each time."""
         method = method_of(request, response)

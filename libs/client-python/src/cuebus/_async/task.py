@@ -16,7 +16,7 @@ from cuebus._files.applied import Applied
 from cuebus._output import parse_result
 from cuebus._reply_text import ReplyText
 from cuebus._submission import LimitOptions, limits_of, strings, user_message
-from cuebus._timing import Outage, deadline_in
+from cuebus._timing import deadline_in
 from cuebus._tools.runner import ToolRunner
 from cuebus._tools.tool import answer_files
 
@@ -234,21 +234,10 @@ class AsyncTask(Generic[T]):
     async def _watch(
         self, cursor: str, deltas: bool, deadline: float | None
     ) -> AsyncGenerator[v1.WatchTaskResponse, None]:
-        while True:
-            request = v1.WatchTaskRequest(task_id=self.id, after_cursor=cursor, include_deltas=deltas)
-            has_begun = False
-            try:
-                async with aclosing(self._caller.stream(request, v1.WatchTaskResponse, deadline)) as items:
-                    async for item in items:
-                        if self._runner and self._runner.error:
-                            raise CuebusError(
-                                f"The task's tools are no longer run: {self._runner.error}", "TOOLS_STOPPED"
-                            )
-                        has_begun, cursor = True, item.event.cursor or cursor
-                        yield item
-                return
-            except ApiError as error:
-                # If nothing arrived, `stream` has already waited for as long as it may.
-                if not has_begun:
-                    raise
-                await self._caller.wait_out(error, Outage())
+        request = v1.WatchTaskRequest(task_id=self.id, after_cursor=cursor, include_deltas=deltas)
+        async with aclosing(self._caller.follow(request, v1.WatchTaskResponse, deadline)) as items:
+            async for item in items:
+                if self._runner and self._runner.error:
+                    raise CuebusError(f"The task's tools are no longer run: {self._runner.error}", "TOOLS_STOPPED")
+                request.after_cursor = item.event.cursor or request.after_cursor
+                yield item

@@ -22,9 +22,10 @@ from cuebus._connection import Connection
 from cuebus._errors import ApiError, CuebusError, is_outage
 from cuebus._methods import R, method_of
 from cuebus._output import schema_of
-from cuebus._serve.work import Lease, Why, Work, WorkEndedError, encodable
+from cuebus._serve.work import Lease, Why, Work, WorkEndedError
 from cuebus._sync.caller import Caller
 from cuebus._sync_io import Wire
+from cuebus._text import encodable
 from cuebus._tools.tool import WithFiles
 
 log = logging.getLogger("cuebus.serve")

@@ -22,6 +22,7 @@ from cuebus._files.upload import Files, Named, Sent, Upload
 from cuebus._submission import strings
 from cuebus._sync.caller import Caller
 from cuebus._sync_io import T
+from cuebus._text import encodable
 from cuebus._timing import Outage
 
 Why = Literal["canceled", "deadline", "lost", "stopping"]
@@ -38,11 +39,6 @@ class WorkEndedError(CuebusError):
     def __init__(self, why: Why, message: str) -> None:
         super().__init__(message, "LEASE_ENDED")
         self.why = why
-
-
-def encodable(text: str) -> str:
-    """Protobuf refuses a lone surrogate, such as a file's name may hold."""
-    return text.encode(errors="replace").decode()
 
 
 class Lease:

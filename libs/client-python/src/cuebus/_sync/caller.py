@@ -52,6 +52,22 @@ class Caller:
                     raise
                 self.wait_out(error, outage, deadline)
 
+    def follow(self, request: Message, response: type[R], deadline: float | None = None) -> Generator[R, None]:
+        """`stream`, begun again after any outage. Whoever reads it moves the cursor in `request` on."""
+        while True:
+            has_begun = False
+            try:
+                with closing(self.stream(request, response, deadline)) as items:
+                    for item in items:
+                        has_begun = True
+                        yield item
+                return
+            except ApiError as error:
+                # If nothing arrived, `stream` has already waited for as long as it may.
+                if not has_begun:
+                    raise
+                self.wait_out(error, Outage())
+
     def upload(self, request: type[Message], requests: Callable[[], Iterator[Message]], response: type[R]) -> R:
         """`requests` must carry the same request id each time."""
         method = method_of(request, response)

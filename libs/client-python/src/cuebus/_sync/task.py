@@ -17,7 +17,7 @@ from cuebus._reply_text import ReplyText
 from cuebus._submission import LimitOptions, limits_of, strings, user_message
 from cuebus._sync.caller import Caller
 from cuebus._sync.files import apply_task, list_files, save_files
-from cuebus._timing import Outage, deadline_in
+from cuebus._timing import deadline_in
 from cuebus._tools.runner import ToolRunner
 from cuebus._tools.tool import answer_files
 
@@ -233,21 +233,10 @@ class Task(Generic[T]):
         return (self._caller.call(request, v1.AnswerRequestResponse)).task
 
     def _watch(self, cursor: str, deltas: bool, deadline: float | None) -> Generator[v1.WatchTaskResponse, None]:
-        while True:
-            request = v1.WatchTaskRequest(task_id=self.id, after_cursor=cursor, include_deltas=deltas)
-            has_begun = False
-            try:
-                with closing(self._caller.stream(request, v1.WatchTaskResponse, deadline)) as items:
-                    for item in items:
-                        if self._runner and self._runner.error:
-                            raise CuebusError(
-                                f"The task's tools are no longer run: {self._runner.error}", "TOOLS_STOPPED"
-                            )
-                        has_begun, cursor = True, item.event.cursor or cursor
-                        yield item
-                return
-            except ApiError as error:
-                # If nothing arrived, `stream` has already waited for as long as it may.
-                if not has_begun:
-                    raise
-                self._caller.wait_out(error, Outage())
+        request = v1.WatchTaskRequest(task_id=self.id, after_cursor=cursor, include_deltas=deltas)
+        with closing(self._caller.follow(request, v1.WatchTaskResponse, deadline)) as items:
+            for item in items:
+                if self._runner and self._runner.error:
+                    raise CuebusError(f"The task's tools are no longer run: {self._runner.error}", "TOOLS_STOPPED")
+                request.after_cursor = item.event.cursor or request.after_cursor
+                yield item

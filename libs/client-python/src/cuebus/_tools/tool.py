@@ -10,6 +10,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, overload
 from typing_extensions import TypedDict, Unpack
 
 from cuebus import v1
+from cuebus._text import encodable
 from cuebus._tools.parameters import Parameters
 
 P = ParamSpec("P")
@@ -105,7 +106,7 @@ def answer_of(value: object) -> v1.Answer:
     result, files = (value.result, value.files) if isinstance(value, WithFiles) else (value, {})
     try:
         text = result if isinstance(result, str) else "" if result is None else to_json(result).decode()
-        return v1.Answer(text=_encodable(text), files=answer_files(files))
+        return v1.Answer(text=encodable(text), files=answer_files(files))
     except (TypeError, ValueError) as error:
         return failure(f"It ran, but its result cannot be sent: {error}")
 
@@ -118,8 +119,4 @@ def answer_files(files: Mapping[str, str | bytes]) -> list[v1.AnswerFile]:
 
 
 def failure(text: str) -> v1.Answer:
-    return v1.Answer(text=_encodable(text), is_error=True)
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return v1.Answer(text=encodable(text), is_error=True)

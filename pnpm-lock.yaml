@@ -1101,6 +1101,9 @@ importers:
       '@cuebus/client':
         specifier: workspace:*
         version: link:../libs/client
+      '@cuebus/console':
+        specifier: workspace:*
+        version: link:../services/console
       '@cuebus/documents':
         specifier: workspace:*
         version: link:../libs/documents
@@ -1179,6 +1182,9 @@ importers:
       '@octokit/openapi':
         specifier: ^24.0.0
         version: 24.0.0
+      axe-core:
+        specifier: ^4.14.1
+        version: 4.14.1
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -2462,6 +2468,10 @@ packages:
   atomic-sleep@1.0.0:
     resolution: {integrity: sha512-kNOjDqAh7px0XWNI+4QbzoiR/nTkHAWNud2uvnJquD1/x5a7EQZMJT0AczqK0Qn67oY/TTQ1LbUKajZpp3I9tQ==}
     engines: {node: '>=8.0.0'}
+
+  axe-core@4.14.1:
+    resolution: {integrity: sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==}
+    engines: {node: '>=4'}
 
   b4a@1.9.1:
     resolution: {integrity: sha512-wQ4kgHP47WD4hWCOU8O5F+uqRpalCJLHxWmuY8KSjg2TttSIe7UP/MRvXHQi7jiV5B6N0aVWnMEZed0rDYtGdg==}
@@ -5576,6 +5586,8 @@ snapshots:
   asynckit@0.4.0: {}
 
   atomic-sleep@1.0.0: {}
+
+  axe-core@4.14.1: {}
 
   b4a@1.9.1: {}
 

@@ -11,7 +11,7 @@ const files = globSync("{libs,services,deploy,test}/**/*.test.ts", {
 });
 
 /** These install the packages as users do, which is too slow for a whole `npm test`. */
-const INSTALLS = ["test/package/install.test.ts", "test/console/python.test.ts"];
+const INSTALLS = ["test/package/install.test.ts", "test/package/python.test.ts"];
 
 /** Most files share a process, which spares each the loading and warming of the same code. */
 function projectOf(file: string): string {

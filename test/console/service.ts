@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { CuebusClient } from "@cuebus/client/source";
 import { newFolder, type Running, type Stack, type StackOptions, spawnCuebus, startStack } from "../support/index.ts";
+import { PRICES } from "./browser.ts";
 
 export interface Service {
   stack: Stack;
@@ -15,8 +16,7 @@ export interface Service {
 }
 
 export async function startService(options: StackOptions = {}): Promise<Service> {
-  const catalog = { scripted: { prices: { input: 2.5, cacheRead: 0.25, output: 10 } } };
-  const stack = await startStack({ parts: ["sandbox", "executor", "planner"], models: { catalog }, ...options });
+  const stack = await startStack({ parts: ["sandbox", "executor", "planner"], models: PRICES, ...options });
   const home = newFolder();
   const env = {
     CUEBUS_HOME: home,

@@ -1,5 +1,5 @@
 // Runs the commands of examples/README.md as they are written, but for a mark in the task that selects its script.
-// The two programs there run where their clients are installed: test/package/install.test.ts and test/console/python.test.ts.
+// The two programs there run where their clients are installed: test/package/install.test.ts and test/package/python.test.ts.
 import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";

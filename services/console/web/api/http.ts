@@ -55,7 +55,7 @@ export function change<S extends keyof Services, M extends MethodOf<S>>(
   method: M,
   request: RequestOf<Services[S][M]>,
 ): Promise<ResponseOf<Services[S][M]>> {
-  return persist(() => rpc(service, method, request));
+  return persist(() => rpc(service, method, request)).finally(() => dispatchEvent(new Event("changed")));
 }
 
 async function persist<T>(attempt: () => Promise<T>): Promise<T> {
@@ -73,22 +73,23 @@ async function persist<T>(attempt: () => Promise<T>): Promise<T> {
 export const newRequestId = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** Yields what each piece from the network held, beginning with nothing once the call is accepted. */
-export async function* stream<M extends "watchTask" | "watchEvents">(
+export async function* stream<S extends keyof Services, M extends MethodOf<S>>(
+  service: S,
   method: M,
-  request: RequestOf<Services["TaskService"][M]>,
+  request: RequestOf<Services[S][M]>,
   signal: AbortSignal,
-): AsyncGenerator<ResponseOf<Services["TaskService"][M]>[]> {
+): AsyncGenerator<ResponseOf<Services[S][M]>[]> {
   const hangUp = new AbortController();
   const watchSilence = (): ReturnType<typeof setTimeout> => setTimeout(() => hangUp.abort(), SILENCE_MS);
   let silence = watchSilence();
-  const items: ResponseOf<Services["TaskService"][M]>[] = [];
+  const items: ResponseOf<Services[S][M]>[] = [];
   const last: { event?: string; data: string }[] = [];
   const parser = createParser({
     onEvent: (sent) => (sent.event ? last.push(sent) : items.push(JSON.parse(sent.data))),
   });
   try {
     const options = { signal: AbortSignal.any([signal, hangUp.signal]), key: currentSession().key };
-    const { body } = await post("TaskService", method, request, "text/event-stream", options);
+    const { body } = await post(service, method, request, "text/event-stream", options);
     const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
     yield [];
     while (!last[0]) {

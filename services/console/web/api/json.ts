@@ -48,6 +48,12 @@ export interface Services {
   TenantService: typeof api.TenantServiceService;
   MemoryService: typeof api.MemoryServiceService;
   RegistryService: typeof api.RegistryServiceService;
+  KnowledgeService: typeof api.KnowledgeServiceService;
+  SkillService: typeof api.SkillServiceService;
+  UsageService: typeof api.UsageServiceService;
+  CapService: typeof api.CapServiceService;
+  WebhookService: typeof api.WebhookServiceService;
+  CredentialService: typeof api.CredentialServiceService;
 }
 
 export type RequestOf<Method> = Method extends { requestDeserialize(bytes: never): infer M } ? Json<M> : never;
@@ -60,6 +66,7 @@ export type Delta = Json<api.Delta>;
 export type ExplainPage = Json<api.ExplainTaskResponse>;
 export type FileInfo = Json<api.FileInfo>;
 export type InputRequest = Json<api.InputRequest>;
+export type Key = Json<api.Key>;
 export type Limits = Json<api.Limits>;
 export type Memory = Json<api.Memory>;
 export type Message = Json<api.Message>;

@@ -4,9 +4,12 @@ import { change, readPages, rpc } from "../api/http.ts";
 import type { Api } from "../api/json.ts";
 import { finishSignIn, leaveToSignIn } from "../api/oauth.ts";
 import { counted, visible, wordsOf } from "../state/format.ts";
+import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
-import { useAction, useLoad, useTitle } from "../ui/hooks.ts";
-import { Ago, Awaiting, Button, Confirm, Empty, Problem } from "../ui/parts.tsx";
+import { Confirm } from "../ui/dialog.tsx";
+import { useAction, useLoad } from "../ui/hooks.ts";
+import { Ago, Awaiting, Empty, Problem } from "../ui/parts.tsx";
+import { useTitle } from "../ui/title.ts";
 import { RegisterDialog } from "./register-api.tsx";
 
 const USER_POLICIES: Record<string, string> = {

@@ -3,13 +3,17 @@ import { useState } from "preact/hooks";
 import { change, newRequestId, readPages, rpc } from "../api/http.ts";
 import type { Memory } from "../api/json.ts";
 import { counted, visible } from "../state/format.ts";
+import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
-import { useAction, useLoad, useNow, useTitle } from "../ui/hooks.ts";
-import { Ago, Awaiting, Button, Confirm, Dialog, Empty, Field, Form, Problem, type Values } from "../ui/parts.tsx";
+import { Confirm, Dialog } from "../ui/dialog.tsx";
+import { Field, Form, type Values } from "../ui/form.tsx";
+import { useAction, useLive, useLoad, useNow } from "../ui/hooks.ts";
+import { Ago, Awaiting, Empty, Problem } from "../ui/parts.tsx";
+import { useTitle } from "../ui/title.ts";
 
 const REFRESH_MS = 5_000;
 
-export function MemoriesPage({ onChange }: { onChange(): void }): VNode {
+export function MemoriesPage(): VNode {
   const { mayChange } = useCaller();
   const [isAdding, setAdding] = useState(false);
   const turn = Math.floor(useNow(REFRESH_MS) / REFRESH_MS);
@@ -18,7 +22,6 @@ export function MemoriesPage({ onChange }: { onChange(): void }): VNode {
       const pages = await readPages((pageToken) =>
         rpc("MemoryService", "listMemories", { pageToken, pageSize: 500 }, { signal }),
       );
-      onChange();
       return { all: pages.flatMap((page) => page.memories ?? []), reviews: pages[0]?.unfinishedReviews ?? 0 };
     },
     "",
@@ -56,6 +59,17 @@ export function MemoriesPage({ onChange }: { onChange(): void }): VNode {
       </div>
       {isAdding && <AddDialog onDone={loaded.reload} onClose={() => setAdding(false)} />}
     </div>
+  );
+}
+
+export function PendingCount(): VNode | null {
+  const request = { state: "MEMORY_STATE_PENDING", pageSize: 1 } as const;
+  const { value } = useLive((signal) => rpc("MemoryService", "listMemories", request, { signal }), "");
+  if (!value?.totalSize) return null;
+  return (
+    <span class="count warn" title="Pending">
+      {value.totalSize}
+    </span>
   );
 }
 

@@ -4,12 +4,14 @@ import { newRequestId, submitTask } from "../api/http.ts";
 import { type Chosen, topOf } from "../state/attachments.ts";
 import { requestFrom } from "../state/task-form.ts";
 import { AgentPicker } from "../ui/agent-picker.tsx";
+import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
+import { Dialog } from "../ui/dialog.tsx";
 import { EnvironmentPicker } from "../ui/environment-picker.tsx";
 import { FilePicker } from "../ui/file-picker.tsx";
+import { Field, Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
 import { LimitFields } from "../ui/limit-fields.tsx";
-import { Button, Dialog, Field, Form, type Values } from "../ui/parts.tsx";
 
 /** Escape is easily pressed, and must not cost someone a long task text. */
 const unsent = new Map<string, string>();

@@ -4,8 +4,10 @@ import { ApiError } from "../api/errors.ts";
 import { rpc } from "../api/http.ts";
 import type { ApiCredential, RegisterApiRequest } from "../api/json.ts";
 import { leaveToSignIn, redirectUrl } from "../api/oauth.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Field, Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
-import { Button, Dialog, Field, Form, type Values } from "../ui/parts.tsx";
 
 const MAX_SECRETS = 8;
 const PLACE = "(bearer|basic)(:.+)?|(header|query|cookie):.+";

@@ -3,11 +3,13 @@ import { useRef, useState } from "preact/hooks";
 import { readPages, rpc, stream } from "../api/http.ts";
 import type { Task, TaskState } from "../api/json.ts";
 import { cachedShare, compact, counted, dollars, visible, whole } from "../state/format.ts";
-import { hrefOf, type Route } from "../state/route.ts";
+import { hrefOf, type PageProps } from "../state/route.ts";
+import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
-import { useFeed, useLoad, useNow, useTitle } from "../ui/hooks.ts";
+import { useFeed, useLoad, useNow } from "../ui/hooks.ts";
 import { moveAmongLinks, useShortcut } from "../ui/keys.ts";
-import { Ago, Awaiting, Button, Empty, Problem, StateBadge } from "../ui/parts.tsx";
+import { Ago, Awaiting, Empty, Problem, StateBadge } from "../ui/parts.tsx";
+import { useTitle } from "../ui/title.ts";
 import { NewTaskDialog } from "./new-task.tsx";
 
 const PAGE = 50;
@@ -23,7 +25,7 @@ const FILTERS: { id: string; label: string; states: TaskState[] }[] = [
   { id: "canceled", label: "Canceled", states: ["TASK_STATE_CANCELED"] },
 ];
 
-export function TasksPage({ query }: { query: Route["query"] }): VNode {
+export function TasksPage({ query }: PageProps): VNode {
   const { state = "" } = query;
   const { mayChange } = useCaller();
   const [text, setText] = useState(query.q ?? "");
@@ -48,7 +50,7 @@ export function TasksPage({ query }: { query: Route["query"] }): VNode {
     [state, text, wanted, document.hidden || turn].join(),
   );
   useFeed({
-    open: (_, signal) => stream("watchEvents", { kinds: ["status_changed"] }, signal),
+    open: (_, signal) => stream("TaskService", "watchEvents", { kinds: ["status_changed"] }, signal),
     cursorOf: () => undefined,
     onItems: list.reload,
   });
@@ -119,7 +121,7 @@ export function TasksPage({ query }: { query: Route["query"] }): VNode {
 
 function TaskTable({ tasks }: { tasks: Task[] }): VNode {
   return (
-    <table class="tasks" onKeyDown={moveAmongLinks}>
+    <table class="table" onKeyDown={moveAmongLinks}>
       <thead>
         <tr>
           <th>State</th>

@@ -6,6 +6,12 @@ export interface Route {
   query: Record<string, string | undefined>;
 }
 
+/** For `#/section/name?query`. */
+export interface PageProps {
+  name: string | undefined;
+  query: Route["query"];
+}
+
 export function parseRoute(hash: string): Route {
   const fragment = hash.replace(/^#/, "").replace(/^key=/, "?key=");
   const [path = "", ...rest] = fragment.split("?");

@@ -4,8 +4,9 @@ import type { Task } from "../api/json.ts";
 import { type Activity, type Draft, isFinal, ROOT, type Row } from "../state/activity.ts";
 import { viewCall } from "../state/calls.ts";
 import { duration, headOf, indentedJson, textOf, visible, wordsOf } from "../state/format.ts";
+import { Button } from "../ui/button.tsx";
 import { LongText } from "../ui/long-text.tsx";
-import { Button, Empty } from "../ui/parts.tsx";
+import { Empty } from "../ui/parts.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 
 const DRAFT_TAIL_CHARS = 1_500;

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type ChartStep, type Mark, pickColumns, tickInterval } from "../state/chart.ts";
 import { compact, dollars, whole } from "../state/format.ts";
-import { Button } from "../ui/parts.tsx";
+import { Button } from "../ui/button.tsx";
 
 const LEFT = 44;
 const RIGHT = 10;

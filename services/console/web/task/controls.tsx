@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { change, newRequestId } from "../api/http.ts";
+import { change } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
 import { type Activity, isFinal } from "../state/activity.ts";
 import { userMessage } from "../state/task-form.ts";
+import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
+import { Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
-import { Button, Form, type Values } from "../ui/parts.tsx";
 import { RequestCard } from "./request.tsx";
 
 interface Props {
@@ -40,13 +41,12 @@ export function Controls({ task, agents, onChange }: Props & { agents: Activity[
 }
 
 function Steering({ task }: Props): VNode {
-  async function send(values: Values, form: HTMLFormElement): Promise<void> {
-    const request = { taskId: task.id, message: userMessage(values("text")), requestId: newRequestId() };
+  async function send(values: Values, requestId: string): Promise<void> {
+    const request = { taskId: task.id, message: userMessage(values("text")), requestId };
     await change("TaskService", "sendMessage", request);
-    form.reset();
   }
   return (
-    <Form action={useAction()} onSubmit={send} class="composer">
+    <Form action={useAction()} onSubmit={send} draft={`steer ${task.id}`} class="composer">
       <textarea
         name="text"
         rows={1}

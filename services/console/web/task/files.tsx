@@ -4,10 +4,11 @@ import { type Content, readContent, readPages, rpc } from "../api/http.ts";
 import type { FileInfo } from "../api/json.ts";
 import { classifyPatch } from "../state/differences.ts";
 import { byteSize, visible, wordsOf } from "../state/format.ts";
+import { Button } from "../ui/button.tsx";
 import { useAction, useLoad } from "../ui/hooks.ts";
 import { moveAmongLinks } from "../ui/keys.ts";
 import { download, MAX_SHOWN_BYTES } from "../ui/long-text.tsx";
-import { Awaiting, Button, Empty, Problem } from "../ui/parts.tsx";
+import { Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 
 const FOLDERS = { "": "Workspace", "../notes": "Notes", "../context": "Context" };

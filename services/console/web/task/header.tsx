@@ -5,9 +5,11 @@ import type { Task } from "../api/json.ts";
 import { NewTaskDialog } from "../pages/new-task.tsx";
 import { isFinal } from "../state/activity.ts";
 import { cachedShare, compact, dollars, duration, visible, whole } from "../state/format.ts";
+import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
+import { Confirm } from "../ui/dialog.tsx";
 import { useNow } from "../ui/hooks.ts";
-import { Button, Confirm, StateBadge } from "../ui/parts.tsx";
+import { StateBadge } from "../ui/parts.tsx";
 
 interface Props {
   task: Task;

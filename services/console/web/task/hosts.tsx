@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
 import { change, newRequestId } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Field, Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
-import { Button, Dialog, Field, Form, type Values } from "../ui/parts.tsx";
 
 export function HostsDialog({ task, onChange, onClose }: { task: Task; onChange(): void; onClose(): void }): VNode {
   async function allow(values: Values): Promise<void> {

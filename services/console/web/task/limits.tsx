@@ -2,9 +2,11 @@ import type { VNode } from "preact";
 import { change, newRequestId } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
 import { limitsFrom } from "../state/task-form.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
 import { LimitFields } from "../ui/limit-fields.tsx";
-import { Button, Dialog, Form, type Values } from "../ui/parts.tsx";
 
 export function LimitsDialog({ task, onChange, onClose }: { task: Task; onChange(): void; onClose(): void }): VNode {
   async function save(values: Values): Promise<void> {

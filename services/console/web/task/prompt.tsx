@@ -5,9 +5,11 @@ import type { ExplainPage, Prompt, PromptMessage } from "../api/json.ts";
 import type { AgentNode } from "../state/activity.ts";
 import { firstDifference, flatten } from "../state/differences.ts";
 import { counted, dollars, visible, whole } from "../state/format.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
 import { useLoad } from "../ui/hooks.ts";
 import { LongText, save } from "../ui/long-text.tsx";
-import { Awaiting, Button, Dialog } from "../ui/parts.tsx";
+import { Awaiting } from "../ui/parts.tsx";
 
 interface Seen {
   prompt: Prompt;

@@ -5,10 +5,12 @@ import { change, newRequestId, readText } from "../api/http.ts";
 import type { InputRequest, Task } from "../api/json.ts";
 import { viewCall } from "../state/calls.ts";
 import { visible } from "../state/format.ts";
+import { Button } from "../ui/button.tsx";
 import { type Caller, useCaller } from "../ui/caller.ts";
+import { Form, type Values } from "../ui/form.tsx";
 import { useAction, useLoad } from "../ui/hooks.ts";
 import { download } from "../ui/long-text.tsx";
-import { Button, Form, Problem, type Values } from "../ui/parts.tsx";
+import { Problem } from "../ui/parts.tsx";
 import { LimitsDialog } from "./limits.tsx";
 
 const APPROVAL = { title: "Approval", yes: "Approve", no: "Deny" };

@@ -4,9 +4,10 @@ import type { Plan, Task, TaskState } from "../api/json.ts";
 import { type Activity, agentTree, isFinal, ROOT } from "../state/activity.ts";
 import { visible, wordsOf } from "../state/format.ts";
 import { describeLimits } from "../state/notes.ts";
+import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
 import { moveAmongLinks } from "../ui/keys.ts";
-import { Ago, Button, StateBadge } from "../ui/parts.tsx";
+import { Ago, StateBadge } from "../ui/parts.tsx";
 import { HostsDialog } from "./hosts.tsx";
 import { LimitsDialog } from "./limits.tsx";
 

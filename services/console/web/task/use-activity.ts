@@ -18,7 +18,8 @@ export function useActivity(taskId: string): { activity: Activity; link: Link; e
   }
 
   const feed = useFeed<WatchItem>({
-    open: (afterCursor, signal) => stream("watchTask", { taskId, afterCursor, includeDeltas: true }, signal),
+    open: (afterCursor, signal) =>
+      stream("TaskService", "watchTask", { taskId, afterCursor, includeDeltas: true }, signal),
     cursorOf: (item) => item.event?.cursor,
     onItems: (items) => batches.push(items) === 1 && setTimeout(draw, BATCH_MS),
   });

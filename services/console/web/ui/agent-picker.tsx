@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { readPages, rpc } from "../api/http.ts";
+import { Field } from "./form.tsx";
 import { useLoad } from "./hooks.ts";
-import { Field } from "./parts.tsx";
 
 const DESCRIPTION_CHARS = 80;
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { rpc } from "../api/http.ts";
+import { Field } from "./form.tsx";
 import { useLoad } from "./hooks.ts";
-import { Field } from "./parts.tsx";
 
 /** It shows only where there is a choice. `inherited` is the label of the empty one, which is left to the service. */
 export function EnvironmentPicker({ inherited }: { inherited: string | undefined }): VNode | null {

@@ -3,8 +3,9 @@ import { useState } from "preact/hooks";
 import type { Attachment } from "../api/http.ts";
 import { type Chosen, describeStayed, sift, topOf } from "../state/attachments.ts";
 import { byteSize, counted } from "../state/format.ts";
+import { Button } from "./button.tsx";
 import { useAction } from "./hooks.ts";
-import { Button, Problem } from "./parts.tsx";
+import { Problem } from "./parts.tsx";
 
 async function attachmentsIn(entry: FileSystemEntry): Promise<Attachment[]> {
   if (entry.isFile) {

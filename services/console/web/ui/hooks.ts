@@ -4,6 +4,7 @@ import { type Feed, follow, type Link } from "../api/follow.ts";
 import { backoffMs, pause } from "../api/pause.ts";
 
 const LEAST_GAP_MS = 300;
+const REFRESH_MS = 5_000;
 
 export interface Loaded<T> {
   value?: T;
@@ -55,6 +56,26 @@ export function useLoad<T>(
   const reload = useCallback(() => void latest.current.wake(), []);
   useEffect(reload, [key, revision]);
   return state.key === key ? { ...state, reload } : { reload };
+}
+
+/** `useLoad` for what others can change. It loads again after each change that this page makes, and now and then while seen. */
+export function useLive<T>(
+  load: (signal: AbortSignal, previous: T | undefined) => Promise<T>,
+  key: string,
+  revision?: unknown,
+): Loaded<T> {
+  const loaded = useLoad(load, key, revision);
+  useEffect(() => {
+    const stop = new AbortController();
+    const refresh = (): void => void (document.hidden || loaded.reload());
+    const timer = setInterval(refresh, REFRESH_MS);
+    for (const type of ["changed", "visibilitychange"]) addEventListener(type, refresh, stop);
+    return () => {
+      clearInterval(timer);
+      stop.abort();
+    };
+  }, [loaded.reload]);
+  return loaded;
 }
 
 /**
@@ -115,10 +136,4 @@ export function useNow(everyMs: number): number {
     return () => clearInterval(timer);
   }, [everyMs]);
   return Date.now();
-}
-
-export function useTitle(title: string): void {
-  useEffect(() => {
-    document.title = `${title} · cuebus`;
-  }, [title]);
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Limits } from "../api/json.ts";
-import { Field } from "./parts.tsx";
+import { Field } from "./form.tsx";
 
 const WHOLE = { pattern: String.raw`\s*(\d+|[Nn]one)\s*`, title: "A whole number, or none" };
 const DECIMAL = { pattern: String.raw`\s*(\d*\.?\d+|[Nn]one)\s*`, title: "A number such as 2.5, or none" };

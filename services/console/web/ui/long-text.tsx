@@ -2,8 +2,9 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Content, readContent } from "../api/http.ts";
 import { headOf, visible } from "../state/format.ts";
+import { Button } from "./button.tsx";
 import { useAction } from "./hooks.ts";
-import { Button, Problem } from "./parts.tsx";
+import { Problem } from "./parts.tsx";
 
 /** More than this makes a browser stall, so the rest is a download. */
 export const MAX_SHOWN_BYTES = 500_000;

@@ -1,7 +1,7 @@
 import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Button } from "./parts.tsx";
+import { Button } from "./button.tsx";
 
 const AT_END_PX = 8;
 const UPWARD_KEYS = ["ArrowUp", "PageUp", "Home", "Tab"];

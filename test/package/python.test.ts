@@ -10,8 +10,8 @@ import { startGateway } from "@cuebus/gateway";
 import { startKnowledge } from "@cuebus/knowledge-service";
 import { startRegistry } from "@cuebus/registry-service";
 import { expect, onTestFinished, test } from "vitest";
+import { startService } from "../console/service.ts";
 import { CUEBUS, newFolder } from "../support/index.ts";
-import { startService } from "./service.ts";
 
 const CLIENT = join(import.meta.dirname, "../../libs/client-python");
 

@@ -1,0 +1,5 @@
+import type { VNode } from "preact";
+
+export function DocumentsPage(): VNode {
+  return <h1>Documents</h1>;
+}

@@ -1,0 +1,45 @@
+import type { FunctionComponent } from "preact";
+import { AgentsPage } from "./pages/agents.tsx";
+import { ApisPage } from "./pages/apis.tsx";
+import { DocumentsPage } from "./pages/documents.tsx";
+import { KeysPage } from "./pages/keys.tsx";
+import { MemoriesPage, PendingCount } from "./pages/memories.tsx";
+import { NeedsYouPage } from "./pages/needs-you.tsx";
+import { SkillsPage } from "./pages/skills.tsx";
+import { TasksPage } from "./pages/tasks.tsx";
+import { UsagePage } from "./pages/usage.tsx";
+import { WebhooksPage } from "./pages/webhooks.tsx";
+import type { PageProps } from "./state/route.ts";
+import { TaskPage } from "./task/page.tsx";
+import type { Caller } from "./ui/caller.ts";
+
+export interface Section {
+  id: string;
+  label: string;
+  Page: FunctionComponent<PageProps>;
+  /** Stands beside the label. */
+  Count?: FunctionComponent;
+  /** By default, to every key. */
+  isOpenTo?(caller: Caller): boolean;
+}
+
+const Tasks: Section["Page"] = ({ name, query }) =>
+  name ? <TaskPage taskId={name} query={query} /> : <TasksPage name={name} query={query} />;
+
+/** To a key that is pinned to an agent, all but its tasks is closed. */
+const isUnpinned = ({ key }: Caller): boolean => !key.agent;
+const mayRead = (caller: Caller): boolean => isUnpinned(caller) && caller.may("READ");
+const isOperator = (caller: Caller): boolean => caller.isOperator;
+
+export const SECTIONS: Section[] = [
+  { id: "tasks", label: "Tasks", Page: Tasks },
+  { id: "needs-you", label: "Needs you", Page: NeedsYouPage },
+  { id: "agents", label: "Agents", Page: AgentsPage, isOpenTo: isUnpinned },
+  { id: "skills", label: "Skills", Page: SkillsPage, isOpenTo: mayRead },
+  { id: "documents", label: "Documents", Page: DocumentsPage, isOpenTo: mayRead },
+  { id: "memories", label: "Memories", Page: MemoriesPage, Count: PendingCount, isOpenTo: isUnpinned },
+  { id: "apis", label: "APIs", Page: ApisPage, isOpenTo: mayRead },
+  { id: "usage", label: "Usage", Page: UsagePage },
+  { id: "keys", label: "Keys", Page: KeysPage, isOpenTo: isOperator },
+  { id: "webhooks", label: "Webhooks", Page: WebhooksPage, isOpenTo: isOperator },
+];

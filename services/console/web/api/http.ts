@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { ApiError, errorFrom, mayPass, unreachable } from "./errors.ts";
-import type { CreateTaskRequest, RequestOf, ResponseOf, Services, Task } from "./json.ts";
+import type { RequestOf, ResponseOf, Services } from "./json.ts";
 import { backoffMs, pause } from "./pause.ts";
 import { currentSession, signOut } from "./session.ts";
 
@@ -17,7 +17,7 @@ export interface CallOptions {
 type MethodOf<S extends keyof Services> = keyof Services[S] & string;
 
 /** Paths are relative, so the console also works below a proxy's prefix. */
-async function send(path: string, init: RequestInit, { signal, key }: CallOptions): Promise<Response> {
+export async function send(path: string, init: RequestInit, { signal, key }: CallOptions): Promise<Response> {
   const used = key ?? currentSession().key;
   if (!used || /[^ -~]/.test(used)) throw new ApiError("unauthenticated", "That is not an API key.");
   const headers = { ...init.headers, authorization: `Bearer ${used}` };
@@ -38,7 +38,7 @@ function post(service: string, method: string, request: unknown, accept: string,
   return send(path, { method: "POST", headers, body: JSON.stringify(request) }, options);
 }
 
-const orUnreachable = <T>(work: Promise<T>): Promise<T> => work.catch(() => Promise.reject(unreachable()));
+export const orUnreachable = <T>(work: Promise<T>): Promise<T> => work.catch(() => Promise.reject(unreachable()));
 
 export async function rpc<S extends keyof Services, M extends MethodOf<S>>(
   service: S,
@@ -58,7 +58,7 @@ export function change<S extends keyof Services, M extends MethodOf<S>>(
   return persist(() => rpc(service, method, request)).finally(() => dispatchEvent(new Event("changed")));
 }
 
-async function persist<T>(attempt: () => Promise<T>): Promise<T> {
+export async function persist<T>(attempt: () => Promise<T>): Promise<T> {
   for (let failures = 1; ; failures++) {
     try {
       return await attempt();
@@ -105,25 +105,6 @@ export async function* stream<S extends keyof Services, M extends MethodOf<S>>(
     clearTimeout(silence);
     hangUp.abort();
   }
-}
-
-export interface Attachment {
-  path: string;
-  file: File;
-}
-
-export async function submitTask(request: CreateTaskRequest, attachments: Attachment[]): Promise<Task> {
-  const body = new FormData();
-  body.append("task", JSON.stringify(request));
-  for (const { path, file } of attachments) {
-    // Otherwise a file that has changed since it was chosen fails the upload as if the network had.
-    await file
-      .slice(0, 1)
-      .arrayBuffer()
-      .catch(() => Promise.reject(new Error(`${path} cannot be read. Remove it, and add it again.`)));
-    body.append("file", file, path);
-  }
-  return persist(async () => (await orUnreachable((await send("v1/tasks", { method: "POST", body }, {})).json())).task);
 }
 
 export type Content = { file: string } | { diff: string } | { artifact: string };

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { newRequestId, submitTask } from "../api/http.ts";
+import { newRequestId } from "../api/http.ts";
+import { submitTask } from "../api/upload.ts";
 import { type Chosen, topOf } from "../state/attachments.ts";
 import { requestFrom } from "../state/task-form.ts";
 import { AgentPicker } from "../ui/agent-picker.tsx";

@@ -10,7 +10,7 @@ import {
   patternsOf,
   withIgnoreFile,
 } from "@cuebus/checkout/rules";
-import type { Attachment } from "../api/http.ts";
+import type { Attachment } from "../api/upload.ts";
 
 export interface Chosen extends Attachment {
   /** Why it is not sent, with its path or that of the folder above it that stays. */

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Attachment } from "../api/http.ts";
+import type { Attachment } from "../api/upload.ts";
 import { type Chosen, describeStayed, sift, topOf } from "../state/attachments.ts";
 import { byteSize, counted } from "../state/format.ts";
 import { Button } from "./button.tsx";

@@ -2,15 +2,15 @@ import type { VNode } from "preact";
 import { useErrorBoundary, useMemo } from "preact/hooks";
 import { messageOf } from "./api/errors.ts";
 import { rpc } from "./api/http.ts";
-import { currentSession, signOut } from "./api/session.ts";
+import { currentSession } from "./api/session.ts";
 import { SignInPage } from "./pages/sign-in.tsx";
 import { SECTIONS } from "./sections.tsx";
 import { parseRoute, type Route } from "./state/route.ts";
+import { TopBar } from "./top-bar.tsx";
 import { Button } from "./ui/button.tsx";
 import { Caller, callerOf, useCaller } from "./ui/caller.ts";
 import { useLive, useOnEvent } from "./ui/hooks.ts";
 import { Awaiting, Empty } from "./ui/parts.tsx";
-import { ThemeChoice } from "./ui/theme.tsx";
 
 export function App(): VNode {
   const { key, notice } = useOnEvent("sessionchange", currentSession);
@@ -27,28 +27,10 @@ function Shell(): VNode {
   return (
     <Caller.Provider value={caller}>
       <div class="shell">
-        <header class="top">
-          <a class="brand" href="#/tasks">
-            <img src="console/icon.svg" alt="" />
-            cuebus
-          </a>
-          <nav aria-label="Sections">
-            {sections.map(({ id, label, Count }) => (
-              <a key={id} href={`#/${id}`} aria-current={route.path.split("/")[1] === id ? "page" : undefined}>
-                {label}
-                {Count && <Count />}
-              </a>
-            ))}
-          </nav>
-          <span class="who" title="Tenant and user">
-            {key && [key.tenantId, key.user, key.agent, !caller.mayChange && "read only"].filter(Boolean).join(" · ")}
-          </span>
-          <ThemeChoice />
-          <Button kind="quiet" onClick={() => signOut()}>
-            Sign out
-          </Button>
-        </header>
-        <main>{key ? <Page key={route.path} route={route} /> : <Awaiting loaded={who} what="the console" />}</main>
+        <TopBar sections={sections} path={route.path} />
+        <main tabIndex={-1}>
+          {key ? <Page key={route.path} route={route} /> : <Awaiting loaded={who} what="the console" />}
+        </main>
       </div>
     </Caller.Provider>
   );

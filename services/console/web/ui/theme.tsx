@@ -14,10 +14,10 @@ export function ThemeChoice(): VNode {
     applyTheme();
   }
   return (
-    <select class="quiet" aria-label="Theme" title="Theme" value={storedTheme()} onChange={choose}>
-      <option value="system">Auto</option>
-      <option value="light">Light</option>
-      <option value="dark">Dark</option>
+    <select class="quiet" aria-label="Theme" value={storedTheme()} onChange={choose}>
+      <option value="system">System theme</option>
+      <option value="light">Light theme</option>
+      <option value="dark">Dark theme</option>
     </select>
   );
 }

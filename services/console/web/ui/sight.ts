@@ -1,0 +1,123 @@
+// A click counts only on what has been seen. This keeps, for each button that decides something, since when it has
+// been there to see, and since when it has stood still.
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+/** Time is counted in ticks, so that none passes while the page is too busy to be drawn. */
+const TICK_MS = 100;
+const TICKS_TO_SEE = 7;
+const NEVER = Number.NEGATIVE_INFINITY;
+
+interface Place {
+  inWindow: string;
+  /** Scrolling leaves this as it is, unless the content changed and so made its box scroll. */
+  inLayout: string;
+}
+
+interface Watched {
+  button: HTMLButtonElement;
+  label: string | null;
+  place: Place;
+  shownAt: number;
+  movedAt: number;
+  onStill(isStill: boolean): void;
+}
+
+const watched = new Set<Watched>();
+const changes = new MutationObserver(look);
+let timer: ReturnType<typeof setInterval> | undefined;
+let now = 0;
+/** When the pointer and the key went down. What a press means is settled then, however late it is released. */
+const down: { pointer: number; key?: number } = { pointer: NEVER };
+
+addEventListener("pointerdown", () => Object.assign(down, { pointer: now }), true);
+addEventListener("keydown", ({ repeat }) => Object.assign(down, { key: repeat ? NEVER : now }), true);
+// The space bar clicks only after it has come up, and a screen reader clicks with no key at all.
+addEventListener("keyup", () => setTimeout(() => delete down.key), true);
+addEventListener("visibilitychange", () => look(), true);
+
+function placeOf(button: HTMLElement): Place {
+  const { x, y } = button.getBoundingClientRect();
+  const layout = { x, y, heights: "" };
+  for (let box = button.parentElement; box; box = box.parentElement) {
+    layout.x += box.scrollLeft;
+    layout.y += box.scrollTop;
+    if (box.scrollHeight > box.clientHeight) layout.heights += ` ${box.scrollHeight - box.clientHeight}`;
+  }
+  return {
+    inWindow: `${Math.round(x)} ${Math.round(y)}`,
+    inLayout: `${Math.round(layout.x)} ${Math.round(layout.y)}${layout.heights}`,
+  };
+}
+
+function look(): void {
+  const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
+  for (const one of watched) {
+    const { button, label, place } = one;
+    const isInSight = !document.hidden && (dialog?.contains(button) ?? true) && button.offsetWidth > 0;
+    if (isInSight) Object.assign(one, { label: button.textContent, place: placeOf(button) });
+    if (!isInSight) one.shownAt = one.movedAt = Number.POSITIVE_INFINITY;
+    else if (one.label !== label || one.shownAt > now) one.shownAt = one.movedAt = now;
+    else if (one.place.inWindow !== place.inWindow && one.place.inLayout !== place.inLayout) one.movedAt = now;
+    one.onStill(now - one.movedAt >= TICKS_TO_SEE);
+  }
+}
+
+function watch(one: Watched): () => void {
+  if (watched.size === 0) {
+    changes.observe(document.body, { subtree: true, childList: true, characterData: true });
+    timer = setInterval(() => {
+      now++;
+      look();
+    }, TICK_MS);
+  }
+  watched.add(one);
+  return () => {
+    watched.delete(one);
+    if (watched.size > 0) return;
+    changes.disconnect();
+    clearInterval(timer);
+  };
+}
+
+export const isRepeated = (click: MouseEvent): boolean =>
+  click.detail > 1 || (click.detail === 0 && down.key === NEVER);
+
+interface Sight {
+  isStill: boolean;
+  /** Whether a click, or without one a key that submits the form, was meant for this button. */
+  wasSeen(click?: MouseEvent): boolean;
+}
+
+/** Watches a button for as long as it has a `meaning`, and afresh when that changes. */
+export function useSight(ref: RefObject<HTMLButtonElement | null>, meaning: string | boolean): Sight {
+  const [isStill, onStill] = useState(false);
+  const current = useRef<Watched | undefined>(undefined);
+  useLayoutEffect(() => {
+    const button = ref.current;
+    if (!button || !meaning) return;
+    const place = { inWindow: "", inLayout: "" };
+    const one = { button, label: button.textContent, place, shownAt: now, movedAt: now, onStill };
+    const stop = new AbortController();
+    // Whoever types in a form has seen it.
+    button.form?.addEventListener("input", () => Object.assign(one, { shownAt: NEVER }), stop);
+    const forget = watch(one);
+    current.current = one;
+    return () => {
+      current.current = undefined;
+      stop.abort();
+      forget();
+      onStill(false);
+    };
+  }, [meaning]);
+
+  function wasSeen(click?: MouseEvent): boolean {
+    look();
+    const one = current.current;
+    if (!one) return false;
+    if (click?.detail) return down.pointer - one.movedAt >= TICKS_TO_SEE;
+    // A key goes to what has the focus, wherever that has moved.
+    return (down.key === undefined ? now - one.movedAt : down.key - one.shownAt) >= TICKS_TO_SEE;
+  }
+  return { isStill, wasSeen };
+}

@@ -77,5 +77,19 @@ export function formatOfMediaType(mediaType: string): Format | undefined {
 export const isUnreadDocument = (ending: string): boolean =>
   UNREAD_DOCUMENTS.some(([endings]) => wordsOf(endings).includes(ending));
 
+/** What a folder holds for programs. The last is the lock that Office keeps beside an open file. */
+export const isPassedOver = (name: string): boolean => /^(\..*|node_modules|__MACOSX|~\$.*)$/.test(name);
+
+/** Why a file that came with its folder is no document of it: the rest of a sentence that begins with its name. */
+export function causeToLeave(path: string, isIgnoredByGit: boolean): string | undefined {
+  const ending = endingOf(path);
+  const format = formatOfEnding(ending);
+  if (ending && !format)
+    return problemOfEnding(ending) ?? "has no ending of a document or of code. To add it, name it.";
+  // Documents are often kept out of git for their size. Code that is kept out is built, fetched or private.
+  const isDerived = format === "code" && (isIgnoredByGit || /\.min\.\w+$/.test(path));
+  return isDerived ? "is code that is minified, or that git ignores. To add it, name it." : undefined;
+}
+
 /** For a format that is known and not read: the rest of a sentence that begins with the file's name. */
 export const problemOfEnding = (ending: string): string | undefined => PROBLEMS.get(ending);

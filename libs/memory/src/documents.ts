@@ -34,6 +34,8 @@ export const Document = z.object({
   sha256: z.string(),
   passageCount: z.int(),
   updatedAt: z.number(),
+  /** What its reader found amiss. */
+  notice: z.string().optional(),
   /** A JSON array of `Passage`. */
   passages: Content,
   /** One for each passage, as 32-bit floats. `space` names the model's version: only its vectors can be compared. */

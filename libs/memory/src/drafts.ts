@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import { headOf, normalized, tailOf } from "@cuebus/system";
 import {
   type Basis,
+  lineageOf,
   lineOf,
   MAX_CONDITION_CHARS,
   MAX_MEMORY_CHARS,
@@ -54,7 +55,7 @@ export function draftOf(
   const isNamed = (memory: Memory): boolean => [memory.id, memory.text, lineOf(memory)].map(gistOf).includes(named);
   // One user's words must not take a memory away from the whole tenant.
   const old = known.find((memory) => memory.user === user && isNamed(memory));
-  const replaces = old ? [old.id, ...old.replaces.filter((id) => known.some((memory) => memory.id === id))] : [];
+  const replaces = old ? lineageOf(old) : [];
   const quote = headOf(oneLine(claim.quote), MAX_QUOTE_CHARS);
   const basis = { task, quote: withoutSecrets(quote), quoteFound: isQuoted(said, quote) };
   return { text, appliesWhen, user, basis, replaces };

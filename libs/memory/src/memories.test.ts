@@ -1,7 +1,7 @@
 import { startTestBus } from "@cuebus/actors/testing";
 import { afterAll, expect, test } from "vitest";
 import { Memories, mintMemoryId } from "./memories.ts";
-import { MemoryRow } from "./memory.ts";
+import { MemoryRow, rivalsOf, withoutReplaced } from "./memory.ts";
 
 const nats = await startTestBus();
 afterAll(() => nats.stop());
@@ -37,6 +37,39 @@ test("forgetting wins a race with accepting, and leaves no words", async () => {
   }
   expect([await one.list(), await other.list()]).toEqual([[], []]);
   expect(await storedTypes("races")).toEqual(Array(10).fill("closed"));
+});
+
+test("of proposals that replace the same memory one stands, in turn, at once, and after an edit", async () => {
+  const [one, other] = [new Memories(nats.bus, "rivals"), new Memories(nats.bus, "rivals")];
+  const texts = async () => (await other.list()).map(({ text }) => text);
+  const old = await one.add({ text: "old", appliesWhen: "" });
+  const [a, b, c, d] = ["a", "b", "c", "d"].map((text) => ({ ...proposal(text), replaces: [old.id] }));
+  for (const each of [a, b, c, d]) await one.propose(each);
+  await one.accept(a.id);
+  const edited = await one.edit(a.id, { text: "a, edited" });
+  expect(rivalsOf(await one.find(b.id), await one.list())).toEqual([edited]);
+  await other.accept(b.id);
+  expect(await texts()).toEqual(["b", "c", "d"]);
+  await Promise.allSettled([one.accept(c.id), other.accept(d.id)]);
+  expect([["c"], ["d"]]).toContainEqual(await texts());
+});
+
+test("an edit is one write, keeps whose the memory is and what it rests on, and leaves no old words", async () => {
+  const [one, other] = [new Memories(nats.bus, "edits"), new Memories(nats.bus, "edits")];
+  const first = { ...proposal("first"), user: "ann" };
+  await one.propose(first);
+  await expect(one.edit(first.id, { text: "early" })).rejects.toMatchObject({ reason: "MEMORY_NOT_ACCEPTED" });
+  const accepted = await one.accept(first.id, { appliesWhen: "reports" });
+  expect(await one.edit(first.id, { text: " first " })).toEqual(accepted);
+  const edited = await one.edit(first.id, { text: "second" });
+  expect(edited).toMatchObject({ text: "second", appliesWhen: "reports", user: "ann", basis: first.basis });
+  expect(withoutReplaced([accepted, edited])).toEqual([edited]);
+  expect(await other.edit(first.id, { text: "second" })).toEqual(edited);
+  expect((await storedTypes("edits")).sort()).toEqual(["closed", "written"]);
+
+  const race = await Promise.allSettled([one.edit(edited.id, { text: "x" }), other.edit(edited.id, { text: "y" })]);
+  expect(race.map(({ reason }) => reason?.reason).sort()).toEqual(["MEMORY_CHANGED", undefined]);
+  expect(await one.list()).toEqual(race.flatMap(({ value }) => value ?? []));
 });
 
 test("added words are one line, once for each owner, and refused if empty or too long", async () => {

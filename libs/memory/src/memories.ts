@@ -8,6 +8,7 @@ import {
   applyMemoryRow,
   emptyFold,
   isAccepted,
+  lineageOf,
   MAX_CONDITION_CHARS,
   MAX_MEMORY_CHARS,
   type Memory,
@@ -17,6 +18,7 @@ import {
   oneLine,
   type Proposal,
   type Rejection,
+  rivalsOf,
   rowKey,
   saysTheSame,
   type Wording,
@@ -89,17 +91,47 @@ export class Memories {
     return this.#require(id);
   }
 
+  /** Of proposals that replace the same memory, the one that is accepted last stands. */
   async accept(id: string, edit: Partial<Wording> = {}): Promise<Memory> {
     const before = await this.#require(id);
-    const wording = tidy({ text: edit.text ?? before.text, appliesWhen: edit.appliesWhen ?? before.appliesWhen });
-    if (!isAccepted(before)) await this.#write({ type: "accepted", id, ...wording, at: Date.now() });
+    const wording = reworded(before, edit);
+    if (!isAccepted(before)) await this.#write({ type: "accepted", id, ...wording, at: await this.#timeFor(before) });
     const memory = await this.#require(id);
     if (!saysTheSame(memory, wording)) {
-      const text = `Memory ${id} is accepted already, in other words. Forget it and add the new ones.`;
+      const text = `Memory ${id} is accepted already, in other words. To change them, edit it.`;
       throw new CuebusError("conflict", "MEMORY_ALREADY_ACCEPTED", text);
     }
-    for (const replaced of memory.replaces) await this.#close(replaced);
+    await this.#closeRivals(memory);
     return memory;
+  }
+
+  /**
+   * Other words make another memory, so that the old ones can be erased and follow-ups learn that they hold no more.
+   * Its id follows from the old one: a repeat finds it, and of two edits at once the table lets one have it.
+   */
+  async edit(id: string, edit: Partial<Wording>): Promise<Memory> {
+    const nextId = mintMemoryId("edited", id);
+    const before = await this.find(id);
+    if (before) {
+      if (!isAccepted(before)) {
+        const text = `Memory ${id} is only proposed. Accept it, in the words that you want.`;
+        throw new CuebusError("conflict", "MEMORY_NOT_ACCEPTED", text);
+      }
+      const wording = reworded(before, edit);
+      if (saysTheSame(before, wording)) return before;
+      const next = {
+        id: nextId,
+        ...wording,
+        user: before.user,
+        editedBasis: before.basis,
+        replaces: lineageOf(before),
+      };
+      await this.#write({ type: "written", ...next, at: await this.#timeFor(before) });
+    }
+    const memory = (await this.#catchUp()).live.get(nextId);
+    if (memory) await this.#closeRivals(memory);
+    if (memory && saysTheSame(memory, reworded(before ?? memory, edit))) return memory;
+    throw new CuebusError("conflict", "MEMORY_CHANGED", `Memory ${id} has been edited or forgotten meanwhile.`);
   }
 
   async reject(id: string): Promise<void> {
@@ -113,6 +145,8 @@ export class Memories {
 
   async forget(id: string): Promise<void> {
     const memory = await this.find(id);
+    // After a crash, what it replaced may still be stored, and would come back.
+    if (memory && isAccepted(memory)) await this.#closeReplaced(memory);
     await this.#close(id, memory && !isAccepted(memory) ? rejectionOf(memory) : undefined);
   }
 
@@ -129,6 +163,24 @@ export class Memories {
     for (const { key, value } of rows) {
       if (value.type !== "closed" && closed.has(value.id)) await this.#table.delete(key);
     }
+  }
+
+  /** Now, but later than it and its rivals were accepted, whatever other replicas' clocks say. */
+  async #timeFor(memory: Memory): Promise<number> {
+    const earlier = [memory, ...rivalsOf(memory, await this.list())];
+    return Math.max(Date.now(), ...earlier.map(({ acceptedAt = 0 }) => acceptedAt + 1));
+  }
+
+  /** Of two that are accepted at once, at least one sees the other here, and both would choose alike. */
+  async #closeRivals(memory: Memory): Promise<void> {
+    await this.#closeReplaced(memory);
+    const all = [memory, ...rivalsOf(memory, await this.list())];
+    all.sort((a, b) => (a.acceptedAt ?? 0) - (b.acceptedAt ?? 0) || (a.id < b.id ? -1 : 1));
+    for (const { id } of all.slice(0, -1)) await this.#close(id);
+  }
+
+  async #closeReplaced({ replaces }: Memory): Promise<void> {
+    for (const id of replaces) await this.#close(id);
   }
 
   async #withdraw(id: string): Promise<void> {
@@ -190,6 +242,11 @@ function notFound(id: string): CuebusError {
 
 /** In characters, of which some take two units of a string. */
 const isLonger = (text: string, chars: number): boolean => text.length > 2 * chars || [...text].length > chars;
+
+const reworded = (
+  memory: Memory,
+  { text = memory.text, appliesWhen = memory.appliesWhen }: Partial<Wording>,
+): Wording => tidy({ text, appliesWhen });
 
 function tidy(wording: Wording): Wording {
   const text = oneLine(wording.text);

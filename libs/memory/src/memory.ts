@@ -5,6 +5,9 @@ import { z } from "zod";
 export const MAX_MEMORY_CHARS = 2_000;
 export const MAX_CONDITION_CHARS = 500;
 
+/** How far back a memory knows those that it stands in place of. */
+const MAX_FORERUNNERS = 50;
+
 export const MemoryId = z.string().regex(/^[0-9a-f]{12}$/);
 
 const Wording = z.object({ text: z.string(), appliesWhen: z.string() });
@@ -25,6 +28,7 @@ export const Proposal = Wording.extend({
   user: z.string().optional(),
   /** Absent if a person wrote it. */
   basis: Basis.optional(),
+  /** The latest first. Most are gone, and are kept so that two memories which replace the same one can be told. */
   replaces: z.array(MemoryId),
 });
 export type Proposal = z.infer<typeof Proposal>;
@@ -34,8 +38,8 @@ const Rejection = z.object({ marks: z.array(z.string()), user: z.string().option
 export type Rejection = z.infer<typeof Rejection>;
 
 export const MemoryRow = z.discriminatedUnion("type", [
-  /** One with no `basis` needs no acceptance. */
-  Proposal.extend({ type: z.literal("written"), at: z.number() }),
+  /** One with no `basis` needs no acceptance. So an edit has the basis of what it replaces as `editedBasis`. */
+  Proposal.extend({ type: z.literal("written"), at: z.number(), editedBasis: Basis.optional() }),
   Wording.extend({ type: z.literal("accepted"), id: MemoryId, at: z.number() }),
   /** Outlives the other two, so that no repeated write and no cache brings the memory back. A rejected one has more. */
   Rejection.partial().extend({ type: z.literal("closed"), id: MemoryId, at: z.number() }),
@@ -73,13 +77,32 @@ export function applyMemoryRow({ live, closed, rejections }: MemoryFold, row: Me
   } else if (row.type === "accepted") {
     if (known) live.set(row.id, { ...known, text: row.text, appliesWhen: row.appliesWhen, acceptedAt: row.at });
   } else if (!known) {
-    const { type: _, at, ...proposal } = row;
-    live.set(row.id, { ...proposal, createdAt: at, acceptedAt: row.basis ? undefined : at });
+    const { type: _, at, editedBasis, ...proposal } = row;
+    const basis = row.basis ?? editedBasis;
+    live.set(row.id, { ...proposal, basis, createdAt: at, acceptedAt: row.basis ? undefined : at });
   }
 }
 
 export function isAccepted(memory: Memory): boolean {
   return memory.acceptedAt !== undefined;
+}
+
+/** The `replaces` of what takes its place. */
+export const lineageOf = ({ id, replaces }: Memory): string[] => [id, ...replaces].slice(0, MAX_FORERUNNERS);
+
+/** What cannot stand beside it: those that it replaces, and the accepted ones that have replaced any of them. */
+export function rivalsOf({ id, replaces }: Memory, all: Memory[]): Memory[] {
+  if (replaces.length === 0) return [];
+  const replaced = new Set(replaces);
+  const isRival = (other: Memory): boolean =>
+    replaced.has(other.id) || (isAccepted(other) && other.replaces.some((old) => replaced.has(old)));
+  return all.filter((other) => other.id !== id && isRival(other));
+}
+
+/** A memory is gone from the moment that its replacement is accepted, though its rows are erased only afterwards. */
+export function withoutReplaced(all: Memory[]): Memory[] {
+  const replaced = new Set(all.flatMap((memory) => (isAccepted(memory) ? memory.replaces : [])));
+  return all.filter(({ id }) => !replaced.has(id));
 }
 
 export function appliesTo(memory: Memory, user: string | undefined): boolean {

@@ -3,7 +3,7 @@ import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Bus } from "@cuebus/actors";
 import { headOf, tailOf } from "@cuebus/system";
 import { memoriesOf } from "./memories.ts";
-import { appliesTo, isAccepted, lineOf, type Memory } from "./memory.ts";
+import { appliesTo, isAccepted, lineOf, type Memory, withoutReplaced } from "./memory.ts";
 import { queryTermsOf, rarity, termsOf } from "./terms.ts";
 
 const BRIEF_MEMORY_TOKENS = 1_500;
@@ -32,7 +32,7 @@ export async function forgottenAmong(bus: Bus, tenant: string, ids: readonly str
 
 export async function acceptedFor(bus: Bus, { tenant, user }: Asker): Promise<Memory[]> {
   const all = await memoriesOf(bus, tenant).list();
-  const accepted = all.filter((memory) => isAccepted(memory) && appliesTo(memory, user));
+  const accepted = withoutReplaced(all).filter((memory) => isAccepted(memory) && appliesTo(memory, user));
   // Finding the terms is most of a match's work, so where there are many it is done here, in turns.
   const unread = accepted.filter((memory) => !termSets.has(memory));
   while (unread.length > MEMORIES_AT_ONCE) {

@@ -20,6 +20,7 @@ export const KNOWLEDGE_CALLS = {
 
 /** A replica's first search of a tenant may have to build its index. */
 const PATIENCE_MS = 10 * 60_000;
+const PROBE_MS = 1_000;
 
 export const SearchMode = z.enum(["keyword", "hybrid"]);
 export type SearchMode = z.infer<typeof SearchMode>;
@@ -61,6 +62,14 @@ export type Progress = z.infer<typeof Progress>;
 
 export function searchDocuments(bus: Bus, request: SearchRequest, signal?: AbortSignal): Promise<SearchResult> {
   return bus.ask(KNOWLEDGE_CALLS.search, request, SearchResult, { signal, timeoutMs: PATIENCE_MS }).catch(explain);
+}
+
+/** False only if NATS says that nobody serves. The request is empty, so a replica refuses it and does no work. */
+export function isKnowledgeServed(bus: Bus): Promise<boolean> {
+  return bus.ask(KNOWLEDGE_CALLS.search, {}, z.unknown(), { mayBeAbsent: true, timeoutMs: PROBE_MS }).then(
+    () => true,
+    (error) => !isAbsent(error),
+  );
 }
 
 export async function removeDocument(bus: Bus, request: RemoveRequest, signal?: AbortSignal): Promise<void> {
@@ -105,8 +114,10 @@ function open(bus: Bus, name: string, header: unknown, signal: AbortSignal | und
   return bus.openStream(name, header, { signal }).catch(explain);
 }
 
+const isAbsent = (error: unknown): boolean => error instanceof CuebusError && error.reason === "NO_SERVICE";
+
 function explain(error: unknown): never {
-  if (!(error instanceof CuebusError && error.reason === "NO_SERVICE")) throw error;
+  if (!isAbsent(error)) throw error;
   const text = "No knowledge service is running. Start one with `cuebus serve --roles knowledge`.";
   throw new CuebusError("unavailable", "KNOWLEDGE_UNAVAILABLE", text, { cause: error });
 }

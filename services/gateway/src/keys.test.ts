@@ -128,6 +128,7 @@ const ROWS: Record<string, Record<string, Row>> = {
     ListMemories: ["YYY YYY -- YY"],
     AddMemory: [WHO.changeOwn, { text: "Likes tea." }],
     AcceptMemory: [WHO.changeAnns, { memoryId: MEMORY }],
+    EditMemory: [WHO.changeAnns, { memoryId: MEMORY }],
     RejectMemory: [WHO.changeAnns, { memoryId: MEMORY }, "MEMORY_ALREADY_ACCEPTED"],
     ForgetMemory: [WHO.changeOwn, { memoryId: "none" }, "MEMORY_NOT_FOUND"],
     GetReview: ["YYY YY? -- ??", task],

@@ -130,7 +130,7 @@ export class Library {
       signal.throwIfAborted();
       notices.push(`It is found by keyword alone for now. ${messageOf(error)}`);
     }
-    const facts = { id, source, title, mediaType, reader, size: bytes.length, sha256, updatedAt: Date.now() };
+    const facts = { id, source, title, mediaType, reader, size: bytes.length, sha256, notice, updatedAt: Date.now() };
     const { document, replaced } = await store.put(facts, passages, vectors, signal);
     return { document, change: replaced ? "replaced" : "added", notice: notices.join(" ") || undefined };
   }

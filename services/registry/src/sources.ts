@@ -3,7 +3,7 @@ import { targetOf } from "@cuebus/protocol/hosts";
 import { ONLY_THE_OPERATOR, type Placement, type Target, withoutKeys } from "@cuebus/registry";
 import { CuebusError } from "@cuebus/system";
 import { type Received, refusePrivate } from "./network.ts";
-import { createLoader, urlOfFile } from "./openapi/files.ts";
+import { createLoader, type Get, urlOfFile } from "./openapi/files.ts";
 import { readDescription } from "./openapi/read.ts";
 import type { Security } from "./openapi/security.ts";
 import type { Runtime } from "./runtime.ts";
@@ -69,7 +69,7 @@ async function readOpenApi(
   const baseUrl = source.baseUrl === undefined ? undefined : httpUrl(source.baseUrl, "base URL");
   if (baseUrl?.search || baseUrl?.hash) throw invalidApi("A base URL has no query or fragment.");
 
-  const load = createLoader(source.files, async (url, isRedirected) => {
+  const getFile: Get = async (url, isRedirected) => {
     // An operator vouches for the URL that they gave, not for wherever its text points.
     const reach = request.byOperator && url.origin === root.origin ? "any" : "public";
     const headers = { accept: "application/json, application/yaml, */*;q=0.8" };
@@ -83,7 +83,15 @@ async function readOpenApi(
     reply.body.destroy();
     const secret = (await request.authorize({ urls: [baseUrl] }))?.tokens.accessToken ?? "";
     return get([...known, { scheme: "bearer", secret }]);
-  });
+  };
+  function advise(url: URL, isRedirected: boolean): string {
+    if (isRedirected) return "No credential follows a redirect. Give the address that it led to.";
+    if (url.origin !== baseUrl?.origin) {
+      return `No credential was sent. If the API's own opens it, give that, and the API's address at ${url.origin} as --base-url. If not, download the description and add it as a file.`;
+    }
+    return "Check the credential, and say where it goes with --auth, such as header:X-Key. By default it is sent as a bearer token.";
+  }
+  const load = createLoader(source.files, getFile, advise);
   async function place(security: Security): Promise<Placement[]> {
     const placements = credentialsOf(request, security).map(({ scheme, name }) => ({ scheme, name }));
     return request.oauth ? [...placements, tokenPlacement("openapi")] : placements;

@@ -254,6 +254,10 @@ export interface AcceptMemoryRequest extends Plain<knowledge_pb.AcceptMemoryRequ
 export const AcceptMemoryRequest: MessageType<AcceptMemoryRequest> = messageType(knowledge_pb.AcceptMemoryRequestSchema);
 export interface AcceptMemoryResponse extends Plain<knowledge_pb.AcceptMemoryResponse> {}
 export const AcceptMemoryResponse: MessageType<AcceptMemoryResponse> = messageType(knowledge_pb.AcceptMemoryResponseSchema);
+export interface EditMemoryRequest extends Plain<knowledge_pb.EditMemoryRequest> {}
+export const EditMemoryRequest: MessageType<EditMemoryRequest> = messageType(knowledge_pb.EditMemoryRequestSchema);
+export interface EditMemoryResponse extends Plain<knowledge_pb.EditMemoryResponse> {}
+export const EditMemoryResponse: MessageType<EditMemoryResponse> = messageType(knowledge_pb.EditMemoryResponseSchema);
 export interface RejectMemoryRequest extends Plain<knowledge_pb.RejectMemoryRequest> {}
 export const RejectMemoryRequest: MessageType<RejectMemoryRequest> = messageType(knowledge_pb.RejectMemoryRequestSchema);
 export interface RejectMemoryResponse extends Plain<knowledge_pb.RejectMemoryResponse> {}

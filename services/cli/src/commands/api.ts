@@ -59,12 +59,20 @@ export function register(program: Command, cli: Cli): void {
       const request = await requestOf(name, flags);
       const registry = (await cli.connect(["registry"])).service(RegistryServiceService);
       if (signsIn(flags)) return report(cli, (await signIn(cli, stepsOf(registry, request), flags)).api, flags);
+      const { api: before } = await registry.getApi({ name, tenantId: flags.tenant }).catch(() => ({ api: undefined }));
       const { api: added } = await registry.registerApi(request).catch(async (error) => {
         if (error.reason !== "OAUTH_REQUIRED" || request.credential || flags.mcp === undefined) throw error;
         cli.out.note(`${name} asks for OAuth. A service would give --client-id ID --client-secret-env VAR.`);
         return signIn(cli, stepsOf(registry, request), { ...flags, isUnasked: true });
       });
       await report(cli, added, flags);
+      const [had, has] = [before, added].map((one) => (one ? tenantsSchemes(one) : []));
+      if (had?.length && !has?.length) {
+        cli.out.note(
+          `The ${name} that it replaces had a credential (${had.join(", ")}), and this one has none.`,
+          "yellow",
+        );
+      }
     });
 
   withSignInFlags(ofTenant(api.command("login")))

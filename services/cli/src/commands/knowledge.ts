@@ -22,9 +22,9 @@ export function register(program: Command, cli: Cli): void {
     .action((paths: string[]) => addFiles(cli, connect, paths));
 
   knowledge
-    .command("list")
-    .description("List the documents")
-    .action(async () => {
+    .command("list [words...]")
+    .description("List the documents, or those with these words in their source or title")
+    .action(async (words: string[]) => {
       const columns: Record<string, (document: Document) => string | number> = {
         ID: ({ id }) => id,
         PASSAGES: ({ passageCount }) => passageCount,
@@ -32,7 +32,11 @@ export function register(program: Command, cli: Cli): void {
         ADDED: ({ updateTime }) => time(updateTime),
         SOURCE: ({ source }) => source,
       };
-      cli.out.list(Document, await allDocuments(await connect()), columns, "The knowledge base holds no documents.");
+      const documents = await allDocuments(await connect(), words.join(" "));
+      const none =
+        words.length > 0 ? "No document has these words in its name." : "The knowledge base holds no documents.";
+      cli.out.list(Document, documents, columns, none);
+      for (const { source, notice } of documents) if (notice) cli.out.note(oneLine(`${source}: ${notice}`), "yellow");
     });
 
   knowledge

@@ -78,6 +78,17 @@ export function register(program: Command, cli: Cli): void {
     });
 
   memory
+    .command("edit <id>")
+    .description("Change a memory, which gets a new id")
+    .option("--text <text>", "to these words")
+    .option("--when <text>", "for this kind of task; empty for all")
+    .action(async (memoryId: string, { text, when }: { text?: string; when?: string }) => {
+      if ((text ?? when) === undefined) throw new UsageError("Give --text, --when or both.");
+      const { memory: edited } = await (await connect()).editMemory({ memoryId, text, appliesWhen: when });
+      if (edited) cli.out.message(Memory, edited, describeMemory(edited));
+    });
+
+  memory
     .command("reject <ids...>")
     .description("Erase proposals")
     .action(async (ids: string[]) => {

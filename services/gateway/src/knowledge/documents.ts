@@ -3,6 +3,7 @@ import {
   addDocument,
   type Document,
   documentTooLarge,
+  isKnowledgeServed,
   listDocuments,
   MAX_DOCUMENT_BYTES,
   MAX_SOURCE_CHARS,
@@ -11,6 +12,7 @@ import {
   searchDocuments,
 } from "@cuebus/memory";
 import * as api from "@cuebus/protocol/api";
+import { normalized } from "@cuebus/system";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
 import { boundToUser, type Call, defineService, type Service } from "../rpc/service.ts";
@@ -19,6 +21,7 @@ import { checked, fromEnum, invalid, Name } from "../rpc/validate.ts";
 const USUAL_PASSAGES = 5;
 const MAX_PASSAGES = 50;
 const MAX_QUERY_CHARS = 2_000;
+const MAX_NAME_WORDS_CHARS = 200;
 
 const MODES = { keyword: api.SearchMode.SEARCH_MODE_KEYWORD, hybrid: api.SearchMode.SEARCH_MODE_HYBRID };
 const CHANGES = {
@@ -31,6 +34,7 @@ const text = (most: number) =>
   z.string().regex(/\S/, "must not be empty").max(most, `must be at most ${most} characters`);
 const Source = text(MAX_SOURCE_CHARS);
 const Query = text(MAX_QUERY_CHARS);
+const NameWords = z.string().max(MAX_NAME_WORDS_CHARS, `must be at most ${MAX_NAME_WORDS_CHARS} characters`);
 const Limit = z.int().min(0, "must not be negative");
 
 export function documentService(bus: Bus): Service {
@@ -39,12 +43,15 @@ export function documentService(bus: Bus): Service {
     listDocuments: {
       scope: "read_only",
       showsShared: true,
-      async handle({ pageSize, pageToken }, { tenant }) {
+      async handle({ pageSize, pageToken, nameContains }, { tenant }) {
         const after = readPageToken(pageToken, z.string()) ?? "";
-        const all = (await listDocuments(bus, tenant)).sort((one, other) => (one.source < other.source ? -1 : 1));
+        const isWanted = isNamedBy(checked("name_contains", NameWords, nameContains));
+        const [stored, isServed] = await Promise.all([listDocuments(bus, tenant), after || isKnowledgeServed(bus)]);
+        const all = stored.filter(isWanted).sort((one, other) => (one.source < other.source ? -1 : 1));
         const rest = all.filter(({ source }) => source > after).map(documentOf);
         const { items, last } = await takePage(rest, pageSizeOf(pageSize), (item) => encodedBytes(api.Document, item));
-        return { documents: items, nextPageToken: last ? writePageToken(last.source) : "", totalSize: all.length };
+        const nextPageToken = last ? writePageToken(last.source) : "";
+        return { documents: items, nextPageToken, totalSize: all.length, knowledgeUnavailable: !isServed };
       },
     },
     removeDocument: {
@@ -112,6 +119,19 @@ async function add(
   return { document: documentOf(document), change: CHANGES[change], notice };
 }
 
+function isNamedBy(text: string): (document: Document) => boolean {
+  const plain = (name: string): string =>
+    normalized(name, "NFKC")
+      .normalize("NFD")
+      .replace(/\p{Mn}/gu, "")
+      .toLowerCase();
+  const words = plain(text).split(/\s+/).filter(Boolean);
+  return ({ source, title }) => {
+    const name = words.length > 0 ? plain(`${source} ${title}`) : "";
+    return words.every((word) => name.includes(word));
+  };
+}
+
 /** Every user's agents read the documents. */
 function ownTenant({ tenant, user }: Call): string {
   if (user !== undefined) throw boundToUser("change the documents of the whole tenant");
@@ -119,7 +139,7 @@ function ownTenant({ tenant, user }: Call): string {
 }
 
 function documentOf(document: Document): api.Document {
-  const { id, source, title, mediaType, size, sha256, passageCount, vectors, updatedAt } = document;
+  const { id, source, title, mediaType, size, sha256, passageCount, vectors, updatedAt, notice = "" } = document;
   const embeddingModel = vectors?.model ?? "";
   return {
     id,
@@ -130,6 +150,7 @@ function documentOf(document: Document): api.Document {
     sha256,
     passageCount,
     embeddingModel,
+    notice,
     updateTime: new Date(updatedAt),
   };
 }

@@ -1,4 +1,14 @@
-import { appliesTo, isAccepted, lineOf, type Memories, type Memory, memoriesOf, readReview } from "@cuebus/memory";
+import {
+  appliesTo,
+  isAccepted,
+  lineOf,
+  type Memories,
+  type Memory,
+  memoriesOf,
+  readReview,
+  rivalsOf,
+  withoutReplaced,
+} from "@cuebus/memory";
 import * as api from "@cuebus/protocol/api";
 import { CuebusError } from "@cuebus/system";
 import { REVIEW_ROLE, totalUsage } from "@cuebus/task";
@@ -29,7 +39,7 @@ export function memoryService(tasks: Tasks): Service {
     const memory = call.user === undefined ? undefined : await memories.find(id);
     if (!memory || memory.user === call.user) return memories;
     if (maySee(call, memory)) throw boundToUser("change a memory of the whole tenant");
-    throw new CuebusError("not_found", "MEMORY_NOT_FOUND", `There is no memory ${quote(id)}.`);
+    throw noSuchMemory(id);
   }
 
   return defineService(api.MemoryServiceService, {
@@ -41,13 +51,13 @@ export function memoryService(tasks: Tasks): Service {
         const user = request.user === undefined ? undefined : userOf(request.user, call);
         // Counted first, so that a review that ends meanwhile is either counted or listed.
         const unfinishedReviews = await bus.mail.count(REVIEW_ROLE, call.tenant);
-        const all = await memoriesFor(call).list();
+        const all = withoutReplaced(await memoriesFor(call).list());
         const wanted = all
           .filter((memory) => maySee(call, memory) && (request.user === undefined || appliesTo(memory, user)))
           .filter((memory) => !state || isAccepted(memory) === (state === "accepted"))
           .sort((one, other) => compare(positionOf(one), positionOf(other)));
         const rest = wanted.filter((memory) => !after || compare(positionOf(memory), after) > 0);
-        const show = (memory: Memory): api.Memory => memoryOf(memory, call, all);
+        const show = (memory: Memory): api.Memory => memoryOf(memory, call, isAccepted(memory) ? [] : all);
         const bytesOf = (memory: Memory): number => encodedBytes(api.Memory, show(memory));
         const { items, last } = await takePage(rest, pageSizeOf(request.pageSize), bytesOf);
         const nextPageToken = last ? writePageToken(positionOf(last)) : "";
@@ -65,7 +75,17 @@ export function memoryService(tasks: Tasks): Service {
       scope: "user",
       async handle({ memoryId, text, appliesWhen }, call) {
         const memories = await changing(call, memoryId);
-        return { memory: memoryOf(await memories.accept(memoryId, { text, appliesWhen }), call) };
+        const before = await memories.list();
+        return { memory: memoryOf(await memories.accept(memoryId, { text, appliesWhen }), call, before) };
+      },
+    },
+    editMemory: {
+      scope: "user",
+      async handle({ memoryId, text, appliesWhen }, call) {
+        const memory = await (await changing(call, memoryId)).edit(memoryId, { text, appliesWhen });
+        // A repeat names a memory that is gone, and whose it was shows only now.
+        if (call.user !== undefined && memory.user !== call.user) throw noSuchMemory(memoryId);
+        return { memory: memoryOf(memory, call) };
       },
     },
     rejectMemory: {
@@ -98,6 +118,9 @@ export function memoryService(tasks: Tasks): Service {
   });
 }
 
+const noSuchMemory = (id: string): CuebusError =>
+  new CuebusError("not_found", "MEMORY_NOT_FOUND", `There is no memory ${quote(id)}.`);
+
 function maySee(call: Call, memory: Memory): boolean {
   if (call.user !== undefined && memory.user === call.user) return true;
   return call.rights.includes("read") && (call.user === undefined || (memory.user === undefined && isAccepted(memory)));
@@ -111,7 +134,6 @@ function userOf(named: string, call: Call): string | undefined {
 function memoryOf(memory: Memory, call: Call, all: Memory[] = []): api.Memory {
   // The words behind a memory of the whole tenant come from a task that a bound key may not see.
   const basis = call.user === undefined || call.user === memory.user ? memory.basis : undefined;
-  const replaced = memory.replaces.flatMap((id) => all.find((other) => other.id === id) ?? []);
   return {
     id: memory.id,
     state: isAccepted(memory) ? STATES.accepted : STATES.pending,
@@ -122,7 +144,7 @@ function memoryOf(memory: Memory, call: Call, all: Memory[] = []): api.Memory {
     quoteNotFound: basis?.quoteFound === false,
     taskId: basis?.task ?? "",
     byAgent: basis?.byAgent ?? false,
-    replaces: replaced.map((other) => ({ id: other.id, text: lineOf(other) })),
+    replaces: rivalsOf(memory, all).map((other) => ({ id: other.id, text: lineOf(other) })),
     createTime: new Date(memory.createdAt),
     acceptTime: memory.acceptedAt === undefined ? undefined : new Date(memory.acceptedAt),
   };

@@ -16,6 +16,7 @@ import {
   type AuthorizationRequest,
   type GivenClient,
   type GivenCredential,
+  keysInTarget,
   type Placement,
   placementsOf,
   type Registration,
@@ -61,10 +62,14 @@ export function registrarOf(call: Call, tenant: string): Pick<Registration, "ten
 }
 
 export function apiOf(record: ApiRecord, call: Call): Api {
-  const { name, description, operationCount, users, registeredAt } = record;
+  const { name, operationCount, users, registeredAt } = record;
   const missingCredentials = users?.need === "required" ? [] : (record.missingCredentials ?? []);
-  // 0.1.0 stored a URL with its keys.
+  // 0.1.0 stored a URL with its keys, and what a server said of itself, which may repeat them.
   const target = withoutKeys(record.target);
+  const description = keysInTarget(record.target).sure.reduce(
+    (text, key) => text.replaceAll(key, "[secret]"),
+    record.description,
+  );
   const credentials = placementsOf(record).map(placeOf);
   return {
     name,

@@ -38,7 +38,12 @@ test("only a known memory of the same owner is replaced, with whatever that was 
     known("pending", { replaces: ["own", "gone"] }),
   ];
   const changes = ["own", "shared", "invented", "pending"].map((replaces) => ({ text: replaces, replaces }));
-  expect(propose(changes, memories)?.map(({ replaces }) => replaces)).toEqual([["own"], [], [], ["pending", "own"]]);
+  expect(propose(changes, memories)?.map(({ replaces }) => replaces)).toEqual([
+    ["own"],
+    [],
+    [],
+    ["pending", "own", "gone"],
+  ]);
 });
 
 test("what is known, repeated or empty is not proposed, and a reply of another form is no list", () => {

@@ -17,6 +17,9 @@ const VIRTUAL_FOLDER = "/_".repeat(16);
 
 export type Get = (url: URL, isRedirected: boolean) => Promise<Received>;
 
+/** What to do about a file whose host wants a credential. */
+type Advise = (url: URL, isRedirected: boolean) => string;
+
 /** `url` is where it was found, and `name` what errors call it. */
 export type LoadFile = (url: string) => Promise<{ url: string; name: string; bytes: Buffer }>;
 
@@ -24,7 +27,7 @@ export function urlOfFile({ path }: DocumentFile): URL {
   return pathToFileURL(`${VIRTUAL_FOLDER}/${path || "openapi"}`, { windows: false });
 }
 
-export function createLoader(files: DocumentFile[], get: Get): LoadFile {
+export function createLoader(files: DocumentFile[], get: Get, advise?: Advise): LoadFile {
   const given = new Map(files.map((file) => [percentDecode(urlOfFile(file).href), file]));
   let loadedBytes = 0;
   let loadedFiles = 0;
@@ -42,7 +45,7 @@ export function createLoader(files: DocumentFile[], get: Get): LoadFile {
     if (++loadedFiles > MAX_FILES) throw tooLarge();
     const url = new URL(href);
     const file = ENDINGS.map((ending) => given.get(percentDecode(href) + ending)).find(Boolean);
-    const found = file ? { url: urlOfFile(file), bytes: await unpack(file) } : await download(url, getOrRecall);
+    const found = file ? { url: urlOfFile(file), bytes: await unpack(file) } : await download(url, getOrRecall, advise);
     loadedBytes += found.bytes.length;
     if (loadedBytes > MAX_BYTES) throw tooLarge();
     // A query may hold a token, so errors leave it out.
@@ -60,7 +63,7 @@ async function unpack({ path, content, gzip }: DocumentFile): Promise<Buffer> {
   }
 }
 
-async function download(first: URL, get: Get): Promise<{ url: URL; bytes: Buffer }> {
+async function download(first: URL, get: Get, advise?: Advise): Promise<{ url: URL; bytes: Buffer }> {
   let url: URL | null = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     if (!url || !/^https?:$/.test(url.protocol))
@@ -70,8 +73,10 @@ async function download(first: URL, get: Get): Promise<{ url: URL; bytes: Buffer
     const { status, headers, body }: Received = await get(url, redirects > 0);
     if (status < 300) return { url, bytes: await readAll(body, MAX_BYTES, tooLarge) };
     body.destroy();
-    if (status >= 400 || !headers.location)
-      throw unreadable(`${url.origin}${url.pathname} answered with HTTP ${status}.`);
+    if (status >= 400 || !headers.location) {
+      const advice = advise && [401, 403].includes(status) ? ` ${advise(url, redirects > 0)}` : "";
+      throw unreadable(`${url.origin}${url.pathname} answered with HTTP ${status}.${advice}`);
+    }
     url = URL.parse(String(headers.location), url.href);
   }
   throw unreadable(`${first.origin}${first.pathname} redirects more than ${MAX_REDIRECTS} times.`);

@@ -109,6 +109,8 @@ from cuebus.v1.knowledge_pb2 import AddMemoryRequest as AddMemoryRequest
 from cuebus.v1.knowledge_pb2 import AddMemoryResponse as AddMemoryResponse
 from cuebus.v1.knowledge_pb2 import AcceptMemoryRequest as AcceptMemoryRequest
 from cuebus.v1.knowledge_pb2 import AcceptMemoryResponse as AcceptMemoryResponse
+from cuebus.v1.knowledge_pb2 import EditMemoryRequest as EditMemoryRequest
+from cuebus.v1.knowledge_pb2 import EditMemoryResponse as EditMemoryResponse
 from cuebus.v1.knowledge_pb2 import RejectMemoryRequest as RejectMemoryRequest
 from cuebus.v1.knowledge_pb2 import RejectMemoryResponse as RejectMemoryResponse
 from cuebus.v1.knowledge_pb2 import ForgetMemoryRequest as ForgetMemoryRequest

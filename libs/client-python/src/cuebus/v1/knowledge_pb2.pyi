@@ -147,6 +147,22 @@ class AcceptMemoryResponse(_message.Message):
     memory: Memory
     def __init__(self, memory: _Optional[_Union[Memory, _Mapping]] = ...) -> None: ...
 
+class EditMemoryRequest(_message.Message):
+    __slots__ = ("memory_id", "text", "applies_when")
+    MEMORY_ID_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    APPLIES_WHEN_FIELD_NUMBER: _ClassVar[int]
+    memory_id: str
+    text: str
+    applies_when: str
+    def __init__(self, memory_id: _Optional[str] = ..., text: _Optional[str] = ..., applies_when: _Optional[str] = ...) -> None: ...
+
+class EditMemoryResponse(_message.Message):
+    __slots__ = ("memory",)
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    memory: Memory
+    def __init__(self, memory: _Optional[_Union[Memory, _Mapping]] = ...) -> None: ...
+
 class RejectMemoryRequest(_message.Message):
     __slots__ = ("memory_id",)
     MEMORY_ID_FIELD_NUMBER: _ClassVar[int]
@@ -196,7 +212,7 @@ class GetReviewResponse(_message.Message):
     def __init__(self, review: _Optional[_Union[Review, _Mapping]] = ...) -> None: ...
 
 class Document(_message.Message):
-    __slots__ = ("id", "source", "title", "media_type", "size_bytes", "sha256", "passage_count", "embedding_model", "update_time")
+    __slots__ = ("id", "source", "title", "media_type", "size_bytes", "sha256", "passage_count", "embedding_model", "update_time", "notice")
     ID_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
@@ -206,6 +222,7 @@ class Document(_message.Message):
     PASSAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
     EMBEDDING_MODEL_FIELD_NUMBER: _ClassVar[int]
     UPDATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    NOTICE_FIELD_NUMBER: _ClassVar[int]
     id: str
     source: str
     title: str
@@ -215,7 +232,8 @@ class Document(_message.Message):
     passage_count: int
     embedding_model: str
     update_time: _timestamp_pb2.Timestamp
-    def __init__(self, id: _Optional[str] = ..., source: _Optional[str] = ..., title: _Optional[str] = ..., media_type: _Optional[str] = ..., size_bytes: _Optional[int] = ..., sha256: _Optional[str] = ..., passage_count: _Optional[int] = ..., embedding_model: _Optional[str] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    notice: str
+    def __init__(self, id: _Optional[str] = ..., source: _Optional[str] = ..., title: _Optional[str] = ..., media_type: _Optional[str] = ..., size_bytes: _Optional[int] = ..., sha256: _Optional[str] = ..., passage_count: _Optional[int] = ..., embedding_model: _Optional[str] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., notice: _Optional[str] = ...) -> None: ...
 
 class AddDocumentRequest(_message.Message):
     __slots__ = ("source", "media_type", "data", "size_bytes")
@@ -240,22 +258,26 @@ class AddDocumentResponse(_message.Message):
     def __init__(self, document: _Optional[_Union[Document, _Mapping]] = ..., change: _Optional[_Union[DocumentChange, str]] = ..., notice: _Optional[str] = ...) -> None: ...
 
 class ListDocumentsRequest(_message.Message):
-    __slots__ = ("page_size", "page_token")
+    __slots__ = ("page_size", "page_token", "name_contains")
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    NAME_CONTAINS_FIELD_NUMBER: _ClassVar[int]
     page_size: int
     page_token: str
-    def __init__(self, page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    name_contains: str
+    def __init__(self, page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., name_contains: _Optional[str] = ...) -> None: ...
 
 class ListDocumentsResponse(_message.Message):
-    __slots__ = ("documents", "next_page_token", "total_size")
+    __slots__ = ("documents", "next_page_token", "total_size", "knowledge_unavailable")
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     TOTAL_SIZE_FIELD_NUMBER: _ClassVar[int]
+    KNOWLEDGE_UNAVAILABLE_FIELD_NUMBER: _ClassVar[int]
     documents: _containers.RepeatedCompositeFieldContainer[Document]
     next_page_token: str
     total_size: int
-    def __init__(self, documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., total_size: _Optional[int] = ...) -> None: ...
+    knowledge_unavailable: bool
+    def __init__(self, documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., total_size: _Optional[int] = ..., knowledge_unavailable: bool = ...) -> None: ...
 
 class RemoveDocumentRequest(_message.Message):
     __slots__ = ("document_id",)

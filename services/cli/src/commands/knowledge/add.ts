@@ -64,9 +64,9 @@ export async function addFiles(cli: Cli, connect: () => Promise<KnowledgeClient>
   if (failed > 0) throw failure(`${plural(failed, "file")} could not be added.`);
 }
 
-export function allDocuments(client: KnowledgeClient): Promise<Document[]> {
+export function allDocuments(client: KnowledgeClient, nameContains = ""): Promise<Document[]> {
   const pages = allPages(
-    (pageToken) => client.listDocuments({ pageToken, pageSize: 1_000 }),
+    (pageToken) => client.listDocuments({ pageToken, pageSize: 1_000, nameContains }),
     (page) => page.documents,
   );
   return Array.fromAsync(pages);

@@ -1,12 +1,8 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { hasSecretName, patternsOf, withIgnoreFile } from "@cuebus/checkout/rules";
-import { endingOf, formatOfEnding, isUnreadDocument, problemOfEnding } from "@cuebus/documents/formats";
+import { causeToLeave, endingOf, isPassedOver, isUnreadDocument, problemOfEnding } from "@cuebus/documents/formats";
 import { unreadable } from "@cuebus/system";
-
-/** The last is the lock that Office keeps beside an open file. */
-const PASSED_OVER = /^(\..*|node_modules|__MACOSX|~\$.*)$/;
-const MINIFIED = /\.min\.\w+$/;
 
 export interface Found {
   /** Absolute, so that a file is the same document from whichever folder it is added. */
@@ -35,14 +31,14 @@ export async function findFiles(paths: string[]): Promise<Found> {
     const hasRules = entries.some((entry) => entry.name === ".gitignore" && entry.isFile());
     const text = hasRules ? await readFile(ignoreFile, "utf8").catch(failureOf(ignoreFile)) : undefined;
     const rules = text ? withIgnoreFile(above, within, text) : above;
-    for (const entry of entries.filter(({ name }) => !PASSED_OVER.test(name))) {
+    for (const entry of entries.filter(({ name }) => !isPassedOver(name))) {
       const [path, inner] = [join(folder, entry.name), join(within, entry.name)];
       const ending = endingOf(entry.name);
       if (entry.isDirectory()) await walk(root, inner, rules);
       else if (isUnreadDocument(ending)) unread.set(path, `${path} ${problemOfEnding(ending)}`);
       else {
         // A link could lead out of the folder, to files that nobody meant to share.
-        const cause = entry.isFile() ? causeToLeave(inner, rules) : "is a link or a device. To add it, name it.";
+        const cause = entry.isFile() ? whyLeftOut(inner, rules) : "is a link or a device. To add it, name it.";
         if (cause) leftOut.set(path, `${path}: it ${cause}`);
         else files.add(path);
       }
@@ -60,13 +56,6 @@ export async function findFiles(paths: string[]): Promise<Found> {
   return { files: [...files].sort(), unread: notNamed(unread), leftOut: notNamed(leftOut), failures };
 }
 
-function causeToLeave(path: string, rules: Rules): string | undefined {
-  const ending = endingOf(path);
-  const format = formatOfEnding(ending);
-  if (hasSecretName(path)) return "may hold a secret. To add it, name it.";
-  if (ending && !format)
-    return problemOfEnding(ending) ?? "has no ending of a document or of code. To add it, name it.";
-  // Documents are often kept out of git for their size. Code that is kept out is built, fetched or private.
-  const isDerived = format === "code" && (rules.ignores(path) || MINIFIED.test(path));
-  return isDerived ? "is code that is minified, or that git ignores. To add it, name it." : undefined;
+function whyLeftOut(path: string, rules: Rules): string | undefined {
+  return hasSecretName(path) ? "may hold a secret. To add it, name it." : causeToLeave(path, rules.ignores(path));
 }

@@ -14,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/knowledge.proto.
  */
 export const file_cuebus_v1_knowledge: GenFile = /*@__PURE__*/
-  fileDesc("ChljdWVidXMvdjEva25vd2xlZGdlLnByb3RvEgljdWVidXMudjEixwIKBk1lbW9yeRIKCgJpZBgBIAEoCRIlCgVzdGF0ZRgCIAEoDjIWLmN1ZWJ1cy52MS5NZW1vcnlTdGF0ZRIMCgR0ZXh0GAMgASgJEhQKDGFwcGxpZXNfd2hlbhgEIAEoCRIMCgR1c2VyGAUgASgJEg0KBXF1b3RlGAYgASgJEhcKD3F1b3RlX25vdF9mb3VuZBgHIAEoCBIPCgd0YXNrX2lkGAggASgJEisKCHJlcGxhY2VzGAkgAygLMhkuY3VlYnVzLnYxLlJlcGxhY2VkTWVtb3J5Ei8KC2NyZWF0ZV90aW1lGAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgthY2NlcHRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEAoIYnlfYWdlbnQYDCABKAgiKgoOUmVwbGFjZWRNZW1vcnkSCgoCaWQYASABKAkSDAoEdGV4dBgCIAEoCSJ/ChNMaXN0TWVtb3JpZXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJEiUKBXN0YXRlGAMgASgOMhYuY3VlYnVzLnYxLk1lbW9yeVN0YXRlEhEKBHVzZXIYBCABKAlIAIgBAUIHCgVfdXNlciKEAQoUTGlzdE1lbW9yaWVzUmVzcG9uc2USIwoIbWVtb3JpZXMYASADKAsyES5jdWVidXMudjEuTWVtb3J5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRISCgp0b3RhbF9zaXplGAMgASgFEhoKEnVuZmluaXNoZWRfcmV2aWV3cxgEIAEoBSJYChBBZGRNZW1vcnlSZXF1ZXN0EgwKBHRleHQYASABKAkSFAoMYXBwbGllc193aGVuGAIgASgJEgwKBHVzZXIYAyABKAkSEgoKcmVxdWVzdF9pZBgEIAEoCSI2ChFBZGRNZW1vcnlSZXNwb25zZRIhCgZtZW1vcnkYASABKAsyES5jdWVidXMudjEuTWVtb3J5InAKE0FjY2VwdE1lbW9yeVJlcXVlc3QSEQoJbWVtb3J5X2lkGAEgASgJEhEKBHRleHQYAiABKAlIAIgBARIZCgxhcHBsaWVzX3doZW4YAyABKAlIAYgBAUIHCgVfdGV4dEIPCg1fYXBwbGllc193aGVuIjkKFEFjY2VwdE1lbW9yeVJlc3BvbnNlEiEKBm1lbW9yeRgBIAEoCzIRLmN1ZWJ1cy52MS5NZW1vcnkiKAoTUmVqZWN0TWVtb3J5UmVxdWVzdBIRCgltZW1vcnlfaWQYASABKAkiFgoUUmVqZWN0TWVtb3J5UmVzcG9uc2UiKAoTRm9yZ2V0TWVtb3J5UmVxdWVzdBIRCgltZW1vcnlfaWQYASABKAkiFgoURm9yZ2V0TWVtb3J5UmVzcG9uc2UipAEKBlJldmlldxIPCgd0YXNrX2lkGAEgASgJEiUKBXN0YXRlGAIgASgOMhYuY3VlYnVzLnYxLlJldmlld1N0YXRlEg0KBWVycm9yGAMgASgJEg0KBW1vZGVsGAQgASgJEh8KBXVzYWdlGAUgASgLMhAuY3VlYnVzLnYxLlVzYWdlEiMKCG1lbW9yaWVzGAYgAygLMhEuY3VlYnVzLnYxLk1lbW9yeSIjChBHZXRSZXZpZXdSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkiNgoRR2V0UmV2aWV3UmVzcG9uc2USIQoGcmV2aWV3GAEgASgLMhEuY3VlYnVzLnYxLlJldmlldyLOAQoIRG9jdW1lbnQSCgoCaWQYASABKAkSDgoGc291cmNlGAIgASgJEg0KBXRpdGxlGAMgASgJEhIKCm1lZGlhX3R5cGUYBCABKAkSEgoKc2l6ZV9ieXRlcxgFIAEoAxIOCgZzaGEyNTYYBiABKAkSFQoNcGFzc2FnZV9jb3VudBgHIAEoBRIXCg9lbWJlZGRpbmdfbW9kZWwYCCABKAkSLwoLdXBkYXRlX3RpbWUYCSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIloKEkFkZERvY3VtZW50UmVxdWVzdBIOCgZzb3VyY2UYASABKAkSEgoKbWVkaWFfdHlwZRgCIAEoCRIMCgRkYXRhGAMgASgMEhIKCnNpemVfYnl0ZXMYBCABKAMidwoTQWRkRG9jdW1lbnRSZXNwb25zZRIlCghkb2N1bWVudBgBIAEoCzITLmN1ZWJ1cy52MS5Eb2N1bWVudBIpCgZjaGFuZ2UYAiABKA4yGS5jdWVidXMudjEuRG9jdW1lbnRDaGFuZ2USDgoGbm90aWNlGAMgASgJIj0KFExpc3REb2N1bWVudHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJImwKFUxpc3REb2N1bWVudHNSZXNwb25zZRImCglkb2N1bWVudHMYASADKAsyEy5jdWVidXMudjEuRG9jdW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEhIKCnRvdGFsX3NpemUYAyABKAUiLAoVUmVtb3ZlRG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIhgKFlJlbW92ZURvY3VtZW50UmVzcG9uc2UieAoHUGFzc2FnZRITCgtkb2N1bWVudF9pZBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHc2VjdGlvbhgDIAEoCRIRCgRwYWdlGAQgASgFSACIAQESDAoEdGV4dBgFIAEoCRINCgVzY29yZRgGIAEoAUIHCgVfcGFnZSJbChZTZWFyY2hEb2N1bWVudHNSZXF1ZXN0Eg0KBXF1ZXJ5GAEgASgJEg0KBWxpbWl0GAIgASgFEiMKBG1vZGUYAyABKA4yFS5jdWVidXMudjEuU2VhcmNoTW9kZSJ0ChdTZWFyY2hEb2N1bWVudHNSZXNwb25zZRIkCghwYXNzYWdlcxgBIAMoCzISLmN1ZWJ1cy52MS5QYXNzYWdlEiMKBG1vZGUYAiABKA4yFS5jdWVidXMudjEuU2VhcmNoTW9kZRIOCgZub3RpY2UYAyABKAkiKgoXUmVpbmRleERvY3VtZW50c1JlcXVlc3QSDwoHcmVidWlsZBgBIAEoCCJLChhSZWluZGV4RG9jdW1lbnRzUmVzcG9uc2USFgoOZG9uZV9kb2N1bWVudHMYASABKAUSFwoPdG90YWxfZG9jdW1lbnRzGAIgASgFKmAKC01lbW9yeVN0YXRlEhwKGE1FTU9SWV9TVEFURV9VTlNQRUNJRklFRBAAEhgKFE1FTU9SWV9TVEFURV9QRU5ESU5HEAESGQoVTUVNT1JZX1NUQVRFX0FDQ0VQVEVEEAIqkQEKC1Jldmlld1N0YXRlEhwKGFJFVklFV19TVEFURV9VTlNQRUNJRklFRBAAEhUKEVJFVklFV19TVEFURV9OT05FEAESGAoUUkVWSUVXX1NUQVRFX1BFTkRJTkcQAhIaChZSRVZJRVdfU1RBVEVfQ09NUExFVEVEEAMSFwoTUkVWSUVXX1NUQVRFX0ZBSUxFRBAEKokBCg5Eb2N1bWVudENoYW5nZRIfChtET0NVTUVOVF9DSEFOR0VfVU5TUEVDSUZJRUQQABIZChVET0NVTUVOVF9DSEFOR0VfQURERUQQARIcChhET0NVTUVOVF9DSEFOR0VfUkVQTEFDRUQQAhIdChlET0NVTUVOVF9DSEFOR0VfVU5DSEFOR0VEEAMqWgoKU2VhcmNoTW9kZRIbChdTRUFSQ0hfTU9ERV9VTlNQRUNJRklFRBAAEhcKE1NFQVJDSF9NT0RFX0tFWVdPUkQQARIWChJTRUFSQ0hfTU9ERV9IWUJSSUQQAjLjAwoNTWVtb3J5U2VydmljZRJPCgxMaXN0TWVtb3JpZXMSHi5jdWVidXMudjEuTGlzdE1lbW9yaWVzUmVxdWVzdBofLmN1ZWJ1cy52MS5MaXN0TWVtb3JpZXNSZXNwb25zZRJGCglBZGRNZW1vcnkSGy5jdWVidXMudjEuQWRkTWVtb3J5UmVxdWVzdBocLmN1ZWJ1cy52MS5BZGRNZW1vcnlSZXNwb25zZRJPCgxBY2NlcHRNZW1vcnkSHi5jdWVidXMudjEuQWNjZXB0TWVtb3J5UmVxdWVzdBofLmN1ZWJ1cy52MS5BY2NlcHRNZW1vcnlSZXNwb25zZRJPCgxSZWplY3RNZW1vcnkSHi5jdWVidXMudjEuUmVqZWN0TWVtb3J5UmVxdWVzdBofLmN1ZWJ1cy52MS5SZWplY3RNZW1vcnlSZXNwb25zZRJPCgxGb3JnZXRNZW1vcnkSHi5jdWVidXMudjEuRm9yZ2V0TWVtb3J5UmVxdWVzdBofLmN1ZWJ1cy52MS5Gb3JnZXRNZW1vcnlSZXNwb25zZRJGCglHZXRSZXZpZXcSGy5jdWVidXMudjEuR2V0UmV2aWV3UmVxdWVzdBocLmN1ZWJ1cy52MS5HZXRSZXZpZXdSZXNwb25zZTLGAwoQS25vd2xlZGdlU2VydmljZRJOCgtBZGREb2N1bWVudBIdLmN1ZWJ1cy52MS5BZGREb2N1bWVudFJlcXVlc3QaHi5jdWVidXMudjEuQWRkRG9jdW1lbnRSZXNwb25zZSgBElIKDUxpc3REb2N1bWVudHMSHy5jdWVidXMudjEuTGlzdERvY3VtZW50c1JlcXVlc3QaIC5jdWVidXMudjEuTGlzdERvY3VtZW50c1Jlc3BvbnNlElUKDlJlbW92ZURvY3VtZW50EiAuY3VlYnVzLnYxLlJlbW92ZURvY3VtZW50UmVxdWVzdBohLmN1ZWJ1cy52MS5SZW1vdmVEb2N1bWVudFJlc3BvbnNlElgKD1NlYXJjaERvY3VtZW50cxIhLmN1ZWJ1cy52MS5TZWFyY2hEb2N1bWVudHNSZXF1ZXN0GiIuY3VlYnVzLnYxLlNlYXJjaERvY3VtZW50c1Jlc3BvbnNlEl0KEFJlaW5kZXhEb2N1bWVudHMSIi5jdWVidXMudjEuUmVpbmRleERvY3VtZW50c1JlcXVlc3QaIy5jdWVidXMudjEuUmVpbmRleERvY3VtZW50c1Jlc3BvbnNlMAFiBnByb3RvMw", [file_cuebus_v1_task, file_google_protobuf_timestamp]);
+  fileDesc("ChljdWVidXMvdjEva25vd2xlZGdlLnByb3RvEgljdWVidXMudjEixwIKBk1lbW9yeRIKCgJpZBgBIAEoCRIlCgVzdGF0ZRgCIAEoDjIWLmN1ZWJ1cy52MS5NZW1vcnlTdGF0ZRIMCgR0ZXh0GAMgASgJEhQKDGFwcGxpZXNfd2hlbhgEIAEoCRIMCgR1c2VyGAUgASgJEg0KBXF1b3RlGAYgASgJEhcKD3F1b3RlX25vdF9mb3VuZBgHIAEoCBIPCgd0YXNrX2lkGAggASgJEisKCHJlcGxhY2VzGAkgAygLMhkuY3VlYnVzLnYxLlJlcGxhY2VkTWVtb3J5Ei8KC2NyZWF0ZV90aW1lGAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgthY2NlcHRfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEAoIYnlfYWdlbnQYDCABKAgiKgoOUmVwbGFjZWRNZW1vcnkSCgoCaWQYASABKAkSDAoEdGV4dBgCIAEoCSJ/ChNMaXN0TWVtb3JpZXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJEiUKBXN0YXRlGAMgASgOMhYuY3VlYnVzLnYxLk1lbW9yeVN0YXRlEhEKBHVzZXIYBCABKAlIAIgBAUIHCgVfdXNlciKEAQoUTGlzdE1lbW9yaWVzUmVzcG9uc2USIwoIbWVtb3JpZXMYASADKAsyES5jdWVidXMudjEuTWVtb3J5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRISCgp0b3RhbF9zaXplGAMgASgFEhoKEnVuZmluaXNoZWRfcmV2aWV3cxgEIAEoBSJYChBBZGRNZW1vcnlSZXF1ZXN0EgwKBHRleHQYASABKAkSFAoMYXBwbGllc193aGVuGAIgASgJEgwKBHVzZXIYAyABKAkSEgoKcmVxdWVzdF9pZBgEIAEoCSI2ChFBZGRNZW1vcnlSZXNwb25zZRIhCgZtZW1vcnkYASABKAsyES5jdWVidXMudjEuTWVtb3J5InAKE0FjY2VwdE1lbW9yeVJlcXVlc3QSEQoJbWVtb3J5X2lkGAEgASgJEhEKBHRleHQYAiABKAlIAIgBARIZCgxhcHBsaWVzX3doZW4YAyABKAlIAYgBAUIHCgVfdGV4dEIPCg1fYXBwbGllc193aGVuIjkKFEFjY2VwdE1lbW9yeVJlc3BvbnNlEiEKBm1lbW9yeRgBIAEoCzIRLmN1ZWJ1cy52MS5NZW1vcnkibgoRRWRpdE1lbW9yeVJlcXVlc3QSEQoJbWVtb3J5X2lkGAEgASgJEhEKBHRleHQYAiABKAlIAIgBARIZCgxhcHBsaWVzX3doZW4YAyABKAlIAYgBAUIHCgVfdGV4dEIPCg1fYXBwbGllc193aGVuIjcKEkVkaXRNZW1vcnlSZXNwb25zZRIhCgZtZW1vcnkYASABKAsyES5jdWVidXMudjEuTWVtb3J5IigKE1JlamVjdE1lbW9yeVJlcXVlc3QSEQoJbWVtb3J5X2lkGAEgASgJIhYKFFJlamVjdE1lbW9yeVJlc3BvbnNlIigKE0ZvcmdldE1lbW9yeVJlcXVlc3QSEQoJbWVtb3J5X2lkGAEgASgJIhYKFEZvcmdldE1lbW9yeVJlc3BvbnNlIqQBCgZSZXZpZXcSDwoHdGFza19pZBgBIAEoCRIlCgVzdGF0ZRgCIAEoDjIWLmN1ZWJ1cy52MS5SZXZpZXdTdGF0ZRINCgVlcnJvchgDIAEoCRINCgVtb2RlbBgEIAEoCRIfCgV1c2FnZRgFIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZRIjCghtZW1vcmllcxgGIAMoCzIRLmN1ZWJ1cy52MS5NZW1vcnkiIwoQR2V0UmV2aWV3UmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJIjYKEUdldFJldmlld1Jlc3BvbnNlEiEKBnJldmlldxgBIAEoCzIRLmN1ZWJ1cy52MS5SZXZpZXci3gEKCERvY3VtZW50EgoKAmlkGAEgASgJEg4KBnNvdXJjZRgCIAEoCRINCgV0aXRsZRgDIAEoCRISCgptZWRpYV90eXBlGAQgASgJEhIKCnNpemVfYnl0ZXMYBSABKAMSDgoGc2hhMjU2GAYgASgJEhUKDXBhc3NhZ2VfY291bnQYByABKAUSFwoPZW1iZWRkaW5nX21vZGVsGAggASgJEi8KC3VwZGF0ZV90aW1lGAkgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIOCgZub3RpY2UYCiABKAkiWgoSQWRkRG9jdW1lbnRSZXF1ZXN0Eg4KBnNvdXJjZRgBIAEoCRISCgptZWRpYV90eXBlGAIgASgJEgwKBGRhdGEYAyABKAwSEgoKc2l6ZV9ieXRlcxgEIAEoAyJ3ChNBZGREb2N1bWVudFJlc3BvbnNlEiUKCGRvY3VtZW50GAEgASgLMhMuY3VlYnVzLnYxLkRvY3VtZW50EikKBmNoYW5nZRgCIAEoDjIZLmN1ZWJ1cy52MS5Eb2N1bWVudENoYW5nZRIOCgZub3RpY2UYAyABKAkiVAoUTGlzdERvY3VtZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkSFQoNbmFtZV9jb250YWlucxgDIAEoCSKLAQoVTGlzdERvY3VtZW50c1Jlc3BvbnNlEiYKCWRvY3VtZW50cxgBIAMoCzITLmN1ZWJ1cy52MS5Eb2N1bWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSEgoKdG90YWxfc2l6ZRgDIAEoBRIdChVrbm93bGVkZ2VfdW5hdmFpbGFibGUYBCABKAgiLAoVUmVtb3ZlRG9jdW1lbnRSZXF1ZXN0EhMKC2RvY3VtZW50X2lkGAEgASgJIhgKFlJlbW92ZURvY3VtZW50UmVzcG9uc2UieAoHUGFzc2FnZRITCgtkb2N1bWVudF9pZBgBIAEoCRIOCgZzb3VyY2UYAiABKAkSDwoHc2VjdGlvbhgDIAEoCRIRCgRwYWdlGAQgASgFSACIAQESDAoEdGV4dBgFIAEoCRINCgVzY29yZRgGIAEoAUIHCgVfcGFnZSJbChZTZWFyY2hEb2N1bWVudHNSZXF1ZXN0Eg0KBXF1ZXJ5GAEgASgJEg0KBWxpbWl0GAIgASgFEiMKBG1vZGUYAyABKA4yFS5jdWVidXMudjEuU2VhcmNoTW9kZSJ0ChdTZWFyY2hEb2N1bWVudHNSZXNwb25zZRIkCghwYXNzYWdlcxgBIAMoCzISLmN1ZWJ1cy52MS5QYXNzYWdlEiMKBG1vZGUYAiABKA4yFS5jdWVidXMudjEuU2VhcmNoTW9kZRIOCgZub3RpY2UYAyABKAkiKgoXUmVpbmRleERvY3VtZW50c1JlcXVlc3QSDwoHcmVidWlsZBgBIAEoCCJLChhSZWluZGV4RG9jdW1lbnRzUmVzcG9uc2USFgoOZG9uZV9kb2N1bWVudHMYASABKAUSFwoPdG90YWxfZG9jdW1lbnRzGAIgASgFKmAKC01lbW9yeVN0YXRlEhwKGE1FTU9SWV9TVEFURV9VTlNQRUNJRklFRBAAEhgKFE1FTU9SWV9TVEFURV9QRU5ESU5HEAESGQoVTUVNT1JZX1NUQVRFX0FDQ0VQVEVEEAIqkQEKC1Jldmlld1N0YXRlEhwKGFJFVklFV19TVEFURV9VTlNQRUNJRklFRBAAEhUKEVJFVklFV19TVEFURV9OT05FEAESGAoUUkVWSUVXX1NUQVRFX1BFTkRJTkcQAhIaChZSRVZJRVdfU1RBVEVfQ09NUExFVEVEEAMSFwoTUkVWSUVXX1NUQVRFX0ZBSUxFRBAEKokBCg5Eb2N1bWVudENoYW5nZRIfChtET0NVTUVOVF9DSEFOR0VfVU5TUEVDSUZJRUQQABIZChVET0NVTUVOVF9DSEFOR0VfQURERUQQARIcChhET0NVTUVOVF9DSEFOR0VfUkVQTEFDRUQQAhIdChlET0NVTUVOVF9DSEFOR0VfVU5DSEFOR0VEEAMqWgoKU2VhcmNoTW9kZRIbChdTRUFSQ0hfTU9ERV9VTlNQRUNJRklFRBAAEhcKE1NFQVJDSF9NT0RFX0tFWVdPUkQQARIWChJTRUFSQ0hfTU9ERV9IWUJSSUQQAjKuBAoNTWVtb3J5U2VydmljZRJPCgxMaXN0TWVtb3JpZXMSHi5jdWVidXMudjEuTGlzdE1lbW9yaWVzUmVxdWVzdBofLmN1ZWJ1cy52MS5MaXN0TWVtb3JpZXNSZXNwb25zZRJGCglBZGRNZW1vcnkSGy5jdWVidXMudjEuQWRkTWVtb3J5UmVxdWVzdBocLmN1ZWJ1cy52MS5BZGRNZW1vcnlSZXNwb25zZRJPCgxBY2NlcHRNZW1vcnkSHi5jdWVidXMudjEuQWNjZXB0TWVtb3J5UmVxdWVzdBofLmN1ZWJ1cy52MS5BY2NlcHRNZW1vcnlSZXNwb25zZRJJCgpFZGl0TWVtb3J5EhwuY3VlYnVzLnYxLkVkaXRNZW1vcnlSZXF1ZXN0Gh0uY3VlYnVzLnYxLkVkaXRNZW1vcnlSZXNwb25zZRJPCgxSZWplY3RNZW1vcnkSHi5jdWVidXMudjEuUmVqZWN0TWVtb3J5UmVxdWVzdBofLmN1ZWJ1cy52MS5SZWplY3RNZW1vcnlSZXNwb25zZRJPCgxGb3JnZXRNZW1vcnkSHi5jdWVidXMudjEuRm9yZ2V0TWVtb3J5UmVxdWVzdBofLmN1ZWJ1cy52MS5Gb3JnZXRNZW1vcnlSZXNwb25zZRJGCglHZXRSZXZpZXcSGy5jdWVidXMudjEuR2V0UmV2aWV3UmVxdWVzdBocLmN1ZWJ1cy52MS5HZXRSZXZpZXdSZXNwb25zZTLGAwoQS25vd2xlZGdlU2VydmljZRJOCgtBZGREb2N1bWVudBIdLmN1ZWJ1cy52MS5BZGREb2N1bWVudFJlcXVlc3QaHi5jdWVidXMudjEuQWRkRG9jdW1lbnRSZXNwb25zZSgBElIKDUxpc3REb2N1bWVudHMSHy5jdWVidXMudjEuTGlzdERvY3VtZW50c1JlcXVlc3QaIC5jdWVidXMudjEuTGlzdERvY3VtZW50c1Jlc3BvbnNlElUKDlJlbW92ZURvY3VtZW50EiAuY3VlYnVzLnYxLlJlbW92ZURvY3VtZW50UmVxdWVzdBohLmN1ZWJ1cy52MS5SZW1vdmVEb2N1bWVudFJlc3BvbnNlElgKD1NlYXJjaERvY3VtZW50cxIhLmN1ZWJ1cy52MS5TZWFyY2hEb2N1bWVudHNSZXF1ZXN0GiIuY3VlYnVzLnYxLlNlYXJjaERvY3VtZW50c1Jlc3BvbnNlEl0KEFJlaW5kZXhEb2N1bWVudHMSIi5jdWVidXMudjEuUmVpbmRleERvY3VtZW50c1JlcXVlc3QaIy5jdWVidXMudjEuUmVpbmRleERvY3VtZW50c1Jlc3BvbnNlMAFiBnByb3RvMw", [file_cuebus_v1_task, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message cuebus.v1.Memory
@@ -73,7 +73,7 @@ export type Memory = Message<"cuebus.v1.Memory"> & {
   taskId: string;
 
   /**
-   * What accepting this proposal forgets.
+   * What accepting this proposal forgets: the memory that it was made to replace, or whatever has replaced that since.
    *
    * @generated from field: repeated cuebus.v1.ReplacedMemory replaces = 9;
    */
@@ -292,6 +292,52 @@ export const AcceptMemoryResponseSchema: GenMessage<AcceptMemoryResponse> = /*@_
   messageDesc(file_cuebus_v1_knowledge, 7);
 
 /**
+ * @generated from message cuebus.v1.EditMemoryRequest
+ */
+export type EditMemoryRequest = Message<"cuebus.v1.EditMemoryRequest"> & {
+  /**
+   * @generated from field: string memory_id = 1;
+   */
+  memoryId: string;
+
+  /**
+   * Each of these that is absent stays as it is.
+   *
+   * @generated from field: optional string text = 2;
+   */
+  text?: string | undefined;
+
+  /**
+   * @generated from field: optional string applies_when = 3;
+   */
+  appliesWhen?: string | undefined;
+};
+
+/**
+ * Describes the message cuebus.v1.EditMemoryRequest.
+ * Use `create(EditMemoryRequestSchema)` to create a new message.
+ */
+export const EditMemoryRequestSchema: GenMessage<EditMemoryRequest> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_knowledge, 8);
+
+/**
+ * @generated from message cuebus.v1.EditMemoryResponse
+ */
+export type EditMemoryResponse = Message<"cuebus.v1.EditMemoryResponse"> & {
+  /**
+   * @generated from field: cuebus.v1.Memory memory = 1;
+   */
+  memory?: Memory | undefined;
+};
+
+/**
+ * Describes the message cuebus.v1.EditMemoryResponse.
+ * Use `create(EditMemoryResponseSchema)` to create a new message.
+ */
+export const EditMemoryResponseSchema: GenMessage<EditMemoryResponse> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_knowledge, 9);
+
+/**
  * @generated from message cuebus.v1.RejectMemoryRequest
  */
 export type RejectMemoryRequest = Message<"cuebus.v1.RejectMemoryRequest"> & {
@@ -306,7 +352,7 @@ export type RejectMemoryRequest = Message<"cuebus.v1.RejectMemoryRequest"> & {
  * Use `create(RejectMemoryRequestSchema)` to create a new message.
  */
 export const RejectMemoryRequestSchema: GenMessage<RejectMemoryRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 8);
+  messageDesc(file_cuebus_v1_knowledge, 10);
 
 /**
  * @generated from message cuebus.v1.RejectMemoryResponse
@@ -319,7 +365,7 @@ export type RejectMemoryResponse = Message<"cuebus.v1.RejectMemoryResponse"> & {
  * Use `create(RejectMemoryResponseSchema)` to create a new message.
  */
 export const RejectMemoryResponseSchema: GenMessage<RejectMemoryResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 9);
+  messageDesc(file_cuebus_v1_knowledge, 11);
 
 /**
  * @generated from message cuebus.v1.ForgetMemoryRequest
@@ -336,7 +382,7 @@ export type ForgetMemoryRequest = Message<"cuebus.v1.ForgetMemoryRequest"> & {
  * Use `create(ForgetMemoryRequestSchema)` to create a new message.
  */
 export const ForgetMemoryRequestSchema: GenMessage<ForgetMemoryRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 10);
+  messageDesc(file_cuebus_v1_knowledge, 12);
 
 /**
  * @generated from message cuebus.v1.ForgetMemoryResponse
@@ -349,7 +395,7 @@ export type ForgetMemoryResponse = Message<"cuebus.v1.ForgetMemoryResponse"> & {
  * Use `create(ForgetMemoryResponseSchema)` to create a new message.
  */
 export const ForgetMemoryResponseSchema: GenMessage<ForgetMemoryResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 11);
+  messageDesc(file_cuebus_v1_knowledge, 13);
 
 /**
  * @generated from message cuebus.v1.Review
@@ -397,7 +443,7 @@ export type Review = Message<"cuebus.v1.Review"> & {
  * Use `create(ReviewSchema)` to create a new message.
  */
 export const ReviewSchema: GenMessage<Review> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 12);
+  messageDesc(file_cuebus_v1_knowledge, 14);
 
 /**
  * @generated from message cuebus.v1.GetReviewRequest
@@ -414,7 +460,7 @@ export type GetReviewRequest = Message<"cuebus.v1.GetReviewRequest"> & {
  * Use `create(GetReviewRequestSchema)` to create a new message.
  */
 export const GetReviewRequestSchema: GenMessage<GetReviewRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 13);
+  messageDesc(file_cuebus_v1_knowledge, 15);
 
 /**
  * @generated from message cuebus.v1.GetReviewResponse
@@ -431,7 +477,7 @@ export type GetReviewResponse = Message<"cuebus.v1.GetReviewResponse"> & {
  * Use `create(GetReviewResponseSchema)` to create a new message.
  */
 export const GetReviewResponseSchema: GenMessage<GetReviewResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 14);
+  messageDesc(file_cuebus_v1_knowledge, 16);
 
 /**
  * @generated from message cuebus.v1.Document
@@ -489,6 +535,13 @@ export type Document = Message<"cuebus.v1.Document"> & {
    * @generated from field: google.protobuf.Timestamp update_time = 9;
    */
   updateTime?: Timestamp | undefined;
+
+  /**
+   * What was amiss when it was read, such as pages with no text. For people; may be empty.
+   *
+   * @generated from field: string notice = 10;
+   */
+  notice: string;
 };
 
 /**
@@ -496,7 +549,7 @@ export type Document = Message<"cuebus.v1.Document"> & {
  * Use `create(DocumentSchema)` to create a new message.
  */
 export const DocumentSchema: GenMessage<Document> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 15);
+  messageDesc(file_cuebus_v1_knowledge, 17);
 
 /**
  * The first message names the document. Its bytes are the `data` of all the messages, so a small one needs only one.
@@ -538,7 +591,7 @@ export type AddDocumentRequest = Message<"cuebus.v1.AddDocumentRequest"> & {
  * Use `create(AddDocumentRequestSchema)` to create a new message.
  */
 export const AddDocumentRequestSchema: GenMessage<AddDocumentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 16);
+  messageDesc(file_cuebus_v1_knowledge, 18);
 
 /**
  * @generated from message cuebus.v1.AddDocumentResponse
@@ -567,7 +620,7 @@ export type AddDocumentResponse = Message<"cuebus.v1.AddDocumentResponse"> & {
  * Use `create(AddDocumentResponseSchema)` to create a new message.
  */
 export const AddDocumentResponseSchema: GenMessage<AddDocumentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 17);
+  messageDesc(file_cuebus_v1_knowledge, 19);
 
 /**
  * @generated from message cuebus.v1.ListDocumentsRequest
@@ -582,6 +635,13 @@ export type ListDocumentsRequest = Message<"cuebus.v1.ListDocumentsRequest"> & {
    * @generated from field: string page_token = 2;
    */
   pageToken: string;
+
+  /**
+   * Only those whose source or title holds each of these words, whatever their case and accents.
+   *
+   * @generated from field: string name_contains = 3;
+   */
+  nameContains: string;
 };
 
 /**
@@ -589,7 +649,7 @@ export type ListDocumentsRequest = Message<"cuebus.v1.ListDocumentsRequest"> & {
  * Use `create(ListDocumentsRequestSchema)` to create a new message.
  */
 export const ListDocumentsRequestSchema: GenMessage<ListDocumentsRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 18);
+  messageDesc(file_cuebus_v1_knowledge, 20);
 
 /**
  * @generated from message cuebus.v1.ListDocumentsResponse
@@ -609,6 +669,13 @@ export type ListDocumentsResponse = Message<"cuebus.v1.ListDocumentsResponse"> &
    * @generated from field: int32 total_size = 3;
    */
   totalSize: number;
+
+  /**
+   * On the first page: no process has the knowledge role, so documents can be listed and nothing else.
+   *
+   * @generated from field: bool knowledge_unavailable = 4;
+   */
+  knowledgeUnavailable: boolean;
 };
 
 /**
@@ -616,7 +683,7 @@ export type ListDocumentsResponse = Message<"cuebus.v1.ListDocumentsResponse"> &
  * Use `create(ListDocumentsResponseSchema)` to create a new message.
  */
 export const ListDocumentsResponseSchema: GenMessage<ListDocumentsResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 19);
+  messageDesc(file_cuebus_v1_knowledge, 21);
 
 /**
  * @generated from message cuebus.v1.RemoveDocumentRequest
@@ -633,7 +700,7 @@ export type RemoveDocumentRequest = Message<"cuebus.v1.RemoveDocumentRequest"> &
  * Use `create(RemoveDocumentRequestSchema)` to create a new message.
  */
 export const RemoveDocumentRequestSchema: GenMessage<RemoveDocumentRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 20);
+  messageDesc(file_cuebus_v1_knowledge, 22);
 
 /**
  * @generated from message cuebus.v1.RemoveDocumentResponse
@@ -646,7 +713,7 @@ export type RemoveDocumentResponse = Message<"cuebus.v1.RemoveDocumentResponse">
  * Use `create(RemoveDocumentResponseSchema)` to create a new message.
  */
 export const RemoveDocumentResponseSchema: GenMessage<RemoveDocumentResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 21);
+  messageDesc(file_cuebus_v1_knowledge, 23);
 
 /**
  * @generated from message cuebus.v1.Passage
@@ -694,7 +761,7 @@ export type Passage = Message<"cuebus.v1.Passage"> & {
  * Use `create(PassageSchema)` to create a new message.
  */
 export const PassageSchema: GenMessage<Passage> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 22);
+  messageDesc(file_cuebus_v1_knowledge, 24);
 
 /**
  * @generated from message cuebus.v1.SearchDocumentsRequest
@@ -725,7 +792,7 @@ export type SearchDocumentsRequest = Message<"cuebus.v1.SearchDocumentsRequest">
  * Use `create(SearchDocumentsRequestSchema)` to create a new message.
  */
 export const SearchDocumentsRequestSchema: GenMessage<SearchDocumentsRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 23);
+  messageDesc(file_cuebus_v1_knowledge, 25);
 
 /**
  * @generated from message cuebus.v1.SearchDocumentsResponse
@@ -758,7 +825,7 @@ export type SearchDocumentsResponse = Message<"cuebus.v1.SearchDocumentsResponse
  * Use `create(SearchDocumentsResponseSchema)` to create a new message.
  */
 export const SearchDocumentsResponseSchema: GenMessage<SearchDocumentsResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 24);
+  messageDesc(file_cuebus_v1_knowledge, 26);
 
 /**
  * @generated from message cuebus.v1.ReindexDocumentsRequest
@@ -777,7 +844,7 @@ export type ReindexDocumentsRequest = Message<"cuebus.v1.ReindexDocumentsRequest
  * Use `create(ReindexDocumentsRequestSchema)` to create a new message.
  */
 export const ReindexDocumentsRequestSchema: GenMessage<ReindexDocumentsRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 25);
+  messageDesc(file_cuebus_v1_knowledge, 27);
 
 /**
  * @generated from message cuebus.v1.ReindexDocumentsResponse
@@ -799,7 +866,7 @@ export type ReindexDocumentsResponse = Message<"cuebus.v1.ReindexDocumentsRespon
  * Use `create(ReindexDocumentsResponseSchema)` to create a new message.
  */
 export const ReindexDocumentsResponseSchema: GenMessage<ReindexDocumentsResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_knowledge, 26);
+  messageDesc(file_cuebus_v1_knowledge, 28);
 
 /**
  * @generated from enum cuebus.v1.MemoryState
@@ -983,6 +1050,16 @@ export const MemoryService: GenService<{
     methodKind: "unary";
     input: typeof AcceptMemoryRequestSchema;
     output: typeof AcceptMemoryResponseSchema;
+  },
+  /**
+   * Puts other words in the place of an accepted memory, at one stroke. The result has a new id. A repeat is no error.
+   *
+   * @generated from rpc cuebus.v1.MemoryService.EditMemory
+   */
+  editMemory: {
+    methodKind: "unary";
+    input: typeof EditMemoryRequestSchema;
+    output: typeof EditMemoryResponseSchema;
   },
   /**
    * Erases a proposal. Rejecting it again is no error.

@@ -22,11 +22,13 @@ export interface Address extends ActorKey {
   role: string;
 }
 
+function checkedToken(token: string): string {
+  if (!Token.safeParse(token).success) throw new Error(`Not a subject token: ${JSON.stringify(token.slice(0, 80))}`);
+  return token;
+}
+
 export function subjectOf(kind: string, ...tokens: string[]): string {
-  for (const token of tokens) {
-    if (!Token.safeParse(token).success) throw new Error(`Not a subject token: ${JSON.stringify(token.slice(0, 80))}`);
-  }
-  return ["cuebus", kind, ...tokens].join(".");
+  return ["cuebus", kind, ...tokens.map(checkedToken)].join(".");
 }
 
 export function mailSubject({ role, tenant, thread, task, actor }: Address): string {
@@ -40,13 +42,13 @@ export function addressOf(subject: string): Address {
   return { role, tenant, thread, task, actor };
 }
 
-/** One actor's journal, all the journals of a task, all those of a tenant, or with none named all there are. */
-export type JournalKey = (TaskKey & { actor?: string }) | { tenant: string | undefined; task?: never };
+/** The journals of a task, of a tenant, or with neither all there are. With `actor`, only those of that name. */
+export type JournalKey = (TaskKey | { tenant: string | undefined; task?: never }) & { actor?: string };
 
 /** `live` announces what `log` has stored. */
 export function journalSubject(kind: "log" | "live", key: JournalKey): string {
-  if (key.tenant === undefined) return `${subjectOf(kind)}.*.*.*.*`;
-  if (key.task === undefined) return `${subjectOf(kind, key.tenant)}.*.*.*`;
-  const task = [key.tenant, key.thread, key.task];
-  return key.actor === undefined ? `${subjectOf(kind, ...task)}.*` : subjectOf(kind, ...task, key.actor);
+  const actor = key.actor === undefined ? "*" : checkedToken(key.actor);
+  if (key.tenant === undefined) return `${subjectOf(kind)}.*.*.*.${actor}`;
+  if (key.task === undefined) return `${subjectOf(kind, key.tenant)}.*.*.${actor}`;
+  return `${subjectOf(kind, key.tenant, key.thread, key.task)}.${actor}`;
 }

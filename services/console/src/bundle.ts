@@ -24,6 +24,7 @@ export async function bundle(): Promise<Map<string, Uint8Array>> {
   return new Map([
     ["index.html", await readFile(join(WEB, "index.html"))],
     ["icon.svg", await readFile(join(WEB, "icon.svg"))],
+    ["pulse.js", await readFile(join(WEB, "pulse.js"))],
     ["app.js", Buffer.from(output[0].code)],
     ["app.css", Buffer.concat(await Promise.all(sheets.map((name) => readFile(join(WEB, "styles", name)))))],
   ]);

@@ -9,6 +9,7 @@ export interface ConsoleAsset {
 const ASSETS = [
   { path: "/", file: "index.html", contentType: "text/html; charset=utf-8" },
   { path: "/console/app.js", file: "app.js", contentType: "text/javascript; charset=utf-8" },
+  { path: "/console/pulse.js", file: "pulse.js", contentType: "text/javascript; charset=utf-8" },
   { path: "/console/app.css", file: "app.css", contentType: "text/css; charset=utf-8" },
   { path: "/console/icon.svg", file: "icon.svg", contentType: "image/svg+xml" },
 ];

@@ -1,5 +1,5 @@
 // What a task's events add up to. A pure fold: the same events give the same activity, however they were batched.
-import type { Delta, Plan, TaskEvent, TaskState, ToolCall, ToolResult, WatchItem } from "../api/json.ts";
+import type { Delta, InputRequest, Plan, TaskEvent, TaskState, ToolCall, ToolResult, WatchItem } from "../api/json.ts";
 import { viewCall } from "./calls.ts";
 import { headOf, textOf } from "./format.ts";
 import { type Note, noteOf } from "./notes.ts";
@@ -46,6 +46,8 @@ export interface Activity {
   drafts: Map<string, Draft>;
   /** The index in `rows` of each call that has no result yet. */
   openCalls: Map<string, number>;
+  /** The open requests by id, since an answer does not say what it is to. */
+  requests: Map<string, InputRequest>;
   events: number;
   /** Grows whenever the files may have changed. */
   finishedCalls: number;
@@ -56,13 +58,14 @@ export const NO_ACTIVITY: Activity = {
   agents: new Map(),
   drafts: new Map(),
   openCalls: new Map(),
+  requests: new Map(),
   events: 0,
   finishedCalls: 0,
 };
 
 /** Copies once for the batch. Rows and agents that did not change stay the same objects, so they are not drawn again. */
 export function foldItems(before: Activity, items: WatchItem[]): Activity {
-  const next = { ...before, drafts: new Map(before.drafts) };
+  const next = { ...before, drafts: new Map(before.drafts), requests: new Map(before.requests) };
   if (items.some((item) => item.event)) {
     Object.assign(next, { rows: [...next.rows], agents: new Map(next.agents), openCalls: new Map(next.openCalls) });
   }
@@ -138,9 +141,12 @@ function newAgent({ agents, rows, openCalls }: Activity, agent: NonNullable<Task
 }
 
 function applyToRows(activity: Activity, event: TaskEvent): void {
-  const { rows, openCalls, agents } = activity;
+  const { rows, openCalls, agents, requests } = activity;
   const place = { agentId: event.agent?.id ?? "", time: event.createTime ?? "" };
-  const note = noteOf(event);
+  const note = noteOf(event, requests);
+  const asked = event.inputRequested?.request;
+  if (asked) requests.set(asked.id ?? "", asked);
+  if (event.inputResolved) requests.delete(event.inputResolved.inputRequestId ?? "");
   if (note) rows.push({ ...place, type: "note", ...note });
   if (event.messageAdded) {
     const { message, truncated } = event.messageAdded;

@@ -10,6 +10,16 @@ export class ApiError extends Error {
   }
 }
 
+/** Thrown by a form's `onSubmit`, it takes the person to the field of that name. */
+export class FieldError extends Error {
+  readonly field: string;
+
+  constructor(field: string, message: string) {
+    super(message);
+    this.field = field;
+  }
+}
+
 export const unreachable = (): ApiError => new ApiError("unavailable", "The gateway cannot be reached.");
 
 /** Whether the same call may succeed if it is only made again. */

@@ -2,7 +2,7 @@ import { createParser } from "eventsource-parser";
 import { ApiError, errorFrom, mayPass, unreachable } from "./errors.ts";
 import type { RequestOf, ResponseOf, Services } from "./json.ts";
 import { backoffMs, pause } from "./pause.ts";
-import { currentSession, signOut } from "./session.ts";
+import { currentSession, inSession, signOut } from "./session.ts";
 
 /** Three of the gateway's pings. */
 const SILENCE_MS = 45_000;
@@ -38,7 +38,9 @@ function post(service: string, method: string, request: unknown, accept: string,
   return send(path, { method: "POST", headers, body: JSON.stringify(request) }, options);
 }
 
-export const orUnreachable = <T>(work: Promise<T>): Promise<T> => work.catch(() => Promise.reject(unreachable()));
+/** Every wait for the network goes through here, so no reply reaches a later session. */
+export const orUnreachable = <T>(work: Promise<T>): Promise<T> =>
+  inSession(work.catch(() => Promise.reject(unreachable())));
 
 export async function rpc<S extends keyof Services, M extends MethodOf<S>>(
   service: S,
@@ -64,7 +66,7 @@ export async function persist<T>(attempt: () => Promise<T>): Promise<T> {
       return await attempt();
     } catch (error) {
       if (!mayPass(error) || failures === CHANGE_ATTEMPTS) throw error;
-      await pause(backoffMs(failures));
+      await inSession(pause(backoffMs(failures)));
     }
   }
 }

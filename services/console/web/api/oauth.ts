@@ -1,10 +1,15 @@
 // An OAuth sign-in to an MCP server. The tab leaves for the authorization server, which sends it back to this page.
 import { rpc } from "./http.ts";
 import type { RegisterApiRequest } from "./json.ts";
+import { onSessionChange } from "./session.ts";
 
 const SESSION = "cuebus-oauth-session";
 
 let returned: { session: string; callbackUrl: string } | undefined;
+
+onSessionChange(() => {
+  returned = undefined;
+});
 
 export const redirectUrl = (): string => location.origin + location.pathname;
 
@@ -16,10 +21,10 @@ export async function leaveToSignIn(registration: RegisterApiRequest): Promise<v
 
 /** Takes the code out of the address. Only the tab that began a sign-in has its session. */
 export function noteReturn(): void {
+  if (!new URLSearchParams(location.search).has("state")) return;
   const session = sessionStorage.getItem(SESSION);
-  if (session === null || !new URLSearchParams(location.search).has("state")) return;
   sessionStorage.removeItem(SESSION);
-  returned = { session, callbackUrl: location.href };
+  if (session !== null) returned = { session, callbackUrl: location.href };
   history.replaceState(null, "", `${location.pathname}#/apis`);
 }
 

@@ -1,58 +1,57 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { newRequestId } from "../api/http.ts";
+import type { Task } from "../api/json.ts";
 import { submitTask } from "../api/upload.ts";
 import { type Chosen, topOf } from "../state/attachments.ts";
-import { requestFrom } from "../state/task-form.ts";
+import { LIMITS, requestFrom } from "../state/task-form.ts";
 import { AgentPicker } from "../ui/agent-picker.tsx";
+import { announce } from "../ui/announce.ts";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
 import { Dialog } from "../ui/dialog.tsx";
+import { useDraft } from "../ui/drafts.ts";
 import { EnvironmentPicker } from "../ui/environment-picker.tsx";
 import { FilePicker } from "../ui/file-picker.tsx";
-import { Field, Form, type Values } from "../ui/form.tsx";
+import { Discard, Field, Form, useEntered, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
 import { LimitFields } from "../ui/limit-fields.tsx";
 
-/** Escape is easily pressed, and must not cost someone a long task text. */
-const unsent = new Map<string, string>();
+const FOLDED = [
+  ...Object.values(LIMITS).map(({ name }) => name),
+  ...["model", "allowHosts", "allow", "instructions", "setup", "labels", "schema"],
+];
 
-export function NewTaskDialog({ followsUp = "", onClose }: { followsUp?: string; onClose(): void }): VNode {
+interface Props {
+  followsUp?: string;
+  /** Chosen beforehand. Each has a draft of its own. */
+  agent?: string;
+  onClose(): void;
+}
+
+export const newTaskDraft = (followsUp = "", agent = ""): string => `new task ${followsUp}/${agent}`;
+
+export function NewTaskDialog({ followsUp = "", agent, onClose }: Props): VNode {
   const { may } = useCaller();
   const action = useAction();
-  const [files, setFiles] = useState<Chosen[]>([]);
-  const text = useRef<HTMLTextAreaElement>(null);
-  const attempt = useRef({ json: "", files, requestId: "" });
-  useEffect(() => text.current?.focus(), []);
+  const draft = newTaskDraft(followsUp, agent);
+  const [files, setFiles] = useDraft<Chosen[]>(`${draft}#files`, []);
 
-  async function submit(values: Values): Promise<void> {
+  async function submit(values: Values, requestId: string): Promise<Task> {
     const sent = files.filter(({ stays }) => !stays);
     const sources = [...new Set(sent.map(topOf))].map((path) => ({ path }));
-    const request = { ...requestFrom(values), continueTaskId: followsUp, sources };
-    // Pressing again after a lost reply must find the same task, and a changed form must not.
-    const json = JSON.stringify(request);
-    if (attempt.current.json !== json || attempt.current.files !== files) {
-      attempt.current = { json, files, requestId: newRequestId() };
-    }
-    const task = await submitTask({ ...request, requestId: attempt.current.requestId }, sent);
-    unsent.delete(followsUp);
-    location.hash = `#/tasks/${task.id}`;
+    return submitTask({ ...requestFrom(values), continueTaskId: followsUp, sources, requestId }, sent);
+  }
+
+  function open({ id }: Task): void {
+    onClose();
+    location.hash = `#/tasks/${id}`;
   }
 
   const inherited = followsUp ? "As before" : undefined;
   return (
     <Dialog title={followsUp ? "Follow up" : "New task"} onClose={onClose} class="roomy">
-      <Form action={action} onSubmit={submit} class="stack">
+      <Form action={action} draft={draft} onSubmit={submit} onDone={open} onDoneUnseen={announceStart} class="stack">
         <Field label="Task" hint={followsUp ? "It goes on from this task's history and files" : undefined}>
-          <textarea
-            ref={text}
-            name="text"
-            rows={5}
-            required
-            placeholder="What should be done?"
-            defaultValue={unsent.get(followsUp)}
-            onInput={(event) => unsent.set(followsUp, event.currentTarget.value)}
-          />
+          <textarea name="text" rows={5} required placeholder="What should be done?" />
         </Field>
         <FilePicker files={files} onChange={setFiles} />
         <div class="columns">
@@ -68,7 +67,7 @@ export function NewTaskDialog({ followsUp = "", onClose }: { followsUp?: string;
           </Field>
         </div>
         <details>
-          <summary>Limits, model and more</summary>
+          <FoldedSummary />
           <div class="stack">
             <LimitFields empty={inherited} />
             <div class="columns">
@@ -113,9 +112,21 @@ export function NewTaskDialog({ followsUp = "", onClose }: { followsUp?: string;
           <span class="muted">
             <kbd>Ctrl</kbd> <kbd>Enter</kbd>
           </span>
+          <Discard />
           <Button kind="primary">{action.busy ? "Submitting…" : "Submit"}</Button>
         </footer>
       </Form>
     </Dialog>
   );
 }
+
+function FoldedSummary(): VNode {
+  return (
+    <summary>
+      <span>Limits, model and more</span> {useEntered(...FOLDED).trim() && <span class="tag live">changed</span>}
+    </summary>
+  );
+}
+
+const announceStart = ({ id, title }: Task): void =>
+  announce(`The task “${title}” has started.`, "good", { label: "Open it", href: `#/tasks/${id}` });

@@ -1,5 +1,6 @@
 // From the fields of a form to the API's messages. What is left empty is left out, so the service's default holds.
 import { parseExactJson } from "@cuebus/system/exact-json";
+import { FieldError, messageOf } from "../api/errors.ts";
 import type { CreateTaskRequest, Limits, Message } from "../api/json.ts";
 
 type Values = (name: string) => string;
@@ -9,20 +10,55 @@ const APPROVALS = ["APPROVAL_POLICY_NEVER", "APPROVAL_POLICY_WRITES", "APPROVAL_
 
 export const userMessage = (text: string): Message => ({ role: "ROLE_USER", parts: [{ text }] });
 
-export function limitsFrom(values: Values): Limits {
-  const isLifted = (name: string): true | undefined => values(name).toLowerCase() === "none" || undefined;
-  const figure = (name: string): number | undefined =>
-    values(name) === "" || isLifted(name) ? undefined : Number(values(name));
-  const minutes = figure("maxMinutes");
+export interface LimitField {
+  name: "maxSteps" | "maxTokens" | "maxCostUsd" | "maxMinutes";
+  label: string;
+  unit: string;
+  least: number;
+  most: number;
+  isWhole?: true;
+}
+
+export const LIMITS = {
+  steps: { name: "maxSteps", label: "Max steps", unit: "steps", least: 1, most: 2 ** 31 - 1, isWhole: true },
+  tokens: { name: "maxTokens", label: "Max tokens", unit: "tokens", least: 1, most: 1e15, isWhole: true },
+  cost: { name: "maxCostUsd", label: "Max cost, $", unit: "cost", least: 0.000001, most: 1e9 },
+  minutes: { name: "maxMinutes", label: "Max minutes", unit: "time", least: 0.001, most: 1e9 },
+} satisfies Record<string, LimitField>;
+
+export const isLifted = (text: string): boolean => text.trim().toLowerCase() === "none";
+
+function figureFrom(text: string, { name, label, least, most, isWhole }: LimitField): number | undefined {
+  if (text === "" || isLifted(text)) return undefined;
+  // No comma, which is a thousand to some and a fraction to others.
+  if (!(isWhole ? /^\d+$/ : /^(\d+\.?\d*|\.\d+)$/).test(text)) {
+    throw new FieldError(
+      name,
+      `${label} must be ${isWhole ? "a whole number, such as 500" : "a number, such as 2.5"}.`,
+    );
+  }
+  const figure = Number(text);
+  if (figure < least) throw new FieldError(name, `${label} must be at least ${least}.`);
+  if (figure > most) throw new FieldError(name, `${label} must be at most ${most.toLocaleString("en")}.`);
+  return figure;
+}
+
+/** Undefined if every field is empty. */
+export function limitsFrom(values: Values): Limits | undefined {
+  const { steps, tokens, cost, minutes } = LIMITS;
+  if (Object.values(LIMITS).every(({ name }) => values(name) === "")) return undefined;
+  const figure = (limit: LimitField): number | undefined => figureFrom(values(limit.name), limit);
+  const lifted = ({ name }: LimitField): true | undefined => isLifted(values(name)) || undefined;
+  const time = figure(minutes);
   return {
-    maxSteps: figure("maxSteps"),
-    maxTokens: figure("maxTokens")?.toFixed(),
-    maxCostUsd: figure("maxCostUsd"),
-    maxTime: minutes === undefined ? undefined : `${Number((minutes * 60).toFixed(3))}s`,
-    unlimitedSteps: isLifted("maxSteps"),
-    unlimitedTokens: isLifted("maxTokens"),
-    unlimitedCost: isLifted("maxCostUsd"),
-    unlimitedTime: isLifted("maxMinutes"),
+    maxSteps: figure(steps),
+    maxTokens: figure(tokens)?.toFixed(),
+    maxCostUsd: figure(cost),
+    maxTime: time === undefined ? undefined : `${Number((time * 60).toFixed(3))}s`,
+    unlimitedSteps: lifted(steps),
+    unlimitedTokens: lifted(tokens),
+    unlimitedCost: lifted(cost),
+    unlimitedTime: lifted(minutes),
   };
 }
 
@@ -32,17 +68,17 @@ function schemaFrom(text: string): Config["outputSchema"] {
   try {
     schema = parseExactJson(text);
   } catch (error) {
-    throw new Error(`The result's schema is not JSON: ${error instanceof Error ? error.message : error}`);
+    throw new FieldError("schema", `The result's schema is not JSON: ${messageOf(error)}`);
   }
   if (schema && typeof schema === "object" && !Array.isArray(schema)) return schema;
-  throw new Error("The result's schema must be a JSON object.");
+  throw new FieldError("schema", "The result's schema must be a JSON object.");
 }
 
 function labelsFrom(text: string): Record<string, string> {
   const lines = text.split("\n").filter((line) => line.trim() !== "");
   const labels = lines.map((line) => {
     const [, name = "", value = ""] = /^([^=]*)=(.*)$/s.exec(line) ?? [];
-    if (name.trim() === "") throw new Error(`A label must be KEY=VALUE, and "${line.trim()}" is not.`);
+    if (name.trim() === "") throw new FieldError("labels", `A label must be KEY=VALUE, and "${line.trim()}" is not.`);
     return [name.trim(), value.trim()];
   });
   return Object.fromEntries(labels);
@@ -53,7 +89,6 @@ export function requestFrom(values: Values): CreateTaskRequest {
     values(name)
       .split(/[\s,]+/)
       .filter(Boolean);
-  const limits = limitsFrom(values);
   return {
     message: userMessage(values("text")),
     metadata: labelsFrom(values("labels")),
@@ -67,7 +102,7 @@ export function requestFrom(values: Values): CreateTaskRequest {
       allow: names("allow"),
       allowHosts: names("allowHosts"),
       outputSchema: schemaFrom(values("schema")),
-      limits: Object.values(limits).some((limit) => limit !== undefined) ? limits : undefined,
+      limits: limitsFrom(values),
     },
   };
 }

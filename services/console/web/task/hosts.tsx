@@ -1,21 +1,19 @@
 import type { VNode } from "preact";
-import { change, newRequestId } from "../api/http.ts";
+import { change } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field, Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
 
-export function HostsDialog({ task, onChange, onClose }: { task: Task; onChange(): void; onClose(): void }): VNode {
-  async function allow(values: Values): Promise<void> {
+export function HostsDialog({ task, onClose }: { task: Task; onChange?(): void; onClose(): void }): VNode {
+  async function allow(values: Values, requestId: string): Promise<void> {
     const hosts = values("hosts").match(/[^\s,]+/g) ?? [];
-    await change("TaskService", "allowHosts", { taskId: task.id, hosts, requestId: newRequestId() });
-    onChange();
-    onClose();
+    await change("TaskService", "allowHosts", { taskId: task.id, hosts, requestId });
   }
   return (
     <Dialog title="Allow hosts" onClose={onClose}>
-      <Form action={useAction()} onSubmit={allow} class="stack">
+      <Form action={useAction()} draft={`hosts ${task.id}`} onSubmit={allow} onDone={onClose} class="stack">
         <Field label="Hosts">
           <input name="hosts" required placeholder="HOST, *.DOMAIN" />
         </Field>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { change, newRequestId } from "../api/http.ts";
+import { change } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
 import { limitsFrom } from "../state/task-form.ts";
 import { Button } from "../ui/button.tsx";
@@ -8,20 +8,17 @@ import { Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
 import { LimitFields } from "../ui/limit-fields.tsx";
 
-export function LimitsDialog({ task, onChange, onClose }: { task: Task; onChange(): void; onClose(): void }): VNode {
-  async function save(values: Values): Promise<void> {
-    const request = { taskId: task.id, limits: limitsFrom(values), requestId: newRequestId() };
-    await change("TaskService", "updateTaskLimits", request);
-    onChange();
-    onClose();
+export function LimitsDialog({ task, onClose }: { task: Task; onChange?(): void; onClose(): void }): VNode {
+  async function save(values: Values, requestId: string): Promise<void> {
+    const limits = limitsFrom(values);
+    if (!limits) throw new Error("No limit was changed. An empty field leaves its limit as it is.");
+    await change("TaskService", "updateTaskLimits", { taskId: task.id, limits, requestId });
   }
   return (
     <Dialog title="Limits" onClose={onClose}>
-      <Form action={useAction()} onSubmit={save} class="stack">
+      <Form action={useAction()} draft={`limits ${task.id}`} onSubmit={save} onDone={onClose} class="stack">
         <LimitFields limits={task.limits} empty="none" />
-        <p class="muted">
-          For all the task's agents together. An empty field leaves that limit as it is, and “none” lifts it.
-        </p>
+        <p class="muted">For all the task's agents together. An empty field leaves that limit as it is.</p>
         <footer>
           <Button kind="primary">Save</Button>
         </footer>

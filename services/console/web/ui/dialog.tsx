@@ -21,6 +21,8 @@ export function Dialog({ title, onClose, class: className, tools, onKeyDown, chi
   useLayoutEffect(() => {
     const opener = document.activeElement;
     ref.current?.showModal();
+    // Else the browser picks Close, and a space that was meant for a field closes the dialog.
+    ref.current?.querySelector<HTMLElement>("form :is(input, textarea, select, footer button)")?.focus();
     return () => void setTimeout(() => opener instanceof HTMLElement && opener.focus({ preventScroll: true }));
   }, []);
   return (
@@ -40,16 +42,18 @@ export function Dialog({ title, onClose, class: className, tools, onKeyDown, chi
 interface ConfirmProps extends Parent {
   title: string;
   verb: string;
-  act(): Promise<unknown>;
+  /** `requestId` stays the same if it is pressed again after a failure. */
+  act(requestId: string): Promise<unknown>;
   onClose(): void;
 }
 
+/** The focus begins on the way out, so a stray Enter does no harm. */
 export function Confirm({ title, verb, act, onClose, children }: ConfirmProps): VNode {
   const action = useAction();
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form action={action} class="stack" onSubmit={() => act().then(onClose)}>
-        <p>{children}</p>
+      <Form action={action} class="stack" onSubmit={(_, requestId) => act(requestId)} onDone={onClose}>
+        <div>{children}</div>
         <footer>
           <Button onClick={onClose}>Keep it</Button>
           <Button kind="danger">{verb}</Button>

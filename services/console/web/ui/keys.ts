@@ -28,5 +28,7 @@ export function moveAmongLinks(event: KeyboardEvent & { currentTarget: HTMLEleme
 export function submitOnModEnter(event: KeyboardEvent & { currentTarget: HTMLFormElement }): void {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
-  event.currentTarget.requestSubmit();
+  // A dialog's form may stand inside another.
+  event.stopPropagation();
+  if (!event.repeat) event.currentTarget.requestSubmit();
 }

@@ -64,7 +64,7 @@ test("the demo needs no settings, shows a plan, a compaction and an approval, an
   const { status, stdout, stderr } = await run(["demo"], { TMPDIR, CUEBUS_HOME: `${TMPDIR}/home` });
   expect(stderr).toContain("The model's replies are scripted");
   expect(stderr).toMatch(
-    /\[executor 3\] Started[\s\S]*Done[\s\S]*Compacted[\s\S]*approves it itself[\s\S]*status: 200/,
+    /\[executor 2-3\] Started[\s\S]*Done[\s\S]*Compacted[\s\S]*approves it itself[\s\S]*status: 200/,
   );
   expect(stdout).toMatch(/21 requests to \/api\/checkout[\s\S]*The status page has the report/);
   expect([status, readdirSync(TMPDIR)]).toEqual([0, []]);

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useErrorBoundary, useMemo } from "preact/hooks";
+import { useEffect, useErrorBoundary, useMemo } from "preact/hooks";
 import { messageOf } from "./api/errors.ts";
 import { rpc } from "./api/http.ts";
 import { currentSession } from "./api/session.ts";
@@ -24,12 +24,14 @@ function Shell(): VNode {
   const key = who.value?.caller;
   const caller = useMemo(() => callerOf(key), [JSON.stringify(key)]);
   const sections = SECTIONS.filter(({ isOpenTo }) => key && (isOpenTo?.(caller) ?? true));
+  // A conversation goes from one task's address to the next, and stays on the page meanwhile.
+  const pageKey = route.path.replace(/^\/tasks\/.*/, "task");
   return (
     <Caller.Provider value={caller}>
       <div class="shell">
         <TopBar sections={sections} path={route.path} />
         <main tabIndex={-1}>
-          {key ? <Page key={route.path} route={route} /> : <Awaiting loaded={who} what="the console" />}
+          {key ? <Page key={pageKey} route={route} /> : <Awaiting loaded={who} what="the console" />}
         </main>
       </div>
     </Caller.Provider>
@@ -38,6 +40,7 @@ function Shell(): VNode {
 
 function Page({ route }: { route: Route }): VNode {
   const [error, reset] = useErrorBoundary();
+  useEffect(() => void (error && reset()), [route.path]);
   const caller = useCaller();
   if (error) {
     return (

@@ -1,3 +1,4 @@
+import { agentLabel } from "@cuebus/protocol/agent-label";
 import { type Agent, type Delta, type Event, type Plan, Role } from "@cuebus/protocol/api";
 import { headOf, tailOf } from "@cuebus/system";
 import type { Line, Screen } from "../display/screen.ts";
@@ -88,7 +89,7 @@ export class Narrator {
 
   #labelOf(agent: Agent | undefined): string {
     if (!agent?.parentId) return "";
-    const label = this.#labels.get(agent.id) ?? `[${agent.role} ${this.#labels.size + 1}] `;
+    const label = `[${agentLabel(agent)}] `;
     this.#labels.set(agent.id, label);
     return label;
   }

@@ -1,5 +1,16 @@
 // What a task's events add up to. A pure fold: the same events give the same activity, however they were batched.
-import type { Delta, InputRequest, Plan, TaskEvent, TaskState, ToolCall, ToolResult, WatchItem } from "../api/json.ts";
+import { agentLabel } from "@cuebus/protocol/agent-label";
+import type {
+  Delta,
+  InputRequest,
+  Plan,
+  Task,
+  TaskEvent,
+  TaskState,
+  ToolCall,
+  ToolResult,
+  WatchItem,
+} from "../api/json.ts";
 import { viewCall } from "./calls.ts";
 import { headOf, textOf } from "./format.ts";
 import { type Note, noteOf } from "./notes.ts";
@@ -12,7 +23,6 @@ export interface AgentNode {
   /** Of a tenant's own agent. */
   version: number | undefined;
   parentId: string;
-  /** Such as "executor 2". Ids are too long to read. */
   name: string;
   /** The start of its instruction. */
   job: string;
@@ -51,6 +61,8 @@ export interface Activity {
   events: number;
   /** Grows whenever the files may have changed. */
   finishedCalls: number;
+  /** Grows whenever a person may have said something. */
+  said: number;
 }
 
 export const NO_ACTIVITY: Activity = {
@@ -61,6 +73,7 @@ export const NO_ACTIVITY: Activity = {
   requests: new Map(),
   events: 0,
   finishedCalls: 0,
+  said: 0,
 };
 
 /** Copies once for the batch. Rows and agents that did not change stay the same objects, so they are not drawn again. */
@@ -73,6 +86,7 @@ export function foldItems(before: Activity, items: WatchItem[]): Activity {
     if (delta) applyDelta(next, delta);
     if (!event) continue;
     next.events++;
+    if (event.inputResolved || (event.messageAdded && !event.agent)) next.said++;
     applyToAgents(next, event);
     applyToDrafts(next, event);
     applyToRows(next, event);
@@ -121,7 +135,7 @@ function applyToAgents(activity: Activity, event: TaskEvent): void {
   });
 }
 
-function newAgent({ agents, rows, openCalls }: Activity, agent: NonNullable<TaskEvent["agent"]>): AgentNode {
+function newAgent({ rows, openCalls }: Activity, agent: NonNullable<TaskEvent["agent"]>): AgentNode {
   const { id = "", role = "agent", parentId = "", version } = agent;
   const row = rows[openCalls.get(id) ?? -1];
   const origin = row?.type === "call" ? row : undefined;
@@ -130,7 +144,7 @@ function newAgent({ agents, rows, openCalls }: Activity, agent: NonNullable<Task
     role,
     version,
     parentId,
-    name: parentId ? `${role} ${agents.size}` : role,
+    name: agentLabel({ id, role, parentId }),
     job: origin ? headOf(viewCall(origin.call).headline, 200, 1) : "",
     state: "TASK_STATE_WORKING",
     sharedContext: false,
@@ -171,6 +185,9 @@ function applyToRows(activity: Activity, event: TaskEvent): void {
 
 export const isFinal = (state: TaskState | undefined): boolean =>
   ["TASK_STATE_COMPLETED", "TASK_STATE_FAILED", "TASK_STATE_CANCELED", "TASK_STATE_REJECTED"].includes(state ?? "");
+
+/** It has not ended, and yet nothing works on it. */
+export const isHalted = ({ status }: Task): boolean => status?.reason === "STOPPED" || status?.reason === "NOT_SERVED";
 
 /** Each agent with its depth, parents before their children. */
 export function agentTree(agents: Activity["agents"]): { agent: AgentNode; depth: number }[] {

@@ -1,53 +1,71 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Task } from "../api/json.ts";
-import { type Activity, type Draft, isFinal, ROOT, type Row } from "../state/activity.ts";
+import { type Activity, type Draft, isFinal, isHalted, ROOT, type Row } from "../state/activity.ts";
 import { viewCall } from "../state/calls.ts";
-import { duration, headOf, indentedJson, textOf, visible, wordsOf } from "../state/format.ts";
-import { Button } from "../ui/button.tsx";
+import { duration, headOf, textOf, visible } from "../state/format.ts";
+import { hrefOf } from "../state/route.ts";
 import { LongText } from "../ui/long-text.tsx";
 import { Empty } from "../ui/parts.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 
 const DRAFT_TAIL_CHARS = 1_500;
-const FILES_NAMED = 12;
+const LATEST_ROWS = 5;
 
 interface Props {
   task: Task;
   activity: Activity;
   /** Absent for all of them. */
-  agentId: string | undefined;
+  agentId?: string | undefined;
+  /** A call shows its result only when it is opened. */
+  isBrief?: boolean;
   stepHref(agentId: string, step: number): string;
   fileHref(path: string): string;
 }
 
+const isFromUser = (row: Row): boolean => row.type === "message" && row.fromUser;
+
 /** What a parent told its child. Among all the activity, the `delegate` call shows it already. */
-const isInstruction = (row: Row): boolean => row.type === "message" && row.fromUser && row.agentId !== "";
+const isInstruction = (row: Row): boolean => isFromUser(row) && row.agentId !== "";
 
 export function ActivityView(props: Props): VNode {
   const { task, activity, agentId } = props;
   const hasEnded = isFinal(task.status?.state);
-  const showsOutcome = hasEnded && (agentId ?? ROOT) === ROOT;
-  const answer = showsOutcome ? textOf(task.status?.message) : "";
   const rows = useMemo(() => {
-    const own = agentId
-      ? activity.rows.filter((row) => (row.agentId || ROOT) === agentId)
-      : activity.rows.filter((row) => !isInstruction(row));
-    const last = own.at(-1);
-    // The last reply is the answer, which the outcome shows.
-    return last?.type === "message" && !last.fromUser && last.text === answer ? own.slice(0, -1) : own;
-  }, [activity.rows, agentId, answer]);
-  const drafts = hasEnded ? [] : [...activity.drafts].filter(([id]) => (agentId ?? id) === id);
-  const count = rows.length + drafts.length + (showsOutcome ? 1 : 0);
+    if (!agentId) return activity.rows.filter((row) => !isInstruction(row));
+    // The first row is the task. What a person says after it is for every agent.
+    const isSteering = (row: Row, index: number): boolean => index > 0 && isFromUser(row) && row.agentId === "";
+    return activity.rows.filter((row, index) => (row.agentId || ROOT) === agentId || isSteering(row, index));
+  }, [activity.rows, agentId]);
+  const drafts = hasEnded || isHalted(task) ? [] : [...activity.drafts].filter(([id]) => (agentId ?? id) === id);
+  const count = rows.length + drafts.length + (hasEnded && (agentId ?? ROOT) === ROOT ? 1 : 0);
   if (count === 0) return <Empty title="Nothing has happened yet" />;
 
   function draw(index: number): VNode {
     const row = rows[index];
     const [id, draft] = drafts[index - rows.length] ?? [];
     if (row) return <Entry key={row.type} row={row} {...props} />;
-    return id && draft ? <DraftEntry name={activity.agents.get(id)?.name} draft={draft} /> : <Outcome {...props} />;
+    return id && draft ? <DraftEntry name={activity.agents.get(id)?.name} draft={draft} /> : <Ending task={task} />;
   }
   return <VirtualList label="Activity" count={count} estimatePx={84} row={draw} follows />;
+}
+
+/** The last few things that a task's agents did. */
+export function LatestWork(props: Props): VNode | null {
+  const { rows, drafts, agents } = props.activity;
+  const from = Math.max(0, rows.length - 4 * LATEST_ROWS);
+  const latest = [...rows.slice(from).entries()].filter(([, row]) => !isFromUser(row)).slice(-LATEST_ROWS);
+  const draft = drafts.get(ROOT);
+  const isThinking = draft && !draft.text && !isHalted(props.task);
+  if (latest.length === 0 && !isThinking) return null;
+  return (
+    <section class="latest" aria-label="Latest work">
+      {latest.map(([index, row]) => (
+        <Entry key={from + index} row={row} {...props} isBrief />
+      ))}
+      {isThinking && <DraftEntry name={agents.get(ROOT)?.name} draft={draft} />}
+    </section>
+  );
 }
 
 function Frame({ who, kind, children }: { who: ComponentChildren; kind: string; children: ComponentChildren }): VNode {
@@ -62,7 +80,7 @@ function Frame({ who, kind, children }: { who: ComponentChildren; kind: string; 
 function Entry({ row, ...props }: Props & { row: Row }): VNode {
   const { task, activity, stepHref } = props;
   const name = activity.agents.get(row.agentId)?.name;
-  const fromUser = row.type === "message" && row.fromUser;
+  const fromUser = isFromUser(row);
   const who = (
     <>
       <span title={new Date(row.time).toLocaleString()}>
@@ -82,13 +100,13 @@ function Entry({ row, ...props }: Props & { row: Row }): VNode {
       {row.type === "call" ? (
         <CallBody row={row} {...props} />
       ) : (
-        <LongText text={row.text} lines={row.type === "note" ? 3 : 12} class="prose" whole={whole} />
+        <LongText text={row.text} lines={row.type === "note" || props.isBrief ? 3 : 12} class="prose" whole={whole} />
       )}
     </Frame>
   );
 }
 
-function CallBody({ row, task, fileHref }: Props & { row: Row & { type: "call" } }): VNode {
+function CallBody({ row, task, isBrief, fileHref }: Props & { row: Row & { type: "call" } }): VNode {
   const { call, result, time, endTime } = row;
   const [isOpen, setOpen] = useState(false);
   const { headline, isQuestion, fields } = useMemo(() => viewCall(call), [call]);
@@ -96,7 +114,9 @@ function CallBody({ row, task, fileHref }: Props & { row: Row & { type: "call" }
     isCut ? { taskId: task.id ?? "", content: { artifact: `${kind}:${call.id}` } } : undefined;
   const request = task.status?.inputRequests?.find(({ toolCall }) => toolCall?.id === call.id);
   const waits = request?.kind === "INPUT_KIND_TOOL" ? "waits for the caller's program" : "waits for you";
-  const unfinished = isFinal(task.status?.state) ? "no result" : isQuestion || request ? waits : "running…";
+  const runs = isHalted(task) ? "stopped" : "running…";
+  const unfinished = isFinal(task.status?.state) ? "no result" : isQuestion || request ? waits : runs;
+  const shown = isOpen || !isBrief ? result : undefined;
   return (
     <div class={`call-box ${result?.isError ? "failed" : ""}`}>
       <button type="button" class="call-head disclosure" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
@@ -112,9 +132,9 @@ function CallBody({ row, task, fileHref }: Props & { row: Row & { type: "call" }
             <LongText text={value} lines={20} class="wrapped" whole={wholeOf(call.truncated, "call")} />
           </div>
         ))}
-      {result?.result && <LongText text={result.result} lines={4} whole={wholeOf(result.truncated, "result")} />}
-      {result?.outputPath && (
-        <a class="offloaded" href={fileHref(result.outputPath)}>
+      {shown?.result && <LongText text={shown.result} lines={4} whole={wholeOf(shown.truncated, "result")} />}
+      {shown?.outputPath && (
+        <a class="offloaded" href={fileHref(shown.outputPath)}>
           The model saw an excerpt. Open the whole output
         </a>
       )}
@@ -133,49 +153,25 @@ function DraftEntry({ name, draft: { text, reasoning } }: { name: string | undef
   );
 }
 
-function Outcome({ task, activity, stepHref, fileHref }: Props): VNode {
-  const { id: taskId = "", status = {}, artifacts = [] } = task;
-  const [showsAll, setShowsAll] = useState(false);
-  const isAnswer = status.state === "TASK_STATE_COMPLETED";
-  const parts = status.message?.parts ?? [];
-  const url = parts.find((part) => part.url)?.url;
-  const data = parts.find((part) => "data" in part);
-  const text = url
-    ? "It is too large to show at once."
-    : data
-      ? indentedJson(textOf(status.message))
-      : textOf(status.message);
-  const paths = artifacts.flatMap(({ artifactId = "" }) => /^file:(.*)/s.exec(artifactId)?.[1] ?? []);
-  const step = activity.agents.get(ROOT)?.step;
-  const who = (
-    <>
-      <span>{isAnswer ? "Answer" : wordsOf(status.state, "TASK_STATE_")}</span>
-      {isAnswer && !!step && <a href={stepHref(ROOT, step)}>step {step}</a>}
-    </>
-  );
+function Ending({ task }: { task: Task }): VNode {
+  const isAnswered = task.status?.state === "TASK_STATE_COMPLETED";
   return (
-    <Frame who={who} kind={`outcome ${isAnswer ? "good" : status.state === "TASK_STATE_CANCELED" ? "plain" : "bad"}`}>
-      {status.reason && <code>{status.reason}</code>}
-      <LongText
-        text={text || "The task has ended."}
-        lines={200}
-        class={data ? "wrapped" : "prose"}
-        whole={url ? { taskId, content: { artifact: url } } : undefined}
-      />
-      {paths.length > 0 && (
-        <p class="chips">
-          {paths.slice(0, showsAll ? undefined : FILES_NAMED).map((path) => (
-            <a key={path} class="chip mono" href={fileHref(path)}>
-              {visible(path)}
-            </a>
-          ))}
-          {!showsAll && paths.length > FILES_NAMED && (
-            <Button kind="link" onClick={() => setShowsAll(true)}>
-              and {paths.length - FILES_NAMED} more
-            </Button>
-          )}
-        </p>
-      )}
-    </Frame>
+    <div class="entry ending">
+      <span />
+      {isAnswered ? <a href={hrefOf(`/tasks/${task.id}`)}>Read the answer</a> : <Stoppage task={task} />}
+    </div>
+  );
+}
+
+/** Why a task has ended with no answer. */
+export function Stoppage({ task: { status = {} } }: { task: Task }): VNode {
+  const isCanceled = status.state === "TASK_STATE_CANCELED";
+  return (
+    <div class={`stoppage ${isCanceled ? "plain" : "bad"}`}>
+      <p>
+        <b>{isCanceled ? "It was canceled before it answered." : "It failed."}</b> <code>{status.reason}</code>
+      </p>
+      {status.message && <LongText text={textOf(status.message)} lines={20} class="prose" />}
+    </div>
   );
 }

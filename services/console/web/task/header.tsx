@@ -1,33 +1,36 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { change, newRequestId } from "../api/http.ts";
+import { change } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
-import { NewTaskDialog } from "../pages/new-task.tsx";
 import { isFinal } from "../state/activity.ts";
-import { cachedShare, compact, dollars, duration, visible, whole } from "../state/format.ts";
+import { cachedShare, compact, counted, dollars, duration, visible, whole } from "../state/format.ts";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
 import { Confirm } from "../ui/dialog.tsx";
 import { useNow } from "../ui/hooks.ts";
 import { StateBadge } from "../ui/parts.tsx";
+import type { Thread } from "./use-thread.ts";
 
 interface Props {
   task: Task;
-  isReconnecting: boolean;
-  onChange(): void;
+  thread: Thread;
+  children: ComponentChildren;
 }
 
-export function TaskHeader({ task, isReconnecting, onChange }: Props): VNode {
+export function TaskHeader({ task, thread, children }: Props): VNode {
   const { id: taskId, title = "", status, usage, steps = 0, createTime = "" } = task;
+  const { turns, shown, tip } = thread;
   const { mayChange } = useCaller();
-  const [dialog, setDialog] = useState<"cancel" | "delete" | "follow">();
+  const [dialog, setDialog] = useState<"cancel" | "delete">();
   const now = useNow(1_000);
   const hasEnded = isFinal(status?.state);
   const close = (): void => setDialog(undefined);
-  const cancel = (): Promise<void> =>
-    change("TaskService", "cancelTask", { taskId, requestId: newRequestId() }).then(onChange);
-  const remove = (): Promise<void> =>
-    change("TaskService", "deleteTask", { taskId }).then(() => location.replace("#/tasks"));
+  const cancel = (requestId: string) => change("TaskService", "cancelTask", { taskId, requestId });
+  const remove = () => change("TaskService", "deleteTask", { taskId }).then(() => location.replace("#/tasks"));
+  function askToDelete(): void {
+    thread.listed.reload();
+    setDialog("delete");
+  }
   const figures = {
     Steps: whole(steps),
     Input: compact(usage?.inputTokens),
@@ -40,21 +43,31 @@ export function TaskHeader({ task, isReconnecting, onChange }: Props): VNode {
     <header class="task-head">
       <span role="status">
         <StateBadge state={status?.state} reason={status?.reason} />
-        {isReconnecting && <span class="badge warn">Reconnecting…</span>}
+        {[shown.link, tip.link].includes("reconnecting") && <span class="badge warn">Reconnecting…</span>}
+        {turns.length > 1 && (
+          <span class="badge plain">
+            Turn {shown.turn?.number} of {turns.length}
+          </span>
+        )}
       </span>
       <h1 title={title}>{visible(title)}</h1>
-      <dl class="figures">
-        {Object.entries(figures).map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
       {mayChange && !hasEnded && <Button onClick={() => setDialog("cancel")}>Cancel task</Button>}
-      {mayChange && hasEnded && <Button onClick={() => setDialog("follow")}>Follow up</Button>}
-      {mayChange && hasEnded && <Button onClick={() => setDialog("delete")}>Delete</Button>}
-      {dialog === "follow" && <NewTaskDialog followsUp={taskId} onClose={close} />}
+      {mayChange && hasEnded && (
+        <Button key="delete" onClick={askToDelete}>
+          Delete
+        </Button>
+      )}
+      <div class="task-bar">
+        {children}
+        <dl class="figures">
+          {Object.entries(figures).map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      </div>
       {dialog === "cancel" && (
         <Confirm title="Cancel this task?" verb="Stop it" act={cancel} onClose={close}>
           All its agents and commands stop. Its files stay, and a follow-up can go on from here.
@@ -62,9 +75,21 @@ export function TaskHeader({ task, isReconnecting, onChange }: Props): VNode {
       )}
       {dialog === "delete" && (
         <Confirm title="Delete this task?" verb="Delete it" act={remove} onClose={close}>
-          Its answer, events and files go for good. A follow-up keeps them as its history, until it is deleted too.
+          {whatDeletingDoes(task, thread)}
         </Confirm>
       )}
     </header>
   );
+}
+
+function whatDeletingDoes({ id }: Task, { turns, listed, shown }: Thread): string {
+  const heirs = turns.filter(({ task }) => task.continuedTaskId === id).length;
+  const hidden = "It can no longer be opened, but its text and files stay";
+  if (heirs === 1) return `${hidden}: its follow-up keeps them as its history, until that is deleted too.`;
+  if (heirs > 1)
+    return `${hidden}: its ${counted(heirs, "follow-up")} keep them as history, until they are deleted too.`;
+  const gone = `Its answer, events and files go for good.${turns.length > 1 ? " The other turns stay." : ""}`;
+  // What a turn after a deleted one goes on from cannot be seen from here.
+  const isUnsure = !listed.value || turns.slice(shown.turn?.number).some(({ isAfterGap }) => isAfterGap);
+  return isUnsure ? `${gone} A follow-up that goes on from it keeps its history, until that is deleted too.` : gone;
 }

@@ -31,6 +31,18 @@ async function readPrompt(taskId: string, agentId: string, step: number, signal:
   return { prompt: { ...first, messages, change: change && { ...change, replaced } }, explained };
 }
 
+/** Closing a prompt takes back the step in the history that opening it made. One that was linked to has made none. */
+export function useWayBack(taskId: string, isOpen: boolean, closedHref: string): () => void {
+  const way = useRef({ from: "", isTaken: false });
+  if (!isOpen) way.current = { from: taskId, isTaken: false };
+  return () => {
+    if (way.current.isTaken) return;
+    way.current.isTaken = true;
+    if (way.current.from === taskId) history.back();
+    else location.replace(closedHref);
+  };
+}
+
 interface Props {
   taskId: string;
   agent: AgentNode;

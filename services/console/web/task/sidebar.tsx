@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Plan, Task, TaskState } from "../api/json.ts";
-import { type Activity, agentTree, isFinal, ROOT } from "../state/activity.ts";
+import { type Activity, agentTree, isFinal, isHalted, ROOT } from "../state/activity.ts";
 import { visible, wordsOf } from "../state/format.ts";
 import { describeLimits } from "../state/notes.ts";
 import { Button } from "../ui/button.tsx";
@@ -24,20 +24,22 @@ interface Props {
   task: Task;
   agents: Activity["agents"];
   chosen: string | undefined;
+  isOnActivity: boolean;
   href(agentId: string | undefined): string;
-  onChange(): void;
 }
 
-export function Sidebar({ task, agents, chosen, href, onChange }: Props): VNode {
+export function Sidebar({ task, agents, chosen, isOnActivity, href }: Props): VNode {
   const tree = useMemo(() => agentTree(agents), [agents]);
   const [shown, setShown] = useState(AGENTS_AT_ONCE);
   const waiting = new Set(
     task.status?.inputRequests?.flatMap(({ kind, agentId }) => (kind === "INPUT_KIND_TOOL" ? [] : agentId)),
   );
-  const plan = agents.get(chosen ?? ROOT)?.plan ?? agents.get(ROOT)?.plan;
+  const plan = agents.get(chosen ?? ROOT)?.plan ?? agents.get(ROOT)?.plan ?? task.plan;
+  // Whatever was at work stands still with a task that nothing works on.
+  const reason = isHalted(task) ? task.status?.reason : undefined;
   const linkTo = (id: string | undefined) => ({
     href: href(id),
-    "aria-current": id === chosen,
+    "aria-current": isOnActivity && id === chosen,
     tabIndex: id === chosen || id === undefined ? 0 : -1,
   });
   return (
@@ -54,7 +56,7 @@ export function Sidebar({ task, agents, chosen, href, onChange }: Props): VNode 
               style={{ marginLeft: `${Math.min(depth, 6) * 12}px` }}
               title={agent.job}
             >
-              <StateBadge bare state={waiting.has(agent.id) ? "TASK_STATE_INPUT_REQUIRED" : agent.state} />
+              <Dot state={waiting.has(agent.id) ? "TASK_STATE_INPUT_REQUIRED" : agent.state} reason={reason} />
               <b>{agent.name}</b>
               {agent.version && <span class="tag">v{agent.version}</span>}
               {agent.sharedContext && <span class="tag">fork</span>}
@@ -68,13 +70,17 @@ export function Sidebar({ task, agents, chosen, href, onChange }: Props): VNode 
           </Button>
         )}
       </section>
-      {plan?.steps && <PlanView plan={plan} />}
-      <Details task={task} onChange={onChange} />
+      {plan?.steps && <PlanView plan={plan} reason={reason} />}
+      <Details task={task} />
     </aside>
   );
 }
 
-function PlanView({ plan: { steps = [] } }: { plan: Plan }): VNode {
+function Dot({ state, reason }: { state: TaskState; reason: string | undefined }): VNode {
+  return <StateBadge bare state={state} reason={state === "TASK_STATE_WORKING" ? reason : undefined} />;
+}
+
+function PlanView({ plan: { steps = [] }, reason }: { plan: Plan; reason: string | undefined }): VNode {
   const done = steps.filter(({ state }) => state === "PLAN_STEP_STATE_DONE").length;
   const numbers = new Map(steps.map(({ id }, index) => [id, index + 1]));
   return (
@@ -85,7 +91,7 @@ function PlanView({ plan: { steps = [] } }: { plan: Plan }): VNode {
       <ol class="plan" aria-label="Plan">
         {steps.map(({ id, title = "", state = "", dependsOn }, index) => (
           <li key={id}>
-            <StateBadge bare state={STEP_STATES[state] ?? "TASK_STATE_SUBMITTED"} />
+            <Dot state={STEP_STATES[state] ?? "TASK_STATE_SUBMITTED"} reason={reason} />
             <span>
               {index + 1}. {visible(title)}
               {dependsOn && <small> after {dependsOn.map((other) => numbers.get(other)).join(", ")}</small>}
@@ -97,10 +103,10 @@ function PlanView({ plan: { steps = [] } }: { plan: Plan }): VNode {
   );
 }
 
-function Details({ task, onChange }: Pick<Props, "task" | "onChange">): VNode {
+function Details({ task }: { task: Task }): VNode {
   const [isEditing, setEditing] = useState(false);
   const [isAllowing, setAllowing] = useState(false);
-  const { id, config = {}, allowedHosts = [], limits, metadata = {}, continuedTaskId, createTime, status } = task;
+  const { id, config = {}, allowedHosts = [], limits, metadata = {}, createTime, status } = task;
   const { mayChange, may } = useCaller();
   const mayEdit = mayChange && !isFinal(status?.state);
   const facts = [
@@ -145,13 +151,12 @@ function Details({ task, onChange }: Pick<Props, "task" | "onChange">): VNode {
         <dt>Created</dt>
         <dd>
           <Ago time={createTime} />
-          {continuedTaskId && <a href={`#/tasks/${continuedTaskId}`}> as a follow-up</a>}
         </dd>
         <dt>Id</dt>
         <dd class="mono whole">{id}</dd>
       </dl>
-      {isAllowing && <HostsDialog task={task} onChange={onChange} onClose={() => setAllowing(false)} />}
-      {isEditing && <LimitsDialog task={task} onChange={onChange} onClose={() => setEditing(false)} />}
+      {isAllowing && <HostsDialog task={task} onClose={() => setAllowing(false)} />}
+      {isEditing && <LimitsDialog task={task} onClose={() => setEditing(false)} />}
     </section>
   );
 }

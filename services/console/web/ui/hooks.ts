@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { mayPass, messageOf } from "../api/errors.ts";
 import { type Feed, follow, type Link } from "../api/follow.ts";
 import { backoffMs, pause } from "../api/pause.ts";
@@ -80,16 +80,22 @@ export function useLive<T>(
 
 /**
  * Follows a stream for as long as the component lives. A hidden tab lets go of it and catches up later, because a
- * browser has only six connections to a host for all its tabs.
+ * browser has only six connections to a host for all its tabs. Another `key` starts afresh, and null follows nothing.
  */
-export function useFeed<Item>(feed: Omit<Feed<Item>, "onLink">): { link: Link; error?: unknown } {
-  const [link, onLink] = useState<Link>("connecting");
-  const [error, setError] = useState<unknown>();
-  const fixed = useRef({ feed: { ...feed, onLink }, from: { cursor: "" } }).current;
-  const isWanted = useOnEvent("visibilitychange", () => !document.hidden) && link !== "ended";
+export function useFeed<Item>(
+  feed: Omit<Feed<Item>, "onLink">,
+  key: string | null = "",
+): { link: Link; error?: unknown } {
+  const fixed = useMemo(() => ({ feed, from: { cursor: "" } }), [key]);
+  const [state, setState] = useState<{ of: unknown; link: Link; error?: unknown }>();
+  const { link = "connecting", error } = state?.of === fixed ? state : {};
+  const isWanted = useOnEvent("visibilitychange", () => !document.hidden) && link !== "ended" && key !== null;
   useEffect(() => {
     const stop = new AbortController();
-    if (isWanted) follow(fixed.feed, fixed.from, stop.signal).then(() => setError(undefined), setError);
+    const onLink = (link: Link): void =>
+      setState((now) => (now?.of === fixed && now.link === link ? now : { of: fixed, link }));
+    const fail = (error: unknown): void => setState({ of: fixed, link: "connecting", error });
+    if (isWanted) follow({ ...fixed.feed, onLink }, fixed.from, stop.signal).catch(fail);
     return () => stop.abort();
   }, [isWanted, fixed]);
   return { link, error };

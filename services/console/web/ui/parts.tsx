@@ -17,6 +17,13 @@ const STATES: Partial<Record<TaskState, [label: string, tone: string]>> = {
   TASK_STATE_REJECTED: ["Rejected", "bad"],
 };
 
+/** These say more than the state that they come with. */
+const REASONS: Record<string, [label: string, tone: string]> = {
+  CALLING_TOOL: ["Calling a tool", "live"],
+  STOPPED: ["Stopped", "plain"],
+  NOT_SERVED: ["Queued", "plain"],
+};
+
 interface BadgeProps {
   state: TaskState | undefined;
   reason?: string | undefined;
@@ -24,7 +31,7 @@ interface BadgeProps {
 }
 
 export function StateBadge({ state, reason, bare }: BadgeProps): VNode {
-  const known = reason === "CALLING_TOOL" ? ["Calling a tool", "live"] : state && STATES[state];
+  const known = REASONS[reason ?? ""] ?? (state && STATES[state]);
   const [label, tone] = known ?? [wordsOf(state, "TASK_STATE_"), "plain"];
   if (bare) return <span class={`dot ${tone}`} role="img" aria-label={label} title={label} />;
   return (

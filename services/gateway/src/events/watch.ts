@@ -1,11 +1,12 @@
 // One task's events. They are read from the journals as fast as the caller takes them, so nothing piles up.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as api from "@cuebus/protocol/api";
+import { taskAddress } from "@cuebus/task";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
 import type { Call } from "../rpc/service.ts";
 import type { OpenTask, Tasks } from "../tasks/tasks.ts";
-import { Cursors, lastWhole, refuseAhead, START } from "./cursors.ts";
+import { Cursors, lastWhole, type Position, refuseAhead, START } from "./cursors.ts";
 import { withDeltas } from "./deltas.ts";
 import { Replay } from "./replay.ts";
 
@@ -37,21 +38,47 @@ export async function listTaskEvents(
   const task = await tasks.open(call, request.taskId);
   const cursor = readPageToken(request.pageToken, z.string()) ?? request.afterCursor;
   const size = pageSizeOf(request.pageSize);
-  const events = await eventsAfter(tasks, task, cursor, call.signal, task.view.sequence);
+  const events = request.conversationOnly
+    ? conversationOf(tasks, task, positionOf(task, cursor))
+    : await eventsAfter(tasks, task, cursor, call.signal, task.view.sequence);
   const { items, last } = await takePage(events, size, (event) => encodedBytes(api.Event, event));
   call.signal.throwIfAborted();
   return { events: items, nextPageToken: last ? writePageToken(last.cursor) : "" };
 }
 
+const positionOf = ({ key, view }: OpenTask, cursor: string): Position =>
+  cursor === "" ? START : Cursors.ofTask(key, view.status.createdAt).read(cursor);
+
+/** All of it is in the task's own journal, so no agent's is read. */
+async function* conversationOf(tasks: Tasks, { key, view }: OpenTask, after: Position): AsyncGenerator<api.Event> {
+  const replay = await Replay.after(tasks, key, view, 0);
+  const questions = new Set<string>();
+  for await (const record of tasks.bus.journals.readThrough(taskAddress(key), view.status.sequence)) {
+    const events = await replay.eventsOf(record, ({ isNewKind }) => isNewKind);
+    for (const { kind } of events) {
+      const request = kind?.$case === "inputRequested" ? kind.value.request : undefined;
+      if (request?.kind === api.InputKind.INPUT_KIND_QUESTION) questions.add(request.id);
+    }
+    if (record.sequence <= lastWhole(after)) continue;
+    yield* (record.sequence === after.sequence ? events.slice(after.taken) : events).filter(
+      ({ kind }) =>
+        kind?.$case === "messageAdded" ||
+        (kind?.$case === "inputRequested" && questions.has(kind.value.request?.id ?? "")) ||
+        (kind?.$case === "inputResolved" && questions.has(kind.value.inputRequestId)),
+    );
+  }
+}
+
 /** Until the task ends or, if it is given, through a record that is known to exist. */
 async function eventsAfter(
   tasks: Tasks,
-  { key, view, submission }: OpenTask,
+  task: OpenTask,
   cursor: string,
   signal: AbortSignal,
   through?: number,
 ): Promise<AsyncIterable<api.Event>> {
-  const after = cursor === "" ? START : Cursors.ofTask(key, view.status.createdAt).read(cursor);
+  const { key, view, submission } = task;
+  const after = positionOf(task, cursor);
   if (after.sequence > view.sequence) refuseAhead(after, await tasks.bus.journals.lastSequence());
   const reached = view.sequence >= after.sequence ? view : await tasks.views.get(key, after.sequence);
   const replay = await Replay.after(tasks, key, reached, lastWhole(after));

@@ -191,16 +191,18 @@ class WatchTaskResponse(_message.Message):
     def __init__(self, event: _Optional[_Union[_event_pb2.Event, _Mapping]] = ..., delta: _Optional[_Union[_event_pb2.Delta, _Mapping]] = ...) -> None: ...
 
 class ListTaskEventsRequest(_message.Message):
-    __slots__ = ("task_id", "page_size", "page_token", "after_cursor")
+    __slots__ = ("task_id", "page_size", "page_token", "after_cursor", "conversation_only")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     AFTER_CURSOR_FIELD_NUMBER: _ClassVar[int]
+    CONVERSATION_ONLY_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     page_size: int
     page_token: str
     after_cursor: str
-    def __init__(self, task_id: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., after_cursor: _Optional[str] = ...) -> None: ...
+    conversation_only: bool
+    def __init__(self, task_id: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., after_cursor: _Optional[str] = ..., conversation_only: bool = ...) -> None: ...
 
 class ListTaskEventsResponse(_message.Message):
     __slots__ = ("events", "next_page_token")

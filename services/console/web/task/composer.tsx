@@ -1,0 +1,105 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { ApiError, mayPass } from "../api/errors.ts";
+import { change } from "../api/http.ts";
+import type { Task } from "../api/json.ts";
+import { NewTaskDialog, newTaskDraft } from "../pages/new-task.tsx";
+import { isFinal } from "../state/activity.ts";
+import { userMessage } from "../state/task-form.ts";
+import type { Turn } from "../state/thread.ts";
+import { Button } from "../ui/button.tsx";
+import { draftNamed, useFromDraft } from "../ui/drafts.ts";
+import { Form, type Values } from "../ui/form.tsx";
+import { useAction } from "../ui/hooks.ts";
+
+interface Props {
+  tip: Turn;
+  turns: number;
+  onFollowUp(task: Task): void;
+}
+
+/** The one box of a conversation. It steers the turn that runs, or follows up on the one that has ended. */
+export function Composer({ tip: { task, number }, turns, onFollowUp }: Props): VNode {
+  const name = `say ${task.contextId}`;
+  const [draft, unsure] = [draftNamed(name), draftNamed(`${name} unsure`)];
+  const action = useAction();
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [fullFormOf, setFullFormOf] = useState<string>();
+
+  // A message that may have arrived goes the same way again, whatever the task has done since, or it could count twice.
+  const [sentId, ...sentTo] = useFromDraft(unsure, () => unsure.fields.way) ?? [];
+  const isRepeat = useFromDraft(draft, () => draft.requestId === sentId);
+  const [verb = "", taskId = ""] = isRepeat ? sentTo : [isFinal(task.status?.state) ? "follow" : "steer", task.id];
+  const followsUp = verb === "follow";
+
+  // Whoever wrote to steer has to see that it would now begin a new turn, and the other way round.
+  const writtenTo = useRef(verb);
+  if (useFromDraft(draft, () => draft.isEmpty)) writtenTo.current = verb;
+  const hasTurned = writtenTo.current !== verb;
+
+  async function send(values: Values, requestId: string): Promise<void> {
+    const request = { message: userMessage(values("text")), requestId };
+    unsure.setField("way", [requestId, verb, taskId]);
+    try {
+      const { task } = await (followsUp
+        ? change("TaskService", "createTask", { ...request, continueTaskId: taskId })
+        : change("TaskService", "sendMessage", { ...request, taskId }));
+      unsure.clear();
+      if (followsUp && task && box.current) onFollowUp(task);
+    } catch (error) {
+      if (isRefusal(error)) unsure.clear();
+      const isLate = error instanceof ApiError && error.reason === "TASK_FINISHED";
+      throw isLate ? new Error("The task had ended, so this was not sent. You can send it as a follow-up.") : error;
+    }
+  }
+
+  // The text goes along to the full form, and comes back unless it was sent from there.
+  function openFullForm(): void {
+    if (!draft.isEmpty) draftNamed(newTaskDraft(taskId)).setField("text", draft.fields.text ?? []);
+    setFullFormOf(taskId);
+  }
+  function closeFullForm(): void {
+    if (box.current) box.current.value = draftNamed(newTaskDraft(fullFormOf)).fields.text?.[0] ?? "";
+    box.current?.dispatchEvent(new Event("input", { bubbles: true }));
+    setFullFormOf(undefined);
+  }
+
+  const label = followsUp ? "Follow up" : "Steer the task";
+  const which = number < turns ? `turn ${number}` : turns > 1 ? "the last turn" : "this task";
+  const does = followsUp
+    ? `${hasTurned ? "The task has ended. This now follows" : "Follows"} up on ${which}, with its history, files and settings.`
+    : `${hasTurned ? "A new turn is running. This now steers" : "Steers"} ${which}. Every agent reads it at its next step.`;
+  return (
+    <>
+      <Form action={action} onSubmit={send} draft={name} class="composer">
+        <textarea
+          ref={box}
+          name="text"
+          rows={1}
+          required
+          aria-label={label}
+          aria-describedby="composer-hint"
+          placeholder={`${label}. Ctrl+Enter sends.`}
+        />
+        <Button kind="primary" decides={hasTurned && verb}>
+          {followsUp ? "Send follow-up" : "Send"}
+        </Button>
+        <p class={hasTurned ? "hint warn" : "hint"}>
+          <span id="composer-hint" aria-live="polite">
+            {isRepeat && !action.busy ? "It may have arrived. Send it again: it counts only once." : does}
+          </span>{" "}
+          {followsUp && !isRepeat && (
+            <Button kind="link" onClick={openFullForm}>
+              Add files or change settings
+            </Button>
+          )}
+        </p>
+      </Form>
+      {fullFormOf && <NewTaskDialog followsUp={fullFormOf} onClose={closeFullForm} />}
+    </>
+  );
+}
+
+/** Whether the service has said no, which is more than not having said yes. */
+const isRefusal = (error: unknown): boolean =>
+  error instanceof ApiError && !mayPass(error) && !["unknown", "internal", "deadline_exceeded"].includes(error.code);

@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FUNCTIONS } from "@cuebus/functions";
-import { build } from "rolldown";
+import { build, type OutputChunk } from "rolldown";
 
 const WEB = join(import.meta.dirname, "../web");
 
@@ -10,22 +10,33 @@ const BUILT_IN = {
   functions: FUNCTIONS.map(({ name, show, question }) => ({ name, headline: show?.headline, question })),
 };
 
-/** The console's files by name. */
-export async function bundle(): Promise<Map<string, Uint8Array>> {
+/** A script and the chunks that it loads on need, whose names begin with its own. */
+export async function bundleScript(name: string, input: string): Promise<OutputChunk[]> {
   const { output } = await build({
     cwd: WEB,
-    input: "main.tsx",
+    input: { [name]: input },
     platform: "browser",
+    resolve: { alias: { "csv-parse/sync": "csv-parse/browser/esm/sync" } },
     transform: { define: { BUILT_IN: JSON.stringify(BUILT_IN) } },
     write: false,
-    output: { format: "esm", minify: true },
+    output: { format: "esm", minify: true, chunkFileNames: `${name}-[hash].js` },
   });
+  return output.filter((file) => file.type === "chunk");
+}
+
+const filesOf = (chunks: OutputChunk[]): [string, Uint8Array][] =>
+  chunks.map(({ fileName, code }) => [fileName, Buffer.from(code)]);
+
+/** The console's files by name. */
+export async function bundle(): Promise<Map<string, Uint8Array>> {
+  const workers = ["markdown", "code", "table", "svg"].map((name) => bundleScript(name, `reading/workers/${name}.ts`));
+  const chunks = (await Promise.all([bundleScript("app", "main.tsx"), ...workers])).flat();
   const sheets = (await readdir(join(WEB, "styles"))).filter((name) => name.endsWith(".css")).sort();
   return new Map([
     ["index.html", await readFile(join(WEB, "index.html"))],
     ["icon.svg", await readFile(join(WEB, "icon.svg"))],
     ["pulse.js", await readFile(join(WEB, "pulse.js"))],
-    ["app.js", Buffer.from(output[0].code)],
     ["app.css", Buffer.concat(await Promise.all(sheets.map((name) => readFile(join(WEB, "styles", name)))))],
+    ...filesOf(chunks),
   ]);
 }

@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
+import { extname } from "node:path";
 
 export interface ConsoleAsset {
   contentType: string;
   body: Uint8Array;
 }
 
-const ASSETS = [
-  { path: "/", file: "index.html", contentType: "text/html; charset=utf-8" },
-  { path: "/console/app.js", file: "app.js", contentType: "text/javascript; charset=utf-8" },
-  { path: "/console/pulse.js", file: "pulse.js", contentType: "text/javascript; charset=utf-8" },
-  { path: "/console/app.css", file: "app.css", contentType: "text/css; charset=utf-8" },
-  { path: "/console/icon.svg", file: "icon.svg", contentType: "image/svg+xml" },
-];
+const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".svg": "image/svg+xml",
+};
 
 /** Only a package or an image has it. */
 const BUILT = new URL("../dist/", import.meta.url);
@@ -29,10 +29,15 @@ export function consoleAssets(): Promise<ReadonlyMap<string, ConsoleAsset>> {
 }
 
 async function load(): Promise<ReadonlyMap<string, ConsoleAsset>> {
-  const bundled = existsSync(new URL("index.html", BUILT)) ? undefined : await (await import("./bundle.ts")).bundle();
-  const entries = ASSETS.map(async ({ path, file, contentType }) => {
-    const body = bundled?.get(file) ?? (await readFile(new URL(file, BUILT)));
-    return [path, { contentType, body }] as const;
-  });
-  return new Map(await Promise.all(entries));
+  const files = existsSync(new URL("index.html", BUILT))
+    ? await Promise.all(
+        (await readdir(BUILT)).map(async (name) => [name, await readFile(new URL(name, BUILT))] as const),
+      )
+    : await (await import("./bundle.ts")).bundle();
+  return new Map(
+    Array.from(files, ([name, body]) => [
+      name === "index.html" ? "/" : `/console/${name}`,
+      { contentType: TYPES[extname(name)] ?? "text/plain; charset=utf-8", body },
+    ]),
+  );
 }

@@ -1,22 +1,20 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
-import { type Content, readContent, readPages, rpc } from "../api/http.ts";
+import { useMemo, useState } from "preact/hooks";
+import { readContent, readPages, rpc } from "../api/http.ts";
 import type { FileInfo } from "../api/json.ts";
+import { CopyButton } from "../reading/copy.tsx";
+import { FileReader } from "../reading/file.tsx";
+import { ReaderBar } from "../reading/reader.tsx";
 import { classifyPatch } from "../state/differences.ts";
 import { byteSize, visible, wordsOf } from "../state/format.ts";
-import { Button } from "../ui/button.tsx";
-import { useAction, useLoad } from "../ui/hooks.ts";
+import { useLoad } from "../ui/hooks.ts";
 import { moveAmongLinks } from "../ui/keys.ts";
-import { download, MAX_SHOWN_BYTES } from "../ui/long-text.tsx";
-import { Awaiting, Empty, Problem } from "../ui/parts.tsx";
+import { Awaiting, Empty } from "../ui/parts.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 
 const FOLDERS = { "": "Workspace", "../notes": "Notes", "../context": "Context" };
 const MAX_LISTED_PAGES = 20;
-const MAX_IMAGE_BYTES = 20_000_000;
 const MAX_PATCH_BYTES = 2_000_000;
-/** Not SVG, which can hold scripts. */
-const IMAGE = /\.(png|jpe?g|gif|webp)$/i;
 
 interface Props {
   taskId: string;
@@ -94,31 +92,6 @@ export function FilesView(props: Props & { chosen: string | undefined; href(path
   );
 }
 
-function DownloadBar({
-  taskId,
-  content,
-  name,
-  label,
-}: {
-  taskId: string;
-  content: Content;
-  name: string;
-  label: VNode;
-}): VNode {
-  const action = useAction();
-  return (
-    <>
-      <div class="bar">
-        {label}
-        <Button onClick={() => action.run(() => download(taskId, content, name))}>
-          {action.busy ? "Downloading…" : "Download"}
-        </Button>
-      </div>
-      <Problem error={action.error} />
-    </>
-  );
-}
-
 function Preview({ path, info, ...props }: Props & { path: string; info: FileInfo | undefined }): VNode {
   if (info?.change === "FILE_CHANGE_DELETED") return <Empty title="The task deleted this file" />;
   if (info?.kind === "FILE_KIND_LINK") {
@@ -130,90 +103,44 @@ function Preview({ path, info, ...props }: Props & { path: string; info: FileInf
   }
   return (
     <section class="preview" aria-label="File">
-      <DownloadBar
-        taskId={props.taskId}
-        content={{ file: path }}
-        name={path.replace(/.*\//s, "")}
-        label={<code>{visible(path)}</code>}
-      />
-      <FileContent {...props} path={path} />
+      <FileReader {...props} path={path} />
     </section>
   );
 }
 
-function FileContent({ taskId, path, revision }: Props & { path: string }): VNode {
-  const loaded = useLoad(
-    async (signal) => {
-      const maxBytes = IMAGE.test(path) ? MAX_IMAGE_BYTES : MAX_SHOWN_BYTES;
-      const { blob, isWhole } = await readContent(taskId, { file: path }, { signal, maxBytes });
-      if (IMAGE.test(path)) return { image: isWhole ? URL.createObjectURL(blob) : undefined };
-      const text = await blob.text();
-      return text.includes("\0") ? {} : { text, isWhole };
-    },
-    "",
-    revision,
-  );
-  const { image, text, isWhole } = loaded.value ?? {};
-  useEffect(() => () => image && URL.revokeObjectURL(image), [image]);
-  const lines = useMemo(
-    () =>
-      text
-        ?.replace(/\r?\n$/, "")
-        .split(/\r?\n/)
-        .map((text) => ({ text, kind: "numbered" })),
-    [text],
-  );
-  if (!loaded.value) return <Awaiting loaded={loaded} what="the file" />;
-  if (image) return <img src={image} alt={path} />;
-  if (!lines) return <Empty title="This file cannot be shown as text" />;
-  return text ? <Lines label="Content" lines={lines} isWhole={isWhole} /> : <Empty title="This file is empty" />;
-}
-
 export function ChangesView({ taskId, revision }: Props): VNode {
+  const content = { diff: "" };
   const loaded = useLoad(
     async (signal) => {
-      const { blob, isWhole } = await readContent(taskId, { diff: "" }, { signal, maxBytes: MAX_PATCH_BYTES });
-      return { lines: classifyPatch(await blob.text()), isWhole };
+      const { blob, isWhole } = await readContent(taskId, content, { signal, maxBytes: MAX_PATCH_BYTES });
+      const text = await blob.text();
+      return { text, lines: classifyPatch(text), isWhole };
     },
-    "",
+    taskId,
     revision,
   );
   if (!loaded.value) return <Awaiting loaded={loaded} what="the changes" />;
-  const { lines, isWhole } = loaded.value;
+  const { text, lines, isWhole } = loaded.value;
   if (lines.length === 0) return <Empty title="No file has changed" />;
   const count = (wanted: string): number => lines.filter(({ kind }) => kind === wanted).length;
-  const label = (
+  const title = (
     <span class="muted">
       {count("header")} changed{isWhole ? "" : " in this part"} <span class="tag added">+{count("added")}</span>{" "}
       <span class="tag deleted">−{count("removed")}</span>
     </span>
   );
-  return (
-    <section class="preview" aria-label="Changes">
-      <DownloadBar taskId={taskId} content={{ diff: "" }} name={`${taskId}.patch`} label={label} />
-      <Lines label="Patch" lines={lines} isWhole={isWhole} />
-    </section>
-  );
-}
-
-function Lines({
-  label,
-  lines,
-  isWhole,
-}: {
-  label: string;
-  lines: { kind: string; text: string }[];
-  isWhole?: boolean;
-}): VNode {
   const draw = (index: number): VNode => (
-    <pre class={`line ${lines[index]?.kind}`} data-line={index + 1}>
-      {visible(lines[index]?.text ?? "")}
-    </pre>
+    <pre class={`line ${lines[index]?.kind}`}>{visible(lines[index]?.text ?? "")}</pre>
   );
   return (
-    <>
-      <VirtualList label={label} count={lines.length} estimatePx={19} row={draw} />
-      {!isWhole && <p class="notice warn">This is only the start. The download has all of it.</p>}
-    </>
+    <section class="preview changes" aria-label="Changes">
+      <div class="reader fills">
+        <ReaderBar title={title} name={`${taskId}.patch`} from={{ taskId, content }}>
+          {isWhole && <CopyButton text={text} />}
+        </ReaderBar>
+        <VirtualList label="Patch" count={lines.length} estimatePx={19} row={draw} />
+        {!isWhole && <p class="notice warn">This is only the start. The download has all of it.</p>}
+      </div>
+    </section>
   );
 }

@@ -1,0 +1,37 @@
+import { csvRows, shownValue } from "@cuebus/documents/csv-rows";
+
+const MAX_ROWS = 200_000;
+const MAX_COLUMNS = 500;
+
+const NUMBER = /^[-+−(]?\p{Sc}?\s?\d[\d.,' \u00a0\u202f]{0,40}(e[-+]?\d+)?\s?[%\p{Sc}]?\)?$/iu;
+
+export interface Table {
+  /** Lines of one cell above the header. */
+  titles: string[];
+  /** As long as the longest row. */
+  columns: { name: string; isNumeric: boolean }[];
+  rows: string[][];
+  isCut: boolean;
+}
+
+/** Of CSV or TSV. Unless the text `isWhole`, its last row may be cut short, and is left out. */
+export function parseTable(text: string, isWhole: boolean): Table {
+  const lines = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const read = csvRows(lines, { to: MAX_ROWS + 2, skip_records_with_error: !isWhole });
+  const isCut = !isWhole || read.length > MAX_ROWS + 1;
+  const all = read.slice(0, isCut ? -1 : undefined).filter((row) => row.length > 1 || row[0]?.trim());
+  const filled = (row: string[]): string[] => row.filter((cell) => cell.trim());
+  const width = all.reduce((most, row) => Math.max(most, row.length), 0);
+  const first = all.slice(0, 10).findIndex((row) => filled(row).length > 1);
+  const above = all.slice(0, Math.max(0, first));
+  // One name over two columns is a header, as pandas writes an index and a column.
+  const headerAt = above.length === 1 && above[0]?.length === width && width < 3 ? 0 : above.length;
+  const [header = [], ...rows] = all.slice(headerAt).map((row) => row.slice(0, MAX_COLUMNS).map(shownValue));
+  const sample = rows.slice(0, 200);
+  const columns = Array.from({ length: Math.min(width, MAX_COLUMNS) }, (_, at) => {
+    const cells = filled(sample.map((row) => row[at] ?? ""));
+    const numbers = cells.filter((cell) => NUMBER.test(cell.trim()));
+    return { name: header[at] ?? "", isNumeric: numbers.length > 0.8 * cells.length };
+  });
+  return { titles: all.slice(0, headerAt).flatMap(filled), columns, rows, isCut: isCut || width > MAX_COLUMNS };
+}

@@ -672,6 +672,9 @@ importers:
       '@cuebus/checkout':
         specifier: workspace:*
         version: link:../../libs/checkout
+      '@cuebus/documents':
+        specifier: workspace:*
+        version: link:../../libs/documents
       '@cuebus/functions':
         specifier: workspace:*
         version: link:../../libs/functions
@@ -687,15 +690,12 @@ importers:
       '@tanstack/virtual-core':
         specifier: ^3.22.2
         version: 3.22.2
-      csv-parse:
-        specifier: ^7.0.3
-        version: 7.0.3
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3
-      highlight.js:
-        specifier: ~11.11.2
-        version: 11.11.2
+      htmlparser2:
+        specifier: ^12.0.0
+        version: 12.0.0
       lowlight:
         specifier: ^3.3.0
         version: 3.3.0

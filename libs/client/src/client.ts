@@ -21,6 +21,7 @@ import {
   IsolationServiceService,
   type ListCapsRequest,
   type ListTasksRequest,
+  type OpenInputRequest,
   type RemoveAgentResponse,
   Skill,
   SkillServiceService,
@@ -163,6 +164,14 @@ export class CuebusClient {
     return allPages(
       (pageToken) => this.tasks.listTasks({ ...filter, pageToken }, options),
       (page) => page.tasks,
+    );
+  }
+
+  /** What all tasks wait for a person to settle, the oldest first. */
+  listInputRequests({ pageSize }: { pageSize?: number } = {}, options?: CallOptions): AsyncGenerator<OpenInputRequest> {
+    return allPages(
+      (pageToken) => this.tasks.listInputRequests({ pageSize, pageToken }, options),
+      (page) => page.requests,
     );
   }
 

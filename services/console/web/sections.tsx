@@ -4,7 +4,7 @@ import { ApisPage } from "./pages/apis.tsx";
 import { DocumentsPage } from "./pages/documents.tsx";
 import { KeysPage } from "./pages/keys.tsx";
 import { MemoriesPage, PendingCount } from "./pages/memories.tsx";
-import { NeedsYouPage } from "./pages/needs-you.tsx";
+import { NeedsYouPage, OpenCount } from "./pages/needs-you.tsx";
 import { SkillsPage } from "./pages/skills.tsx";
 import { TasksPage } from "./pages/tasks.tsx";
 import { UsagePage } from "./pages/usage.tsx";
@@ -33,7 +33,7 @@ const isOperator = (caller: Caller): boolean => caller.isOperator;
 
 export const SECTIONS: Section[] = [
   { id: "tasks", label: "Tasks", Page: Tasks },
-  { id: "needs-you", label: "Needs you", Page: NeedsYouPage },
+  { id: "needs-you", label: "Needs you", Page: NeedsYouPage, Count: OpenCount },
   { id: "agents", label: "Agents", Page: AgentsPage, isOpenTo: isUnpinned },
   { id: "skills", label: "Skills", Page: SkillsPage, isOpenTo: mayRead },
   { id: "documents", label: "Documents", Page: DocumentsPage, isOpenTo: mayRead },

@@ -91,6 +91,7 @@ const ROWS: Record<string, Record<string, Row>> = {
     GetPrompt: ["YYY --? -? ??", task, "STEP_NOT_FOUND"],
     SetFeedback: [WHO.changeTask, { ...task, rating: 5, comment: "ANNS-WORDS" }],
     ListFeedback: [WHO.all],
+    ListInputRequests: [WHO.all],
   },
   TenantService: {
     GetTenant: [WHO.readAcme, acme],

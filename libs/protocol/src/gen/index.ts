@@ -505,6 +505,12 @@ export interface SendMessageRequest extends Plain<task_service_pb.SendMessageReq
 export const SendMessageRequest: MessageType<SendMessageRequest> = messageType(task_service_pb.SendMessageRequestSchema);
 export interface SendMessageResponse extends Plain<task_service_pb.SendMessageResponse> {}
 export const SendMessageResponse: MessageType<SendMessageResponse> = messageType(task_service_pb.SendMessageResponseSchema);
+export interface ListInputRequestsRequest extends Plain<task_service_pb.ListInputRequestsRequest> {}
+export const ListInputRequestsRequest: MessageType<ListInputRequestsRequest> = messageType(task_service_pb.ListInputRequestsRequestSchema);
+export interface ListInputRequestsResponse extends Plain<task_service_pb.ListInputRequestsResponse> {}
+export const ListInputRequestsResponse: MessageType<ListInputRequestsResponse> = messageType(task_service_pb.ListInputRequestsResponseSchema);
+export interface OpenInputRequest extends Plain<task_service_pb.OpenInputRequest> {}
+export const OpenInputRequest: MessageType<OpenInputRequest> = messageType(task_service_pb.OpenInputRequestSchema);
 export interface AnswerRequestRequest extends Plain<task_service_pb.AnswerRequestRequest> {}
 export const AnswerRequestRequest: MessageType<AnswerRequestRequest> = messageType(task_service_pb.AnswerRequestRequestSchema);
 export interface AnswerRequestResponse extends Plain<task_service_pb.AnswerRequestResponse> {}

@@ -11,6 +11,7 @@ export const COMMAND_FILES: CommandFile[] = [
   { names: ["chat"], load: () => import("./chat.ts") },
   { names: ["run", "submit", "watch"], load: () => import("./run.ts") },
   { names: ["get", "list", "cancel", "delete"], load: () => import("./tasks.ts") },
+  { names: ["requests"], load: () => import("./requests.ts") },
   { names: ["send", "answer", "allow", "limit"], load: () => import("./steer.ts") },
   { names: ["files"], load: () => import("./files.ts") },
   { names: ["apply"], load: () => import("./apply.ts") },

@@ -70,6 +70,7 @@ export type Key = Json<api.Key>;
 export type Limits = Json<api.Limits>;
 export type Memory = Json<api.Memory>;
 export type Message = Json<api.Message>;
+export type OpenInputRequest = Json<api.OpenInputRequest>;
 export type Plan = Json<api.Plan>;
 export type Prompt = Json<api.GetPromptResponse>;
 export type PromptMessage = Json<api.PromptMessage>;

@@ -2,6 +2,7 @@ import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks"
 import { mayPass, messageOf } from "../api/errors.ts";
 import { type Feed, follow, type Link } from "../api/follow.ts";
 import { backoffMs, pause } from "../api/pause.ts";
+import { useTurn } from "./turns.ts";
 
 const LEAST_GAP_MS = 300;
 const REFRESH_MS = 5_000;
@@ -79,8 +80,8 @@ export function useLive<T>(
 }
 
 /**
- * Follows a stream for as long as the component lives. A hidden tab lets go of it and catches up later, because a
- * browser has only six connections to a host for all its tabs. Another `key` starts afresh, and null follows nothing.
+ * Follows a stream for as long as the component lives. It lets go while it is not this tab's turn, and catches up
+ * later. Another `key` starts afresh, and null follows nothing.
  */
 export function useFeed<Item>(
   feed: Omit<Feed<Item>, "onLink">,
@@ -89,7 +90,7 @@ export function useFeed<Item>(
   const fixed = useMemo(() => ({ feed, from: { cursor: "" } }), [key]);
   const [state, setState] = useState<{ of: unknown; link: Link; error?: unknown }>();
   const { link = "connecting", error } = state?.of === fixed ? state : {};
-  const isWanted = useOnEvent("visibilitychange", () => !document.hidden) && link !== "ended" && key !== null;
+  const isWanted = useTurn(useOnEvent("visibilitychange", () => !document.hidden) && link !== "ended" && key !== null);
   useEffect(() => {
     const stop = new AbortController();
     const onLink = (link: Link): void =>

@@ -23,6 +23,7 @@ import { createTask, createTaskWithFiles, type Intake } from "./create.ts";
 import { writeFeedback } from "./feedback.ts";
 import { listFeedback, listTasks } from "./list.ts";
 import { readLimits, readMessage } from "./read-request.ts";
+import { OpenRequests } from "./requests.ts";
 import { readHosts } from "./submission.ts";
 
 /** The same request id gives the same letter, which the task's actor takes once. */
@@ -31,6 +32,7 @@ const letterId = (kind: string, { requestId }: { requestId: string }): string =>
 
 export function taskService(intake: Intake, catalog: Catalog, admission: Admission, webhooks: Webhooks): Service {
   const { tasks } = intake;
+  const openRequests = new OpenRequests(tasks, catalog);
   const explainer = new Explainer(tasks.bus);
 
   async function tell(
@@ -83,6 +85,7 @@ export function taskService(intake: Intake, catalog: Catalog, admission: Admissi
         return tell(request, call, { type: "steer", text });
       },
     },
+    listInputRequests: { scope: "read_only", handle: (request, call) => openRequests.list(request, call) },
     answerRequest: {
       scope: "user",
       async handle(request, call) {

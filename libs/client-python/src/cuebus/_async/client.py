@@ -93,6 +93,17 @@ class AsyncClient:
                 return
             request.page_token = page.next_page_token
 
+    async def list_input_requests(self) -> AsyncGenerator[v1.OpenInputRequest, None]:
+        """What all tasks wait for a person to settle, the oldest first."""
+        request = v1.ListInputRequestsRequest()
+        while True:
+            page = await self.call(request, v1.ListInputRequestsResponse)
+            for waiting in page.requests:
+                yield waiting
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
     def feed(
         self,
         *,

@@ -214,6 +214,9 @@ from cuebus.v1.task_service_pb2 import WatchEventsRequest as WatchEventsRequest
 from cuebus.v1.task_service_pb2 import WatchEventsResponse as WatchEventsResponse
 from cuebus.v1.task_service_pb2 import SendMessageRequest as SendMessageRequest
 from cuebus.v1.task_service_pb2 import SendMessageResponse as SendMessageResponse
+from cuebus.v1.task_service_pb2 import ListInputRequestsRequest as ListInputRequestsRequest
+from cuebus.v1.task_service_pb2 import ListInputRequestsResponse as ListInputRequestsResponse
+from cuebus.v1.task_service_pb2 import OpenInputRequest as OpenInputRequest
 from cuebus.v1.task_service_pb2 import AnswerRequestRequest as AnswerRequestRequest
 from cuebus.v1.task_service_pb2 import AnswerRequestResponse as AnswerRequestResponse
 from cuebus.v1.task_service_pb2 import UpdateTaskLimitsRequest as UpdateTaskLimitsRequest

@@ -250,6 +250,34 @@ class SendMessageResponse(_message.Message):
     task: _task_pb2.Task
     def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ...) -> None: ...
 
+class ListInputRequestsRequest(_message.Message):
+    __slots__ = ("page_size", "page_token")
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    page_size: int
+    page_token: str
+    def __init__(self, page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListInputRequestsResponse(_message.Message):
+    __slots__ = ("requests", "next_page_token", "total_size")
+    REQUESTS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_SIZE_FIELD_NUMBER: _ClassVar[int]
+    requests: _containers.RepeatedCompositeFieldContainer[OpenInputRequest]
+    next_page_token: str
+    total_size: int
+    def __init__(self, requests: _Optional[_Iterable[_Union[OpenInputRequest, _Mapping]]] = ..., next_page_token: _Optional[str] = ..., total_size: _Optional[int] = ...) -> None: ...
+
+class OpenInputRequest(_message.Message):
+    __slots__ = ("task", "request", "agent")
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    task: _task_pb2.Task
+    request: _task_pb2.InputRequest
+    agent: _event_pb2.Agent
+    def __init__(self, task: _Optional[_Union[_task_pb2.Task, _Mapping]] = ..., request: _Optional[_Union[_task_pb2.InputRequest, _Mapping]] = ..., agent: _Optional[_Union[_event_pb2.Agent, _Mapping]] = ...) -> None: ...
+
 class AnswerRequestRequest(_message.Message):
     __slots__ = ("task_id", "input_request_id", "answer", "request_id")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]

@@ -12,7 +12,7 @@ import type { ChangeSummary, FileInfo, FileSource, PathChange, Repository } from
 import { file_cuebus_v1_file } from "./file_pb.ts";
 import type { Message as Message$1 } from "./message_pb.ts";
 import { file_cuebus_v1_message } from "./message_pb.ts";
-import type { Answer, Limits, Task, TaskConfig, TaskState, Usage } from "./task_pb.ts";
+import type { Answer, InputRequest, Limits, Task, TaskConfig, TaskState, Usage } from "./task_pb.ts";
 import { file_cuebus_v1_task } from "./task_pb.ts";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
@@ -22,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file cuebus/v1/task_service.proto.
  */
 export const file_cuebus_v1_task_service: GenFile = /*@__PURE__*/
-  fileDesc("ChxjdWVidXMvdjEvdGFza19zZXJ2aWNlLnByb3RvEgljdWVidXMudjEiyQIKEUNyZWF0ZVRhc2tSZXF1ZXN0EiMKB21lc3NhZ2UYASABKAsyEi5jdWVidXMudjEuTWVzc2FnZRISCgpyZXF1ZXN0X2lkGAIgASgJEiUKBmNvbmZpZxgDIAEoCzIVLmN1ZWJ1cy52MS5UYXNrQ29uZmlnEjwKCG1ldGFkYXRhGAQgAygLMiouY3VlYnVzLnYxLkNyZWF0ZVRhc2tSZXF1ZXN0Lk1ldGFkYXRhRW50cnkSGAoQY29udGludWVfdGFza19pZBgFIAEoCRImCgdzb3VyY2VzGAYgAygLMhUuY3VlYnVzLnYxLkZpbGVTb3VyY2USIwoHaGlzdG9yeRgHIAMoCzISLmN1ZWJ1cy52MS5NZXNzYWdlGi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIzChJDcmVhdGVUYXNrUmVzcG9uc2USHQoEdGFzaxgBIAEoCzIPLmN1ZWJ1cy52MS5UYXNrIv8BChpDcmVhdGVUYXNrV2l0aEZpbGVzUmVxdWVzdBIsCgR0YXNrGAEgASgLMhwuY3VlYnVzLnYxLkNyZWF0ZVRhc2tSZXF1ZXN0SAASIwoEZmlsZRgCIAEoCzITLmN1ZWJ1cy52MS5GaWxlSW5mb0gAEg4KBGRhdGEYAyABKAxIABIOCgRkb25lGAQgASgISAASEAoGc3RheWVkGAUgASgJSAASKwoKcmVwb3NpdG9yeRgGIAEoCzIVLmN1ZWJ1cy52MS5SZXBvc2l0b3J5SAASJwoFYmF0Y2gYByABKAsyFi5jdWVidXMudjEuVXBsb2FkQmF0Y2hIAEIGCgRpdGVtIjUKC1VwbG9hZEJhdGNoEiYKBnBpZWNlcxgBIAMoCzIWLmN1ZWJ1cy52MS5VcGxvYWRQaWVjZSJKCgtVcGxvYWRQaWVjZRIjCgRmaWxlGAEgASgLMhMuY3VlYnVzLnYxLkZpbGVJbmZvSAASDgoEZGF0YRgCIAEoDEgAQgYKBGl0ZW0iTwobQ3JlYXRlVGFza1dpdGhGaWxlc1Jlc3BvbnNlEh0KBHRhc2sYASABKAsyDy5jdWVidXMudjEuVGFzaxIRCgljb25mbGljdHMYAiADKAkiIQoOR2V0VGFza1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCSIwCg9HZXRUYXNrUmVzcG9uc2USHQoEdGFzaxgBIAEoCzIPLmN1ZWJ1cy52MS5UYXNrIr4CChBMaXN0VGFza3NSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJEhIKCmNvbnRleHRfaWQYAyABKAkSJAoGc3RhdGVzGAQgAygOMhQuY3VlYnVzLnYxLlRhc2tTdGF0ZRI1ChFzdGF0dXNfdGltZV9hZnRlchgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASOwoIbWV0YWRhdGEYBiADKAsyKS5jdWVidXMudjEuTGlzdFRhc2tzUmVxdWVzdC5NZXRhZGF0YUVudHJ5EhYKDnRpdGxlX2NvbnRhaW5zGAcgASgJEgwKBHVzZXIYCCABKAkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBImAKEUxpc3RUYXNrc1Jlc3BvbnNlEh4KBXRhc2tzGAEgAygLMg8uY3VlYnVzLnYxLlRhc2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEhIKCnRvdGFsX3NpemUYAyABKAUiOAoRQ2FuY2VsVGFza1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJIjMKEkNhbmNlbFRhc2tSZXNwb25zZRIdCgR0YXNrGAEgASgLMg8uY3VlYnVzLnYxLlRhc2siOAoRUmVzdW1lVGFza1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJIhQKElJlc3VtZVRhc2tSZXNwb25zZSIkChFEZWxldGVUYXNrUmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJIiYKEkRlbGV0ZVRhc2tSZXNwb25zZRIQCghrZXB0X2ZvchgBIAMoCSJRChBXYXRjaFRhc2tSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSFAoMYWZ0ZXJfY3Vyc29yGAIgASgJEhYKDmluY2x1ZGVfZGVsdGFzGAMgASgIImEKEVdhdGNoVGFza1Jlc3BvbnNlEiEKBWV2ZW50GAEgASgLMhAuY3VlYnVzLnYxLkV2ZW50SAASIQoFZGVsdGEYAiABKAsyEC5jdWVidXMudjEuRGVsdGFIAEIGCgRpdGVtIpsBChVMaXN0VGFza0V2ZW50c1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRIUCgxhZnRlcl9jdXJzb3IYBCABKAkSHgoRY29udmVyc2F0aW9uX29ubHkYBSABKAhIAIgBAUIUChJfY29udmVyc2F0aW9uX29ubHkiUwoWTGlzdFRhc2tFdmVudHNSZXNwb25zZRIgCgZldmVudHMYASADKAsyEC5jdWVidXMudjEuRXZlbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInIKEldhdGNoRXZlbnRzUmVxdWVzdBIUCgxhZnRlcl9jdXJzb3IYASABKAkSEgoKZnJvbV9zdGFydBgCIAEoCBIOCgZhZ2VudHMYAyADKAkSDQoFa2luZHMYBCADKAkSEwoLYWxsX3RlbmFudHMYBSABKAgiRgoTV2F0Y2hFdmVudHNSZXNwb25zZRIfCgVldmVudBgBIAEoCzIQLmN1ZWJ1cy52MS5FdmVudBIOCgZjdXJzb3IYAiABKAkiXgoSU2VuZE1lc3NhZ2VSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSIwoHbWVzc2FnZRgCIAEoCzISLmN1ZWJ1cy52MS5NZXNzYWdlEhIKCnJlcXVlc3RfaWQYAyABKAkiNAoTU2VuZE1lc3NhZ2VSZXNwb25zZRIdCgR0YXNrGAEgASgLMg8uY3VlYnVzLnYxLlRhc2sieAoUQW5zd2VyUmVxdWVzdFJlcXVlc3QSDwoHdGFza19pZBgBIAEoCRIYChBpbnB1dF9yZXF1ZXN0X2lkGAIgASgJEiEKBmFuc3dlchgDIAEoCzIRLmN1ZWJ1cy52MS5BbnN3ZXISEgoKcmVxdWVzdF9pZBgEIAEoCSI2ChVBbnN3ZXJSZXF1ZXN0UmVzcG9uc2USHQoEdGFzaxgBIAEoCzIPLmN1ZWJ1cy52MS5UYXNrImEKF1VwZGF0ZVRhc2tMaW1pdHNSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSIQoGbGltaXRzGAIgASgLMhEuY3VlYnVzLnYxLkxpbWl0cxISCgpyZXF1ZXN0X2lkGAMgASgJIjkKGFVwZGF0ZVRhc2tMaW1pdHNSZXNwb25zZRIdCgR0YXNrGAEgASgLMg8uY3VlYnVzLnYxLlRhc2siRwoRQWxsb3dIb3N0c1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRINCgVob3N0cxgCIAMoCRISCgpyZXF1ZXN0X2lkGAMgASgJIjMKEkFsbG93SG9zdHNSZXNwb25zZRIdCgR0YXNrGAEgASgLMg8uY3VlYnVzLnYxLlRhc2sibgoQTGlzdEZpbGVzUmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEgwKBHBhdGgYAiABKAkSFAoMY2hhbmdlZF9vbmx5GAMgASgIEhEKCXBhZ2Vfc2l6ZRgEIAEoBRISCgpwYWdlX3Rva2VuGAUgASgJIlAKEUxpc3RGaWxlc1Jlc3BvbnNlEiIKBWZpbGVzGAEgAygLMhMuY3VlYnVzLnYxLkZpbGVJbmZvEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJgChREb3dubG9hZEZpbGVzUmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEgwKBHBhdGgYAiABKAkSFAoMY2hhbmdlZF9vbmx5GAMgASgIEhMKC3NraXBfcHJlZml4GAQgASgJIlQKFURvd25sb2FkRmlsZXNSZXNwb25zZRIjCgRmaWxlGAEgASgLMhMuY3VlYnVzLnYxLkZpbGVJbmZvSAASDgoEZGF0YRgCIAEoDEgAQgYKBGl0ZW0iMQoQRGlmZkZpbGVzUmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEgwKBHBhdGgYAiABKAkiIQoRRGlmZkZpbGVzUmVzcG9uc2USDAoEZGF0YRgBIAEoDCJ6ChZEb3dubG9hZENoYW5nZXNSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSDAoEcGF0aBgCIAEoCRINCgVwbGFjZRgDIAEoCRIXCg9pbmNsdWRlX2lnbm9yZWQYBCABKAgSGQoRaW5jbHVkZV91bmNoYW5nZWQYBSABKAgimgEKF0Rvd25sb2FkQ2hhbmdlc1Jlc3BvbnNlEisKB3N1bW1hcnkYASABKAsyGC5jdWVidXMudjEuQ2hhbmdlU3VtbWFyeUgAEicKBmNoYW5nZRgCIAEoCzIVLmN1ZWJ1cy52MS5QYXRoQ2hhbmdlSAASEQoHY29udGVudBgDIAEoCUgAEg4KBGRhdGEYBCABKAxIAEIGCgRpdGVtIjQKEk1hcmtBcHBsaWVkUmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEg0KBXBsYWNlGAIgASgJIhUKE01hcmtBcHBsaWVkUmVzcG9uc2UiJQoSTGlzdFNvdXJjZXNSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkiagoTTGlzdFNvdXJjZXNSZXNwb25zZRImCgdzb3VyY2VzGAEgAygLMhUuY3VlYnVzLnYxLkZpbGVTb3VyY2USKwoMcmVwb3NpdG9yaWVzGAIgAygLMhUuY3VlYnVzLnYxLlJlcG9zaXRvcnkiOwoTUmVhZEFydGlmYWN0UmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEhMKC2FydGlmYWN0X2lkGAIgASgJIiQKFFJlYWRBcnRpZmFjdFJlc3BvbnNlEgwKBGRhdGEYASABKAwicgoSRXhwbGFpblRhc2tSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSEAoIYWdlbnRfaWQYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEhIKCnBhZ2VfdG9rZW4YBCABKAkSEgoKYWZ0ZXJfc3RlcBgFIAEoBSKZAwoTRXhwbGFpblRhc2tSZXNwb25zZRIqCgVhZ2VudBgBIAEoCzIbLmN1ZWJ1cy52MS5BZ2VudEV4cGxhbmF0aW9uEikKBXN0ZXBzGAIgAygLMhouY3VlYnVzLnYxLlN0ZXBFeHBsYW5hdGlvbhInCgpzaWRlX2NhbGxzGAMgAygLMhMuY3VlYnVzLnYxLlNpZGVDYWxsEigKCnJlZHVjdGlvbnMYBCADKAsyFC5jdWVidXMudjEuUmVkdWN0aW9uEiYKCXRha2VvdmVycxgFIAMoCzITLmN1ZWJ1cy52MS5UYWtlb3ZlchInCgpyZWNvdmVyaWVzGAkgAygLMhMuY3VlYnVzLnYxLlJlY292ZXJ5EhcKD25leHRfcGFnZV90b2tlbhgGIAEoCRIgCgZhZ2VudHMYByADKAsyEC5jdWVidXMudjEuQWdlbnQSJAoKdGFza191c2FnZRgIIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZRImCgxyZXZpZXdfdXNhZ2UYCiABKAsyEC5jdWVidXMudjEuVXNhZ2UiagoQR2V0UHJvbXB0UmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEhAKCGFnZW50X2lkGAIgASgJEgwKBHN0ZXAYAyABKAUSEQoJcGFnZV9zaXplGAQgASgFEhIKCnBhZ2VfdG9rZW4YBSABKAkihAIKEUdldFByb21wdFJlc3BvbnNlEgwKBHN0ZXAYASABKAUSDQoFbW9kZWwYAiABKAkSLAoJZnVuY3Rpb25zGAMgAygLMhkuY3VlYnVzLnYxLlByb21wdEZ1bmN0aW9uEioKCG1lc3NhZ2VzGAQgAygLMhguY3VlYnVzLnYxLlByb21wdE1lc3NhZ2USFwoPbmV4dF9wYWdlX3Rva2VuGAUgASgJEhIKCnRvdGFsX3NpemUYBiABKAUSJwoGY2hhbmdlGAcgASgLMhcuY3VlYnVzLnYxLlByb21wdENoYW5nZRIVCgh2ZXJpZmllZBgIIAEoCEgAiAEBQgsKCV92ZXJpZmllZCJGChJTZXRGZWVkYmFja1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRIOCgZyYXRpbmcYAiABKAUSDwoHY29tbWVudBgDIAEoCSI0ChNTZXRGZWVkYmFja1Jlc3BvbnNlEh0KBHRhc2sYASABKAsyDy5jdWVidXMudjEuVGFzayJkChNMaXN0RmVlZGJhY2tSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJEhIKCm1pbl9yYXRpbmcYAyABKAUSEgoKbWF4X3JhdGluZxgEIAEoBSJPChRMaXN0RmVlZGJhY2tSZXNwb25zZRIeCgV0YXNrcxgBIAMoCzIPLmN1ZWJ1cy52MS5UYXNrEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCTLODwoLVGFza1NlcnZpY2USSQoKQ3JlYXRlVGFzaxIcLmN1ZWJ1cy52MS5DcmVhdGVUYXNrUmVxdWVzdBodLmN1ZWJ1cy52MS5DcmVhdGVUYXNrUmVzcG9uc2USZgoTQ3JlYXRlVGFza1dpdGhGaWxlcxIlLmN1ZWJ1cy52MS5DcmVhdGVUYXNrV2l0aEZpbGVzUmVxdWVzdBomLmN1ZWJ1cy52MS5DcmVhdGVUYXNrV2l0aEZpbGVzUmVzcG9uc2UoARJACgdHZXRUYXNrEhkuY3VlYnVzLnYxLkdldFRhc2tSZXF1ZXN0GhouY3VlYnVzLnYxLkdldFRhc2tSZXNwb25zZRJGCglMaXN0VGFza3MSGy5jdWVidXMudjEuTGlzdFRhc2tzUmVxdWVzdBocLmN1ZWJ1cy52MS5MaXN0VGFza3NSZXNwb25zZRJJCgpDYW5jZWxUYXNrEhwuY3VlYnVzLnYxLkNhbmNlbFRhc2tSZXF1ZXN0Gh0uY3VlYnVzLnYxLkNhbmNlbFRhc2tSZXNwb25zZRJJCgpSZXN1bWVUYXNrEhwuY3VlYnVzLnYxLlJlc3VtZVRhc2tSZXF1ZXN0Gh0uY3VlYnVzLnYxLlJlc3VtZVRhc2tSZXNwb25zZRJJCgpEZWxldGVUYXNrEhwuY3VlYnVzLnYxLkRlbGV0ZVRhc2tSZXF1ZXN0Gh0uY3VlYnVzLnYxLkRlbGV0ZVRhc2tSZXNwb25zZRJICglXYXRjaFRhc2sSGy5jdWVidXMudjEuV2F0Y2hUYXNrUmVxdWVzdBocLmN1ZWJ1cy52MS5XYXRjaFRhc2tSZXNwb25zZTABElUKDkxpc3RUYXNrRXZlbnRzEiAuY3VlYnVzLnYxLkxpc3RUYXNrRXZlbnRzUmVxdWVzdBohLmN1ZWJ1cy52MS5MaXN0VGFza0V2ZW50c1Jlc3BvbnNlEk4KC1dhdGNoRXZlbnRzEh0uY3VlYnVzLnYxLldhdGNoRXZlbnRzUmVxdWVzdBoeLmN1ZWJ1cy52MS5XYXRjaEV2ZW50c1Jlc3BvbnNlMAESTAoLU2VuZE1lc3NhZ2USHS5jdWVidXMudjEuU2VuZE1lc3NhZ2VSZXF1ZXN0Gh4uY3VlYnVzLnYxLlNlbmRNZXNzYWdlUmVzcG9uc2USUgoNQW5zd2VyUmVxdWVzdBIfLmN1ZWJ1cy52MS5BbnN3ZXJSZXF1ZXN0UmVxdWVzdBogLmN1ZWJ1cy52MS5BbnN3ZXJSZXF1ZXN0UmVzcG9uc2USWwoQVXBkYXRlVGFza0xpbWl0cxIiLmN1ZWJ1cy52MS5VcGRhdGVUYXNrTGltaXRzUmVxdWVzdBojLmN1ZWJ1cy52MS5VcGRhdGVUYXNrTGltaXRzUmVzcG9uc2USSQoKQWxsb3dIb3N0cxIcLmN1ZWJ1cy52MS5BbGxvd0hvc3RzUmVxdWVzdBodLmN1ZWJ1cy52MS5BbGxvd0hvc3RzUmVzcG9uc2USRgoJTGlzdEZpbGVzEhsuY3VlYnVzLnYxLkxpc3RGaWxlc1JlcXVlc3QaHC5jdWVidXMudjEuTGlzdEZpbGVzUmVzcG9uc2USVAoNRG93bmxvYWRGaWxlcxIfLmN1ZWJ1cy52MS5Eb3dubG9hZEZpbGVzUmVxdWVzdBogLmN1ZWJ1cy52MS5Eb3dubG9hZEZpbGVzUmVzcG9uc2UwARJICglEaWZmRmlsZXMSGy5jdWVidXMudjEuRGlmZkZpbGVzUmVxdWVzdBocLmN1ZWJ1cy52MS5EaWZmRmlsZXNSZXNwb25zZTABEloKD0Rvd25sb2FkQ2hhbmdlcxIhLmN1ZWJ1cy52MS5Eb3dubG9hZENoYW5nZXNSZXF1ZXN0GiIuY3VlYnVzLnYxLkRvd25sb2FkQ2hhbmdlc1Jlc3BvbnNlMAESTAoLTWFya0FwcGxpZWQSHS5jdWVidXMudjEuTWFya0FwcGxpZWRSZXF1ZXN0Gh4uY3VlYnVzLnYxLk1hcmtBcHBsaWVkUmVzcG9uc2USTAoLTGlzdFNvdXJjZXMSHS5jdWVidXMudjEuTGlzdFNvdXJjZXNSZXF1ZXN0Gh4uY3VlYnVzLnYxLkxpc3RTb3VyY2VzUmVzcG9uc2USUQoMUmVhZEFydGlmYWN0Eh4uY3VlYnVzLnYxLlJlYWRBcnRpZmFjdFJlcXVlc3QaHy5jdWVidXMudjEuUmVhZEFydGlmYWN0UmVzcG9uc2UwARJMCgtFeHBsYWluVGFzaxIdLmN1ZWJ1cy52MS5FeHBsYWluVGFza1JlcXVlc3QaHi5jdWVidXMudjEuRXhwbGFpblRhc2tSZXNwb25zZRJGCglHZXRQcm9tcHQSGy5jdWVidXMudjEuR2V0UHJvbXB0UmVxdWVzdBocLmN1ZWJ1cy52MS5HZXRQcm9tcHRSZXNwb25zZRJMCgtTZXRGZWVkYmFjaxIdLmN1ZWJ1cy52MS5TZXRGZWVkYmFja1JlcXVlc3QaHi5jdWVidXMudjEuU2V0RmVlZGJhY2tSZXNwb25zZRJPCgxMaXN0RmVlZGJhY2sSHi5jdWVidXMudjEuTGlzdEZlZWRiYWNrUmVxdWVzdBofLmN1ZWJ1cy52MS5MaXN0RmVlZGJhY2tSZXNwb25zZWIGcHJvdG8z", [file_cuebus_v1_event, file_cuebus_v1_explain, file_cuebus_v1_file, file_cuebus_v1_message, file_cuebus_v1_task, file_google_protobuf_timestamp]);
+  fileDesc("ChxjdWVidXMvdjEvdGFza19zZXJ2aWNlLnByb3RvEgljdWVidXMudjEiyQIKEUNyZWF0ZVRhc2tSZXF1ZXN0EiMKB21lc3NhZ2UYASABKAsyEi5jdWVidXMudjEuTWVzc2FnZRISCgpyZXF1ZXN0X2lkGAIgASgJEiUKBmNvbmZpZxgDIAEoCzIVLmN1ZWJ1cy52MS5UYXNrQ29uZmlnEjwKCG1ldGFkYXRhGAQgAygLMiouY3VlYnVzLnYxLkNyZWF0ZVRhc2tSZXF1ZXN0Lk1ldGFkYXRhRW50cnkSGAoQY29udGludWVfdGFza19pZBgFIAEoCRImCgdzb3VyY2VzGAYgAygLMhUuY3VlYnVzLnYxLkZpbGVTb3VyY2USIwoHaGlzdG9yeRgHIAMoCzISLmN1ZWJ1cy52MS5NZXNzYWdlGi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIzChJDcmVhdGVUYXNrUmVzcG9uc2USHQoEdGFzaxgBIAEoCzIPLmN1ZWJ1cy52MS5UYXNrIv8BChpDcmVhdGVUYXNrV2l0aEZpbGVzUmVxdWVzdBIsCgR0YXNrGAEgASgLMhwuY3VlYnVzLnYxLkNyZWF0ZVRhc2tSZXF1ZXN0SAASIwoEZmlsZRgCIAEoCzITLmN1ZWJ1cy52MS5GaWxlSW5mb0gAEg4KBGRhdGEYAyABKAxIABIOCgRkb25lGAQgASgISAASEAoGc3RheWVkGAUgASgJSAASKwoKcmVwb3NpdG9yeRgGIAEoCzIVLmN1ZWJ1cy52MS5SZXBvc2l0b3J5SAASJwoFYmF0Y2gYByABKAsyFi5jdWVidXMudjEuVXBsb2FkQmF0Y2hIAEIGCgRpdGVtIjUKC1VwbG9hZEJhdGNoEiYKBnBpZWNlcxgBIAMoCzIWLmN1ZWJ1cy52MS5VcGxvYWRQaWVjZSJKCgtVcGxvYWRQaWVjZRIjCgRmaWxlGAEgASgLMhMuY3VlYnVzLnYxLkZpbGVJbmZvSAASDgoEZGF0YRgCIAEoDEgAQgYKBGl0ZW0iTwobQ3JlYXRlVGFza1dpdGhGaWxlc1Jlc3BvbnNlEh0KBHRhc2sYASABKAsyDy5jdWVidXMudjEuVGFzaxIRCgljb25mbGljdHMYAiADKAkiIQoOR2V0VGFza1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCSIwCg9HZXRUYXNrUmVzcG9uc2USHQoEdGFzaxgBIAEoCzIPLmN1ZWJ1cy52MS5UYXNrIr4CChBMaXN0VGFza3NSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJEhIKCmNvbnRleHRfaWQYAyABKAkSJAoGc3RhdGVzGAQgAygOMhQuY3VlYnVzLnYxLlRhc2tTdGF0ZRI1ChFzdGF0dXNfdGltZV9hZnRlchgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASOwoIbWV0YWRhdGEYBiADKAsyKS5jdWVidXMudjEuTGlzdFRhc2tzUmVxdWVzdC5NZXRhZGF0YUVudHJ5EhYKDnRpdGxlX2NvbnRhaW5zGAcgASgJEgwKBHVzZXIYCCABKAkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBImAKEUxpc3RUYXNrc1Jlc3BvbnNlEh4KBXRhc2tzGAEgAygLMg8uY3VlYnVzLnYxLlRhc2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEhIKCnRvdGFsX3NpemUYAyABKAUiOAoRQ2FuY2VsVGFza1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJIjMKEkNhbmNlbFRhc2tSZXNwb25zZRIdCgR0YXNrGAEgASgLMg8uY3VlYnVzLnYxLlRhc2siOAoRUmVzdW1lVGFza1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJIhQKElJlc3VtZVRhc2tSZXNwb25zZSIkChFEZWxldGVUYXNrUmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJIiYKEkRlbGV0ZVRhc2tSZXNwb25zZRIQCghrZXB0X2ZvchgBIAMoCSJRChBXYXRjaFRhc2tSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSFAoMYWZ0ZXJfY3Vyc29yGAIgASgJEhYKDmluY2x1ZGVfZGVsdGFzGAMgASgIImEKEVdhdGNoVGFza1Jlc3BvbnNlEiEKBWV2ZW50GAEgASgLMhAuY3VlYnVzLnYxLkV2ZW50SAASIQoFZGVsdGEYAiABKAsyEC5jdWVidXMudjEuRGVsdGFIAEIGCgRpdGVtIpsBChVMaXN0VGFza0V2ZW50c1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUSEgoKcGFnZV90b2tlbhgDIAEoCRIUCgxhZnRlcl9jdXJzb3IYBCABKAkSHgoRY29udmVyc2F0aW9uX29ubHkYBSABKAhIAIgBAUIUChJfY29udmVyc2F0aW9uX29ubHkiUwoWTGlzdFRhc2tFdmVudHNSZXNwb25zZRIgCgZldmVudHMYASADKAsyEC5jdWVidXMudjEuRXZlbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInIKEldhdGNoRXZlbnRzUmVxdWVzdBIUCgxhZnRlcl9jdXJzb3IYASABKAkSEgoKZnJvbV9zdGFydBgCIAEoCBIOCgZhZ2VudHMYAyADKAkSDQoFa2luZHMYBCADKAkSEwoLYWxsX3RlbmFudHMYBSABKAgiRgoTV2F0Y2hFdmVudHNSZXNwb25zZRIfCgVldmVudBgBIAEoCzIQLmN1ZWJ1cy52MS5FdmVudBIOCgZjdXJzb3IYAiABKAkiXgoSU2VuZE1lc3NhZ2VSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSIwoHbWVzc2FnZRgCIAEoCzISLmN1ZWJ1cy52MS5NZXNzYWdlEhIKCnJlcXVlc3RfaWQYAyABKAkiNAoTU2VuZE1lc3NhZ2VSZXNwb25zZRIdCgR0YXNrGAEgASgLMg8uY3VlYnVzLnYxLlRhc2siQQoYTGlzdElucHV0UmVxdWVzdHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIncKGUxpc3RJbnB1dFJlcXVlc3RzUmVzcG9uc2USLQoIcmVxdWVzdHMYASADKAsyGy5jdWVidXMudjEuT3BlbklucHV0UmVxdWVzdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSEgoKdG90YWxfc2l6ZRgDIAEoBSJ8ChBPcGVuSW5wdXRSZXF1ZXN0Eh0KBHRhc2sYASABKAsyDy5jdWVidXMudjEuVGFzaxIoCgdyZXF1ZXN0GAIgASgLMhcuY3VlYnVzLnYxLklucHV0UmVxdWVzdBIfCgVhZ2VudBgDIAEoCzIQLmN1ZWJ1cy52MS5BZ2VudCJ4ChRBbnN3ZXJSZXF1ZXN0UmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEhgKEGlucHV0X3JlcXVlc3RfaWQYAiABKAkSIQoGYW5zd2VyGAMgASgLMhEuY3VlYnVzLnYxLkFuc3dlchISCgpyZXF1ZXN0X2lkGAQgASgJIjYKFUFuc3dlclJlcXVlc3RSZXNwb25zZRIdCgR0YXNrGAEgASgLMg8uY3VlYnVzLnYxLlRhc2siYQoXVXBkYXRlVGFza0xpbWl0c1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRIhCgZsaW1pdHMYAiABKAsyES5jdWVidXMudjEuTGltaXRzEhIKCnJlcXVlc3RfaWQYAyABKAkiOQoYVXBkYXRlVGFza0xpbWl0c1Jlc3BvbnNlEh0KBHRhc2sYASABKAsyDy5jdWVidXMudjEuVGFzayJHChFBbGxvd0hvc3RzUmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEg0KBWhvc3RzGAIgAygJEhIKCnJlcXVlc3RfaWQYAyABKAkiMwoSQWxsb3dIb3N0c1Jlc3BvbnNlEh0KBHRhc2sYASABKAsyDy5jdWVidXMudjEuVGFzayJuChBMaXN0RmlsZXNSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSDAoEcGF0aBgCIAEoCRIUCgxjaGFuZ2VkX29ubHkYAyABKAgSEQoJcGFnZV9zaXplGAQgASgFEhIKCnBhZ2VfdG9rZW4YBSABKAkiUAoRTGlzdEZpbGVzUmVzcG9uc2USIgoFZmlsZXMYASADKAsyEy5jdWVidXMudjEuRmlsZUluZm8SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJImAKFERvd25sb2FkRmlsZXNSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSDAoEcGF0aBgCIAEoCRIUCgxjaGFuZ2VkX29ubHkYAyABKAgSEwoLc2tpcF9wcmVmaXgYBCABKAkiVAoVRG93bmxvYWRGaWxlc1Jlc3BvbnNlEiMKBGZpbGUYASABKAsyEy5jdWVidXMudjEuRmlsZUluZm9IABIOCgRkYXRhGAIgASgMSABCBgoEaXRlbSIxChBEaWZmRmlsZXNSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSDAoEcGF0aBgCIAEoCSIhChFEaWZmRmlsZXNSZXNwb25zZRIMCgRkYXRhGAEgASgMInoKFkRvd25sb2FkQ2hhbmdlc1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRIMCgRwYXRoGAIgASgJEg0KBXBsYWNlGAMgASgJEhcKD2luY2x1ZGVfaWdub3JlZBgEIAEoCBIZChFpbmNsdWRlX3VuY2hhbmdlZBgFIAEoCCKaAQoXRG93bmxvYWRDaGFuZ2VzUmVzcG9uc2USKwoHc3VtbWFyeRgBIAEoCzIYLmN1ZWJ1cy52MS5DaGFuZ2VTdW1tYXJ5SAASJwoGY2hhbmdlGAIgASgLMhUuY3VlYnVzLnYxLlBhdGhDaGFuZ2VIABIRCgdjb250ZW50GAMgASgJSAASDgoEZGF0YRgEIAEoDEgAQgYKBGl0ZW0iNAoSTWFya0FwcGxpZWRSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSDQoFcGxhY2UYAiABKAkiFQoTTWFya0FwcGxpZWRSZXNwb25zZSIlChJMaXN0U291cmNlc1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCSJqChNMaXN0U291cmNlc1Jlc3BvbnNlEiYKB3NvdXJjZXMYASADKAsyFS5jdWVidXMudjEuRmlsZVNvdXJjZRIrCgxyZXBvc2l0b3JpZXMYAiADKAsyFS5jdWVidXMudjEuUmVwb3NpdG9yeSI7ChNSZWFkQXJ0aWZhY3RSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSEwoLYXJ0aWZhY3RfaWQYAiABKAkiJAoUUmVhZEFydGlmYWN0UmVzcG9uc2USDAoEZGF0YRgBIAEoDCJyChJFeHBsYWluVGFza1JlcXVlc3QSDwoHdGFza19pZBgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCRIRCglwYWdlX3NpemUYAyABKAUSEgoKcGFnZV90b2tlbhgEIAEoCRISCgphZnRlcl9zdGVwGAUgASgFIpkDChNFeHBsYWluVGFza1Jlc3BvbnNlEioKBWFnZW50GAEgASgLMhsuY3VlYnVzLnYxLkFnZW50RXhwbGFuYXRpb24SKQoFc3RlcHMYAiADKAsyGi5jdWVidXMudjEuU3RlcEV4cGxhbmF0aW9uEicKCnNpZGVfY2FsbHMYAyADKAsyEy5jdWVidXMudjEuU2lkZUNhbGwSKAoKcmVkdWN0aW9ucxgEIAMoCzIULmN1ZWJ1cy52MS5SZWR1Y3Rpb24SJgoJdGFrZW92ZXJzGAUgAygLMhMuY3VlYnVzLnYxLlRha2VvdmVyEicKCnJlY292ZXJpZXMYCSADKAsyEy5jdWVidXMudjEuUmVjb3ZlcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAYgASgJEiAKBmFnZW50cxgHIAMoCzIQLmN1ZWJ1cy52MS5BZ2VudBIkCgp0YXNrX3VzYWdlGAggASgLMhAuY3VlYnVzLnYxLlVzYWdlEiYKDHJldmlld191c2FnZRgKIAEoCzIQLmN1ZWJ1cy52MS5Vc2FnZSJqChBHZXRQcm9tcHRSZXF1ZXN0Eg8KB3Rhc2tfaWQYASABKAkSEAoIYWdlbnRfaWQYAiABKAkSDAoEc3RlcBgDIAEoBRIRCglwYWdlX3NpemUYBCABKAUSEgoKcGFnZV90b2tlbhgFIAEoCSKEAgoRR2V0UHJvbXB0UmVzcG9uc2USDAoEc3RlcBgBIAEoBRINCgVtb2RlbBgCIAEoCRIsCglmdW5jdGlvbnMYAyADKAsyGS5jdWVidXMudjEuUHJvbXB0RnVuY3Rpb24SKgoIbWVzc2FnZXMYBCADKAsyGC5jdWVidXMudjEuUHJvbXB0TWVzc2FnZRIXCg9uZXh0X3BhZ2VfdG9rZW4YBSABKAkSEgoKdG90YWxfc2l6ZRgGIAEoBRInCgZjaGFuZ2UYByABKAsyFy5jdWVidXMudjEuUHJvbXB0Q2hhbmdlEhUKCHZlcmlmaWVkGAggASgISACIAQFCCwoJX3ZlcmlmaWVkIkYKElNldEZlZWRiYWNrUmVxdWVzdBIPCgd0YXNrX2lkGAEgASgJEg4KBnJhdGluZxgCIAEoBRIPCgdjb21tZW50GAMgASgJIjQKE1NldEZlZWRiYWNrUmVzcG9uc2USHQoEdGFzaxgBIAEoCzIPLmN1ZWJ1cy52MS5UYXNrImQKE0xpc3RGZWVkYmFja1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkSEgoKbWluX3JhdGluZxgDIAEoBRISCgptYXhfcmF0aW5nGAQgASgFIk8KFExpc3RGZWVkYmFja1Jlc3BvbnNlEh4KBXRhc2tzGAEgAygLMg8uY3VlYnVzLnYxLlRhc2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMq4QCgtUYXNrU2VydmljZRJJCgpDcmVhdGVUYXNrEhwuY3VlYnVzLnYxLkNyZWF0ZVRhc2tSZXF1ZXN0Gh0uY3VlYnVzLnYxLkNyZWF0ZVRhc2tSZXNwb25zZRJmChNDcmVhdGVUYXNrV2l0aEZpbGVzEiUuY3VlYnVzLnYxLkNyZWF0ZVRhc2tXaXRoRmlsZXNSZXF1ZXN0GiYuY3VlYnVzLnYxLkNyZWF0ZVRhc2tXaXRoRmlsZXNSZXNwb25zZSgBEkAKB0dldFRhc2sSGS5jdWVidXMudjEuR2V0VGFza1JlcXVlc3QaGi5jdWVidXMudjEuR2V0VGFza1Jlc3BvbnNlEkYKCUxpc3RUYXNrcxIbLmN1ZWJ1cy52MS5MaXN0VGFza3NSZXF1ZXN0GhwuY3VlYnVzLnYxLkxpc3RUYXNrc1Jlc3BvbnNlEkkKCkNhbmNlbFRhc2sSHC5jdWVidXMudjEuQ2FuY2VsVGFza1JlcXVlc3QaHS5jdWVidXMudjEuQ2FuY2VsVGFza1Jlc3BvbnNlEkkKClJlc3VtZVRhc2sSHC5jdWVidXMudjEuUmVzdW1lVGFza1JlcXVlc3QaHS5jdWVidXMudjEuUmVzdW1lVGFza1Jlc3BvbnNlEkkKCkRlbGV0ZVRhc2sSHC5jdWVidXMudjEuRGVsZXRlVGFza1JlcXVlc3QaHS5jdWVidXMudjEuRGVsZXRlVGFza1Jlc3BvbnNlEkgKCVdhdGNoVGFzaxIbLmN1ZWJ1cy52MS5XYXRjaFRhc2tSZXF1ZXN0GhwuY3VlYnVzLnYxLldhdGNoVGFza1Jlc3BvbnNlMAESVQoOTGlzdFRhc2tFdmVudHMSIC5jdWVidXMudjEuTGlzdFRhc2tFdmVudHNSZXF1ZXN0GiEuY3VlYnVzLnYxLkxpc3RUYXNrRXZlbnRzUmVzcG9uc2USTgoLV2F0Y2hFdmVudHMSHS5jdWVidXMudjEuV2F0Y2hFdmVudHNSZXF1ZXN0Gh4uY3VlYnVzLnYxLldhdGNoRXZlbnRzUmVzcG9uc2UwARJMCgtTZW5kTWVzc2FnZRIdLmN1ZWJ1cy52MS5TZW5kTWVzc2FnZVJlcXVlc3QaHi5jdWVidXMudjEuU2VuZE1lc3NhZ2VSZXNwb25zZRJeChFMaXN0SW5wdXRSZXF1ZXN0cxIjLmN1ZWJ1cy52MS5MaXN0SW5wdXRSZXF1ZXN0c1JlcXVlc3QaJC5jdWVidXMudjEuTGlzdElucHV0UmVxdWVzdHNSZXNwb25zZRJSCg1BbnN3ZXJSZXF1ZXN0Eh8uY3VlYnVzLnYxLkFuc3dlclJlcXVlc3RSZXF1ZXN0GiAuY3VlYnVzLnYxLkFuc3dlclJlcXVlc3RSZXNwb25zZRJbChBVcGRhdGVUYXNrTGltaXRzEiIuY3VlYnVzLnYxLlVwZGF0ZVRhc2tMaW1pdHNSZXF1ZXN0GiMuY3VlYnVzLnYxLlVwZGF0ZVRhc2tMaW1pdHNSZXNwb25zZRJJCgpBbGxvd0hvc3RzEhwuY3VlYnVzLnYxLkFsbG93SG9zdHNSZXF1ZXN0Gh0uY3VlYnVzLnYxLkFsbG93SG9zdHNSZXNwb25zZRJGCglMaXN0RmlsZXMSGy5jdWVidXMudjEuTGlzdEZpbGVzUmVxdWVzdBocLmN1ZWJ1cy52MS5MaXN0RmlsZXNSZXNwb25zZRJUCg1Eb3dubG9hZEZpbGVzEh8uY3VlYnVzLnYxLkRvd25sb2FkRmlsZXNSZXF1ZXN0GiAuY3VlYnVzLnYxLkRvd25sb2FkRmlsZXNSZXNwb25zZTABEkgKCURpZmZGaWxlcxIbLmN1ZWJ1cy52MS5EaWZmRmlsZXNSZXF1ZXN0GhwuY3VlYnVzLnYxLkRpZmZGaWxlc1Jlc3BvbnNlMAESWgoPRG93bmxvYWRDaGFuZ2VzEiEuY3VlYnVzLnYxLkRvd25sb2FkQ2hhbmdlc1JlcXVlc3QaIi5jdWVidXMudjEuRG93bmxvYWRDaGFuZ2VzUmVzcG9uc2UwARJMCgtNYXJrQXBwbGllZBIdLmN1ZWJ1cy52MS5NYXJrQXBwbGllZFJlcXVlc3QaHi5jdWVidXMudjEuTWFya0FwcGxpZWRSZXNwb25zZRJMCgtMaXN0U291cmNlcxIdLmN1ZWJ1cy52MS5MaXN0U291cmNlc1JlcXVlc3QaHi5jdWVidXMudjEuTGlzdFNvdXJjZXNSZXNwb25zZRJRCgxSZWFkQXJ0aWZhY3QSHi5jdWVidXMudjEuUmVhZEFydGlmYWN0UmVxdWVzdBofLmN1ZWJ1cy52MS5SZWFkQXJ0aWZhY3RSZXNwb25zZTABEkwKC0V4cGxhaW5UYXNrEh0uY3VlYnVzLnYxLkV4cGxhaW5UYXNrUmVxdWVzdBoeLmN1ZWJ1cy52MS5FeHBsYWluVGFza1Jlc3BvbnNlEkYKCUdldFByb21wdBIbLmN1ZWJ1cy52MS5HZXRQcm9tcHRSZXF1ZXN0GhwuY3VlYnVzLnYxLkdldFByb21wdFJlc3BvbnNlEkwKC1NldEZlZWRiYWNrEh0uY3VlYnVzLnYxLlNldEZlZWRiYWNrUmVxdWVzdBoeLmN1ZWJ1cy52MS5TZXRGZWVkYmFja1Jlc3BvbnNlEk8KDExpc3RGZWVkYmFjaxIeLmN1ZWJ1cy52MS5MaXN0RmVlZGJhY2tSZXF1ZXN0Gh8uY3VlYnVzLnYxLkxpc3RGZWVkYmFja1Jlc3BvbnNlYgZwcm90bzM", [file_cuebus_v1_event, file_cuebus_v1_explain, file_cuebus_v1_file, file_cuebus_v1_message, file_cuebus_v1_task, file_google_protobuf_timestamp]);
 
 /**
  * @generated from message cuebus.v1.CreateTaskRequest
@@ -708,6 +708,88 @@ export const SendMessageResponseSchema: GenMessage<SendMessageResponse> = /*@__P
   messageDesc(file_cuebus_v1_task_service, 23);
 
 /**
+ * @generated from message cuebus.v1.ListInputRequestsRequest
+ */
+export type ListInputRequestsRequest = Message<"cuebus.v1.ListInputRequestsRequest"> & {
+  /**
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message cuebus.v1.ListInputRequestsRequest.
+ * Use `create(ListInputRequestsRequestSchema)` to create a new message.
+ */
+export const ListInputRequestsRequestSchema: GenMessage<ListInputRequestsRequest> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_task_service, 24);
+
+/**
+ * @generated from message cuebus.v1.ListInputRequestsResponse
+ */
+export type ListInputRequestsResponse = Message<"cuebus.v1.ListInputRequestsResponse"> & {
+  /**
+   * @generated from field: repeated cuebus.v1.OpenInputRequest requests = 1;
+   */
+  requests: OpenInputRequest[];
+
+  /**
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+
+  /**
+   * @generated from field: int32 total_size = 3;
+   */
+  totalSize: number;
+};
+
+/**
+ * Describes the message cuebus.v1.ListInputRequestsResponse.
+ * Use `create(ListInputRequestsResponseSchema)` to create a new message.
+ */
+export const ListInputRequestsResponseSchema: GenMessage<ListInputRequestsResponse> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_task_service, 25);
+
+/**
+ * @generated from message cuebus.v1.OpenInputRequest
+ */
+export type OpenInputRequest = Message<"cuebus.v1.OpenInputRequest"> & {
+  /**
+   * As in ListTasks, and with its limits.
+   *
+   * @generated from field: cuebus.v1.Task task = 1;
+   */
+  task?: Task | undefined;
+
+  /**
+   * Its text, and its call's arguments, are `truncated` past 8,000 characters.
+   *
+   * @generated from field: cuebus.v1.InputRequest request = 2;
+   */
+  request?: InputRequest | undefined;
+
+  /**
+   * The one that asked first. Absent if the request is about the whole task.
+   *
+   * @generated from field: cuebus.v1.Agent agent = 3;
+   */
+  agent?: Agent | undefined;
+};
+
+/**
+ * Describes the message cuebus.v1.OpenInputRequest.
+ * Use `create(OpenInputRequestSchema)` to create a new message.
+ */
+export const OpenInputRequestSchema: GenMessage<OpenInputRequest> = /*@__PURE__*/
+  messageDesc(file_cuebus_v1_task_service, 26);
+
+/**
  * @generated from message cuebus.v1.AnswerRequestRequest
  */
 export type AnswerRequestRequest = Message<"cuebus.v1.AnswerRequestRequest"> & {
@@ -739,7 +821,7 @@ export type AnswerRequestRequest = Message<"cuebus.v1.AnswerRequestRequest"> & {
  * Use `create(AnswerRequestRequestSchema)` to create a new message.
  */
 export const AnswerRequestRequestSchema: GenMessage<AnswerRequestRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 24);
+  messageDesc(file_cuebus_v1_task_service, 27);
 
 /**
  * @generated from message cuebus.v1.AnswerRequestResponse
@@ -756,7 +838,7 @@ export type AnswerRequestResponse = Message<"cuebus.v1.AnswerRequestResponse"> &
  * Use `create(AnswerRequestResponseSchema)` to create a new message.
  */
 export const AnswerRequestResponseSchema: GenMessage<AnswerRequestResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 25);
+  messageDesc(file_cuebus_v1_task_service, 28);
 
 /**
  * @generated from message cuebus.v1.UpdateTaskLimitsRequest
@@ -783,7 +865,7 @@ export type UpdateTaskLimitsRequest = Message<"cuebus.v1.UpdateTaskLimitsRequest
  * Use `create(UpdateTaskLimitsRequestSchema)` to create a new message.
  */
 export const UpdateTaskLimitsRequestSchema: GenMessage<UpdateTaskLimitsRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 26);
+  messageDesc(file_cuebus_v1_task_service, 29);
 
 /**
  * @generated from message cuebus.v1.UpdateTaskLimitsResponse
@@ -800,7 +882,7 @@ export type UpdateTaskLimitsResponse = Message<"cuebus.v1.UpdateTaskLimitsRespon
  * Use `create(UpdateTaskLimitsResponseSchema)` to create a new message.
  */
 export const UpdateTaskLimitsResponseSchema: GenMessage<UpdateTaskLimitsResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 27);
+  messageDesc(file_cuebus_v1_task_service, 30);
 
 /**
  * @generated from message cuebus.v1.AllowHostsRequest
@@ -829,7 +911,7 @@ export type AllowHostsRequest = Message<"cuebus.v1.AllowHostsRequest"> & {
  * Use `create(AllowHostsRequestSchema)` to create a new message.
  */
 export const AllowHostsRequestSchema: GenMessage<AllowHostsRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 28);
+  messageDesc(file_cuebus_v1_task_service, 31);
 
 /**
  * @generated from message cuebus.v1.AllowHostsResponse
@@ -846,7 +928,7 @@ export type AllowHostsResponse = Message<"cuebus.v1.AllowHostsResponse"> & {
  * Use `create(AllowHostsResponseSchema)` to create a new message.
  */
 export const AllowHostsResponseSchema: GenMessage<AllowHostsResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 29);
+  messageDesc(file_cuebus_v1_task_service, 32);
 
 /**
  * @generated from message cuebus.v1.ListFilesRequest
@@ -887,7 +969,7 @@ export type ListFilesRequest = Message<"cuebus.v1.ListFilesRequest"> & {
  * Use `create(ListFilesRequestSchema)` to create a new message.
  */
 export const ListFilesRequestSchema: GenMessage<ListFilesRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 30);
+  messageDesc(file_cuebus_v1_task_service, 33);
 
 /**
  * @generated from message cuebus.v1.ListFilesResponse
@@ -911,7 +993,7 @@ export type ListFilesResponse = Message<"cuebus.v1.ListFilesResponse"> & {
  * Use `create(ListFilesResponseSchema)` to create a new message.
  */
 export const ListFilesResponseSchema: GenMessage<ListFilesResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 31);
+  messageDesc(file_cuebus_v1_task_service, 34);
 
 /**
  * @generated from message cuebus.v1.DownloadFilesRequest
@@ -947,7 +1029,7 @@ export type DownloadFilesRequest = Message<"cuebus.v1.DownloadFilesRequest"> & {
  * Use `create(DownloadFilesRequestSchema)` to create a new message.
  */
 export const DownloadFilesRequestSchema: GenMessage<DownloadFilesRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 32);
+  messageDesc(file_cuebus_v1_task_service, 35);
 
 /**
  * For each entry, `file` and as many `data` as its bytes need.
@@ -978,7 +1060,7 @@ export type DownloadFilesResponse = Message<"cuebus.v1.DownloadFilesResponse"> &
  * Use `create(DownloadFilesResponseSchema)` to create a new message.
  */
 export const DownloadFilesResponseSchema: GenMessage<DownloadFilesResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 33);
+  messageDesc(file_cuebus_v1_task_service, 36);
 
 /**
  * @generated from message cuebus.v1.DiffFilesRequest
@@ -1000,7 +1082,7 @@ export type DiffFilesRequest = Message<"cuebus.v1.DiffFilesRequest"> & {
  * Use `create(DiffFilesRequestSchema)` to create a new message.
  */
 export const DiffFilesRequestSchema: GenMessage<DiffFilesRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 34);
+  messageDesc(file_cuebus_v1_task_service, 37);
 
 /**
  * @generated from message cuebus.v1.DiffFilesResponse
@@ -1017,7 +1099,7 @@ export type DiffFilesResponse = Message<"cuebus.v1.DiffFilesResponse"> & {
  * Use `create(DiffFilesResponseSchema)` to create a new message.
  */
 export const DiffFilesResponseSchema: GenMessage<DiffFilesResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 35);
+  messageDesc(file_cuebus_v1_task_service, 38);
 
 /**
  * @generated from message cuebus.v1.DownloadChangesRequest
@@ -1056,7 +1138,7 @@ export type DownloadChangesRequest = Message<"cuebus.v1.DownloadChangesRequest">
  * Use `create(DownloadChangesRequestSchema)` to create a new message.
  */
 export const DownloadChangesRequestSchema: GenMessage<DownloadChangesRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 36);
+  messageDesc(file_cuebus_v1_task_service, 39);
 
 /**
  * First `summary`. Then each `change`, and before it the contents that it needs and that have not come yet:
@@ -1100,7 +1182,7 @@ export type DownloadChangesResponse = Message<"cuebus.v1.DownloadChangesResponse
  * Use `create(DownloadChangesResponseSchema)` to create a new message.
  */
 export const DownloadChangesResponseSchema: GenMessage<DownloadChangesResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 37);
+  messageDesc(file_cuebus_v1_task_service, 40);
 
 /**
  * @generated from message cuebus.v1.MarkAppliedRequest
@@ -1122,7 +1204,7 @@ export type MarkAppliedRequest = Message<"cuebus.v1.MarkAppliedRequest"> & {
  * Use `create(MarkAppliedRequestSchema)` to create a new message.
  */
 export const MarkAppliedRequestSchema: GenMessage<MarkAppliedRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 38);
+  messageDesc(file_cuebus_v1_task_service, 41);
 
 /**
  * @generated from message cuebus.v1.MarkAppliedResponse
@@ -1135,7 +1217,7 @@ export type MarkAppliedResponse = Message<"cuebus.v1.MarkAppliedResponse"> & {
  * Use `create(MarkAppliedResponseSchema)` to create a new message.
  */
 export const MarkAppliedResponseSchema: GenMessage<MarkAppliedResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 39);
+  messageDesc(file_cuebus_v1_task_service, 42);
 
 /**
  * @generated from message cuebus.v1.ListSourcesRequest
@@ -1152,7 +1234,7 @@ export type ListSourcesRequest = Message<"cuebus.v1.ListSourcesRequest"> & {
  * Use `create(ListSourcesRequestSchema)` to create a new message.
  */
 export const ListSourcesRequestSchema: GenMessage<ListSourcesRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 40);
+  messageDesc(file_cuebus_v1_task_service, 43);
 
 /**
  * @generated from message cuebus.v1.ListSourcesResponse
@@ -1174,7 +1256,7 @@ export type ListSourcesResponse = Message<"cuebus.v1.ListSourcesResponse"> & {
  * Use `create(ListSourcesResponseSchema)` to create a new message.
  */
 export const ListSourcesResponseSchema: GenMessage<ListSourcesResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 41);
+  messageDesc(file_cuebus_v1_task_service, 44);
 
 /**
  * @generated from message cuebus.v1.ReadArtifactRequest
@@ -1196,7 +1278,7 @@ export type ReadArtifactRequest = Message<"cuebus.v1.ReadArtifactRequest"> & {
  * Use `create(ReadArtifactRequestSchema)` to create a new message.
  */
 export const ReadArtifactRequestSchema: GenMessage<ReadArtifactRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 42);
+  messageDesc(file_cuebus_v1_task_service, 45);
 
 /**
  * @generated from message cuebus.v1.ReadArtifactResponse
@@ -1213,7 +1295,7 @@ export type ReadArtifactResponse = Message<"cuebus.v1.ReadArtifactResponse"> & {
  * Use `create(ReadArtifactResponseSchema)` to create a new message.
  */
 export const ReadArtifactResponseSchema: GenMessage<ReadArtifactResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 43);
+  messageDesc(file_cuebus_v1_task_service, 46);
 
 /**
  * @generated from message cuebus.v1.ExplainTaskRequest
@@ -1256,7 +1338,7 @@ export type ExplainTaskRequest = Message<"cuebus.v1.ExplainTaskRequest"> & {
  * Use `create(ExplainTaskRequestSchema)` to create a new message.
  */
 export const ExplainTaskRequestSchema: GenMessage<ExplainTaskRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 44);
+  messageDesc(file_cuebus_v1_task_service, 47);
 
 /**
  * @generated from message cuebus.v1.ExplainTaskResponse
@@ -1328,7 +1410,7 @@ export type ExplainTaskResponse = Message<"cuebus.v1.ExplainTaskResponse"> & {
  * Use `create(ExplainTaskResponseSchema)` to create a new message.
  */
 export const ExplainTaskResponseSchema: GenMessage<ExplainTaskResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 45);
+  messageDesc(file_cuebus_v1_task_service, 48);
 
 /**
  * @generated from message cuebus.v1.GetPromptRequest
@@ -1371,7 +1453,7 @@ export type GetPromptRequest = Message<"cuebus.v1.GetPromptRequest"> & {
  * Use `create(GetPromptRequestSchema)` to create a new message.
  */
 export const GetPromptRequestSchema: GenMessage<GetPromptRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 46);
+  messageDesc(file_cuebus_v1_task_service, 49);
 
 /**
  * @generated from message cuebus.v1.GetPromptResponse
@@ -1432,7 +1514,7 @@ export type GetPromptResponse = Message<"cuebus.v1.GetPromptResponse"> & {
  * Use `create(GetPromptResponseSchema)` to create a new message.
  */
 export const GetPromptResponseSchema: GenMessage<GetPromptResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 47);
+  messageDesc(file_cuebus_v1_task_service, 50);
 
 /**
  * @generated from message cuebus.v1.SetFeedbackRequest
@@ -1459,7 +1541,7 @@ export type SetFeedbackRequest = Message<"cuebus.v1.SetFeedbackRequest"> & {
  * Use `create(SetFeedbackRequestSchema)` to create a new message.
  */
 export const SetFeedbackRequestSchema: GenMessage<SetFeedbackRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 48);
+  messageDesc(file_cuebus_v1_task_service, 51);
 
 /**
  * @generated from message cuebus.v1.SetFeedbackResponse
@@ -1476,7 +1558,7 @@ export type SetFeedbackResponse = Message<"cuebus.v1.SetFeedbackResponse"> & {
  * Use `create(SetFeedbackResponseSchema)` to create a new message.
  */
 export const SetFeedbackResponseSchema: GenMessage<SetFeedbackResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 49);
+  messageDesc(file_cuebus_v1_task_service, 52);
 
 /**
  * @generated from message cuebus.v1.ListFeedbackRequest
@@ -1510,7 +1592,7 @@ export type ListFeedbackRequest = Message<"cuebus.v1.ListFeedbackRequest"> & {
  * Use `create(ListFeedbackRequestSchema)` to create a new message.
  */
 export const ListFeedbackRequestSchema: GenMessage<ListFeedbackRequest> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 50);
+  messageDesc(file_cuebus_v1_task_service, 53);
 
 /**
  * @generated from message cuebus.v1.ListFeedbackResponse
@@ -1534,7 +1616,7 @@ export type ListFeedbackResponse = Message<"cuebus.v1.ListFeedbackResponse"> & {
  * Use `create(ListFeedbackResponseSchema)` to create a new message.
  */
 export const ListFeedbackResponseSchema: GenMessage<ListFeedbackResponse> = /*@__PURE__*/
-  messageDesc(file_cuebus_v1_task_service, 51);
+  messageDesc(file_cuebus_v1_task_service, 54);
 
 /**
  * Every call carries `authorization: Bearer KEY`, and the key decides the tenant. Errors carry a
@@ -1650,6 +1732,16 @@ export const TaskService: GenService<{
     methodKind: "unary";
     input: typeof SendMessageRequestSchema;
     output: typeof SendMessageResponseSchema;
+  },
+  /**
+   * What all tasks wait for a person to settle, the oldest first. Calls of the caller's tools are not among them.
+   *
+   * @generated from rpc cuebus.v1.TaskService.ListInputRequests
+   */
+  listInputRequests: {
+    methodKind: "unary";
+    input: typeof ListInputRequestsRequestSchema;
+    output: typeof ListInputRequestsResponseSchema;
   },
   /**
    * @generated from rpc cuebus.v1.TaskService.AnswerRequest

@@ -1,0 +1,86 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useId, useLayoutEffect } from "preact/hooks";
+import type { InputRequest, Task } from "../api/json.ts";
+import { visible } from "../state/format.ts";
+import { subjectOf } from "../state/notes.ts";
+import { Button } from "../ui/button.tsx";
+import { useCaller } from "../ui/caller.ts";
+import { draftNamed, useFromDraft } from "../ui/drafts.ts";
+import { useAction, useLoad } from "../ui/hooks.ts";
+import { Ago, Problem } from "../ui/parts.tsx";
+import { Asked, isCut, readWhole } from "./asked.tsx";
+import { Replies } from "./replies.tsx";
+import { wordingOf } from "./wording.ts";
+
+export interface Waiting {
+  task: Task;
+  request: InputRequest;
+  asker?: string | undefined;
+  /** Names the task, where the page does not. */
+  origin?: ComponentChildren;
+}
+
+interface Props extends Waiting {
+  isOpen: boolean;
+  onAnswered(): void;
+  /** It is no longer open, and holds nothing that the person has yet to see. */
+  onSpent(): void;
+}
+
+export function RequestCard({ task, request, asker, origin, isOpen, onAnswered, onSpent }: Props): VNode {
+  const { id: taskId = "" } = task;
+  const { mayChange } = useCaller();
+  const action = useAction();
+  const headingId = useId();
+  const whole = useLoad((signal) => readWhole(taskId, request, signal), "");
+  const shown = (isCut(request) && whole.value) || request;
+  const name = `request ${taskId} ${request.id}`;
+  const draft = draftNamed(name);
+  const typed = useFromDraft(draft, () => draft.fields.text?.[0] ?? "");
+  const isClosed = !isOpen && !action.busy;
+  const isSpent = isClosed && !action.error && typed.trim() === "";
+  useLayoutEffect(() => void (isSpent && onSpent()), [isSpent]);
+
+  function forget(then: () => void): void {
+    draft.clear();
+    then();
+  }
+
+  return (
+    <article class={`request ${isClosed ? "closed" : ""}`} aria-labelledby={headingId}>
+      <header id={headingId}>
+        <h2>{wordingOf(request).title}</h2>
+        <span class="muted">
+          {asker && `${visible(asker)} · `}
+          <Ago time={request.createTime} />
+        </span>
+        {origin}
+      </header>
+      {isClosed ? (
+        <>
+          <p class="prose">{visible(subjectOf(shown))}</p>
+          <Problem error={action.error} />
+          <p role="status">
+            It is no longer open: it was answered elsewhere, or its task has ended.
+            {typed && " What you typed was not sent:"}
+          </p>
+          {typed && <pre>{typed}</pre>}
+          <div class="replies">
+            <Button decides onClick={() => forget(onSpent)}>
+              Dismiss
+            </Button>
+          </div>
+        </>
+      ) : (
+        <>
+          <Asked taskId={taskId} request={shown} />
+          <Problem error={whole.error} />
+          {whole.error !== undefined && <Button onClick={whole.reload}>Load the rest</Button>}
+          {mayChange && (
+            <Replies {...{ task, action, typed }} request={shown} draft={name} onAnswered={() => forget(onAnswered)} />
+          )}
+        </>
+      )}
+    </article>
+  );
+}

@@ -44,6 +44,13 @@ test.each([{ type: "text" }, { $ref: "https://example.com/other.json" }, { patte
   },
 );
 
+test("a refusal names the first wrong place, once", async () => {
+  expect(await checkSchema({ properties: { a: { type: "int" }, b: { type: "str" }, c: 5 } }, ASKER)).toBe(
+    "The output schema is not a valid JSON Schema: /properties/a/type must be one of " +
+      '["array","boolean","integer","null","number","object","string"]. 2 more places are wrong.',
+  );
+});
+
 test("a schema of 200 KB is served", async () => {
   const schema = {
     properties: named(100, () => ({ properties: named(60, () => ({ type: "string", minLength: 1 })) })),

@@ -58,7 +58,24 @@ export function fitOf(schema: string, values: string, name = "result"): string |
 
 function compile(text: string): ValidateFunction {
   const { $schema, $async: _, ...schema } = parseExactJson(text) as Node;
-  return ajvFor({ $schema }).compile(copyForAjv(schema) as Node);
+  const ajv = ajvFor({ $schema });
+  try {
+    return ajv.compile(copyForAjv(schema) as Node);
+  } catch (error) {
+    throw new Error(faultIn(ajv.errors ?? []) ?? messageOf(error).replace(/ from id #$/, ""));
+  }
+}
+
+/** The first wrong place. Ajv's own message has each of them, once for every form that would have done there. */
+function faultIn(errors: ErrorObject[]): string | undefined {
+  const [first] = errors;
+  if (!first) return undefined;
+  const fault = first.message
+    ?.replace("equal to one of the allowed values:", "one of")
+    .replace("object,boolean", "a schema");
+  const others = new Set(errors.map((error) => error.instancePath)).size - 1;
+  const more = others === 0 ? "" : ` ${others} more ${others === 1 ? "place is" : "places are"} wrong.`;
+  return `${first.instancePath} ${fault}.${more}`;
 }
 
 function ajvFor({ $schema }: Node): Ajv | Ajv2019 | Ajv2020 {

@@ -4,6 +4,7 @@ import { messageOf, parseExactJson, valueCounter } from "@cuebus/system";
 import { malformed } from "../rpc/failure.ts";
 import { MAX_REQUEST_VALUES } from "../rpc/limits.ts";
 import { withLongNumbersAsText } from "./long-numbers.ts";
+import { whyUnreadable } from "./misfit.ts";
 
 export interface Codec {
   read(type: DescMessage, body: Buffer): Buffer;
@@ -15,7 +16,12 @@ export const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 function messageIn(type: DescMessage, text: string): Message {
   // First as it came, so that its faults are named, a repeated key among them.
-  const message = fromJsonString(type, text);
+  let message: Message;
+  try {
+    message = fromJsonString(type, text);
+  } catch (error) {
+    throw new Error(whyUnreadable(type, text, error));
+  }
   if (!/[:,[]\s*-?[\d.]{16}/.test(text)) return message;
   return fromJsonString(type, JSON.stringify(withLongNumbersAsText(type, parseExactJson(text))));
 }

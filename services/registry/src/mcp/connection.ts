@@ -14,6 +14,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { isBarred } from "../network.ts";
+import { causeOf } from "./cause.ts";
 import { SESSION_GONE } from "./failures.ts";
 import { NO_REPLY, unseal } from "./messages.ts";
 import { readPages, type ToolPages } from "./pages.ts";
@@ -202,10 +203,10 @@ export class Connection {
     } catch (error) {
       if (await this.#isForgotten(error)) {
         this.isUsable = false;
-        throw new CuebusError("unavailable", SESSION_GONE, `The MCP server refuses the session: ${messageOf(error)}`);
+        throw new CuebusError("unavailable", SESSION_GONE, `The MCP server refuses the session: ${causeOf(error)}`);
       }
       if (this.isUsable) throw ownError(error) ?? error;
-      throw new Error(`The MCP server's connection ended: ${messageOf(this.#fault ?? error)}${this.#lastWords()}`);
+      throw new Error(`The MCP server's connection ended: ${causeOf(this.#fault ?? error)}${this.#lastWords()}`);
     }
   }
 
@@ -231,7 +232,7 @@ export class Connection {
     const known = ownError(error);
     if (known && (isBarred(known) || known.kind === "unauthenticated")) return known;
     const status = error instanceof SdkHttpError ? `HTTP ${error.status}. ` : "";
-    const text = `The MCP server did not connect: ${status}${messageOf(known ?? error)}${this.#lastWords()}`;
+    const text = `The MCP server did not connect: ${status}${causeOf(known ?? error)}${this.#lastWords()}`;
     return new CuebusError("unavailable", "UNREACHABLE", text, { cause: error });
   }
 

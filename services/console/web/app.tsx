@@ -10,6 +10,7 @@ import { TopBar } from "./top-bar.tsx";
 import { Button } from "./ui/button.tsx";
 import { Caller, callerOf, useCaller } from "./ui/caller.ts";
 import { useLive, useOnEvent } from "./ui/hooks.ts";
+import { Notices } from "./ui/notices.tsx";
 import { Awaiting, Empty } from "./ui/parts.tsx";
 
 export function App(): VNode {
@@ -30,6 +31,7 @@ function Shell(): VNode {
     <Caller.Provider value={caller}>
       <div class="shell">
         <TopBar sections={sections} path={route.path} />
+        <Notices />
         <main tabIndex={-1}>
           {key ? <Page key={pageKey} route={route} /> : <Awaiting loaded={who} what="the console" />}
         </main>

@@ -76,6 +76,7 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
     draft.clear();
     reset([]);
     kept.current?.tell(names);
+    void watch(Promise.resolve());
     if (ref.current) controlsOf(ref.current)[0]?.focus();
   }
 
@@ -91,6 +92,8 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
     return () => {
       kept.current?.stop();
       if (draft.shownBy === shown) draft.shownBy = undefined;
+      // A refusal that this form has shown is not shown again.
+      if (draft.attempt?.isOver) draft.attempt = undefined;
       own.left.resolve();
       // A form that its own success takes away has not been left.
       setTimeout(() => Object.assign(own, { isLeft: true }));

@@ -1,6 +1,7 @@
 // What stays behind when a folder is sent. The console runs this in a browser.
 import ignore, { type Ignore } from "ignore";
 
+export * from "./git-index.ts";
 export * from "./paths.ts";
 
 const OPTIONS = { ignorecase: false, allowRelativePaths: true };
@@ -20,12 +21,25 @@ const SECRET_NAMES = ignore({ ...OPTIONS, ignorecase: true }).add(
 
 export const hasSecretName = (path: string): boolean => SECRET_NAMES.ignores(path);
 
+/** A bare repository's settings hold its remotes' addresses, and so perhaps their tokens. */
+export const isGitsSettings = (name: string, hasBeside: (name: string) => boolean): boolean =>
+  name === "config" && ["HEAD", "objects"].every((one) => hasBeside(one));
+
+/** Folders that can be made again. The default of the setting `unstoredFolders`. */
+export const REMADE_FOLDERS = "node_modules .venv .tox __pycache__ .mypy_cache .pytest_cache .ruff_cache".split(" ");
+
+/** An apply's own folder is named so, and then after its process. */
+export const STAGE_PREFIX = ".cuebus-apply-";
+
 /** A larger file is no key, whatever it quotes. */
 export const MAX_KEY_BYTES = 64 * 1024;
 /** With its body, in PEM or inside a JSON string, so that code which only names the heading is no key. */
 const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|[\w-]+: [^\n]*\n){1,20}[A-Za-z0-9+/]{40}/;
 
 export const holdsPrivateKey = (text: string): boolean => PRIVATE_KEY.test(text);
+
+export const isPrivateKey = (bytes: Uint8Array): boolean =>
+  bytes.length <= MAX_KEY_BYTES && holdsPrivateKey(new TextDecoder().decode(bytes));
 
 const linesOf = (text: string): string[] =>
   text

@@ -1,9 +1,8 @@
 // A stored `.git` folder, read and merged as plain files: the service runs no git on what a task wrote.
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { pathIn } from "@cuebus/checkout";
+import { type GitIndex, pathIn } from "@cuebus/checkout";
 import type { ContentReader } from "./content-reader.ts";
 import type { ContentWriter } from "./content-writer.ts";
-import type { GitIndex } from "./ignored.ts";
 import { type Changes, DEFAULT_FILE_MODE, type TreeNode } from "./nodes.ts";
 import type { Tree } from "./tree.ts";
 

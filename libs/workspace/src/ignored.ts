@@ -1,5 +1,5 @@
 // The job that finds which files git would ignore. A model may write the patterns, and the index too.
-import { parentOf, pathIn, patternsOf, wayTo, withIgnoreFile } from "@cuebus/checkout";
+import { type GitIndex, parentOf, pathIn, patternsOf, trackedIn, wayTo, withIgnoreFile } from "@cuebus/checkout";
 
 type Rules = ReturnType<typeof patternsOf>;
 
@@ -8,12 +8,6 @@ export interface IgnoreFiles {
   checkouts: Map<string, string>;
   /** By folder: its .gitignore. */
   files: Map<string, string>;
-}
-
-export interface GitIndex {
-  bytes: Buffer;
-  /** Of an object's id in this repository. */
-  idBytes: number;
 }
 
 /** Each entry lies in one of the checkouts. */
@@ -39,21 +33,8 @@ export async function ignoredAmong(
   // Git ignores nothing that it has been told to add.
   for (const folder of checkouts.keys()) {
     const index = ignored.size > 0 && (await readIndex(folder));
-    for (const path of index ? pathsIn(index) : []) for (const one of wayTo(pathIn(folder, path))) ignored.delete(one);
+    for (const { path } of index ? trackedIn(index) : [])
+      for (const one of wayTo(pathIn(folder, path))) ignored.delete(one);
   }
   return [...ignored];
-}
-
-/** None of an index in the rare version 4, whose paths are compressed. */
-function* pathsIn({ bytes, idBytes }: GitIndex): Generator<string> {
-  if (bytes.length < 12 || bytes.readUInt32BE(4) > 3) return;
-  // An entry is its times and sizes, an object's id, flags, perhaps more flags, and its path, padded to eight bytes.
-  const flagsAt = 40 + idBytes;
-  for (let [at, left] = [12, bytes.readUInt32BE(8)]; left > 0; left--) {
-    const start = at + flagsAt + ((bytes[at + flagsAt] ?? 0) & 0x40 ? 4 : 2);
-    const end = bytes.indexOf(0, start);
-    if (end < 0) return;
-    yield bytes.toString("utf8", start, end);
-    at += (end - at + 8) & ~7;
-  }
 }

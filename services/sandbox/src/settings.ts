@@ -1,3 +1,4 @@
+import { REMADE_FOLDERS } from "@cuebus/checkout/rules";
 import { usualPattern } from "@cuebus/protocol/hosts";
 import { z } from "zod";
 import { CONTAINER_SETTINGS } from "./drivers/container/settings.ts";
@@ -50,7 +51,7 @@ export const SandboxSettings = z.object({
   diskMb: z.int().positive().default(10_240).describe("The disk space of a task's files, temporary ones too, in MB"),
   unstoredFolders: z
     .array(z.string().regex(/^[^/]+$/, "Give a folder's name, not a path"))
-    .default(["node_modules", ".venv", ".tox", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"])
+    .default(REMADE_FOLDERS)
     .describe("Names of folders that can be made again, and so are not stored, unless they came with the task"),
   idleSeconds: seconds.default(600).describe("How long an unused sandbox stays open"),
   packagesSeconds: z

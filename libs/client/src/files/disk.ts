@@ -3,9 +3,6 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ClientError } from "../errors.ts";
 
-/** An apply's own folder is named so, and then after its process. */
-export const STAGE_PREFIX = ".cuebus-apply-";
-
 /** Stands for a folder, which need not exist yet, and tells the service nothing of its path. */
 export const placeOf = (folder: string): string =>
   createHash("sha256").update(realPathOf(folder)).digest("hex").slice(0, 32);

@@ -1,8 +1,17 @@
 // Walks a folder, and decides what goes and what stays.
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { hasSecretName, isGitsOwn, parentOf, pathIn, patternsOf, withIgnoreFile } from "./checkout.ts";
-import { reading, STAGE_PREFIX } from "./disk.ts";
+import {
+  hasSecretName,
+  isGitsOwn,
+  isGitsSettings,
+  parentOf,
+  pathIn,
+  patternsOf,
+  STAGE_PREFIX,
+  withIgnoreFile,
+} from "./checkout.ts";
+import { reading } from "./disk.ts";
 import { withoutGit } from "./git.ts";
 import { type GitView, isAsCommitted, viewOf } from "./git-view.ts";
 
@@ -64,8 +73,7 @@ export function selectFiles(
     const { view, inner: above = "" } = folder.git ?? {};
     const inGit = pathIn(above, entry.name);
     const isTracked = view?.tracked.has(inGit.normalize());
-    const isBareSettings =
-      entry.name === "config" && ["HEAD", "objects"].every((one) => existsSync(join(folder.source, one)));
+    const isBareSettings = isGitsSettings(entry.name, (one) => existsSync(join(folder.source, one)));
     if ((hasSecretName(inner) || isBareSettings) && !entry.isSymbolicLink()) {
       const isKnown = view && isTracked && (entry.isDirectory() || (await isAsCommitted(view, inGit)));
       // A secret folder that was let in is no reason to hold back what lies in it.

@@ -2,8 +2,7 @@
 // A stage holds nothing that is not in the person's folder or with the service too, so one that is left over can go.
 import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { foldersAbove } from "./checkout.ts";
-import { STAGE_PREFIX } from "./disk.ts";
+import { foldersAbove, STAGE_PREFIX } from "./checkout.ts";
 import type { Folder } from "./folder.ts";
 
 export class Stages {

@@ -10,7 +10,7 @@ import {
 } from "../api.ts";
 import { ClientError } from "../errors.ts";
 import type { Init } from "../service.ts";
-import { holdsPrivateKey, MAX_KEY_BYTES, nearestOf, pathIn } from "./checkout.ts";
+import { isPrivateKey, nearestOf, pathIn } from "./checkout.ts";
 import { placeOf, reading, unreadable } from "./disk.ts";
 import { historyOf } from "./history.ts";
 import { personalRules, rulesFromAbove } from "./ignore-rules.ts";
@@ -174,8 +174,8 @@ export async function* batched(items: AsyncIterable<Item>): AsyncGenerator<Item>
   if (pieces.length > 0) yield { $case: "batch", value: { pieces } };
 }
 
-const isKey = (bytes: Buffer): boolean =>
-  bytes.length <= MAX_KEY_BYTES && bytes.includes("PRIVATE KEY") && holdsPrivateKey(bytes.toString("latin1"));
+/** The search spares most files the decoding. */
+const isKey = (bytes: Buffer): boolean => bytes.includes("PRIVATE KEY") && isPrivateKey(bytes);
 
 /** A link that is named outright is followed. Those inside a folder are sent as links. */
 function checkSource(source: string): Stats {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Task } from "../api/json.ts";
 import { submitTask } from "../api/upload.ts";
-import { type Chosen, topOf } from "../state/attachments.ts";
+import type { Chosen } from "../state/attachments.ts";
 import { LIMITS, requestFrom } from "../state/task-form.ts";
 import { AgentPicker } from "../ui/agent-picker.tsx";
 import { announce } from "../ui/announce.ts";
@@ -36,9 +36,7 @@ export function NewTaskDialog({ followsUp = "", agent, onClose }: Props): VNode 
   const [files, setFiles] = useDraft<Chosen[]>(`${draft}#files`, []);
 
   async function submit(values: Values, requestId: string): Promise<Task> {
-    const sent = files.filter(({ stays }) => !stays);
-    const sources = [...new Set(sent.map(topOf))].map((path) => ({ path }));
-    return submitTask({ ...requestFrom(values), continueTaskId: followsUp, sources, requestId }, sent);
+    return submitTask({ ...requestFrom(values), continueTaskId: followsUp, requestId }, files);
   }
 
   function open({ id }: Task): void {
@@ -55,7 +53,7 @@ export function NewTaskDialog({ followsUp = "", agent, onClose }: Props): VNode 
         </Field>
         <FilePicker files={files} onChange={setFiles} />
         <div class="columns">
-          <AgentPicker inherited={inherited} />
+          <AgentPicker chosen={agent} inherited={inherited} />
           <EnvironmentPicker inherited={inherited} />
           <Field label="Ask for approval">
             <select name="approval">

@@ -1,58 +1,67 @@
-// What stays behind of a folder that is chosen. A page cannot ask git, so it goes as a folder outside a checkout does.
-import {
-  foldersAbove,
-  hasSecretName,
-  holdsPrivateKey,
-  isGitsOwn,
-  MAX_KEY_BYTES,
-  nameOf,
-  parentOf,
-  patternsOf,
-  withIgnoreFile,
-} from "@cuebus/checkout/rules";
-import type { Attachment } from "../api/upload.ts";
+// The files and folders that a person has picked, and what is said of them.
+import { pathIn } from "@cuebus/checkout/rules";
+import { inSession } from "../api/session.ts";
+import { type Content, cannotRead, type Entry, type LeaveOut, sift, someAtOnce } from "./sift.ts";
 
-export interface Chosen extends Attachment {
-  /** Why it is not sent, with its path or that of the folder above it that stays. */
-  stays?: { reason: "secret" | "ignored"; path: string };
+const NAMED = 5;
+
+/** One file or folder. It is there as soon as it is picked, so a form that is sent at once waits for it to be read. */
+export interface Chosen {
+  /** What it is sent as. No two have the same. */
+  name: string;
+  givenName: string;
+  isFolder: boolean;
+  /** A folder that comes by the browser's dialog lacks its empty folders. */
+  wasDropped: boolean;
+  content: Promise<Content>;
+  reading: AbortController;
 }
 
-/** The first name of a path is what the person chose. A folder's ends in "/". */
-export const topOf = ({ path }: Attachment): string => path.replace(/\/.*/s, "/");
+export type Attachment = Content["files"][number];
 
-export async function sift(files: Attachment[]): Promise<Chosen[]> {
-  let ignored = patternsOf([]);
-  const ignoreFiles = files.filter(({ path }) => nameOf(path) === ".gitignore" && parentOf(path));
-  for (const { path, file } of ignoreFiles.sort((a, b) => a.path.length - b.path.length)) {
-    if (!ignored.ignores(`${parentOf(path)}/`)) ignored = withIgnoreFile(ignored, parentOf(path), await file.text());
-  }
+export function withAdded(earlier: Chosen[], entries: Entry[], wasDropped: boolean, leaveOut?: LeaveOut): Chosen[] {
+  const taken = new Set(earlier.map(({ name }) => name));
+  const added = entries.map((entry) => {
+    const isFolder = "list" in entry;
+    const [, stem, ending = ""] = (isFolder ? /^(.*)$/s : /^(.+?)((?:\.tar)?\.[^.]+)?$/s).exec(entry.name) ?? [];
+    let { name } = entry;
+    for (let count = 2; taken.has(name); count++) name = `${stem} (${count})${ending}`;
+    taken.add(name);
+    const reading = new AbortController();
+    const content = sift(entry, reading.signal, leaveOut);
+    // Whoever shows or sends it learns of the failure.
+    content.catch(() => reading.abort());
+    return { name, givenName: entry.name, isFolder, wasDropped, content, reading };
+  });
+  return [...earlier, ...added];
+}
 
-  async function whyStays(attachment: Attachment): Promise<Chosen["stays"]> {
-    const { path, file } = attachment;
-    const top = topOf(attachment);
-    if (path === top) return undefined;
-    for (const one of [
-      ...foldersAbove(path)
-        .slice(1)
-        .map((folder) => `${folder}/`),
-      path,
-    ]) {
-      if (hasSecretName(one.slice(top.length))) return { reason: "secret", path: one };
-      if (isGitsOwn(one) || ignored.ignores(one)) return { reason: "ignored", path: one };
-    }
-    return file.size <= MAX_KEY_BYTES && holdsPrivateKey(await file.text()) ? { reason: "secret", path } : undefined;
-  }
-  const chosen: Chosen[] = [];
-  for (const attachment of files) chosen.push({ ...attachment, stays: await whyStays(attachment) });
-  return chosen;
+/** All that goes, with the paths that it is sent under. */
+export async function filesOf(chosen: Chosen[]): Promise<Attachment[]> {
+  const each = chosen.map(async ({ name, content }) =>
+    (await content).files.map((one) => ({ ...one, path: pathIn(name, one.path) })),
+  );
+  return (await inSession(Promise.all(each))).flat();
+}
+
+/** Each file with what `read` gives of it, in order. A failure names its file. */
+export async function readEach<T>(files: Attachment[], read: (file: File) => Promise<T>): Promise<[Attachment, T][]> {
+  const results: [Attachment, T][] = [];
+  await inSession(
+    someAtOnce(files.entries(), async ([at, one]) => {
+      results[at] = [one, await read(one.file).catch(() => Promise.reject(cannotRead(one.path)))];
+    }),
+  );
+  return results;
 }
 
 /** Empty if nothing stays. */
-export function describeStayed(files: Chosen[]): string {
-  const groups = (["secret", "ignored"] as const).flatMap((reason) => {
-    const paths = [...new Set(files.flatMap(({ stays }) => (stays?.reason === reason ? [stays.path] : [])))].sort();
-    const more = paths.length > 5 ? ` and ${paths.length - 5} more` : "";
-    return paths.length > 0 ? [`${paths.slice(0, 5).join(", ")}${more} (${reason})`] : [];
-  });
-  return groups.length > 0 ? `Not sent: ${groups.join("; ")}. A file that you add by itself is always sent.` : "";
+export function describeStayed(name: string, { stayed }: Content): string {
+  const groups = [...Map.groupBy(stayed, ({ reason }) => reason)]
+    .sort(([one], [other]) => Number(other === "secret") - Number(one === "secret"))
+    .map(([reason, all]) => {
+      const paths = all.slice(0, NAMED).map(({ path }) => pathIn(name, path));
+      return `${paths.join(", ")}${all.length > NAMED ? ` and ${all.length - NAMED} more` : ""} (${reason})`;
+    });
+  return groups.length > 0 ? `Not sent: ${groups.join("; ")}.` : "";
 }

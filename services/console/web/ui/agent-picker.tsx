@@ -1,24 +1,32 @@
 import type { VNode } from "preact";
-import { readPages, rpc } from "../api/http.ts";
+import { listAgents } from "../api/agents.ts";
+import { headOf, visible } from "../state/format.ts";
 import { Field } from "./form.tsx";
-import { useLoad } from "./hooks.ts";
+import { useLive } from "./hooks.ts";
 
 const DESCRIPTION_CHARS = 80;
 
-/** Until the list has come, the choice is empty, which leaves it to the service. `inherited` is that choice's label. */
-export function AgentPicker({ inherited }: { inherited: string | undefined }): VNode {
-  const { value: agents } = useLoad(async (signal) => {
-    const pages = await readPages((pageToken) => rpc("AgentService", "listAgents", { pageToken }, { signal }));
-    return pages.flatMap((page) => page.agents ?? []).filter(({ canStart }) => canStart);
-  }, "");
+interface Props {
+  /** The label of the empty choice, which leaves it to the service. Without it, that choice ends when the list has come. */
+  inherited: string | undefined;
+  /** Chosen beforehand. It stays on offer if it is removed, so that the task is refused, and not run by another. */
+  chosen?: string | undefined;
+}
+
+export function AgentPicker({ inherited, chosen }: Props): VNode {
+  const { value: all } = useLive(listAgents, "");
+  const startable = all?.filter(({ canStart }) => canStart) ?? [];
+  const first = chosen ? [startable.find(({ name }) => name === chosen) ?? { name: chosen }] : [];
+  const agents = [...first, ...startable.filter(({ name }) => name !== chosen)];
   return (
     <Field label="Agent">
       <select name="agent">
-        {(inherited || !agents) && <option value="">{inherited ?? "The default"}</option>}
-        {agents?.map(({ name, description = "" }) => (
+        {!chosen && (inherited || !all) && <option value="">{inherited ?? "The default"}</option>}
+        {agents.map(({ name, description = "" }) => (
           <option key={name} value={name}>
-            {name}:{" "}
-            {description.length > DESCRIPTION_CHARS ? `${description.slice(0, DESCRIPTION_CHARS)}…` : description}
+            {name}
+            {description && `: ${visible(headOf(description, DESCRIPTION_CHARS))}`}
+            {description.length > DESCRIPTION_CHARS && "…"}
           </option>
         ))}
       </select>

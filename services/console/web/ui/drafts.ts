@@ -18,8 +18,11 @@ interface Stored {
 const describeFile = (_: string, value: unknown): unknown =>
   value instanceof File ? { file: [value.name, value.size, value.lastModified] } : value;
 
+/** What a file picker has begun to read is a promise. */
 const holdsFile = (value: unknown): boolean =>
-  value instanceof File || (typeof value === "object" && value !== null && Object.values(value).some(holdsFile));
+  value instanceof File ||
+  value instanceof Promise ||
+  (typeof value === "object" && value !== null && Object.values(value).some(holdsFile));
 
 export class Draft extends EventTarget {
   fields: Fields = {};

@@ -1,49 +1,45 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Attachment } from "../api/upload.ts";
-import { type Chosen, describeStayed, sift, topOf } from "../state/attachments.ts";
-import { byteSize, counted } from "../state/format.ts";
+import { type Chosen, describeStayed, withAdded } from "../state/attachments.ts";
+import { byteSize, counted, visible } from "../state/format.ts";
+import type { Entry, LeaveOut } from "../state/sift.ts";
 import { Button } from "./button.tsx";
-import { useAction } from "./hooks.ts";
+import { useLoad } from "./hooks.ts";
 import { Problem } from "./parts.tsx";
+import { chosenEntries, droppedEntries } from "./picked.ts";
 
-async function attachmentsIn(entry: FileSystemEntry): Promise<Attachment[]> {
-  if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    return [{ path: entry.fullPath.slice(1), file }];
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Attachment[][] = [];
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return found.flat();
-    found.push(...(await Promise.all(batch.map(attachmentsIn))));
-  }
+interface Props {
+  files: Chosen[];
+  onChange(files: Chosen[]): void;
+  /** In place of the rule that what git ignores stays. Where it is given, only the files' text matters. */
+  leaveOut?: LeaveOut;
 }
 
-/** Files and folders, chosen or dropped. A later one takes the place of an earlier one with its name. */
-export function FilePicker({ files, onChange }: { files: Chosen[]; onChange(files: Chosen[]): void }): VNode {
+/** Files and folders, chosen or dropped, each with what will not arrive of it. */
+export function FilePicker({ files, onChange, leaveOut }: Props): VNode {
   const [isOver, setOver] = useState(false);
-  const action = useAction();
-  const stayed = describeStayed(files);
+  const [problem, setProblem] = useState("");
+  const folders = files.filter(({ isFolder }) => isFolder);
 
-  async function add(added: Attachment[]): Promise<void> {
-    const replaced = new Set(added.map(topOf));
-    onChange([...files.filter((file) => !replaced.has(topOf(file))), ...(await sift(added))]);
+  function add(entries: Entry[], wasDropped: boolean): void {
+    setProblem(entries.length > 0 ? "" : "Nothing was added: the browser found no file there.");
+    onChange(withAdded(files, entries, wasDropped, leaveOut));
   }
 
   function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
-    const chosen = [...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
-    void action.run(() => add(chosen));
+    add(chosenEntries([...(input.files ?? [])]), false);
     input.value = "";
   }
 
-  function drag(event: DragEvent): void {
+  async function drag(event: DragEvent): Promise<void> {
     event.preventDefault();
     setOver(event.type === "dragover");
-    if (event.type !== "drop") return;
-    const entries = [...(event.dataTransfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
-    void action.run(async () => add((await Promise.all(entries.map(attachmentsIn))).flat()));
+    if (event.type === "drop") add(await droppedEntries([...(event.dataTransfer?.items ?? [])]), true);
+  }
+
+  function remove(chosen: Chosen): void {
+    chosen.reading.abort();
+    onChange(files.filter((other) => other !== chosen));
   }
 
   return (
@@ -54,43 +50,66 @@ export function FilePicker({ files, onChange }: { files: Chosen[]; onChange(file
       onDragLeave={drag}
       onDrop={drag}
     >
-      {[
-        ...Map.groupBy(
-          files.filter(({ stays }) => !stays),
-          topOf,
-        ),
-      ].map(([name, group]) => (
-        <span key={name} class="chip">
-          <code>{name}</code>
-          <span class="muted">
-            {name.endsWith("/") && `${counted(group.length, "file")}, `}
-            {byteSize(group.reduce((sum, { file }) => sum + file.size, 0))}
-          </span>
-          <Button
-            kind="quiet"
-            label={`Remove ${name}`}
-            onClick={() => onChange(files.filter((f) => topOf(f) !== name))}
-          >
-            ✕
-          </Button>
-        </span>
-      ))}
-      <label class="button">
-        Add files
-        <input type="file" class="unseen" multiple onChange={choose} />
-      </label>
-      <label class="button">
-        Add a folder
-        <input
-          type="file"
-          class="unseen"
-          ref={(input) => void input?.toggleAttribute("webkitdirectory", true)}
-          onChange={choose}
-        />
-      </label>
-      {files.length === 0 && <span class="muted">or drop them here</span>}
-      {stayed && <span class="muted">{stayed}</span>}
-      <Problem error={action.error} />
+      <div class="chips">
+        <label class="button">
+          Add files
+          <input type="file" class="unseen" multiple onChange={choose} />
+        </label>
+        <label class="button">
+          Add a folder
+          <input
+            type="file"
+            class="unseen"
+            ref={(input) => void input?.toggleAttribute("webkitdirectory", true)}
+            onChange={choose}
+          />
+        </label>
+        <span class="muted">or drop them here</span>
+      </div>
+      {files.length > 0 && (
+        <ul aria-live="polite">
+          {files.map((chosen) => (
+            <Picked key={chosen.name} chosen={chosen} onRemove={() => remove(chosen)} />
+          ))}
+        </ul>
+      )}
+      {folders.length > 0 && (
+        <small>
+          A file that you add by itself is always sent. Links in a folder are not, since a browser hides them.
+          {!leaveOut &&
+            folders.some(({ wasDropped }) => !wasDropped) &&
+            " Empty folders come along only if you drop the folder."}
+          {!leaveOut &&
+            " It hides permissions too: scripts, programs and what git marks so become executable, and nothing else."}
+        </small>
+      )}
+      <Problem error={problem} />
     </fieldset>
+  );
+}
+
+function Picked({ chosen, onRemove }: { chosen: Chosen; onRemove(): void }): VNode {
+  const { name, givenName, isFolder } = chosen;
+  const { value: content, error } = useLoad(() => chosen.content, "", chosen);
+  const shown = visible(isFolder ? `${name}/` : name);
+  const facts = content && [
+    isFolder && counted(content.files.length, "file"),
+    content.emptyFolders.length > 0 && counted(content.emptyFolders.length, "empty folder"),
+    byteSize(content.files.reduce((sum, { file }) => sum + file.size, 0)),
+  ];
+  const stayed = content && describeStayed(name, content);
+  return (
+    <li>
+      <div>
+        <code>{shown}</code>
+        <span class="muted">{facts ? facts.filter(Boolean).join(", ") : !error && "Reading…"}</span>
+        <Button kind="quiet" label={`Remove ${shown}`} onClick={onRemove}>
+          ✕
+        </Button>
+      </div>
+      {name !== givenName && <p class="notice warn">Renamed, since another has the name {visible(givenName)}.</p>}
+      {stayed && <p class="muted">{visible(stayed)}</p>}
+      <Problem error={error} />
+    </li>
   );
 }

@@ -12,7 +12,7 @@ import { readWhole } from "./body.ts";
 import { CODECS } from "./codecs.ts";
 import type { Exchange } from "./exchange.ts";
 
-const { createTask } = TaskServiceService;
+const { createTask, createTaskWithFiles } = TaskServiceService;
 
 const SHAPE = "Send multipart/form-data: first the field `task`, a CreateTaskRequest as JSON, and then the files.";
 
@@ -25,18 +25,29 @@ export function serveUpload(method: Method, { request, response, gate, arrival }
   });
 }
 
+/**
+ * A part's file name cannot hold every path, nor a mode. So a field `item` is any message of the stream, as JSON, and a
+ * part `content` after it has the bytes of the file that it names.
+ */
 async function* itemsOf(request: IncomingMessage, signal: AbortSignal): AsyncGenerator<CreateTaskWithFilesRequest> {
-  let isFirst = true;
+  let [isFirst, followsItem] = [true, false];
   try {
     for await (const { name, filename, content } of partsOf(request, signal)) {
-      if (isFirst ? name !== "task" : !filename) throw invalid("MALFORMED_FORM", SHAPE);
       if (isFirst) {
+        if (name !== "task") throw invalid("MALFORMED_FORM", SHAPE);
         const value = readRequest(createTask, CODECS.json.read(createTask.descriptor.input, await readWhole(content)));
         yield { item: { $case: "task", value } };
+      } else if (name === "item" && !filename) {
+        const json = await readWhole(content);
+        yield readRequest(createTaskWithFiles, CODECS.json.read(createTaskWithFiles.descriptor.input, json));
       } else {
-        yield { item: { $case: "file", value: FileInfo.fromPartial({ path: filename }) } };
+        if (!followsItem || name !== "content") {
+          if (!filename) throw invalid("MALFORMED_FORM", SHAPE);
+          yield { item: { $case: "file", value: FileInfo.fromPartial({ path: filename }) } };
+        }
         for await (const value of content) yield { item: { $case: "data", value } };
       }
+      followsItem = name === "item" && !filename;
       isFirst = false;
     }
     yield { item: { $case: "done", value: true } };

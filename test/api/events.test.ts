@@ -73,6 +73,12 @@ test("a task's events tell its story, and any cursor gives exactly the rest", as
     (page) => page.events,
   );
   expect(await Array.fromAsync(pages)).toEqual(events);
+  const said = allPages(
+    (pageToken) =>
+      stack.client.tasks.listTaskEvents({ taskId: task.id, conversationOnly: true, pageSize: 1, pageToken }),
+    (page) => page.events,
+  );
+  expect(await Array.fromAsync(said)).toEqual(events.filter((event) => /^- message|input/.test(lineOf(event))));
 
   const other = await (await stack.submit(stack.provider.job({}))).get();
   for (const after of [other.lastCursor, await feedCursor(), `1${waiting.lastCursor}`, "7", "..", "-1.0.x"]) {

@@ -34,9 +34,8 @@ afterEach(async () => {
 });
 
 const job = (script) => service.stack.provider.job(script);
-const _open = (path, key = service.stack.apiKey) => page.goto(`${service.http}/#${path}?key=${key}`);
 const press = (name) => page.getByRole("button", { name, exact: true }).click();
-const follow = (name) => page.getByRole("link", { name }).click();
+const follow = (name) => page.getByRole("link", { name, exact: true }).click();
 const sees = (text, within = page) => within.getByText(text).first().waitFor();
 const region = (name) => page.getByRole("region", { name, exact: true });
 const hasState = (state) => sees(state, page.getByRole("status"));
@@ -81,6 +80,7 @@ test("submits a task, follows it across a gateway restart, approves, opens a pro
   expect(counting.lastPrompt).toContain("Count with care.");
   await service.client.removeAgent("counter");
   await press("Approve");
+  await follow("Activity");
   await sees("from a folder", region("Activity"));
 
   // The second step happens while there is no gateway.
@@ -125,7 +125,9 @@ test("submits a task, follows it across a gateway restart, approves, opens a pro
   );
   await page.keyboard.press("Escape");
 
+  await follow("Read the answer");
   await follow("count.bin");
+  await region("Conversation").waitFor({ state: "detached" });
   const [download] = await Promise.all([page.waitForEvent("download"), press("Download")]);
   expect(download.suggestedFilename()).toBe("count.bin");
   expect(readFileSync(await download.path())).toEqual(Buffer.from("rows: 2\n\xff", "latin1"));
@@ -139,11 +141,12 @@ test("the demo is followed and approved in the console, and ends when it is inte
   await page.goto(link);
   await sees("Plan · 4 of 5");
   await press("Approve");
-  await sees("The status page has the report.", region("Activity").locator(".outcome"));
+  await sees("The status page has the report.", page.locator(".answer"));
+  await page.getByRole("row", { name: /^\/api\/checkout \d+ 21 30000 ms$/ }).waitFor();
   await page.getByRole("navigation", { name: "Agents" }).getByText("hour by hour").click();
   await page.getByRole("slider").locator(".mark.compaction").first().waitFor();
   await follow("Files");
-  await follow("report.md added");
+  await follow(/report.md added/);
   await sees("21 requests to /api/checkout timed out after 30 s.", region("Content"));
   await expect.poll(() => demo.stderr).toContain("The console shows each step's prompt");
   await demo.kill("SIGINT");

@@ -27,6 +27,21 @@ const PLAN = [
   { id: "post", title: "Post it", depends_on: ["report"] },
 ];
 const POSTED = "The status page has the report.";
+const WRITE_REPORT = String.raw`{
+  printf '# Checkout outage\n\n'
+  sed 's/^/- /' ../notes/*.txt
+  printf '\n| Busiest paths | Requests | Failed | Slowest |\n| --- | --: | --: | --: |\n'
+  awk '{ n[$3]++; failed[$3] += $4 >= 500; if ($5 > ms[$3]) ms[$3] = $5 }
+    END { for (p in n) print "| " p " | " n[p] " | " failed[p] " | " ms[p] " ms |" }' shop.log | sort -k4,4nr -k2,2 | head -3
+  cat <<'END'
+
+To see the requests that failed:
+
+~~~bash
+awk '$4 >= 500' shop.log | sort | head -n 5
+~~~
+END
+} | tee report.md`;
 
 const shell = (command: string): Move => ({ calls: [{ name: "shell", arguments: { command } }] });
 const finding = (name: string, program: string): Move => shell(`awk '${program}' shop.log | tee ../notes/${name}.txt`);
@@ -79,10 +94,7 @@ export function demoPlayers(statusPage: string): Map<string, Player> {
       INSTRUCTIONS.who,
       reporter(finding("3-who", '$4 >= 500 && !seen[$2]++ { n++ } END { print n " clients were hit." }')),
     ],
-    [
-      INSTRUCTIONS.report,
-      reporter(shell("{ echo '# Checkout outage'; sed 's/^/- /' ../notes/*.txt; } | tee report.md")),
-    ],
+    [INSTRUCTIONS.report, reporter(shell(WRITE_REPORT))],
     [
       INSTRUCTIONS.post,
       (step, results) => {

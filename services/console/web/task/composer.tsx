@@ -33,9 +33,9 @@ export function Composer({ tip: { task, number }, turns, onFollowUp }: Props): V
   const followsUp = verb === "follow";
 
   // Whoever wrote to steer has to see that it would now begin a new turn, and the other way round.
-  const writtenTo = useRef(verb);
-  if (useFromDraft(draft, () => draft.isEmpty)) writtenTo.current = verb;
-  const hasTurned = writtenTo.current !== verb;
+  const verbsMet = useRef(new Set<string>()).current;
+  if (useFromDraft(draft, () => draft.isEmpty)) verbsMet.clear();
+  const hasTurned = verbsMet.add(verb).size > 1;
 
   async function send(values: Values, requestId: string): Promise<void> {
     const request = { message: userMessage(values("text")), requestId };

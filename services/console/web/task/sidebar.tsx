@@ -135,7 +135,7 @@ function Details({ task }: { task: Task }): VNode {
           {allowedHosts.join(", ") || "none"}{" "}
           {mayEdit && may("HOSTS") && (
             <Button kind="link" label="Allow hosts" onClick={() => setAllowing(true)}>
-              Add
+              Allow
             </Button>
           )}
         </dd>

@@ -2,8 +2,9 @@ import type { RefObject, VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { readPages, rpc } from "../api/http.ts";
 import type { Task, TaskEvent } from "../api/json.ts";
+import { Answer } from "../reading/answer.tsx";
 import { type Activity, isFinal, ROOT } from "../state/activity.ts";
-import { counted, dollars, duration, textOf, visible } from "../state/format.ts";
+import { counted, dollars, duration, visible } from "../state/format.ts";
 import { hrefOf, type Query } from "../state/route.ts";
 import { type Said, saidIn, type Turn } from "../state/thread.ts";
 import { Button } from "../ui/button.tsx";
@@ -167,7 +168,7 @@ function Outcome({ task }: { task: Task }): VNode {
   if (task.status?.state !== "TASK_STATE_COMPLETED") return <Stoppage task={task} />;
   return (
     <article class="answer">
-      <LongText text={textOf(task.status.message)} lines={200} class="prose" />
+      <Answer task={task} title={<h2 class="label">Answer</h2>} />
     </article>
   );
 }

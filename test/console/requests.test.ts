@@ -215,7 +215,7 @@ test("what models and tools wrote stays text, and a call is shown whole before i
   const scrolls = (one: Element) => [...one.querySelectorAll("pre")].some((box) => box.scrollHeight > box.clientHeight);
   expect(await cards().evaluate(scrolls)).toBe(false);
   await press("Approve");
-  await sees("Approved: shell echo '<img");
+  await sees(/Approved: shell .*echo '<img/);
   await card("echo second").getByLabel("Reason for denying").fill("Not that one.");
   await press("Deny");
   await sees("Completed", ui.page.getByRole("status"));

@@ -9,9 +9,11 @@ const TICKS_TO_SEE = 7;
 const NEVER = Number.NEGATIVE_INFINITY;
 
 interface Place {
-  inWindow: string;
-  /** Scrolling leaves this as it is, unless the content changed and so made its box scroll. */
-  inLayout: string;
+  /** In the window. */
+  point: string;
+  /** Of the boxes around it. */
+  scrolls: string;
+  sizes: string;
 }
 
 interface Watched {
@@ -38,17 +40,17 @@ addEventListener("visibilitychange", () => look(), true);
 
 function placeOf(button: HTMLElement): Place {
   const { x, y } = button.getBoundingClientRect();
-  const layout = { x, y, heights: "" };
+  const place = { point: `${Math.round(x)} ${Math.round(y)}`, scrolls: "", sizes: "" };
   for (let box = button.parentElement; box; box = box.parentElement) {
-    layout.x += box.scrollLeft;
-    layout.y += box.scrollTop;
-    if (box.scrollHeight > box.clientHeight) layout.heights += ` ${box.scrollHeight - box.clientHeight}`;
+    place.scrolls += ` ${box.scrollLeft} ${box.scrollTop}`;
+    place.sizes += ` ${box.scrollHeight}`;
   }
-  return {
-    inWindow: `${Math.round(x)} ${Math.round(y)}`,
-    inLayout: `${Math.round(layout.x)} ${Math.round(layout.y)}${layout.heights}`,
-  };
+  return place;
 }
+
+/** Whoever scrolls knows what moves. But a box also scrolls by itself, when what it holds shrinks. */
+const hasMoved = (from: Place, to: Place): boolean =>
+  from.point !== to.point && (from.scrolls === to.scrolls || from.sizes !== to.sizes);
 
 function look(): void {
   const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
@@ -58,7 +60,7 @@ function look(): void {
     if (isInSight) Object.assign(one, { label: button.textContent, place: placeOf(button) });
     if (!isInSight) one.shownAt = one.movedAt = Number.POSITIVE_INFINITY;
     else if (one.label !== label || one.shownAt > now) one.shownAt = one.movedAt = now;
-    else if (one.place.inWindow !== place.inWindow && one.place.inLayout !== place.inLayout) one.movedAt = now;
+    else if (hasMoved(place, one.place)) one.movedAt = now;
     one.onStill(now - one.movedAt >= TICKS_TO_SEE);
   }
 }
@@ -96,7 +98,7 @@ export function useSight(ref: RefObject<HTMLButtonElement | null>, meaning: stri
   useLayoutEffect(() => {
     const button = ref.current;
     if (!button || !meaning) return;
-    const place = { inWindow: "", inLayout: "" };
+    const place = { point: "", scrolls: "", sizes: "" };
     const one = { button, label: button.textContent, place, shownAt: now, movedAt: now, onStill };
     const stop = new AbortController();
     // Whoever types in a form has seen it.

@@ -27,7 +27,7 @@ test("a task is answered, steered, given more budget and rated, by keyboard alon
   await sees("New task");
   await ui.page.keyboard.press("n");
   await type(ui.page.getByRole("textbox", { name: "Task" }), asking.prompt, "Tab");
-  await tabTo(ui.page.getByText("Limits, model and more"));
+  await tabTo(ui.page.locator("summary", { hasText: "Limits, model and more" }));
   await ui.page.keyboard.press("Enter");
   await type(ui.page.getByLabel("Max steps"), "2");
   await type(ui.page.getByLabel("Your answer"), "eu-west");

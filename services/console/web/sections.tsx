@@ -1,7 +1,7 @@
 import type { FunctionComponent } from "preact";
+import { ApisPage } from "./apis/page.tsx";
+import { DocumentsPage } from "./documents/page.tsx";
 import { AgentsPage } from "./pages/agents.tsx";
-import { ApisPage } from "./pages/apis.tsx";
-import { DocumentsPage } from "./pages/documents.tsx";
 import { KeysPage } from "./pages/keys.tsx";
 import { MemoriesPage, PendingCount } from "./pages/memories.tsx";
 import { NeedsYouPage, OpenCount } from "./pages/needs-you.tsx";
@@ -38,7 +38,7 @@ export const SECTIONS: Section[] = [
   { id: "skills", label: "Skills", Page: SkillsPage, isOpenTo: mayRead },
   { id: "documents", label: "Documents", Page: DocumentsPage, isOpenTo: mayRead },
   { id: "memories", label: "Memories", Page: MemoriesPage, Count: PendingCount, isOpenTo: isUnpinned },
-  { id: "apis", label: "APIs", Page: ApisPage, isOpenTo: mayRead },
+  { id: "apis", label: "APIs", Page: ApisPage, isOpenTo: (caller) => mayRead(caller) || caller.isBoundToUser },
   { id: "usage", label: "Usage", Page: UsagePage },
   { id: "keys", label: "Keys", Page: KeysPage, isOpenTo: isOperator },
   { id: "webhooks", label: "Webhooks", Page: WebhooksPage, isOpenTo: isOperator },

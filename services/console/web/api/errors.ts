@@ -26,6 +26,11 @@ export const unreachable = (): ApiError => new ApiError("unavailable", "The gate
 export const mayPass = (error: unknown): boolean =>
   error instanceof ApiError && (error.code === "unavailable" || error.reason === "RATE_LIMITED");
 
+/** For `catch`, where it is no fault that the thing is not there. */
+export function unlessGone(error: unknown): undefined {
+  if (!(error instanceof ApiError && error.code === "not_found")) throw error;
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The gateway's error body. Anything else came from a proxy in front of it. */

@@ -57,8 +57,11 @@ export function change<S extends keyof Services, M extends MethodOf<S>>(
   method: M,
   request: RequestOf<Services[S][M]>,
 ): Promise<ResponseOf<Services[S][M]>> {
-  return persist(() => rpc(service, method, request)).finally(() => dispatchEvent(new Event("changed")));
+  return persist(() => rpc(service, method, request)).finally(noteChange);
 }
+
+/** Has the page load anew what it shows. For a write that cannot go through `change`. */
+export const noteChange = (): void => void dispatchEvent(new Event("changed"));
 
 export async function persist<T>(attempt: () => Promise<T>): Promise<T> {
   for (let failures = 1; ; failures++) {

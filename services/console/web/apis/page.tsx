@@ -1,16 +1,20 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { change, readPages, rpc } from "../api/http.ts";
+import { unlessGone } from "../api/errors.ts";
+import { change } from "../api/http.ts";
 import type { Api } from "../api/json.ts";
 import { finishSignIn, leaveToSignIn } from "../api/oauth.ts";
 import { counted, visible, wordsOf } from "../state/format.ts";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
 import { Confirm } from "../ui/dialog.tsx";
-import { useAction, useLoad } from "../ui/hooks.ts";
+import { useAction } from "../ui/hooks.ts";
 import { Ago, Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { useTitle } from "../ui/title.ts";
-import { RegisterDialog } from "./register-api.tsx";
+import { OwnCredentials } from "./own-credentials.tsx";
+import { RegisterDialog } from "./register.tsx";
+import { useApis } from "./use-apis.ts";
+import { addressOf, credentialsOf, placeOf } from "./words.ts";
 
 const USER_POLICIES: Record<string, string> = {
   USER_CREDENTIAL_POLICY_REQUIRED: "called with each user's own credential",
@@ -25,57 +29,61 @@ const KINDS: Record<string, string> = {
 };
 
 export function ApisPage(): VNode {
+  const { isBoundToUser, may } = useCaller();
   const mayRegister = useMayRegister();
   const [isAdding, setAdding] = useState(false);
-  const loaded = useLoad(async (signal) => {
-    const pages = await readPages((pageToken) => rpc("RegistryService", "listApis", { pageToken }, { signal }));
-    return pages.flatMap((page) => page.apis ?? []);
-  }, "");
   const finishing = useAction();
-  useEffect(() => void finishing.run(() => finishSignIn().then(loaded.reload)), []);
+  useEffect(() => void finishing.run(finishSignIn), []);
   useTitle("APIs");
-  if (!loaded.value) return <Awaiting loaded={loaded} what="the APIs" />;
   return (
     <div class="page narrow">
       <header class="page-head">
         <h1>APIs</h1>
         {mayRegister && <Button onClick={() => setAdding(true)}>Register an API</Button>}
       </header>
-      <Problem error={finishing.error || loaded.error} />
+      <Problem error={finishing.error} />
       {finishing.busy && <p class="loading">Finishing the sign-in…</p>}
-      <div class="card">
-        {loaded.value.map((api) => (
-          <Registered key={api.name} api={api} onDone={loaded.reload} />
-        ))}
-        {loaded.value.length === 0 && (
-          <Empty title="No APIs are registered">
-            <p>
-              Tasks call OpenAPI services and MCP servers from their sandbox, and never see the credentials. Register
-              them here, or with <code>cuebus api add</code>.
-            </p>
-          </Empty>
-        )}
-      </div>
-      {isAdding && <RegisterDialog onDone={loaded.reload} onClose={() => setAdding(false)} />}
+      {isBoundToUser && <OwnCredentials />}
+      {isBoundToUser && may("READ") && <h2 class="label">Registered</h2>}
+      {may("READ") && <AllRegistered />}
+      {isAdding && <RegisterDialog onClose={() => setAdding(false)} />}
     </div>
   );
 }
 
-function Registered({ api, onDone }: { api: Api; onDone(): void }): VNode {
+function AllRegistered(): VNode {
+  const loaded = useApis();
+  const mayRegister = useMayRegister();
+  if (!loaded.value) return <Awaiting loaded={loaded} what="the APIs" />;
+  return (
+    <>
+      <Problem error={loaded.error} />
+      <div class="card">
+        {loaded.value.map((api) => (
+          <Registered key={api.name} api={api} />
+        ))}
+        {loaded.value.length === 0 && (
+          <Empty title="No APIs are registered">
+            <p>
+              Tasks call OpenAPI services and MCP servers from their sandbox, and never see the credentials.{" "}
+              {mayRegister && (
+                <>
+                  Register them here, or with <code>cuebus api add</code>.
+                </>
+              )}
+            </p>
+          </Empty>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Registered({ api }: { api: Api }): VNode {
   const [isAsking, setAsking] = useState(false);
-  const {
-    name,
-    kind = "",
-    description,
-    urls = [],
-    command,
-    operationCount = 0,
-    oauth,
-    managed,
-    userCredentials = "",
-  } = api;
+  const { name, kind = "", description, operationCount = 0, oauth, managed, userCredentials = "" } = api;
   const [signingIn, mayRegister] = [useAction(), useMayRegister() && !managed];
-  const remove = (): Promise<void> => change("RegistryService", "deleteApi", { name }).then(onDone);
+  const remove = (): Promise<unknown> => change("RegistryService", "deleteApi", { name }).catch(unlessGone);
   const facts = [
     kind !== "API_KIND_HOST" && counted(operationCount, "operation"),
     credentialsOf(api),
@@ -89,7 +97,7 @@ function Registered({ api, onDone }: { api: Api; onDone(): void }): VNode {
           {name} <span class="badge">{KINDS[kind] ?? wordsOf(kind, "API_KIND_")}</span>
         </h2>
         {description && <p class="prose">{visible(description)}</p>}
-        <p class="mono muted">{visible(command || urls.join(" "))}</p>
+        <p class="mono muted">{visible(addressOf(api))}</p>
         <span class="muted">
           {facts.filter(Boolean).join(" · ")} · registered <Ago time={api.registerTime} />
         </span>
@@ -97,10 +105,14 @@ function Registered({ api, onDone }: { api: Api; onDone(): void }): VNode {
         <Unauthorized api={api} />
         <Problem error={signingIn.error} />
       </div>
-      {mayRegister && oauth?.signedIn && (
-        <Button onClick={() => signingIn.run(() => leaveToSignIn({ name }))}>Sign in again</Button>
+      {mayRegister && (
+        <footer class="choices">
+          {oauth?.signedIn && (
+            <Button onClick={() => signingIn.run(() => leaveToSignIn({ name }))}>Sign in again</Button>
+          )}
+          <Button onClick={() => setAsking(true)}>Remove</Button>
+        </footer>
       )}
-      {mayRegister && <Button onClick={() => setAsking(true)}>Remove</Button>}
       {isAsking && (
         <Confirm title={`Remove ${name}?`} verb="Remove it" act={remove} onClose={() => setAsking(false)}>
           Its credential and its users' own are deleted too, and running tasks lose it at once.
@@ -126,29 +138,16 @@ function Skipped({ api: { skippedOperationCount = 0, skippedOperations = [] } }:
   );
 }
 
-function credentialsOf({ credentials = [], oauth }: Api): string {
-  const kinds = [
-    ...credentials.map(({ scheme }) => wordsOf(scheme, "CREDENTIAL_SCHEME_")),
-    ...(oauth ? ["OAuth"] : []),
-  ];
-  const from = oauth ? ` from ${oauth.tokenOrigin}` : "";
-  return kinds.length > 0 ? `${kinds.join(", ")} credential${kinds.length > 1 ? "s" : ""}${from}` : "no credential";
-}
-
 function Unauthorized({ api: { missingCredentials = [], oauth } }: { api: Api }): VNode {
   return (
     <>
       {oauth?.ended && <p class="notice bad">Its OAuth grant was revoked or has run out. Sign in again.</p>}
-      {missingCredentials.map(({ place, oauth: isOAuth, operationCount = 0 }) => {
-        const where = [wordsOf(place?.scheme, "CREDENTIAL_SCHEME_").toLowerCase(), place?.name]
-          .filter(Boolean)
-          .join(":");
-        return (
-          <p key={where} class="notice warn">
-            A credential is missing for {counted(operationCount, "operation")}: {isOAuth ? "OAuth" : visible(where)}
-          </p>
-        );
-      })}
+      {missingCredentials.map(({ place, oauth: isOAuth, operationCount = 0 }) => (
+        <p key={placeOf(place)} class="notice warn">
+          A credential is missing for {counted(operationCount, "operation")}:{" "}
+          {isOAuth ? "OAuth" : visible(placeOf(place))}
+        </p>
+      ))}
     </>
   );
 }

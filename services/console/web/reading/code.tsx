@@ -1,5 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { MAX_RUN_CHARS } from "../state/pieces.ts";
+import { inRuns } from "../ui/long-text.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import type { Span } from "./parse/code.ts";
 import { linesOf, readable } from "./text.ts";
@@ -17,16 +19,18 @@ interface Props {
 }
 
 /** The lines are there at once, and their colours follow. */
-function useLines(text: string, language: string): { count: number; draw(index: number): ComponentChildren } {
+function useLines(text: string, language: string): { lines: string[]; draw(index: number): ComponentChildren } {
   const lines = useMemo(() => linesOf(text), [text]);
   const joined = useMemo(() => lines.join("\n"), [lines]);
   const { value, isStale } = useParsed("code", /^(|text|txt|log)$/.test(language) ? undefined : [joined, language]);
   const spanOf = ([part, name]: Span): ComponentChildren =>
     name ? <span class={name}>{readable(part)}</span> : readable(part);
-  return {
-    count: lines.length,
-    draw: (index) => (!isStale && value?.[index]?.map(spanOf)) || readable(lines[index] ?? ""),
-  };
+  function draw(index: number): ComponentChildren {
+    const line = lines[index] ?? "";
+    const spans = isStale || line.length > MAX_RUN_CHARS ? undefined : value?.[index];
+    return spans?.map(spanOf) ?? inRuns(readable(line));
+  }
+  return { lines, draw };
 }
 
 /** A box that scrolls by itself, also by keyboard, so that what is wide in it does not widen the page. */
@@ -51,11 +55,18 @@ export function Code(props: Props): VNode {
 }
 
 function WholeCode({ text, language, label }: Props): VNode {
-  const { count, draw } = useLines(text, language);
+  const { lines, draw } = useLines(text, language);
+  let run = 0;
+  const drawn = lines.flatMap((line, index) => {
+    run += line.length + 1;
+    const startsRun = index > 0 && run > MAX_RUN_CHARS;
+    if (startsRun) run = line.length;
+    return [index > 0 && "\n", startsRun && <span key={index} class="run-end" />, draw(index)].flat();
+  });
   return (
     <ScrollBox label={label}>
       <pre>
-        <code>{Array.from({ length: count }, (_, index) => [index > 0 && "\n", draw(index)])}</code>
+        <code>{drawn}</code>
       </pre>
     </ScrollBox>
   );
@@ -63,11 +74,11 @@ function WholeCode({ text, language, label }: Props): VNode {
 
 /** Fills its place. */
 export function NumberedCode({ text, language, label }: Props): VNode {
-  const { count, draw } = useLines(text, language);
+  const { lines, draw } = useLines(text, language);
   const row = (index: number): VNode => (
     <pre class="line numbered" data-line={index + 1}>
       {draw(index)}
     </pre>
   );
-  return <VirtualList label={label} count={count} estimatePx={19} row={row} />;
+  return <VirtualList label={label} count={lines.length} estimatePx={19} row={row} />;
 }

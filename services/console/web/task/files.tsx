@@ -9,6 +9,7 @@ import { classifyPatch } from "../state/differences.ts";
 import { byteSize, visible, wordsOf } from "../state/format.ts";
 import { useLoad } from "../ui/hooks.ts";
 import { moveAmongLinks } from "../ui/keys.ts";
+import { inRuns } from "../ui/long-text.tsx";
 import { Awaiting, Empty } from "../ui/parts.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 
@@ -130,7 +131,7 @@ export function ChangesView({ taskId, revision }: Props): VNode {
     </span>
   );
   const draw = (index: number): VNode => (
-    <pre class={`line ${lines[index]?.kind}`}>{visible(lines[index]?.text ?? "")}</pre>
+    <pre class={`line ${lines[index]?.kind}`}>{inRuns(visible(lines[index]?.text ?? ""))}</pre>
   );
   return (
     <section class="preview changes" aria-label="Changes">

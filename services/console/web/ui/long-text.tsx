@@ -1,13 +1,18 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Content, readContent } from "../api/http.ts";
 import { headOf, visible } from "../state/format.ts";
+import { piecesOf } from "../state/pieces.ts";
 import { Button } from "./button.tsx";
 import { useAction } from "./hooks.ts";
 import { Problem } from "./parts.tsx";
 
 /** More than this makes a browser stall, so the rest is a download. */
 export const MAX_SHOWN_BYTES = 500_000;
+
+/** A text of any length, in runs that are quick to lay out. */
+export const inRuns = (text: string): ComponentChildren =>
+  piecesOf(text).flatMap((piece, at) => (at > 0 ? [<span key={at} class="run-end" />, piece] : piece));
 
 interface Props {
   text: string;
@@ -38,7 +43,7 @@ export function LongText({ text, lines, class: className = "output", whole }: Pr
 
   return (
     <div class="long-text">
-      <pre class={`${className} ${isOpen ? "open" : ""}`}>{visible(isOpen ? all : head)}</pre>
+      <pre class={`${className} ${isOpen ? "open" : ""}`}>{inRuns(visible(isOpen ? all : head))}</pre>
       {hidesSome && (
         <Button kind="link" onClick={() => action.run(toggle)}>
           {isOpen ? "Show less" : "Show all"}

@@ -1,8 +1,5 @@
 import { common, createLowlight } from "lowlight";
 
-/** A longer line is a minified one, whose thousands of colours would help nobody. */
-const MAX_SPANS_IN_LINE = 1_000;
-
 export type Span = [text: string, className?: string];
 
 const lowlight = createLowlight(common);
@@ -31,5 +28,5 @@ export function highlight(text: string, language: string): Span[][] | undefined 
     }
   }
   for (const node of lowlight.highlight(language, text).children) add(node);
-  return lines.map((spans) => (spans.length > MAX_SPANS_IN_LINE ? [[spans.map(([part]) => part).join("")]] : spans));
+  return lines;
 }

@@ -1,12 +1,13 @@
 import { footnote } from "@mdit/plugin-footnote";
 import MarkdownIt, { type Token } from "markdown-it";
+import { headOf } from "../../state/format.ts";
+import { MAX_RUN_CHARS, piecesOf } from "../../state/pieces.ts";
 import { type Element, type Node, PLAIN, type Tree, wordsIn } from "./tree.ts";
 
 /** Far below the parser's own limit, past which it drops text without a word. */
 const MAX_DEPTH = 40;
 const MAX_ELEMENTS = 20_000;
-/** An address counts as one more element for each so many characters, since a reference can repeat it for nothing. */
-const CHARS_PER_ELEMENT = 500;
+const RUN_CHARS_PER_ELEMENT = 10;
 const MAX_HIGHLIGHTED_CHARS = 100_000;
 
 const FRONT_MATTER = /^---[ \t]*\n([\w-]+:.*\n(?:.*\n){0,200}?)---[ \t]*(?:\n|$)/;
@@ -27,23 +28,29 @@ export function parseMarkdown(source: string, breaks: boolean): Tree {
   const open: Element[] = [];
   const anchors = new Set<string>();
   const repeats = new Map<string, number>();
-  let [elements, highlighted] = [0, 0];
+  let [elements, highlighted, run] = [0, 0, 0];
 
-  function add(...added: Node[]): void {
+  function add(node: Node): void {
     const siblings = open.at(-1)?.children ?? nodes;
-    for (const node of added) {
-      if (typeof node !== "string") {
-        elements += 1 + ("address" in node ? node.address.length / CHARS_PER_ELEMENT : 0);
-        if ("anchor" in node && node.anchor) anchors.add(node.anchor);
-        siblings.push(node);
-      } else if (typeof siblings.at(-1) === "string") siblings[siblings.length - 1] += node;
-      else if (node) siblings.push(node);
+    const weight = typeof node === "string" ? 0 : weightOf(node);
+    const chars = typeof node === "string" ? node.length : weight * RUN_CHARS_PER_ELEMENT;
+    if (run + chars > MAX_RUN_CHARS && run > 0) {
+      siblings.push({ kind: "span", class: "run-end", children: [] });
+      run = 0;
     }
+    run += chars;
+    elements += weight;
+    if (typeof node !== "string" && "anchor" in node && node.anchor) anchors.add(node.anchor);
+    if (node) siblings.push(node);
+  }
+
+  function enter(element: Element): void {
+    add(element);
+    if (open.push(element) > MAX_DEPTH) throw new Error(`nests more than ${MAX_DEPTH} deep.`);
   }
 
   function addBlock(code: string, language: string): void {
     highlighted += code.length;
-    elements += 20;
     const isHighlighted = highlighted <= MAX_HIGHLIGHTED_CHARS;
     add({ kind: "block", text: code.replace(/\n$/, ""), language, isHighlighted, children: [] });
   }
@@ -61,35 +68,53 @@ export function parseMarkdown(source: string, breaks: boolean): Tree {
 
   function addText(words: string): void {
     const parent = open.at(-1);
-    // It is the only way to break a line in a cell, and models use it often.
-    const lines = open.some(({ kind }) => kind === "table") ? words.split(/<br ?\/?>/i) : [words];
     const item = parent?.kind === "p" && parent.children.length === 0 ? open.at(-2) : parent;
     const tick = item?.kind === "li" && item.children.length === (item === parent ? 0 : 1) && TICK.exec(words);
-    if (tick) add({ kind: "tick", isDone: tick[1] !== " ", children: [] }, words.slice(tick[0].length));
-    else for (const [at, line] of lines.slice(0, MAX_ELEMENTS).entries()) add(...(at ? [leaf("br")] : []), line);
+    if (tick) add({ kind: "tick", isDone: tick[1] !== " ", children: [] });
+    const rest = tick ? words.slice(tick[0].length) : words;
+    // It is the only way to break a line in a cell, and models use it often.
+    const lines = open.some(({ kind }) => kind === "table") ? rest.split(/<br ?\/?>/i, MAX_ELEMENTS + 1) : [rest];
+    for (const [at, line] of lines.entries()) {
+      if (at > 0) add(leaf("br"));
+      piecesOf(line).forEach(add);
+    }
+  }
+
+  function close(): void {
+    const closed = open.pop();
+    if (closed?.kind !== "heading") return;
+    closed.anchor = anchorOf(closed);
+    anchors.add(closed.anchor);
   }
 
   function read(token: Token): void {
+    const { type, content } = token;
+    if (token.block) run = 0;
     if (elements > MAX_ELEMENTS || token.hidden) return;
-    if (token.type === "inline") for (const child of token.children ?? []) read(child);
-    else if (token.type === "text") addText(token.content);
-    else if (token.type === "softbreak") add(breaks ? leaf("br") : " ");
-    else if (token.type === "fence" || token.type === "code_block") {
-      addBlock(token.content, /[\w+#.-]{1,30}/.exec(token.info)?.[0].toLowerCase() ?? "");
-    } else if (token.nesting < 0) {
-      const closed = open.pop();
-      if (closed?.kind === "heading") closed.anchor = anchorOf(closed);
-      if (closed?.kind === "heading" && closed.anchor) anchors.add(closed.anchor);
-    } else {
-      const element = elementOf(token);
-      add(element);
-      if (token.nesting > 0 && open.push(element) > MAX_DEPTH) throw new Error(`nests more than ${MAX_DEPTH} deep.`);
-    }
+    if (type === "inline") token.children?.forEach(read);
+    else if (type === "text") addText(content);
+    else if (type === "fence" || type === "code_block") addBlock(content, /[\w+#.-]{1,30}/.exec(token.info)?.[0] ?? "");
+    else if (type === "softbreak") {
+      // Between lines, the end of a run is least in the way.
+      if (run > MAX_RUN_CHARS * 0.75) run = MAX_RUN_CHARS;
+      add(breaks && run < MAX_RUN_CHARS ? leaf("br") : " ");
+    } else if (type === "code_inline") {
+      enter({ kind: "code", children: [] });
+      piecesOf(content).forEach(add);
+      close();
+    } else if (token.nesting < 0) close();
+    else (token.nesting > 0 ? enter : add)(elementOf(token));
   }
 
   if (settings) addBlock(settings, "yaml");
   for (const token of parser.parse(text.slice(frontMatter.length), {})) read(token);
   return { nodes, anchors, isCut: elements > MAX_ELEMENTS };
+}
+
+/** About how many elements the page makes of it. A reference can repeat a long address at no cost, so that counts too. */
+function weightOf(element: Element): number {
+  if ("address" in element) return (element.kind === "link" ? 3 : 10) + element.address.length / 500;
+  return element.kind === "block" ? 20 : 1;
 }
 
 const leaf = (kind: "br" | "hr"): Element => ({ kind, children: [] });
@@ -106,10 +131,8 @@ function elementOf(token: Token): Element {
       return { kind: "link", address: attribute("href"), children: [] };
     case "image": {
       const words = parser.renderer.renderInlineAsText(token.children ?? [], parser.options, {});
-      return { kind: "picture", address: attribute("src"), children: [words] };
+      return { kind: "picture", address: attribute("src"), children: [headOf(words, MAX_RUN_CHARS)] };
     }
-    case "code_inline":
-      return { kind: "code", children: [token.content] };
     case "hardbreak":
       return leaf("br");
     case "hr":

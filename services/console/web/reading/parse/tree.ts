@@ -19,7 +19,12 @@ export const PLAIN = [
 
 export type Node = string | Element;
 export type Element = { children: Node[] } & (
-  | { kind: (typeof PLAIN)[number] | "code" | "br" | "hr" | "sup"; class?: string; start?: number; anchor?: string }
+  | {
+      kind: (typeof PLAIN)[number] | "code" | "br" | "hr" | "sup" | "span";
+      class?: string;
+      start?: number;
+      anchor?: string;
+    }
   | { kind: "heading"; level: number; anchor?: string }
   | { kind: "link"; address: string }
   | { kind: "picture"; address: string }

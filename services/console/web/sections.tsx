@@ -41,5 +41,5 @@ export const SECTIONS: Section[] = [
   { id: "apis", label: "APIs", Page: ApisPage, isOpenTo: (caller) => mayRead(caller) || caller.isBoundToUser },
   { id: "usage", label: "Usage", Page: UsagePage },
   { id: "keys", label: "Keys", Page: KeysPage, isOpenTo: isOperator },
-  { id: "webhooks", label: "Webhooks", Page: WebhooksPage, isOpenTo: isOperator },
+  { id: "webhooks", label: "Webhooks", Page: WebhooksPage, isOpenTo: ({ key }) => !key.user && !key.agent },
 ];

@@ -22,6 +22,12 @@ export function dollars(value: number | undefined): string {
   return `${value < 0 ? "−" : ""}$${size.toFixed(size === 0 || size >= 1 ? 2 : 4)}`;
 }
 
+/** For the ledger, whose sums may be tiny: with two digits that count, as `cuebus usage` has them. */
+export function billed(value: number): string {
+  if (value === 0 || value >= 0.001) return dollars(value);
+  return `$${value.toFixed(Math.min(1 - Math.floor(Math.log10(value)), 12))}`;
+}
+
 export function cachedShare(usage: Usage | undefined): string {
   const input = Number(usage?.inputTokens ?? 0);
   if (input === 0 || usage?.cacheReadTokens === undefined) return UNKNOWN;
@@ -48,6 +54,13 @@ export function ago(time: string, now: number): string {
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h ago` : `${Math.floor(minutes / 1_440)} days ago`;
+}
+
+export function until(time: string, now: number): string {
+  const minutes = Math.ceil((Date.parse(time) - now) / 60_000);
+  if (minutes <= 1) return "within a minute";
+  if (minutes < 60) return `in ${minutes} min`;
+  return minutes < 48 * 60 ? `in ${Math.round(minutes / 60)} h` : `in ${Math.round(minutes / 1_440)} days`;
 }
 
 /** "TASK_STATE_INPUT_REQUIRED" without its prefix is "input required". */

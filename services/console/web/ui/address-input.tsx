@@ -1,0 +1,20 @@
+import type { InputHTMLAttributes, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+type Props = Pick<InputHTMLAttributes<HTMLInputElement>, "placeholder" | "aria-label" | "min" | "max"> & {
+  type: "search" | "date";
+  value: string | undefined;
+  hrefFor(value: string): string;
+};
+
+/** A field whose value lives in the address. Typing adds no steps to Back, and half a date is left alone. */
+export function AddressInput({ value = "", hrefFor, ...props }: Props): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (input.current && input.current.value !== value) input.current.value = value;
+  }, [value]);
+  function follow({ currentTarget: field }: { currentTarget: HTMLInputElement }): void {
+    if (field.validity.valid) location.replace(hrefFor(field.value));
+  }
+  return <input ref={input} {...props} required={props.type === "date"} autocomplete="off" onInput={follow} />;
+}

@@ -1,10 +1,11 @@
 import { UsageRow } from "@cuebus/protocol/api";
+import { asCsv } from "@cuebus/protocol/usage-csv";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.ts";
 import { UsageError } from "../errors.ts";
 import { ofTenant, type TenantFlag } from "./tenant-flag.ts";
 import { type Day, dayOf } from "./usage/days.ts";
-import { asCsv, asTable, caveatsOf } from "./usage/present.ts";
+import { asTable, caveatsOf } from "./usage/present.ts";
 import { pairs } from "./values.ts";
 
 interface Flags extends TenantFlag {

@@ -5,8 +5,8 @@ import type { Json } from "./json.ts";
 
 export type Agent = Json<api.AgentDefinition>;
 
-export async function listAgents(signal?: AbortSignal): Promise<Agent[]> {
-  const pages = await readPages((pageToken) => rpc("AgentService", "listAgents", { pageToken }, { signal }));
+export async function listAgents(signal?: AbortSignal, tenantId?: string): Promise<Agent[]> {
+  const pages = await readPages((pageToken) => rpc("AgentService", "listAgents", { pageToken, tenantId }, { signal }));
   return pages.flatMap((page) => page.agents ?? []);
 }
 

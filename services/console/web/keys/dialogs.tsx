@@ -29,7 +29,8 @@ async function createKey(tenantId: string, values: Values): Promise<void> {
   const terms = kind.scope === "KEY_SCOPE_OPERATOR" ? {} : termsFrom({ ...kind, rights }, values);
   const asked = { ...kind, name: values("name") };
   const isAlike = (key: Key): boolean =>
-    !key.revokeTime && (["name", "scope", "user", "agent"] as const).every((is) => (key[is] ?? "") === (asked[is] ?? ""));
+    !key.revokeTime &&
+    (["name", "scope", "user", "agent"] as const).every((is) => (key[is] ?? "") === (asked[is] ?? ""));
   const ifNewTenant = (error: unknown): Promise<Key[]> =>
     error instanceof ApiError && error.reason === "TENANT_NOT_FOUND" ? Promise.resolve([]) : Promise.reject(error);
   const { key = {}, secret = "" } = await makeOnce({
@@ -113,7 +114,7 @@ function KindFields({ tenant }: { tenant: string }): VNode {
             <Field label="User">
               <input name="user" autocomplete="off" spellcheck={false} maxLength={256} placeholder="Any" />
             </Field>
-            <AgentPicker inherited="Any" />
+            <AgentPicker inherited="Any" tenantId={tenantId} />
           </>
         )}
       </div>

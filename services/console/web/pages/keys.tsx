@@ -64,7 +64,9 @@ export function KeysPage({ query }: PageProps): VNode {
           {keys.length > 0 && found.length === 0 && <Empty title="No key matches" />}
           {keys.length === 0 && (
             <Empty title="No keys have been made">
-              <p>Give each program and each end user a key of their own, which can be narrowed and revoked by itself.</p>
+              <p>
+                Give each program and each end user a key of their own, which can be narrowed and revoked by itself.
+              </p>
             </Empty>
           )}
         </div>
@@ -141,8 +143,8 @@ function RevokeDialog({ of: key, onClose }: { of: Key; onClose(): void }): VNode
   return (
     <Confirm title={`Revoke ${titleOf(key)}?`} verb="Revoke it" act={revoke} onClose={onClose}>
       {isOwn && <b>This is the key that you are using, so you will be signed out. </b>}
-      The key <code>{key.id}</code> stops working at once and for good, and its open streams end. Tasks that it submitted
-      go on, and keys and webhooks that it made stay.
+      The key <code>{key.id}</code> stops working at once and for good, and its open streams end. Tasks that it
+      submitted go on, and keys and webhooks that it made stay.
     </Confirm>
   );
 }

@@ -34,7 +34,8 @@ export function capChanges(fields: CapField[], values: (name: string) => string)
     .map(({ name, label, scope, period }) => {
       if (values(name) === "" || isLifted(values(name))) return { scope, period };
       const figure = /^\$?\s*(\d{1,12}(\.\d*)?|\.\d+)$/.exec(values(name))?.[1];
-      if (!figure) throw new FieldError(name, `${label} must be a number of dollars, such as 2.5, or empty for no cap.`);
+      if (!figure)
+        throw new FieldError(name, `${label} must be a number of dollars, such as 2.5, or empty for no cap.`);
       return { scope, period, usd: Number(figure) };
     });
 }

@@ -47,7 +47,9 @@ export function usualRights(key: Key): KeyRight[] {
 export function ceilingTexts({ approval, limits = {}, ...lists }: Ceiling = {}): Record<string, string> {
   const minutes = limits.maxTime && Number.parseFloat(limits.maxTime) / 60;
   return {
-    ...Object.fromEntries(LISTS.map(({ name }) => [name, lists[name] ? (lists[name].names?.join(", ") ?? "none") : ""])),
+    ...Object.fromEntries(
+      LISTS.map(({ name }) => [name, lists[name] ? (lists[name].names?.join(", ") ?? "none") : ""]),
+    ),
     approval: approval ?? "APPROVAL_POLICY_NEVER",
     maxSteps: String(limits.maxSteps ?? ""),
     maxTokens: limits.maxTokens ?? "",

@@ -6,7 +6,6 @@ import type { Route } from "./route.ts";
 const DAY_MS = 86_400_000;
 const MAX_DAYS = 3_660;
 
-export const LABEL = "metadata.";
 /** In place of a tenant's name. */
 export const ALL_TENANTS = "*";
 
@@ -66,12 +65,6 @@ export function everyDay(rows: UsageRow[], range: Range): UsageRow[] {
 
 export const tokensOf = ({ inputTokens = "0", outputTokens = "0" }: UsageRow): number =>
   Number(inputTokens) + Number(outputTokens);
-
-/** Undefined for the calls that have no such value, or whose value was erased. */
-export function nameOf(row: UsageRow, by: string): string | undefined {
-  if (!by.startsWith(LABEL)) return row[by === "tenant" ? "tenantId" : (by as "user")];
-  return Object.values(row.metadata ?? {})[0];
-}
 
 export const dearestFirst = (rows: UsageRow[]): UsageRow[] =>
   rows.toSorted((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || tokensOf(b) - tokensOf(a));

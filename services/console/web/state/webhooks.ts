@@ -20,7 +20,7 @@ const MEANINGS: Record<NonNullable<Event["kind"]>["$case"], string> = {
   hostsAllowed: "hosts were opened",
   limitsChanged: "a task's budget",
   contextReduced: "a compaction or a summary",
-  workUpdated: "a task's commits",
+  workUpdated: "an outside agent's work was queued or taken",
   recovered: "another worker carried on",
 };
 

@@ -8,7 +8,7 @@ type Props = Pick<InputHTMLAttributes<HTMLInputElement>, "placeholder" | "aria-l
 };
 
 /** A field whose value lives in the address. Typing adds no steps to Back, and half a date is left alone. */
-export function AddressInput({ value = "", hrefFor, ...props }: Props): VNode {
+export function AddressInput({ value = "", hrefFor, type, ...props }: Props): VNode {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     if (input.current && input.current.value !== value) input.current.value = value;
@@ -16,5 +16,6 @@ export function AddressInput({ value = "", hrefFor, ...props }: Props): VNode {
   function follow({ currentTarget: field }: { currentTarget: HTMLInputElement }): void {
     if (field.validity.valid) location.replace(hrefFor(field.value));
   }
-  return <input ref={input} {...props} required={props.type === "date"} autocomplete="off" onInput={follow} />;
+  const kind = type === "date" ? { type, required: true } : { type };
+  return <input ref={input} {...props} {...kind} autocomplete="off" onInput={follow} />;
 }

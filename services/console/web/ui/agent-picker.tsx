@@ -11,10 +11,12 @@ interface Props {
   inherited: string | undefined;
   /** Chosen beforehand. It stays on offer if it is removed, so that the task is refused, and not run by another. */
   chosen?: string | undefined;
+  /** Whose agents, if not those of the key's own tenant. */
+  tenantId?: string;
 }
 
-export function AgentPicker({ inherited, chosen }: Props): VNode {
-  const { value: all } = useLive(listAgents, "");
+export function AgentPicker({ inherited, chosen, tenantId }: Props): VNode {
+  const { value: all } = useLive((signal) => listAgents(signal, tenantId), tenantId ?? "");
   const startable = all?.filter(({ canStart }) => canStart) ?? [];
   const first = chosen ? [startable.find(({ name }) => name === chosen) ?? { name: chosen }] : [];
   const agents = [...first, ...startable.filter(({ name }) => name !== chosen)];

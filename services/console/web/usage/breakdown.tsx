@@ -1,13 +1,15 @@
+import { asCsv, cellOf, LABEL } from "@cuebus/protocol/usage-csv";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { UsageQuery, UsageRow } from "../api/json.ts";
 import { compact, headOf, visible, whole } from "../state/format.ts";
 import type { Query } from "../state/route.ts";
-import { ALL_TENANTS, costOf, dearestFirst, inexactIn, LABEL, nameOf, tokensOf } from "../state/usage.ts";
+import { ALL_TENANTS, costOf, dearestFirst, inexactIn, tokensOf } from "../state/usage.ts";
 import { AddressInput } from "../ui/address-input.tsx";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
 import { useLive } from "../ui/hooks.ts";
+import { save } from "../ui/long-text.tsx";
 import { Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { type Report, readUsage, type View } from "./read.ts";
 
@@ -69,24 +71,28 @@ export function Breakdown({ query, href, reading }: View & { reading: UsageQuery
 
 function Rows({ query, href, asked, by }: View & { asked: UsageQuery; by: string }): VNode {
   const [wanted, setWanted] = useState(PAGE);
-  const loaded = useLive<Report & { time: number }>(async (signal, last) => {
+  const loaded = useLive<Report & { sorted: UsageRow[]; time: number }>(async (signal, last) => {
     if (last && last.rows.length > LARGE.rows && Date.now() - last.time < LARGE.everyMs) return last;
-    const { rows, total } = await readUsage(asked, signal);
-    return { rows: by === "day" ? rows.toReversed() : dearestFirst(rows), total, time: Date.now() };
+    const report = await readUsage(asked, signal);
+    return { ...report, sorted: by === "day" ? report.rows.toReversed() : dearestFirst(report.rows), time: Date.now() };
   }, "");
   const sought = query.q?.trim().toLowerCase() ?? "";
   const found = useMemo(
-    () => loaded.value?.rows.filter((row) => (nameOf(row, by) ?? blankOf(row, by)).toLowerCase().includes(sought)),
+    () => loaded.value?.sorted.filter((row) => (cellOf(row, by) ?? blankOf(row, by)).toLowerCase().includes(sought)),
     [loaded.value, sought],
   );
-  if (!loaded.value || !found) return <Awaiting loaded={loaded} what="the table" />;
-  if (loaded.value.rows.length === 0) {
+  const report = loaded.value;
+  if (!report || !found) return <Awaiting loaded={loaded} what="the table" />;
+  if (report.rows.length === 0) {
     return (
       <Empty title="No calls in these days">
         <p>Every call to a model is counted here, also once its task is deleted.</p>
       </Empty>
     );
   }
+  // Without the mark at its start, Excel does not take it for UTF-8.
+  const download = (): void =>
+    save(new Blob(["\ufeff", asCsv(report, [by])]), `usage-${asked.firstDay}-to-${asked.lastDay}.csv`);
   return (
     <>
       <Problem error={loaded.error} />
@@ -103,13 +109,13 @@ function Rows({ query, href, asked, by }: View & { asked: UsageQuery; by: string
         </thead>
         <tbody>
           {found.slice(0, wanted).map((row) => (
-            <Row key={JSON.stringify([nameOf(row, by), row.erased])} row={row}>
+            <Row key={JSON.stringify([cellOf(row, by), row.erased])} row={row}>
               <Name {...{ row, by, href }} />
             </Row>
           ))}
         </tbody>
         <tfoot>
-          <Row row={loaded.value.total}>{sought ? "Total of all rows" : "Total"}</Row>
+          <Row row={report.total}>{sought ? "Total of all rows" : "Total"}</Row>
         </tfoot>
       </table>
       <footer>
@@ -117,6 +123,7 @@ function Rows({ query, href, asked, by }: View & { asked: UsageQuery; by: string
           {found.length === 0 ? "No row matches" : `${whole(Math.min(wanted, found.length))} of ${whole(found.length)}`}
         </span>
         {found.length > wanted && <Button onClick={() => setWanted(wanted + PAGE)}>Show more</Button>}
+        <Button onClick={download}>Download CSV</Button>
       </footer>
     </>
   );
@@ -127,7 +134,7 @@ const blankOf = ({ erased }: UsageRow, by: string): string =>
 
 /** It leads to the days of this row alone. */
 function Name({ row, by, href }: { row: UsageRow; by: string } & Pick<View, "href">): VNode {
-  const name = nameOf(row, by);
+  const name = cellOf(row, by);
   if (name === undefined) return <i class="muted">{blankOf(row, by)}</i>;
   const only: Query = by.startsWith(LABEL)
     ? { label: by.slice(LABEL.length), value: name }

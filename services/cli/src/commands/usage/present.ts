@@ -1,55 +1,11 @@
-// A report as a table for people, and as CSV for spreadsheets.
+// A report as a table for people.
 import type { UsageReport } from "@cuebus/client/source";
 import type { UsageRow } from "@cuebus/protocol/api";
+import { cellOf } from "@cuebus/protocol/usage-csv";
 import { count, dollars, plural } from "../../display/figures.ts";
 import { oneLine, table } from "../../display/text.ts";
 
-const LABEL = "metadata.";
 const CELL_CHARS = 100;
-const FIGURES = [
-  "calls",
-  "inputTokens",
-  "outputTokens",
-  "cacheReadTokens",
-  "cacheWriteTokens",
-  "reasoningTokens",
-  "costUsd",
-  "estimatedCalls",
-  "estimatedUsd",
-  "unpricedCalls",
-] as const;
-
-/** How a formula begins, also after blanks and in full width; and the mark itself, so that it can be taken off again. */
-const FORMULA = /^(?:[\p{Cc}']|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
-/** What a spreadsheet would rewrite as a number or a date, such as 007, 1e5 or 3-4. */
-const FIGURE = /^[\s$(.]*\d[\d\s.,:/%()e+-]*$/i;
-const PLAIN_NUMBER = /^(?:0|[1-9]\d{0,10})$/;
-
-function cellOf(row: UsageRow, name: string): string | undefined {
-  if (!name.startsWith(LABEL)) return row[name === "tenant" ? "tenantId" : (name as "user")];
-  const label = name.slice(LABEL.length);
-  return Object.hasOwn(row.metadata, label) ? row.metadata[label] : undefined;
-}
-
-export function csvText(text: string): string {
-  const isAtRisk = FORMULA.test(text) || (FIGURE.test(text) && !PLAIN_NUMBER.test(text));
-  return `"${isAtRisk ? "'" : ""}${text.replaceAll('"', '""')}"`;
-}
-
-const csvFigure = (value: number | undefined): string => value?.toFixed(9).replace(/\.?0+$/, "") ?? "";
-
-export function asCsv({ rows }: UsageReport, by: string[]): string {
-  const header = [...by.map((name) => (name.startsWith(LABEL) ? csvText(name) : name)), ...FIGURES, "erased"];
-  const lines = rows.map((row) => [
-    ...by.map((name) => {
-      const value = cellOf(row, name);
-      return value === undefined || name === "day" || name === "month" ? (value ?? "") : csvText(value);
-    }),
-    ...FIGURES.map((name) => csvFigure(row[name])),
-    String(row.erased),
-  ]);
-  return [header, ...lines].map((cells) => `${cells.join(",")}\n`).join("");
-}
 
 export function asTable({ rows, total }: UsageReport, by: string[]): string {
   const cellsOf = (row: UsageRow, names: string[]): string[] => [

@@ -1,7 +1,8 @@
 import { UsageRow } from "@cuebus/protocol/api";
+import { asCsv, csvText } from "@cuebus/protocol/usage-csv";
 import { expect, test } from "vitest";
 import { dayOf } from "./days.ts";
-import { asCsv, asTable, caveatsOf, csvText } from "./present.ts";
+import { asTable, caveatsOf } from "./present.ts";
 
 const NOW = Date.parse("2028-03-01T01:00:00Z");
 

@@ -1,4 +1,5 @@
 // Keys and webhooks come with a secret that the gateway cannot give again, so the call that makes one is never repeated.
+import { checksum } from "../state/checksum.ts";
 import { ApiError } from "./errors.ts";
 import { persist } from "./http.ts";
 
@@ -11,6 +12,8 @@ interface Made {
 
 interface Making<Result> {
   noun: "key" | "webhook";
+  /** What `listAlike` goes by. */
+  likeness: unknown;
   /** Those that work, and that this call could have made. */
   listAlike(): Promise<Made[]>;
   make(): Promise<Result>;
@@ -18,10 +21,10 @@ interface Making<Result> {
 }
 
 /** What a lost reply leaves behind is taken back, or else named before another is made. */
-export async function makeOnce<Result>({ noun, listAlike, make, undo }: Making<Result>): Promise<Result> {
+export async function makeOnce<Result>({ noun, likeness, listAlike, make, undo }: Making<Result>): Promise<Result> {
   const [verb, done] = noun === "key" ? ["revoke", "revoked"] : ["remove", "removed"];
   // It holds the ids from before a call whose end is not known, also over a reload.
-  const item = `cuebus.unanswered.${noun}`;
+  const item = `cuebus.unanswered.${noun}.${checksum(JSON.stringify(likeness))}`;
   const idsBeside = async (known: string[]): Promise<string[]> =>
     (await persist(listAlike)).flatMap(({ id = "" }) => (known.includes(id) ? [] : id));
 

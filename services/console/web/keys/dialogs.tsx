@@ -35,6 +35,7 @@ async function createKey(tenantId: string, values: Values): Promise<void> {
     error instanceof ApiError && error.reason === "TENANT_NOT_FOUND" ? Promise.resolve([]) : Promise.reject(error);
   const { key = {}, secret = "" } = await makeOnce({
     noun: "key",
+    likeness: [tenantId, asked],
     listAlike: async () => (await readKeys(tenantId).catch(ifNewTenant)).filter(isAlike),
     make: () => rpc("TenantService", "createKey", { tenantId, ...asked, ...terms }),
     undo: (keyId) => change("TenantService", "revokeKey", { keyId }),
@@ -144,7 +145,7 @@ export function EditKeyDialog({ of: key, onClose }: { of: Key; onClose(): void }
       <Form action={action} draft={`key ${key.id}`} class="stack" onSubmit={save} onDone={onClose}>
         <p class="muted">It holds from the key's next call. Tasks that were submitted before keep their terms.</p>
         <RightFields of={key} />
-        <fieldset class="choices">
+        <fieldset class="ticks">
           <legend>Ceiling</legend>
           <CeilingFields of={key} />
         </fieldset>

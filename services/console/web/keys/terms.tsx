@@ -8,7 +8,7 @@ import { Field } from "../ui/form.tsx";
 
 export function RightFields({ of: key }: { of: Key }): VNode {
   return (
-    <fieldset class="choices">
+    <fieldset class="ticks">
       <legend>Rights</legend>
       {rightsOpenTo(key).map(({ right, means }) => (
         <label key={right} class="check">
@@ -33,8 +33,8 @@ export function CeilingFields({ of: key }: { of: Key }): VNode {
   return (
     <div class="stack">
       <p class="muted">
-        The most that each of its tasks may do, within the tenant's ceiling. Part names with commas. “none” allows none,
-        and an empty field sets no bound.
+        The most that each of its tasks may do, within the tenant's ceiling. Separate names with commas. “none” allows
+        none, and an empty field sets no bound.
       </p>
       <div class="pairs">
         {LISTS.map(({ name, noun }) => (

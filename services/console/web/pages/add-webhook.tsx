@@ -14,6 +14,7 @@ export function AddWebhookDialog({ tenantId, onClose }: { tenantId: string | und
     const asked = { url: values("url"), kinds: KINDS.map(({ kind }) => kind).filter(values) };
     const { webhook = {}, secret = "" } = await makeOnce({
       noun: "webhook",
+      likeness: [tenantId, asked],
       async listAlike() {
         const { webhooks = [] } = await rpc("WebhookService", "listWebhooks", { tenantId });
         return webhooks.filter((webhook) => couldBe(webhook, asked));
@@ -57,7 +58,7 @@ export function AddWebhookDialog({ tenantId, onClose }: { tenantId: string | und
 function Kinds(): VNode {
   const isNarrowed = useEntered(...KINDS.map(({ kind }) => kind)) !== "";
   return (
-    <fieldset class="choices">
+    <fieldset class="ticks">
       <legend>Kinds of event</legend>
       <p class={`notice ${isNarrowed ? "plain" : "warn"}`}>
         {isNarrowed

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { UsageRow } from "../api/json.ts";
 import { tickInterval } from "../state/chart.ts";
-import { compact, counted, whole } from "../state/format.ts";
+import { billed, compact, counted, whole } from "../state/format.ts";
 import { costOf, inexactIn, type Measure, shortDay, tokensOf } from "../state/usage.ts";
 
 const HEIGHT = 180;
@@ -10,12 +10,8 @@ const NANOS_PER_USD = 1e9;
 /** As many as fit a phone. */
 const MAX_DAY_LABELS = 5;
 
-const USD = new Intl.NumberFormat("en-US", {
-  style: "currency",
-  currency: "USD",
-  notation: "compact",
-  maximumSignificantDigits: 3,
-});
+const axisDollars = (usd: number): string =>
+  Number.isInteger(usd) ? `$${compact(usd)}` : billed(usd).replace(/(\.\d\d+?)0+$/, "$1");
 
 /** Each counts in whole units. A column is its `total`, with `upper` as the top part. */
 const MEASURES = {
@@ -23,7 +19,7 @@ const MEASURES = {
     parts: ["Cost", "Estimated part"],
     total: ({ costUsd = 0 }: UsageRow) => costUsd * NANOS_PER_USD,
     upper: ({ estimatedUsd = 0 }: UsageRow) => estimatedUsd * NANOS_PER_USD,
-    label: (nanos: number) => USD.format(nanos / NANOS_PER_USD),
+    label: (nanos: number) => axisDollars(nanos / NANOS_PER_USD),
     emptyAxis: NANOS_PER_USD,
   },
   tokens: {
@@ -50,7 +46,8 @@ function describe(row: UsageRow): string {
 export function DayChart({ days, measure }: Props): VNode {
   const [pointed, setPointed] = useState<number>();
   const last = days.length - 1;
-  const index = Math.min(Math.max(pointed ?? days.findLastIndex(({ calls }) => calls), 0), last);
+  const latest = days.findLastIndex(({ calls }) => calls);
+  const index = Math.min(Math.max(pointed ?? (latest < 0 ? last : latest), 0), last);
   const row = days[index] ?? {};
   const { parts, total, upper, label, emptyAxis } = MEASURES[measure];
   const largest = Math.max(...days.map(total)) || emptyAxis;
@@ -124,7 +121,7 @@ export function DayChart({ days, measure }: Props): VNode {
             </text>
           ))}
           <svg height={HEIGHT} viewBox={`0 0 ${days.length} ${HEIGHT}`} preserveAspectRatio="none" aria-hidden="true">
-            {pointed !== undefined && <rect class="pointer" x={index} width={1} height={HEIGHT} />}
+            <rect class="pointer" x={index} width={1} height={HEIGHT} />
             {columns}
           </svg>
         </svg>

@@ -1,7 +1,7 @@
 import type { TaskHandle } from "@cuebus/client/source";
 import * as api from "@cuebus/protocol/api";
 import { taskAddress, taskKeyOf } from "@cuebus/task";
-import type { Locator, Page } from "playwright-core";
+import type { Locator, Page, Request } from "playwright-core";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { call, delegate, gate, requestsOf, shell } from "../support/index.ts";
 import { visitConsole } from "./visit.ts";
@@ -140,6 +140,24 @@ test("a click or a key counts only on a request that has been seen", async () =>
   await ui.audit("needs-you-empty");
 });
 
+test("on a task's page a new request moves none, and the next is shown from its start", async () => {
+  const { task, ask } = await waitingTask();
+  const long = (id: string) => ({ text: `Start of ${id}${"\n".repeat(80)}` });
+  await ask("one");
+  await open(`/tasks/${task.id}`);
+  await ready(button("Approve", cards()));
+  const place = await button("Approve", cards()).boundingBox();
+  for (const id of ["two", "three"]) await ask(id, long(id));
+  await sees("3 open requests");
+  expect(await button("Approve", card("echo one")).boundingBox()).toEqual(place);
+  await press("Show the others");
+  await press("Approve", card("echo two"));
+  await sees("2 open requests");
+  const [box, next] = await Promise.all([region("Open requests").boundingBox(), card("echo three").boundingBox()]);
+  expect(next.y).toBeGreaterThan(box.y);
+  expect(answers).toEqual(["two"]);
+});
+
 test("Needs you has every task's requests, and hidden tabs keep their count", async () => {
   const long = await waitingTask(`Reconcile ${"Zürich-".repeat(30)} invoices`, { user: `ann.${"long.".repeat(9)}` });
   const permission = { kind: "operation", target: "shop.refund", digest: "d1" };
@@ -182,12 +200,22 @@ test("Needs you has every task's requests, and hidden tabs keep their count", as
   await sees("Approved for the task: every call of shop.refund");
   await sees("Answered: Which **region**? Answer: Ticino");
 
+  // With three windows that were used later, this one gives up its connection until it is used again.
+  const isStream = (sent: Request) => sent.url().endsWith("WatchTask");
+  const gaveUp = ui.page.waitForEvent("requestfailed", isStream);
+  await ui.page.evaluate(() => {
+    for (const id of "abc") new BroadcastChannel("cuebus.streams").postMessage({ id, holds: true });
+  });
+  await gaveUp;
+  await Promise.all([ui.page.waitForResponse("**/WatchTask"), ui.page.getByRole("heading").first().click()]);
+
   // The tab is hidden, and from now on none of the page's own timers fires.
+  const letGo = ui.page.waitForEvent("requestfailed", isStream);
   await ui.page.evaluate(() => {
     Object.defineProperty(document, "hidden", { value: true });
     document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
   });
-  await ui.page.waitForEvent("requestfailed", (sent) => sent.url().endsWith("WatchTask"));
+  await letGo;
   await ui.page.evaluate(() => Object.assign(window, { isStopped: true, setTimeout() {}, requestAnimationFrame() {} }));
   await long.ask("later");
   await ui.page
@@ -199,7 +227,7 @@ test("Needs you has every task's requests, and hidden tabs keep their count", as
 
 test("what models and tools wrote stays text, and a call is shown whole before it is approved", async () => {
   const markup = `<img src=x id=planted onerror=alert(1)><a id=planted href=//example.test>x</a>`;
-  const command = `echo '${markup}' | tee '<i id=planted>.svg' # ${"x".repeat(70_000)} \u202e the end`;
+  const command = `echo '${markup}' | tee '<i id=planted>.txt' # ${"x".repeat(70_000)} \u202e the end`;
   const second = job({ steps: [shell("echo second")] });
   const writing = job({ goal: markup, steps: [{ text: markup, ...shell(command) }, delegate(second)], answer: markup });
   const task = await ui.stack.client.submit(writing.prompt, ALWAYS);
@@ -222,7 +250,7 @@ test("what models and tools wrote stays text, and a call is shown whole before i
   expect(second.results[0]).toContain("Not that one.");
   await sees("Denied: shell echo second Reason: Not that one.");
 
-  const file = `tab=files&file=${encodeURIComponent("<i id=planted>.svg")}`;
+  const file = `tab=files&file=${encodeURIComponent("<i id=planted>.txt")}`;
   const views = { "tab=activity": "Activity", [file]: "Content", "tab=changes": "Patch" };
   for (const [query, name] of Object.entries(views)) {
     await ui.page.goto(`${ui.origin}/#/tasks/${task.id}?${query}`);

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useId, useLayoutEffect } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { InputRequest, Task } from "../api/json.ts";
 import { visible } from "../state/format.ts";
 import { subjectOf } from "../state/notes.ts";
@@ -41,13 +41,19 @@ export function RequestCard({ task, request, asker, origin, isOpen, onAnswered, 
   const isSpent = isClosed && !action.error && typed.trim() === "";
   useLayoutEffect(() => void (isSpent && onSpent()), [isSpent]);
 
+  const ref = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const card = ref.current;
+    return () => void (card && rewind(card));
+  }, []);
+
   function forget(then: () => void): void {
     draft.clear();
     then();
   }
 
   return (
-    <article class={`request ${isClosed ? "closed" : ""}`} aria-labelledby={headingId}>
+    <article ref={ref} class={`request ${isClosed ? "closed" : ""}`} aria-labelledby={headingId}>
       <header id={headingId}>
         <h2>{wordingOf(request).title}</h2>
         <span class="muted">
@@ -76,6 +82,7 @@ export function RequestCard({ task, request, asker, origin, isOpen, onAnswered, 
           <Asked taskId={taskId} request={shown} />
           <Problem error={whole.error} />
           {whole.error !== undefined && <Button onClick={whole.reload}>Load the rest</Button>}
+          {!mayChange && <p class="muted">This key can only read.</p>}
           {mayChange && (
             <Replies {...{ task, action, typed }} request={shown} draft={name} onAnswered={() => forget(onAnswered)} />
           )}
@@ -83,4 +90,15 @@ export function RequestCard({ task, request, asker, origin, isOpen, onAnswered, 
       )}
     </article>
   );
+}
+
+/** Leaves room for what sticks to the top of the box. */
+const MARGIN_PX = 40;
+
+/** Scrolls back to the start of a card that goes. Else the next would come into sight at its end, with its start unread. */
+function rewind(card: HTMLElement): void {
+  const box = card.closest(".requests, main");
+  if (!box) return;
+  const [{ top, bottom }, edge] = [card.getBoundingClientRect(), box.getBoundingClientRect().top + MARGIN_PX];
+  if (top < edge && bottom > edge) box.scrollTop -= edge - top;
 }

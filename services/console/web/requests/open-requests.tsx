@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { rpc } from "../api/http.ts";
 import type { InputRequest, Task } from "../api/json.ts";
 import { type Activity, isFinal } from "../state/activity.ts";
 import { counted } from "../state/format.ts";
+import { Button } from "../ui/button.tsx";
+import { useOnEvent } from "../ui/hooks.ts";
 import { usePulse } from "../ui/pulse.ts";
 import { useTitlePart } from "../ui/title.ts";
 import { useCards } from "./use-cards.tsx";
@@ -27,26 +29,37 @@ export function OpenRequests({ task, agents }: { task: Task; agents?: Activity["
   });
   useTitlePart("alert", (whileHidden ?? count) > 0 ? "Needs you:" : "");
 
-  // It stands at the foot of the page, so to grow for a new card would push up those that are being read.
-  const box = useRef<HTMLElement>(null);
-  const drawn = useRef<{ cards: number; maxHeight?: number }>({ cards: 0 }).current;
-  if (cards.length !== drawn.cards) {
-    drawn.maxHeight = cards.length > drawn.cards ? box.current?.getBoundingClientRect().height : undefined;
-    drawn.cards = cards.length;
-  }
+  const { box, maxHeight, release } = useHeldHeight(cards.length);
 
   if (cards.length === 0) return null;
   return (
-    <section
-      ref={box}
-      style={{ maxHeight: drawn.maxHeight && `${drawn.maxHeight}px` }}
-      class="requests"
-      aria-label="Open requests"
-    >
-      <p class="requests-count" aria-live="polite">
-        {count > 0 ? counted(count, "open request") : "No open request"}
+    <section ref={box} style={{ maxHeight }} class="requests" aria-label="Open requests">
+      <p class="requests-count">
+        <span aria-live="polite">{count > 0 ? counted(count, "open request") : "No open request"}</span>
+        {maxHeight && (
+          <Button kind="link" onClick={release}>
+            Show the others
+          </Button>
+        )}
       </p>
       {cards}
     </section>
   );
+}
+
+/** The box stands at the foot of the page, so to grow for a new card would push up those that are being read. */
+function useHeldHeight(cards: number) {
+  const [, redraw] = useState({});
+  const box = useRef<HTMLElement>(null);
+  const held = useRef<{ cards: number; height?: number; width?: number }>({ cards: 0 }).current;
+  const width = useOnEvent("resize", () => innerWidth);
+  if (cards !== held.cards || width !== held.width) {
+    const height = cards > held.cards ? box.current?.getBoundingClientRect().height : undefined;
+    Object.assign(held, { cards, width, height });
+  }
+  function release(): void {
+    held.height = undefined;
+    redraw({});
+  }
+  return { box, maxHeight: held.height && `${held.height}px`, release };
 }

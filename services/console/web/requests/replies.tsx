@@ -3,7 +3,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { messageOf } from "../api/errors.ts";
 import { change, newRequestId } from "../api/http.ts";
 import type { InputRequest, Task } from "../api/json.ts";
-import { headOf, visible } from "../state/format.ts";
+import { visible } from "../state/format.ts";
 import { grantOf } from "../state/notes.ts";
 import { LimitsDialog } from "../task/limits.tsx";
 import { announce } from "../ui/announce.ts";
@@ -66,7 +66,7 @@ export function Replies({ task, request, action, draft, typed, onAnswered }: Pro
 
   return (
     <>
-      {mayAgree && isApproval(request) && <Scope permission={permission} mayGrant={mayGrant} />}
+      {mayAgree && permission && <Scope permission={permission} mayGrant={mayGrant} />}
       <div ref={buttons} class="replies">
         {isQuestion && (
           <Form action={action} draft={draft} onSubmit={(values, id) => send(saying("ANSWERED", values("text")), id)}>
@@ -115,7 +115,8 @@ export function Replies({ task, request, action, draft, typed, onAnswered }: Pro
       {dialog === "limits" && <LimitsDialog task={task} onClose={close} />}
       {dialog === "ending" && (
         <Confirm title={`${no}?`} verb={no} act={reply({ decision: "DECISION_DENIED" })} onClose={close}>
-          “{visible(headOf(task.title ?? "", 80))}”: {loss}
+          <p class="muted">{visible(task.title ?? "")}</p>
+          <p>{loss}</p>
         </Confirm>
       )}
     </>
@@ -128,9 +129,15 @@ const saying = (decision: "DENIED" | "ANSWERED", text: string): Answer => ({
 });
 
 /** How far an approval reaches. */
-function Scope({ permission, mayGrant }: { permission: InputRequest["permission"]; mayGrant?: boolean }): VNode {
-  const grant = permission && `${spelledOut(grantOf(permission))} for the rest of the task`;
-  if (permission && !permission.once) {
+function Scope({
+  permission,
+  mayGrant,
+}: {
+  permission: NonNullable<InputRequest["permission"]>;
+  mayGrant?: boolean;
+}): VNode {
+  const grant = `${spelledOut(grantOf(permission))} for the rest of the task`;
+  if (!permission.once) {
     return (
       <p class="muted">
         <b>Approve</b> allows {grant}.

@@ -6,14 +6,17 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 /** Time is counted in ticks, so that none passes while the page is too busy to be drawn. */
 const TICK_MS = 100;
 const TICKS_TO_SEE = 7;
+const TICKS_AT_REST = 4;
 const NEVER = Number.NEGATIVE_INFINITY;
 
-interface Place {
-  /** In the window. */
-  point: string;
-  /** Of the boxes around it. */
+interface Boxes {
   scrolls: string;
   sizes: string;
+}
+
+/** A point in the window, and how the boxes around it stand. */
+interface Place extends Boxes {
+  point: string;
 }
 
 interface Watched {
@@ -36,16 +39,25 @@ addEventListener("pointerdown", () => Object.assign(down, { pointer: now }), tru
 addEventListener("keydown", ({ repeat }) => Object.assign(down, { key: repeat ? NEVER : now }), true);
 // The space bar clicks only after it has come up, and a screen reader clicks with no key at all.
 addEventListener("keyup", () => setTimeout(() => delete down.key), true);
-addEventListener("visibilitychange", () => look(), true);
+for (const type of ["visibilitychange", "resize", "input"]) addEventListener(type, look, true);
+// A picture takes its room once it has loaded.
+document.addEventListener("load", look, true);
 
-function placeOf(button: HTMLElement): Place {
-  const { x, y } = button.getBoundingClientRect();
-  const place = { point: `${Math.round(x)} ${Math.round(y)}`, scrolls: "", sizes: "" };
-  for (let box = button.parentElement; box; box = box.parentElement) {
-    place.scrolls += ` ${box.scrollLeft} ${box.scrollTop}`;
-    place.sizes += ` ${box.scrollHeight}`;
+/** `known` spares the buttons of a long list from measuring the same boxes again. */
+function boxesOf(box: HTMLElement | null, known: Map<HTMLElement, Boxes>): Boxes {
+  if (!box) return { scrolls: "", sizes: "" };
+  let boxes = known.get(box);
+  if (!boxes) {
+    const { scrolls, sizes } = boxesOf(box.parentElement, known);
+    boxes = { scrolls: `${scrolls} ${box.scrollLeft} ${box.scrollTop}`, sizes: `${sizes} ${box.scrollHeight}` };
+    known.set(box, boxes);
   }
-  return place;
+  return boxes;
+}
+
+function placeOf(button: HTMLElement, known: Map<HTMLElement, Boxes>): Place {
+  const { x, y } = button.getBoundingClientRect();
+  return { point: `${Math.round(x)} ${Math.round(y)}`, ...boxesOf(button.parentElement, known) };
 }
 
 /** Whoever scrolls knows what moves. But a box also scrolls by itself, when what it holds shrinks. */
@@ -54,10 +66,11 @@ const hasMoved = (from: Place, to: Place): boolean =>
 
 function look(): void {
   const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
+  const known = new Map<HTMLElement, Boxes>();
   for (const one of watched) {
     const { button, label, place } = one;
     const isInSight = !document.hidden && (dialog?.contains(button) ?? true) && button.offsetWidth > 0;
-    if (isInSight) Object.assign(one, { label: button.textContent, place: placeOf(button) });
+    if (isInSight) Object.assign(one, { label: button.textContent, place: placeOf(button, known) });
     if (!isInSight) one.shownAt = one.movedAt = Number.POSITIVE_INFINITY;
     else if (one.label !== label || one.shownAt > now) one.shownAt = one.movedAt = now;
     else if (hasMoved(place, one.place)) one.movedAt = now;
@@ -65,13 +78,17 @@ function look(): void {
   }
 }
 
+/** A change of the document, and a click, each bring a look of their own. So a page at rest needs few. */
+function tick(): void {
+  now++;
+  if (now % TICKS_AT_REST === 0 || [...watched].some(({ movedAt }) => now - movedAt === TICKS_TO_SEE)) look();
+}
+
 function watch(one: Watched): () => void {
   if (watched.size === 0) {
-    changes.observe(document.body, { subtree: true, childList: true, characterData: true });
-    timer = setInterval(() => {
-      now++;
-      look();
-    }, TICK_MS);
+    const attributeFilter = ["class", "style", "open", "hidden"];
+    changes.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter });
+    timer = setInterval(tick, TICK_MS);
   }
   watched.add(one);
   return () => {

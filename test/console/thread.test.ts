@@ -44,7 +44,11 @@ test("a task is answered, steered, given more budget and rated, by keyboard alon
   await hasState("Completed");
   await expect
     .poll(() => region("Conversation").locator("article").allInnerTexts())
-    .toEqual([asking.prompt, "Which region?", "eu-west", "Be brief.", "All done."].map(expect.stringContaining));
+    .toEqual(
+      [asking.prompt, "Which region?", "eu-west", "Be brief.", "All done."].map((text) =>
+        expect.stringContaining(text),
+      ),
+    );
   expect(asking.results[0]).toContain("eu-west");
   expect(asking.lastPrompt).toContain("Be brief.");
 

@@ -40,7 +40,7 @@ export interface AgentNode {
 export type Row = { agentId: string; time: string } & (
   | { type: "message"; fromUser: boolean; text: string; wholeId?: string; step: number }
   | { type: "call"; step: number; call: ToolCall; result?: ToolResult; endTime?: string }
-  | ({ type: "note" } & Note)
+  | ({ type: "note"; isOfRequest?: boolean } & Note)
 );
 
 /** A reply that the model is still writing. */
@@ -48,6 +48,8 @@ export interface Draft {
   messageId: string;
   text: string;
   reasoning: string;
+  /** The number of the last piece that came. */
+  piece: number;
 }
 
 export interface Activity {
@@ -94,16 +96,19 @@ export function foldItems(before: Activity, items: WatchItem[]): Activity {
   return next;
 }
 
-function applyDelta({ drafts }: Activity, { agentId = "", messageId, text = "", reasoning = "" }: Delta): void {
+function applyDelta({ drafts }: Activity, delta: Delta): void {
+  const { agentId = "", messageId, text = "", reasoning = "", number: piece = 0 } = delta;
   const draft = drafts.get(agentId);
   if (!draft || draft.messageId !== messageId) return;
-  drafts.set(agentId, { ...draft, text: draft.text + text, reasoning: draft.reasoning + reasoning });
+  // Pieces are not stored, so a page that was opened or came back meanwhile has missed some.
+  const gap = text && piece > draft.piece + 1 ? "…" : "";
+  drafts.set(agentId, { ...draft, piece, text: draft.text + gap + text, reasoning: draft.reasoning + reasoning });
 }
 
 function applyToDrafts({ drafts }: Activity, event: TaskEvent): void {
   const id = event.agent?.id ?? "";
   if (event.modelCallStarted) {
-    drafts.set(id, { messageId: event.modelCallStarted.messageId ?? "", text: "", reasoning: "" });
+    drafts.set(id, { messageId: event.modelCallStarted.messageId ?? "", text: "", reasoning: "", piece: 0 });
   }
   if (event.modelCallFinished || event.agentFinished) drafts.delete(id);
   if (isFinal(event.statusChanged?.status?.state)) drafts.clear();
@@ -161,7 +166,15 @@ function applyToRows(activity: Activity, event: TaskEvent): void {
   const asked = event.inputRequested?.request;
   if (asked) requests.set(asked.id ?? "", asked);
   if (event.inputResolved) requests.delete(event.inputResolved.inputRequestId ?? "");
-  if (note) rows.push({ ...place, type: "note", ...note });
+  if (note) rows.push({ ...place, type: "note", ...note, isOfRequest: Boolean(asked ?? event.inputResolved) });
+  if (event.agentFinished && event.agent?.parentId) {
+    const { state, text = "", truncated } = event.agentFinished;
+    const wholeId = truncated ? `outcome:${place.agentId}` : undefined;
+    if (state === "TASK_STATE_FAILED") rows.push({ ...place, type: "note", tone: "bad", text: `Failed: ${text}` });
+    // An agent in another program takes no steps here, so only this tells its result.
+    else if (text && agents.get(place.agentId)?.step === 0)
+      rows.push({ ...place, type: "message", fromUser: false, text, wholeId, step: 0 });
+  }
   if (event.messageAdded) {
     const { message, truncated } = event.messageAdded;
     const fromUser = message?.role === "ROLE_USER";

@@ -19,7 +19,9 @@ export function viewCall({ name: called, arguments: text = "" }: ToolCall): Call
     typeof value === "string" ? value : JSON.stringify(value, null, 2),
   ]);
   const telling = entries.find(([name]) => name === key)?.[1];
-  const headline = Array.isArray(telling) ? `${telling.length} ${key}` : typeof telling === "string" ? telling : text;
+  // Of a caller's tool it is not known which argument tells most.
+  const all = (): string => entries.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(", ");
+  const headline = Array.isArray(telling) ? `${telling.length} ${key}` : typeof telling === "string" ? telling : all();
   return { headline, isQuestion, fields };
 }
 

@@ -1,11 +1,16 @@
 import { expect, test } from "vitest";
 import { saidIn, tipOf, turnsOf } from "./thread.ts";
 
-/** Each is its id, then the id that it follows up. */
+/** Each is its id, then the id that it follows up, then "~" if it runs. */
 const threadOf = (...tasks: string[]) =>
   turnsOf(
     tasks
-      .map(([id, continuedTaskId], at) => ({ id, continuedTaskId, createTime: new Date(at).toISOString() }))
+      .map(([id, continuedTaskId, runs], at) => ({
+        id,
+        continuedTaskId,
+        status: { state: runs ? "TASK_STATE_WORKING" : "TASK_STATE_COMPLETED" },
+        createTime: new Date(at).toISOString(),
+      }))
       .reverse(),
   );
 
@@ -14,6 +19,7 @@ test.each([
   ["the newer of two follow-ups", ["a", "ba", "ca"], "a", "c"],
   ["the branch that is shown", ["a", "ba", "ca", "db", "ec"], "b", "d"],
   ["past a deleted turn", ["a", "cb", "dc"], "a", "d"],
+  ["never past one that runs", ["a", "ca~", "db"], "c", "c"],
   ["with the first turn gone", ["ba"], "b", "b"],
 ])("the conversation goes on from its newest turn: %s", (_, tasks, shown, tip) => {
   expect(tipOf(threadOf(...tasks), shown)?.task.id).toBe(tip);

@@ -1,5 +1,6 @@
 // A task and its follow-ups, as the turns of one conversation.
 import type { Task, TaskEvent } from "../api/json.ts";
+import { isFinal } from "./activity.ts";
 import { textOf } from "./format.ts";
 
 export interface Turn {
@@ -25,9 +26,11 @@ export function turnsOf(tasks: Task[]): Turn[] {
 
 /** Where the conversation goes on from a task: the newest turn that has it in its history, or else its own. */
 export function tipOf(turns: Turn[], taskId: string): Turn | undefined {
-  const line = new Set<number>();
-  for (const { task, number, follows } of turns) if (task.id === taskId || line.has(follows)) line.add(number);
-  return turns.findLast(({ number }) => line.has(number));
+  const line = new Map<number, Turn>();
+  for (const turn of turns) {
+    if (turn.task.id === taskId || isFinal(line.get(turn.follows)?.task.status?.state)) line.set(turn.number, turn);
+  }
+  return [...line.values()].at(-1);
 }
 
 /** What passed between a person and a task before its answer. */

@@ -50,11 +50,20 @@ export function ActivityView(props: Props): VNode {
   return <VirtualList label="Activity" count={count} estimatePx={84} row={draw} follows />;
 }
 
+/** The conversation shows what people said and were asked, and a sub-agent's words are for its parent. */
+function isWork(row: Row): boolean {
+  if (row.type === "message") return !row.fromUser && row.agentId === ROOT;
+  return row.type === "note" ? !row.isOfRequest : !viewCall(row.call).isQuestion;
+}
+
 /** The last few things that a task's agents did. */
 export function LatestWork(props: Props): VNode | null {
   const { rows, drafts, agents } = props.activity;
   const from = Math.max(0, rows.length - 4 * LATEST_ROWS);
-  const latest = [...rows.slice(from).entries()].filter(([, row]) => !isFromUser(row)).slice(-LATEST_ROWS);
+  const latest = useMemo(
+    () => [...rows.slice(from).entries()].filter(([, row]) => isWork(row)).slice(-LATEST_ROWS),
+    [rows],
+  );
   const draft = drafts.get(ROOT);
   const isThinking = draft && !draft.text && !isHalted(props.task);
   if (latest.length === 0 && !isThinking) return null;

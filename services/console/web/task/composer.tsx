@@ -5,6 +5,7 @@ import { change } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
 import { NewTaskDialog, newTaskDraft } from "../pages/new-task.tsx";
 import { isFinal } from "../state/activity.ts";
+import { hrefOf } from "../state/route.ts";
 import { userMessage } from "../state/task-form.ts";
 import type { Turn } from "../state/thread.ts";
 import { Button } from "../ui/button.tsx";
@@ -15,11 +16,13 @@ import { useAction } from "../ui/hooks.ts";
 interface Props {
   tip: Turn;
   turns: number;
+  /** Whether the address is that of `tip`. */
+  isShown: boolean;
   onFollowUp(task: Task): void;
 }
 
 /** The one box of a conversation. It steers the turn that runs, or follows up on the one that has ended. */
-export function Composer({ tip: { task, number }, turns, onFollowUp }: Props): VNode {
+export function Composer({ tip: { task, number }, turns, isShown, onFollowUp }: Props): VNode {
   const name = `say ${task.contextId}`;
   const [draft, unsure] = [draftNamed(name), draftNamed(`${name} unsure`)];
   const action = useAction();
@@ -68,7 +71,7 @@ export function Composer({ tip: { task, number }, turns, onFollowUp }: Props): V
   const which = number < turns ? `turn ${number}` : turns > 1 ? "the last turn" : "this task";
   const does = followsUp
     ? `${hasTurned ? "The task has ended. This now follows" : "Follows"} up on ${which}, with its history, files and settings.`
-    : `${hasTurned ? "A new turn is running. This now steers" : "Steers"} ${which}. Every agent reads it at its next step.`;
+    : `${hasTurned ? "A new turn is running. This now steers" : "Steers"} ${which}. Every agent reads it.`;
   return (
     <>
       <Form action={action} onSubmit={send} draft={name} class="composer">
@@ -88,6 +91,7 @@ export function Composer({ tip: { task, number }, turns, onFollowUp }: Props): V
           <span id="composer-hint" aria-live="polite">
             {isRepeat && !action.busy ? "It may have arrived. Send it again: it counts only once." : does}
           </span>{" "}
+          {!isShown && <a href={hrefOf(`/tasks/${task.id}`)}>Go to that turn</a>}{" "}
           {followsUp && !isRepeat && (
             <Button kind="link" onClick={openFullForm}>
               Add files or change settings

@@ -62,7 +62,7 @@ export function TaskPage({ taskId, query }: { taskId: string; query: Route["quer
     location.assign(hrefOf(`/tasks/${followUp.id}`));
   }
   return (
-    <div key={task.contextId} class={`task on-${tab}`}>
+    <div key={task.contextId} class="task">
       <TaskHeader key={taskId} task={task} thread={thread}>
         <nav class="tabs" aria-label="Views">
           {Object.entries(TABS).map(([id, name]) => (
@@ -101,7 +101,9 @@ export function TaskPage({ taskId, query }: { taskId: string; query: Route["quer
         )}
         <div class="dock">
           <Controls task={tip.turn.task} agents={tip.activity.agents} />
-          {mayChange && <Composer tip={tip.turn} turns={thread.turns.length} onFollowUp={goTo} />}
+          {mayChange && (
+            <Composer tip={tip.turn} turns={thread.turns.length} isShown={tip.turn === shown.turn} onFollowUp={goTo} />
+          )}
         </div>
       </div>
       <Sidebar

@@ -71,7 +71,7 @@ export function Sidebar({ task, agents, chosen, isOnActivity, href }: Props): VN
         )}
       </section>
       {plan?.steps && <PlanView plan={plan} reason={reason} />}
-      <Details task={task} />
+      {task.lastCursor && <Details task={task} />}
     </aside>
   );
 }

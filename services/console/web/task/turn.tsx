@@ -76,7 +76,7 @@ export function TurnView({ turn, watched, isShown, isNear, isAlone }: Props): VN
         <Bubble key={index} taskId={taskId} {...one} />
       ))}
       <Problem error={events.error ?? own.error} />
-      <WorkLine task={turn.task} href={href} />
+      <WorkLine task={turn.task} href={href} isWatched={Boolean(watched)} />
       {!hasEnded ? (
         watched && <UnderWay task={task} activity={watched.activity} href={href} />
       ) : whole.current ? (
@@ -129,15 +129,20 @@ function Bubble({ taskId, kind, text, time, wholeId }: Said & { taskId: string }
 
 type Linked = { task: Task; href(query?: Query): string };
 
-function WorkLine({ task: { status, steps = 0, usage, createTime = "" }, href }: Linked): VNode {
+function WorkLine({
+  task: { status, steps = 0, usage, createTime = "" },
+  href,
+  isWatched,
+}: Linked & { isWatched: boolean }): VNode {
+  const hasEnded = isFinal(status?.state);
   const figures = [
-    counted(steps, "step"),
-    isFinal(status?.state) && duration(Date.parse(status?.updateTime ?? "") - Date.parse(createTime)),
-    usage?.costUsd !== undefined && dollars(usage.costUsd),
+    hasEnded ? `Took ${duration(Date.parse(status?.updateTime ?? "") - Date.parse(createTime))}` : "Its work so far",
+    steps > 0 && counted(steps, "step"),
+    !!usage?.costUsd && dollars(usage.costUsd),
   ];
   return (
     <p class="work-line">
-      <StateBadge bare state={status?.state} reason={status?.reason} />
+      <StateBadge bare={hasEnded || isWatched} state={status?.state} reason={status?.reason} />
       <a href={href({ tab: "activity" })} title="Show every step">
         {figures.filter(Boolean).join(" · ")} <span aria-hidden="true">›</span>
       </a>

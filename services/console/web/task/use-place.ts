@@ -35,6 +35,7 @@ export function usePlace(thread: RefObject<HTMLElement | null>, taskId: string |
       stop.abort();
       sizes.disconnect();
       hold(false);
+      page.scrollTop = 0;
     };
   }, [taskId]);
 }

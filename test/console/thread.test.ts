@@ -56,6 +56,10 @@ test("a task is answered, steered, given more budget and rated, by keyboard alon
   for (const key of ["ArrowRight", "ArrowRight", "ArrowRight"]) await ui.page.keyboard.press(key);
   await type(ui.page.getByLabel("Comment"), "Good", "Enter");
   await sees("Rated ✓");
+  expect([await ui.page.getByLabel("4 of 5").isChecked(), await ui.page.getByLabel("Comment").inputValue()]).toEqual([
+    true,
+    "Good",
+  ]);
   const task = await ui.stack.client.task(ui.page.url().split("/").at(-1)).get();
   expect(task).toMatchObject({ feedback: { rating: 4, comment: "Good" }, limits: { maxSteps: 9 } });
 
@@ -175,6 +179,7 @@ test("a thread opens at the start of its answer, and shows branches, gaps and tu
   await region("Turn 1").getByRole("button", { name: "Show all" }).click();
   await sees(/Leave worker 17 alone/, region("Turn 1"));
   await press("Show less");
+  await expect.poll(() => isInView(page.getByRole("button", { name: "Show all" }))).toBe(true);
   await ui.audit("thread-long");
 });
 

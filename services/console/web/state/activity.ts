@@ -1,19 +1,10 @@
 // What a task's events add up to. A pure fold: the same events give the same activity, however they were batched.
 import { agentLabel } from "@cuebus/protocol/agent-label";
-import type {
-  Delta,
-  InputRequest,
-  Plan,
-  Task,
-  TaskEvent,
-  TaskState,
-  ToolCall,
-  ToolResult,
-  WatchItem,
-} from "../api/json.ts";
+import type { Delta, InputRequest, Plan, TaskEvent, TaskState, ToolCall, ToolResult, WatchItem } from "../api/json.ts";
 import { viewCall } from "./calls.ts";
 import { headOf, textOf } from "./format.ts";
 import { type Note, noteOf } from "./notes.ts";
+import { isFinal } from "./status.ts";
 
 export const ROOT = "root";
 
@@ -195,12 +186,6 @@ function applyToRows(activity: Activity, event: TaskEvent): void {
     activity.finishedCalls++;
   }
 }
-
-export const isFinal = (state: TaskState | undefined): boolean =>
-  ["TASK_STATE_COMPLETED", "TASK_STATE_FAILED", "TASK_STATE_CANCELED", "TASK_STATE_REJECTED"].includes(state ?? "");
-
-/** It has not ended, and yet nothing works on it. */
-export const isHalted = ({ status }: Task): boolean => status?.reason === "STOPPED" || status?.reason === "NOT_SERVED";
 
 /** Each agent with its depth, parents before their children. */
 export function agentTree(agents: Activity["agents"]): { agent: AgentNode; depth: number }[] {

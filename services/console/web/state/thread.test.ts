@@ -30,11 +30,13 @@ test("a question stands with its answer, and approvals and unasked questions are
   const settle = (inputRequestId, decision, text) => ({
     inputResolved: { inputRequestId, answer: { decision, text } },
   });
-  const said = saidIn([
+  const events = [
     ...[ask("a"), ask("b"), ask("open"), ask("run", "INPUT_KIND_APPROVAL"), ask("alone")],
     ...[settle("b", "DECISION_ANSWERED", "Yes"), settle("run", "DECISION_APPROVED"), settle("a", "DECISION_DENIED")],
     settle("alone", "DECISION_UNATTENDED"),
-  ]);
+  ];
+  const said = saidIn(events, false);
+  expect(saidIn(events, true).slice(said.length)).toMatchObject([{ kind: "question", text: "open?" }]);
   expect(said.map(({ kind, text }) => `${kind} ${text}`)).toEqual([
     "question b?",
     "reply Yes",

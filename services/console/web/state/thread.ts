@@ -1,7 +1,7 @@
 // A task and its follow-ups, as the turns of one conversation.
 import type { Task, TaskEvent } from "../api/json.ts";
-import { isFinal } from "./activity.ts";
 import { textOf } from "./format.ts";
+import { isFinal } from "./status.ts";
 
 export interface Turn {
   task: Task;
@@ -42,23 +42,27 @@ export interface Said {
   wholeId?: string;
 }
 
-/** A question that is still open is left out: its request shows it. */
-export function saidIn(events: TaskEvent[]): Said[] {
+/** Until the task has ended, a question with no answer is left out: its request shows it. */
+export function saidIn(events: TaskEvent[], hasEnded: boolean): Said[] {
   const questions = new Map<string | undefined, Said>();
-  return events.flatMap(({ messageAdded, inputRequested, inputResolved, agent, createTime: time = "" }): Said[] => {
-    if (messageAdded?.message?.role === "ROLE_USER" && !agent) {
-      const { message, truncated } = messageAdded;
-      const wholeId = truncated ? `message:${message.messageId}` : undefined;
-      return [{ kind: message.messageId === "task" ? "task" : "steering", text: textOf(message), time, wholeId }];
-    }
-    if (inputRequested?.request?.kind === "INPUT_KIND_QUESTION") {
-      const { id, text = "", truncated } = inputRequested.request;
-      questions.set(id, { kind: "question", text, time, wholeId: truncated ? `request:${id}` : undefined });
-    }
-    const question = inputResolved && questions.get(inputResolved.inputRequestId);
-    if (!question) return [];
-    const { decision, text = "" } = inputResolved.answer ?? {};
-    if (decision === "DECISION_UNATTENDED") return [];
-    return [question, { kind: decision === "DECISION_DENIED" ? "declined" : "reply", text, time }];
-  });
+  const said = events.flatMap(
+    ({ messageAdded, inputRequested, inputResolved, agent, createTime: time = "" }): Said[] => {
+      if (messageAdded?.message?.role === "ROLE_USER" && !agent) {
+        const { message, truncated } = messageAdded;
+        const wholeId = truncated ? `message:${message.messageId}` : undefined;
+        return [{ kind: message.messageId === "task" ? "task" : "steering", text: textOf(message), time, wholeId }];
+      }
+      if (inputRequested?.request?.kind === "INPUT_KIND_QUESTION") {
+        const { id, text = "", truncated } = inputRequested.request;
+        questions.set(id, { kind: "question", text, time, wholeId: truncated ? `request:${id}` : undefined });
+      }
+      const question = inputResolved && questions.get(inputResolved.inputRequestId);
+      if (!question) return [];
+      questions.delete(inputResolved.inputRequestId);
+      const { decision, text = "" } = inputResolved.answer ?? {};
+      if (decision === "DECISION_UNATTENDED") return [];
+      return [question, { kind: decision === "DECISION_DENIED" ? "declined" : "reply", text, time }];
+    },
+  );
+  return hasEnded ? [...said, ...questions.values()] : said;
 }

@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Task } from "../api/json.ts";
-import { type Activity, type Draft, isFinal, isHalted, ROOT, type Row } from "../state/activity.ts";
+import { type Activity, type Draft, ROOT, type Row } from "../state/activity.ts";
 import { viewCall } from "../state/calls.ts";
 import { duration, headOf, textOf, visible } from "../state/format.ts";
 import { hrefOf } from "../state/route.ts";
+import { isFinal, isHalted } from "../state/status.ts";
 import { LongText } from "../ui/long-text.tsx";
 import { Empty } from "../ui/parts.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Plan, Task, TaskState } from "../api/json.ts";
-import { type Activity, agentTree, isFinal, isHalted, ROOT } from "../state/activity.ts";
+import { type Activity, agentTree, ROOT } from "../state/activity.ts";
 import { visible, wordsOf } from "../state/format.ts";
 import { describeLimits } from "../state/notes.ts";
+import { isFinal, isHalted } from "../state/status.ts";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
 import { moveAmongLinks } from "../ui/keys.ts";
@@ -59,7 +60,7 @@ export function Sidebar({ task, agents, chosen, isOnActivity, href }: Props): VN
               <Dot state={waiting.has(agent.id) ? "TASK_STATE_INPUT_REQUIRED" : agent.state} reason={reason} />
               <b>{agent.name}</b>
               {agent.version && <span class="tag">v{agent.version}</span>}
-              {agent.sharedContext && <span class="tag">fork</span>}
+              {agent.sharedContext && agent.parentId && <span class="tag">fork</span>}
               {agent.job && <small>{visible(agent.job)}</small>}
             </a>
           ))}
@@ -71,6 +72,7 @@ export function Sidebar({ task, agents, chosen, isOnActivity, href }: Props): VN
         )}
       </section>
       {plan?.steps && <PlanView plan={plan} reason={reason} />}
+      {/* A task from a list, which stands in for a moment, lacks most of these. */}
       {task.lastCursor && <Details task={task} />}
     </aside>
   );

@@ -3,9 +3,10 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { readPages, rpc } from "../api/http.ts";
 import type { Task, TaskEvent } from "../api/json.ts";
 import { Answer } from "../reading/answer.tsx";
-import { type Activity, isFinal, ROOT } from "../state/activity.ts";
+import { type Activity, ROOT } from "../state/activity.ts";
 import { counted, dollars, duration, visible } from "../state/format.ts";
 import { hrefOf, type Query } from "../state/route.ts";
+import { isFinal } from "../state/status.ts";
 import { type Said, saidIn, type Turn } from "../state/thread.ts";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
@@ -58,7 +59,7 @@ export function TurnView({ turn, watched, isShown, isNear, isAlone }: Props): VN
     "",
     `${isWanted} ${status?.updateTime} ${hasEnded || (watched?.activity.said ?? turn.task.steps)}`,
   );
-  const said = useMemo(() => saidIn(events.value ?? []), [events.value]);
+  const said = useMemo(() => saidIn(events.value ?? [], hasEnded), [events.value, hasEnded]);
   const task = whole.current ?? turn.task;
   const href = (query?: Query): string => hrefOf(`/tasks/${taskId}`, query);
   return (

@@ -2,6 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
 const NEAR_PX = 4;
+const ABOVE_TURN_PX = 14;
 const ABOVE_ANSWER_PX = 48;
 
 /**
@@ -52,6 +53,8 @@ function placeIn(page: HTMLElement): number {
   const toEnd = (box(".thread")?.bottom ?? 0) - bottom;
   const isHigh = (from: number): boolean => answer !== undefined && answer.top - from < (bottom - top) * 0.6;
   if (isHigh(top - page.scrollTop)) return 0;
-  const by = answer ? (isHigh(turn.top) ? turn.top : answer.top - ABOVE_ANSWER_PX) - top : turn.bottom - bottom;
+  const by = answer
+    ? (isHigh(turn.top) ? turn.top - ABOVE_TURN_PX : answer.top - ABOVE_ANSWER_PX) - top
+    : turn.bottom - bottom;
   return Math.max(0, Math.min(page.scrollTop + Math.min(by, toEnd), page.scrollHeight - page.clientHeight));
 }

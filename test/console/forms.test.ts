@@ -31,11 +31,11 @@ async function holdReplies(url: string | RegExp) {
 }
 
 test("New task keeps all that was entered, says what is wrong with it, and runs as it was entered", async () => {
-  const { prompt } = job({ steps: [call("ask_user", { question: "Why?" })] });
+  const started = job({ steps: [shell("ls"), call("ask_user", { question: "Why?" })] });
   const file = { name: `${"a-long-name-".repeat(6)}.txt`, mimeType: "text/plain", buffer: Buffer.from("1") };
   await open("/tasks");
   await newTask();
-  await text().fill(prompt);
+  await text().fill(started.prompt);
   await field("Add files").setInputFiles(file);
   await choice("Agent").selectOption("executor");
   await choice("Environment").selectOption("reports");
@@ -65,17 +65,19 @@ test("New task keeps all that was entered, says what is wrong with it, and runs 
   options.release();
   await ui.page.getByRole("option", { name: "reports: For reports", selected: true }).waitFor({ state: "attached" });
   await press("Submit");
+  await press("Approve");
   await sees("Why?", region("Open requests"));
-  const { config, limits, sources } = await shownTask();
+  const { config, limits } = await shownTask();
   expect(config).toMatchObject({
     agent: "executor",
     environment: "reports",
     approval: api.ApprovalPolicy.APPROVAL_POLICY_ALWAYS,
     limits: { unlimitedSteps: true },
   });
-  expect([limits.maxSteps, limits.maxCostUsd, sources.map(({ path }) => path)]).toEqual([undefined, 0.5, [file.name]]);
+  expect([limits.maxSteps, limits.maxCostUsd]).toEqual([undefined, 0.5]);
+  expect(started.results[0]).toContain(file.name);
 
-  await press("Change limits");
+  await press("Change the limits");
   await field("No limit on cost").check();
   await ui.audit("limits");
   await press("Save");
@@ -163,7 +165,7 @@ test("nothing of one key reaches the next: no draft, no late reply and no retry"
   await late.arrived;
   await open("/tasks", first.secret);
   await sees("ann", page.getByRole("banner"));
-  await Promise.all([page.waitForEvent("requestfinished", (sent) => sent.url().endsWith("/v1/tasks")), late.release()]);
+  await Promise.all([page.waitForResponse("**/v1/tasks"), late.release()]);
   await newTask();
   expect([await text().inputValue(), await page.getByText("has started").count()]).toEqual(["", 0]);
 });

@@ -126,5 +126,6 @@ function FoldedSummary(): VNode {
   );
 }
 
-const announceStart = ({ id, title }: Task): void =>
+function announceStart({ id, title }: Task): void {
   announce(`The task “${title}” has started.`, "good", { label: "Open it", href: `#/tasks/${id}` });
+}

@@ -6,7 +6,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Field, Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
 
-export function HostsDialog({ task, onClose }: { task: Task; onChange?(): void; onClose(): void }): VNode {
+export function HostsDialog({ task, onClose }: { task: Task; onClose(): void }): VNode {
   async function allow(values: Values, requestId: string): Promise<void> {
     const hosts = values("hosts").match(/[^\s,]+/g) ?? [];
     await change("TaskService", "allowHosts", { taskId: task.id, hosts, requestId });

@@ -8,10 +8,10 @@ import { Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
 import { LimitFields } from "../ui/limit-fields.tsx";
 
-export function LimitsDialog({ task, onClose }: { task: Task; onChange?(): void; onClose(): void }): VNode {
+export function LimitsDialog({ task, onClose }: { task: Task; onClose(): void }): VNode {
   async function save(values: Values, requestId: string): Promise<void> {
     const limits = limitsFrom(values);
-    if (!limits) throw new Error("No limit was changed. An empty field leaves its limit as it is.");
+    if (!limits) throw new Error("Nothing was changed. Enter a figure, or remove a limit with “No limit”.");
     await change("TaskService", "updateTaskLimits", { taskId: task.id, limits, requestId });
   }
   return (

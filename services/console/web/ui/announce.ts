@@ -11,9 +11,11 @@ let notices: Notice[] = [];
 export const currentNotices = (): Notice[] => notices;
 
 /** Says how something ended whose form or page has gone. It stays until it is dismissed. */
-export function announce(text: string, tone: Notice["tone"] = "good", link?: Notice["link"]): void {
+export function announce(text: string, tone: Notice["tone"] = "good", link?: Notice["link"]): Notice {
   const isOther = (notice: Notice): boolean => notice.text !== text || notice.link?.href !== link?.href;
-  show([...notices.filter(isOther), { text, tone, link }]);
+  const added = { text, tone, link };
+  show([...notices.filter(isOther), added]);
+  return added;
 }
 
 export const dismiss = (notice: Notice): void => show(notices.filter((other) => other !== notice));

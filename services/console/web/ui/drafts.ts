@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { newRequestId } from "../api/http.ts";
 import { onSessionChange } from "../api/session.ts";
 import { checksum } from "../state/checksum.ts";
+import type { Notice } from "./announce.ts";
 
 /** Only the fields that the person changed, by name. */
 export type Fields = Record<string, string[]>;
@@ -32,6 +33,8 @@ export class Draft extends EventTarget {
   readonly lost = new Set<string>();
   /** The send that is under way, or the last one if it was refused. */
   attempt: { outcome: Promise<unknown>; isOver: boolean } | undefined;
+  /** The refusal, as the shell shows it while no form does. */
+  notice: Notice | undefined;
   /** The form that shows it now. */
   shownBy: { finish(result: unknown, changed: string[]): void } | undefined;
   #id = newRequestId();

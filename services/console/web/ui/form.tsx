@@ -2,7 +2,7 @@ import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { FieldError, messageOf } from "../api/errors.ts";
 import { inSession } from "../api/session.ts";
-import { announce } from "./announce.ts";
+import { announce, dismiss } from "./announce.ts";
 import { Button } from "./button.tsx";
 import { Draft, draftNamed, useFromDraft } from "./drafts.ts";
 import type { Action } from "./hooks.ts";
@@ -108,8 +108,16 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
 
   /** Once this form has gone, the outcome is for the next one to show, or for the shell. */
   const watch = (outcome: Promise<unknown>): Promise<void> =>
-    action.run(() => Promise.race([outcome, own.left.promise]));
-  useEffect(() => void (draft.attempt && watch(draft.attempt.outcome)), []);
+    action.run(() =>
+      Promise.race([outcome, own.left.promise]).catch((error) => {
+        if (ref.current) showCause(ref.current, error, Object.keys(draft.fields));
+        throw error;
+      }),
+    );
+  useEffect(() => {
+    if (draft.notice) dismiss(draft.notice);
+    if (draft.attempt) void watch(draft.attempt.outcome);
+  }, []);
 
   useLayoutEffect(() => {
     if (action.error) ref.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
@@ -123,8 +131,8 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
         .trim()
         .toWellFormed();
     const result = await inSession((async () => onSubmit(values, requestId))()).catch((error) => {
-      if (draft.shownBy) showCause(form, error, Object.keys(fields));
-      else announce(`${title ? `“${title}” failed` : "That failed"}. ${messageOf(error)}`, "bad");
+      if (!draft.shownBy)
+        draft.notice = announce(`${title ? `“${title}” failed` : "That failed"}. ${messageOf(error)}`, "bad");
       throw error;
     });
     const isAsSent = draft.requestId === requestId;
@@ -143,7 +151,7 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
     const form = event.currentTarget;
     if (event.target !== form || action.busy || draft.attempt?.isOver === false) return;
     const fault = findFault(form);
-    if (fault) return void watch(Promise.reject(fault));
+    if (fault) return void action.run(() => Promise.reject(fault));
     const attempt = { isOver: false, outcome: send(form, new FormData(form, event.submitter)) };
     draft.attempt = attempt;
     attempt.outcome.catch(() => Object.assign(attempt, { isOver: true }));

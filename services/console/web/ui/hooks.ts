@@ -1,7 +1,9 @@
-import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { mayPass, messageOf } from "../api/errors.ts";
 import { type Feed, follow, type Link } from "../api/follow.ts";
 import { backoffMs, pause } from "../api/pause.ts";
+import { inSession } from "../api/session.ts";
+import { announce } from "./announce.ts";
 import { useTurn } from "./turns.ts";
 
 const LEAST_GAP_MS = 300;
@@ -121,17 +123,20 @@ export interface Action {
   error: string;
 }
 
-/** Something that a person sets off. A second press while it runs does nothing. */
+/** Something that a person sets off. A second press while it runs does nothing. A failure shows even if they have gone. */
 export function useAction(): Action {
   const [state, setState] = useState({ busy: false, error: "" });
   const isRunning = useRef(false);
+  const hasGone = useRef(false);
+  useLayoutEffect(() => () => void Object.assign(hasGone, { current: true }), []);
   async function run(work: () => Promise<unknown>): Promise<void> {
     if (isRunning.current) return;
     isRunning.current = true;
     setState({ busy: true, error: "" });
-    const error = await work().then(() => "", messageOf);
+    const error = await inSession((async () => work())()).then(() => "", messageOf);
     isRunning.current = false;
-    setState({ busy: false, error });
+    if (!hasGone.current) setState({ busy: false, error });
+    else if (error) announce(`That failed. ${error}`, "bad");
   }
   return { ...state, run };
 }

@@ -72,7 +72,13 @@ test("proposals are read whole, edited, and decided one at a time, and prompts g
   await sees("Applies when: at sea");
   expect(await briefed()).toEqual([texts[2], "Use leagues. (Applies: at sea)"]);
 
-  await open("/memories", (await newKey({ user: "ann", grant: [api.KeyRight.KEY_RIGHT_READ] })).secret);
+  const { secret } = await newKey({ user: "ann", grant: [api.KeyRight.KEY_RIGHT_READ] });
+  const repeated = await ui.page.request.post(`${ui.origin}/cuebus.v1.MemoryService/EditMemory`, {
+    headers: { authorization: `Bearer ${secret}` },
+    data: { memoryId: mintMemoryId("Use leagues.") },
+  });
+  expect(repeated.status(), "another's edit is not shown by repeating it").toBe(404);
+  await open("/memories", secret);
   await sees("Nothing to review");
   await press("Add a memory");
   expect(await ui.page.getByPlaceholder("Everyone").count()).toBe(0);

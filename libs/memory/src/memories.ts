@@ -96,7 +96,8 @@ export class Memories {
     const before = await this.#require(id);
     const wording = reworded(before, edit);
     if (!isAccepted(before)) await this.#write({ type: "accepted", id, ...wording, at: await this.#timeFor(before) });
-    const memory = await this.#require(id);
+    const memory = await this.find(id);
+    if (!memory) throw changed(id);
     if (!saysTheSame(memory, wording)) {
       const text = `Memory ${id} is accepted already, in other words. To change them, edit it.`;
       throw new CuebusError("conflict", "MEMORY_ALREADY_ACCEPTED", text);
@@ -131,7 +132,7 @@ export class Memories {
     const memory = (await this.#catchUp()).live.get(nextId);
     if (memory) await this.#closeRivals(memory);
     if (memory && saysTheSame(memory, reworded(before ?? memory, edit))) return memory;
-    throw new CuebusError("conflict", "MEMORY_CHANGED", `Memory ${id} has been edited or forgotten meanwhile.`);
+    throw changed(id);
   }
 
   async reject(id: string): Promise<void> {
@@ -235,6 +236,9 @@ const rejectionOf = (memory: Memory): Rejection => ({
   user: memory.user,
   task: memory.basis?.task,
 });
+
+const changed = (id: string): CuebusError =>
+  new CuebusError("conflict", "MEMORY_CHANGED", `Memory ${id} has been edited, replaced or forgotten meanwhile.`);
 
 function notFound(id: string): CuebusError {
   return new CuebusError("not_found", "MEMORY_NOT_FOUND", `There is no memory ${JSON.stringify(headOf(id, 64))}.`);

@@ -23,10 +23,10 @@ interface Adding {
 const useAdding = () => useDraft<Adding | undefined>("documents/adding", undefined);
 
 /** A file that is refused is named, and the rest go on. Any other failure would meet the next file too, and is thrown. */
-export function useAdd(): { add(files: Attachment[]): Promise<void>; isAdding: boolean } {
+export function useAdd(): { add(files: Attachment[]): Promise<string>; isAdding: boolean } {
   const [adding, report] = useAdding();
 
-  async function add(files: Attachment[]): Promise<void> {
+  async function add(files: Attachment[]): Promise<string> {
     const stop = new AbortController();
     const state: Adding = { total: files.length, changes: [], refusals: [] };
     const tell = (): void =>
@@ -48,29 +48,31 @@ export function useAdd(): { add(files: Attachment[]): Promise<void>; isAdding: b
     report(state);
     noteChange();
     stop.signal.throwIfAborted();
+    return summaryOf(state);
   }
   return { add, isAdding: Boolean(adding?.stop) };
+}
+
+function summaryOf({ total, changes, refusals, stop }: Adding): string {
+  const done = changes.length + refusals.length;
+  if (stop) return `Adding: ${whole(done)} of ${counted(total, "file")}`;
+  const facts = [
+    ...[...Map.groupBy(changes, (change) => change)].map(([change, all]) => `${whole(all.length)} ${change}`).sort(),
+    refusals.length > 0 && `${whole(refusals.length)} refused`,
+    done < total && `${whole(total - done)} not sent`,
+  ];
+  return `${counted(total, "file")}: ${facts.filter(Boolean).join(", ")}`;
 }
 
 export function AddingReport(): VNode | null {
   const [adding, report] = useAdding();
   if (!adding) return null;
   const { total, changes, refusals, stop } = adding;
-  const done = changes.length + refusals.length;
-  const facts = [
-    ...[...Map.groupBy(changes, (change) => change)].map(([change, all]) => `${whole(all.length)} ${change}`).sort(),
-    refusals.length > 0 && `${whole(refusals.length)} refused`,
-    done < total && `${whole(total - done)} not sent`,
-  ];
   return (
-    <div class="card item">
+    <div class="card item adding">
       <div>
-        <b role="status">
-          {stop
-            ? `Adding: ${whole(done)} of ${counted(total, "file")}`
-            : `${counted(total, "file")}: ${facts.filter(Boolean).join(", ")}`}
-        </b>
-        {stop && <progress aria-label="Files added" value={done} max={total} />}
+        <b role="status">{summaryOf(adding)}</b>
+        {stop && <progress aria-label="Files added" value={changes.length + refusals.length} max={total} />}
         {refusals.length > 0 && (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
           <ul class="refusals" aria-label="Refused" tabIndex={0}>

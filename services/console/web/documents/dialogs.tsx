@@ -9,6 +9,7 @@ import { inSession } from "../api/session.ts";
 import { type Chosen, filesOf } from "../state/attachments.ts";
 import { counted, visible, whole } from "../state/format.ts";
 import type { LeaveOut } from "../state/sift.ts";
+import { announce } from "../ui/announce.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { useDraft } from "../ui/drafts.ts";
@@ -52,14 +53,21 @@ export function AddDialog({ onClose }: Closable): VNode {
     .map(({ path }) => path)
     .filter((path) => stored.value?.has(path.normalize("NFC")) || stored.value?.has(path.normalize("NFD")));
 
-  async function send(): Promise<void> {
+  async function send(): Promise<string> {
     const files = await inSession(filesOf(chosen));
     if (files.length === 0) throw new Error("There is no document to add. Choose files, or a folder that holds some.");
-    await add(files);
+    return add(files);
   }
   return (
     <Dialog title="Add documents" onClose={onClose}>
-      <Form action={useAction()} draft="documents" onSubmit={send} onDone={onClose} class="stack">
+      <Form
+        action={useAction()}
+        draft="documents"
+        onSubmit={send}
+        onDone={onClose}
+        onDoneUnseen={(summary) => announce(`Documents · ${summary}.`)}
+        class="stack"
+      >
         <p class="muted">
           PDF, Word, Excel, PowerPoint, HTML, CSV, Markdown, text and source code, of up to 100 MiB each. Every user's
           tasks can search them.
@@ -130,7 +138,7 @@ export function RemoveDialog({ documents, onClose }: Closable & { documents: Kno
       act={remove}
       onClose={onClose}
     >
-      No search will find <code>{namesOf(documents.map(({ source }) => source))}</code> any more. Passages that tasks
+      Searches will no longer find <code>{namesOf(documents.map(({ source }) => source))}</code>. Passages that tasks
       have read stay in their history.
       {done > 0 && !isOne && <progress aria-label="Documents removed" value={done} max={documents.length} />}
     </Confirm>

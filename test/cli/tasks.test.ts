@@ -121,6 +121,7 @@ describe("a person with no terminal", () => {
     const idOf = (text) => requests.find((request) => request.text === text)?.id ?? "";
     await expect.poll(() => watch.printed.stderr.match(/Answer with/g)).toHaveLength(2);
     expect((await cuebus("get", id)).stdout).toMatch(/input-required[\s\S]*┃ Which day\?/);
+    await expect.poll(async () => (await cuebus("requests")).stdout).toMatch(`${id}  ${idOf("Which day?")}`);
     expect((await cuebus("answer", id, "Monday")).status).not.toBe(0);
     await cuebus("answer", id, "--request", idOf("Which day?"), "Monday", "next");
     await cuebus("answer", id, "--request", idOf("Which file?"), "--deny", "none of them");

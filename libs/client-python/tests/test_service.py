@@ -161,6 +161,7 @@ def test_a_person_settles_requests(client, job):
     with pytest.raises(TimeoutError, match="It goes on"):
         task.result(timeout=0.2, wait_for_input=True)
     task.send("Be brief.")
+    assert [one.request for one in client.list_input_requests() if one.task.id == task.id] == [raised.value.requests[0]]
     task.answer("The first.", request=raised.value.requests[0].id)
     asked = task.wait().status.input_requests[0]
     assert "echo yes" in asked.tool_call.arguments

@@ -4,7 +4,7 @@ import { visible } from "../state/format.ts";
 const MAX_INDENT = 20;
 
 // Some emoji, such as the flag of Wales, are made of characters that hide text anywhere else.
-const EMOJI = /(\p{RGI_Emoji_Tag_Sequence}|\p{RGI_Emoji_ZWJ_Sequence})/v;
+const EMOJI = /(\p{RGI_Emoji_Tag_Sequence})/v;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/gs;
 
 /** `visible`, for prose. */

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import { CuebusError } from "@cuebus/system";
 
@@ -16,6 +17,8 @@ const CONSOLE_POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
+const tags = new WeakMap<Uint8Array, string>();
+
 export const noSuchPath = (): CuebusError =>
   new CuebusError("not_found", "NO_SUCH_PATH", "Nothing is here. An RPC is called as POST /cuebus.v1.SERVICE/METHOD.");
 
@@ -27,11 +30,10 @@ export async function serveAsset(
 ): Promise<void> {
   const asset = (await assets?.())?.get(path);
   if (!asset) throw noSuchPath();
-  response.writeHead(200, {
-    "content-type": asset.contentType,
-    "content-length": asset.body.length,
-    "content-security-policy": CONSOLE_POLICY,
-    "cache-control": "no-cache",
-  });
+  const etag = tags.get(asset.body) ?? `"${hash("sha256", asset.body, "base64url")}"`;
+  tags.set(asset.body, etag);
+  const headers = { "content-security-policy": CONSOLE_POLICY, "cache-control": "no-cache", etag };
+  if (response.req.headers["if-none-match"]?.includes(etag)) return void response.writeHead(304, headers).end();
+  response.writeHead(200, { ...headers, "content-type": asset.contentType, "content-length": asset.body.length });
   response.end(asset.body);
 }

@@ -99,6 +99,8 @@ test("the console needs no key, and comes under a strict policy", async () => {
     /^default-src 'none'; script-src 'self';.*frame-ancestors 'none'$/,
   );
   expect(page.headers.get("x-content-type-options")).toBe("nosniff");
+  expect((await get("/", { "if-none-match": page.headers.get("etag") })).status).toBe(304);
+  expect((await get("/", { "if-none-match": '"older"' })).status).toBe(200);
 });
 
 test("files go up as a form, and come down as attachments that no browser shows", async () => {

@@ -1,6 +1,7 @@
 import { Parser } from "htmlparser2";
 
 const MAX_SHAPES = 50_000;
+const MAX_DEPTH = 200;
 const REFERENCE = /^\s*#(.+)|url\(\s*["']?#([^"')\s]+)/g;
 
 interface Shape {
@@ -25,7 +26,7 @@ export function checkSvg(text: string): true {
     const shape = { parts: Object.values(attributes).flatMap(idsIn) };
     if (attributes.id && !named.has(attributes.id)) named.set(attributes.id, shape);
     open.at(-1)?.parts.push(shape);
-    open.push(shape);
+    if (open.push(shape) > MAX_DEPTH) throw new Error(`nests more than ${MAX_DEPTH} deep.`);
   }
   new Parser({ onopentag, onclosetag: () => open.pop() }, { xmlMode: true }).end(text);
 

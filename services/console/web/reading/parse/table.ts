@@ -42,9 +42,10 @@ export function parseTable(text: string, isWhole: boolean): Table {
   const lines = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   const read = csvRows(lines, { to: MAX_ROWS + 2, skip_records_with_error: !isWhole });
   const isCut = !isWhole || read.length > MAX_ROWS + 1;
-  const all = read.slice(0, isCut ? -1 : undefined).filter((row) => row.length > 1 || row[0]?.trim());
   const filled = (row: string[]): string[] => row.filter((cell) => cell.trim());
-  const width = all.reduce((most, row) => Math.max(most, row.length), 0);
+  const width = read.reduce((most, row) => Math.max(most, row.length), 0);
+  // Only in a single column is an empty line a row.
+  const all = read.slice(0, isCut ? -1 : undefined).filter((row) => width === 1 || row.length > 1 || row[0]?.trim());
   const first = all.slice(0, 10).findIndex((row) => filled(row).length > 1);
   const above = all.slice(0, Math.max(0, first));
   // One name over two columns is a header, as pandas writes an index and a column.

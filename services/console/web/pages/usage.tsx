@@ -46,8 +46,8 @@ export function UsagePage({ query }: PageProps): VNode {
       <Problem error={fault} />
       <div class="usage-parts">
         {!fault && <Days {...view} reading={reading} range={range} />}
-        {!fault && <Breakdown {...view} reading={reading} />}
         {query.tenant !== ALL_TENANTS && (key.user || !key.agent) && <Caps key={query.tenant} {...view} />}
+        {!fault && <Breakdown {...view} reading={reading} />}
       </div>
     </div>
   );

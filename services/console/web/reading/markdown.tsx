@@ -7,9 +7,6 @@ import { type Node, wordsIn } from "./parse/tree.ts";
 import { readable } from "./text.ts";
 import { useParsed } from "./use-parsed.ts";
 
-/** Each takes its direction from its own first letter. */
-const DIRECTED = ["p", "ul", "ol", "blockquote", "th", "td"];
-
 interface Props {
   text: string;
   /** Whose files relative links and pictures lead to. Without it they are text. */
@@ -63,7 +60,7 @@ function draw(node: Node, setting: Setting, isInLink: boolean): ComponentChildre
         : drawLink({ address: node.address, words: wordsIn(node.children) }, children, setting);
     case "heading":
       // The page has its own first heading.
-      return h(`h${Math.min(node.level + 1, 6)}`, { dir: "auto", ...place }, children);
+      return h(`h${Math.min(node.level + 1, 6)}`, { dir: node.dir, ...place }, children);
     case "tick":
       return <input type="checkbox" checked={node.isDone} disabled aria-label={node.isDone ? "Done" : "Not done"} />;
     case "block":
@@ -79,14 +76,12 @@ function draw(node: Node, setting: Setting, isInLink: boolean): ComponentChildre
     case "table":
       return (
         <ScrollBox label="Table">
-          <table class="cells">{children}</table>
+          <table class="cells" dir={node.dir}>
+            {children}
+          </table>
         </ScrollBox>
       );
     default:
-      return h(
-        node.kind,
-        { class: node.class, start: node.start, dir: DIRECTED.includes(node.kind) ? "auto" : undefined, ...place },
-        children,
-      );
+      return h(node.kind, { class: node.class, start: node.start, dir: node.dir, ...place }, children);
   }
 }

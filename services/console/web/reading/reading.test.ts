@@ -57,6 +57,14 @@ describe("Markdown", () => {
     expect(wordsIn(parseMarkdown("\ufeffa\r\nb", false).nodes)).toBe("a b");
   });
 
+  test("gives each block the direction of its first letter", () => {
+    expect(parseMarkdown("- 1 שלום a\n\n> a مرحبا\n\n12", true).nodes.map(({ dir }) => dir)).toEqual([
+      "rtl",
+      "ltr",
+      undefined,
+    ]);
+  });
+
   test("says when it is too deep or too large", () => {
     for (const deep of [`${">".repeat(500)} a`, "*a ".repeat(500) + " b*".repeat(500).trimStart()]) {
       expect(() => parseMarkdown(deep, true)).toThrow("nests more than 40 deep");

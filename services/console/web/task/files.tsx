@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { readContent, readPages, rpc } from "../api/http.ts";
 import type { FileInfo } from "../api/json.ts";
 import { CopyButton } from "../reading/copy.tsx";
@@ -7,6 +7,8 @@ import { FileReader } from "../reading/file.tsx";
 import { ReaderBar } from "../reading/reader.tsx";
 import { classifyPatch } from "../state/differences.ts";
 import { byteSize, visible, wordsOf } from "../state/format.ts";
+import type { Query, Route } from "../state/route.ts";
+import { AddressInput } from "../ui/address-input.tsx";
 import { useLoad } from "../ui/hooks.ts";
 import { moveAmongLinks } from "../ui/keys.ts";
 import { inRuns } from "../ui/long-text.tsx";
@@ -22,10 +24,13 @@ interface Props {
   revision: string;
 }
 
-export function FilesView(props: Props & { chosen: string | undefined; href(path: string): string }): VNode {
-  const { taskId, revision, chosen, href } = props;
-  const [folder, setFolder] = useState(Object.keys(FOLDERS).findLast((path) => chosen?.startsWith(path)) ?? "");
-  const [filter, setFilter] = useState("");
+/** Takes what this view keeps in the address out of it. */
+export const NO_FILES = { file: undefined, folder: undefined, filter: undefined };
+
+export function FilesView(props: Props & { query: Route["query"]; href(changes: Query): string }): VNode {
+  const { taskId, revision, query, href } = props;
+  const { file: chosen, filter = "" } = query;
+  const folder = Object.keys(FOLDERS).findLast((path) => (chosen ?? query.folder)?.startsWith(path)) ?? "";
   const loaded = useLoad(
     async (signal) => {
       const pages = await readPages(
@@ -44,12 +49,17 @@ export function FilesView(props: Props & { chosen: string | undefined; href(path
     () => all?.filter(({ path = "" }) => path.toLowerCase().includes(filter.toLowerCase())) ?? [],
     [all, filter],
   );
+  // A link in a text may lead to a folder.
+  const isFolder = all?.some(({ path }) => path?.startsWith(`${chosen}/`));
+  useEffect(() => {
+    if (isFolder) location.replace(href({ file: undefined, folder, filter: `${chosen}/` }));
+  }, [isFolder, chosen]);
 
   function draw(index: number): VNode {
     const { path = "", sizeBytes, change } = files[index] ?? {};
     const how = change === "FILE_CHANGE_UNCHANGED" ? "" : wordsOf(change, "FILE_CHANGE_");
     return (
-      <a class="file" href={href(path)} aria-current={path === chosen} title={path}>
+      <a class="file" href={href({ file: path })} aria-current={path === chosen} title={visible(path)}>
         <code>{visible(path.slice(folder ? folder.length + 1 : 0))}</code>
         {how && !folder && <span class={`tag ${how}`}>{how}</span>}
         <small>{how !== "deleted" && byteSize(sizeBytes)}</small>
@@ -61,18 +71,23 @@ export function FilesView(props: Props & { chosen: string | undefined; href(path
     <div class="files">
       <nav aria-label="Files" onKeyDown={(event) => event.target instanceof HTMLAnchorElement && moveAmongLinks(event)}>
         <div class="bar">
-          <select aria-label="Folder" value={folder} onChange={(event) => setFolder(event.currentTarget.value)}>
+          <select
+            aria-label="Folder"
+            value={folder}
+            onChange={(event) => location.replace(href({ ...NO_FILES, folder: event.currentTarget.value }))}
+          >
             {Object.entries(FOLDERS).map(([path, name]) => (
               <option key={path} value={path}>
                 {name}
               </option>
             ))}
           </select>
-          <input
+          <AddressInput
             type="search"
             aria-label="Filter files"
             placeholder="Filter"
-            onInput={(event) => setFilter(event.currentTarget.value)}
+            value={filter}
+            hrefFor={(filter) => href({ filter })}
           />
         </div>
         {!all && <Awaiting loaded={loaded} what="the files" />}
@@ -85,7 +100,13 @@ export function FilesView(props: Props & { chosen: string | undefined; href(path
         )}
       </nav>
       {chosen ? (
-        <Preview key={chosen} {...props} path={chosen} info={all?.find(({ path }) => path === chosen)} />
+        <Preview
+          key={chosen}
+          taskId={taskId}
+          revision={revision}
+          path={chosen}
+          info={all?.find(({ path }) => path === chosen)}
+        />
       ) : (
         <p class="empty">{files.length > 0 && "Choose a file to read or download it."}</p>
       )}

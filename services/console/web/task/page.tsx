@@ -12,7 +12,7 @@ import { ActivityView } from "./activity.tsx";
 import { Composer } from "./composer.tsx";
 import { Controls } from "./controls.tsx";
 import { Conversation } from "./conversation.tsx";
-import { ChangesView, FilesView } from "./files.tsx";
+import { ChangesView, FilesView, NO_FILES } from "./files.tsx";
 import { TaskHeader } from "./header.tsx";
 import { PromptDialog, useWayBack } from "./prompt.tsx";
 import { PromptSizes, useSeries } from "./prompt-sizes.tsx";
@@ -27,7 +27,7 @@ const usualTab = ({ agent, step }: Query): string => (agent || step ? "activity"
 /** It stays on the page from one turn to the next, so that the box keeps its focus and every key pressed. */
 export function TaskPage({ taskId, query }: { taskId: string; query: Route["query"] }): VNode {
   const { mayChange } = useCaller();
-  const { agent: chosen, file } = query;
+  const { agent: chosen } = query;
   const tab = query.tab && Object.hasOwn(TABS, query.tab) ? query.tab : usualTab(query);
   const [made, setMade] = useState<Task>();
   const thread = useThread(taskId, made, tab === "activity" || Boolean(query.step));
@@ -66,7 +66,7 @@ export function TaskPage({ taskId, query }: { taskId: string; query: Route["quer
       <TaskHeader key={taskId} task={task} thread={thread}>
         <nav class="tabs" aria-label="Views">
           {Object.entries(TABS).map(([id, name]) => (
-            <a key={id} href={href({ tab: id, file: undefined })} aria-current={id === tab}>
+            <a key={id} href={href({ tab: id, ...NO_FILES })} aria-current={id === tab}>
               {name}
             </a>
           ))}
@@ -83,7 +83,7 @@ export function TaskPage({ taskId, query }: { taskId: string; query: Route["quer
             )}
             <section class="card work">
               {tab === "files" ? (
-                <FilesView taskId={taskId} revision={filesRevision} chosen={file} href={(file) => href({ file })} />
+                <FilesView taskId={taskId} revision={filesRevision} query={query} href={href} />
               ) : tab === "changes" ? (
                 <ChangesView taskId={taskId} revision={filesRevision} />
               ) : (
@@ -112,7 +112,7 @@ export function TaskPage({ taskId, query }: { taskId: string; query: Route["quer
         agents={activity.agents}
         chosen={chosen}
         isOnActivity={tab === "activity"}
-        href={(agent) => href({ agent, tab: "activity", file: undefined })}
+        href={(agent) => href({ agent, tab: "activity", ...NO_FILES })}
       />
       {Number.isInteger(step) && step > 0 && promptAgent && (
         <PromptDialog

@@ -11,6 +11,8 @@ const RUN_CHARS_PER_ELEMENT = 10;
 const MAX_HIGHLIGHTED_CHARS = 100_000;
 
 const FRONT_MATTER = /^---[ \t]*\n([\w-]+:.*\n(?:.*\n){0,200}?)---[ \t]*(?:\n|$)/;
+const DIRECTED = ["heading", "p", "ul", "ol", "blockquote", "table", "th", "td"];
+const RIGHT_TO_LEFT = /[\p{sc=Arab}\p{sc=Hebr}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}\p{sc=Adlm}\p{sc=Rohg}]/u;
 const TICK = /^\[([ xX])\](?:\s+|$)/;
 
 const parser = new MarkdownIt({ html: false, linkify: true }).use(footnote).disable("footnoteInline");
@@ -82,6 +84,7 @@ export function parseMarkdown(source: string, breaks: boolean): Tree {
 
   function close(): void {
     const closed = open.pop();
+    if (closed && DIRECTED.includes(closed.kind)) closed.dir = directionOf(wordsIn(closed.children));
     if (closed?.kind !== "heading") return;
     closed.anchor = anchorOf(closed);
     anchors.add(closed.anchor);
@@ -114,7 +117,13 @@ export function parseMarkdown(source: string, breaks: boolean): Tree {
 /** About how many elements the page makes of it. A reference can repeat a long address at no cost, so that counts too. */
 function weightOf(element: Element): number {
   if ("address" in element) return (element.kind === "link" ? 3 : 10) + element.address.length / 500;
-  return element.kind === "block" ? 20 : 1;
+  return element.kind === "block" ? 20 : element.kind === "sup" ? 4 : 1;
+}
+
+/** By the first letter. `dir="auto"` would have the browser look again for each child that is added. */
+function directionOf(words: string): Element["dir"] {
+  const letter = /\p{L}/u.exec(words)?.[0];
+  return letter === undefined ? undefined : RIGHT_TO_LEFT.test(letter) ? "rtl" : "ltr";
 }
 
 const leaf = (kind: "br" | "hr"): Element => ({ kind, children: [] });

@@ -18,7 +18,7 @@ export const PLAIN = [
 ] as const;
 
 export type Node = string | Element;
-export type Element = { children: Node[] } & (
+export type Element = { children: Node[]; dir?: "ltr" | "rtl" } & (
   | {
       kind: (typeof PLAIN)[number] | "code" | "br" | "hr" | "sup" | "span";
       class?: string;

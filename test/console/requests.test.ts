@@ -151,6 +151,7 @@ test("on a task's page a new request moves none, and the next is shown from its 
   await sees("3 open requests");
   expect(await button("Approve", card("echo one")).boundingBox()).toEqual(place);
   await press("Show the others");
+  await button("Approve", card("echo two")).evaluate((one) => one.scrollIntoView({ block: "end" }));
   await press("Approve", card("echo two"));
   await sees("2 open requests");
   const [box, next] = await Promise.all([region("Open requests").boundingBox(), card("echo three").boundingBox()]);

@@ -181,7 +181,9 @@ test("a remote agent is added with its secret, and a key that is no operator's o
     },
   });
   onTestFinished(site.stop);
-  await ui.stack.start("registry", (common) => startRegistry({ ...common, secretKey: "a key that only the tests use" }));
+  await ui.stack.start("registry", (common) =>
+    startRegistry({ ...common, secretKey: "a key that only the tests use" }),
+  );
   await ui.stack.client.addAgent("---\nname: counter\ndescription: Counts.\nserved_by: program\n---\n");
   await ui.stack.client.submit("Count.", { agent: "counter" });
   await open("/agents");
@@ -196,7 +198,9 @@ test("a remote agent is added with its secret, and a key that is no operator's o
   await sees("1 waiting, and no copy is at work");
   await ui.audit("agents");
 
-  const { secret } = await ui.stack.client.service(TenantServiceService).createKey({ scope: KeyScope.KEY_SCOPE_READ_ONLY });
+  const { secret } = await ui.stack.client
+    .service(TenantServiceService)
+    .createKey({ scope: KeyScope.KEY_SCOPE_READ_ONLY });
   await ui.page.goto("about:blank");
   await open("/agents/researcher", secret);
   await sees("Only an operator's key is shown");

@@ -15,7 +15,9 @@ export async function submitTask(request: CreateTaskRequest, chosen: Chosen[]): 
   // The form's id knows only the names of what was chosen.
   const versions = checksum(JSON.stringify(files.map(({ path, file }) => [path, file.size, file.lastModified])));
   const sources = chosen.map(({ name }) => ({ path: name }));
-  const parts: Part[] = [["task", JSON.stringify({ ...request, sources, requestId: `${request.requestId}-${versions}` })]];
+  const parts: Part[] = [
+    ["task", JSON.stringify({ ...request, sources, requestId: `${request.requestId}-${versions}` })],
+  ];
   for (const { name, content } of chosen.filter(({ isFolder }) => isFolder)) {
     const { emptyFolders, stayed } = await content;
     for (const path of ["", ...emptyFolders])

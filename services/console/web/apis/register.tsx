@@ -1,33 +1,22 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { ApiError, messageOf, unlessGone } from "../api/errors.ts";
 import { noteChange, rpc } from "../api/http.ts";
-import type { Api, ApiCredential, RegisterApiRequest } from "../api/json.ts";
-import { leaveToSignIn, redirectUrl } from "../api/oauth.ts";
+import type { Api, RegisterApiRequest } from "../api/json.ts";
+import { leaveToSignIn } from "../api/oauth.ts";
 import { visible } from "../state/format.ts";
 import { Button } from "../ui/button.tsx";
-import { Confirm, Dialog } from "../ui/dialog.tsx";
-import { useDraft } from "../ui/drafts.ts";
+import { useConsent } from "../ui/consent.tsx";
+import { Dialog } from "../ui/dialog.tsx";
 import { Discard, Field, Form, useEntered, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
+import { ClientFields, clientFrom, SecretFields, secretsFrom } from "./credential-fields.tsx";
 import { useApis } from "./use-apis.ts";
 import { addressOf, credentialsOf, inTermsOfForm } from "./words.ts";
-
-const MAX_SECRETS = 8;
-const PLACE = "bearer|basic(:.+)?|(header|query|cookie):.+";
-const PLACES = "bearer, basic, basic:USER, header:NAME, query:NAME or cookie:NAME";
-
-interface Question {
-  api: Api;
-  lacksSecrets: boolean;
-  answer(isAgreed: boolean): void;
-}
 
 export function RegisterDialog({ onClose }: { onClose(): void }): VNode {
   const action = useAction();
   const apis = useApis().value ?? [];
-  const [question, setQuestion] = useState<Question>();
-  useEffect(() => () => question?.answer(false), [question]);
+  const [ask, question] = useConsent();
 
   async function register(values: Values): Promise<void> {
     const given = requestOf(values);
@@ -48,8 +37,15 @@ export function RegisterDialog({ onClose }: { onClose(): void }): VNode {
     const had = (api.credentials?.length ?? 0) + (api.oauth ? 1 : 0);
     const lacksSecrets = [credential, ...moreCredentials, oauth].filter(Boolean).length < had;
     if (!lacksSecrets && apis.some(({ registerTime }) => registerTime === api.registerTime)) return;
-    const isAgreed = await new Promise<boolean>((answer) => setQuestion({ api, lacksSecrets, answer }));
-    if (!isAgreed) throw new Error(`${api.name} stays as it was.`);
+    const text = (
+      <>
+        It is registered already, at <code>{visible(addressOf(api)) || "a stdio server"}</code>.{" "}
+        {lacksSecrets
+          ? `Its ${credentialsOf(api)} would be deleted, and calls would go without what you have not entered again.`
+          : "Tasks would call the new one at once."}
+      </>
+    );
+    await ask({ title: `Replace ${api.name}?`, verb: "Replace it", text, otherwise: `${api.name} stays as it was.` });
   }
 
   return (
@@ -61,19 +57,8 @@ export function RegisterDialog({ onClose }: { onClose(): void }): VNode {
           <Button kind="primary">{action.busy ? "Registering…" : "Register"}</Button>
         </footer>
       </Form>
-      {question && <ReplaceQuestion {...question} onClose={() => setQuestion(undefined)} />}
+      {question}
     </Dialog>
-  );
-}
-
-function ReplaceQuestion({ api, lacksSecrets, answer, onClose }: Question & { onClose(): void }): VNode {
-  return (
-    <Confirm title={`Replace ${api.name}?`} verb="Replace it" act={async () => answer(true)} onClose={onClose}>
-      It is registered already, at <code>{visible(addressOf(api)) || "a stdio server"}</code>.{" "}
-      {lacksSecrets
-        ? `Its ${credentialsOf(api)} would be deleted, and calls would go without what you have not entered again.`
-        : "Tasks would call the new one at once."}
-    </Confirm>
   );
 }
 
@@ -91,7 +76,6 @@ async function send(request: RegisterApiRequest, signsIn: boolean): Promise<void
 
 function Fields({ apis }: { apis: Api[] }): VNode {
   const [name, chosenKind, chosenFlow] = [useEntered("name").trim(), useEntered("kind"), useEntered("flow")];
-  const [secrets, setSecrets] = useDraft("api#secrets", [0]);
   const kind = chosenKind || "openapi";
   const isMcp = kind === "mcpHttp";
   const flow = chosenFlow === "person" && !isMcp ? "" : chosenFlow;
@@ -119,30 +103,7 @@ function Fields({ apis }: { apis: Api[] }): VNode {
           <input name="baseUrl" type="url" autocomplete="off" placeholder="As the description says" />
         </Field>
       )}
-      {secrets.map((at) => (
-        <div class="columns" key={at}>
-          <Field label={at === 0 ? "Secret" : `Secret ${at + 1}`} hint="Never shown again">
-            <input name={`secret${at}`} type="password" autocomplete="new-password" placeholder="None" />
-          </Field>
-          <Field label="Sent as" hint="Such as header:X-Key">
-            <input
-              name={`place${at}`}
-              pattern={PLACE}
-              title={`Give ${PLACES}.`}
-              autocomplete="off"
-              placeholder="As the API says"
-            />
-          </Field>
-        </div>
-      ))}
-      {secrets.length < MAX_SECRETS && (
-        <p>
-          <small>A secret is sent as {PLACES}.</small>{" "}
-          <Button kind="link" onClick={() => setSecrets([...secrets, secrets.length])}>
-            Add another secret
-          </Button>
-        </p>
-      )}
+      <SecretFields draft="api" />
       <Field label="OAuth">
         <select name="flow">
           <option value="">{isMcp ? "Sign in if the server asks" : "None"}</option>
@@ -180,55 +141,8 @@ function Taken({ api }: { api: Api }): VNode {
   );
 }
 
-function ClientFields({ isService }: { isService: boolean }): VNode {
-  const asSaid = "As the API says";
-  return (
-    <>
-      <div class="columns">
-        <Field label="Client id">
-          <input
-            name="clientId"
-            required={isService}
-            autocomplete="off"
-            placeholder={isService ? "" : "A new client"}
-          />
-        </Field>
-        <Field label="Client secret">
-          <input name="clientSecret" type="password" required={isService} autocomplete="new-password" />
-        </Field>
-      </div>
-      <div class="columns">
-        <Field label={isService ? "Token URL" : "Issuer"}>
-          <input name={isService ? "tokenUrl" : "issuer"} type="url" placeholder={asSaid} />
-        </Field>
-        <Field label="Scopes" hint="With spaces between">
-          <input name="scopes" autocomplete="off" placeholder={asSaid} />
-        </Field>
-      </div>
-      {isService ? (
-        <Field label="Token parameters" hint="Such as audience=…, with & between">
-          <input name="tokenParameters" autocomplete="off" placeholder="None" />
-        </Field>
-      ) : (
-        <p class="muted">
-          A client of your own must allow the redirect to <code>{redirectUrl()}</code>.
-        </p>
-      )}
-    </>
-  );
-}
-
 function requestOf(values: Values): RegisterApiRequest {
-  const given = [...Array(MAX_SECRETS).keys()].filter((at) => values(`secret${at}`));
-  const [credential, ...moreCredentials] = given.map((at) => credentialOf(values(`secret${at}`), values(`place${at}`)));
-  const oauth = {
-    clientId: values("clientId"),
-    clientSecret: values("clientSecret"),
-    tokenUrl: values("tokenUrl"),
-    issuer: values("issuer"),
-    scopes: values("scopes").split(/\s+/).filter(Boolean),
-    tokenParameters: Object.fromEntries(new URLSearchParams(values("tokenParameters"))),
-  };
+  const [credential, ...moreCredentials] = secretsFrom(values);
   const source = { [values("kind")]: { url: values("url"), baseUrl: values("baseUrl") || undefined } };
   const userCredentials = (values("users") || undefined) as Api["userCredentials"];
   return {
@@ -236,13 +150,7 @@ function requestOf(values: Values): RegisterApiRequest {
     userCredentials,
     credential,
     moreCredentials,
-    oauth: values("flow") ? oauth : undefined,
+    oauth: values("flow") ? clientFrom(values) : undefined,
     ...source,
   };
-}
-
-function credentialOf(secret: string, place: string): ApiCredential {
-  const [word, ...name] = place.split(":");
-  if (!word) return { secret };
-  return { secret, scheme: `CREDENTIAL_SCHEME_${word.toUpperCase()}` as ApiCredential["scheme"], name: name.join(":") };
 }

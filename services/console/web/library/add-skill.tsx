@@ -36,7 +36,9 @@ export function AddSkillDialog({ replaces, onClose }: { replaces?: Skill | undef
   async function addOne(chosen: Chosen[]): Promise<Outcome> {
     const { name, request, stayed } = await readSkill(chosen);
     if (replaces && name && name !== replaces.name)
-      throw new Error(`Its SKILL.md names ${name}, so it would not replace ${replaces.name}. Use “Add a skill” for it.`);
+      throw new Error(
+        `Its SKILL.md names ${name}, so it would not replace ${replaces.name}. Use “Add a skill” for it.`,
+      );
     const old = (await listSkills()).find((skill) => skill.name === name);
     if (old && old.updateTime !== replaces?.updateTime) {
       const size = `${counted(old.fileCount ?? 0, "file")} of ${byteSize(old.sizeBytes)}`;

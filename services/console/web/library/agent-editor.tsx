@@ -36,7 +36,8 @@ export function AgentEditor({ agent, onClose }: { agent?: Agent; onClose(): void
 
   // Both are fields of the draft, so that after a reload the edit still knows what it was made from.
   const noteBase = (): void => void (draft.fields.base ?? draft.setField("base", [stored]));
-  const fileOf = (): string[] => draft.fields.file ?? [`${agent?.name ?? "agent"}.md`, draft.fields.base?.[0] ?? stored];
+  const fileOf = (): string[] =>
+    draft.fields.file ?? [`${agent?.name ?? "agent"}.md`, draft.fields.base?.[0] ?? stored];
 
   async function load(file: File): Promise<void> {
     const text = await readAgentFile(file);
@@ -69,7 +70,10 @@ export function AgentEditor({ agent, onClose }: { agent?: Agent; onClose(): void
     return outcome;
   }
 
-  const hint = agent && isBuiltIn(agent) ? "It takes model, fallback_models and reasoning_effort" : "Front matter, and then the instructions";
+  const hint =
+    agent && isBuiltIn(agent)
+      ? "It takes model, fallback_models and reasoning_effort"
+      : "Front matter, and then the instructions";
   return (
     <Dialog title={agent ? `Edit ${agent.name}` : "Add an agent"} onClose={onClose} class="roomy">
       <Form
@@ -134,7 +138,8 @@ export function askToReplace(old: Agent): Question | undefined {
 
 function askOfChange(name: string, base: string, now: Agent | undefined): Question | undefined {
   const otherwise = "Nothing was saved. Your edit is still here.";
-  if (!now) return { title: `Add ${name} again?`, verb: "Add it", text: "It was removed while you edited it.", otherwise };
+  if (!now)
+    return { title: `Add ${name} again?`, verb: "Add it", text: "It was removed while you edited it.", otherwise };
   if (now.markdown === undefined) return askToReplace(now);
   if (now.markdown === base) return undefined;
   const text = (

@@ -96,7 +96,9 @@ function Facts({ agent }: { agent: Agent }): VNode {
   ];
   return (
     <dl class="facts card">
-      {facts.flatMap(([label, value]) => (value ? [<dt key={label}>{label}</dt>, <dd key={`${label}:`}>{value}</dd>] : []))}
+      {facts.flatMap(([label, value]) =>
+        value ? [<dt key={label}>{label}</dt>, <dd key={`${label}:`}>{value}</dd>] : [],
+      )}
     </dl>
   );
 }
@@ -128,7 +130,10 @@ function factsOfRunning(agent: Agent): Fact[] {
     ["Fallback models", fallbackModels && list(fallbackModels)],
     ["Reasoning effort", reasoningEffort],
     ["Functions", list(agent.functions)],
-    ["Functions it hands on", childFunctions && (childFunctions.includes("*") ? "all" : list({ names: childFunctions }))],
+    [
+      "Functions it hands on",
+      childFunctions && (childFunctions.includes("*") ? "all" : list({ names: childFunctions })),
+    ],
     ["APIs", list(agent.apis)],
     ["Hosts", list(agent.hosts)],
     ["Skills", list(agent.skills, (q) => hrefOf("/skills", { q }))],

@@ -56,7 +56,8 @@ export function RemoteAgentDialog({ agent, onClose }: { agent?: Agent; onClose()
       >
         {agent?.endpoint && (
           <p class="notice warn">
-            Its card is read anew, and nothing is kept that you do not enter again. It has {credentialsOf(agent.endpoint)}.
+            Its card is read anew, and nothing is kept that you do not enter again. It has{" "}
+            {credentialsOf(agent.endpoint)}.
           </p>
         )}
         <Field label="Name">

@@ -5,9 +5,24 @@ import { whole } from "../state/format.ts";
 import type { Outcome } from "./outcome.tsx";
 
 export const KINDS = [
-  { id: "own", kind: "AGENT_KIND_OWN", label: "Own", about: "An agent of your own is a Markdown file: what it may do, and its instructions." },
-  { id: "remote", kind: "AGENT_KIND_A2A", label: "Remote", about: "A remote agent runs elsewhere, and is called by A2A." },
-  { id: "outside", kind: "AGENT_KIND_PROGRAM", label: "Outside", about: "A program of yours can do an agent's work. It shows here once a client's serve has offered it." },
+  {
+    id: "own",
+    kind: "AGENT_KIND_OWN",
+    label: "Own",
+    about: "An agent of your own is a Markdown file: what it may do, and its instructions.",
+  },
+  {
+    id: "remote",
+    kind: "AGENT_KIND_A2A",
+    label: "Remote",
+    about: "A remote agent runs elsewhere, and is called by A2A.",
+  },
+  {
+    id: "outside",
+    kind: "AGENT_KIND_PROGRAM",
+    label: "Outside",
+    about: "A program of yours can do an agent's work. It shows here once a client's serve has offered it.",
+  },
   { id: "built-in", kind: "AGENT_KIND_BUILT_IN", label: "Built-in", about: "" },
 ] as const;
 
@@ -25,7 +40,11 @@ export function outcomeOf({ agent, change, warnings = [] }: ResponseOf<Services[
   const { name = "", version } = agent ?? {};
   if (change === "AGENT_CHANGE_ADDED") return { name, warnings, text: `Added ${name}.` };
   const isSame = change === "AGENT_CHANGE_UNCHANGED";
-  return { name, warnings, text: `Saved ${name}, ${isSame ? "which works as before and stays" : "as"} version ${version}.` };
+  return {
+    name,
+    warnings,
+    text: `Saved ${name}, ${isSame ? "which works as before and stays" : "as"} version ${version}.`,
+  };
 }
 
 const folded = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

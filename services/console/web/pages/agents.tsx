@@ -15,7 +15,8 @@ import { useLive } from "../ui/hooks.ts";
 import { Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { useTitle } from "../ui/title.ts";
 
-export const AgentsPage = ({ name, query }: PageProps): VNode => (name ? <AgentPage name={name} /> : <AgentList query={query} />);
+export const AgentsPage = ({ name, query }: PageProps): VNode =>
+  name ? <AgentPage name={name} /> : <AgentList query={query} />;
 
 function AgentList({ query: { q = "", kind: chosen = "" } }: Pick<PageProps, "query">): VNode {
   const { isOperator } = useCaller();
@@ -69,7 +70,8 @@ function AgentList({ query: { q = "", kind: chosen = "" } }: Pick<PageProps, "qu
 
 function Listed({ agent }: { agent: Agent }): VNode {
   const { name, description = "", version, model, functions, apis, skills, canStart, queue, endpoint } = agent;
-  const count = (list: Agent["apis"], noun: string): string | undefined => list && counted(list.names?.length ?? 0, noun);
+  const count = (list: Agent["apis"], noun: string): string | undefined =>
+    list && counted(list.names?.length ?? 0, noun);
   const facts = [
     version && `version ${version}`,
     model,

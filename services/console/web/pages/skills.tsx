@@ -67,7 +67,15 @@ export function SkillsPage({ query: { q = "" } }: PageProps): VNode {
   );
 }
 
-function Listed({ skill, agents, onOpen }: { skill: Skill; agents: Agent[]; onOpen: ((open: Open) => void) | undefined }): VNode {
+function Listed({
+  skill,
+  agents,
+  onOpen,
+}: {
+  skill: Skill;
+  agents: Agent[];
+  onOpen: ((open: Open) => void) | undefined;
+}): VNode {
   const { name = "", description = "", fileCount = 0, sizeBytes, updateTime } = skill;
   const namers = namersOf(name, agents);
   return (
@@ -80,7 +88,13 @@ function Listed({ skill, agents, onOpen }: { skill: Skill; agents: Agent[]; onOp
         </span>
         {namers.length > 0 && (
           <span class="muted named">
-            Listed by {namers.map((agent, at) => [at > 0 && ", ", <a key={agent} href={`#/agents/${agent}`}>{agent}</a>])}
+            Listed by{" "}
+            {namers.map((agent, at) => [
+              at > 0 && ", ",
+              <a key={agent} href={`#/agents/${agent}`}>
+                {agent}
+              </a>,
+            ])}
           </span>
         )}
       </div>

@@ -7,7 +7,8 @@ const MAX_EDITS = 5_000;
 
 /** With its byte order mark and line ends. */
 export async function readAgentFile(file: File): Promise<string> {
-  if (file.size > MAX_AGENT_KIB * 1024) throw new Error(`${file.name}: an agent's file holds at most ${MAX_AGENT_KIB} KiB.`);
+  if (file.size > MAX_AGENT_KIB * 1024)
+    throw new Error(`${file.name}: an agent's file holds at most ${MAX_AGENT_KIB} KiB.`);
   const bytes = await file.arrayBuffer();
   try {
     const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
@@ -41,7 +42,9 @@ export function withEdit(original: string, edited: string): string {
 export function changedLines(before: string, after: string): string {
   const [old = [], next = []] = [before, after].map((text) => forEditing(text).split("\n"));
   return (diffArrays(old, next, { maxEditLength: MAX_EDITS }) ?? [])
-    .flatMap(({ added, removed, value }) => (added || removed ? value.map((line) => `${added ? "+" : "-"} ${line}`) : []))
+    .flatMap(({ added, removed, value }) =>
+      added || removed ? value.map((line) => `${added ? "+" : "-"} ${line}`) : [],
+    )
     .join("\n");
 }
 

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { readPages, rpc } from "../api/http.ts";
 import type { KnowledgeDocument } from "../api/json.ts";
 import { byteSize, counted, visible, whole } from "../state/format.ts";
-import { hrefOf, type PageProps, parseRoute } from "../state/route.ts";
+import { hrefOf, type PageProps } from "../state/route.ts";
+import { AddressFilter } from "../ui/address-filter.tsx";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
 import { useAction, useLive } from "../ui/hooks.ts";
@@ -80,7 +81,7 @@ export function DocumentsPage({ query }: PageProps): VNode {
         <>
           {(name || filter || total > WORTH_FILTERING) && (
             <div class="toolbar">
-              <NameFilter name={name} />
+              <AddressFilter label="Filter by name" name="name" value={name} maxLength={MAX_FILTER_CHARS} />
               {mayChange && filter && total > 1 && (
                 <Button onClick={() => gathering.run(() => allDocuments(filter).then(remove))}>
                   Remove these {whole(total)}
@@ -118,24 +119,6 @@ export function DocumentsPage({ query }: PageProps): VNode {
       )}
       {dialog}
     </div>
-  );
-}
-
-function NameFilter({ name }: { name: string }): VNode {
-  const input = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => {
-    // The address itself, since `name` may be a key behind it.
-    const { name: value = "" } = parseRoute(location.hash).query;
-    if (input.current && input.current.value !== value) input.current.value = value;
-  }, [name]);
-  return (
-    <input
-      ref={input}
-      aria-label="Filter by name"
-      placeholder="Filter by name"
-      maxLength={MAX_FILTER_CHARS}
-      onInput={({ currentTarget }) => location.replace(hrefOf("/documents", { name: currentTarget.value }))}
-    />
   );
 }
 

@@ -21,7 +21,7 @@ export const AgentsPage = ({ name, query }: PageProps): VNode =>
 function AgentList({ query: { q = "", kind: chosen = "" } }: Pick<PageProps, "query">): VNode {
   const { isOperator } = useCaller();
   const [dialog, setDialog] = useState<"own" | "remote">();
-  const loaded = useLive(listAgents, "");
+  const loaded = useLive((signal) => listAgents(signal), "");
   useTitle("Agents");
   if (!loaded.value) return <Awaiting loaded={loaded} what="the agents" />;
   const wanted = KINDS.find(({ id }) => id === chosen);

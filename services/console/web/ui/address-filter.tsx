@@ -23,7 +23,5 @@ export function AddressFilter({ label, name, value, maxLength }: Props): VNode {
     const { path, query } = parseRoute(location.hash);
     location.replace(hrefOf(path, { ...query, [name]: currentTarget.value }));
   }
-  return (
-    <input ref={input} type="search" aria-label={label} placeholder={label} maxLength={maxLength} onInput={follow} />
-  );
+  return <input ref={input} aria-label={label} placeholder={label} maxLength={maxLength} onInput={follow} />;
 }

@@ -690,6 +690,9 @@ importers:
       '@tanstack/virtual-core':
         specifier: ^3.22.2
         version: 3.22.2
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3

@@ -70,6 +70,8 @@ test("a task is answered, steered, given more budget and rated, by keyboard alon
   await sees("The first prompt of this history.");
   await ui.page.keyboard.press("ArrowRight");
   await sees("Prompt of step 2");
+  await sees("Matches what was sent");
+  await ui.audit("thread-prompt");
   await ui.page.keyboard.press("Escape");
   await ui.page.waitForURL(/tab=activity$/);
   await ui.page.goBack();

@@ -117,13 +117,15 @@ function PromptBody({ prompt, explained, keepFocus }: Seen & { keepFocus(): void
   };
   return (
     <>
-      <dl class="figures">
-        {Object.entries(figures).map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
+      <div class="prompt-figures">
+        <dl class="figures">
+          {Object.entries(figures).map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
         {verified !== undefined && (
           <span
             class={`badge ${verified ? "good" : "bad"}`}
@@ -132,7 +134,7 @@ function PromptBody({ prompt, explained, keepFocus }: Seen & { keepFocus(): void
             {verified ? "Matches what was sent" : "Differs from what was sent"}
           </span>
         )}
-      </dl>
+      </div>
       <ChangeSummary prompt={prompt} miss={miss?.text} />
       <details>
         <summary>{counted(functions.length, "function")}</summary>

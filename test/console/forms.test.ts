@@ -53,13 +53,22 @@ test("New task keeps all that was entered, says what is wrong with it, and runs 
   await ui.audit("new-task-refused");
   await field("No limit on steps").check();
 
-  // The choices hold while their options have not come.
+  await pressEscape();
+  await follow("APIs");
+  await ui.page.getByRole("button", { name: "Register an API" }).first().click();
+  await ui.page.getByLabel(/^Secret/).fill("not-to-be-stored");
+  expect(await stored(ui.page)).not.toContain("not-to-be-stored");
+
   const options = await holdReplies(/ListAgents|ListEnvironments/);
   await ui.page.reload();
+  await ui.page.getByRole("button", { name: "Register an API" }).first().click();
+  await sees("Your secrets did not last the reload");
+  await ui.page.goBack();
   await newTask();
-  await sees("did not last the reload");
+  await sees("Your files did not last the reload");
   await field("Add files").setInputFiles(file);
   await sees(file.name);
+  // The choices hold while their options have not come.
   expect(await choice("Agent").inputValue()).toBe("executor");
   expect(await choice("Environment").inputValue()).toBe("reports");
   options.release();

@@ -26,6 +26,7 @@ export async function leaveToSignInAsUser(api: string): Promise<void> {
 }
 
 function leave({ session = "", authorizationUrl = "" }, isOwn: boolean): void {
+  if (!location.hash.startsWith("#/apis")) throw new Error("You had left the page, so you were not taken to sign in.");
   sessionStorage.setItem(SESSION, JSON.stringify({ session, isOwn } satisfies Begun));
   location.assign(authorizationUrl);
 }

@@ -1,12 +1,10 @@
 import type { VNode } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
-import { messageOf } from "../api/errors.ts";
+import { useMemo, useState } from "preact/hooks";
 import { change, newRequestId } from "../api/http.ts";
 import type { InputRequest, Task } from "../api/json.ts";
 import { visible } from "../state/format.ts";
 import { grantOf } from "../state/notes.ts";
 import { LimitsDialog } from "../task/limits.tsx";
-import { announce } from "../ui/announce.ts";
 import { Button } from "../ui/button.tsx";
 import { type Caller, useCaller } from "../ui/caller.ts";
 import { Confirm } from "../ui/dialog.tsx";
@@ -41,7 +39,6 @@ export function Replies({ task, request, action, draft, typed, onAnswered }: Pro
   const { kind = "", permission } = request;
   const { may, isBoundToUser } = useCaller();
   const [dialog, setDialog] = useState<"limits" | "ending">();
-  const buttons = useRef<HTMLDivElement>(null);
   const ownId = useMemo(newRequestId, []);
   const { yes, no, loss } = wordingOf(request);
   const isQuestion = kind === "INPUT_KIND_QUESTION";
@@ -57,17 +54,13 @@ export function Replies({ task, request, action, draft, typed, onAnswered }: Pro
     await change("TaskService", "answerRequest", { taskId: task.id, inputRequestId: request.id, answer, requestId });
     onAnswered();
   }
-  const reply = (answer: Answer) => () => action.run(() => send(answer).catch(refuse));
-  function refuse(error: unknown): never {
-    if (!buttons.current?.isConnected) announce(`Your answer was not taken. ${messageOf(error)}`, "bad");
-    throw error;
-  }
+  const reply = (answer: Answer) => () => action.run(() => send(answer));
   const close = (): void => setDialog(undefined);
 
   return (
     <>
       {mayAgree && permission && <Scope permission={permission} mayGrant={mayGrant} />}
-      <div ref={buttons} class="replies">
+      <div class="replies">
         {isQuestion && (
           <Form action={action} draft={draft} onSubmit={(values, id) => send(saying("ANSWERED", values("text")), id)}>
             <textarea {...field} rows={1} required aria-label="Your answer" placeholder="Your answer" />

@@ -26,7 +26,11 @@ export function TaskHeader({ task, thread, children }: Props): VNode {
   const hasEnded = isFinal(status?.state);
   const close = (): void => setDialog(undefined);
   const cancel = (requestId: string) => change("TaskService", "cancelTask", { taskId, requestId });
-  const remove = () => change("TaskService", "deleteTask", { taskId }).then(() => location.replace("#/tasks"));
+  async function remove(): Promise<void> {
+    const from = location.hash;
+    await change("TaskService", "deleteTask", { taskId });
+    if (location.hash === from) location.replace("#/tasks");
+  }
   function askToDelete(): void {
     thread.listed.reload();
     setDialog("delete");

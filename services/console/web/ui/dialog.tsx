@@ -44,17 +44,15 @@ interface ConfirmProps extends Parent {
   verb: string;
   /** `requestId` stays the same if it is pressed again after a failure. */
   act(requestId: string): Promise<unknown>;
-  /** After success, in place of `onClose`, unless the person has closed it meanwhile. The place to go to another page. */
-  onDone?(): void;
   onClose(): void;
 }
 
 /** The focus begins on the way out, so a stray Enter does no harm. */
-export function Confirm({ title, verb, act, onClose, onDone = onClose, children }: ConfirmProps): VNode {
+export function Confirm({ title, verb, act, onClose, children }: ConfirmProps): VNode {
   const action = useAction();
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form action={action} class="stack" onSubmit={(_, requestId) => act(requestId)} onDone={onDone}>
+      <Form action={action} class="stack" onSubmit={(_, requestId) => act(requestId)} onDone={onClose}>
         <div>{children}</div>
         <footer>
           <Button onClick={onClose}>Keep it</Button>

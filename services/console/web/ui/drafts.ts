@@ -8,12 +8,14 @@ import type { Notice } from "./announce.ts";
 /** Only the fields that the person changed, by name. */
 export type Fields = Record<string, string[]>;
 
+type Unstored = "files" | "secrets";
+
 /** What a reload leaves. */
 interface Stored {
   id: string;
   fields: Fields;
-  /** The names of the parts that held files. */
-  withFiles: string[];
+  /** What it did not keep, by the name of the part or field. */
+  lost: [string, Unstored][];
 }
 
 const describeFile = (_: string, value: unknown): unknown =>
@@ -29,8 +31,8 @@ export class Draft extends EventTarget {
   fields: Fields = {};
   /** State that is no plain field. */
   readonly parts = new Map<string, unknown>();
-  /** The parts whose files a reload took. */
-  readonly lost = new Set<string>();
+  /** What a reload took, until it is entered again. */
+  lost = new Map<string, Unstored>();
   /** The send that is under way, or the last one if it was refused. */
   attempt: { outcome: Promise<unknown>; isOver: boolean } | undefined;
   /** The refusal, as the shell shows it while no form does. */
@@ -47,23 +49,24 @@ export class Draft extends EventTarget {
     this.#item = item;
     const stored: Stored | null = JSON.parse((item && sessionStorage.getItem(item)) ?? "null");
     if (!stored) return;
-    [this.#id, this.fields] = [stored.id, stored.fields];
-    for (const part of stored.withFiles) this.lost.add(part);
+    [this.#id, this.fields, this.lost] = [stored.id, stored.fields, new Map(stored.lost)];
   }
 
   /** The same for the same content, until that has been acknowledged. */
   get requestId(): string {
-    const filled = Object.entries(this.fields).filter(([, values]) => values.join().trim() !== "");
-    return `${this.#id}-${checksum(JSON.stringify([filled.sort(), [...this.parts]], describeFile))}`;
+    return `${this.#id}-${checksum(JSON.stringify([Object.entries(this.fields).sort(), [...this.parts]], describeFile))}`;
   }
 
   get isEmpty(): boolean {
-    return Object.values(this.fields).flat().join("") === "" && this.parts.size + this.lost.size === 0;
+    return Object.keys(this.fields).length + this.parts.size + this.lost.size === 0;
   }
 
-  setField(name: string, values: string[], isPassword = false): void {
+  /** Without `values`, the field is as it began. */
+  setField(name: string, values: string[] | undefined, isPassword = false): void {
     if (isPassword) this.#passwords.add(name);
-    this.fields = { ...this.fields, [name]: values };
+    const { [name]: _, ...others } = this.fields;
+    this.fields = values ? { ...others, [name]: values } : others;
+    this.lost.delete(name);
     this.#changed();
   }
 
@@ -100,11 +103,13 @@ export class Draft extends EventTarget {
   #store(): void {
     if (!this.#item) return;
     const fields = Object.entries(this.fields).filter(([name]) => !this.#passwords.has(name));
-    const withFiles = [...this.lost, ...[...this.parts].filter(([, value]) => holdsFile(value)).map(([name]) => name)];
-    const stored: Stored = { id: this.#id, fields: Object.fromEntries(fields), withFiles };
+    const lost = new Map(this.lost);
+    for (const [name, value] of this.parts) if (holdsFile(value)) lost.set(name, "files");
+    for (const name of this.#passwords) if (this.fields[name]) lost.set(name, "secrets");
+    const stored: Stored = { id: this.#id, fields: Object.fromEntries(fields), lost: [...lost] };
     sessionStorage.removeItem(this.#item);
     try {
-      if (fields.length + withFiles.length > 0) sessionStorage.setItem(this.#item, JSON.stringify(stored));
+      if (fields.length + lost.size > 0) sessionStorage.setItem(this.#item, JSON.stringify(stored));
     } catch {
       // Too long for the browser's storage. It lasts until a reload, and no older version comes back in its place.
     }

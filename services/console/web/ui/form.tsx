@@ -63,7 +63,7 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
   const draft = useMemo(() => (name === undefined ? new Draft() : draftNamed(name)), []);
   const own = useRef({ props, left: Promise.withResolvers<void>(), isLeft: false, toTell: [] as string[] }).current;
   const kept = useRef<KeptFields>(null);
-  const hasLostFiles = useFromDraft(draft, () => draft.lost.size > 0);
+  const lost = useFromDraft(draft, () => [...new Set(draft.lost.values())].join(" and "));
   own.props = props;
 
   function reset(names: string[]): void {
@@ -168,7 +168,7 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
         onKeyDown={submitOnModEnter}
         aria-busy={action.busy}
       >
-        {hasLostFiles && <p class="notice warn">The files that you chose did not last the reload. Add them again.</p>}
+        {lost && <p class="notice warn">Your {lost} did not last the reload. Add them again.</p>}
         {props.children}
         <Problem error={action.error} />
       </form>

@@ -15,6 +15,14 @@ function valuesOf(control: Control): string[] {
   return isTick(control) && !control.checked ? [] : [control.value];
 }
 
+function isAsItBegan(control: Control): boolean {
+  // Which option comes first can change as they load, so any choice but the empty first one counts.
+  if (control instanceof HTMLSelectElement) {
+    return control.value === "" && control.selectedIndex === 0 && !control.querySelector("[selected]");
+  }
+  return isTick(control) ? control.checked === control.defaultChecked : control.value === control.defaultValue;
+}
+
 export function unfold(control: Element): void {
   const section = control.parentElement?.closest("details");
   if (!section) return;
@@ -44,7 +52,9 @@ export function keepFields(form: HTMLFormElement, draft: Draft): KeptFields {
     // Ticks that are not shown now, because they are filtered out or still load, stay as they were.
     const isShown = (value: string): boolean => fellows.some((fellow) => fellow.value === value);
     const unseen = control.type === "checkbox" ? draft.fields[control.name]?.filter((value) => !isShown(value)) : [];
-    draft.setField(control.name, [...fellows.flatMap(valuesOf), ...(unseen ?? [])], control.type === "password");
+    const values = [...fellows.flatMap(valuesOf), ...(unseen ?? [])];
+    const isEdited = unseen?.length || !fellows.every(isAsItBegan);
+    draft.setField(control.name, isEdited ? values : undefined, control.type === "password");
   }
 
   function tell(control: Control): void {

@@ -84,7 +84,7 @@ export function AddSkillDialog({ replaces, onClose }: { replaces?: Skill | undef
           {replaces ? "Its files take the place of all the old ones." : "You can add several at once."} Tasks that are
           under way keep the skills that they began with.
         </p>
-        <FilePicker files={files} onChange={setFiles} />
+        <FilePicker files={files} onChange={setFiles} keepsFolders={false} />
         <footer>
           <Button kind="primary">{action.busy ? "Sending…" : replaces ? "Replace" : "Add"}</Button>
         </footer>

@@ -62,7 +62,9 @@ export async function sift(
   }
 
   async function walk(entries: Entry[], above: Place): Promise<void> {
-    const place = await placeOf(entries, above);
+    const place = await placeOf(entries, above).catch(() =>
+      Promise.reject(rulesUnknown(pathIn(chosen.name, above.path))),
+    );
     const names = new Set(entries.map(({ name }) => name));
     indexes.add(place.tracked);
     if (place.path) content.emptyFolders.push(place.path);
@@ -127,9 +129,7 @@ async function placeOf(entries: Entry[], above: Place): Promise<Place> {
       for (const one of wayTo(inChosen)) tracked.set(one, one === inChosen ? entry : undefined);
     }
   }
-  const rules = await bytesAt(entries, [".gitignore"]).catch(() =>
-    Promise.reject(cannotRead(pathIn(path, ".gitignore"))),
-  );
+  const rules = await bytesAt(entries, [".gitignore"]);
   return { path, tracked, ignored: rules ? withIgnoreFile(ignored, path, textOf(rules)) : ignored };
 }
 
@@ -146,7 +146,7 @@ export async function someAtOnce<T>(queue: ArrayIterator<T>, work: (item: T) => 
   await Promise.all(Array.from({ length: READS_AT_ONCE }, drain));
 }
 
-export const bytesOf = async (blob: Blob): Promise<Uint8Array<ArrayBuffer>> => new Uint8Array(await blob.arrayBuffer());
+const bytesOf = async (blob: Blob): Promise<Uint8Array<ArrayBuffer>> => new Uint8Array(await blob.arrayBuffer());
 
 const textOf = (bytes: Uint8Array | undefined): string => new TextDecoder().decode(bytes);
 
@@ -158,6 +158,9 @@ const byPath = (one: { path: string }, other: { path: string }): number => (one.
 
 export const cannotRead = (path: string): Error =>
   new Error(`${path} cannot be read, or has changed since it was added. Remove it, and add it again.`);
+
+const rulesUnknown = (folder: string): Error =>
+  new Error(`The .gitignore or .git in ${folder} cannot be read, so what should stay behind is not known.`);
 
 const tooMany = (name: string): Error =>
   new Error(`${name} holds more than ${whole(MAX_ENTRIES)} files and folders. Send so many with the command line.`);

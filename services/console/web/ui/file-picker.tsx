@@ -13,13 +13,22 @@ interface Props {
   onChange(files: Chosen[]): void;
   /** In place of the rule that what git ignores stays. Where it is given, only the files' text matters. */
   leaveOut?: LeaveOut;
+  /** Whether an empty folder means anything where they go. */
+  keepsFolders?: boolean;
 }
 
 /** Files and folders, chosen or dropped, each with what will not arrive of it. */
-export function FilePicker({ files, onChange, leaveOut }: Props): VNode {
+export function FilePicker({ files, onChange, leaveOut, keepsFolders = !leaveOut }: Props): VNode {
   const [isOver, setOver] = useState(false);
   const [problem, setProblem] = useState("");
   const folders = files.filter(({ isFolder }) => isFolder);
+  const limits = [
+    "A file that you add by itself is always sent. Links in a folder are not, since a browser hides them.",
+    !leaveOut && "It hides permissions too: only scripts, programs and what git marks so become executable.",
+    keepsFolders &&
+      folders.some(({ wasDropped }) => !wasDropped) &&
+      "Empty folders come along only if you drop the folder.",
+  ];
 
   function add(entries: Entry[], wasDropped: boolean): void {
     setProblem(entries.length > 0 ? "" : "Nothing was added: the browser found no file there.");
@@ -69,32 +78,31 @@ export function FilePicker({ files, onChange, leaveOut }: Props): VNode {
       {files.length > 0 && (
         <ul aria-live="polite">
           {files.map((chosen) => (
-            <Picked key={chosen.name} chosen={chosen} onRemove={() => remove(chosen)} />
+            <Picked key={chosen.name} chosen={chosen} keepsFolders={keepsFolders} onRemove={() => remove(chosen)} />
           ))}
         </ul>
       )}
-      {folders.length > 0 && (
-        <small>
-          A file that you add by itself is always sent. Links in a folder are not, since a browser hides them.
-          {!leaveOut &&
-            folders.some(({ wasDropped }) => !wasDropped) &&
-            " Empty folders come along only if you drop the folder."}
-          {!leaveOut &&
-            " It hides permissions too: scripts, programs and what git marks so become executable, and nothing else."}
-        </small>
-      )}
+      {folders.length > 0 && <small>{limits.filter(Boolean).join(" ")}</small>}
       <Problem error={problem} />
     </fieldset>
   );
 }
 
-function Picked({ chosen, onRemove }: { chosen: Chosen; onRemove(): void }): VNode {
+function Picked({
+  chosen,
+  keepsFolders,
+  onRemove,
+}: {
+  chosen: Chosen;
+  keepsFolders: boolean;
+  onRemove(): void;
+}): VNode {
   const { name, givenName, isFolder } = chosen;
   const { value: content, error } = useLoad(() => chosen.content, "", chosen);
   const shown = visible(isFolder ? `${name}/` : name);
   const facts = content && [
     isFolder && counted(content.files.length, "file"),
-    content.emptyFolders.length > 0 && counted(content.emptyFolders.length, "empty folder"),
+    keepsFolders && content.emptyFolders.length > 0 && counted(content.emptyFolders.length, "empty folder"),
     byteSize(content.files.reduce((sum, { file }) => sum + file.size, 0)),
   ];
   const stayed = content && describeStayed(name, content);

@@ -122,6 +122,21 @@ test("files go up as a form, and come down as attachments that no browser shows"
   expect(await (await get(`/v1/tasks/${task.id}/artifact?id=message:task`)).text()).toBe("Hello");
 });
 
+test("a form's items say what a file's name cannot", async () => {
+  const item = (message) => ["item", JSON.stringify(message)];
+  const start = [["task", JSON.stringify(TASK)], item({ file: { path: "a%22\\b", mode: 0o755, sizeBytes: 2 } })];
+  const rest = [item({ file: { path: "empty", kind: "FILE_KIND_FOLDER" } }), ["file", "plain", "plain"]];
+  const { task } = await (await upload([...start, ["content", "hi"], ...rest])).json();
+  const { files } = await (await rpc("TaskService/ListFiles", { taskId: task.id })).json();
+  expect(files).toMatchObject([
+    { path: "a%22\\b", mode: 0o755, sizeBytes: "2" },
+    { path: "empty", kind: "FILE_KIND_FOLDER" },
+    { path: "plain", sizeBytes: "5" },
+  ]);
+  expect(await refusalOf(upload(start))).toBe("400 invalid_argument UPLOAD_INCOMPLETE");
+  expect(await refusalOf(upload([start[0], ["content", "of nothing"]]))).toBe("400 invalid_argument MALFORMED_FORM");
+});
+
 test("a form that is wrong, too large, cut short or broken off makes no task", async () => {
   const client = await rig.clientWith({ tenantId: "browser" });
   const headers = { authorization: `Bearer ${client.apiKey}` };

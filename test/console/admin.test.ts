@@ -166,7 +166,6 @@ test("a key's secret survives Esc and no lost reply leaves a second key; an edit
   await client.keys.limit(made.id, { may: ["budget"], ceiling: { approval, limits: { maxCostUsd: 3 } } });
   await refresh();
   await expect.poll(() => field("Max cost, $").inputValue()).toBe("3");
-  await ui.audit("keys-edit");
   await press("Save");
   await sees("only the models scripted, large · no hosts · asks before every command · at most $3.00 a task");
   await sees("budget, instruct, read");

@@ -127,8 +127,7 @@ export function DayChart({ days, measure }: Props): VNode {
         </svg>
       </div>
       <p class="readout">
-        <b>{row.day}</b>
-        <span>{describe(row)}</span>
+        <b>{row.day}</b> · {describe(row)}
       </p>
       <ul class="legend">
         <li>

@@ -19,6 +19,7 @@ interface ListFlags {
   user?: string;
   metadata?: Record<string, string>;
   context?: string;
+  id?: string[];
   limit?: number;
 }
 
@@ -64,10 +65,14 @@ export function register(program: Command, cli: Cli): void {
     .description("List tasks, the one that changed last first")
     .option("--state <A,B>", `Of ${STATES.join(", ")}`, states)
     .option("--since <DURATION>", "Whose state changed within this long", milliseconds)
-    .option("--search <TEXT>", "Whose title holds this")
+    .option("--search <TEXT>", "Whose title holds these words, or whose id begins so")
     .option("--user <NAME>", "Of this user")
     .option("--metadata <KEY=VALUE>", "With this label. Repeatable", pairs)
     .option("--context <ID>", "A task and its follow-ups")
+    .option("--id <A,B>", "Only these, each by its whole id", (text, earlier: string[] = []) => [
+      ...earlier,
+      ...commaList(text),
+    ])
     .option(
       "--limit <N>",
       `At most this many; by default ${DEFAULT_ROWS}, or all with --json`,
@@ -134,6 +139,7 @@ async function list(cli: Cli, flags: ListFlags): Promise<void> {
     user: flags.user,
     metadata: flags.metadata,
     contextId: flags.context,
+    taskIds: flags.id,
     pageSize: Math.min(1000, limit + 1),
   });
   const shown: Task[] = [];

@@ -1,6 +1,5 @@
 import type { Row } from "@cuebus/actors";
 import * as api from "@cuebus/protocol/api";
-import { normalized } from "@cuebus/system";
 import { type TaskSummary, taskKeyOf, totalUsage } from "@cuebus/task";
 import { z } from "zod";
 import { TASK_STATES } from "../present/enums.ts";
@@ -10,6 +9,7 @@ import type { Call } from "../rpc/service.ts";
 import { checked, ShortText } from "../rpc/validate.ts";
 import type { Catalog } from "./catalog.ts";
 import { feedbackOf, feedbackTable } from "./feedback.ts";
+import { finderOf } from "./search.ts";
 import { withStop } from "./stopped.ts";
 import { maySee, type Tasks } from "./tasks.ts";
 
@@ -65,21 +65,21 @@ export async function listFeedback(
 function matcherOf(request: api.ListTasksRequest, call: Call): (row: Row<TaskSummary>) => boolean {
   const { contextId } = request;
   const user = checked("user", ShortText, request.user);
+  const ids = new Set(request.taskIds);
   const states = new Set(request.states);
   const after = request.statusTimeAfter?.getTime() ?? Number.NEGATIVE_INFINITY;
   const labels = Object.entries(request.metadata);
-  const words = fold(request.titleContains);
+  const finds = finderOf(request.titleContains);
   return ({ key, value }) =>
     maySee(call, value) &&
+    (ids.size === 0 || ids.has(key)) &&
     (states.size === 0 || states.has(TASK_STATES[value.state])) &&
     value.stateAt > after &&
     (user === "" || value.user === user) &&
     (contextId === "" || taskKeyOf(call.tenant, key)?.thread === contextId) &&
     labels.every(([name, label]) => value.metadata[name] === label) &&
-    (words === "" || fold(value.title).includes(words));
+    finds(key, value);
 }
-
-const fold = (text: string): string => normalized(text).toLowerCase();
 
 function listed(call: Call, { key, value }: Row<TaskSummary>): api.Task {
   return listedTaskOf(key, taskKeyOf(call.tenant, key)?.thread ?? "", value);

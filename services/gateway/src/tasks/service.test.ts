@@ -226,6 +226,9 @@ test("tasks are listed by their last change of state, with filters, and a change
   expect(await list({ states: [api.TaskState.TASK_STATE_CANCELED] })).toEqual([2]);
   expect(await list({ metadata: { odd: "1" } })).toEqual([3, 1]);
   expect(await list({ titleContains: "RE\u0301SUME\u0301 1" })).toEqual([1]);
+  expect(await list({ titleContains: "1 resume" })).toEqual([1]);
+  expect(await list({ titleContains: ids[3].slice(0, 8) })).toEqual([3]);
+  expect(await list({ taskIds: [ids[0], "none", ids[3]] })).toEqual([3, 0]);
   expect(await list({ contextId: ids[0] })).toEqual([0]);
   expect(await list({ statusTimeAfter: status?.updateTime })).toEqual([]);
   expect(await refusalOf(list({ pageToken: "nonsense" }))).toBe("INVALID_ARGUMENT INVALID_PAGE_TOKEN");

@@ -81,10 +81,18 @@ class AsyncClient:
         )
 
     async def list_tasks(
-        self, *, states: Iterable[v1.TaskState] = (), context_id: str = "", metadata: Mapping[str, str] | None = None
+        self,
+        *,
+        states: Iterable[v1.TaskState] = (),
+        context_id: str = "",
+        metadata: Mapping[str, str] | None = None,
+        search: str = "",
+        ids: Iterable[str] = (),
     ) -> AsyncGenerator[v1.Task, None]:
-        """The task whose state changed last comes first. Pages are fetched as they are needed."""
-        request = v1.ListTasksRequest(states=states, context_id=context_id, metadata=metadata)
+        """The task whose state changed last comes first. `search` takes words of a title, or the start of an id."""
+        request = v1.ListTasksRequest(
+            states=states, context_id=context_id, metadata=metadata, title_contains=search, task_ids=strings(ids)
+        )
         while True:
             page = await self.call(request, v1.ListTasksResponse)
             for task in page.tasks:

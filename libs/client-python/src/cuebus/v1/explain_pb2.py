@@ -27,7 +27,7 @@ from cuebus.v1 import task_pb2 as cuebus_dot_v1_dot_task__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63uebus/v1/explain.proto\x12\tcuebus.v1\x1a\x15\x63uebus/v1/event.proto\x1a\x14\x63uebus/v1/task.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xdf\x01\n\x10\x41gentExplanation\x12\x1f\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x10.cuebus.v1.Agent\x12\r\n\x05steps\x18\x02 \x01(\x05\x12\x1f\n\x05usage\x18\x03 \x01(\x0b\x32\x10.cuebus.v1.Usage\x12+\n\x10saved_by_caching\x18\x04 \x01(\x0b\x32\x11.cuebus.v1.Saving\x12.\n\x13saved_by_compaction\x18\x05 \x01(\x0b\x32\x11.cuebus.v1.Saving\x12\x1d\n\x04\x66ork\x18\x06 \x01(\x0b\x32\x0f.cuebus.v1.Fork\"=\n\x04\x46ork\x12\x0f\n\x07task_id\x18\x01 \x01(\t\x12\x10\n\x08\x61gent_id\x18\x02 \x01(\t\x12\x12\n\nafter_step\x18\x03 \x01(\x05\"L\n\x06Saving\x12\x13\n\x06tokens\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08\x63ost_usd\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_tokensB\x0b\n\t_cost_usd\"\xa4\x01\n\x0fStepExplanation\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05model\x18\x03 \x01(\t\x12\x1f\n\x05usage\x18\x04 \x01(\x0b\x32\x10.cuebus.v1.Usage\x12\"\n\x04miss\x18\x05 \x01(\x0b\x32\x14.cuebus.v1.CacheMiss\"\x87\x01\n\tCacheMiss\x12\r\n\x05\x63\x61use\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1a\n\rmissed_tokens\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12/\n\x0c\x66irst_change\x18\x04 \x01(\x0b\x32\x19.cuebus.v1.ChangedMessageB\x10\n\x0e_missed_tokens\">\n\x0e\x43hangedMessage\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0f\n\x07\x65xcerpt\x18\x03 \x01(\t\"\x81\x01\n\x08SideCall\x12\x0f\n\x07purpose\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nafter_step\x18\x03 \x01(\x05\x12\x1f\n\x05usage\x18\x04 \x01(\x0b\x32\x10.cuebus.v1.Usage\"|\n\tReduction\x12*\n\x07reduced\x18\x01 \x01(\x0b\x32\x19.cuebus.v1.ContextReduced\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nafter_step\x18\x03 \x01(\x05\"x\n\x08Recovery\x12\'\n\trecovered\x18\x01 \x01(\x0b\x32\x14.cuebus.v1.Recovered\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nafter_step\x18\x03 \x01(\x05\"d\n\x08Takeover\x12/\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nafter_step\x18\x02 \x01(\x05\x12\x13\n\x0bhanded_over\x18\x03 \x01(\x08\"G\n\x0ePromptFunction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x12\n\nparameters\x18\x03 \x01(\t\"\x89\x02\n\rPromptMessage\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\'\n\ntool_calls\x18\x04 \x03(\x0b\x32\x13.cuebus.v1.ToolCall\x12\x14\n\x0ctool_call_id\x18\x05 \x01(\t\x12\x10\n\x08is_error\x18\x06 \x01(\x08\x12&\n\x06images\x18\x07 \x03(\x0b\x32\x16.cuebus.v1.PromptImage\x12\x16\n\x0eprovider_items\x18\x08 \x01(\t\x12\r\n\x05stale\x18\t \x01(\x08\x12\x18\n\x10\x63\x61\x63he_breakpoint\x18\n \x01(\x08\x12\x13\n\x0b\x61rtifact_id\x18\x0b \x01(\t\"/\n\x0bPromptImage\x12\x12\n\nmedia_type\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\x89\x01\n\x0cPromptChange\x12\x17\n\x0fshared_messages\x18\x01 \x01(\x05\x12\x19\n\x11previous_messages\x18\x02 \x01(\x05\x12\x19\n\x11\x66unctions_changed\x18\x03 \x01(\x08\x12*\n\x08replaced\x18\x04 \x01(\x0b\x32\x18.cuebus.v1.PromptMessageb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63uebus/v1/explain.proto\x12\tcuebus.v1\x1a\x15\x63uebus/v1/event.proto\x1a\x14\x63uebus/v1/task.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x93\x02\n\x10\x41gentExplanation\x12\x1f\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x10.cuebus.v1.Agent\x12\r\n\x05steps\x18\x02 \x01(\x05\x12\x1f\n\x05usage\x18\x03 \x01(\x0b\x32\x10.cuebus.v1.Usage\x12+\n\x10saved_by_caching\x18\x04 \x01(\x0b\x32\x11.cuebus.v1.Saving\x12.\n\x13saved_by_compaction\x18\x05 \x01(\x0b\x32\x11.cuebus.v1.Saving\x12\x1d\n\x04\x66ork\x18\x06 \x01(\x0b\x32\x0f.cuebus.v1.Fork\x12\x1d\n\x10\x61ssumed_cost_usd\x18\x07 \x01(\x01H\x00\x88\x01\x01\x42\x13\n\x11_assumed_cost_usd\"=\n\x04\x46ork\x12\x0f\n\x07task_id\x18\x01 \x01(\t\x12\x10\n\x08\x61gent_id\x18\x02 \x01(\t\x12\x12\n\nafter_step\x18\x03 \x01(\x05\"L\n\x06Saving\x12\x13\n\x06tokens\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\x08\x63ost_usd\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_tokensB\x0b\n\t_cost_usd\"\xa4\x01\n\x0fStepExplanation\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05model\x18\x03 \x01(\t\x12\x1f\n\x05usage\x18\x04 \x01(\x0b\x32\x10.cuebus.v1.Usage\x12\"\n\x04miss\x18\x05 \x01(\x0b\x32\x14.cuebus.v1.CacheMiss\"\x87\x01\n\tCacheMiss\x12\r\n\x05\x63\x61use\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1a\n\rmissed_tokens\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12/\n\x0c\x66irst_change\x18\x04 \x01(\x0b\x32\x19.cuebus.v1.ChangedMessageB\x10\n\x0e_missed_tokens\">\n\x0e\x43hangedMessage\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0f\n\x07\x65xcerpt\x18\x03 \x01(\t\"\x81\x01\n\x08SideCall\x12\x0f\n\x07purpose\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nafter_step\x18\x03 \x01(\x05\x12\x1f\n\x05usage\x18\x04 \x01(\x0b\x32\x10.cuebus.v1.Usage\"|\n\tReduction\x12*\n\x07reduced\x18\x01 \x01(\x0b\x32\x19.cuebus.v1.ContextReduced\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nafter_step\x18\x03 \x01(\x05\"x\n\x08Recovery\x12\'\n\trecovered\x18\x01 \x01(\x0b\x32\x14.cuebus.v1.Recovered\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nafter_step\x18\x03 \x01(\x05\"d\n\x08Takeover\x12/\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nafter_step\x18\x02 \x01(\x05\x12\x13\n\x0bhanded_over\x18\x03 \x01(\x08\"G\n\x0ePromptFunction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x12\n\nparameters\x18\x03 \x01(\t\"\x89\x02\n\rPromptMessage\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\'\n\ntool_calls\x18\x04 \x03(\x0b\x32\x13.cuebus.v1.ToolCall\x12\x14\n\x0ctool_call_id\x18\x05 \x01(\t\x12\x10\n\x08is_error\x18\x06 \x01(\x08\x12&\n\x06images\x18\x07 \x03(\x0b\x32\x16.cuebus.v1.PromptImage\x12\x16\n\x0eprovider_items\x18\x08 \x01(\t\x12\r\n\x05stale\x18\t \x01(\x08\x12\x18\n\x10\x63\x61\x63he_breakpoint\x18\n \x01(\x08\x12\x13\n\x0b\x61rtifact_id\x18\x0b \x01(\t\"/\n\x0bPromptImage\x12\x12\n\nmedia_type\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\x89\x01\n\x0cPromptChange\x12\x17\n\x0fshared_messages\x18\x01 \x01(\x05\x12\x19\n\x11previous_messages\x18\x02 \x01(\x05\x12\x19\n\x11\x66unctions_changed\x18\x03 \x01(\x08\x12*\n\x08replaced\x18\x04 \x01(\x0b\x32\x18.cuebus.v1.PromptMessageb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,31 +35,31 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cuebus.v1.explain_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_AGENTEXPLANATION']._serialized_start=117
-  _globals['_AGENTEXPLANATION']._serialized_end=340
-  _globals['_FORK']._serialized_start=342
-  _globals['_FORK']._serialized_end=403
-  _globals['_SAVING']._serialized_start=405
-  _globals['_SAVING']._serialized_end=481
-  _globals['_STEPEXPLANATION']._serialized_start=484
-  _globals['_STEPEXPLANATION']._serialized_end=648
-  _globals['_CACHEMISS']._serialized_start=651
-  _globals['_CACHEMISS']._serialized_end=786
-  _globals['_CHANGEDMESSAGE']._serialized_start=788
-  _globals['_CHANGEDMESSAGE']._serialized_end=850
-  _globals['_SIDECALL']._serialized_start=853
-  _globals['_SIDECALL']._serialized_end=982
-  _globals['_REDUCTION']._serialized_start=984
-  _globals['_REDUCTION']._serialized_end=1108
-  _globals['_RECOVERY']._serialized_start=1110
-  _globals['_RECOVERY']._serialized_end=1230
-  _globals['_TAKEOVER']._serialized_start=1232
-  _globals['_TAKEOVER']._serialized_end=1332
-  _globals['_PROMPTFUNCTION']._serialized_start=1334
-  _globals['_PROMPTFUNCTION']._serialized_end=1405
-  _globals['_PROMPTMESSAGE']._serialized_start=1408
-  _globals['_PROMPTMESSAGE']._serialized_end=1673
-  _globals['_PROMPTIMAGE']._serialized_start=1675
-  _globals['_PROMPTIMAGE']._serialized_end=1722
-  _globals['_PROMPTCHANGE']._serialized_start=1725
-  _globals['_PROMPTCHANGE']._serialized_end=1862
+  _globals['_AGENTEXPLANATION']._serialized_end=392
+  _globals['_FORK']._serialized_start=394
+  _globals['_FORK']._serialized_end=455
+  _globals['_SAVING']._serialized_start=457
+  _globals['_SAVING']._serialized_end=533
+  _globals['_STEPEXPLANATION']._serialized_start=536
+  _globals['_STEPEXPLANATION']._serialized_end=700
+  _globals['_CACHEMISS']._serialized_start=703
+  _globals['_CACHEMISS']._serialized_end=838
+  _globals['_CHANGEDMESSAGE']._serialized_start=840
+  _globals['_CHANGEDMESSAGE']._serialized_end=902
+  _globals['_SIDECALL']._serialized_start=905
+  _globals['_SIDECALL']._serialized_end=1034
+  _globals['_REDUCTION']._serialized_start=1036
+  _globals['_REDUCTION']._serialized_end=1160
+  _globals['_RECOVERY']._serialized_start=1162
+  _globals['_RECOVERY']._serialized_end=1282
+  _globals['_TAKEOVER']._serialized_start=1284
+  _globals['_TAKEOVER']._serialized_end=1384
+  _globals['_PROMPTFUNCTION']._serialized_start=1386
+  _globals['_PROMPTFUNCTION']._serialized_end=1457
+  _globals['_PROMPTMESSAGE']._serialized_start=1460
+  _globals['_PROMPTMESSAGE']._serialized_end=1725
+  _globals['_PROMPTIMAGE']._serialized_start=1727
+  _globals['_PROMPTIMAGE']._serialized_end=1774
+  _globals['_PROMPTCHANGE']._serialized_start=1777
+  _globals['_PROMPTCHANGE']._serialized_end=1914
 # @@protoc_insertion_point(module_scope)

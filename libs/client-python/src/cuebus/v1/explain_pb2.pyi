@@ -12,20 +12,22 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class AgentExplanation(_message.Message):
-    __slots__ = ("agent", "steps", "usage", "saved_by_caching", "saved_by_compaction", "fork")
+    __slots__ = ("agent", "steps", "usage", "saved_by_caching", "saved_by_compaction", "fork", "assumed_cost_usd")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
     USAGE_FIELD_NUMBER: _ClassVar[int]
     SAVED_BY_CACHING_FIELD_NUMBER: _ClassVar[int]
     SAVED_BY_COMPACTION_FIELD_NUMBER: _ClassVar[int]
     FORK_FIELD_NUMBER: _ClassVar[int]
+    ASSUMED_COST_USD_FIELD_NUMBER: _ClassVar[int]
     agent: _event_pb2.Agent
     steps: int
     usage: _task_pb2.Usage
     saved_by_caching: Saving
     saved_by_compaction: Saving
     fork: Fork
-    def __init__(self, agent: _Optional[_Union[_event_pb2.Agent, _Mapping]] = ..., steps: _Optional[int] = ..., usage: _Optional[_Union[_task_pb2.Usage, _Mapping]] = ..., saved_by_caching: _Optional[_Union[Saving, _Mapping]] = ..., saved_by_compaction: _Optional[_Union[Saving, _Mapping]] = ..., fork: _Optional[_Union[Fork, _Mapping]] = ...) -> None: ...
+    assumed_cost_usd: float
+    def __init__(self, agent: _Optional[_Union[_event_pb2.Agent, _Mapping]] = ..., steps: _Optional[int] = ..., usage: _Optional[_Union[_task_pb2.Usage, _Mapping]] = ..., saved_by_caching: _Optional[_Union[Saving, _Mapping]] = ..., saved_by_compaction: _Optional[_Union[Saving, _Mapping]] = ..., fork: _Optional[_Union[Fork, _Mapping]] = ..., assumed_cost_usd: _Optional[float] = ...) -> None: ...
 
 class Fork(_message.Message):
     __slots__ = ("task_id", "agent_id", "after_step")

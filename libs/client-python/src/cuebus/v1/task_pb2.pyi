@@ -106,7 +106,7 @@ PLAN_STEP_STATE_FAILED: PlanStepState
 PLAN_STEP_STATE_CANCELED: PlanStepState
 
 class Task(_message.Message):
-    __slots__ = ("id", "context_id", "status", "title", "config", "limits", "usage", "steps", "artifacts", "plan", "metadata", "continued_task_id", "create_time", "update_time", "last_cursor", "feedback", "allowed_hosts")
+    __slots__ = ("id", "context_id", "status", "title", "config", "limits", "usage", "steps", "artifacts", "plan", "metadata", "continued_task_id", "create_time", "update_time", "last_cursor", "feedback", "allowed_hosts", "recent_cursor")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -131,6 +131,7 @@ class Task(_message.Message):
     LAST_CURSOR_FIELD_NUMBER: _ClassVar[int]
     FEEDBACK_FIELD_NUMBER: _ClassVar[int]
     ALLOWED_HOSTS_FIELD_NUMBER: _ClassVar[int]
+    RECENT_CURSOR_FIELD_NUMBER: _ClassVar[int]
     id: str
     context_id: str
     status: TaskStatus
@@ -148,7 +149,8 @@ class Task(_message.Message):
     last_cursor: str
     feedback: Feedback
     allowed_hosts: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., context_id: _Optional[str] = ..., status: _Optional[_Union[TaskStatus, _Mapping]] = ..., title: _Optional[str] = ..., config: _Optional[_Union[TaskConfig, _Mapping]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., usage: _Optional[_Union[Usage, _Mapping]] = ..., steps: _Optional[int] = ..., artifacts: _Optional[_Iterable[_Union[_message_pb2.Artifact, _Mapping]]] = ..., plan: _Optional[_Union[Plan, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., continued_task_id: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., last_cursor: _Optional[str] = ..., feedback: _Optional[_Union[Feedback, _Mapping]] = ..., allowed_hosts: _Optional[_Iterable[str]] = ...) -> None: ...
+    recent_cursor: str
+    def __init__(self, id: _Optional[str] = ..., context_id: _Optional[str] = ..., status: _Optional[_Union[TaskStatus, _Mapping]] = ..., title: _Optional[str] = ..., config: _Optional[_Union[TaskConfig, _Mapping]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., usage: _Optional[_Union[Usage, _Mapping]] = ..., steps: _Optional[int] = ..., artifacts: _Optional[_Iterable[_Union[_message_pb2.Artifact, _Mapping]]] = ..., plan: _Optional[_Union[Plan, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., continued_task_id: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., last_cursor: _Optional[str] = ..., feedback: _Optional[_Union[Feedback, _Mapping]] = ..., allowed_hosts: _Optional[_Iterable[str]] = ..., recent_cursor: _Optional[str] = ...) -> None: ...
 
 class Feedback(_message.Message):
     __slots__ = ("rating", "comment", "update_time")

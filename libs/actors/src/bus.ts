@@ -146,6 +146,11 @@ export class Bus {
     return (await this.trouble()) === undefined;
   }
 
+  /** Not while replicas of 0.1.0 share the bus. */
+  get isEncrypting(): boolean {
+    return this.link.keys.isOn;
+  }
+
   get serverVersion(): string | undefined {
     return this.link.connection.info?.version;
   }

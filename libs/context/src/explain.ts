@@ -36,7 +36,20 @@ const USAGE_FIELDS = [
   "costUsd",
 ] as const;
 
+export interface Explaining {
+  add(timed: TimedEntry): void;
+  /** Of the entries so far. */
+  explanation(): Explanation;
+}
+
 export function explain(entries: Iterable<TimedEntry>): Explanation {
+  const { add, explanation } = startExplaining();
+  for (const timed of entries) add(timed);
+  return explanation();
+}
+
+/** For a journal that goes on. It keeps the agent's history, and none of the entries. */
+export function startExplaining(): Explaining {
   const history = emptyHistory();
   const report: Pick<Explanation, "steps" | "sideCalls" | "reductions" | "recoveries"> = {
     steps: [],
@@ -46,6 +59,7 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
   };
   const byCaching: Saving[] = [];
   const byCompaction: Saving[] = [];
+  const costs: (number | undefined)[] = [];
   let previous: Previous | undefined;
   let removed = 0;
   let lastAt = 0;
@@ -56,9 +70,11 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
     byCompaction.push(savedByRemoval(model, usage, removed, miss));
   }
 
-  for (const { entry, at, inherited } of entries) {
+  function add({ entry, at, inherited }: TimedEntry): void {
     const afterStep = history.lastStep;
     const before = history.setup;
+    if (!inherited && (entry.type === "replied" || entry.type === "consulted"))
+      costs.push(entry.usage.costUsd ?? entry.assumedUsd);
     if (entry.type === "replied") {
       if (!inherited) reportStep(entry, at, setupOf(history).model, missOf(history, entry, previous));
       previous = { tokens: entry.usage.inputTokens, askedAt: entry.askedAt, removed: 0 };
@@ -97,10 +113,21 @@ export function explain(entries: Iterable<TimedEntry>): Explanation {
     lastAt = at;
   }
 
-  const calls = [...report.steps, ...report.sideCalls];
-  const total: Usage = {};
-  for (const field of USAGE_FIELDS) total[field] = addKnown(calls.map(({ usage }) => usage[field]));
-  return { ...report, total, savedByCaching: addSavings(byCaching), savedByCompaction: addSavings(byCompaction) };
+  function explanation(): Explanation {
+    const calls = [...report.steps, ...report.sideCalls];
+    const total: Usage = {};
+    for (const field of USAGE_FIELDS) total[field] = addKnown(calls.map(({ usage }) => usage[field]));
+    const savings = { savedByCaching: addSavings(byCaching), savedByCompaction: addSavings(byCompaction) };
+    const lists = {
+      steps: [...report.steps],
+      sideCalls: [...report.sideCalls],
+      reductions: [...report.reductions],
+      recoveries: [...report.recoveries],
+    };
+    return { ...lists, ...savings, total, assumedUsd: total.costUsd === undefined ? addKnown(costs) : undefined };
+  }
+
+  return { add, explanation };
 }
 
 /** Of several breaks before one request, the one that reaches furthest back is the cause. */

@@ -80,6 +80,8 @@ export interface Explanation {
   recoveries: Recovery[];
   /** Of steps and side calls. A figure is known only if it is known for each of them. */
   total: Usage;
+  /** If only cache counts are missing for a cost: the cost with those tokens as ordinary input. */
+  assumedUsd: number | undefined;
   /** Tokens read from the cache; dollars against the price of ordinary input, less the surcharge for writes. */
   savedByCaching: Saving;
   /** Tokens that were not sent; dollars against reading them from the cache, less rewrites and summary calls. */

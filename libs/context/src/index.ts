@@ -2,7 +2,7 @@ export * from "./briefs.ts";
 export type { Compaction } from "./compaction.ts";
 export { contextFileOf, contextPathOf } from "./context-files.ts";
 export { fitConversation } from "./conversation.ts";
-export { explain, type TimedEntry } from "./explain.ts";
+export { type Explaining, explain, startExplaining, type TimedEntry } from "./explain.ts";
 export type * from "./explanation.ts";
 export { applyEntry } from "./fold.ts";
 export { emptyHistory, type History, setupOf } from "./history.ts";

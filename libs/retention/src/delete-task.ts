@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Bus, isStoreFull, NO_TEXT, type Table, type TaskKey } from "@cuebus/actors";
 import { isFinal } from "@cuebus/protocol";
 import { CuebusError } from "@cuebus/system";
-import { summaryOf, type TaskViews, taskAddress, taskIndex } from "@cuebus/task";
+import { deleteSnapshots, summaryOf, type TaskViews, taskAddress, taskIndex } from "@cuebus/task";
 import { z } from "zod";
 import { isDeleted, leaveThread, readMembers, remaining, taskNotFound } from "./members.ts";
 import { goingOnFrom, purgeIfUnused } from "./unused.ts";
@@ -68,6 +68,7 @@ export async function hide(bus: Bus, views: TaskViews, key: TaskKey): Promise<vo
     return { ...latest, state, title: "", metadata: {}, user: undefined, share: undefined, deleted: true };
   });
   await bus.table("feedback", key.tenant, z.unknown()).delete(key.task);
+  await deleteSnapshots(bus, key);
 }
 
 /** A task that has only just ended may still have to give back its place among its tenant's running tasks. */

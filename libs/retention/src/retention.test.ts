@@ -10,6 +10,7 @@ import {
   createTaskBehavior,
   mintTaskKey,
   Stops,
+  snapshotTable,
   TaskViews,
   taskAddress,
   taskIndex,
@@ -100,6 +101,12 @@ test("deleting hides a task, the thread's last one frees its storage, and in the
   const second = await ended(first);
   await indexed(second);
   await bus.table("feedback", first.tenant, z.string()).update(first.task, () => "a comment");
+  await snapshotTable(bus, first, "view").update(first.task, () => ({
+    writer: "",
+    sequence: 1,
+    recordId: "",
+    value: "",
+  }));
   await deleteTask(bus, views, first);
   expect([await isDeleted(bus, first), await isDeleted(bus, second)]).toEqual([true, false]);
   expect(JSON.stringify(await taskIndex(bus, first.tenant).get(first.task))).not.toContain("private");

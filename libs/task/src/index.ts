@@ -19,6 +19,7 @@ export * from "./remote.ts";
 export * from "./roster.ts";
 export * from "./schema/as-meant.ts";
 export { plainSchema } from "./schema/plain-schema.ts";
+export { deleteSnapshots, isLong, loadSnapshot, saveSnapshot, snapshotTable } from "./snapshots.ts";
 export * from "./spending.ts";
 export * from "./status.ts";
 export * from "./stops.ts";

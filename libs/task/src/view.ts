@@ -23,6 +23,8 @@ import { addLostCall, addUsage, noSpending, type Spending } from "./spending.ts"
 import { applyTaskEntry, emptyStatus, type Status, timedExternal } from "./status.ts";
 import { advance, noteExternal, stoppedClock, type WorkClock } from "./work-clock.ts";
 
+const RECENT_RECORDS = 200;
+
 export interface AgentView extends AgentRef {
   /** Of a tenant's own agent. */
   definition: Pick<AgentDefinition, "name" | "version"> | undefined;
@@ -65,6 +67,9 @@ export interface TaskView {
   /** Of the last record folded. */
   sequence: number;
   updatedAt: number;
+  records: number;
+  /** The sequences of the last two records whose count was a multiple of RECENT_RECORDS, or 0. */
+  landmarks: [earlier: number, later: number];
   /** Of the sandbox's last record, or 0. */
   sandboxSequence: number;
   sandbox: SandboxView;
@@ -87,6 +92,8 @@ export function emptyView(): TaskView {
     unreadable: undefined,
     sequence: 0,
     updatedAt: 0,
+    records: 0,
+    landmarks: [0, 0],
     sandboxSequence: 0,
     sandbox: emptySandboxView(),
     rootSequence: 0,
@@ -117,6 +124,7 @@ export function applyToView(view: TaskView, record: StoredRecord): void {
   }
   view.sequence = record.sequence;
   view.updatedAt = record.at;
+  if (++view.records % RECENT_RECORDS === 0) view.landmarks = [view.landmarks[1], record.sequence];
 }
 
 function countTime({ clock, spending, timed, status }: TaskView, record: StoredRecord): void {

@@ -2,15 +2,20 @@ import { type Bus, entriesOf, LATEST, type TaskKey } from "@cuebus/actors";
 import { type Submission, TaskEntry } from "@cuebus/protocol";
 import { LRUCache } from "lru-cache";
 import { taskAddress, taskOf } from "./keys.ts";
+import { LONG_TASK_RECORDS, loadSnapshot, saveSnapshot } from "./snapshots.ts";
 import { applyToView, emptyView, type TaskView } from "./view.ts";
 
 const CACHED_VIEWS = 2_000;
 const CACHE_IDLE_MS = 10 * 60_000;
 /** A worker's claim, and then the submission. */
 const OPENING_RECORDS = 2;
+/** Only a read of this many records looks for a snapshot, so that a short task pays nothing for them. */
+const LONG_READ = 200;
 
 interface Cached {
   view: TaskView;
+  /** The view's `records` at its latest snapshot. */
+  savedAt: number;
   reading: Promise<void>;
   /** A read that has not begun yet, which serves every caller that comes before it does. */
   next: { through: number; done: Promise<void> } | undefined;
@@ -41,7 +46,12 @@ export class TaskViews {
    */
   async get(key: TaskKey, through = LATEST): Promise<TaskView> {
     const name = nameOf(key);
-    const cached = this.#cache.get(name) ?? { view: emptyView(), reading: Promise.resolve(), next: undefined };
+    const cached = this.#cache.get(name) ?? {
+      view: emptyView(),
+      savedAt: 0,
+      reading: Promise.resolve(),
+      next: undefined,
+    };
     this.#cache.set(name, cached);
     if (!cached.view.status.outcome) await this.#catchUp(key, cached, through);
     if (cached.view.unreadable && !this.#isLenient) throw cached.view.unreadable;
@@ -55,6 +65,11 @@ export class TaskViews {
     return view;
   }
 
+  /** As far as it has been read, if it has. */
+  peek(key: TaskKey): TaskView | undefined {
+    return this.#cache.peek(nameOf(key))?.view;
+  }
+
   /** For a task that was purged, since its id can be minted again. */
   forget(key: TaskKey): void {
     this.#cache.delete(nameOf(key));
@@ -65,16 +80,30 @@ export class TaskViews {
       cached.next.through = Math.max(cached.next.through, through);
       return cached.next.done;
     }
-    const read = async (): Promise<void> => {
+    const read = (): Promise<void> => {
       cached.next = undefined;
-      for await (const record of this.#bus.journals.read(taskOf(key), cached.view.sequence, next.through)) {
-        applyToView(cached.view, record);
-      }
+      return this.#read(key, cached, next.through);
     };
     const next = { through, done: cached.reading.then(read) };
     cached.next = next;
     cached.reading = next.done.catch(() => {});
     return next.done;
+  }
+
+  async #read(key: TaskKey, cached: Cached, through: number): Promise<void> {
+    const { view } = cached;
+    let read = 0;
+    for await (const record of this.#bus.journals.read(taskOf(key), view.sequence, through)) {
+      applyToView(view, record);
+      if (++read !== LONG_READ) continue;
+      const stored = await loadSnapshot<TaskView>(this.#bus, key, "view");
+      if (!stored || stored.sequence <= view.sequence) continue;
+      cached.savedAt = Object.assign(view, stored.value).records;
+      return this.#read(key, cached, through);
+    }
+    if (view.records - cached.savedAt < LONG_TASK_RECORDS || view.unreadable) return;
+    cached.savedAt = view.records;
+    await saveSnapshot(this.#bus, key, "view", { sequence: view.sequence, value: view });
   }
 }
 

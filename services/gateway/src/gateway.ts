@@ -15,6 +15,7 @@ import { capService } from "./caps/service.ts";
 import { environmentService } from "./environments/service.ts";
 import { closedDuringErasure, erasureService } from "./erasure/service.ts";
 import { ErasuresUnderWay } from "./erasure/under-way.ts";
+import { Explainer } from "./explain/explainer.ts";
 import { startGrpcServer } from "./grpc/server.ts";
 import type { ConsoleAssets } from "./http/assets.ts";
 import { isolationService } from "./isolation.ts";
@@ -26,6 +27,7 @@ import { closedToPinned } from "./rpc/service.ts";
 import { GatewaySettings } from "./settings.ts";
 import { skillService } from "./skills/service.ts";
 import { Catalog } from "./tasks/catalog.ts";
+import { preparingReads } from "./tasks/prepare-reads.ts";
 import { taskService } from "./tasks/service.ts";
 import { Tasks } from "./tasks/tasks.ts";
 import { tenantService } from "./tenants/service.ts";
@@ -97,6 +99,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const views = new TaskViews(bus, { isLenient: true });
   const stops = options.stops ?? (await Stops.open(bus));
   const tasks = new Tasks(bus, views, stops, log);
+  const explainer = new Explainer(bus);
   const admission = new Admission(bus, stops, async (tenant) =>
     limitsOfTenant(await directory.tenant(tenant), settings),
   );
@@ -108,7 +111,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const sender = options.webhooks?.sender ?? senderOn(bus);
   const webhooks = startWebhooks({ ...options.webhooks, tasks, sender, leaseMs: options.worker?.leaseMs });
   const services = [
-    taskService(intake, catalog, admission, webhooks),
+    taskService(intake, catalog, explainer, admission, webhooks),
     closedToPinned(webhookService(bus, directory, sender)),
     tenantService(directory, agents, settings, admission, onCapsChanged),
     capService(bus, directory),
@@ -151,7 +154,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     },
   );
   listening.grpc = grpc.address;
-  const behavior = createTaskBehavior(bus, views, admission, stops);
+  const behavior = preparingReads(createTaskBehavior(bus, views, admission, stops), tasks, explainer);
   const worker = await startWorker(bus, behavior, { ...options.worker, log }).catch(async (error) => {
     await grpc.stop(gate.drain(0));
     stopReading();

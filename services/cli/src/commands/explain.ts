@@ -54,6 +54,8 @@ function textOf(explanation: ExplainTaskResponse): string {
     table([["STEP", "PROMPT", "CACHED", "SHARE", "OUTPUT", "COST", "NOTE"], ...rowsOf(explanation)]),
     "",
     totals(agent.steps, agent.usage),
+    agent.assumedCostUsd !== undefined &&
+      `The provider reports no cache count. With nothing cached, the cost is ${dollars(agent.assumedCostUsd)}.`,
     `Saved by caching: ${saving(agent.savedByCaching)}`,
     `Saved by compaction: ${saving(agent.savedByCompaction)}`,
     reviewUsage &&

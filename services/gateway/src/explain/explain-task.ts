@@ -47,6 +47,7 @@ export async function explainTask(
       agent: agentOf(agent),
       steps: report.steps.length,
       usage: report.total,
+      assumedCostUsd: report.assumedUsd,
       savedByCaching: savingOf(report.savedByCaching),
       savedByCompaction: savingOf(report.savedByCompaction),
       fork: report.fork,

@@ -1,7 +1,7 @@
 import type { Bus, TaskKey } from "@cuebus/actors";
 import { isGitsOwn } from "@cuebus/checkout";
 import * as api from "@cuebus/protocol/api";
-import type { TaskView } from "@cuebus/task";
+import { isLong, loadSnapshot, saveSnapshot, type TaskView } from "@cuebus/task";
 import { type Difference, type Lineage, loadLineage, loadWorkspace, type Workspace } from "@cuebus/workspace";
 import { LRUCache } from "lru-cache";
 import { answerArtifact, urlOf } from "../present/status.ts";
@@ -53,9 +53,13 @@ export class Workspaces {
     const { outcome } = view.status;
     const answer = outcome?.state === "completed" ? [answerArtifact(outcome)] : [];
     if (view.sandboxSequence === 0) return answer;
+    const stored = isLong(view) ? await loadSnapshot<api.Artifact[]>(this.#bus, key, "artifacts") : undefined;
+    if (stored?.sequence === view.sequence) return [...answer, ...stored.value];
     const { initial, current } = await this.load(key, view);
     const files = current.compare(initial).flatMap(fileArtifact).take(MAX_FILE_ARTIFACTS);
-    return [...answer, ...withinBytes(files, FILE_ARTIFACT_BYTES, (file) => encodedBytes(api.Artifact, file))];
+    const value = [...withinBytes(files, FILE_ARTIFACT_BYTES, (file) => encodedBytes(api.Artifact, file))];
+    if (isLong(view)) await saveSnapshot(this.#bus, key, "artifacts", { sequence: view.sequence, value });
+    return [...answer, ...value];
   }
 }
 

@@ -11,6 +11,8 @@ import { limitsOf, planOf } from "./values.ts";
 
 /** All but its artifacts and its feedback, which are stored elsewhere. */
 export function taskOf(key: TaskKey, view: TaskView, submission: Submission): api.Task {
+  const cursors = Cursors.ofTask(key, view.status.createdAt);
+  const [recent] = view.landmarks;
   return {
     id: key.task,
     contextId: key.thread,
@@ -27,7 +29,8 @@ export function taskOf(key: TaskKey, view: TaskView, submission: Submission): ap
     continuedTaskId: submission.workspace.earlier?.task ?? "",
     createTime: new Date(view.status.createdAt),
     updateTime: new Date(view.updatedAt),
-    lastCursor: Cursors.ofTask(key, view.status.createdAt).write({ sequence: view.sequence }),
+    lastCursor: cursors.write({ sequence: view.sequence }),
+    recentCursor: recent > 0 ? cursors.write({ sequence: recent }) : "",
     feedback: undefined,
   };
 }

@@ -7,7 +7,7 @@ import { tellAsKey } from "../ceilings/letters.ts";
 import { watchEvents } from "../events/feed.ts";
 import { listTaskEvents, watchTask } from "../events/watch.ts";
 import { explainTask } from "../explain/explain-task.ts";
-import { Explainer } from "../explain/explainer.ts";
+import type { Explainer } from "../explain/explainer.ts";
 import { getPrompt } from "../explain/prompt.ts";
 import { readArtifact } from "../files/artifacts.ts";
 import { diffFiles, downloadChanges, markApplied } from "../files/changes.ts";
@@ -30,10 +30,15 @@ import { readHosts } from "./submission.ts";
 const letterId = (kind: string, { requestId }: { requestId: string }): string =>
   `${kind}-${hash("sha256", requestId || randomUUID()).slice(0, 24)}`;
 
-export function taskService(intake: Intake, catalog: Catalog, admission: Admission, webhooks: Webhooks): Service {
+export function taskService(
+  intake: Intake,
+  catalog: Catalog,
+  explainer: Explainer,
+  admission: Admission,
+  webhooks: Webhooks,
+): Service {
   const { tasks } = intake;
   const openRequests = new OpenRequests(tasks, catalog);
-  const explainer = new Explainer(tasks.bus);
 
   async function tell(
     request: { taskId: string; requestId: string },

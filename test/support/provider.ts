@@ -20,6 +20,8 @@ export interface ProviderOptions {
     request: ChatRequest,
     place: Pick<Exchange, "job" | "step">,
   ) => Fault | undefined | Promise<Fault | undefined>;
+  /** As many local servers do. */
+  omitsCacheCount?: boolean;
   /** Turn it off for long runs. */
   keepRequests?: boolean;
   inspect?: (exchange: Exchange, prompt: string) => void;
@@ -72,7 +74,7 @@ export async function startProvider(given: ProviderOptions = {}): Promise<Provid
     exchange.output = tokensIn(JSON.stringify(reply));
     if (options.latencyMs) await sleep(options.latencyMs);
     for (const reading of readings) reading.store();
-    send(response, request, reply, exchange);
+    send(response, request, reply, exchange, options);
     exchange.answeredAt = performance.now();
   }
 
@@ -109,12 +111,18 @@ function refuse(response: ServerResponse, { status, code, message = code, header
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify({ error }));
 }
 
-function send(response: ServerResponse, request: ChatRequest, reply: ChatReply, counts: Exchange): void {
+function send(
+  response: ServerResponse,
+  request: ChatRequest,
+  reply: ChatReply,
+  counts: Exchange,
+  { omitsCacheCount }: ProviderOptions,
+): void {
   const usage = {
     prompt_tokens: counts.tokens,
     completion_tokens: counts.output,
     total_tokens: counts.tokens + counts.output,
-    prompt_tokens_details: { cached_tokens: counts.cached },
+    prompt_tokens_details: omitsCacheCount ? undefined : { cached_tokens: counts.cached },
   };
   const choice = {
     index: 0,

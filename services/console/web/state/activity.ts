@@ -56,6 +56,8 @@ export interface Activity {
   finishedCalls: number;
   /** Grows whenever a person may have said something. */
   said: number;
+  /** It is of the latest events alone, and the earlier ones are on their way. */
+  isPartial?: boolean;
 }
 
 export const NO_ACTIVITY: Activity = {

@@ -1,16 +1,22 @@
 // One agent's prompt sizes, and how they become columns and marks.
 import type { ExplainPage, Usage } from "../api/json.ts";
 import type { AgentNode } from "./activity.ts";
+import { dollars, whole } from "./format.ts";
 import { describeReduction } from "./notes.ts";
 
 export interface ChartStep {
   step: number;
   cached: number;
   fresh: number;
+  /** The whole prompt, if the provider does not say how much of it was cached. That is no miss. */
+  uncounted: number;
   usage: Usage;
   /** Why the cache served less than it might have. */
   miss?: string;
 }
+
+/** What a column is made of, from the bottom up, with each part's name. */
+export const PARTS = { cached: "cached", fresh: "fresh", uncounted: "cache not reported" } as const;
 
 export const MARK_KINDS = ["compaction", "summary", "fork", "takeover"] as const;
 
@@ -40,8 +46,9 @@ export function extendSeries(series: Series, pages: ExplainPage[]): Series {
     marks: [...series.marks.filter((mark) => mark.afterStep < last), ...marks],
     steps: series.steps.concat(
       steps.map(({ step = 0, usage = {}, miss }) => {
-        const cached = Number(usage.cacheReadTokens ?? 0);
-        return { step, usage, cached, fresh: Math.max(0, Number(usage.inputTokens ?? 0) - cached), miss: miss?.text };
+        const [input, cached] = [Number(usage.inputTokens ?? 0), Number(usage.cacheReadTokens ?? 0)];
+        const uncounted = usage.cacheReadTokens === undefined ? input : 0;
+        return { step, usage, cached, uncounted, fresh: Math.max(0, input - cached - uncounted), miss: miss?.text };
       }),
     ),
   };
@@ -58,6 +65,24 @@ function marksOf({ reductions = [], takeovers = [] }: ExplainPage): Mark[] {
       return { kind: "takeover", afterStep, text };
     }),
   ];
+}
+
+/** A step's figures in words. */
+export function readingOf({ usage, cached, fresh }: ChartStep): string {
+  const cost = usage.costUsd === undefined ? "" : ` · ${dollars(usage.costUsd)}`;
+  if (usage.inputTokens === undefined) return `No token count${cost}`;
+  const split =
+    usage.cacheReadTokens === undefined ? ", no cache count" : `: ${whole(cached)} cached, ${whole(fresh)} fresh`;
+  return `${whole(usage.inputTokens)} tokens${split}${cost}`;
+}
+
+/** Why an agent's cost is unknown, if it is. */
+export function whyNoCost({ usage = {}, assumedCostUsd }: NonNullable<Series["agent"]>): string | undefined {
+  if (usage.costUsd !== undefined) return undefined;
+  if (assumedCostUsd !== undefined)
+    return `The provider reports no cache count. With nothing cached, it is ${dollars(assumedCostUsd)}.`;
+  const isCounted = usage.inputTokens !== undefined && usage.outputTokens !== undefined;
+  return isCounted ? "The model's price is not known" : "The provider reports no token counts";
 }
 
 /** Where this agent's history branched off another's, and where others branched off its own. */

@@ -40,6 +40,7 @@ export function ActivityView(props: Props): VNode {
   }, [activity.rows, agentId]);
   const drafts = hasEnded || isHalted(task) ? [] : [...activity.drafts].filter(([id]) => (agentId ?? id) === id);
   const count = rows.length + drafts.length + (hasEnded && (agentId ?? ROOT) === ROOT ? 1 : 0);
+  if (count === 0 && activity.isPartial) return <p class="empty">Loading the steps…</p>;
   if (count === 0) return <Empty title="Nothing has happened yet" />;
 
   function draw(index: number): VNode {
@@ -48,7 +49,9 @@ export function ActivityView(props: Props): VNode {
     if (row) return <Entry key={row.type} row={row} {...props} />;
     return id && draft ? <DraftEntry name={activity.agents.get(id)?.name} draft={draft} /> : <Ending task={task} />;
   }
-  return <VirtualList label="Activity" count={count} estimatePx={84} row={draw} follows />;
+  return (
+    <VirtualList label="Activity" count={count} estimatePx={84} row={draw} follows awaitsEarlier={activity.isPartial} />
+  );
 }
 
 /** The conversation shows what people said and were asked, and a sub-agent's words are for its parent. */

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type ChartStep, type Mark, pickColumns, tickInterval } from "../state/chart.ts";
-import { compact, dollars, whole } from "../state/format.ts";
+import { type ChartStep, type Mark, pickColumns, readingOf, tickInterval } from "../state/chart.ts";
+import { compact, whole } from "../state/format.ts";
 import { Button } from "../ui/button.tsx";
 
 const LEFT = 44;
@@ -97,12 +97,8 @@ export function Chart({ steps, marks, open }: Props): VNode {
     () => <Plot {...{ columns, marks, first, last, span, width }} />,
     [columns, marks, first, last, span, width],
   );
-  const { usage = {}, fresh, miss } = current ?? {};
-  const remarks = [...marks.filter(({ afterStep }) => afterStep === step - 1).map(({ text }) => `${text}.`), miss];
-  const split =
-    usage.cacheReadTokens === undefined ? "" : `: ${whole(usage.cacheReadTokens)} cached, ${whole(fresh)} fresh`;
-  const cost = usage.costUsd === undefined ? "" : ` · ${dollars(usage.costUsd)}`;
-  const reading = `${whole(usage.inputTokens)} tokens${split}${cost}`;
+  const remarks = marks.filter(({ afterStep }) => afterStep === step - 1).map(({ text }) => `${text}.`);
+  const reading = current && readingOf(current);
   return (
     <div class="chart">
       <div
@@ -144,7 +140,7 @@ export function Chart({ steps, marks, open }: Props): VNode {
         <b>Step {whole(step)}</b>
         <span>{reading}</span>
         <span class="muted remarks">
-          {remarks.filter(Boolean).join(" ") || "Click a step for its prompt. Drag to zoom."}
+          {[...remarks, current?.miss].filter(Boolean).join(" ") || "Click a step for its prompt. Drag to zoom."}
         </span>
         {zoom && (
           <Button kind="link" onClick={() => setZoom(undefined)}>
@@ -165,9 +161,9 @@ interface PlotProps {
   width: number;
 }
 
-/** Two paths hold all the columns, so a long task costs the page no more elements than a short one. */
+/** Three paths hold all the columns, so a long task costs the page no more elements than a short one. */
 function Plot({ columns, marks, first, last, span, width }: PlotProps): VNode {
-  const largest = Math.max(1, ...columns.map(({ cached, fresh }) => cached + fresh));
+  const largest = Math.max(1, ...columns.map(({ cached, fresh, uncounted }) => cached + fresh + uncounted));
   const tokenTick = tickInterval(largest, 4);
   const ceiling = Math.ceil(largest / tokenTick) * tokenTick;
   const y = (tokens: number): number => BASE - (tokens / ceiling) * (BASE - TOP);
@@ -203,6 +199,7 @@ function Plot({ columns, marks, first, last, span, width }: PlotProps): VNode {
       ))}
       <path class="cached" d={bars(({ cached }) => [0, cached])} />
       <path class="fresh" d={bars(({ cached, fresh }) => [cached, cached + fresh])} />
+      <path class="uncounted" d={bars(({ uncounted }) => [0, uncounted])} />
       {[...drawn].map(([key, { kind, afterStep }]) => (
         // Compactions are many, so the other kinds have a lane of their own above them.
         <g key={key} class={`mark ${kind}`} transform={`translate(${x(afterStep + 1) - gap / 2} 0)`}>

@@ -28,7 +28,7 @@ function useWatched(taskId: string | undefined, needsEvents: boolean): Watched {
   const hasEnded = isFinal(task?.status?.state);
   const read = useRef<string>(undefined);
   if (needsEvents || (task && (!hasEnded || (task.steps ?? 0) <= FEW_STEPS))) read.current = taskId;
-  const { activity, ...feed } = useActivity(read.current === taskId ? taskId : undefined);
+  const { activity, ...feed } = useActivity(read.current === taskId ? task : undefined);
   useEffect(() => void (activity.events > 0 && !hasEnded && snapshot.reload()), [activity.events]);
   return { snapshot, activity, ...feed };
 }

@@ -29,7 +29,7 @@ export function LongText({ text, lines, class: className = "output", whole }: Pr
   const action = useAction();
   const all = (fetched?.text ?? text).trimEnd();
   const head = headOf(all, lines * 200, lines);
-  // Output is not wrapped until it is opened.
+  // Output is not wrapped until it is opened. It scrolls sideways, also by keyboard.
   const hidesSome = whole || head.length < all.length || (className === "output" && /.{100}/.test(head));
   const isCut = isOpen && whole && fetched?.isWhole === false;
 
@@ -43,7 +43,9 @@ export function LongText({ text, lines, class: className = "output", whole }: Pr
 
   return (
     <div class="long-text">
-      <pre class={`${className} ${isOpen ? "open" : ""}`}>{inRuns(visible(isOpen ? all : head))}</pre>
+      <pre class={`${className} ${isOpen ? "open" : ""}`} tabIndex={className === "output" && !isOpen ? 0 : undefined}>
+        {inRuns(visible(isOpen ? all : head))}
+      </pre>
       {hidesSome && (
         <Button kind="link" onClick={() => action.run(toggle)}>
           {isOpen ? "Show less" : "Show all"}

@@ -1,6 +1,6 @@
 import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button } from "./button.tsx";
 
 const AT_END_PX = 8;
@@ -13,13 +13,15 @@ interface Props {
   row(index: number): ComponentChildren;
   /** Starts at the end, and stays there as rows come, until the reader takes over. */
   follows?: boolean;
+  /** When this ends, the rows that come go in front of those that were there, which stay where they are. */
+  awaitsEarlier?: boolean | undefined;
 }
 
 const isAtEnd = (element: HTMLElement): boolean =>
   element.scrollHeight - element.clientHeight - element.scrollTop <= AT_END_PX;
 
 /** Keeps only the rows in view on the page, however many there are and however tall. */
-export function VirtualList({ label, count, estimatePx, row, follows = false }: Props): VNode {
+export function VirtualList({ label, count, estimatePx, row, follows = false, awaitsEarlier }: Props): VNode {
   const scroller = useRef<HTMLElement>(null);
   const [, redraw] = useState(0);
   const [isPinned, setPinned] = useState(follows);
@@ -38,7 +40,12 @@ export function VirtualList({ label, count, estimatePx, row, follows = false }: 
       }),
     [estimatePx],
   );
-  list.setOptions({ ...list.options, count });
+  const front = useRef({ awaitsEarlier, rows: 0 }).current;
+  const haveCome = front.awaitsEarlier && !awaitsEarlier;
+  if (haveCome) front.rows = count - list.options.count;
+  front.awaitsEarlier = awaitsEarlier;
+  const getItemKey = useCallback((index: number) => index - front.rows, [front.rows]);
+  list.setOptions({ ...list.options, count, getItemKey, anchorTo: haveCome ? "end" : "start" });
   list.shouldAdjustScrollPositionOnItemSizeChange = isPinned ? () => false : undefined;
   useLayoutEffect(() => list._didMount(), [list]);
   useLayoutEffect(() => {
@@ -69,14 +76,15 @@ export function VirtualList({ label, count, estimatePx, row, follows = false }: 
       <section ref={scroller} class="scroller" aria-label={label} tabIndex={0} {...listeners}>
         <div style={{ height: `${list.getTotalSize()}px` }}>
           <div style={{ transform: `translateY(${items[0]?.start ?? 0}px)` }}>
-            {items.map(({ index }) => (
-              <div key={index} data-index={index} ref={list.measureElement}>
+            {items.map(({ index, key }) => (
+              <div key={key} data-index={index} ref={list.measureElement}>
                 {row(index)}
               </div>
             ))}
           </div>
         </div>
       </section>
+      {awaitsEarlier && !isPinned && items[0]?.index === 0 && <p class="earlier">Loading the earlier steps…</p>}
       {follows && !isPinned && <Button onClick={() => setPinned(true)}>Latest ↓</Button>}
     </div>
   );

@@ -1,72 +1,108 @@
-// How the console behaves on a long task: while it runs, when it is opened afterwards, and under scrolling and keys.
-// Usage: npm run bench console [STEPS]
+// How long the console takes to open a long task and a long list, beside a short one of each.
+// Usage: npm run bench -- console [--steps N] [--tasks N] [--rounds N] [--store FOLDER]
+import { rmSync } from "node:fs";
+import { parseArgs } from "node:util";
+import type { Page } from "playwright-core";
 import { launchBrowser } from "../console/browser.ts";
-import { startService } from "../console/service.ts";
-import { call, shell } from "../support/index.ts";
+import { newFolder } from "../support/processes.ts";
+import { round } from "./compare/figures.ts";
+import { ANSWER, fill, QUESTION, rigOn, type Size, SOUGHT } from "./console/store.ts";
+import { spread } from "./rig/index.ts";
 
-const count = Number(process.argv[2] ?? 5_000);
-const [service, browser] = await Promise.all([startService({ provider: { keepRequests: false } }), launchBrowser()]);
-const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-page.setDefaultTimeout(1_200_000);
-const activity = page.getByRole("region", { name: "Activity", exact: true });
-const chart = page.getByRole("slider");
+const TARGET_MS = 2_000;
 
-/** Times `work`, and the gaps between the frames that the page draws meanwhile. */
-async function measure(label: string, work: () => Promise<unknown>): Promise<void> {
-  const recorder = await page.evaluateHandle(() => {
-    const state = { gaps: [] as number[], isOn: true };
-    let last = performance.now();
-    requestAnimationFrame(function frame() {
-      state.gaps.push(performance.now() - last);
-      last = performance.now();
-      if (state.isOn) requestAnimationFrame(frame);
-    });
-    return state;
-  });
-  const start = performance.now();
-  await work();
-  const seconds = ((performance.now() - start) / 1000).toFixed(1);
-  const gaps = await recorder.evaluate((state) => Object.assign(state, { isOn: false }).gaps.sort((a, b) => a - b));
-  const [median, p99, worst] = [0.5, 0.99, 1].map((share) => Math.round(gaps[Math.floor(share * (gaps.length - 1))]));
-  const elements = await page.locator("*").count();
-  console.log(`${label}: ${seconds} s; frames ${median} ms, p99 ${p99}, worst ${worst}; ${elements} elements`);
+const { values: flags } = parseArgs({
+  options: {
+    steps: { type: "string", default: "5000" },
+    tasks: { type: "string", default: "10000" },
+    rounds: { type: "string", default: "3" },
+    // Keeps the tasks there, for the next run.
+    store: { type: "string" },
+  },
+});
+const SIZES: Size[] = [
+  { tenant: "small", steps: 10, tasks: 10, waiting: 2 },
+  { tenant: "large", steps: Number(flags.steps), tasks: Number(flags.tasks), waiting: 20 },
+];
+
+type Tenant = Size & { key: string; taskId: string };
+
+/** An element that is on the page, and holds a text. */
+type Sign = [selector: string, text: string];
+
+const VIEWS: Record<string, (tenant: Tenant) => { path: string; signs: Sign[] }> = {
+  "A task's answer": ({ taskId }) => ({ path: `/tasks/${taskId}?`, signs: [["main", ANSWER]] }),
+  "Its Activity": ({ taskId, steps }) => ({
+    path: `/tasks/${taskId}?tab=activity&`,
+    signs: [
+      [`[role=slider][aria-valuemin="1"][aria-valuemax="${steps}"]`, ""],
+      ["[aria-label=Activity]", `Nothing amiss up to line ${steps - 2}.`],
+      ["[aria-label=Activity]", ANSWER],
+    ],
+  }),
+  "The list": ({ tasks }) => ({
+    path: "/tasks?",
+    signs: [
+      [".page-head", tasks.toLocaleString("en")],
+      [`tbody tr:nth-child(${Math.min(tasks, 50)})`, ""],
+    ],
+  }),
+  "A search": () => ({ path: "/tasks?q=invoice%20zurich&", signs: [["tbody tr:only-child", SOUGHT]] }),
+  "Needs you": ({ waiting }) => ({
+    path: "/needs-you?",
+    signs: [
+      ["title", `(${waiting})`],
+      ["main", QUESTION],
+    ],
+  }),
+};
+
+/** From the start of the navigation until the frame that shows all the signs has been drawn. */
+async function timeOpening(page: Page, url: string, signs: Sign[]): Promise<number> {
+  await page.goto(url, { waitUntil: "commit" });
+  const areShown = (signs: Sign[]): boolean =>
+    signs.every(([selector, text]) => document.querySelector(selector)?.textContent?.includes(text));
+  await page.waitForFunction(areShown, signs, { timeout: 60_000 });
+  return page.evaluate(() => new Promise<number>((drawn) => requestAnimationFrame(() => drawn(performance.now()))));
 }
 
-async function repeat(times: number, act: () => Promise<unknown>): Promise<void> {
-  for (let turn = 0; turn < times; turn++) await act();
-}
-
-async function untilWhole(): Promise<void> {
-  await activity.locator(".outcome").waitFor();
-  await page.locator(`[role=slider][aria-valuemax="${count}"]`).waitFor();
-}
-
+const folder = flags.store ?? newFolder();
+const [rig, browser] = await Promise.all([rigOn(folder), launchBrowser()]);
 try {
-  const steps = Array.from({ length: count - 1 }, (_, n) =>
-    n === 0
-      ? shell(`seq -f 'line %g of the log' ${count + 8} > log`)
-      : call("file_read", { path: "log", offset: n, limit: 8 }),
-  );
-  const task = await service.client.submit(service.stack.provider.job({ steps }).prompt, {
-    contextLimit: 32_000,
-    limits: { unlimitedSteps: true },
-  });
-  const open = (): Promise<unknown> => page.goto(`${service.http}/#/tasks/${task.id}?key=${service.stack.apiKey}`);
-  await open();
-  await measure(`Following ${count} steps live`, untilWhole);
+  const began = performance.now();
+  const tenants = (await fill(rig, SIZES)).map((made, index): Tenant => ({ ...SIZES[index], ...made }));
+  console.log(`Running the tasks took ${round((performance.now() - began) / 1_000)} s.`);
 
-  await page.goto(`${service.http}/#/tasks`);
-  await page.reload();
-  await measure("Opening it afterwards", () => open().then(untilWhole));
-  await activity.hover();
-  await measure("Scrolling, 200 turns of 600 px", () => repeat(200, () => page.mouse.wheel(0, -600)));
-  await chart.focus();
-  await measure("200 arrow keys on the chart", () => repeat(200, () => page.keyboard.press("ArrowLeft")));
-  await measure("Opening that step's prompt", async () => {
-    await page.keyboard.press("Enter");
-    await page.getByText("Matches what was sent").waitFor();
+  /** On a gateway that has just started, and then again. Each is in a new browser profile, which has nothing cached. */
+  async function openTwice(view: (typeof VIEWS)[string], tenant: Tenant): Promise<number[]> {
+    const gateway = await rig.serve("gateway");
+    // A checkout bundles the page when it is first asked for. A package comes with it.
+    await fetch(gateway.http).then((response) => response.text());
+    const { path, signs } = view(tenant);
+    const times = await Array.fromAsync([1, 2], async () => {
+      const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+      return timeOpening(page, `${gateway.http}/#${path}key=${tenant.key}`, signs).finally(() => page.close());
+    });
+    await gateway.stop("SIGTERM");
+    return times;
+  }
+
+  const rows = await Array.fromAsync(Object.entries(VIEWS), async ([name, view]) => {
+    const rounds = await Array.fromAsync({ length: Number(flags.rounds) }, () =>
+      Array.fromAsync(tenants, (tenant) => openTwice(view, tenant)),
+    );
+    const [cold, warm] = [0, 1].map((turn) => {
+      const [small, large] = [0, 1].map((size) => spread(rounds.map((times) => times[size][turn])));
+      return { ...large, ratio: round(large.median / small.median, 1) };
+    });
+    const figures = { ms: warm.median, "of small": warm.ratio, "just started": cold.median, "of small ": cold.ratio };
+    return [name, { ...figures, worst: Math.max(cold.max, warm.max) }] as const;
   });
-  if (process.env.SHOT) await page.keyboard.press("Escape").then(() => page.screenshot({ path: process.env.SHOT }));
+  console.table(Object.fromEntries(rows));
+  const late = rows.filter(([, { worst }]) => worst > TARGET_MS).map(([name]) => name);
+  console.log(late.length > 0 ? `Over ${TARGET_MS} ms: ${late.join(", ")}.` : `Each opened within ${TARGET_MS} ms.`);
+  if (late.length > 0) process.exitCode = 1;
 } finally {
-  await Promise.all([browser.close(), service.stop()]);
+  await Promise.all([browser.close(), rig.stop()]);
+  if (!flags.store) rmSync(folder, { recursive: true });
 }

@@ -9,9 +9,9 @@ import { CuebusClient } from "@cuebus/client/source";
 import { Replica, type ReplicaOptions } from "../../chaos/replica.ts";
 import { type ProviderOptions, startProvider } from "../../support/provider.ts";
 
-export async function startRig(options: ProviderOptions = {}) {
+export async function startRig(options: ProviderOptions = {}, startBus = startTestBus) {
   const [nats, provider, home] = await Promise.all([
-    startTestBus(),
+    startBus(),
     startProvider({ keepRequests: false, ...options }),
     mkdtemp(join(tmpdir(), "cuebus-bench-")),
   ]);

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { change } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
-import { cachedShare, compact, counted, dollars, duration, visible, whole } from "../state/format.ts";
+import { cachedShare, compact, counted, dollars, duration, UNKNOWN, visible, whole } from "../state/format.ts";
 import { isFinal } from "../state/status.ts";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
@@ -67,7 +67,9 @@ export function TaskHeader({ task, thread, children }: Props): VNode {
           {Object.entries(figures).map(([name, value]) => (
             <div key={name}>
               <dt>{name}</dt>
-              <dd>{value}</dd>
+              <dd title={value === UNKNOWN ? "Not known, which is not zero. Activity says why." : undefined}>
+                {value}
+              </dd>
             </div>
           ))}
         </dl>

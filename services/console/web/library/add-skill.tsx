@@ -13,7 +13,7 @@ import { useDraft } from "../ui/drafts.ts";
 import { FilePicker } from "../ui/file-picker.tsx";
 import { Form } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
-import { announceOutcomes, type Outcome, useOutcomes } from "./outcome.tsx";
+import { announceOutcomes, type Outcome, textOf, useOutcomes } from "./outcome.tsx";
 
 /** The service's limits, past which there is no use in reading on. */
 const [MAX_MIB, MAX_FILES] = [20, 2_000];
@@ -61,7 +61,7 @@ export function AddSkillDialog({ replaces, onClose }: { replaces?: Skill | undef
       const outcome = await addOne(chosen).catch((error) => {
         if (outcomes.length === 0) throw error;
         setFiles(files.slice(outcomes.length));
-        throw new Error(`${outcomes.map(({ text }) => text).join(" ")} ${error.message}`);
+        throw new Error(`${textOf(outcomes)} ${error.message}`);
       });
       outcomes.push(outcome);
       setOutcomes([...outcomes]);

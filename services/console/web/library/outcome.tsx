@@ -16,6 +16,8 @@ type Section = "agents" | "skills";
 export const useOutcomes = (section: Section): [Outcome[], (outcomes: Outcome[]) => void] =>
   useDraft<Outcome[]>(`outcomes of ${section}`, []);
 
+export const textOf = (outcomes: Outcome[]): string => outcomes.map(({ text }) => text).join(" ");
+
 export function showAgent({ name }: Outcome, closeDialog: () => void): void {
   closeDialog();
   location.hash = `#/agents/${name}`;
@@ -25,29 +27,30 @@ export function showAgent({ name }: Outcome, closeDialog: () => void): void {
 export function announceOutcomes(section: Section, outcomes: Outcome[]): void {
   const hasWarnings = outcomes.some(({ warnings }) => warnings.length > 0);
   const link = hasWarnings ? { label: "See the warnings", href: `#/${section}` } : undefined;
-  announce(outcomes.map(({ text }) => text).join(" "), "good", link);
+  announce(textOf(outcomes), "good", link);
 }
 
 export function Outcomes({ section, only }: { section: Section; only?: string }): VNode {
   const [outcomes, setOutcomes] = useOutcomes(section);
   const shown = outcomes.filter(({ name }) => only === undefined || name === only);
+  const warnings = shown.flatMap((outcome) => outcome.warnings);
   return (
     <div class="outcomes" role="status">
-      {shown.map((outcome) => (
-        <div key={outcome.name} class={`notice ${outcome.warnings.length > 0 ? "warn" : "good"}`}>
+      {shown.length > 0 && (
+        <div class={`notice ${warnings.length > 0 ? "warn" : "good"}`}>
           <div>
-            <b>{outcome.text}</b>
+            <b>{textOf(shown)}</b>
             <ul>
-              {outcome.warnings.map((warning) => (
+              {warnings.map((warning) => (
                 <li key={warning}>{visible(warning)}</li>
               ))}
             </ul>
           </div>
-          <Button kind="quiet" label="Dismiss" onClick={() => setOutcomes(outcomes.filter((one) => one !== outcome))}>
+          <Button kind="quiet" label="Dismiss" onClick={() => setOutcomes([])}>
             ✕
           </Button>
         </div>
-      ))}
+      )}
     </div>
   );
 }

@@ -38,6 +38,7 @@ export function describeQueue({ waiting = 0, running = 0 }: NonNullable<Agent["q
 
 export function outcomeOf({ agent, change, warnings = [] }: ResponseOf<Services["AgentService"]["addAgent"]>): Outcome {
   const { name = "", version } = agent ?? {};
+  if (agent && isBuiltIn(agent)) return { name, warnings, text: `Set the models of ${name}.` };
   if (change === "AGENT_CHANGE_ADDED") return { name, warnings, text: `Added ${name}.` };
   const isSame = change === "AGENT_CHANGE_UNCHANGED";
   return {

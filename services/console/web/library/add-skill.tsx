@@ -2,6 +2,7 @@ import { pathIn } from "@cuebus/checkout/rules";
 import type { VNode } from "preact";
 import { change } from "../api/http.ts";
 import type { RequestOf, Services } from "../api/json.ts";
+import { inSession } from "../api/session.ts";
 import { listSkills, type Skill } from "../api/skills.ts";
 import { type Chosen, describeStayed, filesOf, readEach } from "../state/attachments.ts";
 import { nameIn } from "../state/file-text.ts";
@@ -34,7 +35,7 @@ export function AddSkillDialog({ replaces, onClose }: { replaces?: Skill | undef
   const [, setOutcomes] = useOutcomes("skills");
 
   async function addOne(chosen: Chosen[]): Promise<Outcome> {
-    const { name, request, stayed } = await readSkill(chosen);
+    const { name, request, stayed } = await inSession(readSkill(chosen));
     if (replaces && name && name !== replaces.name)
       throw new Error(
         `Its SKILL.md names ${name}, so it would not replace ${replaces.name}. Use “Add a skill” for it.`,

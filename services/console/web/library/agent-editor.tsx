@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { type Agent, findAgent } from "../api/agents.ts";
 import { change } from "../api/http.ts";
+import { inSession } from "../api/session.ts";
 import { changedLines, forEditing, nameIn, readAgentFile, withEdit } from "../state/file-text.ts";
 import { visible } from "../state/format.ts";
 import { Button } from "../ui/button.tsx";
@@ -40,7 +41,7 @@ export function AgentEditor({ agent, onClose }: { agent?: Agent; onClose(): void
     draft.fields.file ?? [`${agent?.name ?? "agent"}.md`, draft.fields.base?.[0] ?? stored];
 
   async function load(file: File): Promise<void> {
-    const text = await readAgentFile(file);
+    const text = await inSession(readAgentFile(file));
     const isTyped = box.current?.value.trim() && box.current.value !== forEditing(fileOf()[1] ?? "");
     if (isTyped) await ask(askToOverwrite(file.name));
     if (!box.current) return;
@@ -60,7 +61,7 @@ export function AgentEditor({ agent, onClose }: { agent?: Agent; onClose(): void
     const base = draft.fields.base?.[0] ?? stored;
     // From the box itself, since a form's values are trimmed.
     const markdown = withEdit(original, box.current?.value.toWellFormed() ?? "");
-    const name = await nameIn(markdown);
+    const name = await inSession(nameIn(markdown));
     const now = name ? await findAgent(name) : undefined;
     const doubt = name === agent?.name ? askOfChange(name, base, now) : now && askToReplace(now);
     if (doubt && now?.markdown !== markdown) await ask(doubt);

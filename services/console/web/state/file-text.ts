@@ -50,7 +50,9 @@ export function changedLines(before: string, after: string): string {
 
 /** The name in its front matter, by the service's own parser. Empty if there is none, which the service then explains. */
 export async function nameIn(text: string): Promise<string> {
-  const { parseFrontMatter } = await import("@cuebus/system/front-matter");
+  const { parseFrontMatter } = await import("@cuebus/system/front-matter").catch(() =>
+    Promise.reject(new Error("A part of this page could not be loaded. Reload it, and try again.")),
+  );
   const options = { schema: "failsafe", maxKib: MAX_HEAD_KIB, refuse: () => new Error() } as const;
   const head = await parseFrontMatter(text, options).catch(() => undefined);
   const name = ["name", "Name", "NAME"].map((key) => head?.document.get(key)).find(Boolean);

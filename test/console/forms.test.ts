@@ -145,16 +145,17 @@ test("nothing of one key reaches the next: no draft, no late reply and no retry"
   await page.clock.install();
   await open("/tasks", first.secret);
   const keys: string[] = [];
-  const failed = Promise.withResolvers<void>();
+  const [sent, isNextIn] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
   await page.route("**/v1/tasks", async (route) => {
     keys.push(route.request().headers().authorization);
+    sent.resolve();
+    await isNextIn.promise;
     await route.abort();
-    failed.resolve();
   });
   await newTask();
   await text().fill("Ann's secret plan");
   await press("Submit");
-  await failed.promise;
+  await sent.promise;
   await pressEscape();
   await page.evaluate(() => sessionStorage.setItem("cuebus-oauth-session", "Ann's"));
   await press("Sign out");
@@ -162,8 +163,8 @@ test("nothing of one key reaches the next: no draft, no late reply and no retry"
   await field("API key").fill(next.secret);
   await press("Sign in");
   await newTask();
-  await page.clock.fastForward(10_000);
-  await page.clock.fastForward(10_000);
+  await Promise.all([page.waitForEvent("requestfailed", (one) => one.url().endsWith("/v1/tasks")), isNextIn.resolve()]);
+  await page.clock.runFor(1_000);
   expect([await text().inputValue(), await page.getByRole("alert").count()]).toEqual(["", 0]);
   expect(new Set(keys)).toEqual(new Set([`Bearer ${first.secret}`]));
 

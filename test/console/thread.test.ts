@@ -1,5 +1,6 @@
 import { Stops } from "@cuebus/task";
 import { expect, test } from "vitest";
+import { runHere } from "../cli/helpers.ts";
 import { atOnce, call, delegate, gate, requestsOf, shell } from "../support/index.ts";
 import { visitConsole } from "./visit.ts";
 
@@ -227,6 +228,8 @@ test("on a phone a planner's request is in view, and its agents are steered, sto
   await expect
     .poll(() => dots.evaluateAll((all) => all.map((dot) => dot.ariaLabel)))
     .toEqual(["Canceled", "Completed"]);
+  const { stdout } = await runHere(["get", task.id], { CUEBUS_URL: ui.stack.address, CUEBUS_API_KEY: ui.stack.apiKey });
+  expect(stdout).toContain("– 0: Read it\n● 1: Check it");
   held.open();
   stops.close();
 });

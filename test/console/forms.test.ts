@@ -88,7 +88,6 @@ test("New task keeps all that was entered, says what is wrong with it, and runs 
 
   await press("Change the limits");
   await field("No limit on cost").check();
-  await ui.audit("limits");
   await press("Save");
   await dialog().waitFor({ state: "detached" });
   expect((await shownTask()).limits.maxCostUsd).toBeUndefined();

@@ -182,6 +182,7 @@ test("a thread opens at the start of its answer, and shows branches, gaps and tu
   await region("Turn 1").getByRole("button", { name: "Show all" }).click();
   await sees(/Leave worker 17 alone/, region("Turn 1"));
   await press("Show less");
+  await expect.poll(() => isInView(page.getByRole("button", { name: "Show all" }))).toBe(true);
   await ui.audit("thread-long");
 });
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Content, readContent } from "../api/http.ts";
 import { headOf, visible } from "../state/format.ts";
 import { piecesOf } from "../state/pieces.ts";
@@ -33,6 +33,14 @@ export function LongText({ text, lines, class: className = "output", whole }: Pr
   const hidesSome = whole || head.length < all.length || (className === "output" && /.{100}/.test(head));
   const isCut = isOpen && whole && fetched?.isWhole === false;
 
+  // Folding a long text away would leave the reader far below it.
+  const ref = useRef<HTMLDivElement>(null);
+  const wasOpen = useRef(false);
+  useLayoutEffect(() => {
+    if (wasOpen.current) ref.current?.scrollIntoView({ block: "nearest" });
+    wasOpen.current = isOpen;
+  }, [isOpen]);
+
   async function toggle(): Promise<void> {
     if (whole && !fetched) {
       const { blob, isWhole } = await readContent(whole.taskId, whole.content, { maxBytes: MAX_SHOWN_BYTES });
@@ -42,7 +50,7 @@ export function LongText({ text, lines, class: className = "output", whole }: Pr
   }
 
   return (
-    <div class="long-text">
+    <div ref={ref} class="long-text">
       <pre class={`${className} ${isOpen ? "open" : ""}`} tabIndex={className === "output" && !isOpen ? 0 : undefined}>
         {inRuns(visible(isOpen ? all : head))}
       </pre>

@@ -29,7 +29,7 @@ export function consoleAssets(): Promise<ReadonlyMap<string, ConsoleAsset>> {
 }
 
 async function load(): Promise<ReadonlyMap<string, ConsoleAsset>> {
-  const files = existsSync(new URL("index.html", BUILT))
+  const files: Iterable<readonly [string, Uint8Array]> = existsSync(new URL("index.html", BUILT))
     ? await Promise.all(
         (await readdir(BUILT)).map(async (name) => [name, await readFile(new URL(name, BUILT))] as const),
       )

@@ -95,7 +95,12 @@ try {
       const [small, large] = [0, 1].map((size) => spread(rounds.map((times) => times[size][turn])));
       return { ...large, ratio: round(large.median / small.median, 1) };
     });
-    const figures = { ms: warm.median, "of small": warm.ratio, "just started": cold.median, "of small ": cold.ratio };
+    const figures = {
+      ms: warm.median,
+      "of small": warm.ratio,
+      "just started": cold.median,
+      "of small, just started": cold.ratio,
+    };
     return [name, { ...figures, worst: Math.max(cold.max, warm.max) }] as const;
   });
   console.table(Object.fromEntries(rows));

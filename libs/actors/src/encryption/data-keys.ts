@@ -114,7 +114,7 @@ export class DataKeys {
     const first = await this.#stored(place);
     if (!first) return;
     let left = READ_AHEAD;
-    for await (const stored of readStream(this.#wire, TABLES, filter, first.sequence - 1, 0)) {
+    for await (const stored of readStream(this.#wire, TABLES, filter, first.sequence - 1, 0, READ_AHEAD)) {
       if (!this.#cache.has(stored.subject)) await this.#open(stored);
       if (--left === 0) return;
     }

@@ -9,8 +9,8 @@ import { useFeed } from "../ui/hooks.ts";
 const BATCH_MS = 50;
 /** The events of a task with more steps take long enough for its latest to be read first. */
 const MANY_STEPS = 300;
-/** For those, and for the chart. */
-const HEAD_START_MS = 1_000;
+/** The rest would hold up the chart. They wait twice as long again as the latest took, within these bounds. */
+const HEAD_START_MS = { least: 500, most: 5_000 };
 
 interface Followed {
   activity: Activity;
@@ -24,16 +24,20 @@ export function useActivity(task: Task | undefined): Followed {
   const taskId = task?.id;
   const read = useMemo(() => {
     const recentCursor = (task?.steps ?? 0) > MANY_STEPS ? task?.recentCursor : undefined;
-    return { recentCursor, wantsAll: !recentCursor, recent: newFold(true), all: newFold(false) };
+    const folds = { recent: newFold(true), all: newFold(false) };
+    return { ...folds, recentCursor, wantsAll: !recentCursor, began: performance.now() };
   }, [taskId]);
   const { recent, all } = read;
   useEffect(() => {
+    if (read.wantsAll) return;
+    const { least, most } = HEAD_START_MS;
+    const waitMs = recent.first ? Math.min(Math.max(least, 2 * (performance.now() - read.began)), most) : most;
     const timer = setTimeout(() => {
       read.wantsAll = true;
       redraw({});
-    }, HEAD_START_MS);
+    }, waitMs);
     return () => clearTimeout(timer);
-  }, [read]);
+  }, [read, recent.first]);
 
   function useEvents(fold: Fold, start: string, isWanted: boolean): Followed {
     function draw(): void {

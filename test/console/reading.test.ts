@@ -146,13 +146,22 @@ ${code}
   expect(await copied()).toContain("+x = 1");
 });
 
-test("a result keeps every digit, and what is too large or too deep says so and can still be had whole", async () => {
+test("a result keeps every digit, and what is too large, deep or slow says so and can still be had whole", async () => {
   const result = { id: JSON.rawJSON("12345678901234567890123") };
   await open(await finished({ result }, {}, { schema: { type: "object" } }));
   await sees("12345678901234567890123", ui.page.locator(".hljs-number"));
+  await role("link", "Files").click();
+  await sees("No files");
+  await ui.audit("reading-files-empty");
 
-  const answer = `# Long\n\n${"word ".repeat(220_000)}end`;
-  const files = { "deep.md": `${">".repeat(500)} at the bottom`, "many.md": "![](a.png) ".repeat(101), "a.png": "no" };
+  // Too large to stand in the task. The spaces are nothing to draw.
+  const answer = `# Long\n\n${" ".repeat(1_100_000)}\nend`;
+  const files = {
+    "deep.md": `${">".repeat(500)} at the bottom`,
+    "many.md": "![](a.png) ".repeat(101),
+    "a.png": "no",
+    "slow.csv": "a,b",
+  };
   const path = await finished({ answer }, files);
   await open(path);
   await role("heading", "Long").waitFor();
@@ -164,4 +173,19 @@ test("a result keeps every digit, and what is too large or too deep says so and 
   await follow("many.md");
   await sees("It is damaged");
   await sees("Only the first 100 pictures");
+
+  await ui.page.clock.install();
+  await ui.page
+    .context()
+    .route("**/table.js", (route) => route.fulfill({ contentType: "text/javascript", body: 'postMessage("ready")' }));
+  await follow("slow.csv");
+  await expect
+    .poll(
+      async () => {
+        await ui.page.clock.fastForward(10_000);
+        return region("File").textContent();
+      },
+      { timeout: 30_000 },
+    )
+    .toMatch(/It takes over 10 s to read.*a,b/);
 });

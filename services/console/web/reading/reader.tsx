@@ -70,7 +70,7 @@ export function Reader({ text, name, title, stored, fills, children }: Props): V
 
   const rendered = render();
   const shown = (!showsSource && rendered) || undefined;
-  const isCut = (!isWhole || head.length < text.length) && !(shown && format === "table");
+  const isCut = (!isWhole || head.length < text.length) && !(shown && (children || format === "table"));
   return (
     <div class={`reader ${fills ? "fills" : ""}`}>
       <ReaderBar title={title} name={name} from={stored ?? text}>

@@ -60,7 +60,9 @@ export function FilesView(props: Props & { query: Route["query"]; href(changes: 
     const how = change === "FILE_CHANGE_UNCHANGED" ? "" : wordsOf(change, "FILE_CHANGE_");
     return (
       <a class="file" href={href({ file: path })} aria-current={path === chosen} title={visible(path)}>
-        <code>{visible(path.slice(folder ? folder.length + 1 : 0))}</code>
+        <code>
+          <bdi>{visible(path.slice(folder ? folder.length + 1 : 0))}</bdi>
+        </code>
         {how && !folder && <span class={`tag ${how}`}>{how}</span>}
         <small>{how !== "deleted" && byteSize(sizeBytes)}</small>
       </a>

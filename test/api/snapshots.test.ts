@@ -1,5 +1,5 @@
 import { storedSubjects } from "@cuebus/actors/testing";
-import { loadSnapshot, saveSnapshot, taskKeyOf } from "@cuebus/task";
+import { applyToView, emptyView, loadSnapshot, saveSnapshot, snapshotTable, TaskViews, taskKeyOf } from "@cuebus/task";
 import { expect, onTestFinished, test } from "vitest";
 import { call, gate, startStack } from "../support/index.ts";
 
@@ -33,6 +33,20 @@ test("a long task's snapshots are made unasked, say what its journals do, and go
   expect(await read()).toEqual(before);
   const { events } = await client.tasks.listTaskEvents({ taskId: task.id, afterCursor: before[0].recentCursor });
   expect([events[0].kind.$case, events.at(-1).kind.$case]).toEqual(["modelCallFinished", "statusChanged"]);
+
+  const folded = emptyView();
+  for await (const record of bus.journals.read(key)) applyToView(folded, record);
+  const { sequence, value } = await loadSnapshot(bus, key, "view");
+  expect(sequence).toBeLessThan(folded.sequence);
+  // The mark shows that the view went on from its snapshot.
+  await saveSnapshot(bus, key, "view", { sequence, value: { ...value, mark: true } });
+  expect(await new TaskViews(bus).get(key)).toStrictEqual({ ...folded, mark: true });
+  const table = snapshotTable(bus, key, "view");
+  const sound = await table.get(key.task);
+  for (const fault of [{ recordId: "from before a restore" }, { writer: "another version" }, { value: "AAAA" }]) {
+    await table.update(key.task, () => ({ ...sound, ...fault }));
+    expect(await loadSnapshot(bus, key, "view")).toBeUndefined();
+  }
 
   const snapshots = async () => (await storedSubjects(bus)).filter((subject) => subject.includes("-snapshots."));
   expect(await snapshots()).toHaveLength(3);

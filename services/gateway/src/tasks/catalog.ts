@@ -1,3 +1,4 @@
+import { setImmediate as giveWay } from "node:timers/promises";
 import type { Bus, Row } from "@cuebus/actors";
 import type { Usage } from "@cuebus/protocol";
 import { reviewedUsage, type TaskSummary, taskIndex } from "@cuebus/task";
@@ -7,6 +8,8 @@ const CACHE = { max: 200, ttl: 3_600_000, updateAgeOnGet: true };
 const REFRESH_MS = 20_000;
 /** A deleted task's row says so only for some minutes, so a copy that has not looked for long cannot be mended. */
 const TRUSTED_MS = 60_000;
+/** Rows come a thousand at a time, which would hold up each round trip of every other call. */
+const ROWS_AT_A_STRETCH = 25;
 
 /** By task id, the one whose state changed last coming last. */
 export type Rows = ReadonlyMap<string, Row<TaskSummary>>;
@@ -59,12 +62,14 @@ export class Catalog {
       const tenantPurge = await this.#bus.threads.lastTenantPurge();
       const isStale = Date.now() - copy.readAt > TRUSTED_MS || tenantPurge !== copy.tenantPurge;
       if (isStale) Object.assign(copy, nothingRead(), { tenantPurge });
+      let read = 0;
       for await (const row of taskIndex(this.#bus, tenant).rows(copy.sequence)) {
         row.value.usage = copy.reviewed.get(row.key) ?? row.value.usage;
         copy.rows.delete(row.key);
         if (row.value.deleted) copy.reviewed.delete(row.key);
         else copy.rows.set(row.key, row);
         copy.sequence = row.sequence;
+        if (++read % ROWS_AT_A_STRETCH === 0) await giveWay();
       }
       for await (const { key, value, sequence } of reviewedUsage(this.#bus, tenant).rows(copy.reviewedSequence)) {
         const row = copy.rows.get(key);

@@ -115,7 +115,7 @@ test("usage has the ledger's figures by day and by user, says what is not exact,
   expect(await ui.page.locator("body").innerText()).not.toMatch(/Set caps|Tenant:|Keys|Webhooks/);
 });
 
-test("a key's secret survives Esc and no lost reply leaves a second key; an edit keeps the rest", async () => {
+test("a key's secret survives Esc and a lost reply's key is named, not revoked; an edit keeps the rest", async () => {
   const { client } = ui.stack;
   const working = async () => (await Array.fromAsync(client.keys.list({ tenantId: "shop" }))).slice(1);
   const operator = await client.keys.create({ tenantId: "shop", scope: OPERATOR, name: "admin" });
@@ -135,8 +135,11 @@ test("a key's secret survives Esc and no lost reply leaves a second key; an edit
 
   await loseReply("CreateKey");
   await press("Create");
-  await sees("The reply with the secret was lost");
-  expect(await working()).toEqual([]);
+  await sees("A reply was lost");
+  // The page cannot tell it from one that someone else made meanwhile, so it only names it.
+  const [stray] = await working();
+  await sees(`seems to have made the key ${stray.id}`);
+  await client.keys.revoke(stray.id);
 
   const reply = Promise.withResolvers<void>();
   await ui.page.route("**/CreateKey", (route) => reply.promise.then(() => route.continue()), { times: 1 });

@@ -38,7 +38,6 @@ async function createKey(tenantId: string, values: Values): Promise<void> {
     likeness: [tenantId, asked],
     listAlike: async () => (await readKeys(tenantId).catch(ifNewTenant)).filter(isAlike),
     make: () => rpc("TenantService", "createKey", { tenantId, ...asked, ...terms }),
-    undo: (keyId) => change("TenantService", "revokeKey", { keyId }),
   });
   showSecret({ page: "keys", id: key.id ?? "", title: `The new key ${titleOf(key)}`, text: secret });
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { change, rpc } from "../api/http.ts";
+import { rpc } from "../api/http.ts";
 import { makeOnce } from "../api/make-once.ts";
 import { couldBe, KINDS } from "../state/webhooks.ts";
 import { Button } from "../ui/button.tsx";
@@ -20,7 +20,6 @@ export function AddWebhookDialog({ tenantId, onClose }: { tenantId: string | und
         return webhooks.filter((webhook) => couldBe(webhook, asked));
       },
       make: () => rpc("WebhookService", "addWebhook", { tenantId, ...asked }),
-      undo: (id) => change("WebhookService", "removeWebhook", { tenantId, id }),
     });
     showSecret({ page: "webhooks", id: webhook.id ?? "", title: `The new webhook to ${webhook.url}`, text: secret });
   }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 
 /** One token of a subject. Anything wider could be a wildcard, which would read other actors' journals. */
-export const Token = z.string().regex(/^[A-Za-z0-9_-]{1,64}$/);
+const TOKEN = /^[A-Za-z0-9_-]{1,64}$/;
+export const Token = z.string().regex(TOKEN);
 
 /** A task and its follow-ups. Blobs are shared, and journals point at each other, only within one. */
 export interface ThreadKey {
@@ -23,7 +24,8 @@ export interface Address extends ActorKey {
 }
 
 function checkedToken(token: string): string {
-  if (!Token.safeParse(token).success) throw new Error(`Not a subject token: ${JSON.stringify(token.slice(0, 80))}`);
+  if (typeof token !== "string" || !TOKEN.test(token))
+    throw new Error(`Not a subject token: ${JSON.stringify(token.slice(0, 80))}`);
   return token;
 }
 

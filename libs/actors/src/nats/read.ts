@@ -1,6 +1,7 @@
 // Reading a stream by batched direct get. The client library's own iterator leaks a subscription for each call.
 import { JetStreamError } from "@nats-io/jetstream";
-import { createInbox, type MsgHdrs, type NatsConnection } from "@nats-io/transport-node";
+import { createInbox, type NatsConnection } from "@nats-io/transport-node";
+import { type Headers, headersOf } from "./headers.ts";
 import { persist, REQUEST_TIMEOUT_MS } from "./persist.ts";
 import type { Wire } from "./wire.ts";
 
@@ -8,14 +9,14 @@ import type { Wire } from "./wire.ts";
 export const LATEST = Number.POSITIVE_INFINITY;
 
 const PAGE = { batch: 1_000, max_bytes: 2 << 20 };
-const END_OF_PAGE = 204;
-const NOTHING_FOUND = 404;
+const END_OF_PAGE = "204";
+const NOTHING_FOUND = "404";
 
 export interface StoredMessage {
   sequence: number;
   subject: string;
   data: Uint8Array;
-  headers?: MsgHdrs | undefined;
+  headers?: Headers | undefined;
 }
 
 interface Page {
@@ -106,17 +107,19 @@ async function readPage(
   const messages: StoredMessage[] = [];
   const { promise: left, resolve, reject } = Promise.withResolvers<number>();
   const replies = connection.subscribe(createInbox(), {
-    callback(error, { headers, data }) {
-      if (error || !headers) return reject(error ?? new JetStreamError(`reading ${stream}: no headers`));
-      if (headers.code === END_OF_PAGE) return resolve(Number(headers.get("Nats-Num-Pending")));
-      if (headers.code === NOTHING_FOUND) return resolve(0);
-      if (headers.code) return reject(new JetStreamError(`reading ${stream}: ${headers.code} ${headers.description}`));
+    callback(error, reply) {
+      const headers = !error && headersOf(reply);
+      if (!headers) return reject(error ?? new JetStreamError(`reading ${stream}: no headers`));
+      const { status } = headers;
+      if (status.startsWith(END_OF_PAGE)) return resolve(Number(headers.get("Nats-Num-Pending")));
+      if (status.startsWith(NOTHING_FOUND)) return resolve(0);
+      if (status) return reject(new JetStreamError(`reading ${stream}: ${status}`));
       const previous = messages.at(-1);
       if (previous && Number(headers.get("Nats-Last-Sequence")) !== previous.sequence) {
         return reject(new JetStreamError(`reading ${stream}: a reply was lost`));
       }
       const sequence = Number(headers.get("Nats-Sequence"));
-      messages.push({ sequence, subject: headers.get("Nats-Subject"), data, headers });
+      messages.push({ sequence, subject: headers.get("Nats-Subject"), data: reply.data, headers });
     },
   });
   const deadline = setTimeout(() => reject(new JetStreamError(`reading ${stream}: timed out`)), REQUEST_TIMEOUT_MS);

@@ -19,7 +19,7 @@ export const NO_TEXT_HEADER = "Cuebus-No-Text";
 
 /** It was stored by 0.1.0, or beside it. */
 export function mayShowText({ data, headers }: Pick<StoredMessage, "data" | "headers">): boolean {
-  return !labelOf(data) && !headers?.has(NO_TEXT_HEADER);
+  return !labelOf(data) && !headers?.get(NO_TEXT_HEADER);
 }
 
 /** Removes what matches a filter. What is encrypted stays in the files, and is as unreadable as its key is gone. */

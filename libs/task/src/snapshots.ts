@@ -16,6 +16,8 @@ export const LONG_TASK_RECORDS = 2_000;
 
 /** Raise it when a value that is kept changes its form or its meaning. */
 const FORMAT = 1;
+/** Read now, since an upgrade may replace the file under a process that still runs the old code. */
+const { version: VERSION } = JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url), "utf8"));
 const KINDS = ["view", "explanation", "artifacts"] as const;
 type Kind = (typeof KINDS)[number];
 
@@ -67,8 +69,7 @@ export async function deleteSnapshots(bus: Bus, key: TaskKey): Promise<void> {
 
 /** Another version may fold the same records otherwise. */
 function thisWriter(): string {
-  const { version } = JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url), "utf8"));
-  return hash("sha256", inspect([version, FORMAT, emptyView()], { depth: null }), "base64url");
+  return hash("sha256", inspect([VERSION, FORMAT, emptyView()], { depth: null }), "base64url");
 }
 
 async function idOfRecord(bus: Bus, key: TaskKey, sequence: number): Promise<string | undefined> {

@@ -64,7 +64,8 @@ test("an edit is one write, keeps whose the memory is and what it rests on, and 
   const edited = await one.edit(first.id, { text: "second" });
   expect(edited).toMatchObject({ text: "second", appliesWhen: "reports", user: "ann", basis: first.basis });
   expect(withoutReplaced([accepted, edited])).toEqual([edited]);
-  expect(await other.edit(first.id, { text: "second" })).toEqual(edited);
+  expect(await other.edit(first.id, { text: "second" }, "ann")).toEqual(edited);
+  await expect(other.edit(first.id, { text: "second" }, "bob")).rejects.toMatchObject({ reason: "MEMORY_CHANGED" });
   expect((await storedTypes("edits")).sort()).toEqual(["closed", "written"]);
 
   const race = await Promise.allSettled([one.edit(edited.id, { text: "x" }), other.edit(edited.id, { text: "y" })]);

@@ -109,8 +109,9 @@ export class Memories {
   /**
    * Other words make another memory, so that the old ones can be erased and follow-ups learn that they hold no more.
    * Its id follows from the old one: a repeat finds it, and of two edits at once the table lets one have it.
+   * With `user`, a repeat finds only that user's, since whose a memory was is gone with it.
    */
-  async edit(id: string, edit: Partial<Wording>): Promise<Memory> {
+  async edit(id: string, edit: Partial<Wording>, user?: string): Promise<Memory> {
     const nextId = mintMemoryId("edited", id);
     const before = await this.find(id);
     if (before) {
@@ -130,9 +131,10 @@ export class Memories {
       await this.#write({ type: "written", ...next, at: await this.#timeFor(before) });
     }
     const memory = (await this.#catchUp()).live.get(nextId);
-    if (memory) await this.#closeRivals(memory);
-    if (memory && saysTheSame(memory, reworded(before ?? memory, edit))) return memory;
-    throw changed(id);
+    if (!memory || (user !== undefined && memory.user !== user)) throw changed(id);
+    await this.#closeRivals(memory);
+    if (!saysTheSame(memory, reworded(before ?? memory, edit))) throw changed(id);
+    return memory;
   }
 
   async reject(id: string): Promise<void> {

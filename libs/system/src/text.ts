@@ -15,7 +15,7 @@ export function tailOf(text: string, length: number): string {
 }
 
 /** `normalize` takes the square of a run of combining marks. Past Unicode's own limit of 30, a run is cut in pieces. */
-export function normalized(text: string, form: "NFC" | "NFKC" = "NFC"): string {
+export function normalized(text: string, form: "NFC" | "NFKC" | "NFKD" = "NFC"): string {
   return text
     .split(/([\p{M}\uFF9E\uFF9F]{31})/u)
     .map((piece) => piece.normalize(form))

@@ -12,11 +12,11 @@ import {
   searchDocuments,
 } from "@cuebus/memory";
 import * as api from "@cuebus/protocol/api";
-import { normalized } from "@cuebus/system";
 import { z } from "zod";
 import { encodedBytes, pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/paging.ts";
 import { boundToUser, type Call, defineService, type Service } from "../rpc/service.ts";
 import { checked, fromEnum, invalid, Name } from "../rpc/validate.ts";
+import { fold } from "../tasks/search.ts";
 
 const USUAL_PASSAGES = 5;
 const MAX_PASSAGES = 50;
@@ -120,14 +120,9 @@ async function add(
 }
 
 function isNamedBy(text: string): (document: Document) => boolean {
-  const plain = (name: string): string =>
-    normalized(name, "NFKC")
-      .normalize("NFD")
-      .replace(/\p{Mn}/gu, "")
-      .toLowerCase();
-  const words = plain(text).split(/\s+/).filter(Boolean);
+  const words = fold(text).split(/\s+/).filter(Boolean);
   return ({ source, title }) => {
-    const name = words.length > 0 ? plain(`${source} ${title}`) : "";
+    const name = words.length > 0 ? fold(`${source} ${title}`) : "";
     return words.every((word) => name.includes(word));
   };
 }

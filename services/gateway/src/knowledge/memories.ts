@@ -39,7 +39,7 @@ export function memoryService(tasks: Tasks): Service {
     const memory = call.user === undefined ? undefined : await memories.find(id);
     if (!memory || memory.user === call.user) return memories;
     if (maySee(call, memory)) throw boundToUser("change a memory of the whole tenant");
-    throw noSuchMemory(id);
+    throw new CuebusError("not_found", "MEMORY_NOT_FOUND", `There is no memory ${quote(id)}.`);
   }
 
   return defineService(api.MemoryServiceService, {
@@ -75,17 +75,15 @@ export function memoryService(tasks: Tasks): Service {
       scope: "user",
       async handle({ memoryId, text, appliesWhen }, call) {
         const memories = await changing(call, memoryId);
-        const before = await memories.list();
+        const before = (await memories.list()).filter((memory) => maySee(call, memory));
         return { memory: memoryOf(await memories.accept(memoryId, { text, appliesWhen }), call, before) };
       },
     },
     editMemory: {
       scope: "user",
       async handle({ memoryId, text, appliesWhen }, call) {
-        const memory = await (await changing(call, memoryId)).edit(memoryId, { text, appliesWhen });
-        // A repeat names a memory that is gone, and whose it was shows only now.
-        if (call.user !== undefined && memory.user !== call.user) throw noSuchMemory(memoryId);
-        return { memory: memoryOf(memory, call) };
+        const memories = await changing(call, memoryId);
+        return { memory: memoryOf(await memories.edit(memoryId, { text, appliesWhen }, call.user), call) };
       },
     },
     rejectMemory: {
@@ -117,9 +115,6 @@ export function memoryService(tasks: Tasks): Service {
     },
   });
 }
-
-const noSuchMemory = (id: string): CuebusError =>
-  new CuebusError("not_found", "MEMORY_NOT_FOUND", `There is no memory ${quote(id)}.`);
 
 function maySee(call: Call, memory: Memory): boolean {
   if (call.user !== undefined && memory.user === call.user) return true;

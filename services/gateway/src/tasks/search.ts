@@ -1,4 +1,5 @@
-// Which tasks a person's words find. No I/O.
+// What a person's words find. No I/O.
+import { normalized } from "@cuebus/system";
 import { type TaskSummary, titleOf } from "@cuebus/task";
 
 /** A shorter one would be a word of a title far more often. */
@@ -11,10 +12,8 @@ const NOT_PLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
 const foldedTitles = new WeakMap<object, string>();
 
 /** It ends in capitals, where ß is SS and a sigma is the same at a word's end. */
-const fold = (text: string): string =>
-  text
-    .toLowerCase()
-    .normalize("NFKD")
+export const fold = (text: string): string =>
+  normalized(text.toLowerCase(), "NFKD")
     .replace(ACCENTS, "")
     .toUpperCase()
     .replace(NOT_PLAIN, (letter) => PLAIN[letter] ?? letter);

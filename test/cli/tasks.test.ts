@@ -122,6 +122,8 @@ describe("a person with no terminal", () => {
     await expect.poll(() => watch.printed.stderr.match(/Answer with/g)).toHaveLength(2);
     expect((await cuebus("get", id)).stdout).toMatch(/input-required[\s\S]*┃ Which day\?/);
     await expect.poll(async () => (await cuebus("requests")).stdout).toMatch(`${id}  ${idOf("Which day?")}`);
+    const listed = await Promise.all([id, ""].map((ids) => cuebus("list", "--id", ids)));
+    expect(listed.map(({ stdout }) => stdout.includes(id))).toEqual([true, false]);
     expect((await cuebus("answer", id, "Monday")).status).not.toBe(0);
     await cuebus("answer", id, "--request", idOf("Which day?"), "Monday", "next");
     await cuebus("answer", id, "--request", idOf("Which file?"), "--deny", "none of them");

@@ -200,6 +200,7 @@ def test_a_repeated_request_id_gives_the_same_task(client, job):
     text = job(shell("cat in/a.txt"))
     first, second = client.submit(text, **options), client.submit(text, **options)
     assert [task.id for task in client.list_tasks(metadata={"batch": name})] == [first.id] == [second.id]
+    assert [[task.id for task in client.list_tasks(ids=ids)] for ids in ([first.id], [])] == [[first.id], []]
     assert outputs(first) == ["a"]
 
 

@@ -69,10 +69,7 @@ export function register(program: Command, cli: Cli): void {
     .option("--user <NAME>", "Of this user")
     .option("--metadata <KEY=VALUE>", "With this label. Repeatable", pairs)
     .option("--context <ID>", "A task and its follow-ups")
-    .option("--id <A,B>", "Only these, each by its whole id", (text, earlier: string[] = []) => [
-      ...earlier,
-      ...commaList(text),
-    ])
+    .option("--id <A,B>", "Only these, each by its whole id", commaList)
     .option(
       "--limit <N>",
       `At most this many; by default ${DEFAULT_ROWS}, or all with --json`,
@@ -139,7 +136,8 @@ async function list(cli: Cli, flags: ListFlags): Promise<void> {
     user: flags.user,
     metadata: flags.metadata,
     contextId: flags.context,
-    taskIds: flags.id,
+    // An empty list would mean all, and a script whose variable is empty means none.
+    taskIds: flags.id?.length === 0 ? [""] : flags.id,
     pageSize: Math.min(1000, limit + 1),
   });
   const shown: Task[] = [];

@@ -87,11 +87,14 @@ class AsyncClient:
         context_id: str = "",
         metadata: Mapping[str, str] | None = None,
         search: str = "",
-        ids: Iterable[str] = (),
+        ids: Iterable[str] | None = None,
     ) -> AsyncGenerator[v1.Task, None]:
         """The task whose state changed last comes first. `search` takes words of a title, or the start of an id."""
+        task_ids = None if ids is None else strings(ids)
+        if task_ids == []:
+            return
         request = v1.ListTasksRequest(
-            states=states, context_id=context_id, metadata=metadata, title_contains=search, task_ids=strings(ids)
+            states=states, context_id=context_id, metadata=metadata, title_contains=search, task_ids=task_ids
         )
         while True:
             page = await self.call(request, v1.ListTasksResponse)

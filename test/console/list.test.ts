@@ -54,7 +54,7 @@ test("the filter is what the address says, and finds words in any order, and ids
   await expectView("", "All", ["And in French?", long, ZURICH]);
 });
 
-test("no row moves under a pointer, a deep refresh is small, and Back finds the list as it was left", async () => {
+test("no row moves under a pointer, a deep refresh is small, and Back or a reload finds the list as it was left", async () => {
   const { secret } = await ui.stack.client.service(api.TenantServiceService).createKey({ tenantId: "many" });
   const client = new CuebusClient({ url: ui.stack.address, apiKey: secret });
   const [old, older] = [await client.submit("Old"), await client.submit("Older")];
@@ -92,5 +92,17 @@ test("no row moves under a pointer, a deep refresh is small, and Back finds the 
   expect([taskIds.length, taskIds.includes(older.id)]).toEqual([5, true]);
   await press("Show 1 newer task");
   await expect.poll(async () => (await titles())[0]).toBe("Latecomer");
+
+  await press("Show 4 more tasks");
+  await row("Older").waitFor();
+  const main = ui.page.getByRole("main");
+  const scrolled = await main.evaluate((box) => {
+    box.scrollTop = box.scrollHeight;
+    return box.scrollTop;
+  });
+  await ui.page.waitForFunction((top) => history.state.scrollTop === top, scrolled);
+  await ui.page.reload();
+  await row("Older").waitFor();
+  expect(await main.evaluate((box) => box.scrollTop)).toBe(scrolled);
   client.close();
 });

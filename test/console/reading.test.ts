@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { shell } from "../support/index.ts";
+import { gate, shell } from "../support/index.ts";
 import { visitConsole } from "./visit.ts";
 
 const ui = visitConsole();
@@ -96,6 +96,8 @@ ${code}
   const files = {
     "out/report.md": "## Detail\n\n![shot](../shot.png) ![gone](gone.png) [rows](rows.csv) [folder](../src/)",
     "out/rows.csv": rows,
+    "out/wide.csv": Buffer.from("\ufeffOrt\tPreis\r\nZürich\t5 €\r\n", "utf16le"),
+    "out/western.csv": Buffer.from("Ort;Preis\r\nZürich;5\r\n", "latin1"),
     "shot.png": PNG,
     [`src/${LONG_NAME}`]: "def total(): pass\n",
   };
@@ -132,7 +134,11 @@ ${code}
   await press("Last");
   await sees("501–501 of 501");
   expect(await downloaded()).toEqual(["rows.csv", rows]);
-  await ui.page.goBack();
+  await follow("wide.csv");
+  await role("cell", "Zürich").waitFor();
+  await follow("western.csv");
+  await sees("could not be read as UTF-8");
+  await follow("report.md");
   await role("link", "folder").click();
   await ui.page.waitForURL(/filter=src%2F/);
   await region("File list").getByRole("link").click();
@@ -144,6 +150,20 @@ ${code}
   await follow("Changes");
   await sees("+x = 1", region("Patch"));
   expect(await copied()).toContain("+x = 1");
+});
+
+test("the pictures of an open file follow the task's work", async () => {
+  const held = gate();
+  const draw = shell("sed -i s/240/300/ old.svg && cp old.svg new.svg");
+  const files = Object.entries({ "a.md": "![old](old.svg) ![new](new.svg)", "old.svg": CHART });
+  const task = await ui.stack.client.submit(job({ steps: [() => held.pass().then(() => draw)] }).prompt, {
+    files: files.map(([path, content]) => ({ path, content })),
+  });
+  await open(`/tasks/${task.id}?tab=files&file=a.md`);
+  await sees('The task has no file "new.svg"');
+  held.open();
+  await isDrawn("new");
+  await expect.poll(() => role("img", "old").evaluate((picture) => picture.naturalWidth)).toBe(300);
 });
 
 test("a result keeps every digit, and what is too large, deep or slow says so and can still be had whole", async () => {

@@ -34,7 +34,14 @@ export function useListing(filter: Filter): LiveListing {
       return withPage(listing, await readPage(filter, listing.nextPageToken, signal));
     }
     const top = await readPage(filter, "", signal);
-    if (!listing || wants === "newer" || !isInUse(listing)) return listingOf(top);
+    if (!listing) {
+      let first = listingOf(top);
+      while (first.pages < place.pages && first.nextPageToken) {
+        first = withPage(first, await readPage(filter, first.nextPageToken, signal));
+      }
+      return first;
+    }
+    if (wants === "newer" || !isInUse(listing)) return listingOf(top);
     const onTop = new Set(top.rows.map(({ task }) => task.id));
     const asked = idsNearWindow().filter((id) => !onTop.has(id));
     return inPlace(listing, top, asked, await readTasks(asked, signal));

@@ -4,7 +4,7 @@ import { visible } from "../state/format.ts";
 import { useLoad } from "../ui/hooks.ts";
 import { Awaiting, Empty } from "../ui/parts.tsx";
 import { Picture } from "./picture.tsx";
-import { readFile, type TaskFile } from "./read-file.ts";
+import { FilesRevision, readFile, type TaskFile } from "./read-file.ts";
 import { Reader, ReaderBar } from "./reader.tsx";
 import { formatOf } from "./text.ts";
 
@@ -34,14 +34,17 @@ export function FileReader({ taskId, path, revision }: { taskId: string; path: s
 
   if (text && !isBinary) {
     return (
-      <>
+      <FilesRevision.Provider value={revision}>
         <Reader text={text} name={path} title={title} stored={{ taskId, content, isWhole }} fills>
           {picture}
         </Reader>
         {text.slice(0, -1).includes("\ufffd") && (
-          <p class="notice warn">Each � stands for what could not be read as UTF-8. The download is unchanged.</p>
+          <p class="notice warn">
+            Each � stands for what could not be read as UTF-8: the file may have another encoding, such as Windows-1252.
+            The download is unchanged.
+          </p>
         )}
-      </>
+      </FilesRevision.Provider>
     );
   }
   return (

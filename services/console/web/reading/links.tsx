@@ -1,12 +1,13 @@
 // The links and pictures of Markdown. Only here does an address that a model wrote reach an attribute.
 import type { ComponentChildren, VNode } from "preact";
-import { messageOf } from "../api/errors.ts";
+import { useContext } from "preact/hooks";
+import { mayPass, messageOf } from "../api/errors.ts";
 import { headOf, visible } from "../state/format.ts";
 import { hrefOf } from "../state/route.ts";
 import { useLoad } from "../ui/hooks.ts";
 import { destinationOf, namesItself } from "./destination.ts";
 import { Picture } from "./picture.tsx";
-import { readFile } from "./read-file.ts";
+import { FilesRevision, readFile, type TaskFile } from "./read-file.ts";
 import { formatOf, readable } from "./text.ts";
 
 const MAX_PICTURES = 100;
@@ -60,7 +61,9 @@ export function drawLink({ address, words }: Reference, children: ComponentChild
   if (to.kind === "file" && setting.taskId) {
     return (
       <>
-        <a href={hrefOf(`/tasks/${setting.taskId}`, { tab: "files", file: to.path })}>{children}</a>
+        <a href={hrefOf(`/tasks/${setting.taskId}`, { tab: "files", file: to.path })} title={visible(to.path)}>
+          {children}
+        </a>
         {words !== to.path && leadsTo(to.path || "workspace")}
       </>
     );
@@ -103,12 +106,16 @@ let lastPicture: Promise<unknown> = Promise.resolve();
 
 function FilePicture(props: { taskId: string; path: string; alt: string; without(why: string): VNode }): VNode {
   const { taskId, path, alt, without } = props;
-  const { value, error } = useLoad((signal) => {
-    const picture = lastPicture.then(() => readFile(taskId, path, signal));
-    lastPicture = picture.catch(() => {});
-    return picture;
-  }, `${taskId} ${path}`);
+  const { value, error } = useLoad<TaskFile>(
+    (signal, last) => {
+      const picture = lastPicture.then(() => readFile(taskId, path, signal, last));
+      lastPicture = picture.catch(() => {});
+      return picture;
+    },
+    `${taskId} ${path}`,
+    useContext(FilesRevision),
+  );
   const otherwise = (why: string): VNode => without(`Picture not shown. ${visible(why)}`);
-  if (value) return <Picture file={value} alt={alt} otherwise={otherwise} />;
+  if (value && (!error || mayPass(error))) return <Picture file={value} alt={alt} otherwise={otherwise} />;
   return error ? otherwise(messageOf(error)) : <span class="no-picture loading">{alt}</span>;
 }

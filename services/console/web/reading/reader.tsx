@@ -9,6 +9,7 @@ import { Problem } from "../ui/parts.tsx";
 import { Code, NumberedCode } from "./code.tsx";
 import { CopyButton } from "./copy.tsx";
 import { Markdown } from "./markdown.tsx";
+import { decode } from "./read-file.ts";
 import { Table } from "./table.tsx";
 import { endingOf, formatOf, indentJson } from "./text.ts";
 
@@ -65,7 +66,7 @@ export function Reader({ text, name, title, stored, fills, children }: Props): V
     if (!stored || isWhole) return text;
     const all = await readContent(stored.taskId, stored.content, { maxBytes: MAX_COPIED_BYTES });
     if (!all.isWhole) throw new Error(`Over ${byteSize(MAX_COPIED_BYTES)} is too much to copy. Download it.`);
-    return all.blob.text();
+    return decode(all.blob);
   }
 
   const rendered = render();

@@ -5,6 +5,7 @@ import type { Task } from "../api/json.ts";
 import { ROOT } from "../state/activity.ts";
 import { headOf } from "../state/format.ts";
 import { hrefOf, type Query, type Route } from "../state/route.ts";
+import { isFinal } from "../state/status.ts";
 import { useCaller } from "../ui/caller.ts";
 import { Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { useTitle } from "../ui/title.ts";
@@ -56,7 +57,7 @@ export function TaskPage({ taskId, query }: { taskId: string; query: Route["quer
   const stepHref = (of: string, step: number): string => href({ step, of: of === agentId ? undefined : of });
   const step = Number(query.step);
   const promptAgent = activity.agents.get(query.of ?? agentId);
-  const filesRevision = `${activity.finishedCalls} ${task.status?.state}`;
+  const filesRevision = isFinal(task.status?.state) ? "ended" : `${activity.finishedCalls} ${task.status?.state}`;
   function goTo(followUp: Task): void {
     setMade(followUp);
     location.assign(hrefOf(`/tasks/${followUp.id}`));

@@ -8,26 +8,34 @@ const ABOVE_ANSWER_PX = 48;
 /**
  * Scrolls the page to where a turn is to be read, and keeps it there while turns load above it and work comes in below.
  * It lets go when the reader scrolls elsewhere or begins to use the thread, and holds again if they come back.
+ * After Back from a link in an answer, the place is where they had read to.
  */
 export function usePlace(thread: RefObject<HTMLElement | null>, taskId: string | undefined): void {
   useLayoutEffect(() => {
     const [element, page] = [thread.current, thread.current?.closest("main")];
     if (!element || !page) return;
     let left = 0;
+    const readTo: number | undefined = history.state?.readTo;
+    const intoTurn = (): number => -(element.querySelector(".turn.shown")?.getBoundingClientRect().top ?? 0);
+    const place = (): number => (readTo === undefined ? placeIn(page) : page.scrollTop + readTo - intoTurn());
     const hold = (isHeld: boolean): void => void page.toggleAttribute("data-held", isHeld);
     function keep(): void {
       if (!page?.hasAttribute("data-held")) return;
-      page.scrollTop = placeIn(page);
+      page.scrollTop = place();
       left = page.scrollTop;
     }
     function notice(): void {
       if (!page) return;
       const isAt = (top: number): boolean => Math.abs(page.scrollTop - top) <= NEAR_PX;
-      hold(isAt(placeIn(page)) || (page.hasAttribute("data-held") && isAt(left)));
+      hold(isAt(place()) || (page.hasAttribute("data-held") && isAt(left)));
+    }
+    function letGo({ target }: Event): void {
+      hold(false);
+      if ((target as Element).closest(".reply a[href^='#']")) history.replaceState({ readTo: intoTurn() }, "");
     }
     const stop = new AbortController();
     page.addEventListener("scroll", notice, stop);
-    element.addEventListener("click", () => hold(false), stop);
+    element.addEventListener("click", letGo, stop);
     const sizes = new ResizeObserver(keep);
     for (const box of [page, element, ...page.querySelectorAll(".dock")]) sizes.observe(box);
     hold(true);

@@ -19,17 +19,18 @@ export interface Watched {
   error?: unknown;
 }
 
+const hasEnded = (task: Task | undefined): boolean => isFinal(task?.status?.state);
+
 function useWatched(taskId: string | undefined, needsEvents: boolean): Watched {
   const snapshot = useLive(
     async (signal) => (taskId ? (await rpc("TaskService", "getTask", { taskId }, { signal })).task : undefined),
     taskId ?? "",
   );
   const task = snapshot.value;
-  const hasEnded = isFinal(task?.status?.state);
   const read = useRef<string>(undefined);
-  if (needsEvents || (task && (!hasEnded || (task.steps ?? 0) <= FEW_STEPS))) read.current = taskId;
+  if (needsEvents || (task && (!hasEnded(task) || (task.steps ?? 0) <= FEW_STEPS))) read.current = taskId;
   const { activity, ...feed } = useActivity(read.current === taskId ? task : undefined);
-  useEffect(() => void (activity.events > 0 && !hasEnded && snapshot.reload()), [activity.events]);
+  useEffect(() => void (activity.events > 0 && !hasEnded(task) && snapshot.reload()), [activity.events]);
   return { snapshot, activity, ...feed };
 }
 
@@ -50,7 +51,10 @@ export function useThread(taskId: string, made: Task | undefined, needsEvents: b
   const task = shown.snapshot.value ?? [...before.current, made].find((known) => known?.id === taskId);
   const contextId = task?.contextId ?? "";
   const listed = useLive(async (signal) => (contextId ? listThread(contextId, signal) : undefined), contextId);
-  const tasks = task ? [...(listed.value ?? []), task] : [];
+  // The list may be from before a turn's end, and would take its answer off the page.
+  const ended = new Map(before.current.filter(hasEnded).map((known) => [known.id, known]));
+  const others = (listed.value ?? []).map((one) => (hasEnded(one) ? one : (ended.get(one.id) ?? one)));
+  const tasks = task ? [...others, task] : [];
   const tipId = tipOf(turnsOf(tasks), taskId)?.task.id;
   const later = useWatched(tipId === taskId ? undefined : tipId, false);
   before.current = task ? tasks.concat(later.snapshot.value ?? []) : [];

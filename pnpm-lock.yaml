@@ -684,6 +684,9 @@ importers:
       '@cuebus/system':
         specifier: workspace:*
         version: link:../../libs/system
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@mdit/plugin-footnote':
         specifier: ^1.3.0
         version: 1.3.0(markdown-it@15.0.3)

@@ -116,7 +116,7 @@ test("a click or a key counts only on a request that has been seen", async () =>
   await stopTime(true);
   await task.approve("four");
   await button("Deny", card("echo four")).click();
-  await sees("What you typed was not sent", card("echo four"));
+  await sees("What you typed:", card("echo four"));
   await Promise.all([sees("Not on a Friday.", card("echo four")), sees(/answered already/, card("echo four"))]);
   await stopTime(false);
   await press("Dismiss");
@@ -244,7 +244,7 @@ test("what models and tools wrote stays text, and a call is shown whole before i
   const scrolls = (one: Element) => [...one.querySelectorAll("pre")].some((box) => box.scrollHeight > box.clientHeight);
   expect(await cards().evaluate(scrolls)).toBe(false);
   await press("Approve");
-  await sees(/Approved: shell .*echo '<img/);
+  await sees("Approved: shell echo '<img");
   await card("echo second").getByLabel("Reason for denying").fill("Not that one.");
   await press("Deny");
   await sees("Completed", ui.page.getByRole("status"));

@@ -105,15 +105,22 @@ test("the box keeps its text and sends it once, however the task's end and the r
   const slow = gate();
   await next("CreateTask", lose);
   await box().fill(second.prompt);
-  await press("Send follow-up");
+  await press("Follow up");
   await sees("It may have arrived.");
   await region("Turn 2").waitFor();
   await next("CreateTask", (route) => slow.pass().then(() => route.continue()));
   await box().press("Control+Enter");
   await slow.reached;
+  await follow("Tasks");
+  await box().waitFor({ state: "detached" });
+  await page.goBack();
+  await box().press("Control+End");
   await page.keyboard.type(" And");
   slow.open();
+  await expect.poll(() => box().inputValue()).toBe("And");
+  await follow("Turn 2");
   await hasState("Turn 2 of 2");
+  await box().press("End");
   await page.keyboard.type(" hurry.");
   expect(await box().inputValue()).toBe("And hurry.");
 
@@ -134,6 +141,15 @@ test("the box keeps its text and sends it once, however the task's end and the r
     metadata: { team: "blue" },
   });
 
+  // The text comes back from the full form, but not without the settings that it was given there.
+  await press("Add files or change settings");
+  await press("Close");
+  await expect.poll(() => box().inputValue()).toBe("And hurry.");
+  await press("Add files or change settings");
+  await page.getByRole("combobox", { name: "Ask for approval" }).selectOption("APPROVAL_POLICY_ALWAYS");
+  await press("Close");
+  await sees("What you entered in the full form is kept there");
+  expect(await box().inputValue()).toBe("");
   await press("Add files or change settings");
   expect(await page.getByRole("textbox", { name: "Task" }).inputValue()).toBe("And hurry.");
   await press("Submit");

@@ -6,7 +6,7 @@ import { viewCall } from "../state/calls.ts";
 import { counted, visible } from "../state/format.ts";
 import { Button } from "../ui/button.tsx";
 import { useAction } from "../ui/hooks.ts";
-import { download } from "../ui/long-text.tsx";
+import { download, inRuns } from "../ui/long-text.tsx";
 import { Problem } from "../ui/parts.tsx";
 import { isApproval } from "./wording.ts";
 
@@ -34,7 +34,7 @@ interface Props {
 export function Asked({ taskId, request }: Props): VNode {
   const { text = "", permission, toolCall, bodyArtifactId: artifact } = request;
   const saving = useAction();
-  if (!isApproval(request)) return <p class="prose">{visible(text)}</p>;
+  if (!isApproval(request)) return <p class="prose">{inRuns(visible(text))}</p>;
   // Below the question stands the request that will be sent.
   const [question = "", ...sent] = permission?.once ? text.split("\n") : [text];
   const fields = toolCall ? viewCall(toolCall).fields : [];
@@ -42,8 +42,8 @@ export function Asked({ taskId, request }: Props): VNode {
   const lines = all.split("\n").length;
   return (
     <>
-      <p class="prose">{spelledOut(question)}</p>
-      {sent.length > 0 && <pre>{spelledOut(sent.join("\n"))}</pre>}
+      <p class="prose">{inRuns(spelledOut(question))}</p>
+      {sent.length > 0 && <pre>{inRuns(spelledOut(sent.join("\n")))}</pre>}
       {artifact && (
         <p>
           <Button onClick={() => saving.run(() => download(taskId, { artifact }, `${request.id}.body`))}>
@@ -55,7 +55,7 @@ export function Asked({ taskId, request }: Props): VNode {
       {fields.map(([name, value]) => (
         <div key={name} class="request-field">
           <span class="muted">{spelledOut(name)}</span>
-          <pre>{spelledOut(value)}</pre>
+          <pre>{inRuns(spelledOut(value))}</pre>
         </div>
       ))}
       {isCut(request) ? (

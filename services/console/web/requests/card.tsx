@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { InputRequest, Task } from "../api/json.ts";
 import { visible } from "../state/format.ts";
 import { subjectOf } from "../state/notes.ts";
@@ -34,6 +34,8 @@ export function RequestCard({ task, request, asker, origin, isOpen, onAnswered, 
   const headingId = useId();
   const whole = useLoad((signal) => readWhole(taskId, request, signal), "");
   const shown = (isCut(request) && whole.value) || request;
+  // It may be megabytes long, and a busy task draws its page many times a second.
+  const asked = useMemo(() => <Asked taskId={taskId} request={shown} />, [shown]);
   const name = `request ${taskId} ${request.id}`;
   const draft = draftNamed(name);
   const typed = useFromDraft(draft, () => draft.fields.text?.[0] ?? "");
@@ -67,8 +69,8 @@ export function RequestCard({ task, request, asker, origin, isOpen, onAnswered, 
           <p class="prose">{visible(subjectOf(shown))}</p>
           <Problem error={action.error} />
           <p role="status">
-            It is no longer open: it was answered elsewhere, or its task has ended.
-            {typed && " What you typed was not sent:"}
+            It is no longer open: it has been answered, or its task has ended.
+            {typed && (action.error ? " What you typed:" : " What you typed was not sent:")}
           </p>
           {typed && <pre>{typed}</pre>}
           <div class="replies">
@@ -79,7 +81,7 @@ export function RequestCard({ task, request, asker, origin, isOpen, onAnswered, 
         </>
       ) : (
         <>
-          <Asked taskId={taskId} request={shown} />
+          {asked}
           <Problem error={whole.error} />
           {whole.error !== undefined && <Button onClick={whole.reload}>Load the rest</Button>}
           {!mayChange && <p class="muted">This key can only read.</p>}

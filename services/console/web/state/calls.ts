@@ -9,11 +9,12 @@ export interface CallView {
   fields: [name: string, value: string][];
 }
 
-export function viewCall({ name: called, arguments: text = "" }: ToolCall): CallView {
+export function viewCall({ name: called, arguments: text = "", truncated }: ToolCall): CallView {
   const { headline: key, question } = FUNCTIONS.find(({ name }) => name === called) ?? {};
   const isQuestion = question !== undefined;
-  const entries = entriesOf(text);
-  if (!entries) return { headline: text, isQuestion, fields: [["arguments", text]] };
+  const entries = entriesOf(truncated ? closed(text) : text);
+  const asWritten: CallView["fields"] = [["arguments", text]];
+  if (!entries) return { headline: text, isQuestion, fields: asWritten };
   const fields = entries.map(([name, value]): [string, string] => [
     name,
     typeof value === "string" ? value : JSON.stringify(value, null, 2),
@@ -22,8 +23,12 @@ export function viewCall({ name: called, arguments: text = "" }: ToolCall): Call
   // Of a caller's tool it is not known which argument tells most.
   const all = (): string => entries.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(", ");
   const headline = Array.isArray(telling) ? `${telling.length} ${key}` : typeof telling === "string" ? telling : all();
-  return { headline, isQuestion, fields };
+  // The cut may have taken whole arguments, so those that are left do not stand for the call.
+  return { headline, isQuestion, fields: truncated ? asWritten : fields };
 }
+
+/** Arguments that were cut within a text, ended there. Escapes go in pairs, so that half of one is found. */
+const closed = (start: string): string => `${start.replace(/(\\\\)|\\(?:u[\da-f]{0,3})?$/gi, "$1")}"}`;
 
 function entriesOf(text: string): [string, unknown][] | undefined {
   try {

@@ -56,14 +56,25 @@ export function Composer({ tip: { task, number }, turns, isShown, onFollowUp }: 
     }
   }
 
-  // The text goes along to the full form, and comes back unless it was sent from there.
+  // The text moves to the full form. It comes back only if it is all there is, and has not been sent: else the box
+  // could send it without its files and settings, or a second time.
+  const full = draftNamed(newTaskDraft(fullFormOf ?? taskId));
+  const waitsInFull = useFromDraft(full, () => followsUp && !fullFormOf && !full.isEmpty);
+  function write(text = ""): void {
+    if (box.current) box.current.value = text;
+    box.current?.dispatchEvent(new Event("input", { bubbles: true }));
+  }
   function openFullForm(): void {
-    if (!draft.isEmpty) draftNamed(newTaskDraft(taskId)).setField("text", draft.fields.text ?? []);
+    if (!draft.isEmpty) full.setField("text", [[full, draft].flatMap(({ fields }) => fields.text ?? []).join("\n\n")]);
+    write();
     setFullFormOf(taskId);
   }
   function closeFullForm(): void {
-    if (box.current) box.current.value = draftNamed(newTaskDraft(fullFormOf)).fields.text?.[0] ?? "";
-    box.current?.dispatchEvent(new Event("input", { bubbles: true }));
+    const { text, ...settings } = full.fields;
+    if (!full.attempt && Object.keys(settings).length + full.parts.size + full.lost.size === 0) {
+      write(text?.[0]);
+      full.setField("text", undefined);
+    }
     setFullFormOf(undefined);
   }
 
@@ -71,7 +82,8 @@ export function Composer({ tip: { task, number }, turns, isShown, onFollowUp }: 
   const which = number < turns ? `turn ${number}` : turns > 1 ? "the last turn" : "this task";
   const does = followsUp
     ? `${hasTurned ? "The task has ended. This now follows" : "Follows"} up on ${which}, with its history, files and settings.`
-    : `${hasTurned ? "A new turn is running. This now steers" : "Steers"} ${which}. Every agent reads it.`;
+    : `${hasTurned ? "A new turn is running. This now steers" : "Steers"} ${which}. Every agent reads it, except outside sub-agents.`;
+  const hint = waitsInFull ? `${does} What you entered in the full form is kept there:` : does;
   return (
     <>
       <Form action={action} onSubmit={send} draft={name} class="composer">
@@ -85,14 +97,14 @@ export function Composer({ tip: { task, number }, turns, isShown, onFollowUp }: 
           placeholder={`${label}. Ctrl+Enter sends.`}
         />
         <Button kind="primary" decides={hasTurned && verb}>
-          {followsUp ? "Send follow-up" : "Send"}
+          {followsUp ? "Follow up" : "Send"}
         </Button>
-        <p class={hasTurned ? "hint warn" : "hint"}>
+        <p class={hasTurned || waitsInFull ? "hint warn" : "hint"}>
           <span id="composer-hint" aria-live="polite">
-            {isRepeat && !action.busy ? "It may have arrived. Send it again: it counts only once." : does}
+            {isRepeat && !action.busy ? "It may have arrived. Send it again: it counts only once." : hint}
           </span>{" "}
           {!isShown && <a href={hrefOf(`/tasks/${task.id}`)}>Go to that turn</a>}{" "}
-          {followsUp && !isRepeat && (
+          {followsUp && !isRepeat && !action.busy && (
             <Button kind="link" onClick={openFullForm}>
               Add files or change settings
             </Button>

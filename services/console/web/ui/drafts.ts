@@ -38,7 +38,7 @@ export class Draft extends EventTarget {
   /** The refusal, as the shell shows it while no form does. */
   notice: Notice | undefined;
   /** The form that shows it now. */
-  shownBy: { finish(result: unknown, changed: string[]): void } | undefined;
+  shownBy: { form: HTMLFormElement | null; finish(result: unknown, changed: string[]): void } | undefined;
   #id = newRequestId();
   #item: string | undefined;
   readonly #passwords = new Set<string>();

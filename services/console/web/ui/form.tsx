@@ -83,6 +83,7 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
   useLayoutEffect(() => {
     kept.current = ref.current && keepFields(ref.current, draft);
     const shown: Draft["shownBy"] = {
+      form: ref.current,
       finish(result, changed) {
         if (name !== undefined) reset(changed);
         own.props.onDone?.(result as Result);
@@ -139,7 +140,7 @@ function DraftForm<Result>(props: FormProps<Result>): VNode {
     if (isAsSent) draft.clear();
     else {
       draft.renew();
-      dropSentText(form, data);
+      dropSentText(draft, form, data);
     }
     if (isAsSent && draft.shownBy) draft.shownBy.finish(result, Object.keys(fields));
     else if (onDoneUnseen) onDoneUnseen(result);
@@ -205,11 +206,14 @@ function showCause(form: HTMLFormElement, error: unknown, entered: string[]): vo
 }
 
 /** In a box for messages, what was typed on after the sent text is the next message. Any other form stays whole. */
-function dropSentText(sentFrom: HTMLFormElement, data: FormData): void {
+function dropSentText(draft: Draft, sentFrom: HTMLFormElement, data: FormData): void {
   const [box, ...others] = controlsOf(sentFrom);
-  if (!(box instanceof HTMLTextAreaElement) || box.defaultValue || others.length > 0 || !box.isConnected) return;
-  const sent = String(data.get(box.name));
-  if (!box.value.startsWith(sent)) return;
-  box.setRangeText("", 0, box.value.length - box.value.slice(sent.length).trimStart().length, "preserve");
-  box.dispatchEvent(new Event("input", { bubbles: true }));
+  if (!(box instanceof HTMLTextAreaElement) || box.defaultValue || others.length > 0) return;
+  const [sent, [typed = ""] = []] = [String(data.get(box.name)), draft.fields[box.name]];
+  if (!typed.startsWith(sent)) return;
+  const rest = typed.slice(sent.length).trimStart();
+  draft.setField(box.name, rest ? [rest] : undefined);
+  // The person may have left the page since, and come back to another box.
+  const shown = draft.shownBy?.form?.elements.namedItem(box.name);
+  if (shown instanceof HTMLTextAreaElement) shown.setRangeText("", 0, typed.length - rest.length, "preserve");
 }

@@ -18,7 +18,7 @@ export function Notices(): VNode {
               </a>
             )}
           </p>
-          <Button kind="quiet" label="Dismiss" onClick={() => dismiss(notice)}>
+          <Button decides kind="quiet" label="Dismiss" onClick={() => dismiss(notice)}>
             ✕
           </Button>
         </div>

@@ -9,14 +9,15 @@ const TICKS_TO_SEE = 7;
 const TICKS_AT_REST = 4;
 const NEVER = Number.NEGATIVE_INFINITY;
 
-interface Boxes {
-  scrolls: string;
-  sizes: string;
+interface Box {
+  scroll: string;
+  size: number;
 }
 
 /** A point in the window, and how the boxes around it stand. */
-interface Place extends Boxes {
+interface Place {
   point: string;
+  boxes: Box[];
 }
 
 interface Watched {
@@ -44,29 +45,34 @@ for (const type of ["visibilitychange", "resize", "input"]) addEventListener(typ
 document.addEventListener("load", look, true);
 
 /** `known` spares the buttons of a long list from measuring the same boxes again. */
-function boxesOf(box: HTMLElement | null, known: Map<HTMLElement, Boxes>): Boxes {
-  if (!box) return { scrolls: "", sizes: "" };
-  let boxes = known.get(box);
-  if (!boxes) {
-    const { scrolls, sizes } = boxesOf(box.parentElement, known);
-    boxes = { scrolls: `${scrolls} ${box.scrollLeft} ${box.scrollTop}`, sizes: `${sizes} ${box.scrollHeight}` };
-    known.set(box, boxes);
-  }
+function boxesOf(box: HTMLElement | null, known: Map<HTMLElement, Box[]>): Box[] {
+  if (!box) return [];
+  const boxes = known.get(box) ?? [
+    ...boxesOf(box.parentElement, known),
+    { scroll: `${box.scrollLeft} ${box.scrollTop}`, size: box.scrollHeight },
+  ];
+  known.set(box, boxes);
   return boxes;
 }
 
-function placeOf(button: HTMLElement, known: Map<HTMLElement, Boxes>): Place {
+function placeOf(button: HTMLElement, known: Map<HTMLElement, Box[]>): Place {
   const { x, y } = button.getBoundingClientRect();
-  return { point: `${Math.round(x)} ${Math.round(y)}`, ...boxesOf(button.parentElement, known) };
+  return { point: `${Math.round(x)} ${Math.round(y)}`, boxes: boxesOf(button.parentElement, known) };
 }
 
-/** Whoever scrolls knows what moves. But a box also scrolls by itself, when what it holds shrinks. */
-const hasMoved = (from: Place, to: Place): boolean =>
-  from.point !== to.point && (from.scrolls === to.scrolls || from.sizes !== to.sizes);
+/**
+ * Whoever scrolls a box knows what moves. But a box also scrolls by itself, when what it holds changes in size. The
+ * boxes around one that is scrolled do not count, since a busy task changes them all the time.
+ */
+function hasMoved(from: Place, to: Place): boolean {
+  const scrolled = to.boxes.findLastIndex(({ scroll }, at) => scroll !== from.boxes[at]?.scroll);
+  const isResized = to.boxes.some(({ size }, at) => at >= scrolled && size !== from.boxes[at]?.size);
+  return from.point !== to.point && (scrolled < 0 || isResized);
+}
 
 function look(): void {
   const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
-  const known = new Map<HTMLElement, Boxes>();
+  const known = new Map<HTMLElement, Box[]>();
   for (const one of watched) {
     const { button, label, place } = one;
     const isInSight = !document.hidden && (dialog?.contains(button) ?? true) && button.offsetWidth > 0;
@@ -115,7 +121,7 @@ export function useSight(ref: RefObject<HTMLButtonElement | null>, meaning: stri
   useLayoutEffect(() => {
     const button = ref.current;
     if (!button || !meaning) return;
-    const place = { point: "", scrolls: "", sizes: "" };
+    const place = { point: "", boxes: [] };
     const one = { button, label: button.textContent, place, shownAt: now, movedAt: now, onStill };
     const stop = new AbortController();
     // Whoever types in a form has seen it.

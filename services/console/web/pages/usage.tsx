@@ -4,6 +4,7 @@ import { visible, whole } from "../state/format.ts";
 import { hrefOf, type PageProps, type Query } from "../state/route.ts";
 import {
   ALL_TENANTS,
+  cachedOf,
   caveatsOf,
   costOf,
   everyDay,
@@ -123,7 +124,7 @@ function Days({ query, href, reading, range }: View & { reading: UsageQuery; ran
     Cost: costOf(total),
     Calls: whole(total.calls),
     "Tokens in": whole(total.inputTokens),
-    Cached: whole(total.cacheReadTokens),
+    Cached: cachedOf(total),
     "Tokens out": whole(total.outputTokens),
   };
   return (

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { capChanges, capFields } from "./caps.ts";
 import { billed } from "./format.ts";
-import { everyDay, faultOf, rangeOf } from "./usage.ts";
+import { cachedOf, everyDay, faultOf, rangeOf } from "./usage.ts";
 
 const NOW = Date.parse("2028-03-01T00:30:00Z");
 
@@ -48,4 +48,13 @@ test("only the caps that were changed are sent, and nobody is shown another's ca
   expect(changes(true, {})).toEqual([]);
   expect(changes(true, { tenantDay: "$0", tenantMonth: "" })).toEqual([{ ...day, usd: 0 }, month]);
   expect(() => changes(false, { userDay: "1,5" })).toThrow("Each user, a day must be a number");
+});
+
+test("a cache count that no provider gave is not shown as 0", () => {
+  const rows = [
+    { calls: 2, cacheReadTokens: "0" },
+    { calls: 2, cacheReadTokens: "1200" },
+    { calls: 0, cacheReadTokens: "0" },
+  ];
+  expect(rows.map(cachedOf)).toEqual(["None reported", "1,200", "0"]);
 });

@@ -71,6 +71,10 @@ export const dearestFirst = (rows: UsageRow[]): UsageRow[] =>
 
 export const costOf = ({ costUsd }: UsageRow): string => (costUsd === undefined ? "Unknown" : billed(costUsd));
 
+/** The ledger adds nothing for a count that a provider left out, so a sum of 0 does not say that nothing was cached. */
+export const cachedOf = ({ calls, cacheReadTokens }: UsageRow): string =>
+  calls && !Number(cacheReadTokens ?? 0) ? "None reported" : whole(cacheReadTokens);
+
 /** Empty if its cost is exact. */
 export const inexactIn = ({ estimatedCalls, unpricedCalls }: UsageRow): string =>
   [estimatedCalls && `${whole(estimatedCalls)} estimated`, unpricedCalls && `${whole(unpricedCalls)} unpriced`]
@@ -82,7 +86,7 @@ export function caveatsOf({ estimatedCalls, estimatedUsd, unpricedCalls }: Usage
   const amount = estimatedUsd ? `, ${billed(estimatedUsd)} in all` : "";
   return [
     estimatedCalls &&
-      `Estimated: ${counted(estimatedCalls, "call")}${amount}, cut short or not fully counted by the provider.`,
+      `Estimated: ${counted(estimatedCalls, "call")}${amount}, cut short or not fully counted by the provider. Where it gave no cache count, nothing is taken as cached.`,
     unpricedCalls && `Unpriced, and not in the cost: ${counted(unpricedCalls, "call")} of no known price.`,
   ].filter((text) => typeof text === "string");
 }

@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { UsageQuery, UsageRow } from "../api/json.ts";
 import { compact, headOf, visible, whole } from "../state/format.ts";
 import type { Query } from "../state/route.ts";
-import { ALL_TENANTS, costOf, dearestFirst, inexactIn, tokensOf } from "../state/usage.ts";
+import { ALL_TENANTS, cachedOf, costOf, dearestFirst, inexactIn, tokensOf } from "../state/usage.ts";
 import { AddressInput } from "../ui/address-input.tsx";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
@@ -160,7 +160,7 @@ function Row({ row, children }: { row: UsageRow; children: VNode | string }): VN
       </td>
       <td class="figure">{whole(row.calls)}</td>
       <td class="figure wide-only">{whole(row.inputTokens)}</td>
-      <td class="figure wide-only">{whole(row.cacheReadTokens)}</td>
+      <td class="figure wide-only">{cachedOf(row)}</td>
       <td class="figure wide-only">{whole(row.outputTokens)}</td>
       <td class="figure">{costOf(row)}</td>
     </tr>

@@ -214,6 +214,7 @@ test("a webhook is added, verifies, says why it fails, and is resumed and remove
   await refresh();
   await sees("HTTP 410 Gone", item("Disabled"));
   await ui.audit("webhooks-long");
+  await sees("token=[secret]");
   expect(await ui.page.content()).not.toContain(token);
   await press("Done");
   expect(await ui.page.content()).not.toContain(secret);
@@ -224,7 +225,8 @@ test("a webhook is added, verifies, says why it fails, and is resumed and remove
 
   await open("/webhooks", (await client.keys.create({ scope: KeyScope.KEY_SCOPE_READ_ONLY })).secret);
   await sees("read only");
-  await sees("token=[secret]");
+  await sees(`${new URL(receiver.url).origin}/…`);
+  expect(await ui.page.content()).not.toContain("quarterly");
   expect(await ui.page.getByRole("main").getByRole("button").count()).toBe(0);
   await open("/webhooks");
   await press("Remove");

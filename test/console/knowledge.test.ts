@@ -205,7 +205,7 @@ test("a key in a URL is never shown, and the page follows a removal and a revoke
   await sees("/s/[secret]/mcp");
 
   // As 0.1.0 stored it.
-  const [name, url] = ["a-long-name-".repeat(5), `https://mcp.example.com/${key}/sse`];
+  const [name, url] = ["a-long-name-".repeat(5), `https://mcp.example.com/${key}/my-key/sse`];
   const record = {
     name,
     revision: "1",
@@ -216,12 +216,14 @@ test("a key in a URL is never shown, and the page follows a removal and a revoke
   };
   await apiTable(ui.stack.bus, tenant).update(name, () => ({ ...record, target: { kind: "mcp_http", url } }));
   await refresh();
-  await sees("At https://mcp.example.com/[secret]/sse");
+  await sees("At https://mcp.example.com/[secret]/my-key/sse");
   await ui.audit("apis-long");
   const reader = await newKey({ scope: api.KeyScope.KEY_SCOPE_READ_ONLY });
   const listed = ui.page.waitForResponse(/ListApis/);
   await open("/apis", reader.secret);
-  expect(await (await listed).text()).not.toContain(key);
+  // It is not left to a guess at what a key looks like.
+  expect(await (await listed).text()).not.toMatch(new RegExp(`${key}|my-key`));
+  await sees(`${mcp.url}/…`);
   await sees("read only");
   await item(name).waitFor();
   expect(await ui.page.getByRole("main").getByRole("button").count()).toBe(0);

@@ -153,6 +153,29 @@ export function withoutKeys(target: Target, declared?: string[]): Target {
   return { ...target, servers: target.servers.map(hideInUrl) };
 }
 
+/** For one who may see no key in it. Any part of its path or query may be one, whatever it looks like. */
+export function originOnly(url: string): string {
+  const [origin, rest] = splitAtPath(url);
+  return rest.length > 1 ? `${origin}/…` : url;
+}
+
+/** As a text may quote it. The path of a bare origin is none. */
+export function pathsOf(target: Target): string[] {
+  const path = target.kind === "mcp_http" && splitAtPath(target.url)[1].replace(/\/?([?#].*)?$/, "");
+  return path ? [path] : [];
+}
+
+/** Without any step of the URL's path, or value of its query. That garbles ordinary words, so it is for errors. */
+export function withoutPartsOf(url: string, text: string): string {
+  const [path = "", query = ""] = splitAtPath(url)[1].split(/\?(.*)/);
+  const written = [...path.split("/"), ...query.split("&").map((pair) => pair.replace(/^[^=]*=(?=[^=])/, ""))];
+  const parts = written.filter(Boolean).flatMap((part) => [part, decoded(part), encodeURIComponent(part)]);
+  const patterns = parts
+    .sort((a, b) => b.length - a.length)
+    .map((part) => (part.length < MIN_LENGTH ? `(?<!\\w)${RegExp.escape(part)}(?!\\w)` : RegExp.escape(part)));
+  return parts.length > 0 ? text.replace(new RegExp(patterns.join("|"), "g"), "…") : text;
+}
+
 function splitAtPath(url: string): [origin: string, rest: string] {
   const [origin = ""] = /^[^/]*\/\/[^/?#]*/.exec(url) ?? [];
   return [origin, url.slice(origin.length)];

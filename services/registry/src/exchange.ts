@@ -1,7 +1,7 @@
 // Serves one request of a sandbox. Whatever goes back passes through here, and is masked here.
 import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { type Exchange, REASON_HEADER, REPLY_BROKEN, type ReplyHead } from "@cuebus/registry";
+import { type Exchange, REASON_HEADER, REPLY_BROKEN, type ReplyHead, withoutPartsOf } from "@cuebus/registry";
 import { CuebusError, type FailureKind, messageOf } from "@cuebus/system";
 import { callOperation } from "./call.ts";
 import { forward } from "./forward.ts";
@@ -78,13 +78,16 @@ function answered({ call, sent }: Visit, { status, headers, body }: Answer): Rep
   return { status, headers, body, call: call && { ...call, outcome: "done", status }, write };
 }
 
-function failed({ call, need, sent }: Visit, error: unknown): Reply {
+function failed({ call, need, sent, serverUrl, secrets }: Visit, error: unknown): Reply {
   const known = error instanceof CuebusError ? error : undefined;
   const mayHaveLeft = sent !== undefined && !wasNotSent(error) && known?.kind !== "unauthenticated";
   const reason = known?.reason ?? "CALL_FAILED";
   const refusal = known && (!mayHaveLeft || BODY_FAULTS.has(reason)) ? REFUSALS[known.kind] : undefined;
   const write = mayHaveLeft && sent.write !== undefined ? `${sent.write} (outcome unknown)` : undefined;
-  const cause = known?.message ?? `The call failed: ${messageOf(error)}`;
+  // A server's error often quotes the URL, and whoever may read the task would see it.
+  const mayQuote = serverUrl !== undefined && (!known || known.kind === "unavailable");
+  const said = mayQuote ? withoutPartsOf(serverUrl, secrets.mask(messageOf(error))) : messageOf(error);
+  const cause = known ? said : `The call failed: ${said}`;
   const text = [cause, write && "It may or may not have taken effect.", write && sent?.retry]
     .filter(Boolean)
     .join("\n");

@@ -23,6 +23,8 @@ export interface Visit {
   // The rest is filled in as it is learned, so that a failure at any point is reported with all that was known by then.
   secrets: KnownSecrets;
   call?: Omit<OutsideCall, "outcome">;
+  /** Of the MCP server that is called, with its keys. */
+  serverUrl?: string;
   need?: Need;
   notice?: string;
   /** Set once the request may have left. `write` names it if it writes, and `retry` says how to repeat it safely. */

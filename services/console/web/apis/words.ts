@@ -16,7 +16,10 @@ export function credentialsOf({
     ...credentials.map(({ scheme }) => wordsOf(scheme, "CREDENTIAL_SCHEME_")),
     ...(oauth ? ["OAuth"] : []),
   ];
-  if (kinds.length === 0) return urls.some((url) => url.includes("[secret")) ? "a key in its URL" : "no credential";
+  if (kinds.length === 0) {
+    if (urls.some((url) => url.includes("[secret"))) return "a key in its URL";
+    return urls.some((url) => url.endsWith("/…")) ? "no credential, unless in its URL" : "no credential";
+  }
   const from = oauth ? ` from ${oauth.tokenOrigin}` : "";
   return `${kinds.join(", ")} credential${kinds.length > 1 ? "s" : ""}${from}`;
 }

@@ -20,7 +20,7 @@ import { pageSizeOf, readPageToken, takePage, writePageToken } from "../rpc/pagi
 import { boundToUser, type Call, defineService, pinnedToAgent, type Service } from "../rpc/service.ts";
 import { existingTenant } from "../rpc/tenant-named.ts";
 import { checked, invalid, Name, quote } from "../rpc/validate.ts";
-import { credentialOf, oauthStateOf, placeOf, userPolicyOf } from "./messages.ts";
+import { credentialOf, descriptionOf, oauthStateOf, placeOf, userPolicyOf } from "./messages.ts";
 
 type Named = { tenantId: string; user: string };
 
@@ -82,7 +82,7 @@ export function credentialService(bus: Bus, directory: Directory): Service {
         return {
           credentials: items.map((one) => messageOf(one, !apis.some((record) => isUsableWith(one, record)))),
           nextPageToken: last ? writePageToken({ user: last.user, api: last.api }) : "",
-          apis: after ? [] : apis.filter(({ users }) => users).map(userApiOf),
+          apis: after ? [] : apis.filter(({ users }) => users).map((record) => userApiOf(record, call)),
         };
       },
     },
@@ -104,10 +104,11 @@ function messageOf(credential: UserCredential, stale = false): api.UserCredentia
   return { api: name, user, credentials: credentials.map(placeOf), oauth, stale, setTime: new Date(setAt) };
 }
 
-function userApiOf({ name, description, users, oauth }: ApiRecord): api.UserApi {
+function userApiOf(record: ApiRecord, call: Call): api.UserApi {
+  const { name, users, oauth } = record;
   return {
     name,
-    description,
+    description: descriptionOf(record, call),
     userCredentials: userPolicyOf(users),
     places: users?.places.map(placeOf) ?? [],
     signsIn: oauth?.flow === "authorization_code",

@@ -17,7 +17,9 @@ import {
   type GivenClient,
   type GivenCredential,
   keysInTarget,
+  originOnly,
   type Placement,
+  pathsOf,
   placementsOf,
   type Registration,
   Scheme,
@@ -61,21 +63,31 @@ export function registrarOf(call: Call, tenant: string): Pick<Registration, "ten
   return { tenant, byOperator: runsService(call), isManaged: tenant !== call.tenant };
 }
 
+/** Whether the key could have registered it. */
+function mayRegister(call: Call, { isManaged }: ApiRecord): boolean {
+  const isTenantWide = call.scope !== "read_only" && call.user === undefined && call.agent === undefined;
+  return isManaged ? runsService(call) : isTenantWide;
+}
+
+/** What a server said of itself may repeat its URL, and 0.1.0 stored both with their keys. */
+export function descriptionOf(record: ApiRecord, call: Call): string {
+  const { target, description } = record;
+  const paths = mayRegister(call, record) ? [] : pathsOf(target);
+  const text = paths.reduce((text, path) => text.replaceAll(path, "/…"), description);
+  return keysInTarget(target).sure.reduce((text, key) => text.replaceAll(key, "[secret]"), text);
+}
+
 export function apiOf(record: ApiRecord, call: Call): Api {
   const { name, operationCount, users, registeredAt } = record;
   const missingCredentials = users?.need === "required" ? [] : (record.missingCredentials ?? []);
-  // 0.1.0 stored a URL with its keys, and what a server said of itself, which may repeat them.
+  // 0.1.0 stored a URL with its keys.
   const target = withoutKeys(record.target);
-  const description = keysInTarget(record.target).sure.reduce(
-    (text, key) => text.replaceAll(key, "[secret]"),
-    record.description,
-  );
   const credentials = placementsOf(record).map(placeOf);
   return {
     name,
     kind: KINDS[target.kind],
-    description,
-    urls: urlsOf(target),
+    description: descriptionOf(record, call),
+    urls: mayRegister(call, record) ? urlsOf(target) : [...new Set(urlsOf(target).map(originOnly))],
     command: target.kind === "mcp_stdio" && runsService(call) ? target.command : "",
     operationCount,
     skippedOperationCount: record.skipped?.count ?? 0,

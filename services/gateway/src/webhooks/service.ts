@@ -1,5 +1,6 @@
 import type { Bus } from "@cuebus/actors";
 import * as api from "@cuebus/protocol/api";
+import { originOnly } from "@cuebus/registry";
 import type { Directory } from "@cuebus/tenants";
 import type { Sender } from "@cuebus/webhooks";
 import { boundToUser, type Call, defineService, runsService, type Service } from "../rpc/service.ts";
@@ -20,7 +21,11 @@ export function webhookService(bus: Bus, directory: Directory, sender: Sender): 
     },
     listWebhooks: {
       scope: "read_only",
-      handle: async ({ tenantId }, call) => ({ webhooks: await (await open(call, tenantId)).list() }),
+      async handle({ tenantId }, call) {
+        const webhooks = await (await open(call, tenantId)).list();
+        if (call.scope === "operator") return { webhooks };
+        return { webhooks: webhooks.map((webhook) => ({ ...webhook, url: originOnly(webhook.url) })) };
+      },
     },
     resumeWebhook: {
       scope: "operator",

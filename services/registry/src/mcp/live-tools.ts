@@ -10,7 +10,9 @@ import type { McpServer } from "./transports.ts";
 const LOOK_UP_WAIT_MS = 5_000;
 
 export function serverOf(visit: Visit, api: SeenApi): McpServer & ApiRecord {
-  return { ...api, tenant: visit.task.tenant, access: openAccess(visit, api) };
+  const access = openAccess(visit, api);
+  if (access.target.kind === "mcp_http") visit.serverUrl = access.target.url;
+  return { ...api, tenant: visit.task.tenant, access };
 }
 
 /** `wanted` is the operation that was asked for, which may be new. */

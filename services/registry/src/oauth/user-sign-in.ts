@@ -1,9 +1,10 @@
 // A user's own sign-in to a registered MCP server. It changes nothing of the registration.
-import type {
-  BegunAuthorization,
-  UserAuthorizationCallback,
-  UserAuthorizationRequest,
-  UserCredential,
+import {
+  type BegunAuthorization,
+  pathsOf,
+  type UserAuthorizationCallback,
+  type UserAuthorizationRequest,
+  type UserCredential,
 } from "@cuebus/registry";
 import type { Runtime } from "../runtime.ts";
 import { ownSecrets } from "../secrets/keyring.ts";
@@ -29,7 +30,8 @@ export async function beginUserSignIn(
   const subject: Subject = {
     ...{ tenant, byOperator: record.byOperator, name: record.name, description: "", knownTo, address: terms.address },
     source: keys.target,
-    urlKeys: keys.urlKeys,
+    // So that no error shows the user its path.
+    urlKeys: [...(keys.urlKeys ?? []), ...pathsOf(keys.target)],
     moreCredentials: credentialsOfUser(request, true, api),
     oauth: given?.clientId ? { ...oauth, clientId: given.clientId, clientSecret: given.clientSecret } : oauth,
   };

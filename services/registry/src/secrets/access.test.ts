@@ -76,6 +76,24 @@ test("keys in an MCP server's path and query are masked in its replies, and in t
   await expect(rig.newTenant().register("tools", source)).rejects.toThrow(/Cannot POST \/s\/\[secret]\*+\/mcp/);
 });
 
+test("a task's errors quote no part of an MCP server's path or query, whatever it looks like", async () => {
+  const tools = [toolNamed("read", { annotations: { readOnlyHint: true } })];
+  const mcp = await startMcpSite({ list: () => ({ tools }), call: () => textResult("my-key") });
+  onTestFinished(mcp.stop);
+  const tenant = rig.newTenant();
+  await tenant.register("tools", { kind: "mcp_http", url: `${mcp.url}/my-key/k9/mcp?t=opensesame` });
+  const connected = await tenant.newTask();
+  expect((await connected.call("tools", "read")).text.trim()).toBe("my-key");
+  for (const status of [500, 404, 307]) {
+    mcp.answer = ({ url }, response) => void response.writeHead(status, { location: url }).end(`k9? Not at ${url}`);
+    for (const task of [connected, await tenant.newTask()]) {
+      const reply = await task.call("tools", "read");
+      expect(reply.text).toContain("/…/…/…?t=…");
+      expect(JSON.stringify(reply)).not.toMatch(/my-key|\bk9|opensesame/);
+    }
+  }
+});
+
 test("a stdio server's variables are masked, but for its settings", async () => {
   const env = { SERVICE_TOKEN: "abc-123-def", OTHER: "another value", DEBUG: "true", CACHE: "/tmp" };
   const source = { kind: "mcp_stdio", command: "echo $SERVICE_TOKEN $OTHER $DEBUG $CACHE >&2", env };

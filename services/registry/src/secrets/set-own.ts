@@ -5,6 +5,7 @@ import {
   apiTable,
   newCredentialId,
   noSuchApi,
+  pathsOf,
   storeUserCredential,
   type UserCredential,
   type UserCredentialRequest,
@@ -75,7 +76,11 @@ async function authorizeClient(
   const oauth = { ...given, scopes, tokenUrl: tenants?.tokenUrl, tokenParameters: tenants?.parameters };
   const asker = { tenant, byOperator: tenants?.mayBePrivate ?? record.byOperator, oauth };
   const service = { urls: urlsOf(target).map((url) => new URL(url)), isMcp: target.kind === "mcp_http", security };
-  const secrets = [...ownSecrets(keys), ...(given?.clientSecret ? [given.clientSecret.trim()] : [])];
+  const secrets = [
+    ...ownSecrets(keys),
+    ...pathsOf(target),
+    ...(given?.clientSecret ? [given.clientSecret.trim()] : []),
+  ];
   return withSecretsMasked(runtime, tenant, secrets, () => authorizeService(runtime.network, asker, service, signal));
 }
 

@@ -35,6 +35,7 @@ export type Api = Message<"cuebus.v1.Api"> & {
 
   /**
    * Where its calls go, and so where its credentials go. A key in one is shown as [secret].
+   * A caller that could not have registered it gets only the origin, with "/…" for any path.
    *
    * @generated from field: repeated string urls = 4;
    */

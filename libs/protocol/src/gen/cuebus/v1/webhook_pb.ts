@@ -24,7 +24,7 @@ export type Webhook = Message<"cuebus.v1.Webhook"> & {
   id: string;
 
   /**
-   * What looks like a key in it is shown as "[secret]".
+   * What looks like a key in it is shown as "[secret]". A key that is no operator's gets only the origin.
    *
    * @generated from field: string url = 2;
    */

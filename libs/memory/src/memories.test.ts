@@ -65,7 +65,8 @@ test("an edit is one write, keeps whose the memory is and what it rests on, and 
   expect(edited).toMatchObject({ text: "second", appliesWhen: "reports", user: "ann", basis: first.basis });
   expect(withoutReplaced([accepted, edited])).toEqual([edited]);
   expect(await other.edit(first.id, { text: "second" }, "ann")).toEqual(edited);
-  await expect(other.edit(first.id, { text: "second" }, "bob")).rejects.toMatchObject({ reason: "MEMORY_CHANGED" });
+  for (const text of ["second", "a wrong guess"])
+    await expect(other.edit(first.id, { text }, "bob")).rejects.toMatchObject({ reason: "MEMORY_NOT_FOUND" });
   expect((await storedTypes("edits")).sort()).toEqual(["closed", "written"]);
 
   const race = await Promise.allSettled([one.edit(edited.id, { text: "x" }), other.edit(edited.id, { text: "y" })]);

@@ -131,7 +131,8 @@ export class Memories {
       await this.#write({ type: "written", ...next, at: await this.#timeFor(before) });
     }
     const memory = (await this.#catchUp()).live.get(nextId);
-    if (!memory || (user !== undefined && memory.user !== user)) throw changed(id);
+    if (user !== undefined && memory?.user !== user) throw notFound(id);
+    if (!memory) throw changed(id);
     await this.#closeRivals(memory);
     if (!saysTheSame(memory, reworded(before ?? memory, edit))) throw changed(id);
     return memory;

@@ -178,6 +178,12 @@ test("Needs you has every task's requests, and hidden tabs keep their count", as
   const freeze = () => ui.stack.client.setCaps([{ ...cap, usd: 0 }]).then(() => call("nothing", {}));
   await requestsOf(await ui.stack.client.submit(job({ steps: [freeze] }).prompt, { user: "capped" }));
 
+  // A user's key counts that user's requests, and cannot agree on the tenant's behalf.
+  const { user } = (await long.task.get()).config;
+  await open("/needs-you", (await ui.stack.client.service(api.TenantServiceService).createKey({ user })).secret);
+  await expect.poll(() => cards().getByRole("button").allTextContents()).toEqual(["Deny", "Decline", "Answer"]);
+  await expect.poll(() => ui.page.title()).toBe("(2) Needs you · cuebus");
+
   await open("/needs-you");
   await expect.poll(() => ui.page.title()).toBe("(3) Needs you · cuebus");
   await sees("3", ui.page.getByRole("link", { name: "Needs you" }));

@@ -27,6 +27,15 @@ test("what stays is not walked, and what cannot be read is named", async () => {
   expect(list).not.toHaveBeenCalled();
 });
 
+test("of files that are read together, each is judged by its own bytes", async () => {
+  const key = `-----BEGIN PRIVATE KEY-----\n${"A".repeat(64)}\n`;
+  const gone = { name: "gone", open: async () => Object.assign(new File([], "gone"), { arrayBuffer: refuse }) };
+  const many = Array.from({ length: 40 }, (_, n) => file(`f${n}`, "x".repeat(n * 2_000)));
+  const { files, stayed } = await sift(folder("app", ...many, file("k", key), gone, file("run", "#!/bin/sh")), signal);
+  expect(stayed.map(({ path, reason }) => `${path} ${reason}`)).toEqual(["gone unreadable", "k secret"]);
+  expect([files.length, files.filter((one) => one.isExecutable).map(({ path }) => path)]).toEqual([41, ["run"]]);
+});
+
 test("nothing goes of a folder whose rules cannot be read, or that holds too much", async () => {
   await expect(sift(folder("app", { name: ".gitignore", open: refuse }), signal)).rejects.toThrow(
     "in app cannot be read",

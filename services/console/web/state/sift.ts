@@ -19,6 +19,7 @@ import { whole } from "./format.ts";
 /** More would keep a tab busy for minutes. */
 const MAX_ENTRIES = 50_000;
 const READS_AT_ONCE = 32;
+const FILES_A_READ = 32;
 
 export type FileEntry = { name: string; open(): Promise<File> };
 export type FolderEntry = { name: string; list(): Promise<Entry[]> };
@@ -84,21 +85,25 @@ export async function sift(
     await Promise.all(visits);
   }
 
-  async function take({ path, entry, tracked }: (typeof found)[number]): Promise<void> {
-    const file = await entry.open();
-    const start = await bytesOf(file.size <= MAX_KEY_BYTES ? file : file.slice(0, 64));
-    if (path && isPrivateKey(start)) return stay(path, "secret");
-    content.files.push({ path, file, isExecutable: tracked?.isExecutable ?? isProgram(entry.name, start) });
+  async function take(some: typeof found): Promise<void> {
+    signal.throwIfAborted();
+    const files = await Promise.all(some.map(({ entry }) => entry.open().catch(() => undefined)));
+    const starts = await startsOf(files.filter((file) => file !== undefined));
+    for (const [at, { path, entry, tracked }] of some.entries()) {
+      const file = files[at];
+      const start = file && starts.get(file);
+      if (!start && !path) throw cannotRead(chosen.name);
+      if (!start) stay(path, "unreadable");
+      else if (path && isPrivateKey(start)) stay(path, "secret");
+      else content.files.push({ path, file, isExecutable: tracked?.isExecutable ?? isProgram(entry.name, start) });
+    }
   }
 
   const unreadable = (): Promise<never> => Promise.reject(cannotRead(chosen.name));
-  if ("open" in chosen) await take({ path: "", entry: chosen }).catch(unreadable);
+  if ("open" in chosen) found.push({ path: "", entry: chosen });
   else await walk(await chosen.list().catch(unreadable), { path: "", ignored: patternsOf([]), tracked: new Map() });
 
-  await someAtOnce(found.values(), async (one) => {
-    signal.throwIfAborted();
-    await take(one).catch(() => stay(one.path, "unreadable"));
-  });
+  await someAtOnce([...Map.groupBy(found, (_, at) => Math.floor(at / FILES_A_READ)).values()].values(), take);
   const filled = new Set(content.files.flatMap(({ path }) => wayTo(path)));
   // Chromium shows no link in a folder, so only an index tells of one.
   for (const index of indexes) {
@@ -137,6 +142,22 @@ async function bytesAt(entries: Entry[], [first, ...rest]: string[]): Promise<Ui
   const entry = entries.find(({ name }) => name === first);
   if (entry && "list" in entry) return rest.length > 0 ? bytesAt(await entry.list(), rest) : undefined;
   return entry && rest.length === 0 ? bytesOf(await entry.open()) : undefined;
+}
+
+/** Of those that can be read. A browser reads several files as one blob far sooner than each by itself. */
+async function startsOf(files: File[]): Promise<Map<File, Uint8Array | undefined>> {
+  const heads = files.map((file) => ({ file, head: file.size <= MAX_KEY_BYTES ? file : file.slice(0, 64) }));
+  const all = await bytesOf(new Blob(heads.map(({ head }) => head))).catch(() => undefined);
+  const isWhole = all?.length === heads.reduce((sum, { head }) => sum + head.size, 0);
+  const starts = new Map<File, Uint8Array | undefined>();
+  let at = 0;
+  for (const { file, head } of heads) {
+    // A file that is gone has no size, and only its own read tells so.
+    const part = isWhole && head.size > 0 ? all.subarray(at, at + head.size) : undefined;
+    starts.set(file, part ?? (await bytesOf(head).catch(() => undefined)));
+    at += head.size;
+  }
+  return starts;
 }
 
 export async function someAtOnce<T>(queue: ArrayIterator<T>, work: (item: T) => Promise<void>): Promise<void> {

@@ -14,7 +14,13 @@ test("an edit changes no byte but its own", () => {
 });
 
 test("a name is read as the service reads it, and a file that is not UTF-8 is refused", async () => {
-  const heads = ["name: 'a' # b", "Name: >-\n  a", '{"name": "a"}', "description: Use when: x\nname: a"];
+  const heads = [
+    "name: 'a' # b",
+    "Name: >-\n  a",
+    '{"name": "a"}',
+    "description: Use when: x\nname: a",
+    "x: &y a\nNAme: *y",
+  ];
   for (const head of heads) expect(await nameIn(`\uFEFF---\r\n${head}\r\n---\r\nname: b`)).toBe("a");
   expect(await nameIn("name: a")).toBe("");
   for (const encoding of ["latin1", "utf16le"] as const)

@@ -55,6 +55,12 @@ export async function nameIn(text: string): Promise<string> {
   );
   const options = { schema: "failsafe", maxKib: MAX_HEAD_KIB, refuse: () => new Error() } as const;
   const head = await parseFrontMatter(text, options).catch(() => undefined);
-  const name = ["name", "Name", "NAME"].map((key) => head?.document.get(key)).find(Boolean);
+  // The service takes the key in any case, and follows an alias.
+  const key = head?.source.match(/\bname\b/gi)?.find((word) => head.document.has(word));
+  const value = head?.document.get(key) as
+    | string
+    | { resolve?(within: unknown): { value: unknown } | undefined }
+    | undefined;
+  const name = typeof value === "string" ? value : value?.resolve?.(head?.document)?.value;
   return typeof name === "string" ? name.trim().normalize("NFKC") : "";
 }

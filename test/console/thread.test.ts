@@ -160,7 +160,8 @@ test("the box keeps its text and sends it once, however the task's end and the r
 test("a thread opens at the start of its answer, and shows branches, gaps and turns made elsewhere", async () => {
   const { page } = ui;
   const { client } = ui.stack;
-  const report = (name) => `# ${name}\n\n${"A paragraph of findings.\n\n".repeat(50)}The end of ${name}.`;
+  const report = (name) =>
+    `# ${name}\n\n${"A paragraph of findings.\n\n".repeat(50)}The end of ${name}. [Notes of ${name}](a.md)`;
   async function turn(script, earlier) {
     const task = await ui.stack.submit(job(script), { continueTaskId: earlier?.id });
     await task.result();
@@ -173,6 +174,11 @@ test("a thread opens at the start of its answer, and shows branches, gaps and tu
   await sees("The end of One.", region("Turn 1"));
   await sees("The end of Three.", region("Turn 3"));
   await expect.poll(() => isInView(page.getByRole("heading", { name: "Three", exact: true }))).toBe(true);
+  await follow("Notes of Three");
+  await region("File").waitFor();
+  await page.goBack();
+  await sees("The end of One.", region("Turn 1"));
+  await expect.poll(() => isInView(page.getByRole("link", { name: "Notes of Three" }))).toBe(true);
   await press("Delete");
   await sees("go for good. The other turns stay.");
   await press("Keep it");
@@ -200,6 +206,25 @@ test("a thread opens at the start of its answer, and shows branches, gaps and tu
   await press("Show less");
   await expect.poll(() => isInView(page.getByRole("button", { name: "Show all" }))).toBe(true);
   await ui.audit("thread-long");
+});
+
+test("a follow-up that is sent at once leaves the answer above it on the page, and its own comes into view", async () => {
+  const { page } = ui;
+  const [held, listing] = [gate(), gate()];
+  const long = (name) => `# ${name}\n\n${"A line.\n\n".repeat(40)}`;
+  const task = await ui.stack.submit(job({ answer: () => held.pass().then(() => long("One")) }));
+  const listed = page.waitForResponse("**/ListTasks");
+  await open(`/tasks/${task.id}`);
+  await listed;
+  await page.route("**/ListTasks", (route) => listing.pass().then(() => route.continue()));
+  held.open();
+  const first = await page.getByRole("heading", { name: "One", exact: true }).elementHandle();
+  await box().fill(job({ answer: long("Two") }).prompt);
+  await press("Follow up");
+  const second = page.getByRole("heading", { name: "Two", exact: true });
+  await second.waitFor();
+  expect(await first.evaluate((heading) => heading.isConnected)).toBe(true);
+  await expect.poll(() => isInView(second)).toBe(true);
 });
 
 test("on a phone a planner's request is in view, and its agents are steered, stopped and canceled", async () => {

@@ -35,15 +35,15 @@ export function FileReader({ taskId, path, revision }: { taskId: string; path: s
   if (text && !isBinary) {
     return (
       <FilesRevision.Provider value={revision}>
-        <Reader text={text} name={path} title={title} stored={{ taskId, content, isWhole }} fills>
-          {picture}
-        </Reader>
         {text.slice(0, -1).includes("\ufffd") && (
           <p class="notice warn">
             Each � stands for what could not be read as UTF-8: the file may have another encoding, such as Windows-1252.
             The download is unchanged.
           </p>
         )}
+        <Reader text={text} name={path} title={title} stored={{ taskId, content, isWhole }} fills>
+          {picture}
+        </Reader>
       </FilesRevision.Provider>
     );
   }

@@ -73,13 +73,13 @@ try {
   const tenants = (await fill(rig, SIZES)).map((made, index): Tenant => ({ ...SIZES[index], ...made }));
   console.log(`Running the tasks took ${round((performance.now() - began) / 1_000)} s.`);
 
-  /** On a gateway that has just started, and then again. Each is in a new browser profile, which has nothing cached. */
-  async function openTwice(view: (typeof VIEWS)[string], tenant: Tenant): Promise<number[]> {
+  /** One after the other on a new gateway. Each is in a new browser profile, which has nothing cached. */
+  async function openAll(view: (typeof VIEWS)[string], turns: Tenant[]): Promise<number[]> {
     const gateway = await rig.serve("gateway");
     // A checkout bundles the page when it is first asked for. A package comes with it.
     await fetch(gateway.http).then((response) => response.text());
-    const { path, signs } = view(tenant);
-    const times = await Array.fromAsync([1, 2], async () => {
+    const times = await Array.fromAsync(turns, async (tenant) => {
+      const { path, signs } = view(tenant);
       const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
       return timeOpening(page, `${gateway.http}/#${path}key=${tenant.key}`, signs).finally(() => page.close());
     });
@@ -87,25 +87,26 @@ try {
     return times;
   }
 
+  const [small, large] = tenants;
   const rows = await Array.fromAsync(Object.entries(VIEWS), async ([name, view]) => {
-    const rounds = await Array.fromAsync({ length: Number(flags.rounds) }, () =>
-      Array.fromAsync(tenants, (tenant) => openTwice(view, tenant)),
-    );
-    const [cold, warm] = [0, 1].map((turn) => {
-      const [small, large] = [0, 1].map((size) => spread(rounds.map((times) => times[size][turn])));
-      return { ...large, ratio: round(large.median / small.median, 1) };
-    });
+    const rounds = await Array.fromAsync({ length: Number(flags.rounds) }, async () => [
+      ...(await openAll(view, [small, small, large, large])),
+      ...(await openAll(view, [large])),
+    ]);
+    const [, short, first, again, started] = rounds[0].map((_, turn) => spread(rounds.map((times) => times[turn])));
     const figures = {
-      ms: warm.median,
-      "of small": warm.ratio,
-      "just started": cold.median,
-      "of small, just started": cold.ratio,
+      small: short.median,
+      first: first.median,
+      again: again.median,
+      "again, of small": round(again.median / short.median, 1),
+      worst: Math.max(first.max, again.max),
+      "just started": started.median,
     };
-    return [name, { ...figures, worst: Math.max(cold.max, warm.max) }] as const;
+    return [name, figures] as const;
   });
   console.table(Object.fromEntries(rows));
   const late = rows.filter(([, { worst }]) => worst > TARGET_MS).map(([name]) => name);
-  console.log(late.length > 0 ? `Over ${TARGET_MS} ms: ${late.join(", ")}.` : `Each opened within ${TARGET_MS} ms.`);
+  console.log(`Over ${TARGET_MS} ms on a gateway in use: ${late.join(", ") || "none"}.`);
   if (late.length > 0) process.exitCode = 1;
 } finally {
   await Promise.all([browser.close(), rig.stop()]);

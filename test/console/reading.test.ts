@@ -149,6 +149,7 @@ ${code}
   expect(await ui.page.getByLabel("Folder", { exact: true }).evaluate(isWhole)).toBe(true);
   await follow("Changes");
   await sees("+x = 1", region("Patch"));
+  await ui.audit("reading-changes");
   expect(await copied()).toContain("+x = 1");
 });
 

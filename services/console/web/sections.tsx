@@ -1,17 +1,17 @@
 import type { FunctionComponent } from "preact";
 import { ApisPage } from "./apis/page.tsx";
 import { DocumentsPage } from "./documents/page.tsx";
-import { AgentsPage } from "./pages/agents.tsx";
-import { KeysPage } from "./pages/keys.tsx";
-import { MemoriesPage, PendingCount } from "./pages/memories.tsx";
-import { NeedsYouPage, OpenCount } from "./pages/needs-you.tsx";
-import { SkillsPage } from "./pages/skills.tsx";
-import { TasksPage } from "./pages/tasks.tsx";
-import { UsagePage } from "./pages/usage.tsx";
-import { WebhooksPage } from "./pages/webhooks.tsx";
+import { KeysPage } from "./keys/page.tsx";
+import { AgentsPage } from "./library/agents.tsx";
+import { SkillsPage } from "./library/skills.tsx";
+import { TasksPage } from "./list/page.tsx";
+import { MemoriesPage, PendingCount } from "./memories/page.tsx";
+import { NeedsYouPage, OpenCount } from "./requests/page.tsx";
 import type { PageProps } from "./state/route.ts";
 import { TaskPage } from "./task/page.tsx";
 import type { Caller } from "./ui/caller.ts";
+import { UsagePage } from "./usage/page.tsx";
+import { WebhooksPage } from "./webhooks/page.tsx";
 
 export interface Section {
   id: string;

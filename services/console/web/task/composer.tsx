@@ -3,7 +3,6 @@ import { useRef, useState } from "preact/hooks";
 import { ApiError, mayPass } from "../api/errors.ts";
 import { change } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
-import { NewTaskDialog, newTaskDraft } from "../pages/new-task.tsx";
 import { hrefOf } from "../state/route.ts";
 import { isFinal } from "../state/status.ts";
 import { userMessage } from "../state/task-form.ts";
@@ -12,6 +11,7 @@ import { Button } from "../ui/button.tsx";
 import { draftNamed, useFromDraft } from "../ui/drafts.ts";
 import { Form, type Values } from "../ui/form.tsx";
 import { useAction } from "../ui/hooks.ts";
+import { NewTaskDialog, newTaskDraft } from "./new-task.tsx";
 
 interface Props {
   tip: Turn;

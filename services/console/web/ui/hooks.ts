@@ -28,7 +28,8 @@ export function useLoad<T>(
   const latest = useRef({ load, wake: () => {} });
   latest.current.load = load;
 
-  useEffect(() => {
+  // Before the frame is drawn, since a page's loads wait for each other.
+  useLayoutEffect(() => {
     const stop = new AbortController();
     const { signal } = stop;
     let [isWanted, isRunning, failures] = [false, false, 0];
@@ -57,7 +58,7 @@ export function useLoad<T>(
   }, [key]);
 
   const reload = useCallback(() => void latest.current.wake(), []);
-  useEffect(reload, [key, revision]);
+  useLayoutEffect(reload, [key, revision]);
   return state.key === key ? { ...state, reload } : { reload };
 }
 

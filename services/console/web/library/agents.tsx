@@ -1,11 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Agent, listAgents } from "../api/agents.ts";
-import { AgentPage } from "../library/agent.tsx";
-import { AgentEditor } from "../library/agent-editor.tsx";
-import { Outcomes } from "../library/outcome.tsx";
-import { RemoteAgentDialog } from "../library/remote-agent.tsx";
-import { describeQueue, KINDS, kindOf, matches } from "../library/words.ts";
 import { counted, visible } from "../state/format.ts";
 import { hrefOf, type PageProps } from "../state/route.ts";
 import { AddressFilter } from "../ui/address-filter.tsx";
@@ -14,6 +9,11 @@ import { useCaller } from "../ui/caller.ts";
 import { useLive } from "../ui/hooks.ts";
 import { Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { useTitle } from "../ui/title.ts";
+import { AgentPage } from "./agent.tsx";
+import { AgentEditor } from "./agent-editor.tsx";
+import { Outcomes } from "./outcome.tsx";
+import { RemoteAgentDialog } from "./remote-agent.tsx";
+import { describeQueue, KINDS, kindOf, matches } from "./words.ts";
 
 export const AgentsPage = ({ name, query }: PageProps): VNode =>
   name ? <AgentPage name={name} /> : <AgentList query={query} />;

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { rpc } from "../api/http.ts";
-import { signIn } from "../api/session.ts";
-import { Button } from "../ui/button.tsx";
-import { Field, Form, type Values } from "../ui/form.tsx";
-import { useAction } from "../ui/hooks.ts";
-import { Problem } from "../ui/parts.tsx";
-import { useTitle } from "../ui/title.ts";
+import { rpc } from "./api/http.ts";
+import { signIn } from "./api/session.ts";
+import { Button } from "./ui/button.tsx";
+import { Field, Form, type Values } from "./ui/form.tsx";
+import { useAction } from "./ui/hooks.ts";
+import { Problem } from "./ui/parts.tsx";
+import { useTitle } from "./ui/title.ts";
 
 export function SignInPage({ notice }: { notice: string | undefined }): VNode {
   const action = useAction();

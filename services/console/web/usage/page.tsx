@@ -22,10 +22,10 @@ import { useLive, useNow } from "../ui/hooks.ts";
 import { Awaiting, Problem } from "../ui/parts.tsx";
 import { TenantChoice } from "../ui/tenant-choice.tsx";
 import { useTitle } from "../ui/title.ts";
-import { Breakdown } from "../usage/breakdown.tsx";
-import { Caps } from "../usage/caps.tsx";
-import { DayChart } from "../usage/day-chart.tsx";
-import { readUsage, type View } from "../usage/read.ts";
+import { Breakdown } from "./breakdown.tsx";
+import { Caps } from "./caps.tsx";
+import { DayChart } from "./day-chart.tsx";
+import { readUsage, type View } from "./read.ts";
 
 export function UsagePage({ query }: PageProps): VNode {
   const { key } = useCaller();

@@ -3,8 +3,6 @@ import { useState } from "preact/hooks";
 import { change } from "../api/http.ts";
 import type { Key } from "../api/json.ts";
 import { signOut } from "../api/session.ts";
-import { EditKeyDialog, NewKeyDialog } from "../keys/dialogs.tsx";
-import { readKeys, titleOf } from "../keys/read.ts";
 import { visible, whole } from "../state/format.ts";
 import { describeCeiling, rightName, SCOPES } from "../state/key-form.ts";
 import { hrefOf, type PageProps } from "../state/route.ts";
@@ -17,6 +15,8 @@ import { Ago, Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { forgetSecret, Secrets } from "../ui/secrets.tsx";
 import { TenantChoice } from "../ui/tenant-choice.tsx";
 import { useTitle } from "../ui/title.ts";
+import { EditKeyDialog, NewKeyDialog } from "./dialogs.tsx";
+import { readKeys, titleOf } from "./read.ts";
 
 const PAGE = 50;
 

@@ -3,14 +3,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { readPages, rpc } from "../api/http.ts";
 import type { OpenInputRequest } from "../api/json.ts";
-import type { Waiting } from "../requests/card.tsx";
-import { useCards } from "../requests/use-cards.tsx";
 import { counted, visible, whole } from "../state/format.ts";
 import { Button } from "../ui/button.tsx";
 import { useLive } from "../ui/hooks.ts";
 import { Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { usePulse } from "../ui/pulse.ts";
 import { useTitle, useTitlePart } from "../ui/title.ts";
+import type { Waiting } from "./card.tsx";
+import { useCards } from "./use-cards.tsx";
 
 const PAGE = 50;
 

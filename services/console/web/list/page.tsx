@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { ANY_STATE, PAGE_SIZE, STATE_FILTERS } from "../list/read.ts";
-import { TaskTable } from "../list/table.tsx";
-import { useListing } from "../list/use-listing.ts";
 import { counted, whole } from "../state/format.ts";
 import { hrefOf, type PageProps } from "../state/route.ts";
+import { NewTaskDialog } from "../task/new-task.tsx";
 import { Button } from "../ui/button.tsx";
 import { useCaller } from "../ui/caller.ts";
 import { useShortcut } from "../ui/keys.ts";
 import { Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { useTitle } from "../ui/title.ts";
-import { NewTaskDialog } from "./new-task.tsx";
+import { ANY_STATE, PAGE_SIZE, STATE_FILTERS } from "./read.ts";
+import { TaskTable } from "./table.tsx";
+import { useListing } from "./use-listing.ts";
 
 export function TasksPage({ query }: PageProps): VNode {
   const state = STATE_FILTERS.find(({ id }) => id === query.state) ?? ANY_STATE;

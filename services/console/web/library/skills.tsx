@@ -4,9 +4,6 @@ import { type Agent, listAgents } from "../api/agents.ts";
 import { unlessGone } from "../api/errors.ts";
 import { change } from "../api/http.ts";
 import { listSkills, type Skill } from "../api/skills.ts";
-import { AddSkillDialog } from "../library/add-skill.tsx";
-import { Outcomes, useOutcomes } from "../library/outcome.tsx";
-import { matches, namersOf } from "../library/words.ts";
 import { byteSize, counted, visible } from "../state/format.ts";
 import type { PageProps } from "../state/route.ts";
 import { AddressFilter } from "../ui/address-filter.tsx";
@@ -16,6 +13,9 @@ import { Confirm } from "../ui/dialog.tsx";
 import { useLive } from "../ui/hooks.ts";
 import { Ago, Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { useTitle } from "../ui/title.ts";
+import { AddSkillDialog } from "./add-skill.tsx";
+import { Outcomes, useOutcomes } from "./outcome.tsx";
+import { matches, namersOf } from "./words.ts";
 
 type Open = { to: "add"; skill?: Skill } | { to: "remove"; skill: Skill };
 

@@ -12,7 +12,7 @@ import { Ago, Awaiting, Empty, Problem } from "../ui/parts.tsx";
 import { forgetSecret, Secrets } from "../ui/secrets.tsx";
 import { TenantChoice } from "../ui/tenant-choice.tsx";
 import { useTitle } from "../ui/title.ts";
-import { AddWebhookDialog } from "./add-webhook.tsx";
+import { AddWebhookDialog } from "./add.tsx";
 
 const STATES: Record<string, [label: string, tone: string]> = {
   WEBHOOK_STATE_ACTIVE: ["Active", "good"],

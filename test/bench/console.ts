@@ -10,6 +10,7 @@ import { ANSWER, fill, QUESTION, rigOn, type Size, SOUGHT } from "./console/stor
 import { spread } from "./rig/index.ts";
 
 const TARGET_MS = 2_000;
+const SETTLE_MS = 700;
 
 const { values: flags } = parseArgs({
   options: {
@@ -59,10 +60,13 @@ const VIEWS: Record<string, (tenant: Tenant) => { path: string; signs: Sign[] }>
 
 /** From the start of the navigation until the frame that shows all the signs has been drawn. */
 async function timeOpening(page: Page, url: string, signs: Sign[]): Promise<number> {
+  // The browser shares the cores with the gateway, and is busy for a while after it has made a profile.
+  await page.waitForTimeout(SETTLE_MS);
   await page.goto(url, { waitUntil: "commit" });
   const areShown = (signs: Sign[]): boolean =>
     signs.every(([selector, text]) => document.querySelector(selector)?.textContent?.includes(text));
-  await page.waitForFunction(areShown, signs, { timeout: 60_000 });
+  // To look at every frame would make the browser draw them.
+  await page.waitForFunction(areShown, signs, { timeout: 60_000, polling: 30 });
   return page.evaluate(() => new Promise<number>((drawn) => requestAnimationFrame(() => drawn(performance.now()))));
 }
 

@@ -16,6 +16,8 @@ const INSTALLS = ["test/package/install.test.ts", "test/package/python.test.ts"]
 /** Most files share a process, which spares each the loading and warming of the same code. */
 function projectOf(file: string): string {
   if (INSTALLS.includes(file)) return "installs";
+  // A browser is too slow for it as well.
+  if (file.startsWith("test/console/")) return "console";
   const source = readFileSync(join(root, file), "utf8");
   if (/\bvi\.(mock|doMock)\b/.test(source)) return "mocked";
   return /\bvi\.(?!wait)|process\.env\.\w+ =/.test(source) ? "alone" : "shared";
@@ -26,7 +28,7 @@ const project = (name: string) => ({
   test: {
     name,
     include: files.filter((file) => projectOf(file) === name),
-    isolate: name !== "shared",
+    isolate: name !== "shared" && name !== "console",
     // Node loads the code as it does for users, from its compile cache. Only a module's replacement needs Vite.
     experimental: { viteModuleRunner: name === "mocked", nodeLoader: false },
   },
@@ -43,7 +45,7 @@ class LongFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
-    projects: ["mocked", "alone", "shared", "installs"].map(project),
+    projects: ["mocked", "alone", "shared", "installs", "console"].map(project),
     // V8 begins with a small heap, and would spend a tenth of the time collecting it.
     execArgv: ["--initial-old-space-size=512", "--min-semi-space-size=32"],
     sequence: { sequencer: LongFirst },

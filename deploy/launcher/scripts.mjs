@@ -26,9 +26,11 @@ const SCRIPTS = {
   async test() {
     const isWholeSuite = args.every((arg) => arg.startsWith("-"));
     if (isWholeSuite) await runEach(["node", "test/support/podman-prepare.ts"]);
-    await runWithService(VITEST, ["run", ...(isWholeSuite ? ["--project=!installs"] : []), ...args], TEST_TOOLS);
+    const projects = isWholeSuite ? ["mocked", "alone", "shared"].map((project) => `--project=${project}`) : [];
+    await runWithService(VITEST, ["run", ...projects, ...args], TEST_TOOLS);
   },
   "test:installs": () => runWithService(VITEST, ["run", "--project=installs", ...args], TEST_TOOLS),
+  "test:console": () => runWithService(VITEST, ["run", "--project=console", ...args], TEST_TOOLS),
   "test:containers": () => runWithService("test/containers/main.ts", args, TEST_TOOLS),
   "test:live": () => runWithService(VITEST, ["run", "--config", "test/live/vitest.config.ts", ...args]),
   "test:chaos": () => runWithService("test/chaos/main.ts", args),

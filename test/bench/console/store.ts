@@ -3,6 +3,7 @@ import { connectBus, startEmbeddedNats } from "@cuebus/actors";
 import { NATS_SERVER, testLog } from "@cuebus/actors/testing";
 import type { CuebusClient } from "@cuebus/client/source";
 import { KeyScope, TaskState, TenantServiceService } from "@cuebus/protocol/api";
+import { snapshotTable, taskKeyOf } from "@cuebus/task";
 import { PRICES } from "../../console/browser.ts";
 import type { Provider } from "../../support/provider.ts";
 import { call, type Step, shell } from "../../support/script.ts";
@@ -47,6 +48,11 @@ export async function fill(rig: Rig, sizes: Size[]): Promise<{ key: string; task
     const client = rig.clientOf(replicas[0], key);
     const [taskId] = await Promise.all([addLongTask(client, rig.provider, size), addTasks(client, rig.provider, size)]);
     await until(async () => (await count(client, { states: UNDER_WAY })) === 0);
+    // The gateway stores a long task's snapshots in the seconds after its end, and must not be stopped before.
+    const task = taskKeyOf(size.tenant, taskId);
+    if (task && size.steps > SHORT_STEPS) {
+      await until(async () => Boolean(await snapshotTable(rig.bus, task, "explanation").get(taskId)));
+    }
     client.close();
     return { key, taskId };
   });
@@ -56,6 +62,7 @@ export async function fill(rig: Rig, sizes: Size[]): Promise<{ key: string; task
   });
 }
 
+const SHORT_STEPS = 1_000;
 const UNDER_WAY = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING];
 
 const count = async ({ tasks }: CuebusClient, filter = {}): Promise<number> =>

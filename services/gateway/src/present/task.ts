@@ -30,7 +30,7 @@ export function taskOf(key: TaskKey, view: TaskView, submission: Submission): ap
     createTime: new Date(view.status.createdAt),
     updateTime: new Date(view.updatedAt),
     lastCursor: cursors.write({ sequence: view.sequence }),
-    recentCursor: recent > 0 ? cursors.write({ sequence: recent }) : "",
+    recentCursor: recent > 0 ? cursors.write({ sequence: recent }) : undefined,
     feedback: undefined,
   };
 }

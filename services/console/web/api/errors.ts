@@ -26,6 +26,12 @@ export const unreachable = (): ApiError => new ApiError("unavailable", "The gate
 export const mayPass = (error: unknown): boolean =>
   error instanceof ApiError && (error.code === "unavailable" || error.reason === "RATE_LIMITED");
 
+/** With these, the call may have been carried out all the same. */
+const UNSURE = ["unavailable", "unknown", "internal", "deadline_exceeded", "canceled"];
+
+/** Whether the service has said no, which is more than not having said yes. */
+export const isRefusal = (error: unknown): boolean => error instanceof ApiError && !UNSURE.includes(error.code);
+
 /** For `catch`, where it is no fault that the thing is not there. */
 export function unlessGone(error: unknown): undefined {
   if (!(error instanceof ApiError && error.code === "not_found")) throw error;

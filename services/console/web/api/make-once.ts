@@ -1,10 +1,7 @@
 // Keys and webhooks come with a secret that the gateway cannot give again, so the call that makes one is never repeated.
 import { checksum } from "../state/checksum.ts";
-import { ApiError } from "./errors.ts";
+import { isRefusal } from "./errors.ts";
 import { persist } from "./http.ts";
-
-/** With these, the call may have been carried out all the same. */
-const UNSURE = ["unavailable", "unknown", "internal", "deadline_exceeded", "canceled"];
 
 interface Made {
   id?: string;
@@ -46,7 +43,7 @@ export async function makeOnce<Result>({ noun, likeness, listAlike, make }: Maki
     sessionStorage.removeItem(item);
     return result;
   } catch (error) {
-    if (error instanceof ApiError && !UNSURE.includes(error.code)) sessionStorage.removeItem(item);
+    if (isRefusal(error)) sessionStorage.removeItem(item);
     // If the list cannot be read either, the next try looks.
     else nameStrays(await listIds().catch(() => before));
     throw error;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { ApiError, mayPass } from "../api/errors.ts";
+import { ApiError, isRefusal, mayPass } from "../api/errors.ts";
 import { change } from "../api/http.ts";
 import type { Task } from "../api/json.ts";
 import { hrefOf } from "../state/route.ts";
@@ -50,7 +50,7 @@ export function Composer({ tip: { task, number }, turns, isShown, onFollowUp }: 
       unsure.clear();
       if (followsUp && task && box.current) onFollowUp(task);
     } catch (error) {
-      if (isRefusal(error)) unsure.clear();
+      if (isRefusal(error) && !mayPass(error)) unsure.clear();
       const isLate = error instanceof ApiError && error.reason === "TASK_FINISHED";
       throw isLate ? new Error("The task had ended, so this was not sent. You can send it as a follow-up.") : error;
     }
@@ -115,7 +115,3 @@ export function Composer({ tip: { task, number }, turns, isShown, onFollowUp }: 
     </>
   );
 }
-
-/** Whether the service has said no, which is more than not having said yes. */
-const isRefusal = (error: unknown): boolean =>
-  error instanceof ApiError && !mayPass(error) && !["unknown", "internal", "deadline_exceeded"].includes(error.code);
